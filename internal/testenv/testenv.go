@@ -1,0 +1,56 @@
+// Package testenv finds what tests need from outside their package, and skips a test where that is absent.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Data returns a path in the project's testdata folder.
+func Data(path string) string { return filepath.Join(root(), "testdata", path) }
+
+// Shared returns a path in the folder of reference data beside the checkout.
+func Shared(t testing.TB, path string) string {
+	t.Helper()
+	full := filepath.Join(root(), "..", "shared", path)
+	if _, err := os.Stat(full); err != nil {
+		t.Skipf("the reference data in ../shared/%s is absent", path)
+	}
+	return full
+}
+
+// Program returns the path of an installed program.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Skipf("%s is not installed", name)
+	}
+	return path
+}
+
+// Rows returns the cells of a tab-separated file, without its header.
+func Rows(t testing.TB, path string) [][]string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var rows [][]string
+	for line := range strings.Lines(string(text)) {
+		rows = append(rows, strings.Split(strings.TrimRight(line, "\n"), "\t"))
+	}
+	if len(rows) < 2 {
+		t.Fatalf("%s has no rows", path)
+	}
+	return rows[1:]
+}

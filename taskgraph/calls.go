@@ -1,0 +1,84 @@
+package taskgraph
+
+import "fmt"
+
+// Kind says whose time a function's time is. Only Code can be tuned.
+type Kind uint8
+
+// The kinds of time.
+const (
+	Code     Kind = iota // the user's own
+	MPI                  // inside MPI calls, less the waiting
+	Overhead             // the tracer, other runtimes, a late start
+)
+
+var kindNames = [...]string{Code: "code", MPI: "mpi", Overhead: "overhead"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// MarshalText returns "code", "mpi" or "overhead".
+func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText is the inverse of MarshalText.
+func (k *Kind) UnmarshalText(text []byte) error {
+	for kind, name := range kindNames {
+		if name == string(text) {
+			*k = Kind(kind)
+			return nil
+		}
+	}
+	return fmt.Errorf("kind %q is none of code, mpi and overhead", text)
+}
+
+// Function is a named piece of code. File and the lines are zero where they are not known.
+type Function struct {
+	Name     string
+	Kind     Kind
+	File     string
+	Line     int
+	LastLine int
+}
+
+// Source returns "file:line", or as much of it as is known.
+func (f Function) Source() string {
+	if f.File == "" || f.Line == 0 {
+		return f.File
+	}
+	return fmt.Sprintf("%s:%d", f.File, f.Line)
+}
+
+// None stands for no caller and for no processor.
+const None = -1
+
+// Site is a call path: a function, as called from another site.
+type Site struct {
+	Function int   // index into CallTree.Functions
+	Caller   int   // index of an earlier site, or None
+	Visits   int64 // how often it was called; 0 if not known
+}
+
+// CallTree names the code that work is spent in. Function names are unique.
+type CallTree struct {
+	Functions []Function
+	Sites     []Site
+}
+
+// Work is the time that a task spends in one site, without the site's callees.
+type Work struct {
+	Site int
+	Time float64
+	// Resumed is set if the call began in an earlier task of the same processor.
+	// Such work is the call's next segment, and comes before any new call of that site in the task.
+	Resumed bool
+}
+
+// key packs the site and Resumed of a Work.
+func (w Work) key() uint32 {
+	if w.Resumed {
+		return uint32(w.Site)<<1 | 1
+	}
+	return uint32(w.Site) << 1
+}
+
+func siteOf(key uint32) int     { return int(key >> 1) }
+func isResumed(key uint32) bool { return key&1 == 1 }

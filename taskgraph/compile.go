@@ -1,0 +1,187 @@
+package taskgraph
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pathtune/pathtune/internal/flat"
+)
+
+// CycleError reports tasks that wait for each other.
+type CycleError struct {
+	// Tasks holds the ids on the cycle. Each must run before the next, and the last before the first.
+	Tasks []string
+	// ThroughOrder is set if a processor's order, and not dependencies alone, closes the cycle.
+	ThroughOrder bool
+}
+
+func (e *CycleError) Error() string {
+	const longestShown = 12
+	shown := slices.Clone(e.Tasks[:min(len(e.Tasks), longestShown)])
+	if hidden := len(e.Tasks) - len(shown); hidden > 0 {
+		shown = append(shown, fmt.Sprintf("(%d more)", hidden))
+	}
+	message := "the tasks form a cycle: " + strings.Join(append(shown, e.Tasks[0]), " -> ")
+	if e.ThroughOrder {
+		message += " (the order of tasks on a processor is part of it)"
+	}
+	return message
+}
+
+// Compile places a workload. If its jobs wait for each other, the error is a *CycleError.
+func Compile(workload *Workload, placement Placement) (*Graph, error) {
+	if err := workload.check(); err != nil {
+		return nil, err
+	}
+	c := compiler{workload: workload, jobs: make([]compiledJob, len(workload.Jobs))}
+	names, err := c.place(placement)
+	if err != nil {
+		return nil, err
+	}
+	for i, d := range workload.Dependencies {
+		c.jobs[d.To].incoming = append(c.jobs[d.To].incoming, int32(i))
+	}
+	c.edges = flat.NewEdges(len(names), len(workload.Jobs), len(workload.Dependencies))
+	c.work = flat.NewWork(len(workload.Calls.Sites), len(workload.Jobs), len(workload.Jobs))
+	c.ids = make([]string, 1, len(workload.Jobs)+2)
+	for job := range c.jobs {
+		if err := c.addWithAncestors(job); err != nil {
+			return nil, err
+		}
+	}
+	g, err := Assemble(workload.Calls, names, c.edges, c.work)
+	if err != nil {
+		return nil, err
+	}
+	g.ids = c.ids
+	return g, nil
+}
+
+func (w *Workload) check() error {
+	for i, site := range w.Calls.Sites {
+		if site.Function < 0 || site.Function >= len(w.Calls.Functions) || site.Caller < None || site.Caller >= i {
+			return fmt.Errorf("call path %d needs a known function, and a caller that comes before it", i)
+		}
+	}
+	total := 0.0
+	for _, job := range w.Jobs {
+		for _, work := range job.Work {
+			if work.Site < 0 || work.Site >= len(w.Calls.Sites) {
+				return fmt.Errorf("task %q refers to call path %d, which does not exist", job.ID, work.Site)
+			}
+			if work.Time < 0 || math.IsNaN(work.Time) {
+				return fmt.Errorf("task %q takes %v: a time must be 0 or more", job.ID, work.Time)
+			}
+			total += work.Time
+		}
+	}
+	for i, d := range w.Dependencies {
+		if min(d.From, d.To) < 0 || max(d.From, d.To) >= len(w.Jobs) {
+			return fmt.Errorf("dependency %d refers to a task that does not exist", i)
+		}
+		if d.Delay < 0 || math.IsNaN(d.Delay) {
+			return fmt.Errorf("the edge from %q to %q has delay %v: a time must be 0 or more", w.Jobs[d.From].ID, w.Jobs[d.To].ID, d.Delay)
+		}
+		total += d.Delay
+	}
+	if math.IsInf(total, 0) {
+		return errors.New("the times are too large to add up")
+	}
+	return nil
+}
+
+type compiler struct {
+	workload *Workload
+	jobs     []compiledJob
+	edges    *flat.Edges
+	work     *flat.Work
+	ids      []string
+	stack    []int
+}
+
+type compiledJob struct {
+	processor int
+	previous  int     // on that processor, or None
+	incoming  []int32 // dependencies
+	visited   int     // how many of its predecessors the search has taken
+	task      Task    // source until it is added
+}
+
+func (c *compiler) place(placement Placement) ([]string, error) {
+	for i := range c.jobs {
+		c.jobs[i].processor, c.jobs[i].previous = None, None
+	}
+	names := make([]string, len(placement.Processors))
+	for p, processor := range placement.Processors {
+		names[p] = processor.Name
+		previous := None
+		for _, job := range processor.Jobs {
+			if job < 0 || job >= len(c.jobs) {
+				return nil, fmt.Errorf("processor %q runs a task that does not exist", processor.Name)
+			}
+			if c.jobs[job].processor != None {
+				return nil, fmt.Errorf("task %q is placed twice", c.workload.Jobs[job].ID)
+			}
+			c.jobs[job].processor, c.jobs[job].previous, previous = p, previous, job
+		}
+	}
+	return names, nil
+}
+
+// addWithAncestors is a depth-first search without recursion, since chains may be millions long.
+func (c *compiler) addWithAncestors(root int) error {
+	if c.jobs[root].task != source {
+		return nil
+	}
+	c.stack = append(c.stack[:0], root)
+	for len(c.stack) > 0 {
+		top := c.stack[len(c.stack)-1]
+		job := &c.jobs[top]
+		if job.visited > len(job.incoming) {
+			c.add(top)
+			c.stack = c.stack[:len(c.stack)-1]
+			continue
+		}
+		before := job.previous // taken last, so that a cycle of dependencies alone is found first
+		if job.visited < len(job.incoming) {
+			before = c.workload.Dependencies[job.incoming[job.visited]].From
+		}
+		job.visited++
+		switch {
+		case before == None || c.jobs[before].task != source:
+		case c.jobs[before].visited > 0:
+			return c.cycleFrom(before)
+		default:
+			c.stack = append(c.stack, before)
+		}
+	}
+	return nil
+}
+
+func (c *compiler) add(index int) {
+	job := &c.jobs[index]
+	job.task = Task(c.edges.Begin(int32(job.processor)))
+	c.ids = append(c.ids, c.workload.Jobs[index].ID)
+	for _, i := range job.incoming {
+		d := c.workload.Dependencies[i]
+		c.edges.AfterDelay(int32(c.jobs[d.From].task), d.Delay)
+	}
+	for _, work := range c.workload.Jobs[index].Work {
+		c.work.Spend(work.key(), work.Time)
+	}
+	c.work.EndTask()
+}
+
+func (c *compiler) cycleFrom(first int) error {
+	cycle := c.stack[slices.Index(c.stack, first):]
+	slices.Reverse(cycle[1:]) // the search ran against the edges
+	err := &CycleError{}
+	for _, job := range cycle {
+		err.Tasks = append(err.Tasks, c.workload.Jobs[job].ID)
+		err.ThroughOrder = err.ThroughOrder || c.jobs[job].visited > len(c.jobs[job].incoming)
+	}
+	return err
+}

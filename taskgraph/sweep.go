@@ -1,0 +1,180 @@
+package taskgraph
+
+import "slices"
+
+// Sweeper replays a graph. Its methods describe the latest sweep. It is not safe for concurrent use.
+type Sweeper struct {
+	types  *Types
+	scale  []float64 // by key: the share of its time that is left
+	finish []float64 // by task
+	sums   []float64 // scratch by type, zero between uses
+}
+
+// NewSweeper returns a Sweeper that has not swept yet.
+func (ts *Types) NewSweeper() *Sweeper {
+	keys := len(ts.typeOf)
+	if ts.typeOf == nil {
+		keys = ts.Len()
+	}
+	return &Sweeper{types: ts, scale: make([]float64, keys), finish: make([]float64, len(ts.g.processor)), sums: make([]float64, ts.Len())}
+}
+
+// Sweep returns the makespan when the share improvement[k] is taken off the time of each type k.
+// A nil slice improves nothing.
+func (s *Sweeper) Sweep(improvement []float64) float64 {
+	s.setScale(improvement)
+	g := s.types.g
+	finish, scale := s.finish, s.scale
+	edgeEnd, workEnd := g.edgeEnd[:len(finish)], g.workEnd[:len(finish)]
+	from, delay, times := g.edgeFrom, g.delay, g.workTime
+	keys := s.types.keys[:len(times)]
+	var edge, entry uint32
+	for t := 1; t < len(finish); t++ {
+		start := 0.0
+		for end := edgeEnd[t]; edge < end; edge++ {
+			ready := finish[from[edge]]
+			if delay != nil {
+				ready += delay[edge]
+			}
+			if ready > start {
+				start = ready
+			}
+		}
+		duration := 0.0
+		for end := workEnd[t]; entry < end; entry++ {
+			duration += float64(times[entry] * scale[keys[entry]]) // the conversion forbids fusing, which differs by CPU
+		}
+		finish[t] = start + duration
+	}
+	return finish[len(finish)-1]
+}
+
+func (s *Sweeper) setScale(improvement []float64) {
+	for key := range s.scale {
+		switch {
+		case improvement == nil:
+			s.scale[key] = 1
+		case s.types.typeOf == nil:
+			s.scale[key] = 1 - improvement[key]
+		default:
+			s.scale[key] = 1 - improvement[s.types.typeOf[key]]
+		}
+	}
+}
+
+// latestEdge returns the first of the edges into t that allow its start last, and that time.
+func (s *Sweeper) latestEdge(t Task) (edge uint32, start float64) {
+	g := s.types.g
+	start = -1
+	for i := g.edgeEnd[t-1]; i < g.edgeEnd[t]; i++ {
+		if ready := s.finish[g.edgeFrom[i]] + g.delayOf(i); ready > start {
+			edge, start = i, ready
+		}
+	}
+	return edge, start
+}
+
+// Start returns the earliest start of t.
+func (s *Sweeper) Start(t Task) float64 {
+	_, start := s.latestEdge(t)
+	return start
+}
+
+// Finish returns the earliest finish of t.
+func (s *Sweeper) Finish(t Task) float64 { return s.finish[t] }
+
+// Duration returns the time that t takes, with the improvements.
+func (s *Sweeper) Duration(t Task) float64 {
+	g, duration := s.types.g, 0.0
+	for i := g.workEnd[t-1]; i < g.workEnd[t]; i++ {
+		duration += float64(g.workTime[i] * s.scale[s.types.keys[i]])
+	}
+	return duration
+}
+
+// Slack returns, indexed by Task, how much longer each task could take without delaying the end.
+func (s *Sweeper) Slack() []float64 {
+	g := s.types.g
+	slack := make([]float64, len(s.finish))
+	makespan := s.finish[g.sink()]
+	for t := range g.sink() {
+		slack[t] = makespan
+	}
+	// Summing the idle gaps along edges, instead of subtracting times, leaves exactly 0 on critical paths.
+	for t := g.sink(); t > source; t-- {
+		start := s.Start(t)
+		for i := g.edgeEnd[t-1]; i < g.edgeEnd[t]; i++ {
+			from := g.edgeFrom[i]
+			slack[from] = min(slack[from], slack[t]+(start-(s.finish[from]+g.delayOf(i))))
+		}
+	}
+	return slack
+}
+
+// Path is a way from the source to the sink, with its original times.
+// At improvements x its length is Delay plus the sum of Time * (1 - x[Type]).
+type Path struct {
+	Delay float64
+	Times []TypeTime // in order of type, without zeros
+}
+
+// TypeTime is the time of one type.
+type TypeTime struct {
+	Type int
+	Time float64
+}
+
+// Length returns the path's length at the given improvements, which may be nil.
+func (p Path) Length(improvement []float64) float64 {
+	length := p.Delay
+	for _, part := range p.Times {
+		if improvement == nil {
+			length += part.Time
+		} else {
+			length += float64(part.Time * (1 - improvement[part.Type]))
+		}
+	}
+	return length
+}
+
+// walkBack visits the tasks of a longest path from last to first, and returns its delays together.
+func (s *Sweeper) walkBack(visit func(Task)) (delay float64) {
+	g := s.types.g
+	for t := g.sink(); ; {
+		edge, _ := s.latestEdge(t)
+		delay += g.delayOf(edge)
+		if t = Task(g.edgeFrom[edge]); t == source {
+			return delay
+		}
+		visit(t)
+	}
+}
+
+// CriticalTasks returns the tasks of a longest path, in order. At a tie the path stays on its processor.
+func (s *Sweeper) CriticalTasks() []Task {
+	var tasks []Task
+	s.walkBack(func(t Task) { tasks = append(tasks, t) })
+	slices.Reverse(tasks)
+	return tasks
+}
+
+// CriticalPath returns what the path of CriticalTasks spends its time on.
+func (s *Sweeper) CriticalPath() Path {
+	g := s.types.g
+	var touched []int
+	path := Path{Delay: s.walkBack(func(t Task) {
+		for i := g.workEnd[t-1]; i < g.workEnd[t]; i++ {
+			k := s.types.of(i)
+			if s.sums[k] == 0 && g.workTime[i] > 0 {
+				touched = append(touched, k)
+			}
+			s.sums[k] += g.workTime[i]
+		}
+	})}
+	slices.Sort(touched)
+	path.Times = make([]TypeTime, len(touched))
+	for i, k := range touched {
+		path.Times[i], s.sums[k] = TypeTime{Type: k, Time: s.sums[k]}, 0
+	}
+	return path
+}

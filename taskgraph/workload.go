@@ -1,0 +1,63 @@
+package taskgraph
+
+// Workload is what must run, wherever it runs.
+type Workload struct {
+	Calls        CallTree
+	Jobs         []Job
+	Dependencies []Dependency
+}
+
+// Job is a task that has not been placed.
+type Job struct {
+	ID   string
+	Work []Work
+}
+
+// Dependency makes one job wait for another. From and To index Workload.Jobs.
+type Dependency struct {
+	From, To int
+	Delay    float64 // counts only between different processors
+	Bytes    float64 // 0 if not known
+}
+
+// Placement says where jobs run and in what order. A job that it leaves out has a processor to itself.
+type Placement struct {
+	Processors []Processor
+}
+
+// Processor is one processor's list of jobs, as indices into Workload.Jobs.
+type Processor struct {
+	Name   string
+	Jobs   []int
+	Starts []float64 // when each of Jobs was said to start, or nil; only their order binds
+}
+
+// Decompile returns a workload and a placement that compile to the same run as g.
+func (g *Graph) Decompile() (*Workload, Placement) {
+	workload := &Workload{Calls: g.calls, Jobs: make([]Job, 0, g.Len()), Dependencies: make([]Dependency, 0, g.edges)}
+	placement := Placement{Processors: make([]Processor, len(g.processors))}
+	for p, name := range g.processors {
+		placement.Processors[p].Name = name
+	}
+	allWork := make([]Work, 0, len(g.workKey))
+	for t := range g.Tasks() {
+		job, first := len(workload.Jobs), len(allWork)
+		for work := range g.Work(t) {
+			allWork = append(allWork, work)
+		}
+		workload.Jobs = append(workload.Jobs, Job{ID: g.ID(t), Work: allWork[first:len(allWork):len(allWork)]})
+		isOrderEdge := false
+		if p := g.Processor(t); p != None {
+			jobs := &placement.Processors[p].Jobs
+			isOrderEdge = len(*jobs) > 0
+			*jobs = append(*jobs, job)
+		}
+		for edge := range g.Edges(t) {
+			if !isOrderEdge {
+				workload.Dependencies = append(workload.Dependencies, Dependency{From: int(edge.From) - 1, To: job, Delay: edge.Delay})
+			}
+			isOrderEdge = false
+		}
+	}
+	return workload, placement
+}
