@@ -1,0 +1,96 @@
+package otf2
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+// chunkFile holds one chunk of a file in memory at a time.
+type chunkFile struct {
+	fields
+	file      *os.File
+	buffer    []byte
+	chunkSize int64
+	start     int64 // file offset of the chunk in hand
+	loaded    func(bytes int)
+}
+
+func openChunks(path string, chunkSize int64) (*chunkFile, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	buffer := make([]byte, min(chunkSize, info.Size()))
+	return &chunkFile{file: file, buffer: buffer, chunkSize: chunkSize, start: -chunkSize}, nil
+}
+
+func (c *chunkFile) errorAt(pos int, format string, args ...any) error {
+	return &FormatError{File: c.file.Name(), Offset: c.start + int64(pos), Cause: fmt.Sprintf(format, args...)}
+}
+
+// badRecord explains a record at pos whose fields could not be read.
+func (c *chunkFile) badRecord(pos int) error {
+	return c.errorAt(pos, "a record of type %d is damaged or cut short", c.data[pos])
+}
+
+func (c *chunkFile) nextChunk() error {
+	size, err := c.file.ReadAt(c.buffer, c.start+c.chunkSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if size == 0 {
+		if c.start < 0 {
+			return &FormatError{File: c.file.Name(), Cause: "the file is empty"}
+		}
+		return c.errorAt(len(c.data), "the file is cut short: it has no end mark")
+	}
+	c.start += c.chunkSize
+	c.fields = fields{data: c.buffer[:size], pos: chunkHeaderSize}
+	if size < chunkHeaderSize {
+		return c.errorAt(size, "the file is cut short inside a chunk header")
+	}
+	if c.data[0] != markChunk || c.data[1] != markLittleEndian && c.data[1] != markBigEndian {
+		return c.errorAt(0, "no OTF2 chunk starts here")
+	}
+	c.bigEndian = c.data[1] == markBigEndian
+	if c.loaded != nil {
+		c.loaded(size)
+	}
+	return nil
+}
+
+// readDefinitionFile calls visit for each record of a definition file.
+func readDefinitionFile(path string, chunkSize int64, visit func(kind byte, body *fields)) (err error) {
+	c, err := openChunks(path, chunkSize)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, c.file.Close()) }()
+	var body fields
+	for {
+		if !c.more() || c.data[c.pos] == markPadding {
+			if err := c.nextChunk(); err != nil {
+				return err
+			}
+			continue
+		}
+		pos := c.pos
+		kind := c.byte()
+		if kind == markEndOfFile {
+			return nil
+		}
+		c.record(&body)
+		if !body.bad {
+			visit(kind, &body)
+		}
+		if body.bad {
+			return c.badRecord(pos)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package otf2
+
+// Event is one record of a location. Only the fields of its kind are set; the others keep earlier values.
+type Event struct {
+	Kind    Kind
+	Op      Op     // collectives
+	Off     bool   // MeasurementOnOff
+	Region  uint32 // Enter, Leave
+	Peer    uint32 // messages: a rank of Comm; collectives: the root
+	Comm    uint32
+	Tag     uint32
+	Time    uint64 // in ticks
+	Until   uint64 // BufferFlush: when it ended
+	Bytes   uint64 // messages: the size; collectives: sent and received together
+	Request uint64
+}
+
+// Kind is the record type of an event. Kinds without a name here are read with their time alone.
+type Kind byte
+
+// The kinds whose fields are read and written.
+const (
+	BufferFlush        Kind = 10
+	MeasurementOnOff   Kind = 11
+	Enter              Kind = 12
+	Leave              Kind = 13
+	Send               Kind = 14
+	Isend              Kind = 15
+	IsendComplete      Kind = 16
+	IrecvRequest       Kind = 17
+	Recv               Kind = 18
+	Irecv              Kind = 19
+	RequestTest        Kind = 20
+	RequestCancelled   Kind = 21
+	CollectiveBegin    Kind = 22
+	CollectiveEnd      Kind = 23
+	CollectiveRequest  Kind = 85
+	CollectiveComplete Kind = 86
+)
+
+// Old OpenMP records that, like Enter, hold one integer and no length.
+const (
+	ompFork         Kind = 24
+	ompTaskCreate   Kind = 28
+	ompTaskSwitch   Kind = 29
+	ompTaskComplete Kind = 30
+)
+
+// IsOneSided reports whether the kind is one of the remote-memory-access records.
+func (k Kind) IsOneSided() bool { return k >= 35 && k <= 52 }
+
+// IsSampled reports whether the kind names its code by calling context, as sampling and unwinding do.
+func (k Kind) IsSampled() bool { return k >= 66 && k <= 68 }
+
+const (
+	measurementOn  = 1
+	measurementOff = 2
+)
+
+// Op is a collective operation.
+type Op byte
+
+// The collective operations, numbered as in the format.
+const (
+	Barrier Op = iota
+	Bcast
+	Gather
+	Gatherv
+	Scatter
+	Scatterv
+	Allgather
+	Allgatherv
+	Alltoall
+	Alltoallv
+	Alltoallw
+	Allreduce
+	Reduce
+	ReduceScatter
+	Scan
+	Exscan
+	ReduceScatterBlock
+	CreateHandle
+	DestroyHandle
+)
+
+// Special values of Peer.
+const (
+	RootIsCaller    = Undefined - 1 // on an inter-communicator; as a message's peer, EZTrace's MPI_PROC_NULL
+	RootInThisGroup = Undefined - 2 // on an inter-communicator: another member of the caller's group
+)

@@ -1,0 +1,136 @@
+package otf2
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+const (
+	writtenEventChunkSize      = minChunkSize
+	writtenDefinitionChunkSize = 4 << 20 // holds a group of a million ranks
+	longestWrittenEvent        = 64
+)
+
+// Writer writes an archive of version 3.0 named "traces". Write each location's events, then call Finish.
+type Writer struct {
+	stem      string
+	bigEndian bool
+	events    map[uint64]uint64 // by location
+	lastTime  uint64
+}
+
+// Create starts an archive in the folder dir, which must not hold one already.
+func Create(dir string, bigEndian bool) (*Writer, error) {
+	w := &Writer{stem: filepath.Join(dir, "traces"), bigEndian: bigEndian, events: map[uint64]uint64{}}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	return w, os.Mkdir(w.stem, 0o777)
+}
+
+// EventWriter writes the events of one location, whose times must not decrease.
+type EventWriter struct {
+	archive  *Writer
+	location uint64
+	out      *chunkWriter
+	time     uint64
+}
+
+// Location writes a location's local definitions and opens its event file.
+func (w *Writer) Location(id uint64, local LocalDefinitions) (*EventWriter, error) {
+	defs, err := createChunks(locationPath(w.stem, id, ".def"), writtenDefinitionChunkSize, w.bigEndian)
+	if err != nil {
+		return nil, err
+	}
+	defineMapping(defs, mappingOfRegions, local.Regions)
+	defineMapping(defs, mappingOfComms, local.Comms)
+	for _, offset := range local.Offsets {
+		defs.body.fixed(offset.Time, 8)
+		signed := uint64(offset.Offset)
+		defs.body.bytes(8) // full width, since a signed value has no short form for all bits set
+		defs.body.fixed(signed, 8)
+		defs.body.fixed(0, 8) // standard deviation
+		defs.define(localClockOffset)
+	}
+	if err := defs.close(); err != nil {
+		return nil, err
+	}
+	out, err := createChunks(locationPath(w.stem, id, ".evt"), writtenEventChunkSize, w.bigEndian)
+	return &EventWriter{archive: w, location: id, out: out}, err
+}
+
+func defineMapping(out *chunkWriter, kind byte, m Mapping) {
+	if len(m.Dense)+len(m.Sparse) == 0 {
+		return
+	}
+	out.body.bytes(kind)
+	if len(m.Dense) > 0 {
+		out.body.uint64(uint64(len(m.Dense)))
+		out.body.bytes(mappingDense)
+		out.body.uint32(m.Dense...)
+	} else {
+		out.body.uint64(uint64(len(m.Sparse)))
+		out.body.bytes(mappingSparse)
+		for _, local := range slices.Sorted(maps.Keys(m.Sparse)) {
+			out.body.uint32(local, m.Sparse[local])
+		}
+	}
+	out.define(localMapping)
+}
+
+// Write appends an event. Close reports any fault.
+func (w *EventWriter) Write(e Event) {
+	w.out.reserve(longestWrittenEvent)
+	chunk := &w.out.chunk
+	if len(chunk.data) == 0 || e.Time != w.time {
+		chunk.bytes(markTimestamp)
+		chunk.fixed(e.Time, 8)
+		w.time = e.Time
+	}
+	w.out.lastEvent++
+	switch e.Kind {
+	case Enter, Leave:
+		chunk.bytes(byte(e.Kind))
+		chunk.uint32(e.Region)
+	case IsendComplete, IrecvRequest, RequestTest, RequestCancelled:
+		chunk.bytes(byte(e.Kind))
+		chunk.uint64(e.Request)
+	default:
+		encodeBody(&w.out.body, e)
+		chunk.record(byte(e.Kind), &w.out.body)
+	}
+}
+
+func encodeBody(body *encoder, e Event) {
+	switch e.Kind {
+	case Send, Recv, Isend, Irecv:
+		body.uint32(e.Peer, e.Comm, e.Tag)
+		body.uint64(e.Bytes)
+	case CollectiveEnd, CollectiveComplete:
+		body.bytes(byte(e.Op))
+		body.uint32(e.Comm, e.Peer)
+		body.uint64(e.Bytes)
+		body.uint64(0)
+	case BufferFlush:
+		body.fixed(e.Until, 8)
+	case MeasurementOnOff:
+		if e.Off {
+			body.bytes(measurementOff)
+		} else {
+			body.bytes(measurementOn)
+		}
+	}
+	switch e.Kind {
+	case Isend, Irecv, CollectiveRequest, CollectiveComplete:
+		body.uint64(e.Request)
+	}
+}
+
+// Close ends the location's event file.
+func (w *EventWriter) Close() error {
+	w.archive.events[w.location] = w.out.lastEvent
+	w.archive.lastTime = max(w.archive.lastTime, w.time)
+	return w.out.close()
+}

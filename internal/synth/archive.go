@@ -1,0 +1,84 @@
+package synth
+
+import (
+	"math"
+
+	"github.com/pathtune/pathtune/internal/otf2"
+)
+
+// The regions that come before the functions.
+const (
+	regionMain = iota
+	regionSendrecv
+	regionBarrier
+	firstFunctionRegion
+)
+
+// WriteArchive writes the run as an OTF2 archive in dir, and returns its length in seconds.
+func (m MPI) WriteArchive(dir string) (float64, error) {
+	if err := m.check(); err != nil {
+		return 0, err
+	}
+	archive, err := otf2.Create(dir, false)
+	if err != nil {
+		return 0, err
+	}
+	p, end := newProgram(m), int64(0)
+	for rank := range m.Ranks {
+		events, err := archive.Location(uint64(rank), otf2.LocalDefinitions{})
+		if err != nil {
+			return 0, err
+		}
+		p.writeRank(events, rank)
+		if err := events.Close(); err != nil {
+			return 0, err
+		}
+		end = max(end, p.exits[rank][m.Steps-1])
+	}
+	return float64(end) / ticksPerSecond, archive.Finish(p.definitions())
+}
+
+func (p *program) writeRank(out *otf2.EventWriter, rank int) {
+	const haloBytes = 1024
+	var now uint64
+	region := func(kind otf2.Kind, id int) { out.Write(otf2.Event{Kind: kind, Time: now, Region: uint32(id)}) }
+	region(otf2.Enter, regionMain)
+	for step, exit := range p.exits[rank] {
+		for _, c := range p.calls(rank, step) {
+			region(otf2.Enter, firstFunctionRegion+c.function)
+			now += uint64(c.ticks)
+			region(otf2.Leave, firstFunctionRegion+c.function)
+		}
+		to, from := p.neighbours(rank, step)
+		id, first, second := regionSendrecv,
+			otf2.Event{Kind: otf2.Send, Peer: uint32(to), Bytes: haloBytes}, otf2.Event{Kind: otf2.Recv, Peer: uint32(from), Bytes: haloBytes}
+		if p.isBarrier(step) {
+			id, first, second = regionBarrier, otf2.Event{Kind: otf2.CollectiveBegin}, otf2.Event{Kind: otf2.CollectiveEnd, Op: otf2.Barrier, Peer: otf2.Undefined}
+		}
+		region(otf2.Enter, id)
+		first.Time, second.Time, now = now, uint64(exit), uint64(exit)
+		out.Write(first)
+		out.Write(second)
+		region(otf2.Leave, id)
+	}
+	region(otf2.Leave, regionMain)
+}
+
+func (p *program) definitions() otf2.Definitions {
+	defs := otf2.WorldOf(p.Ranks, ticksPerSecond)
+	defs.Regions = []otf2.Region{
+		{ID: regionMain, Name: "main", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmCompiler},
+		{ID: regionSendrecv, Name: "MPI_Sendrecv", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmMPI},
+		{ID: regionBarrier, Name: "MPI_Barrier", Role: otf2.RoleBarrier, Paradigm: otf2.ParadigmMPI},
+	}
+	line := uint32(1)
+	for f := range p.Functions {
+		length := 10 + uint32(190*math.Mod(float64(f)*math.Phi, 1)) // spread evenly, and unrelated to the cost
+		defs.Regions = append(defs.Regions, otf2.Region{
+			ID: uint32(firstFunctionRegion + f), Name: FunctionName(f), File: "kernels.c", FirstLine: line, LastLine: line + length - 1,
+			Role: otf2.RoleFunction, Paradigm: otf2.ParadigmCompiler,
+		})
+		line += length
+	}
+	return defs
+}
