@@ -1,0 +1,16 @@
+// Package textfile reads text and tables as people save them.
+package textfile
+
+import (
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Decode turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 without one.
+// Accents are composed, so that names which look the same are the same.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), norm.NFC))
+}

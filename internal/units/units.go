@@ -1,0 +1,77 @@
+// Package units writes times, shares and counts for people, and reads shares as they type them.
+package units
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Time writes a time with four significant digits. Seconds, the unit "s", turn into ms and µs where that is shorter.
+func Time(value float64, unit string) string {
+	if size := math.Abs(value); unit == "s" && size > 0 {
+		switch {
+		case size < 1e-3:
+			value, unit = value*1e6, "µs"
+		case size < 0.01:
+			value, unit = value*1e3, "ms"
+		}
+	}
+	return strings.TrimSpace(Number(value) + " " + unit)
+}
+
+// Number writes a number with four significant digits, or all its whole ones, and no trailing zeros.
+func Number(value float64) string {
+	if size := math.Abs(value); size >= 1e4 && size < 1e15 {
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(value+0, 'g', 4, 64)
+}
+
+// Percent writes a share with one decimal. A share too small for that is not passed off as zero.
+func Percent(share float64) string {
+	if share > 0 && share < 0.0005 {
+		return "<0.1%"
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(100*share, 'f', 1, 64), ".0") + "%"
+}
+
+// Count writes a number and a noun with a regular plural.
+func Count(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(count) + " " + noun
+}
+
+var decimal = regexp.MustCompile(`^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$`)
+
+// ParseNumber reads a finite decimal number, with a point or a comma.
+func ParseNumber(text string) (float64, error) {
+	text = strings.TrimSpace(text)
+	value, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err != nil || !decimal.MatchString(text) {
+		return 0, fmt.Errorf("%q is not a number", text)
+	}
+	return value, nil
+}
+
+// ParseShare reads "30%" or "0.3". A bare 30 could mean either, and is refused.
+func ParseShare(text string) (float64, error) {
+	number, isPercent := strings.CutSuffix(strings.TrimSpace(text), "%")
+	value, err := ParseNumber(number)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("%q is not a share: write it like 30%% or 0.3", text)
+	case !isPercent && value > 1 && value <= 100:
+		return 0, fmt.Errorf("%q is not a share: write %v%% or %.10g", text, value, value/100)
+	case isPercent:
+		value /= 100
+	}
+	if value < 0 || value > 1 {
+		return 0, fmt.Errorf("%q is not a share: it must be from 0%% to 100%%, or 0 to 1", text)
+	}
+	return math.Abs(value), nil
+}

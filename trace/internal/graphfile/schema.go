@@ -1,0 +1,83 @@
+// Package graphfile reads and writes pathtune's own JSON graph file, which docs/formats.md specifies.
+package graphfile
+
+import (
+	"encoding/json"
+
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace/internal/ingest"
+)
+
+const (
+	version       = 1
+	fixedFunction = "(fixed)"
+)
+
+// header is all of the file but its lists.
+type header struct {
+	Version    *float64           `json:"pathtune"`
+	Unit       string             `json:"unit,omitempty"`
+	Pinned     bool               `json:"pinned,omitempty"`
+	Origin     *origin            `json:"origin,omitempty"`
+	Processors []name             `json:"processors,omitempty"`
+	Limits     map[string]float64 `json:"limits,omitempty"`
+}
+
+// origin is what was known of the trace that the graph was made from.
+type origin struct {
+	Events    int64            `json:"events,omitempty"`
+	Measured  float64          `json:"measured,omitempty"`
+	Matched   int              `json:"matched,omitempty"`
+	Unmatched int              `json:"unmatched,omitempty"`
+	Warnings  []ingest.Warning `json:"warnings,omitempty"`
+}
+
+type function struct {
+	Name     string         `json:"name"`
+	Kind     taskgraph.Kind `json:"kind,omitempty"`
+	File     string         `json:"file,omitempty"`
+	Line     int            `json:"line,omitempty"`
+	LastLine int            `json:"last_line,omitempty"`
+}
+
+type call struct {
+	Function string `json:"function"`
+	Caller   *int   `json:"caller,omitempty"`
+	Visits   int64  `json:"visits,omitempty"`
+}
+
+type task struct {
+	ID        name               `json:"id"`
+	Type      name               `json:"type,omitempty"`
+	Duration  *float64           `json:"duration,omitempty"`
+	Processor name               `json:"processor,omitempty"`
+	Start     *float64           `json:"start,omitempty"`
+	Work      map[string]float64 `json:"work,omitzero"`
+	Fixed     *float64           `json:"fixed,omitempty"`
+	Split     []part             `json:"split,omitempty"`
+}
+
+// part is a task's time in one call path.
+type part struct {
+	Call    int     `json:"call"`
+	Time    float64 `json:"time"`
+	Resumed bool    `json:"resumed,omitempty"`
+}
+
+type edge struct {
+	From  name    `json:"from"`
+	To    name    `json:"to"`
+	Delay float64 `json:"delay,omitempty"`
+	Bytes float64 `json:"bytes,omitempty"`
+}
+
+// name is a string that may be typed as a number, as in "processor": 0.
+type name string
+
+func (n *name) UnmarshalJSON(data []byte) error {
+	if data[0] == '-' || data[0] >= '0' && data[0] <= '9' {
+		*n = name(data)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(n))
+}

@@ -1,0 +1,40 @@
+// Package ingest holds what every format's reader hands to package trace.
+package ingest
+
+import (
+	"fmt"
+
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Result is one input, as read. Its fields are those of trace.Run, which documents them.
+type Result struct {
+	Graph     *taskgraph.Graph
+	Workload  *taskgraph.Workload // nil if the reader built Graph directly
+	Placement taskgraph.Placement
+	Pinned    bool
+	Unit      string
+	Events    int64
+	Measured  float64
+	Matched   int
+	Unmatched int
+	Limits    map[string]float64
+	Warnings  []Warning
+}
+
+// Warning is a doubt about the input.
+type Warning struct {
+	Code    string `json:"code"`
+	Count   int    `json:"count"`
+	Message string `json:"message"`
+}
+
+// Unreliable is the code of a warning after which no prediction should be trusted.
+const Unreliable = "unreliable"
+
+// Warn adds a warning, unless count is zero.
+func (r *Result) Warn(code string, count int, format string, args ...any) {
+	if count > 0 {
+		r.Warnings = append(r.Warnings, Warning{Code: code, Count: count, Message: fmt.Sprintf(format, args...)})
+	}
+}

@@ -1,0 +1,167 @@
+package mpi
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// function is a function of the trace, however many regions stand for it.
+type function struct {
+	taskgraph.Function
+	class callClass
+}
+
+// Time that no region of the trace accounts for.
+var (
+	uninstrumented = &function{Function: taskgraph.Function{Name: "(uninstrumented code)"}}
+	outsideProgram = overhead("(start-up and exit)")
+	lateStart      = overhead("(late start)")
+	bufferFlush    = overhead("(trace buffer flush)")
+	unnamedCall    = &function{Function: taskgraph.Function{Name: "(MPI)", Kind: taskgraph.MPI}}
+)
+
+func overhead(name string) *function {
+	return &function{Function: taskgraph.Function{Name: name, Kind: taskgraph.Overhead}}
+}
+
+// callClass is what the name of an MPI call tells beyond its records.
+type callClass uint8
+
+const (
+	classPlain callClass = iota
+	classInit
+	classFinalize
+	classSynchronousSend
+	classBufferedSend
+	classWait
+	classWaitAll
+	classTest
+	classIprobe
+	classProbe
+	classCollective  // blocking; without a record it is matched by name
+	classNeighbours  // a collective that need not involve every member
+	classNonBlocking // the start of a non-blocking collective
+)
+
+const collectiveNames = `(barrier|bcast|(all)?gatherv?|scatterv?|alltoall[vw]?|(all)?reduce|reduce_scatter(_block)?|(ex)?scan)`
+
+var classPatterns = []struct {
+	class   callClass
+	pattern string
+}{
+	{classInit, `init(_thread)?`},
+	{classFinalize, `finalize`},
+	{classSynchronousSend, `i?ssend`},
+	{classBufferedSend, `i?bsend`},
+	{classWait, `wait(any|some)?`},
+	{classWaitAll, `waitall`},
+	{classTest, `test(any|some|all)?|request_get_status`},
+	{classIprobe, `im?probe`},
+	{classProbe, `m?probe`},
+	{classCollective, collectiveNames + `|comm_(split|dup|create)(_type|_with_info|_group)?|(cart|graph|dist_graph|intercomm)_create(_adjacent)?` +
+		`|cart_sub|intercomm_merge|win_(create|allocate|fence|free)(_shared|_dynamic)?|file_(open|close|set_view|(read|write)(_at)?_all)`},
+	{classNeighbours, `neighbor_` + collectiveNames},
+	{classNonBlocking, `i(neighbor_)?` + collectiveNames + `|comm_idup`},
+}
+
+// catalog names the function of each region.
+type catalog struct {
+	byRegion map[uint32]*function
+	classes  []*regexp.Regexp // by index into classPatterns
+}
+
+func newCatalog(regions []otf2.Region) *catalog {
+	c := &catalog{byRegion: make(map[uint32]*function, len(regions))}
+	for _, p := range classPatterns {
+		c.classes = append(c.classes, regexp.MustCompile(`^mpi_(`+p.pattern+`)(_c|_f08)?_*$`)) // Fortran adds underscores
+	}
+	described := make([]taskgraph.Function, len(regions))
+	firstPlace := map[string]string{}
+	ambiguous := map[string]bool{}
+	for i, region := range regions {
+		f := describe(region)
+		described[i] = f
+		if place := placeOf(f); place != "" && firstPlace[f.Name] == "" {
+			firstPlace[f.Name] = place
+		} else if place != "" && place != firstPlace[f.Name] {
+			ambiguous[f.Name] = true
+		}
+	}
+	byName := map[string]*function{} // EZTrace defines each function once for each rank
+	for _, f := range []*function{uninstrumented, outsideProgram, lateStart, bufferFlush, unnamedCall} {
+		byName[f.Name] = f
+	}
+	for i, f := range described {
+		if place := placeOf(f); ambiguous[f.Name] && place != "" { // static functions of one name are separate code
+			f.Name += " (" + place + ")"
+		}
+		if byName[f.Name] == nil {
+			byName[f.Name] = &function{Function: f, class: c.classify(f)}
+		}
+		c.byRegion[regions[i].ID] = byName[f.Name]
+	}
+	return c
+}
+
+func placeOf(f taskgraph.Function) string {
+	if f.Line == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", path.Base(f.File), f.Line)
+}
+
+func describe(region otf2.Region) taskgraph.Function {
+	f := taskgraph.Function{Name: strings.ToValidUTF8(demangle.Filter(region.Name), "\uFFFD"), Kind: kindOf(region)}
+	if f.Kind == taskgraph.Code && region.File != "" {
+		f.File, f.Line = path.Clean(strings.ToValidUTF8(region.File, "\uFFFD")), int(int32(region.FirstLine))
+		f.Line = max(f.Line, 0)
+		if last := int(int32(region.LastLine)); f.Line > 0 && last >= f.Line {
+			f.LastLine = last
+		}
+	}
+	return f
+}
+
+func kindOf(region otf2.Region) taskgraph.Kind {
+	// EZTrace files MPI calls under the user's paradigm, so the name decides.
+	if strings.HasPrefix(strings.ToLower(region.Name), "mpi_") && region.Paradigm != otf2.ParadigmCompiler {
+		return taskgraph.MPI
+	}
+	switch region.Role {
+	case otf2.RoleArtificial, otf2.RoleBarrier, otf2.RoleImplicitBarrier, otf2.RoleCritical, otf2.RoleOrdered,
+		otf2.RoleTaskWait, otf2.RoleThreadCreate, otf2.RoleThreadWait:
+		return taskgraph.Overhead
+	}
+	switch region.Paradigm {
+	case otf2.ParadigmMeasurement, otf2.ParadigmMPI, otf2.ParadigmCUDA, otf2.ParadigmSHMEM, otf2.ParadigmOpenACC,
+		otf2.ParadigmOpenCL, otf2.ParadigmHIP:
+		return taskgraph.Overhead
+	case otf2.ParadigmOpenMP, otf2.ParadigmPthread:
+		if region.Role == otf2.RoleWrapper {
+			return taskgraph.Overhead
+		}
+	}
+	if region.Name == "EZTrace finalize" {
+		return taskgraph.Overhead
+	}
+	return taskgraph.Code
+}
+
+func (c *catalog) classify(f taskgraph.Function) callClass {
+	if f.Kind == taskgraph.MPI {
+		name := strings.ToLower(f.Name)
+		for i, pattern := range c.classes {
+			if pattern.MatchString(name) {
+				return classPatterns[i].class
+			}
+		}
+	}
+	return classPlain
+}

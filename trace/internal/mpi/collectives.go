@@ -1,0 +1,198 @@
+package mpi
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sort"
+
+	"github.com/pathtune/pathtune/internal/otf2"
+)
+
+// bystander is the root as given by the other members of the root's group on an inter-communicator.
+const bystander = -2
+
+// participation is one rank's part in one collective.
+type participation struct {
+	order       uint32
+	start, done uint32
+	root        int32 // a world rank
+	op          otf2.Op
+	empty       bool // it moves no data
+}
+
+type collectiveFaults struct {
+	incomplete int // instances with a member missing, or whose members disagree
+	guessed    int // calls without records whose partners had to be guessed
+}
+
+// member is a participation with its rank and times.
+type member struct {
+	participation
+	rank        int32
+	group       int
+	entry, exit int64
+}
+
+func (r *run) member(rank int32, group int, p participation) member {
+	steps := &r.ranks[rank].steps
+	return member{participation: p, rank: rank, group: group, entry: steps.at(p.start).entry, exit: steps.at(p.done).exit}
+}
+
+func (m member) point() point { return point{m.rank, m.start} }
+
+// linkCollectives joins the k-th collective of each member of a communicator into one instance.
+func (r *run) linkCollectives() {
+	type queue struct {
+		rank  int32
+		group int
+		calls []participation
+	}
+	used := map[*communicator]bool{}
+	for _, rank := range r.ranks {
+		for comm := range rank.collectives {
+			used[comm] = true
+		}
+	}
+	var members []member
+	for _, comm := range slices.SortedFunc(maps.Keys(used), func(a, b *communicator) int { return cmp.Compare(a.id, b.id) }) {
+		var queues []queue
+		for g, group := range comm.groups {
+			for _, rank := range group.members {
+				queues = append(queues, queue{rank, g, r.ranks[rank].collectives[comm]})
+			}
+		}
+		size := len(queues)
+		for k := 0; ; k++ {
+			if queues = slices.DeleteFunc(queues, func(q queue) bool { return len(q.calls) == k }); len(queues) == 0 {
+				break
+			}
+			members = members[:0]
+			for _, q := range queues {
+				members = append(members, r.member(q.rank, q.group, q.calls[k]))
+			}
+			if !r.linkInstance(members, comm.isInter()) || len(members) < size {
+				r.faults.incomplete++
+			}
+		}
+	}
+	for _, rank := range r.ranks {
+		rank.collectives = nil
+	}
+}
+
+// linkInstance links one collective, whose members come in the order of their ranks in the communicator.
+// It reports whether the records made sense together.
+func (r *run) linkInstance(members []member, inter bool) bool {
+	op := members[0].op
+	if slices.ContainsFunc(members, func(m member) bool { return m.op != op }) {
+		return false
+	}
+	// With counts that may be zero, a member need not hear from those it would otherwise wait for.
+	strength := certain
+	if op == otf2.Gatherv || op == otf2.Scatterv || op != otf2.Barrier && !slices.ContainsFunc(members, func(m member) bool { return !m.empty }) {
+		strength = ifInTime
+	}
+	switch op {
+	case otf2.Bcast, otf2.Scatter, otf2.Scatterv, otf2.Reduce, otf2.Gather, otf2.Gatherv:
+		found := r.linkRooted(members, op == otf2.Reduce || op == otf2.Gather || op == otf2.Gatherv, strength)
+		r.linkSeenWaits(members)
+		return found
+	case otf2.Scan, otf2.Exscan:
+		r.linkScan(members, strength)
+		r.linkSeenWaits(members)
+	case otf2.Barrier, otf2.Allgather, otf2.Alltoall, otf2.Allreduce, otf2.ReduceScatterBlock:
+		r.linkAll(members, inter, strength)
+	case otf2.DestroyHandle:
+		r.linkSeenWaits(members)
+	default:
+		r.linkAll(members, inter, ifInTime)
+	}
+	return true
+}
+
+func (r *run) linkRooted(members []member, toRoot bool, strength evidence) bool {
+	at := slices.IndexFunc(members, func(m member) bool { return m.root == m.rank })
+	if at < 0 {
+		return false
+	}
+	root := members[at]
+	for _, m := range members {
+		switch {
+		case m.root == bystander:
+		case toRoot:
+			r.link(root.rank, root.done, m.point(), strength)
+		default:
+			r.link(m.rank, m.done, root.point(), strength)
+		}
+	}
+	return true
+}
+
+func (r *run) linkScan(members []member, strength evidence) {
+	lower := members[0].point()
+	for i, m := range members[1:] {
+		r.link(m.rank, m.done, lower, strength)
+		if i+2 < len(members) {
+			r.hubInputs = append(r.hubInputs, lower, m.point())
+			lower = r.addHub(2)
+		}
+	}
+}
+
+// linkAll makes everybody wait for everybody, or on an inter-communicator for the other group.
+func (r *run) linkAll(members []member, inter bool, strength evidence) {
+	if !inter {
+		r.linkThroughHub(members, members, strength)
+	} else if split := slices.IndexFunc(members, func(m member) bool { return m.group == 1 }); split > 0 {
+		r.linkThroughHub(members[:split], members[split:], strength)
+		r.linkThroughHub(members[split:], members[:split], strength)
+	}
+}
+
+func (r *run) linkThroughHub(waiting, awaited []member, strength evidence) {
+	if len(waiting) == 1 && len(awaited) == 1 && waiting[0].rank == awaited[0].rank {
+		return
+	}
+	if strength != certain {
+		lastEntry := slices.MaxFunc(awaited, byEntry).entry
+		if slices.ContainsFunc(waiting, func(m member) bool { return m.exit < lastEntry }) { // then it did not synchronise
+			r.linkWaitsFor(waiting, awaited)
+			return
+		}
+	}
+	for _, m := range awaited {
+		r.hubInputs = append(r.hubInputs, m.point())
+	}
+	hub := r.addHub(len(awaited))
+	for _, m := range waiting {
+		r.link(m.rank, m.done, hub, strength)
+	}
+}
+
+// addHub makes a hub of the latest inputs.
+func (r *run) addHub(inputs int) point {
+	h := hub{first: len(r.hubInputs) - inputs, last: len(r.hubInputs)}
+	h.time = r.timeOf(r.hubInputs[h.first])
+	for _, input := range r.hubInputs[h.first:] {
+		h.time = max(h.time, r.timeOf(input))
+	}
+	r.hubs = append(r.hubs, h)
+	return point{hubRank, uint32(len(r.hubs) - 1)}
+}
+
+func byEntry(a, b member) int { return cmp.Compare(a.entry, b.entry) }
+
+// linkSeenWaits covers what an implementation adds to MPI's rules: trees, and roots that wait to hand over large data.
+func (r *run) linkSeenWaits(members []member) { r.linkWaitsFor(members, members) }
+
+// linkWaitsFor links each waiting member to the last one that entered before it returned, if that explains its wait.
+func (r *run) linkWaitsFor(waiting, awaited []member) {
+	arrivals := slices.Clone(awaited)
+	slices.SortStableFunc(arrivals, byEntry)
+	for _, m := range waiting {
+		if i := sort.Search(len(arrivals), func(i int) bool { return arrivals[i].entry > m.exit }); i > 0 {
+			r.link(m.rank, m.done, arrivals[i-1].point(), ifMainWait)
+		}
+	}
+}

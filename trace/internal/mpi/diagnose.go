@@ -1,0 +1,86 @@
+package mpi
+
+import (
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/trace/internal/ingest"
+)
+
+const (
+	unreliableShare = 0.01 // of the messages, or of the run's length
+	noteworthyShare = 0.05 // of the run's length
+)
+
+// diagnose fills in the counts and warnings.
+func (r *run) diagnose(result *ingest.Result, farms []int) {
+	all, ranksWithCodeOutside := r.totalTally()
+	threads := 0
+	for _, other := range r.others {
+		all.events += other.events
+		all.unmatched += other.messages
+		if other.runsCode {
+			threads++
+		}
+	}
+	length := r.end - r.start
+	result.Events, result.Measured, result.Matched, result.Unmatched = all.events, r.seconds(length), all.matched, all.unmatched
+	show := func(ticks int64) string { return units.Time(r.seconds(ticks), result.Unit) }
+
+	messages := all.matched + all.unmatched
+	switch {
+	case float64(all.unmatched) > unreliableShare*float64(messages):
+		result.Warn(ingest.Unreliable, 1, "%s of the messages are unmatched, so waiting for them looks like fixed time",
+			units.Percent(float64(all.unmatched)/float64(messages)))
+	case float64(all.worstViolation) > unreliableShare*float64(length):
+		result.Warn(ingest.Unreliable, 1, "the ranks' clocks disagree by %s in a run of %s", show(all.worstViolation), show(length))
+	}
+	result.Warn("unmatched_messages", all.unmatched, "%d of %d messages have no matching send or receive", all.unmatched, messages)
+	result.Warn("clock_violations", all.violations, "%s returned before the awaited call began, by up to %s: the ranks' clocks disagree",
+		units.Count(all.violations, "call"), show(all.worstViolation))
+	result.Warn("cyclic_dependencies", r.cycles, "%s left out to break cycles: the trace's messages or clocks are faulty", units.Count(r.cycles, "edge"))
+	broken := r.faults.incomplete + all.lostCollectives
+	result.Warn("incomplete_collectives", broken, "%s with a member, root or communicator missing; waiting there may look like fixed time",
+		units.Count(broken, "collective"))
+	result.Warn("guessed_collectives", r.faults.guessed, "the tracer did not record the partners of %s; they are guessed from order and time",
+		units.Count(r.faults.guessed, "non-blocking or neighbourhood collective call"))
+	if len(farms) > 0 {
+		result.Warn("dynamic_work", len(farms), "rank %d answers requests from other ranks in changing order, like a task farm: "+
+			"a faster run would deal its work differently, so predicted gains may be far off", farms[0])
+	}
+	result.Warn("threads_ignored", threads, "only each rank's first thread is modelled, not the %s or GPU streams: "+
+		"predicted gains may be far off", units.Count(threads, "other thread"))
+	result.Warn("code_outside_run", ranksWithCodeOutside, "up to %s of user code runs before MPI_Init or after MPI_Finalize, "+
+		"outside the %s that are timed; --whole-run includes it", show(all.codeOutside), show(length))
+	if float64(all.longPollGapTicks) > noteworthyShare*float64(length) {
+		result.Warn("long_poll_gaps", all.longPollGaps, "%s between polls count as waiting, in pauses long enough to be computation; "+
+			"if they are, move that code into a function of its own", show(all.longPollGapTicks))
+	}
+	result.Warn("measurement_off", all.switchedOff, "measurement was switched off %s; what happened meanwhile is unknown", units.Count(all.switchedOff, "time"))
+	result.Warn("bad_nesting", all.badlyNested, "%s out of order; each closes the regions inside it", units.Count(all.badlyNested, "region exit"))
+	result.Warn("one_sided_ignored", all.oneSided, "%s of one-sided or GPU transfers: waiting for them looks like fixed time", units.Count(all.oneSided, "record"))
+	result.Warn("samples_ignored", all.sampled, "%s of sampling or unwinding: they are not read, so functions lack their names", units.Count(all.sampled, "record"))
+	if r.archive.TicksPerSecond == 0 {
+		result.Warn("no_clock", 1, "the archive does not say how long a tick is, so times are in ticks")
+	}
+}
+
+func (r *run) totalTally() (all tally, ranksWithCodeOutside int) {
+	for _, rank := range r.ranks {
+		all.events += rank.events
+		all.matched += rank.matched
+		all.unmatched += rank.unmatched
+		all.violations += rank.violations
+		all.worstViolation = max(all.worstViolation, rank.worstViolation)
+		all.badlyNested += rank.badlyNested
+		all.switchedOff += rank.switchedOff
+		all.oneSided += rank.oneSided
+		all.sampled += rank.sampled
+		all.lostCollectives += rank.lostCollectives
+		all.codeOutside = max(all.codeOutside, rank.codeOutside)
+		all.longPollGaps += rank.longPollGaps
+		all.longPollGapTicks += rank.longPollGapTicks
+		if float64(rank.codeOutside) > noteworthyShare*float64(r.end-r.start) {
+			ranksWithCodeOutside++
+		}
+	}
+	return all, ranksWithCodeOutside
+}

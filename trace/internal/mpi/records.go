@@ -1,0 +1,245 @@
+package mpi
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/otf2"
+)
+
+// channelKey is the envelope of a message, as seen from one of its ends.
+type channelKey struct {
+	peer int32
+	comm uint32
+	tag  uint32
+}
+
+// channel holds the sends in the order of their start, and the receives in the order of their posting.
+type channel struct {
+	key      channelKey
+	sends    paged[send]
+	receives paged[receive]
+	unsorted bool
+}
+
+type send struct {
+	start, done uint32
+	mode        sendMode
+}
+
+type sendMode uint8
+
+const (
+	eager      sendMode = iota // waits for the receiver only if it is seen to
+	rendezvous                 // synchronous, or too large to be eager
+	buffered
+	cancelled
+)
+
+type receive struct {
+	order        uint32
+	posted, done uint32
+}
+
+// request is a non-blocking operation under way.
+type request struct {
+	kind    otf2.Kind // of the record that started it
+	call    uint32
+	order   uint32   // for a send, its position in the channel
+	channel *channel // for a send
+}
+
+// communication is the decoder's state for messages and collectives.
+type communication struct {
+	requests       requestTable
+	nextOrder      uint32
+	lastComm       *communicator
+	recent         [16]*channel // direct-mapped, in front of timeline.channels
+	openProbes     []uint32
+	probesUsed     int
+	openUnrecorded []int // non-blocking collectives without records, by index into timeline.unrecorded
+}
+
+// requestTable keeps the newest request out of the map, since most complete before the next one starts.
+type requestTable struct {
+	newestID uint64
+	newest   request
+	older    map[uint64]request
+}
+
+func (t *requestTable) put(id uint64, r request) {
+	if t.newest.kind != 0 && t.newestID != id {
+		t.older[t.newestID] = t.newest
+	}
+	t.newestID, t.newest = id, r
+}
+
+// take removes a request. Its kind is 0 if it is not known.
+func (t *requestTable) take(id uint64) (r request) {
+	if t.newest.kind != 0 && t.newestID == id {
+		r, t.newest = t.newest, request{}
+	} else {
+		r = t.older[id]
+	}
+	if len(t.older) > 0 {
+		delete(t.older, id)
+	}
+	return r
+}
+
+func (d *decoder) startCommunication() {
+	d.channels, d.probes, d.collectives = map[channelKey]*channel{}, map[uint32]uint32{}, map[*communicator][]participation{}
+	d.requests.older = map[uint64]request{}
+}
+
+func (d *decoder) communicate(e *otf2.Event) {
+	switch e.Kind {
+	case otf2.Send, otf2.Isend:
+		d.startSend(e)
+	case otf2.IsendComplete:
+		call := d.step(false)
+		if r := d.requests.take(e.Request); r.channel != nil {
+			r.channel.sends.at(r.order).done = call
+		}
+	case otf2.IrecvRequest:
+		d.requests.put(e.Request, d.postReceive())
+	case otf2.Recv:
+		d.completeReceive(e, d.postReceive())
+	case otf2.Irecv:
+		if r := d.requests.take(e.Request); r.kind == otf2.IrecvRequest {
+			d.completeReceive(e, r)
+		} else { // its place among the receives is unknown
+			d.step(false)
+			d.unmatched++
+		}
+	case otf2.RequestCancelled:
+		d.step(false)
+		if r := d.requests.take(e.Request); r.channel != nil {
+			r.channel.sends.at(r.order).mode = cancelled
+		}
+	case otf2.CollectiveRequest:
+		d.requests.put(e.Request, d.startCollective())
+	case otf2.CollectiveEnd:
+		// Only some tracers write records for these two, so they are always matched by name.
+		if class := d.call.function.class; class != classInit && class != classFinalize {
+			d.completeCollective(e, d.startCollective())
+		}
+	case otf2.CollectiveComplete:
+		d.completeCollective(e, d.requests.take(e.Request))
+	}
+}
+
+func (d *decoder) comm(id uint32) *communicator {
+	if d.lastComm == nil || d.lastComm.id != id {
+		d.lastComm = d.run.comms[id]
+	}
+	return d.lastComm
+}
+
+// channel returns nil for a message that can have no other end.
+func (d *decoder) channel(e *otf2.Event) *channel {
+	const procNull = otf2.RootIsCaller
+	key := channelKey{peer: d.comm(e.Comm).worldRank(d.rank, e.Peer), comm: e.Comm, tag: e.Tag}
+	if key.peer == noRank {
+		if e.Peer != procNull {
+			d.unmatched++
+		}
+		return nil
+	}
+	recent := &d.recent[(uint32(key.peer)+5*key.tag)%uint32(len(d.recent))]
+	if *recent == nil || (*recent).key != key {
+		if d.channels[key] == nil {
+			d.channels[key] = &channel{key: key}
+		}
+		*recent = d.channels[key]
+	}
+	return *recent
+}
+
+func (d *decoder) startSend(e *otf2.Event) {
+	call := d.step(false)
+	s := send{start: call, done: call}
+	switch class := d.call.function.class; {
+	case class == classBufferedSend:
+		s.mode = buffered
+	case class == classSynchronousSend || e.Bytes > d.run.EagerLimit:
+		s.mode = rendezvous
+	}
+	c := d.channel(e)
+	if c == nil {
+		return
+	}
+	if e.Kind == otf2.Isend {
+		s.done = noCall
+		d.requests.put(e.Request, request{kind: otf2.Isend, order: c.sends.size, channel: c})
+	}
+	c.sends.add(s)
+}
+
+// addProbe notes a probe that succeeded. The next receive is taken to be for the message that it found.
+func (d *decoder) addProbe(call uint32) {
+	if d.probesUsed > 0 {
+		d.openProbes, d.probesUsed = d.openProbes[:0], 0
+	}
+	d.openProbes = append(d.openProbes, call)
+}
+
+func (d *decoder) postReceive() request {
+	r := request{kind: otf2.IrecvRequest, call: d.step(true), order: d.nextOrder}
+	d.nextOrder++
+	if d.probesUsed < len(d.openProbes) {
+		d.probes[r.order] = d.openProbes[d.probesUsed]
+		d.probesUsed++
+	}
+	return r
+}
+
+func (d *decoder) completeReceive(e *otf2.Event, r request) {
+	call := d.step(false)
+	if c := d.channel(e); c != nil {
+		c.unsorted = c.unsorted || c.receives.size > 0 && c.receives.last().order > r.order
+		c.receives.add(receive{order: r.order, posted: r.call, done: call})
+	}
+}
+
+func (d *decoder) startCollective() request {
+	d.call.hasCollective = true
+	d.nextOrder++
+	return request{kind: otf2.CollectiveRequest, call: d.step(false), order: d.nextOrder - 1}
+}
+
+func (d *decoder) completeCollective(e *otf2.Event, r request) {
+	p := participation{order: r.order, start: r.call, done: d.step(false), op: e.Op, empty: e.Bytes == 0}
+	comm := d.comm(e.Comm)
+	switch {
+	case comm == nil || r.kind != otf2.CollectiveRequest:
+		d.lostCollectives++
+		return
+	case comm.groups[0].self:
+		return
+	case comm.isInter() && e.Peer == otf2.RootIsCaller:
+		p.root = d.rank
+	case comm.isInter() && e.Peer == otf2.RootInThisGroup:
+		p.root = bystander
+	default:
+		p.root = comm.worldRank(d.rank, e.Peer)
+	}
+	d.collectives[comm] = append(d.collectives[comm], p)
+}
+
+// orderCommunication sorts by start what was noted at its completion.
+func (d *decoder) orderCommunication() {
+	for _, c := range d.channels {
+		if !c.unsorted {
+			continue
+		}
+		all := slices.Concat(c.receives.pages...)
+		slices.SortFunc(all, func(a, b receive) int { return cmp.Compare(a.order, b.order) })
+		for i, r := range all {
+			*c.receives.at(uint32(i)) = r
+		}
+	}
+	for _, list := range d.collectives {
+		slices.SortFunc(list, func(a, b participation) int { return cmp.Compare(a.order, b.order) })
+	}
+}

@@ -1,0 +1,78 @@
+// Package trace reads the record of a run, an OTF2 archive or a graph file, into a task graph.
+package trace
+
+import (
+	"io"
+
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace/internal/graphfile"
+	"github.com/pathtune/pathtune/trace/internal/ingest"
+)
+
+// Run is an input as it was read.
+type Run struct {
+	Format Format
+	Graph  *taskgraph.Graph
+	// Pinned is set if tasks cannot move to another processor, as with the ranks of an MPI program.
+	Pinned bool
+	// Unit is "s" where times are seconds. It is empty for a graph in a unit of its own.
+	Unit string
+	// Events is the number of events in the trace, and Measured the length of the run; each is 0 where there is none.
+	Events   int64
+	Measured float64
+	Messages Messages
+	// Limits holds the input's own largest improvement for some types, by name.
+	Limits   map[string]float64
+	Warnings []Warning
+
+	workload  *taskgraph.Workload
+	placement taskgraph.Placement
+}
+
+// Messages counts the sends that found their receive, and the sends and receives that found nothing.
+type Messages struct {
+	Matched   int `json:"matched"`
+	Unmatched int `json:"unmatched"`
+}
+
+// Warning is a doubt about a result. Code is stable; Message is for people.
+type Warning struct {
+	Code    string `json:"code"`
+	Count   int    `json:"count"`
+	Message string `json:"message"`
+}
+
+// Unreliable is the code of a warning after which no prediction should be trusted.
+const Unreliable = ingest.Unreliable
+
+func newRun(format Format, r *ingest.Result) *Run {
+	run := &Run{
+		Format: format, Graph: r.Graph, Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured,
+		Messages: Messages{Matched: r.Matched, Unmatched: r.Unmatched}, Limits: r.Limits, workload: r.Workload, placement: r.Placement,
+	}
+	for _, w := range r.Warnings {
+		run.Warnings = append(run.Warnings, Warning(w))
+	}
+	return run
+}
+
+// Workload returns what must run and where it ran. Unlike Graph, it keeps the delays between tasks of one processor.
+func (r *Run) Workload() (*taskgraph.Workload, taskgraph.Placement) {
+	if r.workload == nil {
+		return r.Graph.Decompile()
+	}
+	return r.workload, r.placement
+}
+
+// WriteJSON writes the run as a graph file, which reads back to the same graph.
+func (r *Run) WriteJSON(w io.Writer) error {
+	result := &ingest.Result{
+		Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured,
+		Matched: r.Messages.Matched, Unmatched: r.Messages.Unmatched, Limits: r.Limits,
+	}
+	result.Workload, result.Placement = r.Workload()
+	for _, warning := range r.Warnings {
+		result.Warnings = append(result.Warnings, ingest.Warning(warning))
+	}
+	return graphfile.Write(w, result)
+}
