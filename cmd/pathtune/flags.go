@@ -1,0 +1,113 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// parsedFlag is a flag whose text goes through a parser.
+type parsedFlag[T any] struct {
+	target *T
+	text   string
+	kind   string
+	parse  func(string) (T, error)
+}
+
+func (f *parsedFlag[T]) String() string { return f.text }
+func (f *parsedFlag[T]) Type() string   { return f.kind }
+
+func (f *parsedFlag[T]) Set(text string) (err error) {
+	f.text = text
+	*f.target, err = f.parse(text)
+	return err
+}
+
+// flagSpec is how a flag appears in the help. An empty preset leaves the target as it is.
+type flagSpec struct{ name, kind, preset, usage string }
+
+func addFlag[T any](cmd *cobra.Command, target *T, spec flagSpec, parse func(string) (T, error), completions ...string) {
+	flag := &parsedFlag[T]{target: target, kind: spec.kind, parse: parse}
+	if spec.preset != "" {
+		cobra.CheckErr(flag.Set(spec.preset))
+	}
+	cmd.Flags().Var(flag, spec.name, spec.usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(spec.name, cobra.FixedCompletions(completions, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// addChoice adds a flag that takes one of some words, in any letter case.
+func addChoice[T ~string](cmd *cobra.Command, target *T, name string, preset T, usage string, choices ...T) {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
+	}
+	addFlag(cmd, target, flagSpec{name, strings.Join(words, "|"), string(preset), usage}, func(text string) (T, error) {
+		i, err := choose(text, words)
+		return choices[i], err
+	}, words...)
+}
+
+func choose(text string, words []string) (int, error) {
+	if i := slices.Index(words, strings.ToLower(text)); i >= 0 {
+		return i, nil
+	}
+	return 0, fmt.Errorf("it must be one of %s", strings.Join(words, ", "))
+}
+
+func addShare(cmd *cobra.Command, target *float64, name, preset, usage string) {
+	addFlag(cmd, target, flagSpec{name, "SHARE", preset, usage}, units.ParseShare)
+}
+
+func addBy(cmd *cobra.Command, target *taskgraph.By) {
+	words := []string{taskgraph.ByFunction: "function", taskgraph.BySegment: "segment", taskgraph.ByTask: "task"}
+	addFlag(cmd, target, flagSpec{"by", strings.Join(words, "|"), words[0], "what one code change speeds up"}, func(text string) (taskgraph.By, error) {
+		i, err := choose(text, words)
+		return taskgraph.By(i), err
+	}, words...)
+}
+
+// addOutput adds --format, and returns what gives the output once the command runs.
+func addOutput(cmd *cobra.Command) func() report.Output {
+	var format report.Format
+	addChoice(cmd, &format, "format", report.Text, "how to write the result", report.Text, report.JSON, report.CSV, report.Markdown)
+	return func() report.Output {
+		return report.Output{Results: cmd.OutOrStdout(), Notes: cmd.ErrOrStderr(), Format: format}
+	}
+}
+
+// parseCountOrAll gives 0 for "all".
+func parseCountOrAll(text string) (int, error) {
+	if strings.EqualFold(text, "all") {
+		return 0, nil
+	}
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 {
+		return 0, errors.New(`it must be a whole number from 1, or "all"`)
+	}
+	return count, nil
+}
+
+var sizePattern = regexp.MustCompile(`^(\d+) ?(?:([kmg])i?)?b?$`)
+
+func parseSize(text string) (int64, error) {
+	if match := sizePattern.FindStringSubmatch(strings.ToLower(text)); match != nil {
+		shift := 0
+		if match[2] != "" {
+			shift = 10 * (1 + strings.Index("kmg", match[2]))
+		}
+		if count, err := strconv.ParseInt(match[1], 10, 64); err == nil && count <= math.MaxInt64>>shift {
+			return count << shift, nil
+		}
+	}
+	return 0, errors.New("it must be a number of bytes, such as 4096 or 64KiB")
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pathtune/pathtune/internal/synth"
+)
+
+func generateCommand() *cobra.Command {
+
+	return groupCommand("generate KIND", "Make up an input of any size", generateMPICommand())
+}
+
+// groupCommand makes a command that only chooses one of its children.
+func groupCommand(use, short string, children ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Example: children[0].Example, Args: cobra.NoArgs}
+	cmd.AddCommand(children...)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		return fmt.Errorf("%s needs to know what, such as %s", cmd.Name(), children[0].Name())
+	}
+	return cmd
+}
+
+func generateMPICommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "mpi -o DIR",
+		Short:   "Make up the trace of an MPI program with roles, halo exchanges, barriers and jitter",
+		Example: "  pathtune generate mpi --tasks 100000 --types 50 -o made-up",
+		Args:    cobra.NoArgs,
+	}
+	var program synth.MPI
+	flags := cmd.Flags()
+	tasks := flags.Int("tasks", 10_000, "about how many tasks in all")
+	flags.IntVar(&program.Functions, "types", 50, "how many functions")
+	flags.IntVar(&program.Ranks, "ranks", 32, "how many ranks")
+	flags.IntVar(&program.Roles, "roles", 4, "how many groups of ranks run different code")
+	flags.IntVar(&program.Barrier, "barrier-every", 10, "the steps from one barrier to the next")
+	addShare(cmd, &program.Jitter, "jitter", "10%", "how far one call strays from its function's mean")
+	flags.Uint64Var(&program.Seed, "seed", 1, "the same seed gives the same run")
+	path := flags.StringP("output", "o", "", "the new `DIR` for the OTF2 archive")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if *path == "" {
+			return errors.New("name a new folder with -o")
+		}
+		if !flags.Changed("roles") {
+			program.Roles = min(program.Roles, program.Ranks, program.Functions)
+		}
+		program.Steps = (*tasks + program.Ranks - 1) / max(program.Ranks, 1)
+		_, err := program.WriteArchive(*path)
+		if errors.Is(err, fs.ErrExist) {
+			return inputError{fmt.Errorf("%s: there is a trace here already", *path)}
+		}
+		if errors.As(err, new(*os.PathError)) {
+			return inputError{err}
+		}
+		return err
+	}
+	return cmd
+}

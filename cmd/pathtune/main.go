@@ -1,0 +1,93 @@
+// Command pathtune reads the trace of a parallel run and says which functions to speed up, by how much, for what gain.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pathtune/pathtune/internal/report"
+)
+
+const (
+	exitBadInput  = 1
+	exitWrongCall = 2
+)
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// run executes a command line and returns its exit status.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:   "pathtune",
+		Short: "Find the functions to speed up in a parallel run, and prove the gain",
+		Long: `pathtune reads the OTF2 trace of an MPI program, or a task graph, and says which functions to speed up,
+by how much, and what the whole run will gain.`,
+		Example:       "  pathtune advise scorep-20261225_1200/",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(adviseCommand(), whatifCommand(), pathCommand(), inspectCommand(), exportCommand(), generateCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	addCompletion(root)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if errors.As(err, &inputError{}) {
+		fmt.Fprintf(stderr, "pathtune: %s\n", report.Printable(describe(err)))
+		return exitBadInput
+	}
+	message := strings.NewReplacer("\n\n", "; ", "?\n\t", ": ", "\n\t", ", ", "Did you mean this", "did you mean").Replace(strings.TrimSpace(err.Error()))
+	fmt.Fprintf(stderr, "pathtune: %s (see '%s --help')\n", report.Printable(message), command.CommandPath())
+	return exitWrongCall
+}
+
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		if command.Name() == "completion" {
+			command.Example = "  source <(pathtune completion bash)"
+		}
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// inputError is a fault of a file and not of the call.
+type inputError struct{ error }
+
+func (e inputError) Unwrap() error { return e.error }
+
+func asInputError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return inputError{err}
+}
+
+// describe leaves out the name of the system call that failed, which means nothing to a user.
+func describe(err error) string {
+	var path *fs.PathError
+	if errors.As(err, &path) {
+		return strings.Replace(err.Error(), path.Error(), fmt.Sprintf("%s: %v", path.Path, path.Err), 1)
+	}
+	return err.Error()
+}

@@ -1,0 +1,160 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+)
+
+const (
+	lineWidth    = 100
+	longestName  = 60
+	longestTable = 30
+)
+
+// document is a result for people: paragraphs and tables, written as plain text or as Markdown.
+type document struct {
+	blocks []block
+}
+
+type block struct {
+	paragraph string
+	table     *table
+}
+
+type table struct {
+	header      []string
+	textColumns int // the first ones; the rest hold numbers
+	rows        [][]string
+}
+
+func (d *document) say(format string, args ...any) {
+	d.blocks = append(d.blocks, block{paragraph: fmt.Sprintf(format, args...)})
+}
+
+// show adds a table of count rows, or of the first ones with a word on the rest.
+func (d *document) show(header []string, textColumns, count int, row func(i int) []string) {
+	t := &table{header: slices.Clone(header), textColumns: textColumns}
+	for i := range min(count, longestTable) {
+		t.rows = append(t.rows, row(i))
+	}
+	for column := textColumns - 1; column > 0; column-- { // as with Source, for a graph that has none
+		if !slices.ContainsFunc(t.rows, func(row []string) bool { return row[column] != "" }) {
+			t.header, t.textColumns = slices.Delete(t.header, column, column+1), t.textColumns-1
+			for i := range t.rows {
+				t.rows[i] = slices.Delete(t.rows[i], column, column+1)
+			}
+		}
+	}
+	d.blocks = append(d.blocks, block{table: t})
+	if count > longestTable {
+		d.say("%d more rows are left out; --format json has them all.", count-longestTable)
+	}
+}
+
+func (d *document) write(w io.Writer, markdown bool) error {
+	var out bytes.Buffer
+	for i, b := range d.blocks {
+		if i > 0 {
+			out.WriteString("\n")
+		}
+		switch {
+		case b.table == nil && markdown:
+			out.WriteString(markdownText(b.paragraph) + "\n")
+		case b.table == nil:
+			out.WriteString(wrap(Printable(b.paragraph)))
+		default:
+			if err := b.table.write(&out, markdown); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := out.WriteTo(w)
+	return err
+}
+
+func (t *table) write(out *bytes.Buffer, markdown bool) error {
+	alignment := slices.Repeat([]tw.Align{tw.AlignRight}, len(t.header))
+	copy(alignment, slices.Repeat([]tw.Align{tw.AlignLeft}, t.textColumns))
+	options := []tablewriter.Option{tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithAlignment(alignment),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone)}
+	clean := func(cell string) string { return shorten(Printable(cell)) }
+	if markdown {
+		options, clean = append(options, tablewriter.WithRenderer(renderer.NewMarkdown())), markdownText
+	} else {
+		options = append(options, tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+			Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleNone), Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+		})))
+	}
+	var drawn strings.Builder
+	writer := tablewriter.NewTable(&drawn, options...)
+	writer.Header(t.header)
+	for _, row := range t.rows {
+		for i, cell := range row {
+			row[i] = clean(cell)
+		}
+		if err := writer.Append(row); err != nil {
+			return err
+		}
+	}
+	err := writer.Render()
+	for line := range strings.Lines(drawn.String()) {
+		out.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	return err
+}
+
+// Printable spells out the characters that a terminal would obey instead of showing.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+var markdownMarks = strings.NewReplacer(`\`, `\\`, "`", "\\`", `*`, `\*`, `_`, `\_`, `[`, `\[`, `]`, `\]`, `|`, `\|`,
+	`~`, `\~`, `$`, `\$`, `#`, `\#`, `<`, `&lt;`, `>`, `&gt;`, `&`, `&amp;`)
+
+func markdownText(text string) string { return markdownMarks.Replace(Printable(text)) }
+
+// shorten cuts the middle out of a long name or path, whose two ends tell most.
+func shorten(text string) string {
+	runes := []rune(text)
+	if len(runes) <= longestName {
+		return text
+	}
+	const tail = longestName / 3
+	return string(runes[:longestName-tail-1]) + "…" + string(runes[len(runes)-tail:])
+}
+
+func wrap(paragraph string) string {
+	var out strings.Builder
+	width := 0
+	for word := range strings.SplitSeq(paragraph, " ") {
+		length := utf8.RuneCountInString(word)
+		if width > 0 && width+1+length > lineWidth {
+			out.WriteString("\n")
+			width = 0
+		} else if width > 0 {
+			out.WriteString(" ")
+			width++
+		}
+		out.WriteString(word)
+		width += length
+	}
+	return out.String() + "\n"
+}

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"strconv"
+
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Inspection writes what was read, with the makespan of its graph.
+func Inspection(out Output, run *trace.Run, makespan float64) error {
+	g := run.Graph
+	i := inspection{
+		Format: run.Format, Processors: len(g.Processors()), Events: run.Events, Tasks: g.Len(), Measured: optional(run.Measured),
+		Makespan: makespan, Unit: optional(run.Unit), Messages: run.Messages, Warnings: listOf(run.Warnings), wording: wording{run: run},
+	}
+	i.Edges, i.OrderEdges = g.EdgeCount()
+	for _, f := range g.Calls().Functions {
+		if f.Kind == taskgraph.Code {
+			i.Types++
+		}
+	}
+	return write(out, i, run.Warnings)
+}
+
+type inspection struct {
+	Format     trace.Format    `json:"format"`
+	Processors int             `json:"processors"`
+	Events     int64           `json:"events"`
+	Tasks      int             `json:"tasks"`
+	Edges      int             `json:"edges"`
+	OrderEdges int             `json:"order_edges"`
+	Types      int             `json:"types"`
+	Measured   *float64        `json:"measured"`
+	Makespan   float64         `json:"makespan"`
+	Unit       *string         `json:"unit"`
+	Messages   trace.Messages  `json:"messages"`
+	Warnings   []trace.Warning `json:"warnings"`
+	wording
+}
+
+func (i inspection) json() inspection { return i }
+
+func (i inspection) document() *document {
+	rows := [][]string{{"Processors", strconv.Itoa(i.Processors)}}
+	if i.Processors == 0 {
+		rows[0][1] = "unlimited"
+	}
+	add := func(label string, count int) { rows = append(rows, []string{label, strconv.Itoa(count)}) }
+	if i.Events > 0 {
+		add("Events", int(i.Events))
+		add("Messages matched", i.Messages.Matched)
+		add("Messages unmatched", i.Messages.Unmatched)
+	}
+	add("Tasks", i.Tasks)
+	add("Dependencies", i.Edges)
+	add("Processor-order edges", i.OrderEdges)
+	add(i.heading()+"s that can be tuned", i.Types)
+	if i.Measured != nil {
+		rows = append(rows, []string{"Run time, measured", i.time(*i.Measured)})
+	}
+	rows = append(rows, []string{"Run time, replayed", i.time(i.Makespan)})
+	d := i.begin()
+	d.show([]string{"Format", string(i.Format)}, 1, len(rows), func(row int) []string { return rows[row] })
+	if len(i.Warnings) == 0 {
+		d.say("Nothing is wrong with the input.")
+	} else {
+		d.say("Reading it gave %s.", units.Count(len(i.Warnings), "warning"))
+	}
+	return d
+}
+
+func (i inspection) csv() [][]string {
+	return [][]string{
+		{"format", "processors", "events", "tasks", "edges", "types", "measured", "makespan", "matched", "unmatched", "warnings"},
+		{
+			string(i.Format), strconv.Itoa(i.Processors), strconv.FormatInt(i.Events, 10), strconv.Itoa(i.Tasks), strconv.Itoa(i.Edges),
+			strconv.Itoa(i.Types), csvOptional(i.Measured), csvNumber(i.Makespan), strconv.Itoa(i.Messages.Matched),
+			strconv.Itoa(i.Messages.Unmatched), strconv.Itoa(len(i.Warnings)),
+		},
+	}
+}

@@ -1,0 +1,88 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Prediction writes the outcome of a scenario.
+func Prediction(out Output, run *trace.Run, scenario advisor.Scenario, p *advisor.Prediction) error {
+	return write(out, prediction{wording{run, scenario.By}, scenario, p}, p.Warnings)
+}
+
+type prediction struct {
+	wording
+	scenario advisor.Scenario
+	*advisor.Prediction
+}
+
+func (p prediction) document() *document {
+	d := p.begin()
+	var changes []string
+	for _, improvement := range p.scenario.Improvements {
+		changes = append(changes, fmt.Sprintf("%s off the time of %s", units.Percent(improvement.Share), shorten(improvement.Type)))
+	}
+	d.say("Take %s. %s", joinWithAnd(changes), p.outcome(*p.Prediction))
+	if p.Predicted > 0 {
+		d.say("Afterwards the critical path is %s.", p.spentOn(p.After, p.Predicted))
+	}
+	d.say("Assumed: %s.", p.fixedModel())
+	return d
+}
+
+type predictionJSON struct {
+	outcomeJSON
+	afterJSON
+}
+
+type outcomeJSON struct {
+	Makespan  float64       `json:"makespan"`
+	Predicted float64       `json:"predicted"`
+	Gain      float64       `json:"gain"`
+	Unit      *string       `json:"unit"`
+	Model     advisor.Model `json:"model"`
+}
+
+func (w wording) outcomeJSON(p advisor.Prediction) outcomeJSON {
+	return outcomeJSON{p.Makespan, p.Predicted, p.Gain(), optional(w.run.Unit), p.Model}
+}
+
+type afterJSON struct {
+	After    []usageJSON     `json:"critical_after"`
+	Warnings []trace.Warning `json:"warnings"`
+}
+
+type usageJSON struct {
+	Type         string         `json:"type"`
+	Kind         taskgraph.Kind `json:"kind"`
+	CriticalTime float64        `json:"critical_time"`
+	TotalTime    float64        `json:"total_time"`
+}
+
+func newUsageJSON(u advisor.Usage) usageJSON {
+	return usageJSON{u.Type, u.Function.Kind, u.Critical, u.Total}
+}
+
+func newAfterJSON(p advisor.Prediction) afterJSON {
+	const mostListed = 10
+	after := afterJSON{After: []usageJSON{}, Warnings: listOf(p.Warnings)}
+	for _, usage := range p.After.Types[:min(len(p.After.Types), mostListed)] {
+		after.After = append(after.After, newUsageJSON(usage))
+	}
+	return after
+}
+
+func (p prediction) json() predictionJSON {
+	return predictionJSON{p.outcomeJSON(*p.Prediction), newAfterJSON(*p.Prediction)}
+}
+
+func (p prediction) csv() [][]string {
+	return [][]string{
+		{"makespan", "predicted", "gain", "model"},
+		{csvNumber(p.Makespan), csvNumber(p.Predicted), csvNumber(p.Gain()), string(p.Model)},
+	}
+}

@@ -1,0 +1,91 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// wording phrases what several results have in common.
+type wording struct {
+	run *trace.Run
+	by  taskgraph.By
+}
+
+func (w wording) time(value float64) string { return units.Time(value, w.run.Unit) }
+
+func percentOf(part, whole float64) string {
+	if whole == 0 {
+		return units.Percent(0)
+	}
+	return units.Percent(part / whole)
+}
+
+// noun is what a type is called.
+func (w wording) noun() string {
+	switch {
+	case w.by == taskgraph.BySegment:
+		return "segment"
+	case w.by == taskgraph.ByTask:
+		return "task"
+	case w.run.Pinned:
+		return "function"
+	}
+	return "type"
+}
+
+func (w wording) heading() string { return strings.ToUpper(w.noun()[:1]) + w.noun()[1:] }
+
+// begin starts a document about a prediction, with the reason not to trust it if there is one.
+func (w wording) begin() *document {
+	d := &document{}
+	for _, warning := range w.run.Warnings {
+		if warning.Code == trace.Unreliable {
+			d.say("These figures are unreliable: %s.", warning.Message)
+		}
+	}
+	return d
+}
+
+func (w wording) outcome(p advisor.Prediction) string {
+	return fmt.Sprintf("The run takes %s now and %s after: %s less, a gain of %s.",
+		w.time(p.Makespan), w.time(p.Predicted), w.time(p.Makespan-p.Predicted), units.Percent(p.Gain()))
+}
+
+// spentOn lists the largest parts of a critical path of the given length.
+func (w wording) spentOn(b advisor.Breakdown, length float64) string {
+	const mostNamed, smallestNamed = 4, 0.01
+	var parts []string
+	rest := length - b.Delay
+	for i, usage := range b.Types {
+		if i > 0 && (i == mostNamed || usage.Critical < smallestNamed*length) {
+			break
+		}
+		parts, rest = append(parts, fmt.Sprintf("%s (%s)", shorten(usage.Type), percentOf(usage.Critical, length))), rest-usage.Critical
+	}
+	if b.Delay > 0 {
+		parts = append(parts, fmt.Sprintf("delays between processors (%s)", percentOf(b.Delay, length)))
+	}
+	if rest >= smallestNamed*length {
+		parts = append(parts, fmt.Sprintf("smaller parts (%s)", percentOf(rest, length)))
+	}
+	return joinWithAnd(parts)
+}
+
+func joinWithAnd(parts []string) string {
+	if len(parts) < 2 {
+		return strings.Join(parts, "")
+	}
+	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+}
+
+func (w wording) fixedModel() string {
+	if w.run.Pinned {
+		return "messages keep their partners, and MPI its speed"
+	}
+	return "tasks keep their processors and order, and edges their delays"
+}
