@@ -80,5 +80,4 @@ func (w Work) key() uint32 {
 	return uint32(w.Site) << 1
 }
 
-func siteOf(key uint32) int     { return int(key >> 1) }
 func isResumed(key uint32) bool { return key&1 == 1 }

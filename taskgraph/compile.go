@@ -52,6 +52,8 @@ func Compile(workload *Workload, placement Placement) (*Graph, error) {
 			return nil, err
 		}
 	}
+	c.edges.Finish()
+	c.work.EndTask()
 	g, err := Assemble(workload.Calls, names, c.edges, c.work)
 	if err != nil {
 		return nil, err

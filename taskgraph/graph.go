@@ -22,36 +22,31 @@ type Graph struct {
 	calls      CallTree
 	processors []string
 
-	// Task t has the work entries from workEnd[t-1] up to workEnd[t], and its edges likewise.
-	workEnd  []uint32
-	workKey  []uint32
-	workTime []float64
-	keyTotal []float64
-	edgeEnd  []uint32
-	edgeFrom []int32
-	delay    []float64 // by edge; nil if all are zero
-
-	processor  []int32
-	orderEdges int
-	edges      int
+	edges *flat.Edges
+	work  *flat.Work
 
 	ids      []string // nil if tasks are named by processor and position
 	position func() []int32
 }
 
-// Assemble is for this module's readers, which know a topological order. Other programs use Compile.
+// Assemble is for this module, whose readers know a topological order. Other programs use Compile.
 func Assemble(calls CallTree, processors []string, edges *flat.Edges, work *flat.Work) (*Graph, error) {
-	edges.Finish()
-	work.EndTask()
 	if max(len(edges.Processor), len(edges.From), len(work.Key), 2*len(calls.Sites)) > math.MaxInt32 {
 		return nil, errors.New("the graph is too large: the limit is 2,147,483,647 tasks, edges or pieces of work")
 	}
-	g := &Graph{
-		calls: calls, processors: processors, workEnd: work.End, workKey: work.Key, workTime: work.Time, keyTotal: work.Total,
-		edgeEnd: edges.End, edgeFrom: edges.From, delay: edges.Delay, processor: edges.Processor, orderEdges: edges.OrderEdges, edges: edges.Dependencies,
-	}
+	g := &Graph{calls: calls, processors: processors, edges: edges, work: work}
 	g.position = g.positionsOnce()
 	return g, nil
+}
+
+// Arrays is for this module. It returns what Assemble was given, which must not be changed.
+func (g *Graph) Arrays() (*flat.Edges, *flat.Work) { return g.edges, g.work }
+
+// Variant is for this module. It returns a graph of the same tasks with other calls, edges or work.
+func (g *Graph) Variant(calls CallTree, edges *flat.Edges, work *flat.Work) *Graph {
+	variant := *g
+	variant.calls, variant.edges, variant.work = calls, edges, work
+	return &variant
 }
 
 // Edge is a dependency as seen from the task that waits.
@@ -61,9 +56,9 @@ type Edge struct {
 }
 
 // Len returns the number of tasks, without the artificial source and sink.
-func (g *Graph) Len() int { return len(g.processor) - 2 }
+func (g *Graph) Len() int { return len(g.edges.Processor) - 2 }
 
-func (g *Graph) sink() Task { return Task(len(g.processor) - 1) }
+func (g *Graph) sink() Task { return Task(len(g.edges.Processor) - 1) }
 
 // Tasks yields the tasks in topological order.
 func (g *Graph) Tasks() iter.Seq[Task] {
@@ -77,7 +72,9 @@ func (g *Graph) Tasks() iter.Seq[Task] {
 }
 
 // EdgeCount returns the number of dependencies, and of the edges that only keep each processor's order.
-func (g *Graph) EdgeCount() (dependencies, order int) { return g.edges, g.orderEdges }
+func (g *Graph) EdgeCount() (dependencies, order int) {
+	return g.edges.Dependencies, g.edges.OrderEdges
+}
 
 // Calls returns the functions and sites. The caller must not change them.
 func (g *Graph) Calls() CallTree { return g.calls }
@@ -86,7 +83,7 @@ func (g *Graph) Calls() CallTree { return g.calls }
 func (g *Graph) Processors() []string { return g.processors }
 
 // Processor returns the index of the processor that runs t, or None if t has one to itself.
-func (g *Graph) Processor(t Task) int { return int(g.processor[t]) }
+func (g *Graph) Processor(t Task) int { return int(g.edges.Processor[t]) }
 
 // ID returns the name of t. Where the input gave none, it is the processor and the position there, as in "rank2.17",
 // or "sync.4" for a task on no processor.
@@ -95,7 +92,7 @@ func (g *Graph) ID(t Task) string {
 		return g.ids[t]
 	}
 	prefix := "sync"
-	if p := g.processor[t]; p != None {
+	if p := g.edges.Processor[t]; p != None {
 		prefix = g.processors[p]
 	}
 	return prefix + "." + strconv.Itoa(int(g.position()[t]))
@@ -103,11 +100,11 @@ func (g *Graph) ID(t Task) string {
 
 func (g *Graph) positionsOnce() func() []int32 {
 	return sync.OnceValue(func() []int32 {
-		positions := make([]int32, len(g.processor))
+		positions := make([]int32, len(g.edges.Processor))
 		counts := make([]int32, len(g.processors)+1)
 		for t := range g.Tasks() {
-			positions[t] = counts[g.processor[t]+1]
-			counts[g.processor[t]+1]++
+			positions[t] = counts[g.edges.Processor[t]+1]
+			counts[g.edges.Processor[t]+1]++
 		}
 		return positions
 	})
@@ -116,8 +113,8 @@ func (g *Graph) positionsOnce() func() []int32 {
 // Work yields what t spends its time on.
 func (g *Graph) Work(t Task) iter.Seq[Work] {
 	return func(yield func(Work) bool) {
-		for i := g.workEnd[t-1]; i < g.workEnd[t]; i++ {
-			if !yield(Work{Site: siteOf(g.workKey[i]), Time: g.workTime[i], Resumed: isResumed(g.workKey[i])}) {
+		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
+			if !yield(Work{Site: flat.SiteOf(g.work.Key[i]), Time: g.work.Time[i], Resumed: isResumed(g.work.Key[i])}) {
 				return
 			}
 		}
@@ -127,17 +124,10 @@ func (g *Graph) Work(t Task) iter.Seq[Work] {
 // Edges yields the real tasks that t waits for, starting with the one before it on its processor.
 func (g *Graph) Edges(t Task) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
-		for i := g.edgeEnd[t-1]; i < g.edgeEnd[t]; i++ {
-			if from := Task(g.edgeFrom[i]); from != source && !yield(Edge{From: from, Delay: g.delayOf(i)}) {
+		for i := g.edges.End[t-1]; i < g.edges.End[t]; i++ {
+			if from := Task(g.edges.From[i]); from != source && !yield(Edge{From: from, Delay: g.edges.DelayOf(i)}) {
 				return
 			}
 		}
 	}
-}
-
-func (g *Graph) delayOf(edge uint32) float64 {
-	if g.delay == nil {
-		return 0
-	}
-	return g.delay[edge]
 }

@@ -1,6 +1,10 @@
 package taskgraph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/flat"
+)
 
 // Sweeper replays a graph. Its methods describe the latest sweep. It is not safe for concurrent use.
 type Sweeper struct {
@@ -16,37 +20,16 @@ func (ts *Types) NewSweeper() *Sweeper {
 	if ts.typeOf == nil {
 		keys = ts.Len()
 	}
-	return &Sweeper{types: ts, scale: make([]float64, keys), finish: make([]float64, len(ts.g.processor)), sums: make([]float64, ts.Len())}
+	return &Sweeper{types: ts, scale: make([]float64, keys), finish: make([]float64, len(ts.g.edges.Processor)), sums: make([]float64, ts.Len())}
 }
 
 // Sweep returns the makespan when the share improvement[k] is taken off the time of each type k.
 // A nil slice improves nothing.
 func (s *Sweeper) Sweep(improvement []float64) float64 {
 	s.setScale(improvement)
-	g := s.types.g
-	finish, scale := s.finish, s.scale
-	edgeEnd, workEnd := g.edgeEnd[:len(finish)], g.workEnd[:len(finish)]
-	from, delay, times := g.edgeFrom, g.delay, g.workTime
-	keys := s.types.keys[:len(times)]
-	var edge, entry uint32
-	for t := 1; t < len(finish); t++ {
-		start := 0.0
-		for end := edgeEnd[t]; edge < end; edge++ {
-			ready := finish[from[edge]]
-			if delay != nil {
-				ready += delay[edge]
-			}
-			if ready > start {
-				start = ready
-			}
-		}
-		duration := 0.0
-		for end := workEnd[t]; entry < end; entry++ {
-			duration += float64(times[entry] * scale[keys[entry]]) // the conversion forbids fusing, which differs by CPU
-		}
-		finish[t] = start + duration
-	}
-	return finish[len(finish)-1]
+	work := *s.types.g.work
+	work.Key = s.types.keys
+	return flat.Sweep(s.types.g.edges, &work, s.scale, s.finish)
 }
 
 func (s *Sweeper) setScale(improvement []float64) {
@@ -62,16 +45,21 @@ func (s *Sweeper) setScale(improvement []float64) {
 	}
 }
 
-// latestEdge returns the first of the edges into t that allow its start last, and that time.
+// latestEdge returns the edge into t that allows its start last, and that time. Of several it takes the first,
+// or one from a meeting point, so that a barrier lies on the path and not beside it.
 func (s *Sweeper) latestEdge(t Task) (edge uint32, start float64) {
 	g := s.types.g
 	start = -1
-	for i := g.edgeEnd[t-1]; i < g.edgeEnd[t]; i++ {
-		if ready := s.finish[g.edgeFrom[i]] + g.delayOf(i); ready > start {
+	for i := g.edges.End[t-1]; i < g.edges.End[t]; i++ {
+		if ready := s.finish[g.edges.From[i]] + g.edges.DelayOf(i); ready > start || ready == start && g.isMeeting(g.edges.From[i]) {
 			edge, start = i, ready
 		}
 	}
 	return edge, start
+}
+
+func (g *Graph) isMeeting(t int32) bool {
+	return t > 0 && g.edges.Processor[t] == None && g.work.End[t] == g.work.End[t-1]
 }
 
 // Start returns the earliest start of t.
@@ -86,8 +74,8 @@ func (s *Sweeper) Finish(t Task) float64 { return s.finish[t] }
 // Duration returns the time that t takes, with the improvements.
 func (s *Sweeper) Duration(t Task) float64 {
 	g, duration := s.types.g, 0.0
-	for i := g.workEnd[t-1]; i < g.workEnd[t]; i++ {
-		duration += float64(g.workTime[i] * s.scale[s.types.keys[i]])
+	for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
+		duration += float64(g.work.Time[i] * s.scale[s.types.keys[i]])
 	}
 	return duration
 }
@@ -103,9 +91,9 @@ func (s *Sweeper) Slack() []float64 {
 	// Summing the idle gaps along edges, instead of subtracting times, leaves exactly 0 on critical paths.
 	for t := g.sink(); t > source; t-- {
 		start := s.Start(t)
-		for i := g.edgeEnd[t-1]; i < g.edgeEnd[t]; i++ {
-			from := g.edgeFrom[i]
-			slack[from] = min(slack[from], slack[t]+(start-(s.finish[from]+g.delayOf(i))))
+		for i := g.edges.End[t-1]; i < g.edges.End[t]; i++ {
+			from := g.edges.From[i]
+			slack[from] = min(slack[from], slack[t]+(start-(s.finish[from]+g.edges.DelayOf(i))))
 		}
 	}
 	return slack
@@ -142,15 +130,15 @@ func (s *Sweeper) walkBack(visit func(Task)) (delay float64) {
 	g := s.types.g
 	for t := g.sink(); ; {
 		edge, _ := s.latestEdge(t)
-		delay += g.delayOf(edge)
-		if t = Task(g.edgeFrom[edge]); t == source {
+		delay += g.edges.DelayOf(edge)
+		if t = Task(g.edges.From[edge]); t == source {
 			return delay
 		}
 		visit(t)
 	}
 }
 
-// CriticalTasks returns the tasks of a longest path, in order. At a tie the path stays on its processor.
+// CriticalTasks returns the tasks of a longest path, in order.
 func (s *Sweeper) CriticalTasks() []Task {
 	var tasks []Task
 	s.walkBack(func(t Task) { tasks = append(tasks, t) })
@@ -163,12 +151,12 @@ func (s *Sweeper) CriticalPath() Path {
 	g := s.types.g
 	var touched []int
 	path := Path{Delay: s.walkBack(func(t Task) {
-		for i := g.workEnd[t-1]; i < g.workEnd[t]; i++ {
+		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
 			k := s.types.of(i)
-			if s.sums[k] == 0 && g.workTime[i] > 0 {
+			if s.sums[k] == 0 && g.work.Time[i] > 0 {
 				touched = append(touched, k)
 			}
-			s.sums[k] += g.workTime[i]
+			s.sums[k] += g.work.Time[i]
 		}
 	})}
 	slices.Sort(touched)

@@ -3,6 +3,8 @@ package taskgraph
 import (
 	"iter"
 	"strconv"
+
+	"github.com/pathtune/pathtune/internal/flat"
 )
 
 // By says what one code change speeds up.
@@ -43,10 +45,10 @@ func (g *Graph) Types(by By) *Types {
 	}
 	ts.total = make([]float64, len(ts.types))
 	for key, k := range ts.typeOf {
-		ts.total[k] += g.keyTotal[key]
+		ts.total[k] += g.work.Total[key]
 	}
 	if ts.typeOf == nil {
-		for i, time := range g.workTime {
+		for i, time := range g.work.Time {
 			ts.total[ts.keys[i]] += time
 		}
 	}
@@ -58,25 +60,25 @@ func (ts *Types) divideByFunction() {
 	for f := range calls.Functions {
 		ts.add(typeOrigin{function: int32(f)})
 	}
-	ts.keys, ts.typeOf = ts.g.workKey, make([]int32, 2*len(calls.Sites))
+	ts.keys, ts.typeOf = ts.g.work.Key, make([]int32, 2*len(calls.Sites))
 	for key := range ts.typeOf {
-		ts.typeOf[key] = int32(calls.Sites[siteOf(uint32(key))].Function)
+		ts.typeOf[key] = int32(calls.Sites[flat.SiteOf(uint32(key))].Function)
 	}
 }
 
 func (ts *Types) divideBySegment() {
 	type call struct{ processor, site int32 }
 	g := ts.g
-	ts.keys = make([]uint32, len(g.workKey))
+	ts.keys = make([]uint32, len(g.work.Key))
 	lastSegment := map[call]int32{}
 	bySegment := make([][]uint32, len(g.calls.Functions))
 	for t := range g.Tasks() {
-		for i := g.workEnd[t-1]; i < g.workEnd[t]; i++ {
+		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
 			function, kind := g.functionOf(i)
 			origin, index := typeOrigin{function: function}, int32(0)
 			if kind == Code {
-				c := call{g.processor[t], int32(siteOf(g.workKey[i]))}
-				if isResumed(g.workKey[i]) {
+				c := call{g.edges.Processor[t], int32(flat.SiteOf(g.work.Key[i]))}
+				if isResumed(g.work.Key[i]) {
 					index = lastSegment[c]
 				}
 				origin.segment = index + 1
@@ -92,7 +94,7 @@ func (ts *Types) divideBySegment() {
 
 func (ts *Types) divideByTask() {
 	g := ts.g
-	ts.keys = make([]uint32, len(g.workKey))
+	ts.keys = make([]uint32, len(g.work.Key))
 	fixed := make([]uint32, len(g.calls.Functions))
 	for f, function := range g.calls.Functions {
 		if function.Kind != Code {
@@ -101,7 +103,7 @@ func (ts *Types) divideByTask() {
 	}
 	for t := range g.Tasks() {
 		own, longest := uint32(0), -1.0
-		for i := g.workEnd[t-1]; i < g.workEnd[t]; i++ {
+		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
 			function, kind := g.functionOf(i)
 			if kind != Code {
 				ts.keys[i] = fixed[function]
@@ -110,8 +112,8 @@ func (ts *Types) divideByTask() {
 			if longest < 0 {
 				own = ts.add(typeOrigin{task: t})
 			}
-			if g.workTime[i] > longest {
-				ts.types[own].function, longest = function, g.workTime[i]
+			if g.work.Time[i] > longest {
+				ts.types[own].function, longest = function, g.work.Time[i]
 			}
 			ts.keys[i] = own
 		}
@@ -119,7 +121,7 @@ func (ts *Types) divideByTask() {
 }
 
 func (g *Graph) functionOf(entry uint32) (int32, Kind) {
-	f := g.calls.Sites[siteOf(g.workKey[entry])].Function
+	f := g.calls.Sites[flat.SiteOf(g.work.Key[entry])].Function
 	return int32(f), g.calls.Functions[f].Kind
 }
 
@@ -162,7 +164,7 @@ func (ts *Types) Total(k int) float64 { return ts.total[k] }
 // Work yields the type of each piece of t's work, with that work.
 func (ts *Types) Work(t Task) iter.Seq2[int, Work] {
 	return func(yield func(int, Work) bool) {
-		entry := ts.g.workEnd[t-1]
+		entry := ts.g.work.End[t-1]
 		for work := range ts.g.Work(t) {
 			if !yield(ts.of(entry), work) {
 				return

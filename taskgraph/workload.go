@@ -34,12 +34,12 @@ type Processor struct {
 
 // Decompile returns a workload and a placement that compile to the same run as g.
 func (g *Graph) Decompile() (*Workload, Placement) {
-	workload := &Workload{Calls: g.calls, Jobs: make([]Job, 0, g.Len()), Dependencies: make([]Dependency, 0, g.edges)}
+	workload := &Workload{Calls: g.calls, Jobs: make([]Job, 0, g.Len()), Dependencies: make([]Dependency, 0, g.edges.Dependencies)}
 	placement := Placement{Processors: make([]Processor, len(g.processors))}
 	for p, name := range g.processors {
 		placement.Processors[p].Name = name
 	}
-	allWork := make([]Work, 0, len(g.workKey))
+	allWork := make([]Work, 0, len(g.work.Key))
 	for t := range g.Tasks() {
 		job, first := len(workload.Jobs), len(allWork)
 		for work := range g.Work(t) {

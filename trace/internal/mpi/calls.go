@@ -46,6 +46,12 @@ func (d *decoder) endCall() {
 	case class == classInit && !d.run.WholeRun && d.steps.size == 0:
 		d.discardOutside()
 		d.start = d.now
+		for i := range d.sites {
+			d.sites[i].visits = 0
+		}
+		for _, f := range d.stack[1:] {
+			d.sites[f.site].visits = 1
+		}
 	default:
 		d.endTimedCall(class)
 	}

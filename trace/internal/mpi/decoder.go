@@ -134,7 +134,9 @@ func (d *decoder) enter(region uint32) {
 		}
 		*cached = cachedSite{caller: caller, region: region, site: d.site(caller, f), function: f}
 	}
-	d.sites[cached.site].visits++
+	if d.call.function == nil && d.isTimed() { // only calls whose time is counted
+		d.sites[cached.site].visits++
+	}
 	d.stack = append(d.stack, frame{region: region, site: cached.site, task: d.steps.size})
 	switch {
 	case d.call.function != nil:

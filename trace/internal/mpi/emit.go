@@ -65,6 +65,8 @@ func (r *run) emit() (*taskgraph.Graph, error) {
 			work.EndTask()
 		}
 	}
+	e.edges.Finish()
+	work.EndTask()
 	return taskgraph.Assemble(calls.tree, names, e.edges, work)
 }
 
