@@ -138,6 +138,21 @@ func TestProbesAndPolls(t *testing.T) {
 		"the last Iprobe before a receive succeeded": {
 			ranks: []string{sender, "MPI_Iprobe 5;" + gap + "MPI_Iprobe 4.999; b 3; MPI_Recv 1 recv,p0"}, want: times{"a": 4, "b": 11},
 		},
+		"a loop that polls for what was sent long ago computes": {
+			ranks: []string{"MPI_Send 0 send,p1", "MPI_Irecv 0 post; +b; . 1; MPI_Test 1; . 5; MPI_Test 1 irecv,p0; -b"}, want: times{"b": 2},
+		},
+		"so does one that probes for something else": {
+			ranks: []string{sender, "+b; MPI_Iprobe 1; . 7; MPI_Iprobe 1; -b; MPI_Recv 1 recv,p0"}, want: times{"a": 9, "a b": 2},
+		},
+		"a clock read between polls is part of the wait": {
+			ranks: []string{sender, "MPI_Irecv 0 post; MPI_Test 5; MPI_Wtime 5; MPI_Test 1 irecv,p0"}, want: times{"a": 1},
+		},
+		"status polls belong to the wait that follows": {
+			ranks: []string{sender, "MPI_Irecv 0 post; MPI_Request_get_status 5; MPI_Request_get_status 5; MPI_Wait 1 irecv,p0"}, want: times{"a": 1},
+		},
+		"a probe whose clock is a little behind": {
+			ranks: []string{sender, "MPI_Probe 9.999998; MPI_Recv 1.000002 recv,p0"}, want: times{"a": 1}, warnings: "clock_violations",
+		},
 		"long pauses are doubted": {
 			ranks: []string{sender, "MPI_Irecv 0 post; MPI_Test 0; . 10; MPI_Test 1 irecv,p0"}, want: times{"a": 1}, warnings: "long_poll_gaps",
 		},
@@ -154,12 +169,19 @@ func TestCollectives(t *testing.T) {
 		}
 	}
 	rules := map[string]rule{
-		"from the root":              {ranks: three("MPI_Bcast coll,o1,p2", 3, 0, 0), want: times{"c": 13, "b": 15}},
-		"a root seen to wait":        {ranks: three("MPI_Bcast coll,o1,p0", 7, 1, 0), want: times{"b": 13}},
-		"to the root":                {ranks: three("MPI_Reduce coll,o12,p0", 7, 0, 0), want: times{"b": 15, "x": 11}},
-		"scan waits for lower ranks": {ranks: three("MPI_Scan coll,o14", 0, 0, 5), want: times{"b": 12, "b x c": 10}},
-		"a sparse exchange":          {ranks: three("MPI_Alltoallv coll,o9", 3, 0, 1), want: times{"c": 13, "b": 15}},
-		"without records, by name":   {ranks: three("MPI_Comm_split", 7, 1, 5), want: times{"b": 15}},
+		"from the root":                           {ranks: three("MPI_Bcast coll,o1,p2", 3, 0, 0), want: times{"c": 13, "b": 15}},
+		"to the root":                             {ranks: three("MPI_Reduce coll,o12,p0", 7, 0, 0), want: times{"b": 15, "x": 11}},
+		"scan waits for lower ranks":              {ranks: three("MPI_Scan coll,o14", 0, 0, 5), want: times{"b": 12, "b x c": 10}},
+		"a sparse exchange":                       {ranks: three("MPI_Alltoallv coll,o9", 3, 0, 1), want: times{"c": 13, "b": 15}},
+		"without records, by name":                {ranks: three("MPI_Comm_split", 7, 1, 5), want: times{"b": 15}},
+		"a root waits for all, not just the last": {ranks: three("MPI_Bcast coll,o1,p0", 7, 1, 0), want: times{"b": 15, "b c": 13}},
+		"a large gather waits for its root":       {ranks: three("MPI_Gather coll,o2,p0,b99999", 6, 0, 0), want: times{"b c x": 9}},
+		"several are waited for in a sparse exchange": {
+			ranks: []string{"MPI_Op 10 coll,o9; x 10", "a 10; MPI_Op 0 coll,o9", "b 9; MPI_Op 0 coll,o9"}, want: times{"a": 19},
+		},
+		"a clock that is a little behind": {
+			ranks: []string{"a 10; MPI_Op 0 coll,o7", "MPI_Op 9.999998 coll,o7; x 5"}, want: times{"a": 5}, warnings: "clock_violations",
+		},
 		"without records, on some ranks": {
 			ranks: []string{"a 2; MPI_Comm_dup 7; x 10", "b 8; MPI_Comm_dup 1", "c 1"}, want: times{"b": 13},
 		},

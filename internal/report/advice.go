@@ -116,12 +116,12 @@ func (a advice) idleLeaders() string {
 		if share < smallestLeader || leader.Limit == 0 || *leader.GainAlone >= min(negligibleGain, negligiblePart*share*leader.Limit) {
 			continue
 		}
-		why := "it is off the critical path"
+		why := "another path is at least as long"
 		switch {
-		case slices.ContainsFunc(a.Recommendations, func(r advisor.Candidate) bool { return r.Type == leader.Type }):
+		case len(a.Recommendations) > 1 && slices.ContainsFunc(a.Recommendations, func(r advisor.Candidate) bool { return r.Type == leader.Type }):
 			why = "it pays only together with the others"
 		case leader.Critical*leader.Limit >= negligibleGain*a.Makespan:
-			why = "another path is as long"
+			why = "another path is nearly as long"
 		case leader.Critical > 0:
 			why = "little of it is on the critical path"
 		}

@@ -30,7 +30,7 @@ func (d *decoder) step(postsReceive bool) uint32 {
 	if !d.call.isStep {
 		d.call.isStep = true
 		entry := d.call.entry
-		if class := d.call.function.class; class == classTest || class == classProbe {
+		if class := d.call.function.class; class == classTest || class == classProbe || d.polls.lastClass == classStatus && class.waits() {
 			entry -= d.endPollsInSuccess()
 		} else {
 			d.endPollsBeforeOtherCall(postsReceive)
@@ -68,7 +68,7 @@ func (d *decoder) endTimedCall(class callClass) {
 		d.addProbe(d.step(false))
 	case classWait, classWaitAll:
 		d.completeUnrecordedAtWait(class)
-	case classTest, classIprobe:
+	case classTest, classIprobe, classStatus:
 		if !d.call.isStep {
 			d.failPoll()
 			return
@@ -76,8 +76,11 @@ func (d *decoder) endTimedCall(class callClass) {
 	}
 	if d.call.isStep {
 		d.steps.last().exit = d.now
-	} else {
-		d.task.line(keyOf(d.call.site)).ticks += d.now - d.call.entry
+		return
+	}
+	line := d.task.line(keyOf(d.call.site))
+	if line.ticks += d.now - d.call.entry; d.polls.active { // as MPI_Wtime is, in a polling loop
+		line.idle += d.now - d.call.entry
 	}
 }
 

@@ -43,12 +43,15 @@ const (
 	classWait
 	classWaitAll
 	classTest
+	classStatus // a poll that leaves its request to a wait
 	classIprobe
 	classProbe
 	classCollective  // blocking; without a record it is matched by name
 	classNeighbours  // a collective that need not involve every member
 	classNonBlocking // the start of a non-blocking collective
 )
+
+func (c callClass) waits() bool { return c == classWait || c == classWaitAll }
 
 const collectiveNames = `(barrier|bcast|(all)?gatherv?|scatterv?|alltoall[vw]?|(all)?reduce|reduce_scatter(_block)?|(ex)?scan)`
 
@@ -62,7 +65,8 @@ var classPatterns = []struct {
 	{classBufferedSend, `i?bsend`},
 	{classWait, `wait(any|some)?`},
 	{classWaitAll, `waitall`},
-	{classTest, `test(any|some|all)?|request_get_status`},
+	{classTest, `test(any|some|all)?`},
+	{classStatus, `request_get_status`},
 	{classIprobe, `im?probe`},
 	{classProbe, `m?probe`},
 	{classCollective, collectiveNames + `|comm_(split|dup|create)(_type|_with_info|_group)?|(cart|graph|dist_graph|intercomm)_create(_adjacent)?` +

@@ -19,6 +19,7 @@ type participation struct {
 	root        int32 // a world rank
 	op          otf2.Op
 	empty       bool // it moves no data
+	large       bool // it moves more than the eager limit
 }
 
 type collectiveFaults struct {
@@ -91,7 +92,7 @@ func (r *run) linkInstance(members []member, inter bool) bool {
 	// With counts that may be zero, a member need not hear from those it would otherwise wait for.
 	strength := certain
 	if op == otf2.Gatherv || op == otf2.Scatterv || op != otf2.Barrier && !slices.ContainsFunc(members, func(m member) bool { return !m.empty }) {
-		strength = ifInTime
+		strength = ifNearlyInTime
 	}
 	switch op {
 	case otf2.Bcast, otf2.Scatter, otf2.Scatterv, otf2.Reduce, otf2.Gather, otf2.Gatherv:
@@ -106,7 +107,7 @@ func (r *run) linkInstance(members []member, inter bool) bool {
 	case otf2.DestroyHandle:
 		r.linkSeenWaits(members)
 	default:
-		r.linkAll(members, inter, ifInTime)
+		r.linkAll(members, inter, ifNearlyInTime)
 	}
 	return true
 }
@@ -117,13 +118,18 @@ func (r *run) linkRooted(members []member, toRoot bool, strength evidence) bool 
 		return false
 	}
 	root := members[at]
+	rootWaited := !toRoot && len(r.awaitedBy(root, byArrival(members))) > 0
 	for _, m := range members {
-		switch {
-		case m.root == bystander:
-		case toRoot:
-			r.link(root.rank, root.done, m.point(), strength)
-		default:
-			r.link(m.rank, m.done, root.point(), strength)
+		from, to := root, m
+		if toRoot {
+			from, to = m, root
+		}
+		if m.root == bystander {
+			continue
+		}
+		r.link(to.rank, to.done, from.point(), strength)
+		if m.large || rootWaited { // the data is handed over as in a large send
+			r.link(from.rank, from.done, to.point(), ifInTime)
 		}
 	}
 	return true
@@ -156,7 +162,8 @@ func (r *run) linkThroughHub(waiting, awaited []member, strength evidence) {
 	}
 	if strength != certain {
 		lastEntry := slices.MaxFunc(awaited, byEntry).entry
-		if slices.ContainsFunc(waiting, func(m member) bool { return m.exit < lastEntry }) { // then it did not synchronise
+		if slices.ContainsFunc(waiting, func(m member) bool { return !r.mayBeSkew(*r.ranks[m.rank].steps.at(m.done), lastEntry) }) {
+			// Somebody left before the last one came, so it did not synchronise.
 			r.linkWaitsFor(waiting, awaited)
 			return
 		}
@@ -186,13 +193,26 @@ func byEntry(a, b member) int { return cmp.Compare(a.entry, b.entry) }
 // linkSeenWaits covers what an implementation adds to MPI's rules: trees, and roots that wait to hand over large data.
 func (r *run) linkSeenWaits(members []member) { r.linkWaitsFor(members, members) }
 
-// linkWaitsFor links each waiting member to the last one that entered before it returned, if that explains its wait.
+// linkWaitsFor links each waiting member to those that it was seen to wait for.
 func (r *run) linkWaitsFor(waiting, awaited []member) {
-	arrivals := slices.Clone(awaited)
-	slices.SortStableFunc(arrivals, byEntry)
+	arrivals := byArrival(awaited)
 	for _, m := range waiting {
-		if i := sort.Search(len(arrivals), func(i int) bool { return arrivals[i].entry > m.exit }); i > 0 {
-			r.link(m.rank, m.done, arrivals[i-1].point(), ifMainWait)
+		for _, other := range r.awaitedBy(m, arrivals) {
+			r.link(m.rank, m.done, other.point(), ifWaited)
 		}
 	}
+}
+
+func byArrival(members []member) []member {
+	return slices.SortedStableFunc(slices.Values(members), byEntry)
+}
+
+// awaitedBy returns the last few to arrive before m returned, if the very last explains most of its time in the call.
+func (r *run) awaitedBy(m member, arrivals []member) []member {
+	const mostAwaited = 8 // keeps the edges linear in the ranks
+	end := sort.Search(len(arrivals), func(i int) bool { return arrivals[i].entry > m.exit })
+	if end == 0 || !r.holds(ifMainWait, r.ranks[m.rank].steps.at(m.done).entry, arrivals[end-1].entry, m.exit) {
+		return nil
+	}
+	return arrivals[max(0, end-mostAwaited):end]
 }

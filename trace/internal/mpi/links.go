@@ -15,10 +15,11 @@ type link struct {
 type evidence uint8
 
 const (
-	certain    evidence = iota // MPI's rules demand it; times that disagree are a clock violation
-	ifInTime                   // the call did not return before the point
-	ifWaited                   // and the point came clearly later than all else that the call depends on
-	ifMainWait                 // and it explains most of the time that is otherwise unexplained
+	certain        evidence = iota // MPI's rules demand it; times that disagree are a clock violation
+	ifNearlyInTime                 // the call did not return before the point, or by so little that the clocks may be to blame
+	ifInTime                       // the call did not return before the point
+	ifWaited                       // and the point came clearly later than all else that the call depends on
+	ifMainWait                     // and it explains most of the time that is otherwise unexplained
 )
 
 func (r *run) link(rank int32, call uint32, from point, evidence evidence) {
@@ -28,12 +29,18 @@ func (r *run) link(rank int32, call uint32, from point, evidence evidence) {
 	timeline := r.ranks[rank]
 	s, time := timeline.steps.at(call), r.timeOf(from)
 	switch {
-	case time > s.exit && evidence == certain:
+	case time > s.exit && (evidence == certain || evidence == ifNearlyInTime && r.mayBeSkew(*s, time)):
 		timeline.violation(time - s.exit)
 	case time > s.exit, !r.holds(evidence, s.entry, time, s.exit):
 		return
 	}
 	timeline.links.add(link{call: call, from: from, evidence: evidence})
+}
+
+// mayBeSkew reports whether a call returned so shortly before the given time, and after so long, that it still waited for it.
+func (r *run) mayBeSkew(call step, time int64) bool {
+	const skewSeconds, lengthPerSkew = 100e-6, 10
+	return time-call.exit <= min(r.ticks(skewSeconds), (call.exit-call.entry)/lengthPerSkew)
 }
 
 // holds judges a point at the given time, for a call that could have gone on at ready.
@@ -61,7 +68,7 @@ func (r *run) settleRank(index int) {
 
 // findResiduals drops the links that do not hold, and replaces each call's exit with the time that the rest leave unexplained.
 func (r *run) findResiduals(rank *timeline, evidences []evidence) {
-	next, kept := uint32(0), uint32(0)
+	next, kept, nextRun := uint32(0), uint32(0), 0
 	for call := range rank.steps.size {
 		s, end := rank.steps.at(call), rank.linkEnd[call]
 		ready := s.entry
@@ -81,6 +88,10 @@ func (r *run) findResiduals(rank *timeline, evidences []evidence) {
 			}
 			rank.sources[kept] = from
 			kept++
+		}
+		if len(rank.pollRuns) > nextRun && rank.pollRuns[nextRun].call == call {
+			rank.judgePollRun(&rank.pollRuns[nextRun], latest > s.entry)
+			nextRun++
 		}
 		rank.linkEnd[call], s.exit = kept, max(0, s.exit-latest)
 	}

@@ -47,7 +47,7 @@ func (r *run) linkReceive(receiver, sender int32, s *send, v *receive) {
 	r.link(receiver, v.done, point{sender, s.start}, certain)
 	if probes := r.ranks[receiver].probes; len(probes) > 0 {
 		if probe, ok := probes[v.order]; ok {
-			r.link(receiver, probe, point{sender, s.start}, ifInTime)
+			r.link(receiver, probe, point{sender, s.start}, ifNearlyInTime)
 		}
 	}
 	if s.done != s.start && s.done != noCall { // the data may move only once the sender is inside MPI again

@@ -1,5 +1,9 @@
 package mpi
 
+import (
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
 const (
 	// A function that only wraps the poll spends less than this in each round; one that computes spends more.
 	spinSeconds = 2e-6
@@ -57,8 +61,7 @@ func (d *decoder) endPollsInSuccess() int64 {
 	}
 	d.markGapIdle()
 	d.resumeTask()
-	d.countLongGaps()
-	return d.task.dropIdle()
+	return d.endPollRun(&d.task)
 }
 
 // endPollsBeforeOtherCall ends the run, if there is one, at a call that is no poll.
@@ -68,19 +71,18 @@ func (d *decoder) endPollsBeforeOtherCall(postsReceive bool) {
 	if !p.active {
 		return
 	}
-	waits := d.call.function != nil && (d.call.function.class == classWait || d.call.function.class == classWaitAll)
+	waits := d.call.function != nil && d.call.function.class.waits()
 	foundMessage := p.lastClass == classIprobe && postsReceive
 	if !foundMessage && (p.lastClass != classTest || len(d.openUnrecorded) == 0 || waits) {
 		d.resumeTask()
 		return
 	}
 	p.active = false
-	d.countLongGaps()
 	if line := d.task.find(d.keyAt(p.lowestDepth - 1)); line != nil { // the loop's function goes on in a new segment
 		d.task.index[line.key] = 0
 		line.key |= resumedBit
 	}
-	d.endTask(&p.work, p.lastExit-p.work.dropIdle(), p.lastSite)
+	d.endTask(&p.work, p.lastExit-d.endPollRun(&p.work), p.lastSite)
 	d.steps.last().exit = p.lastExit
 	if foundMessage {
 		d.addProbe(d.steps.size - 1)
@@ -95,7 +97,34 @@ func (d *decoder) resumeTask() {
 	d.polls.active = false
 }
 
-func (d *decoder) countLongGaps() {
-	d.longPollGaps += d.polls.longGaps
-	d.longPollGapTicks += d.polls.longGapTicks
+// endedPollRun is a run that ended in a success, with the code that was taken for waiting.
+type endedPollRun struct {
+	call         uint32
+	code         []ledgerLine
+	longGaps     int
+	longGapTicks int64
+}
+
+// endPollRun takes the waiting out of the task that the next step ends, and returns how much it was.
+func (d *decoder) endPollRun(work *ledger) int64 {
+	ended := endedPollRun{call: d.steps.size, longGaps: d.polls.longGaps, longGapTicks: d.polls.longGapTicks}
+	for _, line := range work.lines {
+		if line.idle > 0 && d.sites[line.key.site()].function.Kind == taskgraph.Code {
+			ended.code = append(ended.code, line)
+		}
+	}
+	if ended.code != nil {
+		d.pollRuns = append(d.pollRuns, ended)
+	}
+	return work.dropIdle()
+}
+
+// judgePollRun leaves a run its code, which then counts as work again, only if it waited for nobody:
+// a loop that computes and polls to keep messages moving.
+func (t *timeline) judgePollRun(run *endedPollRun, waited bool) {
+	if waited {
+		run.code = nil
+		t.longPollGaps += run.longGaps
+		t.longPollGapTicks += run.longGapTicks
+	}
 }

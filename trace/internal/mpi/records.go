@@ -209,7 +209,7 @@ func (d *decoder) startCollective() request {
 }
 
 func (d *decoder) completeCollective(e *otf2.Event, r request) {
-	p := participation{order: r.order, start: r.call, done: d.step(false), op: e.Op, empty: e.Bytes == 0}
+	p := participation{order: r.order, start: r.call, done: d.step(false), op: e.Op, empty: e.Bytes == 0, large: e.Bytes > d.run.EagerLimit}
 	comm := d.comm(e.Comm)
 	switch {
 	case comm == nil || r.kind != otf2.CollectiveRequest:

@@ -22,6 +22,7 @@ type timeline struct {
 	probes      map[uint32]uint32 // from a receive's order to the call that probed for it
 	collectives map[*communicator][]participation
 	unrecorded  []unrecordedCall
+	pollRuns    []endedPollRun
 
 	_ cpu.CacheLinePad // other ranks read the fields above while this one writes those below
 

@@ -73,7 +73,7 @@ func (r *run) linkUnrecordedCollectives() {
 			if f.class == classNeighbours {
 				r.linkSeenWaits(members)
 			} else {
-				r.linkAll(members, false, ifInTime)
+				r.linkAll(members, false, ifNearlyInTime)
 			}
 		}
 	}

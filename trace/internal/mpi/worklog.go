@@ -42,10 +42,11 @@ type workReader struct {
 	task     uint32
 	callSite int // of the call before that task
 	leadIn   int64
+	pollRuns []endedPollRun
 }
 
 func (r *run) newWorkReader(rank *timeline, calls *callTreeBuilder) workReader {
-	w := workReader{rank: rank, sites: calls.merge(rank.sites), blocks: append(rank.work.full, rank.work.open)}
+	w := workReader{rank: rank, sites: calls.merge(rank.sites), blocks: append(rank.work.full, rank.work.open), pollRuns: rank.pollRuns}
 	if rank.events > 0 && rank.start > r.start {
 		w.callSite, w.leadIn = calls.site(taskgraph.None, lateStart), rank.start-r.start
 	}
@@ -62,10 +63,21 @@ func (w *workReader) next() uint64 {
 	return value
 }
 
+func (w *workReader) key(local workKey) uint32 {
+	return uint32(w.sites[local.site()])<<1 | uint32(local&resumedBit)
+}
+
 func (w *workReader) copyTask(out *flat.Work, ticksPerSecond float64) {
 	fixed := w.leadIn
 	if w.task > 0 {
 		fixed = w.rank.steps.at(w.task - 1).exit
+	}
+	if len(w.pollRuns) > 0 && w.pollRuns[0].call+1 == w.task {
+		for _, line := range w.pollRuns[0].code {
+			out.Spend(w.key(line.key|resumedBit), float64(line.idle)/ticksPerSecond)
+			fixed -= line.idle
+		}
+		w.pollRuns = w.pollRuns[1:]
 	}
 	if fixed > 0 {
 		out.Spend(uint32(w.callSite)<<1, float64(fixed)/ticksPerSecond)
@@ -74,8 +86,8 @@ func (w *workReader) copyTask(out *flat.Work, ticksPerSecond float64) {
 		w.block, w.blocks, w.position = w.blocks[0], w.blocks[1:], 0
 	}
 	for range w.next() {
-		key := workKey(w.next())
-		out.Spend(uint32(w.sites[key.site()])<<1|uint32(key&resumedBit), float64(int64(w.next()))/ticksPerSecond)
+		key := w.key(workKey(w.next()))
+		out.Spend(key, float64(int64(w.next()))/ticksPerSecond)
 	}
 	if site := uint32(w.next()); site != noSite {
 		w.callSite = w.sites[site]
