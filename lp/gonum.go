@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	// Each pivot factorises a dense matrix of this order anew, so beyond it a solve takes minutes.
-	gonumMaxOrder = 400
+	// Each pivot factorises a dense matrix of this order anew, so beyond these a search takes minutes.
+	gonumMaxOrder     = 300
+	gonumMaxVariables = 100
 	// A reduced cost above minus this counts as optimal.
 	gonumTolerance = 1e-11
 )
@@ -41,8 +42,8 @@ func (e gonumEngine) solve(ctx context.Context, rows []Row) ([]float64, error) {
 	if len(rows) == 0 {
 		return x, nil
 	}
-	if len(rows) > gonumMaxOrder || len(used) > gonumMaxOrder {
-		return nil, fmt.Errorf("%w: %d variables and %d constraints", ErrTooLarge, len(used), len(rows))
+	if len(rows) > gonumMaxOrder || len(used) > gonumMaxVariables {
+		return nil, fmt.Errorf("%w (%d variables, %d constraints); %s", ErrTooLarge, len(used), len(rows), clpAdvice)
 	}
 	form := newStandardForm(rows, position, len(used))
 	for i, j := range used {

@@ -47,8 +47,18 @@ type engine interface {
 	close()
 }
 
-// Gonum returns the built-in solver, gonum's dense simplex method. It suits programs of up to a few hundred rows and columns.
+// Gonum returns the built-in solver, gonum's dense simplex method. It takes up to 100 columns and about 200 rows.
 func Gonum() Solver { return Solver{name: "gonum", open: openGonum} }
+
+// Auto returns CLP where it is installed, and else Gonum. It looks only once there is a program to solve.
+func Auto() Solver {
+	return Solver{name: "auto", open: func(columns []Column) engine {
+		if solver, err := CLP(); err == nil {
+			return solver.open(columns)
+		}
+		return openGonum(columns)
+	}}
+}
 
 func (s Solver) orDefault() Solver {
 	if s.open == nil {

@@ -12,6 +12,13 @@ import (
 
 func onEachSolver(t *testing.T, test func(*testing.T, lp.Solver)) {
 	t.Run("gonum", func(t *testing.T) { test(t, lp.Gonum()) })
+	t.Run("clp", func(t *testing.T) {
+		solver, err := lp.CLP()
+		if err != nil {
+			t.Skip(err)
+		}
+		test(t, solver)
+	})
 }
 
 func row(limit float64, coefficients ...float64) lp.Row {
