@@ -45,26 +45,9 @@ func (s *Sweeper) setScale(improvement []float64) {
 	}
 }
 
-// latestEdge returns the edge into t that allows its start last, and that time. Of several it takes the first,
-// or one from a meeting point, so that a barrier lies on the path and not beside it.
-func (s *Sweeper) latestEdge(t Task) (edge uint32, start float64) {
-	g := s.types.g
-	start = -1
-	for i := g.edges.End[t-1]; i < g.edges.End[t]; i++ {
-		if ready := s.finish[g.edges.From[i]] + g.edges.DelayOf(i); ready > start || ready == start && g.isMeeting(g.edges.From[i]) {
-			edge, start = i, ready
-		}
-	}
-	return edge, start
-}
-
-func (g *Graph) isMeeting(t int32) bool {
-	return t > 0 && g.edges.Processor[t] == None && g.work.End[t] == g.work.End[t-1]
-}
-
 // Start returns the earliest start of t.
 func (s *Sweeper) Start(t Task) float64 {
-	_, start := s.latestEdge(t)
+	_, start := flat.LatestEdge(s.types.g.edges, s.types.g.work, s.finish, int32(t))
 	return start
 }
 
@@ -125,23 +108,10 @@ func (p Path) Length(improvement []float64) float64 {
 	return length
 }
 
-// walkBack visits the tasks of a longest path from last to first, and returns its delays together.
-func (s *Sweeper) walkBack(visit func(Task)) (delay float64) {
-	g := s.types.g
-	for t := g.sink(); ; {
-		edge, _ := s.latestEdge(t)
-		delay += g.edges.DelayOf(edge)
-		if t = Task(g.edges.From[edge]); t == source {
-			return delay
-		}
-		visit(t)
-	}
-}
-
 // CriticalTasks returns the tasks of a longest path, in order.
 func (s *Sweeper) CriticalTasks() []Task {
 	var tasks []Task
-	s.walkBack(func(t Task) { tasks = append(tasks, t) })
+	flat.WalkBack(s.types.g.edges, s.types.g.work, s.finish, func(t int32) { tasks = append(tasks, Task(t)) })
 	slices.Reverse(tasks)
 	return tasks
 }
@@ -150,7 +120,7 @@ func (s *Sweeper) CriticalTasks() []Task {
 func (s *Sweeper) CriticalPath() Path {
 	g := s.types.g
 	var touched []int
-	path := Path{Delay: s.walkBack(func(t Task) {
+	path := Path{Delay: flat.WalkBack(g.edges, g.work, s.finish, func(t int32) {
 		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
 			k := s.types.of(i)
 			if s.sums[k] == 0 && g.work.Time[i] > 0 {

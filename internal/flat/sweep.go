@@ -1,31 +1,64 @@
 package flat
 
+import "math"
+
 // Sweep sets each task's earliest finish when every work entry's time is multiplied by its key's scale,
 // and returns the sink's. It is the hot loop of every search.
 func Sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
 	edgeEnd, workEnd := edges.End[:len(finish)], work.End[:len(finish)]
 	from, delay, times := edges.From, edges.Delay, work.Time
 	keys := work.Key[:len(times)]
-	var edge, entry uint32
+	edge, entry := 0, 0
 	for t := 1; t < len(finish); t++ {
-		start := 0.0
-		for end := edgeEnd[t]; edge < end; edge++ {
-			ready := finish[from[edge]]
-			if delay != nil {
-				ready += delay[edge]
+		// Times are never negative, so their bits are in the same order, and integers have a maximum without a branch.
+		var start uint64
+		if end := int(edgeEnd[t]); delay == nil {
+			for _, before := range from[edge:end] {
+				start = max(start, math.Float64bits(finish[before]))
 			}
-			if ready > start {
-				start = ready
+			edge = end
+		} else {
+			for ; edge < end; edge++ {
+				start = max(start, math.Float64bits(finish[from[edge]]+delay[edge]))
 			}
 		}
 		duration := 0.0
-		for end := workEnd[t]; entry < end; entry++ {
+		for end := int(workEnd[t]); entry < end; entry++ {
 			duration += float64(times[entry] * scale[keys[entry]]) // the conversion forbids fusing, which differs by CPU
 		}
-		finish[t] = start + duration
+		finish[t] = math.Float64frombits(start) + duration
 	}
 	return finish[len(finish)-1]
 }
+
+// LatestEdge returns the edge into a task that allows its start last, and that time. Of several it takes the first,
+// or one from a meeting point, so that a barrier lies on a path and not beside it.
+func LatestEdge(edges *Edges, work *Work, finish []float64, task int32) (edge uint32, start float64) {
+	start = -1
+	for i := edges.End[task-1]; i < edges.End[task]; i++ {
+		from := edges.From[i]
+		ready := finish[from] + edges.DelayOf(i)
+		if ready > start || ready == start && from > 0 && edges.Processor[from] == NoProcessor && work.End[from] == work.End[from-1] {
+			edge, start = i, ready
+		}
+	}
+	return edge, start
+}
+
+// WalkBack visits the real tasks of a longest path from last to first, and returns its delays together.
+func WalkBack(edges *Edges, work *Work, finish []float64, visit func(task int32)) (delay float64) {
+	for task := edges.Sink(); ; {
+		edge, _ := LatestEdge(edges, work, finish, task)
+		delay += edges.DelayOf(edge)
+		if task = edges.From[edge]; task == 0 {
+			return delay
+		}
+		visit(task)
+	}
+}
+
+// SiteTotal returns the time of a site over all tasks.
+func (w *Work) SiteTotal(site int) float64 { return w.Total[2*site] + w.Total[2*site+1] }
 
 // DelayOf returns the delay of an edge.
 func (e *Edges) DelayOf(edge uint32) float64 {
