@@ -1,8 +1,6 @@
 package synth
 
 import (
-	"math"
-
 	"github.com/pathtune/pathtune/internal/otf2"
 )
 
@@ -23,32 +21,35 @@ func (m MPI) WriteArchive(dir string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	p, end := newProgram(m), int64(0)
+	p, end := newProgram(m), uint64(0)
 	for rank := range m.Ranks {
 		events, err := archive.Location(uint64(rank), otf2.LocalDefinitions{})
 		if err != nil {
 			return 0, err
 		}
-		p.writeRank(events, rank)
+		end = max(end, p.writeRank(events, rank))
 		if err := events.Close(); err != nil {
 			return 0, err
 		}
-		end = max(end, p.exits[rank][m.Steps-1])
 	}
 	return float64(end) / ticksPerSecond, archive.Finish(p.definitions())
 }
 
-func (p *program) writeRank(out *otf2.EventWriter, rank int) {
+// writeRank returns when the rank ends.
+func (p *program) writeRank(out *otf2.EventWriter, rank int) uint64 {
 	const haloBytes = 1024
 	var now uint64
 	region := func(kind otf2.Kind, id int) { out.Write(otf2.Event{Kind: kind, Time: now, Region: uint32(id)}) }
-	region(otf2.Enter, regionMain)
-	for step, exit := range p.exits[rank] {
+	compute := func(step int) {
 		for _, c := range p.calls(rank, step) {
 			region(otf2.Enter, firstFunctionRegion+c.function)
 			now += uint64(c.ticks)
 			region(otf2.Leave, firstFunctionRegion+c.function)
 		}
+	}
+	region(otf2.Enter, regionMain)
+	for step, exit := range p.exits[rank] {
+		compute(step)
 		to, from := p.neighbours(rank, step)
 		id, first, second := regionSendrecv,
 			otf2.Event{Kind: otf2.Send, Peer: uint32(to), Bytes: haloBytes}, otf2.Event{Kind: otf2.Recv, Peer: uint32(from), Bytes: haloBytes}
@@ -61,7 +62,9 @@ func (p *program) writeRank(out *otf2.EventWriter, rank int) {
 		out.Write(second)
 		region(otf2.Leave, id)
 	}
+	compute(p.Steps)
 	region(otf2.Leave, regionMain)
+	return now
 }
 
 func (p *program) definitions() otf2.Definitions {
@@ -71,14 +74,11 @@ func (p *program) definitions() otf2.Definitions {
 		{ID: regionSendrecv, Name: "MPI_Sendrecv", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmMPI},
 		{ID: regionBarrier, Name: "MPI_Barrier", Role: otf2.RoleBarrier, Paradigm: otf2.ParadigmMPI},
 	}
-	line := uint32(1)
-	for f := range p.Functions {
-		length := 10 + uint32(190*math.Mod(float64(f)*math.Phi, 1)) // spread evenly, and unrelated to the cost
+	for i, f := range p.functions() {
 		defs.Regions = append(defs.Regions, otf2.Region{
-			ID: uint32(firstFunctionRegion + f), Name: FunctionName(f), File: "kernels.c", FirstLine: line, LastLine: line + length - 1,
+			ID: uint32(firstFunctionRegion + i), Name: f.Name, File: f.File, FirstLine: uint32(f.Line), LastLine: uint32(f.LastLine),
 			Role: otf2.RoleFunction, Paradigm: otf2.ParadigmCompiler,
 		})
-		line += length
 	}
 	return defs
 }

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+
+	"github.com/pathtune/pathtune/taskgraph"
 )
 
 // MPI describes a coupled simulation. Its ranks form roles, each with functions of its own and some that all share.
 // In each step a rank calls three functions, and then exchanges halos within its role or, now and then, meets all
-// ranks at a barrier. The roles are about equally loaded, so that many paths compete.
+// ranks at a barrier. A last step has no communication. The roles are about equally loaded, so that many paths compete.
 type MPI struct {
 	Ranks     int
 	Roles     int
@@ -97,6 +99,16 @@ func newProgram(m MPI) *program {
 	}
 	p.simulate()
 	return p
+}
+
+func (p *program) functions() (functions []taskgraph.Function) {
+	line := 1
+	for f := range p.Functions {
+		length := 10 + int(190*math.Mod(float64(f)*math.Phi, 1)) // spread evenly, and unrelated to the cost
+		functions = append(functions, taskgraph.Function{Name: FunctionName(f), File: "kernels.c", Line: line, LastLine: line + length - 1})
+		line += length
+	}
+	return functions
 }
 
 func (p *program) roleOf(rank int) *role { return &p.roles[((rank+1)*p.Roles-1)/p.Ranks] }
