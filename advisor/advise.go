@@ -4,24 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
-	"github.com/pathtune/pathtune/lp"
-	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
 )
-
-// Options are the rules that a plan must keep.
-type Options struct {
-	By taskgraph.By
-	// Top is the largest number of types to tune, or 0 for any number.
-	Top int
-	// MaxImprovement is the largest share that can be taken off a type for which neither Limits nor the run has a limit.
-	MaxImprovement float64
-	Limits         []Limit
-	Solver         lp.Solver
-}
 
 // Model says how a changed run was predicted.
 type Model string
@@ -53,12 +40,16 @@ func shareOf(part, whole float64) float64 {
 // Plan is the advice.
 type Plan struct {
 	Prediction
-	// Optimal is set if no plan under the same rules is shorter.
+	// Optimal is set if no plan under the same options is better.
 	Optimal bool
-	// Bound is a makespan that no plan under the same rules can beat.
-	Bound float64
+	// Bound is a makespan that no plan under the same options can beat. It is nil under a malus or a goal that was met,
+	// which do not ask for the shortest run.
+	Bound *float64
 	// Floor is the makespan with every type at its limit.
-	Floor float64
+	Floor  float64
+	Effort float64
+	// MissesGoal is set if the goal is out of reach. The plan then comes as near to it as it can.
+	MissesGoal bool
 	// Recommendations come in order of the time that they take off the critical path.
 	Recommendations []Candidate
 	// Leaders are the few types of code with the most time, each at its limit, the largest first.
@@ -67,6 +58,15 @@ type Plan struct {
 	CodeTime float64
 	// Sweeps is how often the search replayed the graph.
 	Sweeps int
+
+	// Steps is nil except under PathMethod.
+	Steps *PathSteps
+	// Network is nil unless communication leads the critical path.
+	Network *Network
+	// Balance is nil unless the run is data-parallel. It has the few functions most out of balance, and no processors.
+	Balance *Balance
+	// PhaseTime is the part of the critical path within the phase that the run was confined to, or nil.
+	PhaseTime *float64
 }
 
 // Candidate is a type with an improvement.
@@ -74,47 +74,73 @@ type Candidate struct {
 	Usage
 	Improvement float64
 	Limit       float64
+	// Effort is what the improvement costs.
+	Effort float64
 	// GainAlone is the share of the makespan saved if nothing else changes. It is nil where it was not worked out.
 	GainAlone *float64
 }
 
 // Advise finds the best plan. If the context ends first, it returns the best so far, which is not Optimal.
 func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error) {
-	if options.Top < 0 {
-		return nil, fmt.Errorf("cannot choose %d types", options.Top)
-	}
-	types := run.Graph.Types(options.By)
-	limits, warnings, err := resolveLimits(run, types, options)
+	plan := &Plan{Prediction: Prediction{Model: Fixed}}
+	diagnosed := make(chan struct{})
+	go func() { // it shares nothing with the search but the graph
+		defer close(diagnosed)
+		newAnalysis(run.Graph).diagnose(plan)
+	}()
+	defer func() { <-diagnosed }()
+
+	p, warnings, err := prepare(run, options)
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Prediction: Prediction{Model: Fixed, Warnings: slices.Concat(run.Warnings, warnings)}}
-	p := newPool(types, limits)
-	if options.Top == 0 {
-		options.Top = math.MaxInt
+	plan.Warnings = slices.Concat(warningsOf(run), warnings)
+	o := options.objective(p.makespan)
+	var best solution
+	if options.Method == PathMethod {
+		best, plan.Steps, err = p.solveByPaths(ctx, options)
+	} else {
+		best, err = p.solve(ctx, o)
 	}
-	best := p.bestTypes(ctx, options.Top)
-	if best.proved && ctx.Err() == nil {
-		best.types = p.breakTies(ctx, best.types, best.makespan)
+	if err != nil {
+		return nil, err
 	}
-	changes, err := p.trim(ctx, options.Solver, best.types)
 	plan.Optimal, plan.Sweeps = best.proved && ctx.Err() == nil, p.sweeps
+	p.explain(plan, best.changes)
+	plan.MissesGoal = o.target != nil && plan.Predicted > *o.target+solverSlack*p.makespan
+	if o.malus == 0 && (o.target == nil || plan.MissesGoal) {
+		plan.Bound = new(min(best.bound, plan.Predicted))
+	}
 	switch {
 	case !plan.Optimal:
-		plan.warn("search_stopped", "the search %s; this is the best plan found until then", howStopped(ctx))
-	case err != nil:
-		plan.warn("not_least", "smaller improvements may gain as much as those shown, which are the limits: %v", err)
+		plan.Warnings = append(plan.Warnings, stopWarning(ctx, "this is the best plan found until then"))
+	case best.untrimmed != nil:
+		plan.warn("not_least", "smaller improvements may gain as much as those shown: %v", best.untrimmed)
 	}
-	p.explain(plan, changes)
-	plan.Bound = min(best.bound, plan.Predicted)
+	if plan.MissesGoal {
+		plan.warn("goal_out_of_reach", "the goal of %s is not reached; the best plan found gains %s", units.Percent(*options.Goal), units.Percent(plan.Gain()))
+	}
 	return plan, nil
 }
 
-func howStopped(ctx context.Context) string {
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return "reached its time limit"
+func prepare(run *trace.Run, options Options) (*pool, []trace.Warning, error) {
+	if err := options.Check(); err != nil {
+		return nil, nil, err
 	}
-	return "was interrupted"
+	types := run.Graph.Types(options.By)
+	c, warnings, err := resolveCosts(run, types, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return newPool(types, c, options.Solver), warnings, nil
+}
+
+func stopWarning(ctx context.Context, outcome string) trace.Warning {
+	how := "was interrupted"
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		how = "reached its time limit"
+	}
+	return trace.Warning{Code: "search_stopped", Count: 1, Message: fmt.Sprintf("the search %s; %s", how, outcome)}
 }
 
 func (p *Prediction) warn(code, format string, args ...any) {

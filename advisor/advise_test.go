@@ -13,6 +13,7 @@ import (
 	"github.com/pathtune/pathtune/internal/synth"
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/internal/testgraph"
+	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -112,12 +113,16 @@ func checkLeast(t *testing.T, c *testgraph.Case, plan *advisor.Plan, limits []fl
 }
 
 func TestSearchAgreesWithBruteForce(t *testing.T) {
+	testenv.OnEachSolver(t, searchAgreesWithBruteForce)
+}
+
+func searchAgreesWithBruteForce(t *testing.T, solver lp.Solver) {
 	for seed := range uint64(400) {
 		c, run, limits := randomRun(t, seed)
 		for _, top := range []int{1, 2, 3, 4, 0} {
-			plan := advise(t, run, advisor.Options{Top: top})
+			plan := advise(t, run, advisor.Options{Top: top, Solver: solver})
 			types, makespan := bruteForce(c, limits, top)
-			if !plan.Optimal || math.Abs(plan.Predicted-makespan) > 1e-7 || math.Abs(plan.Bound-makespan) > 1e-7 ||
+			if !plan.Optimal || math.Abs(plan.Predicted-makespan) > 1e-7 || math.Abs(*plan.Bound-makespan) > 1e-7 ||
 				!slices.Equal(chosen(sharesOf(plan)), types) || len(plan.Warnings) > 0 {
 				t.Fatalf("seed %d, top %d: got %v with %v, want %v with %v; %+v", seed, top, plan.Predicted, sharesOf(plan), makespan, types, plan)
 			}
@@ -137,7 +142,7 @@ func TestAStoppedSearchKeepsAPlanAndABound(t *testing.T) {
 				t.Fatal(err)
 			}
 			_, best := bruteForce(c, limits, top)
-			if plan.Optimal || codes(plan.Warnings) != "search_stopped" || plan.Bound > best+1e-9 || top > 0 && len(plan.Recommendations) > top ||
+			if plan.Optimal || codes(plan.Warnings) != "search_stopped" || *plan.Bound > best+1e-9 || top > 0 && len(plan.Recommendations) > top ||
 				math.Abs(c.Makespan(sharesOf(plan))-plan.Predicted) > 1e-9 {
 				t.Fatalf("seed %d: the optimum is %v, and the plan %+v", seed, best, plan)
 			}

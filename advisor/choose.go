@@ -25,7 +25,8 @@ type selection struct {
 }
 
 // bestTypes returns the at most count types with the shortest makespan, or the best found until the context ends.
-func (p *pool) bestTypes(ctx context.Context, count int) selection {
+// If none beats the makespan toBeat, it may return that without types.
+func (p *pool) bestTypes(ctx context.Context, count int, toBeat float64) selection {
 	tunable := p.tunable()
 	all := p.evaluate(p.atLimits(tunable))
 	p.add(all.path)
@@ -35,7 +36,7 @@ func (p *pool) bestTypes(ctx context.Context, count int) selection {
 	t := newTree(ctx, p)
 	t.catchUp()
 	_, bound := t.hardestRow(count)
-	best := selection{makespan: p.makespan, bound: max(bound, all.makespan)}
+	best := selection{makespan: toBeat, bound: max(bound, all.makespan)}
 	// The critical path's largest savings are tried first, so that there is a plan however early the search ends.
 	var candidate []int
 	for _, s := range p.rows[0].savings[:min(count, len(p.rows[0].savings))] {
@@ -65,6 +66,23 @@ func (p *pool) bestTypes(ctx context.Context, count int) selection {
 			best.bound = max(best.bound, t.cutoff+p.tolerance)
 		}
 	}
+}
+
+// bestForMalus returns the types with the least makespan/original + malus * count, and at most top of them.
+func (p *pool) bestForMalus(ctx context.Context, top int, malus float64) selection {
+	best := selection{makespan: p.makespan, proved: true}
+	floor := p.floor().makespan
+	for count := 1; count <= min(top, len(p.tunable())) && best.proved; count++ {
+		toBeat := best.makespan - malus*p.makespan*float64(count-len(best.types))
+		if toBeat <= floor+p.tolerance {
+			break
+		}
+		next := p.bestTypes(ctx, count, toBeat)
+		if best.proved = next.proved; next.makespan < toBeat-p.tolerance {
+			best = next
+		}
+	}
+	return best
 }
 
 // cover thins out a selection of all types, by taking from each path that is too long just enough of them.

@@ -3,6 +3,7 @@ package advisor
 import (
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/linegraph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -16,6 +17,44 @@ type CriticalPath struct {
 	// Profile has every type that takes time, the longest on the path first.
 	Profile    []ProfileEntry
 	Processors []ProcessorTime
+	// Paths is how many paths are as long as this one, itself included.
+	Paths PathCount
+	// Outside is nil unless it was asked for.
+	Outside *OutsideEdges
+	// Network is nil unless communication leads the path.
+	Network  *Network
+	Warnings []trace.Warning
+}
+
+// PathCount is a number of paths. It can be too large for Count, which is then +Inf, but never for its logarithm.
+type PathCount struct {
+	Count, Log10 float64
+}
+
+// OutsideEdges are the edges of Keller's line graph beside the critical path.
+type OutsideEdges struct {
+	// Tightest are those with the least slack, in that order.
+	Tightest []OutsideEdge
+	// Total is the number of them all, or if IsTotalExact is false a number that they exceed.
+	Total        int64
+	IsTotalExact bool
+}
+
+// OutsideEdge is the longest way between two tasks of the critical path that touches no other task of it.
+// Task 0 as From is the start of the run, and as To its end.
+type OutsideEdge struct {
+	From, To taskgraph.Task
+	// Weight is the time of the tasks and edges on the way, without From and To.
+	Weight float64
+	// Slack is how much shorter that is than the critical path between From and To.
+	Slack float64
+}
+
+// PathOptions adjust FindCriticalPath.
+type PathOptions struct {
+	By taskgraph.By
+	// OutsideEdges is how many of them to list.
+	OutsideEdges int
 }
 
 // ProfileEntry is a type's usage and its distance from being critical.
@@ -34,15 +73,19 @@ type ProcessorTime struct {
 }
 
 // FindCriticalPath analyses the unchanged run.
-func FindCriticalPath(run *trace.Run, by taskgraph.By) *CriticalPath {
+func FindCriticalPath(run *trace.Run, options PathOptions) *CriticalPath {
 	g := run.Graph
-	types := g.Types(by)
+	types := g.Types(options.By)
 	sweeper := types.NewSweeper()
-	c := &CriticalPath{Makespan: sweeper.Sweep(nil), Tasks: sweeper.CriticalTasks()}
+	c := &CriticalPath{Makespan: sweeper.Sweep(nil), Tasks: sweeper.CriticalTasks(), Network: newAnalysis(g).network(true), Warnings: warningsOf(run)}
 	for _, name := range g.Processors() {
 		c.Processors = append(c.Processors, ProcessorTime{Name: name})
 	}
 	slack, leastSlack := sweeper.Slack(), slices.Repeat([]float64{c.Makespan}, types.Len())
+	c.Paths.Count, c.Paths.Log10 = linegraph.CountPaths(g, sweeper, slack, tieTolerance*c.Makespan)
+	if options.OutsideEdges > 0 {
+		c.Outside = outsideEdges(linegraph.New(g, sweeper, c.Tasks), options.OutsideEdges)
+	}
 	free := make([]float64, len(c.Processors))
 	for t := range g.Tasks() {
 		for k, work := range types.Work(t) {
@@ -70,4 +113,16 @@ func FindCriticalPath(run *trace.Run, by taskgraph.By) *CriticalPath {
 	}
 	slices.SortFunc(c.Profile, func(a, b ProfileEntry) int { return byCriticalTime(a.Usage, b.Usage) })
 	return c
+}
+
+func outsideEdges(line *linegraph.Line, count int) *OutsideEdges {
+	outside := &OutsideEdges{IsTotalExact: true}
+	for _, edge := range line.Tightest(count) {
+		outside.Tightest = append(outside.Tightest, OutsideEdge(edge))
+	}
+	if outside.Total = int64(len(outside.Tightest)); len(outside.Tightest) == count {
+		total, isExact := line.Count()
+		outside.Total, outside.IsTotalExact = max(total, outside.Total), isExact
+	}
+	return outside
 }

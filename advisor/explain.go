@@ -47,10 +47,8 @@ func breakDown(types *taskgraph.Types, path taskgraph.Path, changes []change) Br
 	b := Breakdown{Delay: path.Delay, Types: make([]Usage, 0, len(path.Times))}
 	for _, part := range path.Times {
 		usage := usageOf(types, part.Type, part.Time)
-		if i, found := slices.BinarySearchFunc(changes, part.Type, func(c change, k int) int { return c.typ - k }); found {
-			usage.Total *= 1 - changes[i].share
-			usage.Critical *= 1 - changes[i].share
-		}
+		left := 1 - shareIn(changes, part.Type)
+		usage.Total, usage.Critical = usage.Total*left, usage.Critical*left
 		if usage.Critical > 0 {
 			b.Types = append(b.Types, usage)
 		}
@@ -63,7 +61,7 @@ func breakDown(types *taskgraph.Types, path taskgraph.Path, changes []change) Br
 func (p *pool) explain(plan *Plan, changes []change) {
 	after := p.evaluate(changes)
 	plan.Makespan, plan.Predicted, plan.After = p.makespan, after.makespan, breakDown(p.types, after.path, changes)
-	plan.Floor = p.evaluate(p.atLimits(p.tunable())).makespan
+	plan.Floor, plan.Effort = p.floor().makespan, p.effortOf(changes)
 
 	type recommendation struct {
 		change
@@ -104,14 +102,16 @@ func (p *pool) explain(plan *Plan, changes []change) {
 }
 
 func (p *pool) candidate(c change) Candidate {
-	return Candidate{Usage: usageOf(p.types, c.typ, timeOn(p.rows[0].path, c.typ)), Improvement: c.share, Limit: p.limit[c.typ]}
+	return Candidate{
+		Usage: usageOf(p.types, c.typ, timeOn(p.rows[0].path, c.typ)), Improvement: c.share, Limit: p.limit[c.typ], Effort: p.effortOf([]change{c}),
+	}
 }
 
 func (p *pool) gainAlone(c change) *float64 {
 	if c.share == 0 || timeOn(p.rows[0].path, c.typ) == 0 {
 		return new(0.0)
 	}
-	saved := p.makespan - p.evaluate([]change{c}).makespan
+	saved := p.makespan - p.makespanAt([]change{c})
 	if saved <= p.tolerance {
 		saved = 0
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -15,13 +16,20 @@ const relativeTolerance = 1e-9
 type pool struct {
 	types     *taskgraph.Types
 	sweeper   *taskgraph.Sweeper
+	solver    lp.Solver
 	limit     []float64 // by type
+	effort    []float64 // by type: the cost of one percent
 	makespan  float64
 	tolerance float64
 	rows      []*row // rows[0] is the critical path of the unchanged run
-	sweeps    int
-	known     []evaluation
-	scratch   []float64 // by type, zero between sweeps
+	*memory
+}
+
+// memory is what pools on the same graph share.
+type memory struct {
+	sweeps  int
+	known   []evaluation // the latest used last
+	scratch []float64    // by type, zero between sweeps
 }
 
 // row is a path in the pool.
@@ -44,34 +52,86 @@ type evaluation struct {
 	path     taskgraph.Path
 }
 
-func newPool(types *taskgraph.Types, limit []float64) *pool {
-	p := &pool{types: types, sweeper: types.NewSweeper(), limit: limit, scratch: make([]float64, types.Len())}
+// costs are what it takes to improve each type, and how far that goes.
+type costs struct{ limit, effort []float64 }
+
+func newPool(types *taskgraph.Types, c costs, solver lp.Solver) *pool {
+	p := &pool{
+		types: types, sweeper: types.NewSweeper(), solver: solver, limit: c.limit, effort: c.effort,
+		memory: &memory{scratch: make([]float64, types.Len())},
+	}
 	unchanged := p.evaluate(nil)
 	p.makespan, p.tolerance = unchanged.makespan, relativeTolerance*unchanged.makespan
 	p.add(unchanged.path)
 	return p
 }
 
-// evaluate sweeps the graph, unless it did so lately for the same changes.
-func (p *pool) evaluate(changes []change) evaluation {
-	const remembered = 32
-	for _, e := range p.known {
-		if slices.Equal(e.changes, changes) {
-			return e
-		}
+// withLimits returns a pool with the same paths and other limits.
+func (p *pool) withLimits(limit []float64) *pool {
+	other := *p
+	other.limit, other.rows = limit, nil
+	for _, r := range p.rows {
+		other.add(r.path)
 	}
+	return &other
+}
+
+// sweep leaves the sweeper at the given changes.
+func (p *pool) sweep(changes []change) float64 {
 	for _, c := range changes {
 		p.scratch[c.typ] = c.share
 	}
-	e := evaluation{changes: slices.Clone(changes), makespan: p.sweeper.Sweep(p.scratch), path: p.sweeper.CriticalPath()}
+	makespan := p.sweeper.Sweep(p.scratch)
 	for _, c := range changes {
 		p.scratch[c.typ] = 0
 	}
 	p.sweeps++
-	if p.known = append(p.known, e); len(p.known) > remembered {
-		p.known = slices.Delete(p.known, 1, 2)
+	return makespan
+}
+
+// evaluate sweeps the graph, unless it did so lately for the same changes.
+func (p *pool) evaluate(changes []change) evaluation {
+	const remembered = 32
+	var e evaluation
+	if i := p.find(changes); i >= 0 {
+		e = p.known[i]
+		p.known = slices.Delete(p.known, i, i+1)
+	} else {
+		e = evaluation{changes: slices.Clone(changes), makespan: p.sweep(changes), path: p.sweeper.CriticalPath()}
 	}
+	p.known = append(p.known[max(0, len(p.known)+1-remembered):], e)
 	return e
+}
+
+// makespanAt is evaluate without the cost of tracing the path.
+func (p *pool) makespanAt(changes []change) float64 {
+	if i := p.find(changes); i >= 0 {
+		return p.known[i].makespan
+	}
+	return p.sweep(changes)
+}
+
+func (p *pool) find(changes []change) int {
+	return slices.IndexFunc(p.known, func(e evaluation) bool { return slices.Equal(e.changes, changes) })
+}
+
+// floor evaluates the run with every type at its limit.
+func (p *pool) floor() evaluation { return p.evaluate(p.atLimits(p.tunable())) }
+
+// effortOf adds up what changes cost.
+func (p *pool) effortOf(changes []change) (sum float64) {
+	for _, c := range changes {
+		sum += p.effort[c.typ] * 100 * c.share
+	}
+	return sum
+}
+
+// shareIn returns the share that changes take off type k.
+func shareIn(changes []change, k int) float64 {
+	if i, found := slices.BinarySearchFunc(changes, k, func(c change, k int) int { return c.typ - k }); found {
+		return changes[i].share
+	}
+	return 0
 }
 
 // add puts a path in the pool, and reports whether it is new there.

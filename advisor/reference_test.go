@@ -8,7 +8,6 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/testenv"
-	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -89,7 +88,7 @@ func TestCriticalTimesMatchScalasca(t *testing.T) {
 		}
 		if function == "total" {
 			run := read(t, testenv.Shared(t, "traces/otf2/"+archive), trace.Options{WholeRun: true})
-			path, length = advisor.FindCriticalPath(run, taskgraph.ByFunction), want
+			path, length = advisor.FindCriticalPath(run, advisor.PathOptions{}), want
 			continue
 		}
 		got := math.Inf(1)

@@ -3,9 +3,7 @@ package advisor
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/taskgraph"
@@ -46,6 +44,9 @@ func (s *ruleSet) add(limit Limit, value float64, mayBeGlob bool) {
 
 // match returns the rule for a part of a function: a name beats a glob, and the part's name the function's.
 func (s *ruleSet) match(part, function string) *rule {
+	if len(s.all) == 0 {
+		return nil
+	}
 	var best *rule
 	for _, r := range s.globs {
 		if r.glob.MatchString(function) || part != function && r.glob.MatchString(part) {
@@ -65,73 +66,23 @@ func (s *ruleSet) match(part, function string) *rule {
 	return best
 }
 
-// resolveLimits returns the limit of each type: from the options' Limits, else from the run's, else MaxImprovement.
-func resolveLimits(run *trace.Run, types *taskgraph.Types, options Options) ([]float64, []trace.Warning, error) {
-	var given, own ruleSet
-	for _, limit := range options.Limits {
-		if limit.MaxImprovement != nil {
-			given.add(limit, *limit.MaxImprovement, true)
-		}
+// unused reports the rules that matched nothing: a plain name as an error if isStrict, and the rest as warnings.
+func (s *ruleSet) unused(types *taskgraph.Types, isStrict bool) (warnings []trace.Warning, err error) {
+	if len(s.all) == 0 {
+		return nil, nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(run.Limits)) {
-		own.add(Limit{Type: name, Origin: `the graph's "limits"`}, run.Limits[name], false)
+	for _, f := range types.Graph().Calls().Functions { // a rule for MPI or for a function without time is idle, but no mistake
+		s.match(f.Name, f.Name)
 	}
-	for _, r := range slices.Concat(given.all, own.all, []*rule{{value: options.MaxImprovement}}) {
-		if !(r.value >= 0 && r.value <= 1) {
-			return nil, nil, fmt.Errorf("the limit %v is not a share from 0 to 1", r.value)
-		}
-	}
-	limits := perType(types, options.By, func(part, function string) float64 {
-		if r := cmp.Or(given.match(part, function), own.match(part, function)); r != nil {
-			return r.value
-		}
-		return options.MaxImprovement
-	}, len(given.all)+len(own.all) > 0)
-	for _, f := range run.Graph.Calls().Functions { // a limit on MPI or on a function without time is idle, but no mistake
-		given.match(f.Name, f.Name)
-		own.match(f.Name, f.Name)
-	}
-	var warnings []trace.Warning
-	for _, r := range slices.Concat(given.all, own.all) {
+	for _, r := range s.all {
 		if r.isUsed {
 			continue
 		}
-		origin := cmp.Or(r.limit.Origin, "limits")
-		if r.glob == nil && given.byName[r.limit.Type] == r {
-			return nil, nil, fmt.Errorf("%s: %w", origin, unknownName(r.limit.Type, types))
+		fault := fmt.Errorf("%s: %w", cmp.Or(r.limit.Origin, "limits"), unknownName(r.limit.Type, types))
+		if r.glob == nil && isStrict {
+			return nil, fault
 		}
-		warnings = append(warnings, trace.Warning{Code: "unused_limit", Count: 1, Message: fmt.Sprintf("%s: %v", origin, unknownName(r.limit.Type, types))})
+		warnings = append(warnings, trace.Warning{Code: "unused_limit", Count: 1, Message: fault.Error()})
 	}
-	return limits, warnings, nil
-}
-
-// perType gives each type of code a value by its name and its function's. A task gets the mean over its functions,
-// weighted by their time. Making names is slow for millions of tasks, and is skipped unless they matter.
-func perType(types *taskgraph.Types, by taskgraph.By, valueOf func(part, function string) float64, namesMatter bool) []float64 {
-	values := make([]float64, types.Len())
-	for k := range values {
-		switch function := types.Function(k); {
-		case function.Kind != taskgraph.Code:
-		case namesMatter:
-			values[k] = valueOf(types.Name(k), function.Name)
-		default:
-			values[k] = valueOf("", "")
-		}
-	}
-	if by != taskgraph.ByTask || !namesMatter {
-		return values
-	}
-	g := types.Graph()
-	for t := range g.Tasks() {
-		task, correction := 0, 0.0
-		for k, work := range types.Work(t) {
-			if function := g.Calls().Functions[g.Calls().Sites[work.Site].Function]; function.Kind == taskgraph.Code && work.Time > 0 {
-				task, correction = k, correction+(valueOf(types.Name(k), function.Name)-values[k])*work.Time/types.Total(k)
-			}
-		}
-		if correction != 0 {
-			values[task] += correction
-		}
-	}
-	return values
+	return warnings, nil
 }

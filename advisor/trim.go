@@ -15,16 +15,16 @@ const nameBias = 1e-7
 
 var errSolverDisagrees = errors.New("the solver's answer failed the check against the graph")
 
-// trim returns the least improvements of the types, in sum, that reach the makespan which they reach at their limits.
+// trim returns the improvements of the types with the least effort that reach the makespan which they reach at their limits.
 // With an error it returns them at their limits, which is as good a plan but more work.
-func (p *pool) trim(ctx context.Context, solver lp.Solver, types []int) ([]change, error) {
+func (p *pool) trim(ctx context.Context, types []int) ([]change, error) {
 	full := p.atLimits(types)
 	start := p.evaluate(full)
 	p.add(start.path)
 	byName := slices.Clone(types)
 	p.sortByName(byName)
 	for {
-		changes, err := p.trimOverPool(ctx, solver, byName, start.makespan)
+		changes, err := p.trimOverPool(ctx, byName, start.makespan)
 		if err != nil {
 			return full, err
 		}
@@ -40,7 +40,7 @@ func (p *pool) trim(ctx context.Context, solver lp.Solver, types []int) ([]chang
 
 // trimOverPool solves for the part of its limit that each type gives back. Giving back nothing is feasible,
 // and a path without slack pins all its types, which leaves the solver little to do.
-func (p *pool) trimOverPool(ctx context.Context, solver lp.Solver, types []int, target float64) ([]change, error) {
+func (p *pool) trimOverPool(ctx context.Context, types []int, target float64) ([]change, error) {
 	const unchosen, pinned, free = 0, -1, -2
 	column := make([]int, len(p.limit)) // by type: one of the above, and later 1 + its column
 	for _, k := range types {
@@ -61,16 +61,17 @@ func (p *pool) trimOverPool(ctx context.Context, solver lp.Solver, types []int, 
 		}
 	}
 	var columns []lp.Column
+	weights := p.effortWeights(types)
 	for i, k := range types {
 		if column[k] == free {
-			columns = append(columns, lp.Column{Cost: -p.limit[k] * (1 + nameBias*float64(i)/float64(len(types))), Upper: 1})
+			columns = append(columns, lp.Column{Cost: -weights[i], Upper: 1})
 			column[k] = len(columns)
 		}
 	}
 	if len(columns) == 0 {
 		return p.atLimits(types), nil
 	}
-	program := solver.NewProgram(columns)
+	program := p.solver.NewProgram(columns)
 	defer program.Close()
 	for i, r := range p.rows {
 		constraint, most := lp.Row{Limit: slack[i]}, 0.0
@@ -96,6 +97,18 @@ func (p *pool) trimOverPool(ctx context.Context, solver lp.Solver, types []int, 
 	return slices.DeleteFunc(changes, func(c change) bool { return c.share == 0 }), nil
 }
 
+// effortWeights returns the effort to take each type to its limit, scaled to at most 1. The types come in order of name.
+func (p *pool) effortWeights(types []int) []float64 {
+	weights, largest := make([]float64, len(types)), 0.0
+	for _, k := range types {
+		largest = max(largest, p.effort[k]*p.limit[k])
+	}
+	for i, k := range types {
+		weights[i] = p.effort[k] * p.limit[k] / largest * (1 + nameBias*float64(i)/float64(len(types)))
+	}
+	return weights
+}
+
 // scaled divides a row by its largest coefficient.
 func scaled(row lp.Row) lp.Row {
 	largest := 0.0
@@ -113,7 +126,7 @@ func scaled(row lp.Row) lp.Row {
 
 // tidy rounds away a solver's noise, so that a fifth reads 0.2 and a type at its limit is exactly there.
 func tidy(share, limit float64) float64 {
-	const decimals, noise = 12, 1e-11
+	const decimals, noise = 11, 2e-10
 	switch {
 	case share < noise:
 		return 0

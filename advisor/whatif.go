@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -12,6 +14,10 @@ import (
 type Scenario struct {
 	By           taskgraph.By
 	Improvements []Improvement
+	// Balance names functions to even out over the processors that run them, and processors to bring down to the mean.
+	Balance []string
+	// Network is the share to take off the time of communication.
+	Network float64
 }
 
 // Improvement takes a share, from 0 to 1, off the time of the named type.
@@ -22,25 +28,58 @@ type Improvement struct {
 
 // WhatIf predicts the run under a scenario. An unknown or repeated name is a *NameError.
 func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
-	types := run.Graph.Types(scenario.By)
+	changed, err := rearranged(run.Graph, scenario)
+	if err != nil {
+		return nil, err
+	}
+	types := changed.Types(scenario.By)
 	var changes []change
 	for _, improvement := range scenario.Improvements {
 		k, err := findType(types, improvement.Type)
 		switch {
 		case err != nil:
 			return nil, err
-		case !(improvement.Share >= 0 && improvement.Share <= 1):
+		case !isShare(improvement.Share):
 			return nil, fmt.Errorf("the improvement %v of %q is not a share from 0 to 1", improvement.Share, improvement.Type)
 		case slices.ContainsFunc(changes, func(c change) bool { return c.typ == k }):
 			return nil, &NameError{Name: improvement.Type, reason: fmt.Sprintf("%q is improved twice", improvement.Type)}
 		}
 		changes = append(changes, change{k, improvement.Share})
 	}
-	slices.SortFunc(changes, func(a, b change) int { return a.typ - b.typ })
-	p := newPool(types, make([]float64, types.Len()))
-	after := p.evaluate(changes)
-	return &Prediction{
-		Makespan: p.makespan, Predicted: after.makespan, Model: Fixed,
-		After: breakDown(types, after.path, changes), Warnings: slices.Clone(run.Warnings),
-	}, nil
+	slices.SortFunc(changes, byType)
+	p := newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
+	after, makespan := p.evaluate(changes), p.makespan
+	if changed != run.Graph {
+		makespan = run.Graph.Types(taskgraph.ByFunction).NewSweeper().Sweep(nil)
+	}
+	return &Prediction{Makespan: makespan, Predicted: after.makespan, Model: Fixed, After: breakDown(types, after.path, changes), Warnings: warningsOf(run)}, nil
+}
+
+// rearranged returns the graph with a scenario's balance and network.
+func rearranged(g *taskgraph.Graph, scenario Scenario) (*taskgraph.Graph, error) {
+	if !isShare(scenario.Network) {
+		return nil, fmt.Errorf("%v off the network is not a share from 0 to 1", scenario.Network)
+	}
+	if len(scenario.Balance) == 0 && scenario.Network == 0 {
+		return g, nil
+	}
+	_, original := g.Arrays()
+	work := &flat.Work{End: original.End, Key: original.Key, Time: slices.Clone(original.Time), Total: make([]float64, len(original.Total))}
+	for _, name := range scenario.Balance {
+		f, err := findType(g.Types(taskgraph.ByFunction), name)
+		switch processor := slices.Index(g.Processors(), name); {
+		case err == nil:
+			newLoads(g, work.Time, []int{f}).evenOut(0, work.Time)
+		case processor >= 0:
+			newLoads(g, work.Time, mainFunctions(g)).relieve(processor, work.Time)
+		default:
+			return nil, err
+		}
+	}
+	edges, scale := fasterNetwork(g, scenario.Network)
+	for i, key := range work.Key {
+		work.Time[i] *= scale[key]
+		work.Total[key] += work.Time[i]
+	}
+	return g.Variant(g.Calls(), edges, work), nil
 }

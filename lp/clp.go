@@ -17,7 +17,7 @@ const (
 	// CLP's default of 1e-7 would show in the sixth digit of a makespan.
 	clpTolerance = 1e-10
 	// CLP cannot be interrupted, but it can be resumed after this many pivots.
-	clpPivotsAtOnce = 5000
+	clpPivotsAtOnce = 1000
 )
 
 // The values of Clp_status.

@@ -7,19 +7,9 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/lp"
 )
-
-func onEachSolver(t *testing.T, test func(*testing.T, lp.Solver)) {
-	t.Run("gonum", func(t *testing.T) { test(t, lp.Gonum()) })
-	t.Run("clp", func(t *testing.T) {
-		solver, err := lp.CLP()
-		if err != nil {
-			t.Skip(err)
-		}
-		test(t, solver)
-	})
-}
 
 func row(limit float64, coefficients ...float64) lp.Row {
 	r := lp.Row{Limit: limit}
@@ -30,7 +20,7 @@ func row(limit float64, coefficients ...float64) lp.Row {
 }
 
 func TestRowsArriveOneByOne(t *testing.T) {
-	onEachSolver(t, func(t *testing.T, solver lp.Solver) {
+	testenv.OnEachSolver(t, func(t *testing.T, solver lp.Solver) {
 		p := solver.NewProgram([]lp.Column{{Cost: -3, Upper: 4}, {Cost: -5, Upper: math.Inf(1)}, {Cost: -1, Upper: 2}})
 		defer p.Close()
 		if _, err := p.Solve(t.Context()); !errors.Is(err, lp.ErrUnbounded) {
@@ -60,7 +50,7 @@ func TestRowsArriveOneByOne(t *testing.T) {
 
 // In two variables the optimum is at a crossing of two lines, and all of those can be tried.
 func TestOptimumIsTheBestVertex(t *testing.T) {
-	onEachSolver(t, func(t *testing.T, solver lp.Solver) {
+	testenv.OnEachSolver(t, func(t *testing.T, solver lp.Solver) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for range 200 {
 			cost := [2]float64{random.NormFloat64(), random.NormFloat64()}

@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/pathtune/pathtune/lp"
 )
 
 func root() string {
@@ -53,4 +55,20 @@ func Rows(t testing.TB, path string) [][]string {
 		t.Fatalf("%s has no rows", path)
 	}
 	return rows[1:]
+}
+
+// OnEachSolver runs a test once with gonum, and once with CLP where that is installed.
+func OnEachSolver(t *testing.T, test func(*testing.T, lp.Solver)) {
+	t.Run("gonum", func(t *testing.T) { test(t, lp.Gonum()) })
+	t.Run("clp", func(t *testing.T) { test(t, CLP(t)) })
+}
+
+// CLP returns that solver.
+func CLP(t testing.TB) lp.Solver {
+	t.Helper()
+	solver, err := lp.CLP()
+	if err != nil {
+		t.Skip(err)
+	}
+	return solver
 }

@@ -17,8 +17,10 @@ type Case struct {
 	// Paths holds every path from a task without predecessors to one without successors.
 	Paths []Path
 
+	// Edges has the order edges too, and no local delays.
+	Edges []taskgraph.Dependency
+
 	processor []int
-	edges     []taskgraph.Dependency // with the order edges, and without local delays
 }
 
 // Path is a list of jobs, with its time by function.
@@ -68,7 +70,7 @@ func Random(seed uint64, tasks, functions int) *Case {
 		}
 	}
 	for job := range c.Workload.Jobs {
-		if !slices.ContainsFunc(c.edges, func(e taskgraph.Dependency) bool { return e.To == job }) {
+		if !slices.ContainsFunc(c.Edges, func(e taskgraph.Dependency) bool { return e.To == job }) {
 			c.listPaths(Path{Times: make([]float64, functions)}, job)
 		}
 	}
@@ -78,7 +80,7 @@ func Random(seed uint64, tasks, functions int) *Case {
 func (c *Case) place(job, processor int) {
 	jobs := &c.Placement.Processors[processor].Jobs
 	if n := len(*jobs); n > 0 {
-		c.edges = append(c.edges, taskgraph.Dependency{From: (*jobs)[n-1], To: job})
+		c.Edges = append(c.Edges, taskgraph.Dependency{From: (*jobs)[n-1], To: job})
 	}
 	*jobs, c.processor = append(*jobs, job), append(c.processor, processor)
 }
@@ -88,8 +90,8 @@ func (c *Case) depend(d taskgraph.Dependency) {
 	if c.processor[d.From] == c.processor[d.To] {
 		d.Delay = 0
 	}
-	if !slices.Contains(c.edges, d) {
-		c.edges = append(c.edges, d)
+	if !slices.Contains(c.Edges, d) {
+		c.Edges = append(c.Edges, d)
 	}
 }
 
@@ -99,7 +101,7 @@ func (c *Case) listPaths(path Path, job int) {
 		path.Times[work.Site] += work.Time
 	}
 	isEnd := true
-	for _, e := range c.edges {
+	for _, e := range c.Edges {
 		if e.From == job {
 			isEnd = false
 			c.listPaths(Path{Jobs: path.Jobs, Delay: path.Delay + e.Delay, Times: path.Times}, e.To)
@@ -117,6 +119,18 @@ func (c *Case) Makespan(x []float64) float64 {
 		longest = max(longest, path.Length(x))
 	}
 	return longest
+}
+
+// Scale multiplies all times of the workload. Paths and Edges stay as they are.
+func (c *Case) Scale(factor float64) {
+	for _, job := range c.Workload.Jobs {
+		for i := range job.Work {
+			job.Work[i].Time *= factor
+		}
+	}
+	for i := range c.Workload.Dependencies {
+		c.Workload.Dependencies[i].Delay *= factor
+	}
 }
 
 // Compile returns the case's graph.

@@ -1,0 +1,65 @@
+package advisor
+
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// noteworthyGain is the share of the run below which a side remark is not worth a replay.
+const noteworthyGain = 0.01
+
+// analysis looks at the unchanged run by call path, and replays it with other times.
+type analysis struct {
+	g        *taskgraph.Graph
+	edges    *flat.Edges
+	work     *flat.Work
+	makespan float64
+	critical []float64 // by site
+	delay    float64   // on the critical path
+
+	finish []float64 // scratch, by task
+	times  []float64 // scratch, by work entry
+	ideal  *float64
+}
+
+func newAnalysis(g *taskgraph.Graph) *analysis {
+	a := &analysis{g: g, critical: make([]float64, len(g.Calls().Sites))}
+	a.edges, a.work = g.Arrays()
+	a.finish = make([]float64, len(a.edges.Processor))
+	a.makespan = a.replay(a.edges, a.work.Time, nil)
+	a.delay = flat.WalkBack(a.edges, a.work, a.finish, func(task int32) {
+		for i := a.work.End[task-1]; i < a.work.End[task]; i++ {
+			a.critical[flat.SiteOf(a.work.Key[i])] += a.work.Time[i]
+		}
+	})
+	return a
+}
+
+// replay returns the makespan with other edges and times. A nil scale leaves every key as it is.
+func (a *analysis) replay(edges *flat.Edges, times, scale []float64) float64 {
+	if scale == nil {
+		scale = slices.Repeat([]float64{1}, len(a.work.Total))
+	}
+	work := *a.work
+	work.Time = times
+	return flat.Sweep(edges, &work, scale, a.finish)
+}
+
+func (a *analysis) gainAt(makespan float64) float64 {
+	if saved := a.makespan - makespan; saved > relativeTolerance*a.makespan || saved < -relativeTolerance*a.makespan {
+		return saved / a.makespan
+	}
+	return 0
+}
+
+func functionAt(calls taskgraph.CallTree, site int) taskgraph.Function {
+	return calls.Functions[calls.Sites[site].Function]
+}
+
+// diagnose adds to a plan what else but tuning could help.
+func (a *analysis) diagnose(plan *Plan) {
+	const functionsToBalance = 3
+	plan.Network, plan.Balance, plan.PhaseTime = a.network(false), a.balance(functionsToBalance, true), a.phaseTime()
+}

@@ -1,0 +1,109 @@
+package advisor
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/pathtune/pathtune/lp"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Options are the rules that a plan must keep. Without Malus or Goal, the best plan is the one with the shortest run.
+type Options struct {
+	By taskgraph.By
+	// Top is the largest number of types to tune, or 0 for any number.
+	Top int
+	// MaxImprovement is the largest share that can be taken off a type for which neither Limits nor the run has a limit.
+	MaxImprovement float64
+	Limits         []Limit
+	// EffortFromLines makes a function's length in lines the cost of one percent, where Limits gives none. Otherwise that is 1.
+	EffortFromLines bool
+
+	// Malus is the share of the run that each further type must gain.
+	Malus float64
+	// Budget, if not nil, is the most effort that the plan may take.
+	Budget *float64
+	// Goal, if not nil, is a gain to reach with the least effort.
+	Goal *float64
+
+	Method Method
+	// Rounds is how often PathMethod is applied at most. 0 means once.
+	Rounds int
+	Ties   Ties
+	Solver lp.Solver
+}
+
+// Method is a way to choose a plan.
+type Method uint8
+
+const (
+	// ExactMethod optimises over all paths at once.
+	ExactMethod Method = iota
+	// PathMethod is Keller's: only types on the critical path change, and that path stays a longest one.
+	// Each further round frees the types on every path that is then critical, and drops that rule.
+	PathMethod
+)
+
+// AllRounds, as Options.Rounds, goes on until no round gains more.
+const AllRounds = math.MaxInt
+
+// Ties says how PathMethod begins when several paths are critical.
+type Ties uint8
+
+const (
+	// Coupled frees the types on all of them, as a further round does.
+	Coupled Ties = iota
+	// Separate solves each as if the others were not there, and joins the plans.
+	Separate
+)
+
+// Check reports options that are out of range or contradict each other.
+func (o Options) Check() error {
+	switch {
+	case o.Top < 0 || o.Rounds < 0:
+		return fmt.Errorf("%d types and %d rounds: neither can be negative", o.Top, o.Rounds)
+	case !isShare(o.Malus) || o.Goal != nil && !isShare(*o.Goal):
+		return errors.New("a malus and a goal are shares from 0 to 1")
+	case o.Budget != nil && !(*o.Budget >= 0):
+		return errors.New("a budget must be 0 or more")
+	case o.Goal != nil && o.Malus > 0:
+		return errors.New("a goal asks for the least effort and a malus for few types; choose one, or limit the types with top")
+	case o.Method == ExactMethod && (o.Rounds > 1 || o.Ties == Separate):
+		return errors.New("rounds and separate ties belong to the path method")
+	case o.Ties == Separate && !o.objective(0).isPlain():
+		return errors.New("separate plans cannot share a top, malus, budget or goal; use coupled ties")
+	}
+	return nil
+}
+
+// objective is what one solve is asked for.
+type objective struct {
+	top    int // math.MaxInt for any number
+	malus  float64
+	budget float64  // +Inf for none
+	target *float64 // a makespan to reach with the least effort
+	// keepsPath is Keller's rule that the first row of the pool stays a longest path.
+	keepsPath bool
+}
+
+var unconstrained = objective{top: math.MaxInt, budget: math.Inf(1)}
+
+func (o Options) objective(makespan float64) objective {
+	result := unconstrained
+	result.malus = o.Malus
+	if o.Top > 0 {
+		result.top = o.Top
+	}
+	if o.Budget != nil {
+		result.budget = *o.Budget
+	}
+	if o.Goal != nil {
+		result.target = new(makespan * (1 - *o.Goal))
+	}
+	return result
+}
+
+func (o objective) hasBudget() bool   { return !math.IsInf(o.budget, 1) }
+func (o objective) countsTypes() bool { return o.top != math.MaxInt || o.malus > 0 }
+func (o objective) isPlain() bool     { return !o.countsTypes() && !o.hasBudget() && o.target == nil }
