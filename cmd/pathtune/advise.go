@@ -1,17 +1,13 @@
 package main
 
 import (
-	"context"
-	"errors"
-	"os"
-	"os/signal"
-	"time"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/lp"
 )
 
 func adviseCommand() *cobra.Command {
@@ -19,27 +15,38 @@ func adviseCommand() *cobra.Command {
 		Use:   "advise INPUT",
 		Short: "Say which functions to speed up, by how much, for what gain",
 		Long: `Finds the functions whose tuning shortens the run most, and the least share to take off each.
+--malus, --budget, --goal and --method path lift the default of --top.
 Ctrl-C during the search prints the best plan so far.`,
 		Example: `  pathtune advise testdata/climate
-  pathtune advise testdata/climate --top 2 --max-improvement 50% --format json`,
+  pathtune advise testdata/climate --goal 20% --top 4 --format json
+  pathtune advise testdata/detour.json --max-improvement 50% --method path --iterate all`,
 	}
-	read, output := addInput(cmd), addOutput(cmd)
 	var options advisor.Options
-	var timeLimit time.Duration
-	addBy(cmd, &options.By)
+	var findSolver func() (lp.Solver, error)
+	read, output, readLimits, startSearch := addScopedInput(cmd), addOutput(cmd), addLimits(cmd, &options), addTimeLimit(cmd)
+	addEffort(cmd, &options)
 	addFlag(cmd, &options.Top, flagSpec{"top", "N|all", "3", "how many functions to tune at most"}, parseCountOrAll, "all")
-	addShare(cmd, &options.MaxImprovement, "max-improvement", "30%", "the most that can come off a function's time, as 30% or 0.3")
-	limitsPath := cmd.Flags().String("limits", "", "a `FILE` with the columns type (a name or glob) and max_improvement")
-	addFlag(cmd, &timeLimit, flagSpec{"time-limit", "TIME", "30s", "when the search settles for its best plan"}, parseTimeLimit)
+	addShare(cmd, &options.Malus, "malus", "", "the gain that each further function must bring")
+	addWord(cmd, &options.Method, "method", "optimise over all paths, or keep the critical path critical", word("exact", advisor.ExactMethod), word("path", advisor.PathMethod))
+	addWord(cmd, &options.Ties, "ties", "how the path method treats several critical paths", word("coupled", advisor.Coupled), word("separate", advisor.Separate))
+	addFlag(cmd, &options.Rounds, flagSpec{"iterate", "N|all", "1", "how many rounds of the path method"}, parseCountOrAll, "all")
+	addWord(cmd, &findSolver, "solver", "auto takes CLP where it is installed", word("auto", always(lp.Auto())), word("gonum", always(lp.Gonum())), word("clp", lp.CLP))
 	cmd.RunE = func(*cobra.Command, []string) (err error) {
-		if options.Limits, err = readLimits(*limitsPath); err != nil {
+		applyImpliedOptions(&options, cmd.Flags().Changed)
+		if err := options.Check(); err != nil {
+			return err
+		}
+		if options.Solver, err = findSolver(); err != nil {
 			return inputError{err}
+		}
+		if err := readLimits(); err != nil {
+			return err
 		}
 		run, err := read()
 		if err != nil {
 			return err
 		}
-		ctx, stop := searchContext(cmd.Context(), timeLimit)
+		ctx, stop := startSearch()
 		defer stop()
 		plan, err := advisor.Advise(ctx, run, options)
 		if err != nil {
@@ -50,33 +57,18 @@ Ctrl-C during the search prints the best plan so far.`,
 	return cmd
 }
 
-// searchContext ends at the time limit or the first Ctrl-C. A second Ctrl-C ends the program.
-func searchContext(parent context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	interruptible, stopCatching := signal.NotifyContext(parent, os.Interrupt)
-	context.AfterFunc(interruptible, stopCatching)
-	ctx, cancel := context.WithTimeout(interruptible, limit)
-	return ctx, func() { cancel(); stopCatching() }
+func always(solver lp.Solver) func() (lp.Solver, error) {
+	return func() (lp.Solver, error) { return solver, nil }
 }
 
-func parseTimeLimit(text string) (time.Duration, error) {
-	if _, err := units.ParseNumber(text); err == nil {
-		text += "s"
+func applyImpliedOptions(options *advisor.Options, isGiven func(flag string) bool) {
+	if options.Rounds == 0 {
+		options.Rounds = advisor.AllRounds
 	}
-	limit, err := time.ParseDuration(text)
-	if err != nil || limit <= 0 {
-		return 0, errors.New("it must be a time above 0, such as 500ms, 30s or 5m")
+	if !isGiven("method") && (isGiven("iterate") || options.Ties == advisor.Separate) {
+		options.Method = advisor.PathMethod
 	}
-	return limit, nil
-}
-
-func readLimits(path string) ([]advisor.Limit, error) {
-	if path == "" {
-		return nil, nil
+	if !isGiven("top") && (options.Method == advisor.PathMethod || slices.ContainsFunc([]string{"malus", "budget", "goal"}, isGiven)) {
+		options.Top = 0
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return advisor.ReadLimits(path, file)
 }

@@ -3,66 +3,66 @@ package main
 import (
 	"errors"
 	"io"
-	"os"
-	"path/filepath"
+	"slices"
+	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/trace"
 )
+
+// exporter writes a run in one format, and returns any warnings of its own.
+type exporter func(io.Writer, *trace.Run, advisor.Options) ([]trace.Warning, error)
 
 func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "export INPUT --to json",
-		Short:   "Write the task graph in another format",
-		Example: "  pathtune export testdata/climate --to json -o climate.json",
+		Use:   "export INPUT --to FORMAT",
+		Short: "Write the task graph, its linear program, or a Score-P filter for its short functions",
+		Long:  "The flags for limits, effort, budget and goal shape the linear program of --to mps.",
+		Example: `  pathtune export testdata/climate --to json -o climate.json
+  pathtune export testdata/climate --to mps --budget 50 -o climate.mps
+  pathtune export testdata/tachyon --to scorep-filter`,
 	}
-	read := addInput(cmd)
-	var to string
-	addChoice(cmd, &to, "to", "json", "the format to write", "json")
+	var options advisor.Options
+	var export exporter
+	read, readLimits := addRegionInput(cmd, &advisor.Scope{}), addLimits(cmd, &options)
+	addEffort(cmd, &options)
+	addWord(cmd, &export, "to", "the format to write", word[exporter]("json", exportJSON), word[exporter]("mps", advisor.WriteMPS), word[exporter]("scorep-filter", exportFilter))
 	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE` and not to standard output")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if isSameFile(*path, args[0]) {
-			return errors.New("the output would replace the input")
+		isMPS := strings.EqualFold(cmd.Flag("to").Value.String(), "mps")
+		if !isMPS && slices.ContainsFunc([]string{"by", "max-improvement", "limits", "effort", "budget", "goal"}, cmd.Flags().Changed) {
+			return errors.New("--by and the flags for limits, effort, budget and goal are only for --to mps")
+		}
+		if isSameFile(*path, args[0]) || isSameFile(*path, cmd.Flag("limits").Value.String()) {
+			return errors.New("the output would replace an input")
+		}
+		if err := readLimits(); err != nil {
+			return err
 		}
 		run, err := read()
 		if err != nil {
 			return err
 		}
-		report.Output{Notes: cmd.ErrOrStderr()}.Warn(run.Warnings)
-		return asInputError(writeFile(cmd, *path, run.WriteJSON))
+		return asInputError(writeFile(cmd, *path, func(w io.Writer) error {
+			warnings, err := export(w, run, options)
+			report.Output{Notes: cmd.ErrOrStderr()}.Warn(slices.Concat(run.Warnings, warnings))
+			return err
+		}))
 	}
 	return cmd
 }
 
-func isSameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+func exportJSON(w io.Writer, run *trace.Run, _ advisor.Options) ([]trace.Warning, error) {
+	return nil, run.WriteJSON(w)
 }
 
-// writeFile replaces the file only once all of it is written. Without a path it writes to standard output.
-func writeFile(cmd *cobra.Command, path string, write func(io.Writer) error) error {
-	if path == "" || path == "-" {
-		return write(cmd.OutOrStdout())
+func exportFilter(w io.Writer, run *trace.Run, _ advisor.Options) (warnings []trace.Warning, err error) {
+	short := advisor.ShortFunctions(run)
+	if len(short) == 0 {
+		warnings = append(warnings, trace.Warning{Message: "no function is short and frequent enough to filter"})
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe or a device must not be renamed over
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(write(file), file.Close())
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return &os.PathError{Op: "create", Path: path, Err: errors.Unwrap(err)}
-	}
-	if err = write(file); err == nil {
-		err = file.CloseAtomicallyReplace()
-	}
-	return errors.Join(err, file.Cleanup())
+	return warnings, report.ScorePFilter(w, short)
 }

@@ -45,23 +45,26 @@ func addFlag[T any](cmd *cobra.Command, target *T, spec flagSpec, parse func(str
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(spec.name, cobra.FixedCompletions(completions, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-// addChoice adds a flag that takes one of some words, in any letter case.
-func addChoice[T ~string](cmd *cobra.Command, target *T, name string, preset T, usage string, choices ...T) {
-	words := make([]string, len(choices))
-	for i, choice := range choices {
-		words[i] = string(choice)
-	}
-	addFlag(cmd, target, flagSpec{name, strings.Join(words, "|"), string(preset), usage}, func(text string) (T, error) {
-		i, err := choose(text, words)
-		return choices[i], err
-	}, words...)
+// meaning is a word that a flag takes, with its value.
+type meaning[T any] struct {
+	word  string
+	value T
 }
 
-func choose(text string, words []string) (int, error) {
-	if i := slices.Index(words, strings.ToLower(text)); i >= 0 {
-		return i, nil
+func word[T any](text string, value T) meaning[T] { return meaning[T]{text, value} }
+
+// addWord adds a flag that takes one of some words, in any letter case. The first is the default.
+func addWord[T any](cmd *cobra.Command, target *T, name, usage string, meanings ...meaning[T]) {
+	words := make([]string, len(meanings))
+	for i, m := range meanings {
+		words[i] = m.word
 	}
-	return 0, fmt.Errorf("it must be one of %s", strings.Join(words, ", "))
+	addFlag(cmd, target, flagSpec{name, strings.Join(words, "|"), words[0], usage}, func(text string) (T, error) {
+		if i := slices.Index(words, strings.ToLower(text)); i >= 0 {
+			return meanings[i].value, nil
+		}
+		return meanings[0].value, fmt.Errorf("it must be one of %s", strings.Join(words, ", "))
+	}, words...)
 }
 
 func addShare(cmd *cobra.Command, target *float64, name, preset, usage string) {
@@ -69,17 +72,13 @@ func addShare(cmd *cobra.Command, target *float64, name, preset, usage string) {
 }
 
 func addBy(cmd *cobra.Command, target *taskgraph.By) {
-	words := []string{taskgraph.ByFunction: "function", taskgraph.BySegment: "segment", taskgraph.ByTask: "task"}
-	addFlag(cmd, target, flagSpec{"by", strings.Join(words, "|"), words[0], "what one code change speeds up"}, func(text string) (taskgraph.By, error) {
-		i, err := choose(text, words)
-		return taskgraph.By(i), err
-	}, words...)
+	addWord(cmd, target, "by", "what one code change speeds up", word("function", taskgraph.ByFunction), word("segment", taskgraph.BySegment), word("task", taskgraph.ByTask))
 }
 
 // addOutput adds --format, and returns what gives the output once the command runs.
 func addOutput(cmd *cobra.Command) func() report.Output {
 	var format report.Format
-	addChoice(cmd, &format, "format", report.Text, "how to write the result", report.Text, report.JSON, report.CSV, report.Markdown)
+	addWord(cmd, &format, "format", "how to write the result", word("text", report.Text), word("json", report.JSON), word("csv", report.CSV), word("markdown", report.Markdown))
 	return func() report.Output {
 		return report.Output{Results: cmd.OutOrStdout(), Notes: cmd.ErrOrStderr(), Format: format}
 	}

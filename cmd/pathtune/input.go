@@ -22,7 +22,7 @@ func addInput(cmd *cobra.Command) func() (*trace.Run, error) {
 		return nil
 	}
 	var options trace.Options
-	addChoice(cmd, &options.Format, "input-format", "", "the input's format, if not the one told from its content", trace.OTF2, trace.JSON)
+	addWord(cmd, &options.Format, "input-format", "auto tells it from the content", word("auto", trace.Format("")), word("otf2", trace.OTF2), word("json", trace.JSON))
 	cmd.Flags().BoolVar(&options.WholeRun, "whole-run", false, "include MPI_Init, MPI_Finalize and the code outside them")
 	addFlag(cmd, &options.EagerLimit, flagSpec{"eager-limit", "BYTES", fmt.Sprint(trace.DefaultEagerLimit>>10, "KiB"), "a larger send waits for its receive"}, parseSize)
 	return func() (*trace.Run, error) {

@@ -37,7 +37,8 @@ by how much, and what the whole run will gain.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(adviseCommand(), whatifCommand(), pathCommand(), inspectCommand(), exportCommand(), generateCommand())
+	root.AddCommand(adviseCommand(), whatifCommand(), pathCommand(), curveCommand(), balanceCommand(), inspectCommand(), exportCommand(),
+		generateCommand(), benchCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

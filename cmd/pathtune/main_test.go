@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/pathtune/pathtune/internal/testenv"
+	"github.com/pathtune/pathtune/lp"
 )
 
 // TestScripts runs the files in testdata. There "pathtune STATUS ARGS..." runs a command and checks its exit status.
@@ -50,7 +52,9 @@ func decode(t *testing.T, text string, into any) {
 }
 
 // The answers come from brute force and from an explicit linear program.
-func TestKnownAnswers(t *testing.T) {
+func TestKnownAnswers(t *testing.T) { testenv.OnEachSolver(t, knownAnswers) }
+
+func knownAnswers(t *testing.T, solver lp.Solver) {
 	text, err := os.ReadFile(testenv.Data("advice-cases.json"))
 	if err != nil {
 		t.Fatal(err)
@@ -68,14 +72,11 @@ func TestKnownAnswers(t *testing.T) {
 			t.Fatal(err)
 		}
 		for flags, want := range c.Predicted {
-			if !strings.HasPrefix(flags, "--top") {
-				continue
-			}
 			var got struct {
 				Makespan, Predicted float64
 				Optimal             bool
 			}
-			decode(t, output(t, append([]string{"advise", path, "--format", "json"}, strings.Fields(c.Flags+" "+flags)...)...), &got)
+			decode(t, output(t, append([]string{"advise", path, "--format", "json", "--solver", solver.Name()}, strings.Fields(c.Flags+" "+flags)...)...), &got)
 			if !got.Optimal || math.Abs(got.Makespan-c.Makespan) > 1e-6*c.Makespan || math.Abs(got.Predicted-want) > 1e-6*c.Makespan {
 				t.Errorf("case %d, %s: got %+v, want %v and %v", i, flags, got, c.Makespan, want)
 			}
@@ -96,16 +97,36 @@ func TestAnExportGivesTheSameAdvice(t *testing.T) {
 	}
 }
 
-func TestAdviceFitsOneScreenAndIsInTheReadme(t *testing.T) {
-	text := output(t, "advise", testenv.Data("climate"))
-	readme, err := os.ReadFile("../../README.md")
-	if err != nil || !strings.Contains(string(readme), text) || strings.Count(text, "\n") > 24 {
-		t.Errorf("%v; the advice is:\n%s", err, text)
+func TestAdviceFitsOneScreen(t *testing.T) {
+	for _, name := range []string{"climate", "tachyon"} {
+		if text := output(t, "advise", testenv.Data(name)); strings.Count(text, "\n") > 24 {
+			t.Errorf("the advice is:\n%s", text)
+		}
+	}
+}
+
+// Each paragraph of a console example must be in its command's output.
+func TestDocsShowTrueOutput(t *testing.T) {
+	example := regexp.MustCompile("(?s)```console\n\\$ pathtune ([^\n]*)\n(.*?)```")
+	for _, name := range []string{"README.md", "docs/guides.md"} {
+		text, err := os.ReadFile(filepath.Join("..", "..", name))
+		examples := example.FindAllStringSubmatch(string(text), -1)
+		if err != nil || len(examples) == 0 {
+			t.Fatalf("%s has no examples: %v", name, err)
+		}
+		for _, match := range examples {
+			got := output(t, strings.Fields(strings.ReplaceAll(match[1], "testdata", "../../testdata"))...)
+			for paragraph := range strings.SplitSeq(match[2], "\n\n") {
+				if !strings.Contains(got, paragraph) {
+					t.Errorf("%s: pathtune %s prints\n%s\nand not\n%s", name, match[1], got, paragraph)
+				}
+			}
+		}
 	}
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {
-	for _, command := range []string{"advise", "whatif", "path", "inspect", "export", "generate", "generate mpi", "completion"} {
+	for _, command := range []string{"advise", "whatif", "path", "curve", "balance", "inspect", "export", "generate", "generate mpi", "bench", "bench advice", "completion"} {
 		_, examples, _ := strings.Cut(output(t, append(strings.Fields(command), "--help")...), "Examples:")
 		if !strings.Contains(examples, "pathtune "+command) {
 			t.Errorf("%s has no example", command)

@@ -14,11 +14,12 @@ import (
 
 func whatifCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "whatif INPUT --improve NAME=SHARE ...",
-		Short:   "Predict the run after given improvements",
-		Example: "  pathtune whatif testdata/climate --improve ocean_solve=30% --improve radiation=30%",
+		Use:   "whatif INPUT",
+		Short: "Predict the run after given changes",
+		Example: `  pathtune whatif testdata/climate --improve ocean_solve=30% --improve radiation=30%
+  pathtune whatif testdata/tachyon --balance full_shader --network 50%`,
 	}
-	read, output := addInput(cmd), addOutput(cmd)
+	read, output := addScopedInput(cmd), addOutput(cmd)
 	var scenario advisor.Scenario
 	addBy(cmd, &scenario.By)
 	addFlag(cmd, &scenario.Improvements, flagSpec{"improve", "NAME=SHARE", "", "take this share off a function's time; may be repeated"},
@@ -26,9 +27,11 @@ func whatifCommand() *cobra.Command {
 			more, err := parseImprovements(text)
 			return append(scenario.Improvements, more...), err
 		})
+	cmd.Flags().StringArrayVar(&scenario.Balance, "balance", nil, "even out the function, or relieve the rank, of this `NAME`; may be repeated")
+	addShare(cmd, &scenario.Network, "network", "", "take this share off the time of communication")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if len(scenario.Improvements) == 0 {
-			return errors.New("whatif needs a change, such as --improve NAME=30%")
+		if len(scenario.Improvements)+len(scenario.Balance) == 0 && !cmd.Flags().Changed("network") {
+			return errors.New("whatif needs a change, such as --improve NAME=30%, --balance NAME or --network 50%")
 		}
 		run, err := read()
 		if err != nil {

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -35,14 +34,26 @@ func (a advice) document() *document {
 	if len(a.Recommendations) == 0 {
 		a.sayNothingHelps(d)
 	} else {
-		d.say("Speed up %s. %s %s", units.Count(len(a.Recommendations), a.noun()), a.outcome(a.Prediction), a.proof())
+		d.say("%sSpeed up %s. %s %s", a.missedGoal(), units.Count(len(a.Recommendations), a.noun()), a.outcome(a.Prediction), a.proof())
 		a.showRecommendations(d)
 	}
-	if idle := a.idleLeaders(); idle != "" {
+	if a.Steps != nil {
+		a.showSteps(d)
+	} else if idle := a.idleLeaders(); idle != "" {
 		d.say("%s", idle)
 	}
 	if len(a.Recommendations) > 0 && a.Predicted > 0 {
 		d.say("Afterwards the critical path is %s.%s", a.spentOn(a.After, a.Predicted), a.beyond())
+	}
+	if a.PhaseTime != nil {
+		d.say("The phase is %s of the critical path, so the gain is %s of it. What the same changes gain outside it is not counted.",
+			a.time(*a.PhaseTime), percentOf(a.Makespan-a.Predicted, *a.PhaseTime))
+	}
+	if a.Network != nil {
+		d.say("%s", a.networkRemark(a.Network, a.Makespan))
+	}
+	if remark := a.balanceRemark(a.Balance); remark != "" {
+		d.say("%s", remark)
 	}
 	limits := ""
 	if len(a.options.Limits)+len(a.run.Limits) > 0 {
@@ -52,33 +63,81 @@ func (a advice) document() *document {
 	return d
 }
 
+func (a advice) missedGoal() string {
+	if !a.MissesGoal || !a.Optimal {
+		return ""
+	}
+	return fmt.Sprintf("The goal of %s is out of reach: the most that can be gained is %s. ", units.Percent(*a.options.Goal), units.Percent(a.Gain()))
+}
+
 func (a advice) sayNothingHelps(d *document) {
-	verdict := fmt.Sprintf("No %s shortens the run within its limit.", a.noun())
+	var verdict string
 	switch {
 	case !a.Optimal:
 		verdict = "The search found nothing that helps. " + a.proof()
-	case a.Floor < a.Makespan && a.options.Top > 0:
+	case a.Floor >= a.Makespan:
+		verdict = fmt.Sprintf("No %s shortens the run within its limit.", a.noun())
+	case a.options.Goal != nil && !a.MissesGoal:
+		verdict = "The goal is met as it is."
+	case a.options.Malus > 0:
+		verdict = fmt.Sprintf("No plan gains its malus of %s for each %s.", units.Percent(a.options.Malus), a.noun())
+	case a.options.Budget != nil || a.Steps != nil:
+		verdict = fmt.Sprintf("No plan%s shortens the run.", a.rules())
+	default:
 		verdict = fmt.Sprintf("No choice of %s shortens the run: several paths are equally long.", units.Count(a.options.Top, a.noun()))
 	}
 	if a.Makespan == 0 {
 		d.say("%s The run takes no time.", verdict)
 		return
 	}
-	d.say("%s Its %s go to %s.%s", verdict, a.time(a.Makespan), a.spentOn(a.After, a.Makespan), a.beyond())
+	d.say("%s%s Its %s go to %s.%s", a.missedGoal(), verdict, a.time(a.Makespan), a.spentOn(a.After, a.Makespan), a.beyond())
+}
+
+// rules words what narrows the choice, to follow "plan".
+func (a advice) rules() (text string) {
+	if a.options.Top > 0 {
+		text += " with up to " + units.Count(a.options.Top, a.noun())
+	}
+	if a.options.Budget != nil {
+		text += " within the budget of " + units.Number(*a.options.Budget)
+	}
+	if a.Steps != nil {
+		text += " of the path method"
+	}
+	return text
 }
 
 func (a advice) proof() string {
 	switch {
+	case !a.Optimal && a.Bound != nil:
+		return fmt.Sprintf("The search stopped early, so this is not proved best; no plan can get below %s.", a.time(*a.Bound))
 	case !a.Optimal:
-		return fmt.Sprintf("The search stopped early, so this is not proved best; no plan can get below %s.", a.time(a.Bound))
+		return "The search stopped early, so this is not proved best."
+	case a.options.Goal != nil && !a.MissesGoal:
+		return fmt.Sprintf("It takes an effort of %s, and no plan%s reaches the goal with less.", units.Number(a.Effort), a.rules())
+	case a.options.Malus > 0:
+		return fmt.Sprintf("No plan%s gains more after a malus of %s for each %s.", a.rules(), units.Percent(a.options.Malus), a.noun())
+	case a.options.Budget != nil:
+		return fmt.Sprintf("It takes an effort of %s, and no plan%s gains more.", units.Number(a.Effort), a.rules())
+	case a.Steps != nil && len(a.Steps.Separate) > 0:
+		return "It joins the best plan for each critical path."
+	case a.Steps != nil && len(a.Steps.Rounds) == 1:
+		return fmt.Sprintf("No plan%s gains more.", a.rules())
+	case a.Steps != nil:
+		return fmt.Sprintf("No plan%s gains more in %s.", a.rules(), units.Count(len(a.Steps.Rounds), "round"))
 	case a.options.Top == 0:
 		return "No plan within the limits gains more."
 	}
 	return fmt.Sprintf("No other choice of up to %s gains more.", units.Count(a.options.Top, a.noun()))
 }
 
+func (a advice) weighsEffort() bool { return a.options.Budget != nil || a.options.Goal != nil }
+
 func (a advice) showRecommendations(d *document) {
 	header := []string{a.heading(), "Source", "Take off", "That is", "Profile", "Critical path", "Gain alone"}
+	if a.weighsEffort() {
+		header = append(header, "Effort")
+	}
 	d.show(header, 2, len(a.Recommendations), func(i int) []string {
 		r := a.Recommendations[i]
 		alone := ""
@@ -86,9 +145,9 @@ func (a advice) showRecommendations(d *document) {
 			alone = units.Percent(*r.GainAlone)
 		}
 		return []string{
-			r.Type, r.Function.Source(), units.Percent(r.Improvement), a.time(r.Improvement*r.Total) + " of " + a.time(r.Total),
-			percentOf(r.Total, a.CodeTime), percentOf(r.Critical, a.Makespan), alone,
-		}
+			r.Type, briefSource(r.Function), units.Percent(r.Improvement), a.time(r.Improvement*r.Total) + " of " + a.time(r.Total),
+			percentOf(r.Total, a.CodeTime), percentOf(r.Critical, a.Makespan), alone, units.Number(r.Effort),
+		}[:len(header)]
 	})
 	var enough []string
 	for _, r := range a.Recommendations {
@@ -98,12 +157,14 @@ func (a advice) showRecommendations(d *document) {
 	}
 	note := "Each is at its limit."
 	switch {
+	case len(enough) > 0 && (a.weighsEffort() || a.Steps != nil):
+		note = ""
 	case len(enough) > 3:
 		note = "Where the share is below the limit, taking off more gains nothing."
 	case len(enough) > 0:
 		note = fmt.Sprintf("Taking more off %s gains nothing.", joinWithAnd(enough))
 	}
-	d.say("Take that share off each one's own time, which is summed over all processors. %s", note)
+	d.say("%s", strings.TrimSpace("Take that share off each one's own time, which is summed over all processors. "+note))
 }
 
 var ordinals = [...]string{"first", "second", "third", "fourth", "fifth"}
@@ -135,52 +196,5 @@ func (a advice) beyond() string {
 	if a.Predicted-a.Floor < negligibleGain*a.Makespan {
 		return fmt.Sprintf(" Tuning more %ss adds little or nothing.", a.noun())
 	}
-	return fmt.Sprintf(" Tuning every %s (--top all) would reach %s.", a.noun(), a.time(a.Floor))
-}
-
-type adviceJSON struct {
-	outcomeJSON
-	Optimal         bool            `json:"optimal"`
-	Bound           float64         `json:"bound"`
-	Floor           float64         `json:"floor"`
-	Sweeps          int             `json:"sweeps"`
-	Recommendations []candidateJSON `json:"recommendations"`
-	Leaders         []candidateJSON `json:"profile_leaders"`
-	afterJSON
-}
-
-type candidateJSON struct {
-	Type         string   `json:"type"`
-	Improvement  float64  `json:"improvement"`
-	Source       *string  `json:"source"`
-	Limit        float64  `json:"limit"`
-	TotalTime    float64  `json:"total_time"`
-	CriticalTime float64  `json:"critical_time"`
-	GainAlone    *float64 `json:"gain_alone"`
-}
-
-func candidatesJSON(candidates []advisor.Candidate) []candidateJSON {
-	list := make([]candidateJSON, len(candidates))
-	for i, c := range candidates {
-		list[i] = candidateJSON{c.Type, c.Improvement, optional(c.Function.Source()), c.Limit, c.Total, c.Critical, c.GainAlone}
-	}
-	return list
-}
-
-func (a advice) json() adviceJSON {
-	return adviceJSON{
-		outcomeJSON: a.outcomeJSON(a.Prediction), Optimal: a.Optimal, Bound: a.Bound, Floor: a.Floor, Sweeps: a.Sweeps,
-		Recommendations: candidatesJSON(a.Recommendations), Leaders: candidatesJSON(a.Leaders), afterJSON: newAfterJSON(a.Prediction),
-	}
-}
-
-func (a advice) csv() [][]string {
-	rows := [][]string{{"type", "improvement", "source", "limit", "total_time", "critical_time", "gain_alone", "makespan", "predicted", "gain", "optimal"}}
-	for _, r := range a.Recommendations {
-		rows = append(rows, []string{
-			csvText(r.Type), csvNumber(r.Improvement), csvText(r.Function.Source()), csvNumber(r.Limit), csvNumber(r.Total), csvNumber(r.Critical),
-			csvOptional(r.GainAlone), csvNumber(a.Makespan), csvNumber(a.Predicted), csvNumber(a.Gain()), strconv.FormatBool(a.Optimal),
-		})
-	}
-	return rows
+	return fmt.Sprintf(" Tuning every %s to its limit would reach %s.", a.noun(), a.time(a.Floor))
 }

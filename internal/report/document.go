@@ -13,6 +13,8 @@ import (
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/pathtune/pathtune/internal/units"
 )
 
 const (
@@ -43,8 +45,15 @@ func (d *document) say(format string, args ...any) {
 
 // show adds a table of count rows, or of the first ones with a word on the rest.
 func (d *document) show(header []string, textColumns, count int, row func(i int) []string) {
+	d.showAll(header, textColumns, min(count, longestTable), row)
+	if count > longestTable {
+		d.say("%s left out; --format json has them all.", units.Count(count-longestTable, "more row"))
+	}
+}
+
+func (d *document) showAll(header []string, textColumns, count int, row func(i int) []string) {
 	t := &table{header: slices.Clone(header), textColumns: textColumns}
-	for i := range min(count, longestTable) {
+	for i := range count {
 		t.rows = append(t.rows, row(i))
 	}
 	for column := textColumns - 1; column > 0; column-- { // as with Source, for a graph that has none
@@ -56,9 +65,6 @@ func (d *document) show(header []string, textColumns, count int, row func(i int)
 		}
 	}
 	d.blocks = append(d.blocks, block{table: t})
-	if count > longestTable {
-		d.say("%d more rows are left out; --format json has them all.", count-longestTable)
-	}
 }
 
 func (d *document) write(w io.Writer, markdown bool) error {

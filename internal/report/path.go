@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/units"
@@ -14,29 +13,12 @@ import (
 
 // Path writes a critical path.
 func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPath) error {
-	return write(out, criticalPath{wording{run, by}, path}, run.Warnings)
+	return write(out, criticalPath{wording{run, by}, path}, path.Warnings)
 }
 
 type criticalPath struct {
 	wording
 	*advisor.CriticalPath
-}
-
-func (c criticalPath) ids(tasks []taskgraph.Task) []string {
-	ids := make([]string, len(tasks))
-	for i, t := range tasks {
-		ids[i] = c.run.Graph.ID(t)
-	}
-	return ids
-}
-
-func (c criticalPath) route() string {
-	const shownAtEachEnd = 5
-	ids := c.ids(c.Tasks[:min(len(c.Tasks), 2*shownAtEachEnd+1)])
-	if len(c.Tasks) > len(ids) {
-		ids = slices.Concat(ids[:shownAtEachEnd], []string{"…"}, c.ids(c.Tasks[len(c.Tasks)-shownAtEachEnd:]))
-	}
-	return strings.Join(ids, " → ")
 }
 
 func (c criticalPath) document() *document {
@@ -45,12 +27,21 @@ func (c criticalPath) document() *document {
 	if c.Delay > 0 {
 		delays = fmt.Sprintf(", %s of it in delays between processors", c.time(c.Delay))
 	}
-	d.say("The critical path takes %s%s, through %s: %s", c.time(c.Makespan), delays, units.Count(len(c.Tasks), "task"), c.route())
+	d.say("The critical path takes %s%s, through %s: %s", c.time(c.Makespan), delays, units.Count(len(c.Tasks), "task"), c.route(c.Tasks))
+	if c.Paths.Count > 1 {
+		d.say("It is one of %s equally long critical paths.", pathCount(c.Paths))
+	}
+	if c.Outside != nil {
+		c.showOutsideEdges(d)
+	}
 	if len(c.Profile) > 0 {
 		d.show([]string{c.heading(), "Source", "On the path", "Share", "Total", "Least slack"}, 2, len(c.Profile), func(i int) []string {
 			e := c.Profile[i]
-			return []string{e.Type, e.Function.Source(), c.time(e.Critical), percentOf(e.Critical, c.Makespan), c.time(e.Total), c.time(e.Slack)}
+			return []string{e.Type, briefSource(e.Function), c.time(e.Critical), percentOf(e.Critical, c.Makespan), c.time(e.Total), c.time(e.Slack)}
 		})
+	}
+	if c.Network != nil {
+		c.showNetwork(d, c.Network, c.Makespan)
 	}
 	if len(c.Processors) > 0 {
 		processors := slices.Clone(c.Processors)
@@ -67,9 +58,12 @@ func (c criticalPath) document() *document {
 }
 
 type pathJSON struct {
-	Makespan   float64         `json:"makespan"`
-	Unit       *string         `json:"unit"`
-	Delay      float64         `json:"delay"`
+	Makespan float64 `json:"makespan"`
+	Unit     *string `json:"unit"`
+	Delay    float64 `json:"delay"`
+	pathCountJSON
+	Outside    *outsideJSON    `json:"outside_edges"`
+	Network    *networkJSON    `json:"network"`
 	Profile    []profileJSON   `json:"profile"`
 	Processors []processorJSON `json:"processors"`
 	Tasks      []string        `json:"tasks"`
@@ -92,7 +86,8 @@ type processorJSON struct {
 func (c criticalPath) json() pathJSON {
 	out := pathJSON{
 		Makespan: c.Makespan, Unit: optional(c.run.Unit), Delay: c.Delay, Tasks: c.ids(c.Tasks),
-		Profile: []profileJSON{}, Processors: []processorJSON{}, Warnings: listOf(c.run.Warnings),
+		pathCountJSON: newPathCountJSON(c.Paths), Outside: c.outsideJSON(), Network: newNetworkJSON(c.Network),
+		Profile: []profileJSON{}, Processors: []processorJSON{}, Warnings: listOf(c.Warnings),
 	}
 	for _, e := range c.Profile {
 		out.Profile = append(out.Profile, profileJSON{newUsageJSON(e.Usage), e.Slack, optional(e.Function.Source())})
@@ -104,6 +99,9 @@ func (c criticalPath) json() pathJSON {
 }
 
 func (c criticalPath) csv() [][]string {
+	if c.Outside != nil {
+		return c.outsideCSV()
+	}
 	rows := [][]string{{"type", "critical_time", "total_time", "slack", "kind", "source"}}
 	for _, e := range c.Profile {
 		rows = append(rows, []string{csvText(e.Type), csvNumber(e.Critical), csvNumber(e.Total), csvNumber(e.Slack), e.Function.Kind.String(), csvText(e.Function.Source())})

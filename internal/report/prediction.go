@@ -26,11 +26,21 @@ func (p prediction) document() *document {
 	for _, improvement := range p.scenario.Improvements {
 		changes = append(changes, fmt.Sprintf("%s off the time of %s", units.Percent(improvement.Share), shorten(improvement.Type)))
 	}
-	d.say("Take %s. %s", joinWithAnd(changes), p.outcome(*p.Prediction))
+	if p.scenario.Network > 0 {
+		changes = append(changes, units.Percent(p.scenario.Network)+" off the time of communication")
+	}
+	opening := ""
+	if len(p.scenario.Balance) > 0 {
+		opening = fmt.Sprintf("Balance %s. ", joinWithAnd(p.scenario.Balance))
+	}
+	if len(changes) > 0 {
+		opening += fmt.Sprintf("Take %s. ", joinWithAnd(changes))
+	}
+	d.say("%s%s", opening, p.outcome(*p.Prediction))
 	if p.Predicted > 0 {
 		d.say("Afterwards the critical path is %s.", p.spentOn(p.After, p.Predicted))
 	}
-	d.say("Assumed: %s.", p.fixedModel())
+	d.say("Assumed: apart from that, %s.", p.fixedModel())
 	return d
 }
 

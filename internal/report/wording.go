@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -52,6 +53,9 @@ func (w wording) begin() *document {
 }
 
 func (w wording) outcome(p advisor.Prediction) string {
+	if p.Predicted > p.Makespan {
+		return fmt.Sprintf("The run takes %s now and %s after: a loss of %s.", w.time(p.Makespan), w.time(p.Predicted), units.Percent(-p.Gain()))
+	}
 	return fmt.Sprintf("The run takes %s now and %s after: %s less, a gain of %s.",
 		w.time(p.Makespan), w.time(p.Predicted), w.time(p.Makespan-p.Predicted), units.Percent(p.Gain()))
 }
@@ -88,4 +92,45 @@ func (w wording) fixedModel() string {
 		return "messages keep their partners, and MPI its speed"
 	}
 	return "tasks keep their processors and order, and edges their delays"
+}
+
+func (w wording) ids(tasks []taskgraph.Task) []string {
+	ids := make([]string, len(tasks))
+	for i, t := range tasks {
+		ids[i] = w.run.Graph.ID(t)
+	}
+	return ids
+}
+
+// route names a path by its two ends.
+func (w wording) route(tasks []taskgraph.Task) string {
+	const shownAtEachEnd = 5
+	ids := w.ids(tasks[:min(len(tasks), 2*shownAtEachEnd+1)])
+	if len(tasks) > len(ids) {
+		ids = slices.Concat(ids[:shownAtEachEnd], []string{"…"}, w.ids(tasks[len(tasks)-shownAtEachEnd:]))
+	}
+	return strings.Join(ids, " → ")
+}
+
+// someOf lists the first few of count names.
+func someOf(count int, name func(i int) string) string {
+	const mostNamed = 3
+	var names []string
+	for i := range min(count, mostNamed) {
+		names = append(names, name(i))
+	}
+	if count > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), count-mostNamed)
+	}
+	return strings.Join(names, ", ")
+}
+
+// briefSource keeps the last folder of a long path.
+func briefSource(f taskgraph.Function) string {
+	const longest = 30
+	parts := strings.Split(f.Source(), "/")
+	if len(f.Source()) <= longest || len(parts) <= 2 {
+		return f.Source()
+	}
+	return "…/" + strings.Join(parts[len(parts)-2:], "/")
 }

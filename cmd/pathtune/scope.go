@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// addScopedInput is addInput with the flags that confine the run to a phase.
+func addScopedInput(cmd *cobra.Command) func() (*trace.Run, error) {
+	var scope advisor.Scope
+	addFlag(cmd, &scope.From, flagSpec{"from", "TIME", "", "tune only what runs from this time, counted from the run's start"}, parseMoment)
+	addFlag(cmd, &scope.To, flagSpec{"to", "TIME", "", "tune only what runs until this time"}, func(text string) (float64, error) {
+		to, err := parseMoment(text)
+		if err == nil && to == 0 {
+			err = errors.New("it must be above 0")
+		}
+		return to, err
+	})
+	return addRegionInput(cmd, &scope)
+}
+
+// addRegionInput is addInput with the flags of a scope that name functions.
+func addRegionInput(cmd *cobra.Command, scope *advisor.Scope) func() (*trace.Run, error) {
+	read := addInput(cmd)
+	cmd.Flags().StringArrayVar(&scope.Regions, "region", nil, "tune only what runs within the function of this `NAME`; may be repeated")
+	cmd.Flags().StringArrayVar(&scope.Inclusive, "inclusive", nil, "treat the function of this `NAME` and all it calls as one; may be repeated")
+	return func() (*trace.Run, error) {
+		run, err := read()
+		if err != nil {
+			return nil, err
+		}
+		return advisor.Confine(run, *scope)
+	}
+}
+
+func parseMoment(text string) (float64, error) {
+	moment, err := units.ParseNumber(text)
+	if err != nil {
+		var duration time.Duration
+		duration, err = time.ParseDuration(text)
+		moment = duration.Seconds()
+	}
+	if err != nil || moment < 0 {
+		return 0, errors.New("it must be a time from 0, such as 2.5 or 800ms")
+	}
+	return moment, nil
+}

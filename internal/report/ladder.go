@@ -1,0 +1,91 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Ladder writes the best gain for each number of types.
+func Ladder(out Output, run *trace.Run, by taskgraph.By, l *advisor.Ladder) error {
+	return write(out, ladder{wording{run, by}, l}, l.Warnings)
+}
+
+type ladder struct {
+	wording
+	*advisor.Ladder
+}
+
+// difference words how one choice differs from the one before, which need not be part of it.
+func difference(before, after []string) string {
+	var parts []string
+	for _, name := range after {
+		if !slices.Contains(before, name) {
+			parts = append(parts, "+"+name)
+		}
+	}
+	for _, name := range before {
+		if !slices.Contains(after, name) {
+			parts = append(parts, "−"+name)
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func (l ladder) document() *document {
+	d, most := l.begin(), gainOf(l.Makespan, l.Floor)
+	if len(l.Rungs) == 0 {
+		d.say("No %s shortens the run within its limit.", l.noun())
+		return d
+	}
+	d.say("The run takes %s. With every %s at its limit it gains %s.", l.time(l.Makespan), l.noun(), units.Percent(most))
+	d.show([]string{l.heading() + "s", "Best gain", "Adds", "Run time", "Choice", ""}, 6, len(l.Rungs), func(i int) []string {
+		before := advisor.Rung{Predicted: l.Makespan}
+		if i > 0 {
+			before = l.Rungs[i-1]
+		}
+		rung := l.Rungs[i]
+		gain := gainOf(l.Makespan, rung.Predicted)
+		return []string{
+			strconv.Itoa(i + 1), units.Percent(gain), percentOf(before.Predicted-rung.Predicted, l.Makespan), l.time(rung.Predicted),
+			difference(before.Types, rung.Types), bar(gain, most),
+		}
+	})
+	return d
+}
+
+type ladderJSON struct {
+	runJSON
+	Floor    float64         `json:"floor"`
+	Rungs    []rungJSON      `json:"rungs"`
+	Warnings []trace.Warning `json:"warnings"`
+}
+
+type rungJSON struct {
+	Top       int      `json:"top"`
+	Predicted float64  `json:"predicted"`
+	Gain      float64  `json:"gain"`
+	Optimal   bool     `json:"optimal"`
+	Types     []string `json:"types"`
+}
+
+func (l ladder) json() ladderJSON {
+	out := ladderJSON{runJSON{l.Makespan, optional(l.run.Unit)}, l.Floor, []rungJSON{}, listOf(l.Warnings)}
+	for i, rung := range l.Rungs {
+		out.Rungs = append(out.Rungs, rungJSON{i + 1, rung.Predicted, gainOf(l.Makespan, rung.Predicted), rung.Optimal, rung.Types})
+	}
+	return out
+}
+
+func (l ladder) csv() [][]string {
+	rows := [][]string{{"top", "predicted", "gain", "optimal", "types"}}
+	for _, r := range l.json().Rungs {
+		rows = append(rows, []string{strconv.Itoa(r.Top), csvNumber(r.Predicted), csvNumber(r.Gain), strconv.FormatBool(r.Optimal), csvText(strings.Join(r.Types, "; "))})
+	}
+	return rows
+}

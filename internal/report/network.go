@@ -1,0 +1,58 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/units"
+)
+
+func (w wording) networkRemark(n *advisor.Network, makespan float64) string {
+	text := fmt.Sprintf("Communication is %s of the critical path", percentOf(n.Critical, makespan))
+	if len(n.Calls) > 0 {
+		text += ": " + someOf(len(n.Calls), func(i int) string {
+			call := n.Calls[i]
+			if call.Caller != "" {
+				call.Name += " in " + shorten(call.Caller)
+			}
+			return fmt.Sprintf("%s (%s)", call.Name, percentOf(call.Critical, makespan))
+		})
+	}
+	return fmt.Sprintf("%s. No faster network gains more than %s; try whatif --network 50%%.", text, units.Percent(n.IdealGain))
+}
+
+func (w wording) showNetwork(d *document, n *advisor.Network, makespan float64) {
+	d.say("Communication is %s of the critical path. Halving its time would gain %s, and removing it %s.",
+		percentOf(n.Critical, makespan), units.Percent(*n.HalvedGain), units.Percent(n.IdealGain))
+	if len(n.Calls) > 0 {
+		d.show([]string{"Call", "Caller", "On the path", "Share", "Total"}, 2, len(n.Calls), func(i int) []string {
+			call := n.Calls[i]
+			return []string{call.Name, call.Caller, w.time(call.Critical), percentOf(call.Critical, makespan), w.time(call.Total)}
+		})
+	}
+}
+
+type networkJSON struct {
+	CriticalTime float64    `json:"critical_time"`
+	IdealGain    float64    `json:"ideal_gain"`
+	HalvedGain   *float64   `json:"halved_gain"`
+	Calls        []callJSON `json:"calls"`
+}
+
+type callJSON struct {
+	Name     string  `json:"call"`
+	Caller   string  `json:"caller"`
+	Critical float64 `json:"critical_time"`
+	Total    float64 `json:"total_time"`
+}
+
+func newNetworkJSON(n *advisor.Network) *networkJSON {
+	if n == nil {
+		return nil
+	}
+	out := &networkJSON{CriticalTime: n.Critical, IdealGain: n.IdealGain, HalvedGain: n.HalvedGain, Calls: []callJSON{}}
+	for _, call := range n.Calls {
+		out.Calls = append(out.Calls, callJSON(call))
+	}
+	return out
+}
