@@ -45,7 +45,7 @@ const (
 	PathMethod
 )
 
-// AllRounds, as Options.Rounds, goes on until no round gains more.
+// AllRounds is the Options.Rounds that goes on until no round gains more.
 const AllRounds = math.MaxInt
 
 // Ties says how PathMethod begins when several paths are critical.

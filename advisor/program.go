@@ -42,11 +42,10 @@ func (p *pool) runProgram(ctx context.Context, o objective, types []int, start s
 	}
 	s.bestValue = s.valueOf(s.best)
 	err := s.branch(true)
-	switch {
-	case ctx.Err() != nil:
+	if ended := ctx.Err(); ended != nil && errors.Is(err, ended) {
 		s.best.bound = max(s.best.bound, p.floor().makespan)
 		return s.best, nil
-	case err != nil:
+	} else if err != nil {
 		return s.best, err
 	}
 	s.best.bound, s.best.proved = s.best.makespan, true
