@@ -105,6 +105,9 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error)
 	if err != nil {
 		return nil, err
 	}
+	if p.effortOf(best.changes) > o.budget*(1+1e-4) {
+		return nil, fmt.Errorf("%w: it is over the budget, perhaps because the efforts are too unequal", errSolverDisagrees)
+	}
 	plan.Optimal, plan.Sweeps = best.proved && ctx.Err() == nil, p.sweeps
 	p.explain(plan, best.changes)
 	plan.MissesGoal = o.target != nil && plan.Predicted > *o.target+solverSlack*p.makespan
@@ -115,7 +118,7 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error)
 	case !plan.Optimal:
 		plan.Warnings = append(plan.Warnings, stopWarning(ctx, "this is the best plan found until then"))
 	case best.untrimmed != nil:
-		plan.warn("not_least", "smaller improvements may gain as much as those shown: %v", best.untrimmed)
+		plan.warn("not_least", "a plan with less effort may gain as much: %v", best.untrimmed)
 	}
 	if plan.MissesGoal {
 		plan.warn("goal_out_of_reach", "the goal of %s is not reached; the best plan found gains %s", units.Percent(*options.Goal), units.Percent(plan.Gain()))

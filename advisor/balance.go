@@ -22,7 +22,10 @@ type Balance struct {
 	// Functions come in order of gain, and Processors in order of the waiting that they cause.
 	Functions  []UnevenFunction
 	Processors []LateProcessor
-	Warnings   []trace.Warning
+	// Serial has the functions that one processor runs alone and that are much of the critical path, the longest there first.
+	// They have no Gain, since the trace does not show where the others could run them.
+	Serial   []UnevenFunction
+	Warnings []trace.Warning
 }
 
 // UnevenFunction is a function with more time on the critical path than on an average processor that runs it.
@@ -142,6 +145,13 @@ func (a *analysis) balance(functions int, isSideRemark bool) *Balance {
 			Most: f.time[f.heaviest], Gain: a.gainFrom(func(times []float64) { l.evenOut(int32(slot), times) }),
 		})
 	}
+	for _, slot := range largest(len(l.functions), functions, func(slot int) float64 { return critical[l.functions[slot].function] - noteworthyGain*length }) {
+		if f := l.functions[slot]; f.runners == 1 && len(l.code) > 1 {
+			b.Serial = append(b.Serial, UnevenFunction{
+				Function: calls.Functions[f.function], Critical: critical[f.function], Mean: f.mean, Heaviest: a.g.Processors()[f.heaviest], Most: f.mean,
+			})
+		}
+	}
 	slices.SortStableFunc(b.Functions, func(a, b UnevenFunction) int { return cmp.Compare(b.Gain, a.Gain) })
 	return b
 }
@@ -175,7 +185,7 @@ func (l *loads) countAlike() (alike int) {
 	return alike
 }
 
-// waitingCaused blames each wait on the processor that ended it. It needs the finish times of the unchanged run.
+// waitingCaused blames each wait on the processor that ended it, if that was within the phase. It needs the finish times of the unchanged run.
 func (a *analysis) waitingCaused() []float64 {
 	caused, free := make([]float64, len(a.g.Processors())), make([]float64, len(a.g.Processors()))
 	blamed := slices.Clone(a.edges.Processor) // a task on no processor passes the blame on
@@ -188,6 +198,9 @@ func (a *analysis) waitingCaused() []float64 {
 		}
 		if culprit != flat.NoProcessor && culprit != p {
 			caused[culprit] += start - free[p]
+		}
+		if a.isOutsidePhase(task) {
+			blamed[task] = flat.NoProcessor
 		}
 		free[p] = a.finish[task]
 	}

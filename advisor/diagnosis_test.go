@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -119,7 +120,7 @@ func TestScope(t *testing.T) {
 
 func TestNetworkByCallAndCaller(t *testing.T) {
 	n := advisor.FindCriticalPath(graphFile(t, nested), advisor.PathOptions{}).Network
-	want := &advisor.Network{Critical: 8, IdealGain: 0.4, HalvedGain: new(0.2), Calls: []advisor.Call{
+	want := &advisor.Network{Critical: 8, Of: 20, IdealGain: 0.4, HalvedGain: new(0.2), Calls: []advisor.Call{
 		{Name: "MPI_Send", Caller: "loop", Critical: 7, Total: 7}, {Name: "MPI_Send", Caller: "main", Critical: 1, Total: 1},
 	}}
 	if !reflect.DeepEqual(n, want) {
@@ -135,5 +136,28 @@ func TestShortFunctions(t *testing.T) {
 	}
 	if got := codes(advise(t, run, advisor.Options{}).Warnings); got != "short_functions" {
 		t.Errorf("got warnings %q", got)
+	}
+}
+
+func TestAPhaseHasItsOwnNetworkAndWaiting(t *testing.T) {
+	run, err := advisor.Confine(graphFile(t, twoSteps), advisor.Scope{From: 9, To: 11})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if n := advisor.FindCriticalPath(run, advisor.PathOptions{}).Network; n == nil || n.Critical != 1 || n.Of != 2 {
+		t.Errorf("got %+v, want 1 of 2", n)
+	}
+	if run, err = advisor.Confine(graphFile(t, twoSteps), advisor.Scope{To: 9}); err != nil {
+		t.Fatal(err)
+	}
+	if b, err := advisor.FindImbalance(run); err != nil || len(b.Processors) != 1 || b.Processors[0].Waiting != 4 {
+		t.Errorf("got %+v, %v, want only the wait of 4 for p0", b, err)
+	}
+}
+
+func TestBalanceNamesSerialFunctions(t *testing.T) {
+	b, err := advisor.FindImbalance(read(t, testenv.Data("climate"), trace.Options{}))
+	if err != nil || !slices.ContainsFunc(b.Serial, func(f advisor.UnevenFunction) bool { return f.Function.Name == "regrid" && f.Heaviest == "rank0" }) {
+		t.Errorf("got %+v, %v", b, err)
 	}
 }

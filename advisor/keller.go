@@ -121,7 +121,7 @@ func (p *pool) freeCriticalTypes(changes []change, freed *freedTypes, isFirst bo
 }
 
 // solveSeparately solves Keller's program for one critical path with its rivals broken, and again for each rival that is
-// then still longest. A type gets the most that any path wants of it, less what the slowest path makes useless.
+// then the longest of them. A type gets the most that any path wants of it, less what the slowest path makes useless.
 func (p *pool) solveSeparately(ctx context.Context, by taskgraph.By) (solution, []SeparatePath, error) {
 	g, tolerance := p.types.Graph(), tieTolerance*p.makespan
 	_, work := g.Arrays()
@@ -130,15 +130,17 @@ func (p *pool) solveSeparately(ctx context.Context, by taskgraph.By) (solution, 
 	wanted := make([]float64, len(p.limit))
 	var paths []SeparatePath
 	var solved []taskgraph.Path
+	p.sweep(nil)
+	slack := p.sweeper.Slack()
+	rivals := g.Variant(g.Calls(), linegraph.New(g, p.sweeper, nil).OnlyLongest(slack, tolerance), work).Types(by).NewSweeper()
 	for ctx.Err() == nil {
-		p.sweeper.Sweep(wanted)
-		path, tasks := p.sweeper.CriticalPath(), p.sweeper.CriticalTasks()
+		rivals.Sweep(wanted)
+		path, tasks := rivals.CriticalPath(), rivals.CriticalTasks()
 		isSolved := slices.ContainsFunc(solved, func(other taskgraph.Path) bool { return slices.Equal(other.Times, path.Times) })
 		if isSolved || path.Length(nil) < p.makespan-p.tolerance {
 			break
 		}
-		p.sweep(nil)
-		alone := g.Variant(g.Calls(), linegraph.New(g, p.sweeper, tasks).WithoutRivals(p.sweeper.Slack(), tolerance), work)
+		alone := g.Variant(g.Calls(), linegraph.New(g, p.sweeper, tasks).WithoutRivals(slack, tolerance), work)
 		limit := make([]float64, len(p.limit))
 		for _, part := range path.Times {
 			limit[part.Type] = p.limit[part.Type]

@@ -1,9 +1,11 @@
 package advisor_test
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -47,7 +49,8 @@ func allPairs(g *taskgraph.Graph, path []taskgraph.Task) map[ends]float64 {
 		for t := u + 1; t <= sink; t++ {
 			longest := -1.0
 			for _, edge := range incoming[t] {
-				if before, ok := reached[edge.From]; ok && (edge.From != u || t != line[i+1]) {
+				isStep := edge.From == u && (t == line[i+1] || strings.HasPrefix(name(line[i+1]), "sync.") && t == line[i+2])
+				if before, ok := reached[edge.From]; ok && !isStep {
 					longest = max(longest, before+edge.Delay)
 				}
 			}
@@ -213,4 +216,35 @@ func TestCountsMorePathsThanCanBeListed(t *testing.T) {
 	if paths := advisor.FindCriticalPath(&trace.Run{Graph: g}, advisor.PathOptions{}).Paths; !math.IsInf(paths.Count, 1) || math.Abs(paths.Log10-601*math.Log10(4)) > 1e-6 {
 		t.Errorf("got %+v, want 4^601", paths)
 	}
+}
+
+func TestSeparateTiesSolveEveryRivalInAnyOrder(t *testing.T) {
+	// On its own s → a reaches 21, and s → b 23, since u holds s to 9.
+	for _, order := range [][2]string{{"a", "b"}, {"b", "a"}} {
+		run := graphFile(t, fmt.Sprintf(`{"pathtune": 1, "tasks": [{"id": "s", "duration": 10}, {"id": %q, "duration": 20}, {"id": %q, "duration": 20},
+			{"id": "u", "duration": 9}], "edges": [{"from": "s", "to": "a"}, {"from": "s", "to": "b"}, {"from": "u", "to": "b"}]}`, order[0], order[1]))
+		if plan := advise(t, run, advisor.Options{Method: advisor.PathMethod, Ties: advisor.Separate, MaxImprovement: 0.3}); !near(plan.Predicted, 23) {
+			t.Errorf("%v: got %v, want 23", order, plan.Predicted)
+		}
+	}
+}
+
+func TestALongPathIsTunedWhereItIsCheap(t *testing.T) {
+	tasks := `{"id": "rival", "duration": 697}`
+	for i := range 70 {
+		tasks += fmt.Sprintf(`, {"id": "t%d", "duration": 10, "processor": 0}`, i)
+	}
+	run := graphFile(t, `{"pathtune": 1, "limits": {"rival": 0}, "tasks": [`+tasks+`]}`)
+	testenv.OnEachSolver(t, func(t *testing.T, solver lp.Solver) {
+		options := advisor.Options{MaxImprovement: 0.3, Solver: solver, Limits: []advisor.Limit{{Type: "t*", Effort: 1000}, {Type: "t12", Effort: 1}}}
+		for _, options.Method = range []advisor.Method{advisor.PathMethod, advisor.ExactMethod} {
+			if plan := advise(t, run, options); !near(plan.Predicted, 697) || math.Abs(plan.Effort-30) > 1e-3 && codes(plan.Warnings) != "not_least" {
+				t.Errorf("got %v for %v, with %v", plan.Predicted, plan.Effort, plan.Warnings)
+			}
+		}
+		options.Goal = new(2.0 / 700)
+		if plan := advise(t, run, options); math.Abs(plan.Effort-20) > 1e-3 {
+			t.Errorf("the goal takes %v, want 20", plan.Effort)
+		}
+	})
 }

@@ -14,7 +14,9 @@ const leadingShare = 1.0 / 3
 
 // Network is the communication on the critical path: the time of MPI calls that is not waiting, and the delays of edges.
 type Network struct {
-	Critical float64
+	// Critical is that time, and Of the length of the path, or of its part within the phase.
+	Critical, Of float64
+	IsPhase      bool
 	// Calls has the MPI time on the path, the longest first.
 	Calls []Call
 	// IdealGain is the gain if communication took no time. HalvedGain is that for half, or nil if it was not worked out.
@@ -66,7 +68,7 @@ func (a *analysis) idealMakespan() float64 {
 // network returns nil unless communication leads the critical path.
 func (a *analysis) network(withHalved bool) *Network {
 	calls := a.g.Calls()
-	n := &Network{Critical: a.delay}
+	n := &Network{Critical: a.delay, Of: *cmp.Or(a.phaseTime(), &a.makespan), IsPhase: a.phaseTime() != nil}
 	index := map[Call]int{}
 	for site, critical := range a.critical {
 		if !isNetwork(functionAt(calls, site)) {
@@ -83,7 +85,7 @@ func (a *analysis) network(withHalved bool) *Network {
 		n.Calls[index[call]].Total += a.work.SiteTotal(site)
 		n.Critical += critical
 	}
-	if n.Critical == 0 || n.Critical < leadingShare*a.makespan {
+	if n.Critical == 0 || n.Critical < leadingShare*n.Of {
 		return nil
 	}
 	n.Calls = slices.DeleteFunc(n.Calls, func(c Call) bool { return c.Critical == 0 })

@@ -3,9 +3,11 @@ package advisor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/linegraph"
+	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -47,23 +49,44 @@ func (p *pool) suitsPerTask(o objective) bool {
 }
 
 func (p *pool) solvePerTask(ctx context.Context, o objective) (solution, error) {
+	var shortest solution
 	if o.keepsPath {
-		return p.provedAt(p.alongTheLine()), nil
+		shortest = p.provedAt(p.alongTheLine())
+	} else {
+		shortest = p.provedAt(p.giveBackSlack())
 	}
-	shortest := p.provedAt(p.giveBackSlack())
-	if p.types.Graph().Len() <= mostTasksToTrim {
-		least := unconstrained
-		least.target = &shortest.makespan
-		if s, err := p.solveWholeGraph(ctx, least, shortest); err == nil && s.proved { // without CLP the first answer stands
-			shortest = p.provedAt(s.changes)
-		}
-	}
-	if p.effortOf(shortest.changes) <= o.budget {
+	if shortest = p.withLeastEffort(ctx, shortest, o.keepsPath); p.effortOf(shortest.changes) <= o.budget {
 		return shortest, nil
 	}
 	start := p.provedAt(p.withinBudget(p.alongTheLine(), o.budget))
 	start.bound = shortest.makespan
-	return p.solveWholeGraph(ctx, o, start)
+	return p.solveOnWholeGraphOrPool(ctx, o, start)
+}
+
+// solveOnWholeGraphOrPool falls back on the pool, where the built-in solver takes more types.
+func (p *pool) solveOnWholeGraphOrPool(ctx context.Context, o objective, start solution) (solution, error) {
+	s, err := p.solveWholeGraph(ctx, o, start)
+	if errors.Is(err, lp.ErrTooLarge) {
+		return p.runProgram(ctx, o, p.tunable(), start)
+	}
+	return s, err
+}
+
+// withLeastEffort looks for a cheaper plan that is as short. If there may be one, and efforts differ, the plan says so.
+func (p *pool) withLeastEffort(ctx context.Context, shortest solution, keepsPath bool) solution {
+	tunable, least := p.tunable(), unconstrained
+	least.target, least.keepsPath = &shortest.makespan, keepsPath
+	err := errors.New("the graph is too large to look for it")
+	if p.types.Graph().Len() <= mostTasksToTrim {
+		var s solution
+		if s, err = p.solveWholeGraph(ctx, least, shortest); err == nil && s.proved {
+			return p.provedAt(s.changes)
+		}
+	}
+	if slices.ContainsFunc(tunable, func(k int) bool { return p.effort[k] != p.effort[tunable[0]] }) {
+		shortest.untrimmed = err
+	}
+	return shortest
 }
 
 // withinBudget keeps the cheapest savings of a plan by Keller's rule. Each of those gains all that it saves, whichever others are kept.

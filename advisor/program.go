@@ -215,7 +215,7 @@ func (s *programSearch) pathRow(r *row, sign float64) lp.Row {
 func (s *programSearch) splitColumn(parts []float64) int {
 	used, split := s.taken, -1
 	for j, k := range s.types {
-		share := tidy(parts[j]*s.limit[k], s.limit[k])
+		share := s.tidy(k, parts[j]*s.limit[k])
 		if s.state[j] != open || share == 0 {
 			continue
 		}
@@ -232,7 +232,7 @@ func (s *programSearch) splitColumn(parts []float64) int {
 func (s *programSearch) changesOf(parts []float64) []change {
 	var changes []change
 	for j, k := range s.types {
-		if share := tidy(parts[j]*s.limit[k], s.limit[k]); share > 0 {
+		if share := s.tidy(k, parts[j]*s.limit[k]); share > 0 {
 			changes = append(changes, change{k, share})
 		}
 	}

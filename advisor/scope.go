@@ -125,6 +125,19 @@ func clip(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, scope Scope, sites int
 	return work
 }
 
+// isOutsidePhase reports whether most of a task's time is.
+func (a *analysis) isOutsidePhase(task int32) bool {
+	excess := 0.0
+	for i := a.work.End[task-1]; i < a.work.End[task]; i++ {
+		if functionAt(a.g.Calls(), flat.SiteOf(a.work.Key[i])) == outsidePhase {
+			excess += a.work.Time[i]
+		} else {
+			excess -= a.work.Time[i]
+		}
+	}
+	return excess > 0
+}
+
 // phaseTime returns the critical path's time within the scope, or nil if the run is not confined to a phase.
 func (a *analysis) phaseTime() *float64 {
 	calls := a.g.Calls()

@@ -68,7 +68,7 @@ func (p *pool) reachTarget(ctx context.Context, o objective) (solution, error) {
 	}
 	o.target, o.budget = new(max(*o.target, start.makespan)), math.Inf(1) // less effort than start's is within any budget
 	if !o.keepsPath && p.suitsPerTask(o) {
-		return p.solveWholeGraph(ctx, o, start)
+		return p.solveOnWholeGraphOrPool(ctx, o, start)
 	}
 	return p.runProgram(ctx, o, p.tunable(), start)
 }

@@ -91,7 +91,7 @@ func (p *pool) trimOverPool(ctx context.Context, types []int, target float64) ([
 	changes := p.atLimits(types)
 	for i, c := range changes {
 		if j := column[c.typ]; j > 0 {
-			changes[i].share = tidy(c.share*(1-givenBack[j-1]), c.share)
+			changes[i].share = p.tidy(c.typ, c.share*(1-givenBack[j-1]))
 		}
 	}
 	return slices.DeleteFunc(changes, func(c change) bool { return c.share == 0 }), nil
@@ -122,6 +122,14 @@ func scaled(row lp.Row) lp.Row {
 		row.Limit /= largest
 	}
 	return row
+}
+
+// tidy is the function of that name for a type. The less time the type has, the more noise its share has.
+func (p *pool) tidy(k int, share float64) float64 {
+	if short := p.limit[k] - share; short < 1e-7 && short*p.types.Total(k) < 1e-11*p.makespan {
+		return p.limit[k]
+	}
+	return tidy(share, p.limit[k])
 }
 
 // tidy rounds away a solver's noise, so that a fifth reads 0.2 and a type at its limit is exactly there.

@@ -54,6 +54,13 @@ func (p *pool) newWholeGraph(o objective, unit float64) wholeGraph {
 	if o.hasBudget() {
 		w.rows = append(w.rows, spending)
 	}
+	if o.keepsPath { // the run ends no earlier than any path does, and no later than the first
+		kept := lp.Row{Terms: []lp.Term{{Column: w.end, Coefficient: 1}}, Limit: p.rows[0].length / unit}
+		for _, saving := range p.rows[0].savings {
+			kept.Terms = append(kept.Terms, lp.Term{Column: column[saving.Type], Coefficient: saving.Time / p.limit[saving.Type] / unit})
+		}
+		w.rows = append(w.rows, kept)
+	}
 	return w
 }
 
@@ -93,7 +100,7 @@ func (p *pool) solveWholeGraph(ctx context.Context, o objective, start solution)
 	}
 	var changes []change
 	for i, k := range w.types {
-		if share := tidy(x[w.end+1+i], p.limit[k]); share > 0 {
+		if share := p.tidy(k, x[w.end+1+i]); share > 0 {
 			changes = append(changes, change{k, share})
 		}
 	}

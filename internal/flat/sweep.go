@@ -38,11 +38,16 @@ func LatestEdge(edges *Edges, work *Work, finish []float64, task int32) (edge ui
 	for i := edges.End[task-1]; i < edges.End[task]; i++ {
 		from := edges.From[i]
 		ready := finish[from] + edges.DelayOf(i)
-		if ready > start || ready == start && from > 0 && edges.Processor[from] == NoProcessor && work.End[from] == work.End[from-1] {
+		if ready > start || ready == start && IsMeeting(edges, work, from) {
 			edge, start = i, ready
 		}
 	}
 	return edge, start
+}
+
+// IsMeeting reports whether a task only joins others, with no processor and no work.
+func IsMeeting(edges *Edges, work *Work, task int32) bool {
+	return task > 0 && edges.Processor[task] == NoProcessor && work.End[task] == work.End[task-1]
 }
 
 // WalkBack visits the real tasks of a longest path from last to first, and returns its delays together.

@@ -51,13 +51,25 @@ func (l *Line) Savings(most []float64) []float64 {
 	return savings
 }
 
-// WithoutRivals returns the edges with all other longest paths broken: their edges start at the source instead.
+// WithoutRivals returns the edges with all other longest paths broken.
 func (l *Line) WithoutRivals(slack []float64, tolerance float64) *flat.Edges {
+	return l.without(func(edge uint32, task int32) bool {
+		return slack[task]+l.gap(edge, task) <= tolerance && !l.isPathStep(l.edges.From[edge], task)
+	})
+}
+
+// OnlyLongest returns the edges with all paths broken but the longest ones.
+func (l *Line) OnlyLongest(slack []float64, tolerance float64) *flat.Edges {
+	return l.without(func(edge uint32, task int32) bool { return slack[task]+l.gap(edge, task) > tolerance })
+}
+
+// without makes some edges start at the source instead, where they hold nothing back.
+func (l *Line) without(isBroken func(edge uint32, task int32) bool) *flat.Edges {
 	edges := *l.edges
 	edges.From, edges.Delay = slices.Clone(edges.From), slices.Clone(edges.Delay)
 	for task := int32(1); task <= edges.Sink(); task++ {
 		for edge, end := l.incoming(task); edge < end; edge++ {
-			if slack[task]+l.gap(edge, task) <= tolerance && !l.isPathStep(edges.From[edge], task) {
+			if isBroken(edge, task) {
 				if edges.From[edge] = 0; edges.Delay != nil {
 					edges.Delay[edge] = 0
 				}

@@ -50,7 +50,7 @@ func (a advice) document() *document {
 			a.time(*a.PhaseTime), percentOf(a.Makespan-a.Predicted, *a.PhaseTime))
 	}
 	if a.Network != nil {
-		d.say("%s", a.networkRemark(a.Network, a.Makespan))
+		d.say("%s", a.networkRemark(a.Network))
 	}
 	if remark := a.balanceRemark(a.Balance); remark != "" {
 		d.say("%s", remark)
@@ -67,7 +67,7 @@ func (a advice) missedGoal() string {
 	if !a.MissesGoal || !a.Optimal {
 		return ""
 	}
-	return fmt.Sprintf("The goal of %s is out of reach: the most that can be gained is %s. ", units.Percent(*a.options.Goal), units.Percent(a.Gain()))
+	return fmt.Sprintf("The goal of %s is out of reach: the most that a plan%s gains is %s. ", units.Percent(*a.options.Goal), a.rules(), units.Percent(a.Gain()))
 }
 
 func (a advice) sayNothingHelps(d *document) {

@@ -52,12 +52,18 @@ func (b balance) document() *document {
 	const visible = 0.0005
 	uneven := slices.DeleteFunc(slices.Clone(b.Functions), func(f advisor.UnevenFunction) bool { return math.Abs(f.Gain) < visible })
 	if len(uneven) == 0 {
-		d.say("Evening out one %s changes next to nothing.", b.noun())
+		d.say("Evening out any one shared %s changes next to nothing.", b.noun())
 	} else {
 		d.show([]string{b.heading(), "Source", "Heaviest", "There", "Mean", "On the path", "Gain if even"}, 3, len(uneven), func(i int) []string {
 			f := uneven[i]
 			return []string{f.Function.Name, briefSource(f.Function), f.Heaviest, b.time(f.Most), b.time(f.Mean), b.time(f.Critical), units.Percent(f.Gain)}
 		})
+	}
+	if len(b.Serial) > 0 {
+		d.say("These run on one processor only, so they must be tuned or made parallel: %s.", someOf(len(b.Serial), func(i int) string {
+			f := b.Serial[i]
+			return fmt.Sprintf("%s on %s (%s of the critical path)", shorten(f.Function.Name), f.Heaviest, percentOf(f.Critical, b.Makespan))
+		}))
 	}
 	if len(b.Processors) > 0 {
 		d.show([]string{"Processor", "Code", "Others wait for it", "Gain if at the mean"}, 1, len(b.Processors), func(i int) []string {
@@ -77,6 +83,13 @@ type balanceJSON struct {
 	Transfer      float64              `json:"transfer"`
 	Functions     []unevenFunctionJSON `json:"functions"`
 	Processors    []lateProcessorJSON  `json:"processors"`
+	Serial        []serialFunctionJSON `json:"serial"`
+}
+
+type serialFunctionJSON struct {
+	Type      string  `json:"type"`
+	Processor string  `json:"processor"`
+	Critical  float64 `json:"critical_time"`
 }
 
 type unevenFunctionJSON struct {
@@ -100,7 +113,10 @@ func newBalanceJSON(b *advisor.Balance) *balanceJSON {
 	if b == nil {
 		return nil
 	}
-	out := &balanceJSON{b.DataParallel, parallelEfficiency(b), b.LoadBalance, b.Serialisation, b.Transfer, []unevenFunctionJSON{}, []lateProcessorJSON{}}
+	out := &balanceJSON{b.DataParallel, parallelEfficiency(b), b.LoadBalance, b.Serialisation, b.Transfer, []unevenFunctionJSON{}, []lateProcessorJSON{}, []serialFunctionJSON{}}
+	for _, f := range b.Serial {
+		out.Serial = append(out.Serial, serialFunctionJSON{f.Function.Name, f.Heaviest, f.Critical})
+	}
 	for _, f := range b.Functions {
 		out.Functions = append(out.Functions, unevenFunctionJSON{f.Function.Name, optional(f.Function.Source()), f.Critical, f.Mean, f.Heaviest, f.Most, f.Gain})
 	}

@@ -7,27 +7,34 @@ import (
 	"github.com/pathtune/pathtune/internal/units"
 )
 
-func (w wording) networkRemark(n *advisor.Network, makespan float64) string {
-	text := fmt.Sprintf("Communication is %s of the critical path", percentOf(n.Critical, makespan))
+func pathName(n *advisor.Network) string {
+	if n.IsPhase {
+		return "phase's critical path"
+	}
+	return "critical path"
+}
+
+func (w wording) networkRemark(n *advisor.Network) string {
+	text := fmt.Sprintf("Communication is %s of the %s", percentOf(n.Critical, n.Of), pathName(n))
 	if len(n.Calls) > 0 {
 		text += ": " + someOf(len(n.Calls), func(i int) string {
 			call := n.Calls[i]
 			if call.Caller != "" {
 				call.Name += " in " + shorten(call.Caller)
 			}
-			return fmt.Sprintf("%s (%s)", call.Name, percentOf(call.Critical, makespan))
+			return fmt.Sprintf("%s (%s)", call.Name, percentOf(call.Critical, n.Of))
 		})
 	}
 	return fmt.Sprintf("%s. No faster network gains more than %s; try whatif --network 50%%.", text, units.Percent(n.IdealGain))
 }
 
-func (w wording) showNetwork(d *document, n *advisor.Network, makespan float64) {
-	d.say("Communication is %s of the critical path. Halving its time would gain %s, and removing it %s.",
-		percentOf(n.Critical, makespan), units.Percent(*n.HalvedGain), units.Percent(n.IdealGain))
+func (w wording) showNetwork(d *document, n *advisor.Network) {
+	d.say("Communication is %s of the %s. Halving its time would gain %s, and removing it %s.",
+		percentOf(n.Critical, n.Of), pathName(n), units.Percent(*n.HalvedGain), units.Percent(n.IdealGain))
 	if len(n.Calls) > 0 {
 		d.show([]string{"Call", "Caller", "On the path", "Share", "Total"}, 2, len(n.Calls), func(i int) []string {
 			call := n.Calls[i]
-			return []string{call.Name, call.Caller, w.time(call.Critical), percentOf(call.Critical, makespan), w.time(call.Total)}
+			return []string{call.Name, call.Caller, w.time(call.Critical), percentOf(call.Critical, n.Of), w.time(call.Total)}
 		})
 	}
 }

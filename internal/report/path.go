@@ -41,7 +41,7 @@ func (c criticalPath) document() *document {
 		})
 	}
 	if c.Network != nil {
-		c.showNetwork(d, c.Network, c.Makespan)
+		c.showNetwork(d, c.Network)
 	}
 	if len(c.Processors) > 0 {
 		processors := slices.Clone(c.Processors)
