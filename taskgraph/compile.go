@@ -33,33 +33,65 @@ func (e *CycleError) Error() string {
 
 // Compile places a workload. If its jobs wait for each other, the error is a *CycleError.
 func Compile(workload *Workload, placement Placement) (*Graph, error) {
+	c, err := sortJobs(workload, placement)
+	if err != nil {
+		return nil, err
+	}
+	edges := flat.NewEdges(len(placement.Processors), len(workload.Jobs), len(workload.Dependencies))
+	work := flat.NewWork(len(workload.Calls.Sites), len(workload.Jobs), len(workload.Jobs))
+	ids := make([]string, 1, len(workload.Jobs)+1)
+	for _, index := range c.order {
+		edges.Begin(int32(c.jobs[index].processor))
+		for _, i := range c.jobs[index].incoming {
+			d := workload.Dependencies[i]
+			edges.AfterDelay(int32(c.jobs[d.From].task), d.Delay)
+		}
+		for _, piece := range workload.Jobs[index].Work {
+			work.Spend(piece.key(), piece.Time)
+		}
+		work.EndTask()
+		ids = append(ids, workload.Jobs[index].ID)
+	}
+	edges.Finish()
+	work.EndTask()
+	names := make([]string, len(placement.Processors))
+	for p, processor := range placement.Processors {
+		names[p] = processor.Name
+	}
+	g, err := Assemble(workload.Calls, names, edges, work)
+	if err != nil {
+		return nil, err
+	}
+	g.ids = ids
+	return g, nil
+}
+
+// Order checks the workload, and returns the indices of its jobs with each after all that it waits for.
+func (w *Workload) Order() ([]int, error) {
+	c, err := sortJobs(w, Placement{})
+	if err != nil {
+		return nil, err
+	}
+	return c.order, nil
+}
+
+func sortJobs(workload *Workload, placement Placement) (*compiler, error) {
 	if err := workload.check(); err != nil {
 		return nil, err
 	}
-	c := compiler{workload: workload, jobs: make([]compiledJob, len(workload.Jobs))}
-	names, err := c.place(placement)
-	if err != nil {
+	c := &compiler{workload: workload, jobs: make([]compiledJob, len(workload.Jobs))}
+	if err := c.place(placement); err != nil {
 		return nil, err
 	}
 	for i, d := range workload.Dependencies {
 		c.jobs[d.To].incoming = append(c.jobs[d.To].incoming, int32(i))
 	}
-	c.edges = flat.NewEdges(len(names), len(workload.Jobs), len(workload.Dependencies))
-	c.work = flat.NewWork(len(workload.Calls.Sites), len(workload.Jobs), len(workload.Jobs))
-	c.ids = make([]string, 1, len(workload.Jobs)+2)
 	for job := range c.jobs {
 		if err := c.addWithAncestors(job); err != nil {
 			return nil, err
 		}
 	}
-	c.edges.Finish()
-	c.work.EndTask()
-	g, err := Assemble(workload.Calls, names, c.edges, c.work)
-	if err != nil {
-		return nil, err
-	}
-	g.ids = c.ids
-	return g, nil
+	return c, nil
 }
 
 func (w *Workload) check() error {
@@ -78,6 +110,11 @@ func (w *Workload) check() error {
 				return fmt.Errorf("task %q takes %v: a time must be 0 or more", job.ID, work.Time)
 			}
 			total += work.Time
+		}
+		for _, time := range job.Durations {
+			if total += time; !(time >= 0) || time > 0 && job.Time() == 0 {
+				return fmt.Errorf("task %q takes %v on some processor: a time must be 0 or more, and 0 if it has no work", job.ID, time)
+			}
 		}
 	}
 	for i, d := range w.Dependencies {
@@ -98,9 +135,7 @@ func (w *Workload) check() error {
 type compiler struct {
 	workload *Workload
 	jobs     []compiledJob
-	edges    *flat.Edges
-	work     *flat.Work
-	ids      []string
+	order    []int
 	stack    []int
 }
 
@@ -112,25 +147,23 @@ type compiledJob struct {
 	task      Task    // source until it is added
 }
 
-func (c *compiler) place(placement Placement) ([]string, error) {
+func (c *compiler) place(placement Placement) error {
 	for i := range c.jobs {
 		c.jobs[i].processor, c.jobs[i].previous = None, None
 	}
-	names := make([]string, len(placement.Processors))
 	for p, processor := range placement.Processors {
-		names[p] = processor.Name
 		previous := None
 		for _, job := range processor.Jobs {
 			if job < 0 || job >= len(c.jobs) {
-				return nil, fmt.Errorf("processor %q runs a task that does not exist", processor.Name)
+				return fmt.Errorf("processor %q runs a task that does not exist", processor.Name)
 			}
 			if c.jobs[job].processor != None {
-				return nil, fmt.Errorf("task %q is placed twice", c.workload.Jobs[job].ID)
+				return fmt.Errorf("task %q is placed twice", c.workload.Jobs[job].ID)
 			}
 			c.jobs[job].processor, c.jobs[job].previous, previous = p, previous, job
 		}
 	}
-	return names, nil
+	return nil
 }
 
 // addWithAncestors is a depth-first search without recursion, since chains may be millions long.
@@ -143,7 +176,8 @@ func (c *compiler) addWithAncestors(root int) error {
 		top := c.stack[len(c.stack)-1]
 		job := &c.jobs[top]
 		if job.visited > len(job.incoming) {
-			c.add(top)
+			c.order = append(c.order, top)
+			job.task = Task(len(c.order))
 			c.stack = c.stack[:len(c.stack)-1]
 			continue
 		}
@@ -161,20 +195,6 @@ func (c *compiler) addWithAncestors(root int) error {
 		}
 	}
 	return nil
-}
-
-func (c *compiler) add(index int) {
-	job := &c.jobs[index]
-	job.task = Task(c.edges.Begin(int32(job.processor)))
-	c.ids = append(c.ids, c.workload.Jobs[index].ID)
-	for _, i := range job.incoming {
-		d := c.workload.Dependencies[i]
-		c.edges.AfterDelay(int32(c.jobs[d.From].task), d.Delay)
-	}
-	for _, work := range c.workload.Jobs[index].Work {
-		c.work.Spend(work.key(), work.Time)
-	}
-	c.work.EndTask()
 }
 
 func (c *compiler) cycleFrom(first int) error {

@@ -11,6 +11,16 @@ type Workload struct {
 type Job struct {
 	ID   string
 	Work []Work
+	// Durations, if not nil, is its time on each processor of a platform, for a scheduler. A Graph uses Work.
+	Durations []float64
+}
+
+// Time returns the time of all the job's work.
+func (j Job) Time() (time float64) {
+	for _, work := range j.Work {
+		time += work.Time
+	}
+	return time
 }
 
 // Dependency makes one job wait for another. From and To index Workload.Jobs.

@@ -9,10 +9,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/trace/internal/academic"
 	"github.com/pathtune/pathtune/trace/internal/graphfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 	"github.com/pathtune/pathtune/trace/internal/mpi"
@@ -23,9 +25,35 @@ type Format string
 
 // The formats that Read knows.
 const (
-	OTF2 Format = "otf2"
-	JSON Format = "json"
+	OTF2   Format = "otf2"
+	JSON   Format = "json"
+	DOT    Format = "dot"
+	GXL    Format = "gxl"
+	STG    Format = "stg"
+	DAGGEN Format = "daggen"
 )
+
+// textFormats are told apart by how their text begins.
+var textFormats = []struct {
+	format Format
+	begins *regexp.Regexp
+	read   func(path string, text []byte) (*ingest.Result, error)
+}{
+	{JSON, regexp.MustCompile(`^\s*\{`), graphfile.Read},
+	{DOT, regexp.MustCompile(`(?i)^(\s|(//|#).*|(?s:/\*.*?\*/))*(strict\s+)?(di)?graph\b`), academic.ReadDOT},
+	{GXL, regexp.MustCompile(`(?s)^\s*(<[?!].*)?<gxl\b`), academic.ReadGXL},
+	{STG, regexp.MustCompile(`^(\s|#.*)*\d+\s(\s|#.*)*0\s+\d+\s+0\s`), academic.ReadSTG},
+	{DAGGEN, regexp.MustCompile(`(?i)^(\s|//.*)*NODE_COUNT\b`), academic.ReadDAGGEN},
+}
+
+// Formats returns all that Read knows.
+func Formats() []Format {
+	formats := []Format{OTF2}
+	for _, f := range textFormats {
+		formats = append(formats, f.format)
+	}
+	return formats
+}
 
 // DefaultEagerLimit is the size in bytes above which a send is taken to wait for its receive.
 const DefaultEagerLimit = 64 << 10
@@ -66,18 +94,26 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 			options.EagerLimit = DefaultEagerLimit
 		}
 		result, err = mpi.Read(ctx, path, mpi.Options{WholeRun: options.WholeRun, EagerLimit: uint64(max(options.EagerLimit, 0)), Progress: options.Progress})
-	case JSON:
-		var text []byte
-		if text, err = io.ReadAll(textfile.Decode(content)); err == nil {
-			result, err = graphfile.Read(path, text)
-		}
 	default:
-		err = fmt.Errorf("unknown input format %q", options.Format)
+		result, err = readText(path, content, options.Format)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return newRun(options.Format, result), nil
+}
+
+func readText(path string, content io.Reader, format Format) (*ingest.Result, error) {
+	for _, f := range textFormats {
+		if f.format == format {
+			text, err := io.ReadAll(textfile.Decode(content))
+			if err != nil {
+				return nil, err
+			}
+			return f.read(path, text)
+		}
+	}
+	return nil, fmt.Errorf("unknown input format %q", format)
 }
 
 // resolve finds the anchor file if path is a folder.
@@ -123,8 +159,11 @@ func detect(path string, content *bufio.Reader) (Format, error) {
 		return "", err
 	case len(text) == 0:
 		return "", fmt.Errorf("%s: the file is empty", path)
-	case text[0] == '{':
-		return JSON, nil
 	}
-	return "", fmt.Errorf("%s: byte 0: this is neither an OTF2 anchor file (such as traces.otf2) nor a JSON graph file", path)
+	for _, f := range textFormats {
+		if f.begins.Match(text) {
+			return f.format, nil
+		}
+	}
+	return "", fmt.Errorf("%s: byte 0: this is neither an OTF2 anchor file (such as traces.otf2) nor a graph as JSON, DOT, GXL, STG or DAGGEN", path)
 }

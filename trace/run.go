@@ -64,6 +64,15 @@ func (r *Run) Workload() (*taskgraph.Workload, taskgraph.Placement) {
 	return r.workload, r.placement
 }
 
+// WithWorkload returns the run with other tasks or places. What was measured no longer holds, and is left out.
+func (r *Run) WithWorkload(workload *taskgraph.Workload, placement taskgraph.Placement) (*Run, error) {
+	graph, err := taskgraph.Compile(workload, placement)
+	if err != nil {
+		return nil, err
+	}
+	return &Run{Format: r.Format, Graph: graph, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings, workload: workload, placement: placement}, nil
+}
+
 // WriteJSON writes the run as a graph file, which reads back to the same graph.
 func (r *Run) WriteJSON(w io.Writer) error {
 	result := &ingest.Result{

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/pathtune/pathtune/internal/suggest"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -120,12 +122,15 @@ func (r *reader) readTasks() error {
 		if err != nil {
 			return r.errorAt(t.offset, "task %q %v", id, err)
 		}
-		r.workload.Jobs = append(r.workload.Jobs, taskgraph.Job{ID: id, Work: work})
+		r.workload.Jobs = append(r.workload.Jobs, taskgraph.Job{ID: id, Work: work, Durations: t.item.Durations})
 	}
 	return nil
 }
 
 func (r *reader) workOf(t task) ([]taskgraph.Work, error) {
+	if len(t.Durations) > 0 && t.Duration == nil && t.Work == nil {
+		t.Duration = new(stat.Mean(t.Durations, nil))
+	}
 	times := t.Work
 	switch {
 	case t.Work != nil && (t.Duration != nil || t.Type != ""):

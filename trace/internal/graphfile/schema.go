@@ -50,6 +50,7 @@ type task struct {
 	ID        name               `json:"id"`
 	Type      name               `json:"type,omitempty"`
 	Duration  *float64           `json:"duration,omitempty"`
+	Durations []float64          `json:"durations,omitempty"`
 	Processor name               `json:"processor,omitempty"`
 	Start     *float64           `json:"start,omitempty"`
 	Work      map[string]float64 `json:"work,omitzero"`
