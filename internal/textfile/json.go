@@ -1,0 +1,26 @@
+package textfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// JSONError words a fault of decoding text, with its line where that is known.
+func JSONError(name string, text []byte, err error) error {
+	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n")) }
+	var syntax *json.SyntaxError
+	var wrongType *json.UnmarshalTypeError
+	switch {
+	case errors.As(err, &syntax):
+		return fmt.Errorf("%s:%d: not valid JSON: %w", name, lineAt(syntax.Offset-1), err)
+	case errors.As(err, &wrongType):
+		return fmt.Errorf("%s:%d: %q cannot be a JSON %s", name, lineAt(wrongType.Offset), strings.ToLower(wrongType.Field), wrongType.Value)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("%s:%d: the file is empty or cut short", name, lineAt(int64(len(text))))
+	}
+	return fmt.Errorf("%s: %s", name, strings.Replace(err.Error(), "json: unknown field", "unknown key", 1))
+}

@@ -1,0 +1,87 @@
+package sched
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Validate checks a schedule against the rules at Platform, and returns the first one that it breaks.
+// It works from the workload itself, and on purpose shares no code with the algorithms.
+// A job on several processors may take any time from its share of its work upwards.
+func Validate(w *taskgraph.Workload, platform Platform, s *Schedule) error {
+	if len(s.Slots) != len(w.Jobs) {
+		return fmt.Errorf("there are %d slots for %d tasks", len(s.Slots), len(w.Jobs))
+	}
+	tolerance, end := 1e-9*s.Makespan, 0.0
+	byProcessor := make([][]int, len(platform.Processors))
+	for job, slot := range s.Slots {
+		if err := validateSlot(w.Jobs[job], slot, platform, tolerance); err != nil {
+			return fmt.Errorf("task %q %w", w.Jobs[job].ID, err)
+		}
+		for _, p := range slot.Processors {
+			byProcessor[p] = append(byProcessor[p], job)
+		}
+		end = max(end, slot.Finish)
+	}
+	if !(math.Abs(end-s.Makespan) <= tolerance) || s.LowerBound > end+tolerance {
+		return fmt.Errorf("the last task ends at %v, but the makespan is given as %v and its lower bound as %v", end, s.Makespan, s.LowerBound)
+	}
+	for p, jobs := range byProcessor {
+		slices.SortFunc(jobs, func(a, b int) int {
+			return cmp.Or(cmp.Compare(s.Slots[a].Start, s.Slots[b].Start), cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish))
+		})
+		for i := 1; i < len(jobs); i++ {
+			if s.Slots[jobs[i]].Start < s.Slots[jobs[i-1]].Finish-tolerance {
+				return fmt.Errorf("tasks %q and %q overlap on processor %d", w.Jobs[jobs[i-1]].ID, w.Jobs[jobs[i]].ID, p)
+			}
+		}
+	}
+	return validateEdges(w, platform, s, tolerance)
+}
+
+func validateSlot(job taskgraph.Job, slot Slot, platform Platform, tolerance float64) error {
+	if len(slot.Processors) == 0 || !(slot.Start >= 0) {
+		return fmt.Errorf("has no processor, or starts at %v", slot.Start)
+	}
+	rate := 0.0
+	for i, p := range slot.Processors {
+		if p < 0 || p >= len(platform.Processors) || slices.Contains(slot.Processors[:i], p) || job.Durations != nil && p >= len(job.Durations) {
+			return fmt.Errorf("cannot have the processors %v", slot.Processors)
+		}
+		alone := job.Time() / cmp.Or(platform.Processors[p].Speed, 1)
+		if job.Durations != nil {
+			alone = job.Durations[p]
+		}
+		rate += 1 / alone
+	}
+	if length := slot.Finish - slot.Start; !(length >= 1/rate-tolerance) || len(slot.Processors) == 1 && length > 1/rate+tolerance {
+		return fmt.Errorf("runs for %v, and takes %v", length, 1/rate)
+	}
+	return nil
+}
+
+func validateEdges(w *taskgraph.Workload, platform Platform, s *Schedule, tolerance float64) error {
+	givesBandwidth := false
+	for _, processor := range platform.Processors {
+		givesBandwidth = givesBandwidth || processor.Bandwidth != 0
+	}
+	for _, d := range w.Dependencies {
+		from, to := s.Slots[d.From], s.Slots[d.To]
+		arrival := from.Finish
+		if p, q := from.Processors[0], to.Processors[0]; p != q {
+			size := d.Delay
+			if givesBandwidth && d.Bytes != 0 {
+				size = d.Bytes
+			}
+			arrival += platform.Latency + max(size/cmp.Or(platform.Processors[p].Bandwidth, 1), size/cmp.Or(platform.Processors[q].Bandwidth, 1))
+		}
+		if to.Start < arrival-tolerance {
+			return fmt.Errorf("task %q starts at %v, and its input from %q arrives at %v", w.Jobs[d.To].ID, to.Start, w.Jobs[d.From].ID, arrival)
+		}
+	}
+	return nil
+}
