@@ -59,6 +59,8 @@ type Plan struct {
 	// Sweeps is how often the search replayed the graph.
 	Sweeps int
 
+	// Loop is nil except from AdviseAndReschedule.
+	Loop *Loop
 	// Steps is nil except under PathMethod.
 	Steps *PathSteps
 	// Network is nil unless communication leads the critical path.
@@ -120,10 +122,16 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error)
 	case best.untrimmed != nil:
 		plan.warn("not_least", "a plan with less effort may gain as much: %v", best.untrimmed)
 	}
-	if plan.MissesGoal {
-		plan.warn("goal_out_of_reach", "the goal of %s is not reached; the best plan found gains %s", units.Percent(*options.Goal), units.Percent(plan.Gain()))
-	}
+	plan.warnOfMissedGoal(options)
 	return plan, nil
+}
+
+const goalOutOfReach = "goal_out_of_reach"
+
+func (p *Plan) warnOfMissedGoal(options Options) {
+	if p.MissesGoal {
+		p.warn(goalOutOfReach, "the goal of %s is not reached; the best plan found gains %s", units.Percent(*options.Goal), units.Percent(p.Gain()))
+	}
 }
 
 func prepare(run *trace.Run, options Options) (*pool, []trace.Warning, error) {

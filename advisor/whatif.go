@@ -18,6 +18,7 @@ type Scenario struct {
 	Balance []string
 	// Network is the share to take off the time of communication.
 	Network float64
+	Moves   []Move
 }
 
 // Improvement takes a share, from 0 to 1, off the time of the named type.
@@ -28,7 +29,10 @@ type Improvement struct {
 
 // WhatIf predicts the run under a scenario. An unknown or repeated name is a *NameError.
 func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
-	changed, err := rearranged(run.Graph, scenario)
+	changed, err := moved(run, scenario.Moves)
+	if err == nil {
+		changed, err = rearranged(changed, scenario)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +54,7 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 	p := newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
 	after, makespan := p.evaluate(changes), p.makespan
 	if changed != run.Graph {
-		makespan = run.Graph.Types(taskgraph.ByFunction).NewSweeper().Sweep(nil)
+		makespan = makespanOf(run)
 	}
 	return &Prediction{Makespan: makespan, Predicted: after.makespan, Model: Fixed, After: breakDown(types, after.path, changes), Warnings: warningsOf(run)}, nil
 }

@@ -1,0 +1,225 @@
+package advisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Redispatched places the tasks of the changed run anew.
+const Redispatched Model = "redispatched"
+
+// ErrPinned refuses to move the tasks of an MPI program.
+var ErrPinned = errors.New("the tasks of an MPI trace cannot leave their rank, so they cannot be scheduled anew")
+
+// Rescheduling says how a run's tasks are placed anew.
+type Rescheduling struct {
+	// Platform may have no processors, for those of the run.
+	Platform  sched.Platform
+	Scheduler sched.Options
+}
+
+// Loop is what tuning and rescheduling reach, apart and together. Together they reach the plan's Predicted.
+type Loop struct {
+	TuningAlone, ReschedulingAlone float64
+	// Rounds is how often a tuned run was scheduled.
+	Rounds int
+	// Run has the schedule that goes with the plan, and the times before tuning. Untuned is its makespan.
+	Run     *trace.Run
+	Untuned float64
+}
+
+// PlatformOf returns equal processors for a run: its own, and one more for each task that has none.
+func PlatformOf(run *trace.Run) (sched.Platform, error) {
+	const mostUnplaced = 1024
+	var platform sched.Platform
+	for _, name := range run.Graph.Processors() {
+		platform.Processors = append(platform.Processors, sched.Processor{Name: name})
+	}
+	if len(platform.Processors) > 0 && !isPlaced(run) { // the input only says how many
+		return platform, nil
+	}
+	unplaced := 0
+	for t := range run.Graph.Tasks() {
+		if run.Graph.Processor(t) == taskgraph.None {
+			unplaced++
+		}
+	}
+	if unplaced > mostUnplaced {
+		return platform, fmt.Errorf("%d tasks have no processor: say how many processors there are", unplaced)
+	}
+	for _, spare := range sched.Uniform(len(platform.Processors) + unplaced).Processors {
+		if unplaced > 0 && !slices.Contains(run.Graph.Processors(), spare.Name) {
+			platform.Processors, unplaced = append(platform.Processors, spare), unplaced-1
+		}
+	}
+	return platform, nil
+}
+
+func isPlaced(run *trace.Run) bool {
+	for t := range run.Graph.Tasks() {
+		if run.Graph.Processor(t) != taskgraph.None {
+			return true
+		}
+	}
+	return false
+}
+
+// Reschedule returns a new schedule of the run's tasks, and the run that follows it.
+func Reschedule(ctx context.Context, run *trace.Run, r Rescheduling) (*sched.Schedule, *trace.Run, error) {
+	workload, _ := run.Workload()
+	return r.apply(ctx, run, workload)
+}
+
+// apply schedules a workload, which is the run's or a tuned copy, and gives the run's own tasks those places.
+func (r Rescheduling) apply(ctx context.Context, run *trace.Run, workload *taskgraph.Workload) (_ *sched.Schedule, _ *trace.Run, err error) {
+	if run.Pinned {
+		return nil, nil, ErrPinned
+	}
+	if len(r.Platform.Processors) == 0 {
+		if r.Platform, err = PlatformOf(run); err != nil {
+			return nil, nil, err
+		}
+	}
+	schedule, err := sched.Run(ctx, workload, r.Platform, r.Scheduler)
+	if err != nil {
+		return nil, nil, err
+	}
+	original, _ := run.Workload()
+	timed, placement, err := schedule.Placed(original, r.Platform)
+	if err != nil {
+		return nil, nil, err
+	}
+	placed, err := run.WithWorkload(timed, placement)
+	return schedule, placed, err
+}
+
+// looper takes turns at advising and scheduling.
+type looper struct {
+	Rescheduling
+	ctx      context.Context
+	run      *trace.Run
+	options  Options
+	makespan float64 // of the schedule in hand
+	rounds   int
+}
+
+type advised struct {
+	run  *trace.Run
+	plan *Plan
+}
+
+// AdviseAndReschedule advises, applies the plan, schedules again, and repeats until that gains nothing. It does so from the
+// schedule in hand and from a new one, and keeps a new schedule only if it is better. A run with no placement is first
+// scheduled on the platform, if one is given. The plan is never proved best.
+func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r Rescheduling) (*Plan, error) {
+	_, fresh, err := Reschedule(ctx, run, r)
+	if err != nil {
+		return nil, err
+	}
+	inHand := run
+	if len(r.Platform.Processors) > 0 && !isPlaced(run) {
+		inHand = fresh
+	}
+	l := &looper{Rescheduling: r, ctx: ctx, run: run, options: options, makespan: makespanOf(inHand)}
+	best, err := l.advise(inHand)
+	if err != nil {
+		return nil, err
+	}
+	loop := &Loop{TuningAlone: best.plan.Predicted, ReschedulingAlone: min(l.makespan, makespanOf(fresh))}
+	if best, err = l.iterate(best); err != nil {
+		return nil, err
+	}
+	if makespanOf(fresh) < l.makespan {
+		other, err := l.advise(fresh)
+		if err == nil {
+			other, err = l.iterate(other)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if l.isBetter(other.plan, best.plan) {
+			best = other
+		}
+	}
+	plan := best.plan
+	loop.Rounds, loop.Run, loop.Untuned = l.rounds, best.run, plan.Makespan
+	if plan.Optimal && ctx.Err() != nil {
+		plan.Warnings = append(plan.Warnings, stopWarning(ctx, "this is the best plan and schedule found until then"))
+	}
+	plan.Makespan, plan.Model, plan.Optimal, plan.Bound, plan.Loop = l.makespan, Redispatched, false, nil, loop
+	plan.Warnings = slices.DeleteFunc(plan.Warnings, func(w trace.Warning) bool { return w.Code == goalOutOfReach })
+	plan.warnOfMissedGoal(options)
+	return plan, nil
+}
+
+func makespanOf(run *trace.Run) float64 {
+	return run.Graph.Types(taskgraph.ByFunction).NewSweeper().Sweep(nil)
+}
+
+// advise keeps a goal and a malus in terms of the schedule in hand.
+func (l *looper) advise(run *trace.Run) (advised, error) {
+	options, ratio := l.options, shareOf(l.makespan, makespanOf(run))
+	if options.Malus = min(1, options.Malus*ratio); options.Goal != nil {
+		options.Goal = new(max(0, 1-(1-*options.Goal)*ratio))
+	}
+	plan, err := Advise(l.ctx, run, options)
+	return advised{run, plan}, err
+}
+
+func (l *looper) isBetter(a, b *Plan) bool {
+	const margin = 1e-7
+	if l.options.Goal != nil && !b.MissesGoal {
+		return !a.MissesGoal && a.Effort < b.Effort*(1-margin)
+	}
+	extraTypes := float64(len(a.Recommendations) - len(b.Recommendations))
+	return a.Predicted+l.options.Malus*l.makespan*extraTypes < b.Predicted-margin*l.makespan
+}
+
+func (l *looper) iterate(best advised) (advised, error) {
+	for l.ctx.Err() == nil {
+		l.rounds++
+		_, placed, err := l.apply(l.ctx, l.run, l.tuned(best))
+		if err != nil {
+			return best, err
+		}
+		next, err := l.advise(placed)
+		if err != nil || !l.isBetter(next.plan, best.plan) {
+			return best, err
+		}
+		best = next
+	}
+	return best, nil
+}
+
+// tuned returns the run's workload with a plan applied to it. Limits always refer to that original.
+func (l *looper) tuned(a advised) *taskgraph.Workload {
+	original, _ := l.run.Workload()
+	workload := &taskgraph.Workload{Calls: original.Calls, Jobs: slices.Clone(original.Jobs), Dependencies: original.Dependencies}
+	shares, jobs := map[string]float64{}, map[string]*taskgraph.Job{}
+	for _, r := range a.plan.Recommendations {
+		shares[r.Type] = r.Improvement
+	}
+	for i, job := range workload.Jobs {
+		jobs[job.ID] = &workload.Jobs[i]
+	}
+	types := a.run.Graph.Types(l.options.By)
+	for t := range a.run.Graph.Tasks() {
+		job, piece := jobs[a.run.Graph.ID(t)], 0
+		before := job.Time()
+		job.Work, job.Durations = slices.Clone(job.Work), slices.Clone(job.Durations)
+		for k := range types.Work(t) {
+			job.Work[piece].Time *= 1 - shares[types.Name(k)]
+			piece++
+		}
+		for p := range job.Durations {
+			job.Durations[p] *= shareOf(job.Time(), before)
+		}
+	}
+	return workload
+}
