@@ -1,13 +1,19 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/lp"
+	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/trace"
 )
 
 func adviseCommand() *cobra.Command {
@@ -23,7 +29,7 @@ Ctrl-C during the search prints the best plan so far.`,
 	}
 	var options advisor.Options
 	var findSolver func() (lp.Solver, error)
-	read, output, readLimits, startSearch := addScopedInput(cmd), addOutput(cmd), addLimits(cmd, &options), addTimeLimit(cmd)
+	input, output, readLimits, startSearch := addScopedInput(cmd), addOutput(cmd), addLimits(cmd, &options), addTimeLimit(cmd)
 	addEffort(cmd, &options)
 	addFlag(cmd, &options.Top, flagSpec{"top", "N|all", "3", "how many functions to tune at most"}, parseCountOrAll, "all")
 	addShare(cmd, &options.Malus, "malus", "", "the gain that each further function must bring")
@@ -31,7 +37,18 @@ Ctrl-C during the search prints the best plan so far.`,
 	addWord(cmd, &options.Ties, "ties", "how the path method treats several critical paths", word("coupled", advisor.Coupled), word("separate", advisor.Separate))
 	addFlag(cmd, &options.Rounds, flagSpec{"iterate", "N|all", "1", "how many rounds of the path method"}, parseCountOrAll, "all")
 	addWord(cmd, &findSolver, "solver", "auto takes CLP where it is installed", word("auto", always(lp.Auto())), word("gonum", always(lp.Gonum())), word("clp", lp.CLP))
-	cmd.RunE = func(*cobra.Command, []string) (err error) {
+	algorithm := cmd.Flags().String("reschedule", "", "take turns with scheduling anew, by this `ALGORITHM` of the schedule command")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("reschedule", cobra.FixedCompletions(sched.Algorithms(), cobra.ShellCompDirectiveNoFileComp)))
+	path := cmd.Flags().StringP("output", "o", "", "with --reschedule, write the graph with its new schedule to this `FILE`")
+	forbidScope(cmd, "reschedule")
+	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
+		read, advise, err := chooseAdvisor(input, *algorithm, *path)
+		if err != nil {
+			return err
+		}
+		if err := checkGraphOutput(*path, args[0], input.platform.path, cmd.Flag("limits").Value.String()); err != nil {
+			return err
+		}
 		applyImpliedOptions(&options, cmd.Flags().Changed)
 		if err := options.Check(); err != nil {
 			return err
@@ -48,13 +65,38 @@ Ctrl-C during the search prints the best plan so far.`,
 		}
 		ctx, stop := startSearch()
 		defer stop()
-		plan, err := advisor.Advise(ctx, run, options)
-		if err != nil {
+		plan, err := advise(ctx, run, options)
+		if errors.Is(err, advisor.ErrPinned) {
+			return aboutInput(cmd, err)
+		} else if err != nil {
 			return inputError{err}
+		}
+		if plan.Loop != nil {
+			if err := writeGraph(cmd, *path, plan.Loop.Run); err != nil {
+				return err
+			}
 		}
 		return asInputError(report.Advice(output(), run, options, plan))
 	}
 	return cmd
+}
+
+type adviseFunc func(context.Context, *trace.Run, advisor.Options) (*advisor.Plan, error)
+
+// chooseAdvisor returns how to read and how to advise. The loop places the run itself.
+func chooseAdvisor(input *scopedInput, algorithm, outputPath string) (func() (*trace.Run, error), adviseFunc, error) {
+	switch algorithm = strings.ToLower(algorithm); {
+	case !input.cmd.Flags().Changed("reschedule") && outputPath == "":
+		return input.read, advisor.Advise, nil
+	case !input.cmd.Flags().Changed("reschedule"):
+		return nil, nil, errors.New("-o writes the schedule of --reschedule; redirect the output to keep the advice")
+	case !slices.Contains(sched.Algorithms(), algorithm):
+		return nil, nil, fmt.Errorf("--reschedule must be one of %s", strings.Join(sched.Algorithms(), ", "))
+	}
+	r, err := input.platform.rescheduling(algorithm)
+	return input.asWritten, func(ctx context.Context, run *trace.Run, options advisor.Options) (*advisor.Plan, error) {
+		return advisor.AdviseAndReschedule(ctx, run, options, r)
+	}, err
 }
 
 func always(solver lp.Solver) func() (lp.Solver, error) {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -15,15 +13,15 @@ func balanceCommand() *cobra.Command {
 		Short:   "Show which ranks and functions make the others wait, and what evening them out gains",
 		Example: "  pathtune balance testdata/tachyon",
 	}
-	read, output := addScopedInput(cmd), addOutput(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	read, output := addScopedInput(cmd).read, addOutput(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
 		run, err := read()
 		if err != nil {
 			return err
 		}
 		balance, err := advisor.FindImbalance(run)
 		if err != nil {
-			return inputError{fmt.Errorf("%s: %w", args[0], err)}
+			return aboutInput(cmd, err)
 		}
 		return asInputError(report.Balance(output(), run, balance))
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 func benchCommand() *cobra.Command {
-	return groupCommand("bench SUITE", "Run a benchmark suite", benchAdviceCommand())
+	return groupCommand("bench SUITE", "Run a benchmark suite", benchAdviceCommand(), benchSchedulersCommand(), benchOptSchedCommand(), benchMergeCommand())
 }
 
 func benchAdviceCommand() *cobra.Command {

@@ -18,7 +18,7 @@ func curveCommand() *cobra.Command {
   pathtune curve testdata/climate --type ocean_solve`,
 	}
 	var options advisor.Options
-	read, output, readLimits, startSearch := addScopedInput(cmd), addOutput(cmd), addLimits(cmd, &options), addTimeLimit(cmd)
+	read, output, readLimits, startSearch := addScopedInput(cmd).read, addOutput(cmd), addLimits(cmd, &options), addTimeLimit(cmd)
 	addFlag(cmd, &options.Top, flagSpec{"top", "N|all", "10", "how many functions to go up to"}, parseCountOrAll, "all")
 	name := cmd.Flags().String("type", "", "show the gain as 0 to 100% comes off the function of this `NAME`")
 	cmd.RunE = func(*cobra.Command, []string) error {

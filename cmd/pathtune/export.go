@@ -27,17 +27,18 @@ func exportCommand() *cobra.Command {
 	}
 	var options advisor.Options
 	var export exporter
-	read, readLimits := addRegionInput(cmd, &advisor.Scope{}), addLimits(cmd, &options)
+	read, readLimits := addRegionInput(cmd, &advisor.Scope{}).read, addLimits(cmd, &options)
 	addEffort(cmd, &options)
-	addWord(cmd, &export, "to", "the format to write", word[exporter]("json", exportJSON), word[exporter]("mps", advisor.WriteMPS), word[exporter]("scorep-filter", exportFilter))
+	addWord(cmd, &export, "to", "the format to write", word[exporter]("json", exportJSON), word[exporter]("dot", exportDOT),
+		word[exporter]("mps", advisor.WriteMPS), word[exporter]("scorep-filter", exportFilter))
 	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE` and not to standard output")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		isMPS := strings.EqualFold(cmd.Flag("to").Value.String(), "mps")
 		if !isMPS && slices.ContainsFunc([]string{"by", "max-improvement", "limits", "effort", "budget", "goal"}, cmd.Flags().Changed) {
 			return errors.New("--by and the flags for limits, effort, budget and goal are only for --to mps")
 		}
-		if isSameFile(*path, args[0]) || isSameFile(*path, cmd.Flag("limits").Value.String()) {
-			return errors.New("the output would replace an input")
+		if err := checkOutput(*path, args[0], cmd.Flag("limits").Value.String(), cmd.Flag("platform").Value.String()); err != nil {
+			return err
 		}
 		if err := readLimits(); err != nil {
 			return err
@@ -57,6 +58,10 @@ func exportCommand() *cobra.Command {
 
 func exportJSON(w io.Writer, run *trace.Run, _ advisor.Options) ([]trace.Warning, error) {
 	return nil, run.WriteJSON(w)
+}
+
+func exportDOT(w io.Writer, run *trace.Run, _ advisor.Options) ([]trace.Warning, error) {
+	return nil, report.DOT(w, run)
 }
 
 func exportFilter(w io.Writer, run *trace.Run, _ advisor.Options) (warnings []trace.Warning, err error) {

@@ -5,9 +5,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
+
+	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/trace"
 )
 
 func isSameFile(a, b string) bool {
@@ -39,4 +44,40 @@ func writeFile(cmd *cobra.Command, path string, write func(io.Writer) error) err
 		err = file.CloseAtomicallyReplace()
 	}
 	return errors.Join(err, file.Cleanup())
+}
+
+func readFile[T any](path string, read func(name string, r io.Reader) (T, error)) (value T, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return value, inputError{err}
+	}
+	defer file.Close()
+	value, err = read(path, file)
+	return value, asInputError(err)
+}
+
+func checkGraphOutput(path string, inputs ...string) error {
+	if path == "-" {
+		return errors.New("the graph needs a file, since standard output has the result")
+	}
+	return checkOutput(path, inputs...)
+}
+
+func checkOutput(path string, inputs ...string) error {
+	if slices.ContainsFunc(inputs, func(input string) bool { return isSameFile(path, input) }) {
+		return errors.New("the output would replace an input")
+	}
+	return nil
+}
+
+// writeGraph writes a run as JSON, or as DOT if the path says so. Without a path it does nothing.
+func writeGraph(cmd *cobra.Command, path string, run *trace.Run) error {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".dot", ".gv":
+		return asInputError(writeFile(cmd, path, func(w io.Writer) error { return report.DOT(w, run) }))
+	}
+	if path == "" {
+		return nil
+	}
+	return asInputError(writeFile(cmd, path, run.WriteJSON))
 }

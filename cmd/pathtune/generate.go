@@ -16,7 +16,7 @@ import (
 
 func generateCommand() *cobra.Command {
 
-	return groupCommand("generate KIND", "Make up an input of any size", generateMPICommand())
+	return groupCommand("generate KIND", "Make up an input of any size", generateMPICommand(), generateOptSchedCommand())
 }
 
 // groupCommand makes a command that only chooses one of its children.

@@ -17,7 +17,7 @@ func pathCommand() *cobra.Command {
 		Example: `  pathtune path testdata/tachyon --whole-run
   pathtune path testdata/detour.json --outside-edges`,
 	}
-	read, output := addScopedInput(cmd), addOutput(cmd)
+	read, output := addScopedInput(cmd).read, addOutput(cmd)
 	var options advisor.PathOptions
 	addBy(cmd, &options.By)
 	listsEdges := cmd.Flags().Bool("outside-edges", false, "list the other ways between the path's tasks, the tightest first")

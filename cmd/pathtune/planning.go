@@ -18,17 +18,11 @@ func addLimits(cmd *cobra.Command, options *advisor.Options) func() error {
 	addBy(cmd, &options.By)
 	addShare(cmd, &options.MaxImprovement, "max-improvement", "30%", "the most that can come off a function's time, as 30% or 0.3")
 	path := cmd.Flags().String("limits", "", "a `FILE` with the columns type (a name or glob), max_improvement and optionally effort")
-	return func() error {
-		if *path == "" {
-			return nil
+	return func() (err error) {
+		if *path != "" {
+			options.Limits, err = readFile(*path, advisor.ReadLimits)
 		}
-		file, err := os.Open(*path)
-		if err != nil {
-			return inputError{err}
-		}
-		defer file.Close()
-		options.Limits, err = advisor.ReadLimits(*path, file)
-		return asInputError(err)
+		return err
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // addScopedInput is addInput with the flags that confine the run to a phase.
-func addScopedInput(cmd *cobra.Command) func() (*trace.Run, error) {
+func addScopedInput(cmd *cobra.Command) *scopedInput {
 	var scope advisor.Scope
 	addFlag(cmd, &scope.From, flagSpec{"from", "TIME", "", "tune only what runs from this time, counted from the run's start"}, parseMoment)
 	addFlag(cmd, &scope.To, flagSpec{"to", "TIME", "", "tune only what runs until this time"}, func(text string) (float64, error) {
@@ -25,17 +25,36 @@ func addScopedInput(cmd *cobra.Command) func() (*trace.Run, error) {
 	return addRegionInput(cmd, &scope)
 }
 
-// addRegionInput is addInput with the flags of a scope that name functions.
-func addRegionInput(cmd *cobra.Command, scope *advisor.Scope) func() (*trace.Run, error) {
-	read := addInput(cmd)
+// scopedInput reads a run, places it if a platform is given, and confines it.
+type scopedInput struct {
+	cmd       *cobra.Command
+	asWritten func() (*trace.Run, error)
+	platform  *platformFlags
+	scope     *advisor.Scope
+}
+
+// addRegionInput leaves out the flags of a scope that give times.
+func addRegionInput(cmd *cobra.Command, scope *advisor.Scope) *scopedInput {
 	cmd.Flags().StringArrayVar(&scope.Regions, "region", nil, "tune only what runs within the function of this `NAME`; may be repeated")
 	cmd.Flags().StringArrayVar(&scope.Inclusive, "inclusive", nil, "treat the function of this `NAME` and all it calls as one; may be repeated")
-	return func() (*trace.Run, error) {
-		run, err := read()
-		if err != nil {
-			return nil, err
-		}
-		return advisor.Confine(run, *scope)
+	return &scopedInput{cmd, addInput(cmd), addPlatform(cmd, "first schedule the graph on this many equal processors"), scope}
+}
+
+func (in *scopedInput) read() (*trace.Run, error) {
+	run, err := in.asWritten()
+	if err == nil {
+		run, err = in.platform.place(in.cmd, run)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return advisor.Confine(run, *in.scope)
+}
+
+// forbidScope refuses a flag that moves tasks together with a scope, which belongs to one schedule.
+func forbidScope(cmd *cobra.Command, flag string) {
+	for _, other := range []string{"from", "to", "region", "inclusive"} {
+		cmd.MarkFlagsMutuallyExclusive(flag, other)
 	}
 }
 

@@ -19,7 +19,7 @@ func whatifCommand() *cobra.Command {
 		Example: `  pathtune whatif testdata/climate --improve ocean_solve=30% --improve radiation=30%
   pathtune whatif testdata/tachyon --balance full_shader --network 50%`,
 	}
-	read, output := addScopedInput(cmd), addOutput(cmd)
+	read, output := addScopedInput(cmd).read, addOutput(cmd)
 	var scenario advisor.Scenario
 	addBy(cmd, &scenario.By)
 	addFlag(cmd, &scenario.Improvements, flagSpec{"improve", "NAME=SHARE", "", "take this share off a function's time; may be repeated"},
@@ -29,8 +29,17 @@ func whatifCommand() *cobra.Command {
 		})
 	cmd.Flags().StringArrayVar(&scenario.Balance, "balance", nil, "even out the function, or relieve the rank, of this `NAME`; may be repeated")
 	addShare(cmd, &scenario.Network, "network", "", "take this share off the time of communication")
+	addFlag(cmd, &scenario.Moves, flagSpec{"move", "TASK=PROCESSOR", "", "put a task on another processor; may be repeated"}, func(text string) ([]advisor.Move, error) {
+		equals := strings.LastIndex(text, "=")
+		if equals < 1 {
+			return nil, errors.New("write it like TASK=PROCESSOR")
+		}
+		return append(scenario.Moves, advisor.Move{Task: text[:equals], Processor: text[equals+1:]}), nil
+	})
+	forbidScope(cmd, "move")
+	cmd.MarkFlagsMutuallyExclusive("move", "platform") // a task would keep the time that it has on its old processor
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if len(scenario.Improvements)+len(scenario.Balance) == 0 && !cmd.Flags().Changed("network") {
+		if len(scenario.Improvements)+len(scenario.Balance)+len(scenario.Moves) == 0 && !cmd.Flags().Changed("network") {
 			return errors.New("whatif needs a change, such as --improve NAME=30%, --balance NAME or --network 50%")
 		}
 		run, err := read()
@@ -38,7 +47,9 @@ func whatifCommand() *cobra.Command {
 			return err
 		}
 		prediction, err := advisor.WhatIf(run, scenario)
-		if err != nil {
+		if errors.Is(err, advisor.ErrPinned) {
+			return aboutInput(cmd, err)
+		} else if err != nil {
 			return err
 		}
 		return asInputError(report.Prediction(output(), run, scenario, prediction))

@@ -6,12 +6,8 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/synth"
@@ -74,15 +70,11 @@ var strategies = []struct {
 // Advice scores each strategy by family, and over all. It also returns how many cases had no proved gain, and were left out.
 func Advice(ctx context.Context, cases []Case, rules AdviceRules) (scores []Score, leftOut int, err error) {
 	shares := make([][]float64, len(cases))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range cases {
-		group.Go(func() (err error) {
-			shares[i], err = sharesOfOptimum(ctx, c, rules)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err = ForEach(ctx, len(cases), nil, func(ctx context.Context, i int) (err error) {
+		shares[i], err = sharesOfOptimum(ctx, cases[i], rules)
+		return err
+	})
+	if err != nil {
 		return nil, 0, err
 	}
 	var families []string
@@ -112,12 +104,9 @@ func Advice(ctx context.Context, cases []Case, rules AdviceRules) (scores []Scor
 }
 
 func summarise(family, strategy string, sample []float64) Score {
-	const normalQuantile = 1.96
 	count := float64(len(sample))
-	score := Score{Family: family, Strategy: strategy, Graphs: len(sample), Mean: stat.Mean(sample, nil), Worst: slices.Min(sample)}
-	if count > 1 {
-		score.Margin = normalQuantile * stat.StdDev(sample, nil) / math.Sqrt(count)
-	}
+	score := Score{Family: family, Strategy: strategy, Graphs: len(sample), Worst: slices.Min(sample)}
+	score.Mean, score.Margin = MeanAndMargin(sample)
 	score.Optimal = float64(len(slices.DeleteFunc(sample, func(share float64) bool { return share < 1-1e-6 }))) / count
 	return score
 }

@@ -31,13 +31,17 @@ type advice struct {
 
 func (a advice) document() *document {
 	d := a.begin()
-	if len(a.Recommendations) == 0 {
+	if len(a.Recommendations) == 0 && a.Loop != nil {
+		d.say("Tune nothing. %s", a.outcome(a.Prediction))
+	} else if len(a.Recommendations) == 0 {
 		a.sayNothingHelps(d)
 	} else {
 		d.say("%sSpeed up %s. %s %s", a.missedGoal(), units.Count(len(a.Recommendations), a.noun()), a.outcome(a.Prediction), a.proof())
 		a.showRecommendations(d)
 	}
-	if a.Steps != nil {
+	if a.Loop != nil {
+		a.showLoop(d)
+	} else if a.Steps != nil {
 		a.showSteps(d)
 	} else if idle := a.idleLeaders(); idle != "" {
 		d.say("%s", idle)
@@ -55,11 +59,14 @@ func (a advice) document() *document {
 	if remark := a.balanceRemark(a.Balance); remark != "" {
 		d.say("%s", remark)
 	}
-	limits := ""
+	limits, model := "", a.fixedModel()
+	if a.Loop != nil {
+		model = "any task can run on any processor"
+	}
 	if len(a.options.Limits)+len(a.run.Limits) > 0 {
 		limits = " without a limit of its own"
 	}
-	d.say("Assumed: at most %s can come off a %s%s, evenly wherever it runs; %s.", units.Percent(a.options.MaxImprovement), a.noun(), limits, a.fixedModel())
+	d.say("Assumed: at most %s can come off a %s%s, evenly wherever it runs; %s.", units.Percent(a.options.MaxImprovement), a.noun(), limits, model)
 	return d
 }
 
@@ -109,6 +116,8 @@ func (a advice) rules() (text string) {
 
 func (a advice) proof() string {
 	switch {
+	case a.Loop != nil:
+		return fmt.Sprintf("It comes from %s of tuning and rescheduling, and is not proved best.", units.Count(a.Loop.Rounds, "round"))
 	case !a.Optimal && a.Bound != nil:
 		return fmt.Sprintf("The search stopped early, so this is not proved best; no plan can get below %s.", a.time(*a.Bound))
 	case !a.Optimal:
@@ -131,6 +140,14 @@ func (a advice) proof() string {
 	return fmt.Sprintf("No other choice of up to %s gains more.", units.Count(a.options.Top, a.noun()))
 }
 
+// pathLength is that of the critical path which the plan's figures refer to.
+func (a advice) pathLength() float64 {
+	if a.Loop != nil {
+		return a.Loop.Untuned
+	}
+	return a.Makespan
+}
+
 func (a advice) weighsEffort() bool { return a.options.Budget != nil || a.options.Goal != nil }
 
 func (a advice) showRecommendations(d *document) {
@@ -146,7 +163,7 @@ func (a advice) showRecommendations(d *document) {
 		}
 		return []string{
 			r.Type, briefSource(r.Function), units.Percent(r.Improvement), a.time(r.Improvement*r.Total) + " of " + a.time(r.Total),
-			percentOf(r.Total, a.CodeTime), percentOf(r.Critical, a.Makespan), alone, units.Number(r.Effort),
+			percentOf(r.Total, a.CodeTime), percentOf(r.Critical, a.pathLength()), alone, units.Number(r.Effort),
 		}[:len(header)]
 	})
 	var enough []string

@@ -17,6 +17,7 @@ type adviceJSON struct {
 	PhaseTime       *float64        `json:"phase_time"`
 	Recommendations []candidateJSON `json:"recommendations"`
 	Leaders         []candidateJSON `json:"profile_leaders"`
+	Loop            *loopJSON       `json:"reschedule"`
 	Steps           *stepsJSON      `json:"path_method"`
 	Network         *networkJSON    `json:"network"`
 	Balance         *balanceJSON    `json:"balance"`
@@ -48,7 +49,7 @@ func (a advice) json() adviceJSON {
 		goalReached = new(!a.MissesGoal)
 	}
 	return adviceJSON{
-		Effort: a.Effort, GoalReached: goalReached, PhaseTime: a.PhaseTime, Steps: a.stepsJSON(), Network: newNetworkJSON(a.Network), Balance: newBalanceJSON(a.Balance),
+		Effort: a.Effort, GoalReached: goalReached, PhaseTime: a.PhaseTime, Loop: a.loopJSON(), Steps: a.stepsJSON(), Network: newNetworkJSON(a.Network), Balance: newBalanceJSON(a.Balance),
 		outcomeJSON: a.outcomeJSON(a.Prediction), Optimal: a.Optimal, Bound: a.Bound, Floor: a.Floor, Sweeps: a.Sweeps,
 		Recommendations: candidatesJSON(a.Recommendations), Leaders: candidatesJSON(a.Leaders), afterJSON: newAfterJSON(a.Prediction),
 	}

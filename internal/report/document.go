@@ -31,6 +31,7 @@ type document struct {
 type block struct {
 	paragraph string
 	table     *table
+	drawing   string
 }
 
 type table struct {
@@ -42,6 +43,9 @@ type table struct {
 func (d *document) say(format string, args ...any) {
 	d.blocks = append(d.blocks, block{paragraph: fmt.Sprintf(format, args...)})
 }
+
+// draw adds lines that must stay as they are.
+func (d *document) draw(lines string) { d.blocks = append(d.blocks, block{drawing: lines}) }
 
 // show adds a table of count rows, or of the first ones with a word on the rest.
 func (d *document) show(header []string, textColumns, count int, row func(i int) []string) {
@@ -74,6 +78,10 @@ func (d *document) write(w io.Writer, markdown bool) error {
 			out.WriteString("\n")
 		}
 		switch {
+		case b.drawing != "" && markdown:
+			out.WriteString("    " + strings.ReplaceAll(strings.TrimSuffix(b.drawing, "\n"), "\n", "\n    ") + "\n")
+		case b.drawing != "":
+			out.WriteString(b.drawing)
 		case b.table == nil && markdown:
 			out.WriteString(markdownText(b.paragraph) + "\n")
 		case b.table == nil:

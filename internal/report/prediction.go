@@ -33,6 +33,9 @@ func (p prediction) document() *document {
 	if len(p.scenario.Balance) > 0 {
 		opening = fmt.Sprintf("Balance %s. ", joinWithAnd(p.scenario.Balance))
 	}
+	for _, move := range p.scenario.Moves {
+		opening += fmt.Sprintf("Move %s to %s. ", shorten(move.Task), move.Processor)
+	}
 	if len(changes) > 0 {
 		opening += fmt.Sprintf("Take %s. ", joinWithAnd(changes))
 	}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+// startProgress shows a bar on a terminal, once the work has taken long enough to wonder.
+// It returns what to tell of each step, which is nil if there is no terminal, and what clears the bar.
+func startProgress(cmd *cobra.Command, what string, inBytes bool) (add func(steps int, total int64), finish func()) {
+	const patience, redraw = 200 * time.Millisecond, 100 * time.Millisecond
+	terminal, ok := cmd.ErrOrStderr().(*os.File)
+	if !ok || !term.IsTerminal(int(terminal.Fd())) {
+		return nil, func() {}
+	}
+	var mutex sync.Mutex
+	var bar *progressbar.ProgressBar
+	started, done := time.Now(), int64(0)
+	add = func(steps int, total int64) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if done += int64(steps); time.Since(started) < patience {
+			return
+		}
+		if bar == nil {
+			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(terminal), progressbar.OptionSetDescription(what),
+				progressbar.OptionShowBytes(inBytes), progressbar.OptionThrottle(redraw), progressbar.OptionClearOnFinish())
+		}
+		_ = bar.Set64(min(done, total-1)) // more work follows the last step, and a bar that cannot be drawn stops nothing
+	}
+	return add, func() {
+		if bar != nil {
+			_ = bar.Finish()
+		}
+	}
+}

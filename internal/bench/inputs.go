@@ -1,0 +1,59 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Input is a graph that is read or made only when its turn comes.
+type Input struct {
+	Name string
+	Read func() (*trace.Run, error)
+}
+
+// InputsIn returns the graph files in a folder and those below it, named by their path within it.
+func InputsIn(ctx context.Context, dir string) ([]Input, error) {
+	var inputs []Input
+	if _, err := os.ReadDir(dir); err != nil {
+		return nil, err
+	}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		isGraph := slices.Contains([]string{".json", ".dot", ".gv", ".gxl", ".stg", ".txt"}, strings.ToLower(filepath.Ext(name)))
+		if err == nil && !entry.IsDir() && isGraph && !strings.HasPrefix(entry.Name(), ".") {
+			inputs = append(inputs, Input{name, func() (*trace.Run, error) { return trace.Read(ctx, filepath.Join(dir, name), trace.Options{}) }})
+		}
+		return err
+	})
+	if err == nil && inputs == nil {
+		err = fmt.Errorf("%s: the folder holds no graph file", dir)
+	}
+	return inputs, err
+}
+
+// ForEach runs do for each index on all cores, and stops at the first error. Progress, which may be nil, is told of each.
+func ForEach(ctx context.Context, count int, progress func(done int, total int64), do func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range count {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if progress != nil {
+				defer progress(1, int64(count))
+			}
+			return do(ctx, i)
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,72 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+var dotMarks = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func dotText(text string) string { return `"` + dotMarks.Replace(Printable(text)) + `"` }
+
+// DOT writes a run for Graphviz, with its critical path in red. Where that follows a processor's order, it gets a dashed edge.
+func DOT(w io.Writer, run *trace.Run) error {
+	const critical = ", color=red, penwidth=2"
+	g, out := run.Graph, bufio.NewWriter(w)
+	workload, _ := run.Workload()
+	sweeper := g.Types(taskgraph.ByFunction).NewSweeper()
+	sweeper.Sweep(nil)
+	path, next := sweeper.CriticalTasks(), map[string]string{}
+	for i, t := range path {
+		if next[g.ID(t)] = ""; i > 0 {
+			next[g.ID(path[i-1])] = g.ID(t)
+		}
+	}
+	fmt.Fprintf(out, "digraph pathtune {\n  graph [\"Number of processors\"=%d];\n", len(g.Processors()))
+	for t := range g.Tasks() {
+		id, duration := g.ID(t), sweeper.Duration(t)
+		label := strings.TrimSuffix(dotText(id), `"`) + `\n` + wording{run: run}.time(duration) + `"`
+		fmt.Fprintf(out, `  %s [label=%s, Weight="%v"`, dotText(id), label, duration)
+		if name := soleFunction(g, t); name != "" && name != id {
+			fmt.Fprintf(out, ", Type=%s", dotText(name))
+		}
+		if p := g.Processor(t); p != taskgraph.None {
+			fmt.Fprintf(out, `, Processor=%s, Start="%v"`, dotText(g.Processors()[p]), sweeper.Start(t))
+		}
+		if _, isCritical := next[id]; isCritical {
+			out.WriteString(critical)
+		}
+		out.WriteString("];\n")
+	}
+	for _, d := range workload.Dependencies {
+		from, to, style := workload.Jobs[d.From].ID, workload.Jobs[d.To].ID, ""
+		if next[from] == to {
+			style, next[from] = critical, ""
+		}
+		fmt.Fprintf(out, "  %s -> %s [Weight=\"%v\"%s];\n", dotText(from), dotText(to), d.Delay, style)
+	}
+	for _, t := range path {
+		if to := next[g.ID(t)]; to != "" {
+			fmt.Fprintf(out, "  %s -> %s [Order=true, style=dashed%s];\n", dotText(g.ID(t)), dotText(to), critical)
+		}
+	}
+	out.WriteString("}\n")
+	return out.Flush()
+}
+
+// soleFunction returns the name of a task's code, if that is all of one function.
+func soleFunction(g *taskgraph.Graph, t taskgraph.Task) (name string) {
+	for work := range g.Work(t) {
+		f := g.Calls().Functions[g.Calls().Sites[work.Site].Function]
+		if f.Kind != taskgraph.Code || name != "" && name != f.Name {
+			return ""
+		}
+		name = f.Name
+	}
+	return name
+}

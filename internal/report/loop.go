@@ -1,0 +1,31 @@
+package report
+
+import (
+	"github.com/pathtune/pathtune/internal/units"
+)
+
+func (a advice) showLoop(d *document) {
+	times := []float64{a.Loop.TuningAlone, a.Loop.ReschedulingAlone, a.Predicted}
+	d.show([]string{"Change", "Run time", "Gain"}, 1, len(times), func(i int) []string {
+		return []string{[]string{"Tuning alone", "Rescheduling alone", "Both"}[i], a.time(times[i]), units.Percent(gainOf(a.Makespan, times[i]))}
+	})
+	if a.Loop.Run == a.run {
+		d.say("No new schedule was better, so keep the one in hand.")
+	} else {
+		d.say("The shares above refer to the schedule that goes with the plan; -o FILE writes it.")
+	}
+}
+
+type loopJSON struct {
+	TuningAlone       float64 `json:"tuning_alone"`
+	ReschedulingAlone float64 `json:"rescheduling_alone"`
+	Both              float64 `json:"both"`
+	Rounds            int     `json:"rounds"`
+}
+
+func (a advice) loopJSON() *loopJSON {
+	if a.Loop == nil {
+		return nil
+	}
+	return &loopJSON{a.Loop.TuningAlone, a.Loop.ReschedulingAlone, a.Predicted, a.Loop.Rounds}
+}

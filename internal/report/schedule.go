@@ -1,0 +1,166 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Scheduled is a schedule with its platform.
+type Scheduled struct {
+	*sched.Schedule
+	Platform sched.Platform
+}
+
+// Schedules writes a schedule. Of several, on more and more processors, it compares all and shows the last worth having.
+func Schedules(out Output, run *trace.Run, algorithm string, all []Scheduled, warnings []trace.Warning) error {
+	workload, _ := run.Workload()
+	return write(out, schedules{wording{run: run}, Enough(all), algorithm, workload.Jobs, all, warnings}, warnings)
+}
+
+// Enough returns the first schedule that comes within 5% of the shortest.
+func Enough(all []Scheduled) Scheduled {
+	const nearEnough = 1.05
+	shortest := slices.MinFunc(all, func(a, b Scheduled) int { return cmp.Compare(a.Makespan, b.Makespan) })
+	return all[slices.IndexFunc(all, func(s Scheduled) bool { return s.Makespan <= nearEnough*shortest.Makespan })]
+}
+
+type schedules struct {
+	wording
+	Scheduled
+	algorithm string
+	jobs      []taskgraph.Job
+	all       []Scheduled
+	warnings  []trace.Warning
+}
+
+func (s schedules) document() *document {
+	d := s.begin()
+	if len(s.all) > 1 {
+		d.showAll([]string{"Processors", "Makespan", "Lower bound", "Gain", "Busy"}, 0, len(s.all), func(i int) []string {
+			row, gain := s.all[i], ""
+			if i > 0 {
+				gain = units.Percent(gainOf(s.all[i-1].Makespan, row.Makespan))
+			}
+			return []string{strconv.Itoa(len(row.Platform.Processors)), s.time(row.Makespan), s.time(row.LowerBound), gain, units.Percent(row.busy())}
+		})
+		if s.Schedule == s.all[len(s.all)-1].Schedule {
+			d.say("More processors still pay at %d.", len(s.Platform.Processors))
+		} else {
+			d.say("More than %s gain under 5%%.", units.Count(len(s.Platform.Processors), "processor"))
+		}
+	}
+	verdict := "No schedule is shorter."
+	if !s.Optimal {
+		verdict = fmt.Sprintf("No schedule can get below %s, which is %s less.", s.time(s.LowerBound), units.Percent(gainOf(s.Makespan, s.LowerBound)))
+	}
+	d.say("With %s, %s take %s on %s, busy %s of the time. %s", s.algorithm, units.Count(len(s.jobs), "task"), s.time(s.Makespan),
+		units.Count(len(s.Platform.Processors), "processor"), units.Percent(s.busy()), verdict)
+	if s.Makespan > 0 {
+		d.draw(s.gantt())
+	}
+	return d
+}
+
+func (s Scheduled) busy() (share float64) {
+	for _, slot := range s.Slots {
+		if s.Makespan > 0 {
+			share += (slot.Finish - slot.Start) * float64(len(slot.Processors)) / (s.Makespan * float64(len(s.Platform.Processors)))
+		}
+	}
+	return share
+}
+
+// gantt draws each task as a bar with its id, as far as that fits. Idle time is dots.
+func (s schedules) gantt() string {
+	const width = 80
+	column := func(time float64) int { return int(math.Round(width * time / s.Makespan)) }
+	rows := make([][]rune, min(len(s.Platform.Processors), longestTable+2))
+	for p := range rows {
+		rows[p] = slices.Repeat([]rune{'·'}, width)
+	}
+	for job, slot := range s.Slots {
+		from, to := column(slot.Start), column(slot.Finish)
+		bar := []rune(strings.Repeat("=", to-from))
+		if label := []rune("|" + Printable(s.jobs[job].ID)); len(label) <= len(bar) {
+			copy(bar, label)
+		} else if len(bar) > 1 {
+			bar[0] = '|'
+		}
+		for _, p := range slot.Processors {
+			if p < len(rows) {
+				copy(rows[p][from:], bar)
+			}
+		}
+	}
+	var out strings.Builder
+	for p, row := range rows {
+		fmt.Fprintf(&out, "%8.8s %s\n", Printable(s.Platform.Processors[p].Name), string(row))
+	}
+	fmt.Fprintf(&out, "%9s0%*s\n", "", width-1, s.time(s.Makespan))
+	if hidden := len(s.Platform.Processors) - len(rows); hidden > 0 {
+		fmt.Fprintf(&out, "and %s\n", units.Count(hidden, "more processor"))
+	}
+	return out.String()
+}
+
+type scheduleJSON struct {
+	scalingJSON
+	Unit       *string         `json:"unit"`
+	Algorithm  string          `json:"algorithm"`
+	Scaling    []scalingJSON   `json:"scaling"`
+	Placements []placementJSON `json:"placements"`
+	Warnings   []trace.Warning `json:"warnings"`
+}
+
+type scalingJSON struct {
+	Processors int     `json:"processors"`
+	Makespan   float64 `json:"makespan"`
+	LowerBound float64 `json:"lower_bound"`
+	Optimal    bool    `json:"optimal"`
+}
+
+type placementJSON struct {
+	Task       string  `json:"task"`
+	Processors []int   `json:"processors"`
+	Start      float64 `json:"start"`
+	Finish     float64 `json:"finish"`
+}
+
+func (s Scheduled) scalingJSON() scalingJSON {
+	return scalingJSON{len(s.Platform.Processors), s.Makespan, s.LowerBound, s.Optimal}
+}
+
+func (s schedules) json() scheduleJSON {
+	out := scheduleJSON{scalingJSON: s.scalingJSON(), Unit: optional(s.run.Unit), Algorithm: s.algorithm, Warnings: listOf(s.warnings)}
+	for _, row := range s.all {
+		out.Scaling = append(out.Scaling, row.scalingJSON())
+	}
+	for job, slot := range s.Slots {
+		out.Placements = append(out.Placements, placementJSON{s.jobs[job].ID, slot.Processors, slot.Start, slot.Finish})
+	}
+	return out
+}
+
+func (s schedules) csv() [][]string {
+	if len(s.all) > 1 {
+		rows := [][]string{{"processors", "makespan", "lower_bound", "optimal"}}
+		for _, row := range s.all {
+			rows = append(rows, []string{strconv.Itoa(len(row.Platform.Processors)), csvNumber(row.Makespan), csvNumber(row.LowerBound), strconv.FormatBool(row.Optimal)})
+		}
+		return rows
+	}
+	rows := [][]string{{"task", "processors", "start", "finish"}}
+	for job, slot := range s.Slots {
+		rows = append(rows, []string{csvText(s.jobs[job].ID), strings.Trim(fmt.Sprint(slot.Processors), "[]"), csvNumber(slot.Start), csvNumber(slot.Finish)})
+	}
+	return rows
+}
