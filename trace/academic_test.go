@@ -35,7 +35,7 @@ func TestAcademicFormats(t *testing.T) {
 		{trace.DAGGEN, 12, 0, "// daggen\nNODE_COUNT 7\nNODE 0 1 ROOT 0.0 0.0\nNODE 1 4,5 COMPUTATION 4 0.2\nNODE 4 2 TRANSFER 3 0.0\nNODE 5 3 TRANSFER 1 0.0\n" +
 			"NODE 2 6 COMPUTATION 5 0.1\nNODE 3 6 COMPUTATION 2 0.1\nNODE 6 - END 0.0 0.0\n"},
 	} {
-		for _, text := range []string{c.text, "\uFEFF" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
+		for _, text := range []string{c.text, "\uFEFF" + strings.ReplaceAll(c.text, "\n", "\r\n"), strings.ReplaceAll(c.text, "\n", "\r")} {
 			run := read(t, save(t, text), trace.Options{})
 			edges, _ := run.Graph.EdgeCount()
 			if run.Format != c.format || without(t, run) != c.makespan || run.Graph.Len() != 3 || edges != 2 || len(run.Graph.Processors()) != c.processors {

@@ -108,7 +108,7 @@ func TestAdviceFitsOneScreen(t *testing.T) {
 // Each paragraph of a console example must be in its command's output.
 func TestDocsShowTrueOutput(t *testing.T) {
 	example := regexp.MustCompile("(?s)```console\n\\$ pathtune ([^\n]*)\n(.*?)```")
-	for _, name := range []string{"README.md", "docs/guides.md"} {
+	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md"} {
 		text, err := os.ReadFile(filepath.Join("..", "..", name))
 		examples := example.FindAllStringSubmatch(string(text), -1)
 		if err != nil || len(examples) == 0 {

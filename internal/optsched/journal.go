@@ -11,12 +11,16 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/pathtune/pathtune/internal/bench"
 )
 
-const journalVersion = 1
+const (
+	journalVersion = 1
+	opening        = `{"pathtune_optsched"`
+)
 
 // header is the first line of a results file. Each further line is a Record.
 type header struct {
@@ -62,7 +66,7 @@ func (r *Results) load(path string) (int64, error) {
 	whole := text[:bytes.LastIndexByte(text, '\n')+1]
 	lines := slices.Collect(bytes.Lines(whole))
 	var first header
-	if len(lines) == 0 && bytes.HasPrefix([]byte(`{"pathtune_optsched"`), text[:min(len(text), 20)]) {
+	if len(lines) == 0 && strings.HasPrefix(opening, string(text[:min(len(text), len(opening))])) { // killed within its header
 		return 0, nil
 	} else if len(lines) == 0 || json.Unmarshal(lines[0], &first) != nil || first.Version != journalVersion {
 		return 0, fmt.Errorf("%s:1: this is not a results file of version %d", path, journalVersion)

@@ -27,7 +27,7 @@ type Table struct {
 	Cells []Cell `json:"cells"`
 }
 
-// Cell is a mean with half its 95% interval, and the paper's figure where it has one.
+// Cell is a mean over Count graphs, with half its 95% interval, and the paper's figure where it has one.
 type Cell struct {
 	Row     string   `json:"row"`
 	Column  string   `json:"column"`
@@ -87,7 +87,14 @@ func sample(records []Record, scheduler, folder string, m measure) (values []flo
 	return values
 }
 
-func (t *Table) add(row string, m measure, values []float64, paper *float64) {
+// add gives each graph one value, its mean over the numbers of processors, since those cases are not independent.
+func (t *Table) add(row string, m measure, records []Record, scheduler, folder string, paper *float64) {
+	var values []float64
+	for i := range records {
+		if own := sample(records[i:i+1], scheduler, folder, m); len(own) > 0 {
+			values = append(values, stat.Mean(own, nil))
+		}
+	}
 	if len(values) > 0 {
 		cell := Cell{Row: row, Column: m.name, Count: len(values), IsShare: m.isShare, Paper: paper}
 		cell.Mean, cell.Margin = bench.MeanAndMargin(values)
@@ -98,7 +105,7 @@ func (t *Table) add(row string, m measure, values []float64, paper *float64) {
 func byScheduler(records []Record, t Table, measures []measure) Table {
 	for _, scheduler := range schedulers {
 		for _, m := range measures {
-			t.add(strings.Replace(scheduler, optimal, "optimal", 1), m, sample(records, scheduler, "", m), nil)
+			t.add(strings.Replace(scheduler, optimal, "optimal", 1), m, records, scheduler, "", nil)
 		}
 	}
 	return t
@@ -122,7 +129,7 @@ func (r *Results) Summarise() Summary {
 				paper = new(property.gains[i] / 100)
 			}
 			m := measure{"Gain", true, gainAt(closerLimit).of}
-			table1.add(property.property+" "+class, m, sample(records, optimal, property.folder+class, m), paper)
+			table1.add(property.property+" "+class, m, records, optimal, property.folder+class, paper)
 		}
 	}
 	s.Tables = slices.DeleteFunc([]Table{
@@ -133,7 +140,7 @@ func (r *Results) Summarise() Summary {
 		byScheduler(records, Table{
 			Name: "paths", Title: "The critical path, and the recommended tasks that reach a limit of 15%",
 			Note: fmt.Sprintf("The tasks on a path have a standard deviation of %.1f. The paper has 6 to 7 tasks with a deviation of about 2, "+
-				"80 to 87%% of the time in tasks, and 81 to 89%% tuned to the limit.", stat.StdDev(sample(records, "", "", pathTasks), nil)),
+				"80 to 87%% of the time in tasks, and 81 to 89%% tuned to the limit.", stat.PopStdDev(sample(records, "", "", pathTasks), nil)),
 		}, pathMeasures),
 		byScheduler(records, Table{
 			Name: "methods", Title: "What the default method and the loop add to the path method, at a limit of 15%",

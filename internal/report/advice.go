@@ -31,11 +31,12 @@ type advice struct {
 
 func (a advice) document() *document {
 	d := a.begin()
-	if len(a.Recommendations) == 0 && a.Loop != nil {
+	switch {
+	case len(a.Recommendations) == 0 && a.Loop != nil:
 		d.say("Tune nothing. %s", a.outcome(a.Prediction))
-	} else if len(a.Recommendations) == 0 {
+	case len(a.Recommendations) == 0:
 		a.sayNothingHelps(d)
-	} else {
+	default:
 		d.say("%sSpeed up %s. %s %s", a.missedGoal(), units.Count(len(a.Recommendations), a.noun()), a.outcome(a.Prediction), a.proof())
 		a.showRecommendations(d)
 	}

@@ -14,12 +14,13 @@ import (
 
 var (
 	dotPosition = regexp.MustCompile(`line[ =](\d+)`)
-	dotEscapes  = strings.NewReplacer(`\"`, `"`, `\\`, `\`, "\\\r\n", "", "\\\n", "")
+	dotEscapes  = strings.NewReplacer(`\"`, `"`, `\\`, `\`, "\\\n", "")
 )
 
 // ReadDOT reads a directed graph whose nodes have a weight, or DAGGEN's size. The path is for messages.
 func ReadDOT(path string, text []byte) (*ingest.Result, error) {
-	file, err := dot.ParseBytes(append(text[:len(text):len(text)], '\n'))
+	text = []byte(lineEnds.Replace(string(text)) + "\n")
+	file, err := dot.ParseBytes(text)
 	if err != nil {
 		line := "1"
 		if match := dotPosition.FindStringSubmatch(err.Error()); match != nil {
