@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/pathtune/pathtune/internal/suggest"
+	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -17,7 +18,7 @@ type Move struct {
 	Task, Processor string
 }
 
-// moved returns the graph with the moves made. Tasks keep their times, and edges their delays.
+// moved returns the graph with the moves made. A moved task and its edges take the times of their new place.
 func moved(run *trace.Run, moves []Move) (*taskgraph.Graph, error) {
 	g := run.Graph
 	if len(moves) == 0 {
@@ -26,7 +27,7 @@ func moved(run *trace.Run, moves []Move) (*taskgraph.Graph, error) {
 	if run.Pinned {
 		return nil, ErrPinned
 	}
-	workload, _ := run.Workload()
+	workload, own := run.Workload()
 	jobOf, target := map[string]int{}, map[string]int{}
 	for i, job := range workload.Jobs {
 		jobOf[job.ID] = i
@@ -47,10 +48,7 @@ func moved(run *trace.Run, moves []Move) (*taskgraph.Graph, error) {
 	}
 	sweeper := g.Types(taskgraph.ByFunction).NewSweeper()
 	sweeper.Sweep(nil)
-	placement := taskgraph.Placement{Processors: make([]taskgraph.Processor, len(g.Processors()))}
-	for p, name := range g.Processors() {
-		placement.Processors[p].Name = name
-	}
+	placement := sched.PlatformOf(own).Empty()
 	// The order of starts is a topological one, so it makes no cycle.
 	for _, t := range slices.SortedStableFunc(g.Tasks(), func(a, b taskgraph.Task) int { return cmp.Compare(sweeper.Start(a), sweeper.Start(b)) }) {
 		p, isMoved := target[g.ID(t)]
@@ -61,5 +59,11 @@ func moved(run *trace.Run, moves []Move) (*taskgraph.Graph, error) {
 			placement.Processors[p].Jobs = append(placement.Processors[p].Jobs, jobOf[g.ID(t)])
 		}
 	}
-	return taskgraph.Compile(workload, placement)
+	timed := sched.Timed(untimed(run), placement)
+	for i, job := range workload.Jobs {
+		if _, isMoved := target[job.ID]; !isMoved {
+			timed.Jobs[i] = job
+		}
+	}
+	return taskgraph.Compile(timed, placement)
 }

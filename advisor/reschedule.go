@@ -1,10 +1,12 @@
 package advisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -34,13 +36,14 @@ type Loop struct {
 	Untuned float64
 }
 
-// PlatformOf returns equal processors for a run: its own, and one more for each task that has none.
+// PlatformOf returns a run's own processors, and one more for each task that has none.
 func PlatformOf(run *trace.Run) (sched.Platform, error) {
 	const mostUnplaced = 1024
-	var platform sched.Platform
-	for _, name := range run.Graph.Processors() {
-		platform.Processors = append(platform.Processors, sched.Processor{Name: name})
+	if run.Pinned {
+		return sched.Platform{}, ErrPinned
 	}
+	_, placement := run.Workload()
+	platform := sched.PlatformOf(placement)
 	if len(platform.Processors) > 0 && !isPlaced(run) { // the input only says how many
 		return platform, nil
 	}
@@ -72,15 +75,30 @@ func isPlaced(run *trace.Run) bool {
 
 // Reschedule returns a new schedule of the run's tasks, and the run that follows it.
 func Reschedule(ctx context.Context, run *trace.Run, r Rescheduling) (*sched.Schedule, *trace.Run, error) {
-	workload, _ := run.Workload()
-	return r.apply(ctx, run, workload)
+	if run.Pinned {
+		return nil, nil, ErrPinned
+	}
+	return r.apply(ctx, run, untimed(run))
+}
+
+// untimed returns a run's workload as it is on no platform in particular.
+func untimed(run *trace.Run) *taskgraph.Workload { return sched.Untimed(run.Workload()) }
+
+// onPlatform returns the run with its own placement on other processors, or nil if it does not fit there.
+func onPlatform(run *trace.Run, platform sched.Platform) (*trace.Run, error) {
+	workload, own := run.Workload()
+	placement, placed := platform.Empty(), 0
+	for i, p := range own.Processors[:min(len(own.Processors), len(placement.Processors))] {
+		placement.Processors[i].Jobs, placed = p.Jobs, placed+len(p.Jobs)
+	}
+	if placed < len(workload.Jobs) {
+		return nil, nil
+	}
+	return run.WithWorkload(sched.Timed(untimed(run), placement), placement)
 }
 
 // apply schedules a workload, which is the run's or a tuned copy, and gives the run's own tasks those places.
 func (r Rescheduling) apply(ctx context.Context, run *trace.Run, workload *taskgraph.Workload) (_ *sched.Schedule, _ *trace.Run, err error) {
-	if run.Pinned {
-		return nil, nil, ErrPinned
-	}
 	if len(r.Platform.Processors) == 0 {
 		if r.Platform, err = PlatformOf(run); err != nil {
 			return nil, nil, err
@@ -90,8 +108,7 @@ func (r Rescheduling) apply(ctx context.Context, run *trace.Run, workload *taskg
 	if err != nil {
 		return nil, nil, err
 	}
-	original, _ := run.Workload()
-	timed, placement, err := schedule.Placed(original, r.Platform)
+	timed, placement, err := schedule.Placed(untimed(run), r.Platform)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -115,16 +132,20 @@ type advised struct {
 }
 
 // AdviseAndReschedule advises, applies the plan, schedules again, and repeats until that gains nothing. It does so from the
-// schedule in hand and from a new one, and keeps a new schedule only if it is better. A run with no placement is first
-// scheduled on the platform, if one is given. The plan is never proved best.
+// schedule in hand and from a new one, and keeps a new schedule only if it is better. If a platform is given, the schedule
+// in hand is the run's on that platform, or where that does not fit a new one. The plan is never proved best.
 func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r Rescheduling) (*Plan, error) {
-	_, fresh, err := Reschedule(ctx, run, r)
-	if err != nil {
+	turn, stop := schedulersTurn(ctx)
+	_, fresh, err := Reschedule(turn, run, r)
+	if stop(); err != nil {
 		return nil, err
 	}
 	inHand := run
-	if len(r.Platform.Processors) > 0 && !isPlaced(run) {
-		inHand = fresh
+	if len(r.Platform.Processors) > 0 {
+		if inHand, err = onPlatform(run, r.Platform); err != nil {
+			return nil, err
+		}
+		inHand = cmp.Or(inHand, fresh)
 	}
 	l := &looper{Rescheduling: r, ctx: ctx, run: run, options: options, makespan: makespanOf(inHand)}
 	best, err := l.advise(inHand)
@@ -158,6 +179,14 @@ func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r
 	return plan, nil
 }
 
+// schedulersTurn leaves most of the time that is left to the rest of the loop.
+func schedulersTurn(ctx context.Context) (context.Context, context.CancelFunc) {
+	if deadline, isLimited := ctx.Deadline(); isLimited {
+		return context.WithTimeout(ctx, time.Until(deadline)/4)
+	}
+	return context.WithCancel(ctx)
+}
+
 func makespanOf(run *trace.Run) float64 {
 	return run.Graph.Types(taskgraph.ByFunction).NewSweeper().Sweep(nil)
 }
@@ -184,8 +213,9 @@ func (l *looper) isBetter(a, b *Plan) bool {
 func (l *looper) iterate(best advised) (advised, error) {
 	for l.ctx.Err() == nil {
 		l.rounds++
-		_, placed, err := l.apply(l.ctx, l.run, l.tuned(best))
-		if err != nil {
+		turn, stop := schedulersTurn(l.ctx)
+		_, placed, err := l.apply(turn, l.run, l.tuned(best))
+		if stop(); err != nil {
 			return best, err
 		}
 		next, err := l.advise(placed)
@@ -199,7 +229,7 @@ func (l *looper) iterate(best advised) (advised, error) {
 
 // tuned returns the run's workload with a plan applied to it. Limits always refer to that original.
 func (l *looper) tuned(a advised) *taskgraph.Workload {
-	original, _ := l.run.Workload()
+	original := untimed(l.run)
 	workload := &taskgraph.Workload{Calls: original.Calls, Jobs: slices.Clone(original.Jobs), Dependencies: original.Dependencies}
 	shares, jobs := map[string]float64{}, map[string]*taskgraph.Job{}
 	for _, r := range a.plan.Recommendations {

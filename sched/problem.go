@@ -24,6 +24,9 @@ func newProblem(w *taskgraph.Workload, platform Platform) (*core.Problem, []int,
 	for _, processor := range platform.Processors {
 		p.Speed, p.Bandwidth = append(p.Speed, cmp.Or(processor.Speed, 1)), append(p.Bandwidth, cmp.Or(processor.Bandwidth, 1))
 	}
+	if most := max(n, 2); len(p.Speed) > most && p.IsUniform() && !slices.ContainsFunc(w.Jobs, func(j taskgraph.Job) bool { return j.Durations != nil }) {
+		p.Speed, p.Bandwidth = p.Speed[:most], p.Bandwidth[:most] // more equal processors than tasks are of no use
+	}
 	taskOf, total := make([]int, n), 0.0
 	for task, index := range jobs {
 		job := w.Jobs[index]
@@ -57,53 +60,4 @@ func sizeOf(d taskgraph.Dependency, usesBytes bool) float64 {
 		return d.Bytes
 	}
 	return d.Delay
-}
-
-// Placed returns the workload with the times that it has in this schedule, and the placement.
-// The two compile to a graph that starts each task as early as that order allows.
-func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.Workload, taskgraph.Placement, error) {
-	order, err := w.Order()
-	if err != nil {
-		return nil, taskgraph.Placement{}, err
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(s.Slots[a].Start, s.Slots[b].Start), cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish))
-	})
-	timed := &taskgraph.Workload{Calls: w.Calls, Jobs: slices.Clone(w.Jobs), Dependencies: slices.Clone(w.Dependencies)}
-	placement := taskgraph.Placement{Processors: make([]taskgraph.Processor, len(platform.Processors))}
-	for i, processor := range platform.Processors {
-		placement.Processors[i].Name = processor.Name
-	}
-	usesBytes, lastOn := platform.hasBandwidth(), slices.Repeat([]int{taskgraph.None}, len(platform.Processors))
-	for i, d := range w.Dependencies {
-		from, to := platform.Processors[s.Slots[d.From].Processors[0]], platform.Processors[s.Slots[d.To].Processors[0]]
-		timed.Dependencies[i].Delay = platform.Latency + sizeOf(d, usesBytes)/min(cmp.Or(from.Bandwidth, 1), cmp.Or(to.Bandwidth, 1))
-	}
-	for _, job := range order {
-		slot := s.Slots[job]
-		timed.Jobs[job] = withTime(w.Jobs[job], slot, platform)
-		first := &placement.Processors[slot.Processors[0]]
-		first.Jobs, first.Starts = append(first.Jobs, job), append(first.Starts, slot.Start)
-		for _, p := range slot.Processors { // a placement lists a job once, so its other processors are kept by edges
-			if before := lastOn[p]; before != taskgraph.None && (p != slot.Processors[0] || p != s.Slots[before].Processors[0]) {
-				timed.Dependencies = append(timed.Dependencies, taskgraph.Dependency{From: before, To: job})
-			}
-			lastOn[p] = job
-		}
-	}
-	return timed, placement, nil
-}
-
-func withTime(job taskgraph.Job, slot Slot, platform Platform) taskgraph.Job {
-	factor := 1 / cmp.Or(platform.Processors[slot.Processors[0]].Speed, 1)
-	if time := job.Time(); time > 0 && len(slot.Processors) > 1 {
-		factor = (slot.Finish - slot.Start) / time
-	} else if time > 0 && job.Durations != nil {
-		factor = job.Durations[slot.Processors[0]] / time
-	}
-	job.Work, job.Durations = slices.Clone(job.Work), nil
-	for i := range job.Work {
-		job.Work[i].Time *= factor
-	}
-	return job
 }

@@ -230,3 +230,11 @@ func BenchmarkHEFT(b *testing.B) {
 		})
 	}
 }
+
+func TestATaskMayTakeNoTimeOnOneProcessorOnly(t *testing.T) {
+	w := workload("a0 b0")
+	w.Jobs[0].Durations, w.Jobs[1].Durations = []float64{0, 5}, []float64{7, 3}
+	if got := schedule(t.Context(), t, w, sched.Uniform(2), "heft").Makespan; got != 3 {
+		t.Errorf("got %v, want 3", got)
+	}
+}

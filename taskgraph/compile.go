@@ -112,7 +112,7 @@ func (w *Workload) check() error {
 			total += work.Time
 		}
 		for _, time := range job.Durations {
-			if total += time; !(time >= 0) || time > 0 && job.Time() == 0 {
+			if total += time; !(time >= 0) || time > 0 && len(job.Work) == 0 {
 				return fmt.Errorf("task %q takes %v on some processor: a time must be 0 or more, and 0 if it has no work", job.ID, time)
 			}
 		}

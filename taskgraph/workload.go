@@ -33,13 +33,17 @@ type Dependency struct {
 // Placement says where jobs run and in what order. A job that it leaves out has a processor to itself.
 type Placement struct {
 	Processors []Processor
+	// Latency, and each processor's Speed and Bandwidth, tell a scheduler what platform the workload's times are for.
+	// They do not change those times, and are 0 where not known.
+	Latency float64
 }
 
 // Processor is one processor's list of jobs, as indices into Workload.Jobs.
 type Processor struct {
-	Name   string
-	Jobs   []int
-	Starts []float64 // when each of Jobs was said to start, or nil; only their order binds
+	Name             string
+	Speed, Bandwidth float64
+	Jobs             []int
+	Starts           []float64 // when each of Jobs was said to start, or nil; only their order binds
 }
 
 // Decompile returns a workload and a placement that compile to the same run as g.

@@ -26,6 +26,8 @@ func TestAcademicFormats(t *testing.T) {
 		{trace.DOT, 11, 3, `digraph "x" { graph [Modes="a; b, \` + "\n" + `c", TargetSystem="Homogeneous-3"];
 			2 ["Start time"=6, Processor=0, Weight=5]; 1 ["Start time"=0, Processor=0, Weight=4]; 1 -> 2 [Weight=3];
 			3 ["Start time"=4, Processor=0, Weight=2]; 1 -> 3 [Weight=1]; }`},
+		{trace.DOT, 11, 1, "digraph { node [processor=0]; 3 [duration=2, weight=99]; 1 [weight=4]; 2 [weight=5]; 1 -> {2 3} }"},
+		{trace.DOT, 11, 2, "digraph { 3 [weight=2, processor=0]; 1 [weight=4, processor=1]; 2 [weight=5, processor=0]; 1 -> {2 3} }"},
 		{trace.GXL, 9, 2, `<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE gxl SYSTEM "gxl-1.0.dtd"><gxl><graph id="g"><attr name="Number of processors"><int>2</int></attr>
 			<node id="1"><attr name="Weight"><int>4</int></attr><attr name="Processor"><int>1</int></attr></node>
 			<edge from="1" to="2"><attr name="Weight"><int>3</int></attr></edge><edge from="1" to="3"/>
@@ -59,7 +61,7 @@ func TestAcademicErrorsNameLineAndCause(t *testing.T) {
 		"1\n0 0 0\n1 4 1 2\n2 0 1 1\n":                          `:3: task 1 follows 2`,
 		"NODE_COUNT 2\nNODE 0 1 ROOT 0 0\n":                     `:1: NODE_COUNT is "2"`,
 		"NODE_COUNT 1\nNODE 0 7 COMPUTATION 1 0\n":              `:2: the child 7 of node 0`,
-		`digraph { "Number of processors"=9999999; a [cost=1]}`: `:1: the graph is for 9999999 processors`,
+		`digraph { "Number of processors"=9999999; a [size=1]}`: `:1: the graph is for 9999999 processors`,
 	} {
 		if _, err := trace.Read(t.Context(), save(t, text), trace.Options{}); err == nil || !strings.Contains(err.Error(), "g.json"+want) {
 			t.Errorf("%s\ngot %v, want %s", text, err, want)

@@ -44,12 +44,12 @@ func TestVersion1(t *testing.T) {
 		workload, placement := run.Workload()
 		got := []any{
 			run.Unit, run.Pinned, run.Events, run.Measured, run.Messages.Matched, codes(run), run.Limits, workload.Calls.Functions[1],
-			workload.Calls.Sites[1], workload.Dependencies, placement.Processors[1],
+			workload.Calls.Sites[1], workload.Dependencies, placement.Processors[1], placement.Latency, workload.Jobs[2].Durations,
 		}
 		if want := []any{
 			"s", true, int64(40), 12.0, 1, "clock_violations", times{"solve": 0.5}, taskgraph.Function{Name: "solve", File: "solve.c", Line: 10, LastLine: 90},
 			taskgraph.Site{Function: 1, Caller: 0, Visits: 2}, []taskgraph.Dependency{{From: 2, To: 0, Delay: 2, Bytes: 4096}, {From: 1, To: 0, Delay: 50}},
-			taskgraph.Processor{Name: "p0", Jobs: []int{1, 0}, Starts: []float64{0, 9}},
+			taskgraph.Processor{Name: "p0", Speed: 2, Bandwidth: 4096, Jobs: []int{1, 0}, Starts: []float64{0, 9}}, 1.0, []float64{7, 9},
 		}; !reflect.DeepEqual(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}

@@ -38,7 +38,7 @@ func scheduleCommand() *cobra.Command {
 		}
 		if platforms == nil {
 			own, err := advisor.PlatformOf(run)
-			if platforms = append(platforms, own); err != nil && !run.Pinned {
+			if platforms = append(platforms, own); err != nil {
 				return aboutInput(cmd, err)
 			}
 		}

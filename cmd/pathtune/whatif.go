@@ -37,7 +37,6 @@ func whatifCommand() *cobra.Command {
 		return append(scenario.Moves, advisor.Move{Task: text[:equals], Processor: text[equals+1:]}), nil
 	})
 	forbidScope(cmd, "move")
-	cmd.MarkFlagsMutuallyExclusive("move", "platform") // a task would keep the time that it has on its old processor
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if len(scenario.Improvements)+len(scenario.Balance)+len(scenario.Moves) == 0 && !cmd.Flags().Changed("network") {
 			return errors.New("whatif needs a change, such as --improve NAME=30%, --balance NAME or --network 50%")

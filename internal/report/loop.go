@@ -9,7 +9,7 @@ func (a advice) showLoop(d *document) {
 	d.show([]string{"Change", "Run time", "Gain"}, 1, len(times), func(i int) []string {
 		return []string{[]string{"Tuning alone", "Rescheduling alone", "Both"}[i], a.time(times[i]), units.Percent(gainOf(a.Makespan, times[i]))}
 	})
-	if a.Loop.Run == a.run {
+	if a.Predicted >= a.Loop.TuningAlone && a.Loop.Untuned == a.Makespan {
 		d.say("No new schedule was better, so keep the one in hand.")
 	} else {
 		d.say("The shares above refer to the schedule that goes with the plan; -o FILE writes it.")

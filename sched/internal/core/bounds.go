@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Tails returns for each task a time that must pass from its start to the end, on any number of processors.
@@ -64,10 +66,7 @@ func (p *Problem) LowerBound() float64 {
 		bound, work = max(bound, heads[len(tails)-1-task]-cost[task]+tail), work+cost[task]
 	}
 	if !slices.ContainsFunc(p.Table, func(row []float64) bool { return row != nil }) {
-		capacity = 0
-		for _, speed := range p.Speed {
-			capacity += speed / slices.Max(p.Speed)
-		}
+		capacity = floats.Sum(p.Speed) / slices.Max(p.Speed)
 	}
 	if bound = max(bound, work/capacity); p.IsWhole() {
 		return math.Ceil(bound - 1e-12*bound)

@@ -8,8 +8,11 @@ import (
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
+// mostPairs bounds the memory. With that many, each placement takes a tenth of a second.
+const mostPairs = 1 << 25
+
 // byPairs places, again and again, the ready task and the processor with the least score. Ties go to the higher static level.
-// That takes time in the number of ready tasks; once the context ends, the rest are placed as hlfet would.
+// That takes time in the number of ready tasks; once the context ends, or with too many pairs, the rest are placed as hlfet would.
 func byPairs(ctx context.Context, p *core.Problem, levels []float64, score func(task, processor int, start float64) float64) core.Result {
 	type candidate struct {
 		task      int
@@ -18,6 +21,9 @@ func byPairs(ctx context.Context, p *core.Problem, levels []float64, score func(
 	b := core.NewBoard(p, false)
 	var ready []candidate
 	for ctx.Err() == nil && len(ready)+len(b.NewlyReady) > 0 {
+		if (len(ready)+len(b.NewlyReady))*p.Processors() > mostPairs {
+			break
+		}
 		for _, task := range b.NewlyReady {
 			c := candidate{task, make([]float64, p.Processors())}
 			for processor := range c.dataReady {

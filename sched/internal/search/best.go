@@ -31,17 +31,18 @@ func Best(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 // Improve is Best with the given number of coolings.
 func Improve(ctx context.Context, p *core.Problem, seed uint64, coolings int) core.Result {
 	best := onOneProcessor(p)
-	for _, heuristic := range slices.Backward(list.All) { // the quick and strong ones first, in case time runs out
+	isHEFT := func(heuristic core.Named) bool { return heuristic.Name == "heft" } // quick and strong, so it runs whatever the time
+	for i, heuristic := range slices.Concat([]core.Named{list.All[slices.IndexFunc(list.All, isHEFT)]}, slices.DeleteFunc(slices.Clone(list.All), isHEFT)) {
+		if i > 0 && ctx.Err() != nil {
+			break
+		}
 		if result := heuristic.Run(ctx, p, seed); result.Makespan < best.Makespan {
 			best = result
-		}
-		if ctx.Err() != nil && heuristic.Name == "heft" {
-			break
 		}
 	}
 	best.LowerBound = p.LowerBound()
 	a := &annealer{Problem: p, random: rand.New(rand.NewPCG(seed, 4)), best: best, finish: make([]float64, p.Tasks()), free: make([]float64, p.Processors())}
-	for i := 0; i < coolings && !a.best.IsProved() && p.Processors() > 1; i++ {
+	for i := 0; i < coolings && !a.best.IsProved() && p.Processors() > 1 && ctx.Err() == nil; i++ {
 		a.cool(ctx)
 	}
 	return a.best

@@ -2,6 +2,7 @@ package academic
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -28,7 +29,7 @@ func ReadDOT(path string, text []byte) (*ingest.Result, error) {
 		} else if before, _, found := strings.Cut(err.Error(), ":"); found && strings.Trim(before, "0123456789") == "" {
 			line = before
 		}
-		return nil, fmt.Errorf("%s:%s: not valid DOT", path, line)
+		return nil, fmt.Errorf("%s:%s: not valid DOT: look for a missing bracket, a comma between nodes, or a number like 1e-3 without quotes", path, line)
 	}
 	r := dotReader{graph: newGraph(path), text: text}
 	if len(file.Graphs) != 1 || !file.Graphs[0].Directed {
@@ -38,7 +39,7 @@ func ReadDOT(path string, text []byte) (*ingest.Result, error) {
 		return nil, err
 	}
 	for i, n := range r.nodes {
-		if n.weight == nil && n.size == nil {
+		if cmp.Or(n.time, n.weight, n.size) == nil {
 			r.nodes[i].line = r.lineOf(n.id)
 			break
 		}

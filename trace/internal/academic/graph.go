@@ -18,10 +18,10 @@ import (
 
 // attributes are what is known of a node, an edge or the graph. Each format has several names for them.
 type attributes struct {
-	weight, size, start *float64
-	processor, typ      string
-	processors          int
-	isOrder             bool // an edge that only shows a processor's order
+	time, weight, size, start *float64
+	processor, typ            string
+	processors                int
+	isOrder                   bool // an edge that only shows a processor's order
 }
 
 var targetSystem = regexp.MustCompile(`(?i)^homogeneous-(\d+)$`)
@@ -30,7 +30,9 @@ var targetSystem = regexp.MustCompile(`(?i)^homogeneous-(\d+)$`)
 func (a *attributes) set(key, value string) error {
 	var target **float64
 	switch value = strings.TrimSpace(value); strings.ToLower(strings.TrimSpace(key)) {
-	case "weight", "duration", "delay", "cost":
+	case "duration", "delay":
+		target = &a.time
+	case "weight":
 		target = &a.weight
 	case "size":
 		target = &a.size
@@ -102,7 +104,7 @@ func (g *graph) edge(from, to int, a attributes) {
 		g.edgeIndex[[2]int{from, to}], g.edges = len(g.edges), append(g.edges, taskgraph.Dependency{From: from, To: to})
 	}
 	d := &g.edges[g.edgeIndex[[2]int{from, to}]]
-	d.Delay, d.Bytes = max(d.Delay, *cmp.Or(a.weight, a.size, zero)), max(d.Bytes, *cmp.Or(a.size, zero))
+	d.Delay, d.Bytes = max(d.Delay, *cmp.Or(a.time, a.weight, a.size, zero)), max(d.Bytes, *cmp.Or(a.size, zero))
 }
 
 func (g *graph) result() (*ingest.Result, error) {
@@ -111,7 +113,7 @@ func (g *graph) result() (*ingest.Result, error) {
 	}
 	w, sites := &taskgraph.Workload{Dependencies: g.edges}, map[string]int{}
 	for _, n := range g.nodes {
-		time, typ := cmp.Or(n.weight, n.size), cmp.Or(n.typ, n.id)
+		time, typ := cmp.Or(n.time, n.weight, n.size), cmp.Or(n.typ, n.id)
 		if time == nil {
 			return nil, g.errorAt(n.line, "task %q has no weight", n.id)
 		}
@@ -130,10 +132,27 @@ func (g *graph) result() (*ingest.Result, error) {
 	if result.Placement, err = g.placement(order, w); err != nil {
 		return nil, err
 	}
+	if inFileOrder := withFileOrder(result.Placement); inFileOrder != nil {
+		if result.Graph, err = taskgraph.Compile(w, *inFileOrder); err == nil { // DOT names nodes in any order, which need not be one to run in
+			result.Placement = *inFileOrder
+			return result, nil
+		}
+	}
 	if result.Graph, err = taskgraph.Compile(w, result.Placement); err != nil {
 		return nil, fmt.Errorf("%s: %w", g.path, err)
 	}
 	return result, nil
+}
+
+// withFileOrder returns the placement with the tasks that have no start in the file's order, or nil if they are so already.
+func withFileOrder(placement taskgraph.Placement) (sorted *taskgraph.Placement) {
+	placement.Processors = slices.Clone(placement.Processors)
+	for i, p := range placement.Processors {
+		if p.Starts == nil && !slices.IsSorted(p.Jobs) {
+			placement.Processors[i].Jobs, sorted = slices.Sorted(slices.Values(p.Jobs)), &placement
+		}
+	}
+	return sorted
 }
 
 // placement orders each processor by start, and tasks that start together so that no edge is crossed.

@@ -82,6 +82,8 @@ func (d *document) parseValue(decoder *json.Decoder, key string) error {
 		return decodeValue(d, decoder, key, &d.Origin)
 	case "processors":
 		return decodeValue(d, decoder, key, &d.Processors)
+	case "platform":
+		return decodeValue(d, decoder, key, &d.Platform)
 	case "limits":
 		return decodeValue(d, decoder, key, &d.Limits)
 	case "functions":

@@ -22,7 +22,7 @@ func Read(path string, data []byte) (*ingest.Result, error) {
 		return nil, err
 	}
 	r := reader{document: d, functionIndex: map[string]int{}, outermostSite: map[int]int{}, jobIndex: map[string]int{}}
-	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readEdges, r.place, r.checkLimits} {
+	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readEdges, r.place, r.readPlatform, r.checkLimits} {
 		if err := stage(); err != nil {
 			return nil, err
 		}
@@ -234,6 +234,21 @@ func (r *reader) place() error {
 			slices.SortStableFunc(p.Jobs, func(a, b int) int { return cmp.Compare(*r.tasks[a].item.Start, *r.tasks[b].item.Start) })
 			slices.Sort(p.Starts)
 		}
+	}
+	return nil
+}
+
+func (r *reader) readPlatform() error {
+	p, processors := r.Platform, r.placement.Processors
+	if p == nil {
+		return nil
+	}
+	if len(p.Speeds) != len(processors) || len(p.Bandwidths) != len(processors) || slices.Min(slices.Concat(p.Speeds, p.Bandwidths, []float64{p.Latency})) < 0 {
+		return r.errorAt(r.keyOffsets["platform"], `the "platform" needs a speed and a bandwidth for each of the %d processors, and none negative`, len(processors))
+	}
+	r.placement.Latency = p.Latency
+	for i := range processors {
+		processors[i].Speed, processors[i].Bandwidth = p.Speeds[i], p.Bandwidths[i]
 	}
 	return nil
 }

@@ -20,7 +20,15 @@ type header struct {
 	Pinned     bool               `json:"pinned,omitempty"`
 	Origin     *origin            `json:"origin,omitempty"`
 	Processors []name             `json:"processors,omitempty"`
+	Platform   *platform          `json:"platform,omitempty"`
 	Limits     map[string]float64 `json:"limits,omitempty"`
+}
+
+// platform is what the file's times are for, in the order of its processors.
+type platform struct {
+	Latency    float64   `json:"latency,omitempty"`
+	Speeds     []float64 `json:"speeds"`
+	Bandwidths []float64 `json:"bandwidths"`
 }
 
 // origin is what was known of the trace that the graph was made from.

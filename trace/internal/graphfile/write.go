@@ -79,8 +79,12 @@ func headerOf(r *ingest.Result) header {
 	if r.Events > 0 || r.Measured > 0 || len(r.Warnings) > 0 {
 		h.Origin = &origin{Events: r.Events, Measured: r.Measured, Matched: r.Matched, Unmatched: r.Unmatched, Warnings: r.Warnings}
 	}
+	own := &platform{Latency: r.Placement.Latency}
 	for _, p := range r.Placement.Processors {
-		h.Processors = append(h.Processors, name(p.Name))
+		h.Processors, own.Speeds, own.Bandwidths = append(h.Processors, name(p.Name)), append(own.Speeds, p.Speed), append(own.Bandwidths, p.Bandwidth)
+		if own.Latency+p.Speed+p.Bandwidth > 0 {
+			h.Platform = own
+		}
 	}
 	return h
 }

@@ -1,0 +1,112 @@
+package sched
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Placed returns the workload with the times that it has in this schedule, and the placement.
+// The two compile to a graph that starts each task as early as that order allows.
+func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.Workload, taskgraph.Placement, error) {
+	order, err := w.Order()
+	if err != nil {
+		return nil, taskgraph.Placement{}, err
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(s.Slots[a].Start, s.Slots[b].Start), cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish))
+	})
+	placement := platform.Empty()
+	for _, job := range order {
+		first := &placement.Processors[s.Slots[job].Processors[0]]
+		first.Jobs, first.Starts = append(first.Jobs, job), append(first.Starts, s.Slots[job].Start)
+	}
+	timed, lastOn := Timed(w, placement), slices.Repeat([]int{taskgraph.None}, len(platform.Processors))
+	for _, job := range order {
+		slot := s.Slots[job]
+		if time := timed.Jobs[job].Time(); len(slot.Processors) > 1 && time > 0 {
+			timed.Jobs[job] = scaled(timed.Jobs[job], (slot.Finish-slot.Start)/time)
+		}
+		for _, p := range slot.Processors { // a placement lists a job once, so its other processors are kept by edges
+			if before := lastOn[p]; before != taskgraph.None && (p != slot.Processors[0] || p != s.Slots[before].Processors[0]) {
+				timed.Dependencies = append(timed.Dependencies, taskgraph.Dependency{From: before, To: job})
+			}
+			lastOn[p] = job
+		}
+	}
+	return timed, placement, nil
+}
+
+// Empty returns a placement on the platform that has no jobs yet.
+func (p Platform) Empty() taskgraph.Placement {
+	placement := taskgraph.Placement{Latency: p.Latency}
+	for _, processor := range p.Processors {
+		placement.Processors = append(placement.Processors, taskgraph.Processor{Name: processor.Name, Speed: processor.Speed, Bandwidth: processor.Bandwidth})
+	}
+	return placement
+}
+
+// PlatformOf returns the platform that a placement is on.
+func PlatformOf(placement taskgraph.Placement) Platform {
+	platform := Platform{Latency: placement.Latency}
+	for _, p := range placement.Processors {
+		platform.Processors = append(platform.Processors, Processor{Name: p.Name, Speed: p.Speed, Bandwidth: p.Bandwidth})
+	}
+	return platform
+}
+
+// Timed returns the workload with the times that its tasks and edges have in a placement.
+func Timed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Workload {
+	usesBytes := PlatformOf(placement).hasBandwidth()
+	w = &taskgraph.Workload{Calls: w.Calls, Jobs: slices.Clone(w.Jobs), Dependencies: w.Dependencies}
+	for i, job := range w.Jobs {
+		if len(job.Work) > 0 && job.Time() == 0 && slices.ContainsFunc(job.Durations, func(time float64) bool { return time > 0 }) {
+			w.Jobs[i].Work = []taskgraph.Work{{Site: job.Work[0].Site, Time: 1}} // no factor makes a time out of none
+		}
+	}
+	return retimed(w, placement, func(job taskgraph.Job, p int) float64 {
+		if p < len(job.Durations) && job.Time() > 0 {
+			return job.Durations[p] / job.Time()
+		}
+		return 1 / cmp.Or(placement.Processors[p].Speed, 1)
+	}, func(d taskgraph.Dependency, bandwidth float64) float64 {
+		return placement.Latency + sizeOf(d, usesBytes)/bandwidth
+	})
+}
+
+// Untimed undoes Timed, so that a workload can be scheduled again without its platform counting twice.
+func Untimed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Workload {
+	return retimed(w, placement, func(job taskgraph.Job, p int) float64 {
+		if job.Durations != nil { // which hold on any platform
+			return 1
+		}
+		return cmp.Or(placement.Processors[p].Speed, 1)
+	}, func(d taskgraph.Dependency, bandwidth float64) float64 {
+		return max(0, d.Delay-placement.Latency) * bandwidth
+	})
+}
+
+func retimed(w *taskgraph.Workload, placement taskgraph.Placement, factor func(taskgraph.Job, int) float64,
+	delay func(d taskgraph.Dependency, bandwidth float64) float64,
+) *taskgraph.Workload {
+	result := &taskgraph.Workload{Calls: w.Calls, Jobs: slices.Clone(w.Jobs), Dependencies: slices.Clone(w.Dependencies)}
+	bandwidth := slices.Repeat([]float64{1}, len(w.Jobs))
+	for p, processor := range placement.Processors {
+		for _, job := range processor.Jobs {
+			result.Jobs[job], bandwidth[job] = scaled(w.Jobs[job], factor(w.Jobs[job], p)), cmp.Or(processor.Bandwidth, 1)
+		}
+	}
+	for i, d := range w.Dependencies {
+		result.Dependencies[i].Delay = delay(d, min(bandwidth[d.From], bandwidth[d.To]))
+	}
+	return result
+}
+
+func scaled(job taskgraph.Job, factor float64) taskgraph.Job {
+	job.Work = slices.Clone(job.Work)
+	for i := range job.Work {
+		job.Work[i].Time *= factor
+	}
+	return job
+}
