@@ -54,12 +54,8 @@ func (a *analysis) gainAt(makespan float64) float64 {
 	return 0
 }
 
-func functionAt(calls taskgraph.CallTree, site int) taskgraph.Function {
-	return calls.Functions[calls.Sites[site].Function]
-}
-
 // diagnose adds to a plan what else but tuning could help.
 func (a *analysis) diagnose(plan *Plan) {
 	const functionsToBalance = 3
-	plan.Network, plan.Balance, plan.PhaseTime = a.network(false), a.balance(functionsToBalance, true), a.phaseTime()
+	plan.Network, plan.Balance, plan.PhaseTime = a.network(false), a.balance(a.mainLoads(), functionsToBalance, true), a.phaseTime()
 }

@@ -53,12 +53,12 @@ func FindImbalance(run *trace.Run) (*Balance, error) {
 	const functions, processors = 10, 5
 	a := newAnalysis(run.Graph)
 	waiting := a.waitingCaused()
-	b := a.balance(functions, false)
+	l := a.mainLoads()
+	b := a.balance(l, functions, false)
 	if b == nil {
 		return nil, errors.New("balance needs code that is placed on processors, and this input has none")
 	}
 	b.Warnings = warningsOf(run)
-	l := a.mainLoads()
 	for _, p := range largest(len(waiting), processors, func(p int) float64 { return waiting[p] }) {
 		gain := a.gainFrom(func(times []float64) { l.relieve(p, times) })
 		b.Processors = append(b.Processors, LateProcessor{Name: run.Graph.Processors()[p], Code: l.code[p], Waiting: waiting[p], Gain: gain})
@@ -100,8 +100,7 @@ func (a *analysis) gainFrom(rearrange func(times []float64)) float64 {
 
 // balance returns nil for a run without placed code. As a side remark, it does so for any that is not data-parallel,
 // and leaves out small imbalances.
-func (a *analysis) balance(functions int, isSideRemark bool) *Balance {
-	l := a.mainLoads()
+func (a *analysis) balance(l *loads, functions int, isSideRemark bool) *Balance {
 	if len(l.code) == 0 || slices.Max(l.code) == 0 {
 		return nil
 	}
@@ -109,7 +108,7 @@ func (a *analysis) balance(functions int, isSideRemark bool) *Balance {
 	critical := make([]float64, len(calls.Functions))
 	criticalCode, criticalCommon := 0.0, 0.0
 	for site, time := range a.critical {
-		if critical[calls.Sites[site].Function] += time; functionAt(calls, site).Kind == taskgraph.Code {
+		if critical[calls.Sites[site].Function] += time; calls.FunctionAt(site).Kind == taskgraph.Code {
 			criticalCode += time
 		}
 	}
@@ -129,6 +128,11 @@ func (a *analysis) balance(functions int, isSideRemark bool) *Balance {
 	}
 	b.LoadBalance, b.Serialisation, b.Transfer = mean(l.code)/most, min(1, most/ideal), ideal/length
 
+	describe := func(f load) UnevenFunction {
+		return UnevenFunction{
+			Function: calls.Functions[f.function], Critical: critical[f.function], Mean: f.mean, Heaviest: a.g.Processors()[f.heaviest], Most: f.time[f.heaviest],
+		}
+	}
 	threshold := relativeTolerance * a.makespan
 	if isSideRemark {
 		threshold = noteworthyGain * a.makespan
@@ -139,23 +143,20 @@ func (a *analysis) balance(functions int, isSideRemark bool) *Balance {
 		}
 		return 0
 	}) {
-		f := l.functions[slot]
-		b.Functions = append(b.Functions, UnevenFunction{
-			Function: calls.Functions[f.function], Critical: critical[f.function], Mean: f.mean, Heaviest: a.g.Processors()[f.heaviest],
-			Most: f.time[f.heaviest], Gain: a.gainFrom(func(times []float64) { l.evenOut(int32(slot), times) }),
-		})
+		uneven := describe(l.functions[slot])
+		uneven.Gain = a.gainFrom(func(times []float64) { l.evenOut(int32(slot), times) })
+		b.Functions = append(b.Functions, uneven)
 	}
 	for _, slot := range largest(len(l.functions), functions, func(slot int) float64 { return critical[l.functions[slot].function] - noteworthyGain*length }) {
 		if f := l.functions[slot]; f.runners == 1 && len(l.code) > 1 {
-			b.Serial = append(b.Serial, UnevenFunction{
-				Function: calls.Functions[f.function], Critical: critical[f.function], Mean: f.mean, Heaviest: a.g.Processors()[f.heaviest], Most: f.mean,
-			})
+			b.Serial = append(b.Serial, describe(f))
 		}
 	}
 	slices.SortStableFunc(b.Functions, func(a, b UnevenFunction) int { return cmp.Compare(b.Gain, a.Gain) })
 	return b
 }
 
+// mean adds in order. gonum's does not, so its last digit may differ by machine.
 func mean(values []float64) (sum float64) {
 	for _, value := range values {
 		sum += value

@@ -113,7 +113,7 @@ func perType(types *taskgraph.Types, by taskgraph.By, valueOf func(part string, 
 	for t := range g.Tasks() {
 		task, correction := 0, 0.0
 		for k, work := range types.Work(t) {
-			if function := g.Calls().Functions[g.Calls().Sites[work.Site].Function]; function.Kind == taskgraph.Code && work.Time > 0 {
+			if function := g.Calls().FunctionAt(work.Site); function.Kind == taskgraph.Code && work.Time > 0 {
 				task, correction = k, correction+(valueOf(nameOf(k), function)-values[k])*work.Time/types.Total(k)
 			}
 		}

@@ -46,7 +46,7 @@ func fasterNetwork(g *taskgraph.Graph, share float64) (*flat.Edges, []float64) {
 	}
 	scale := slices.Repeat([]float64{1}, len(work.Total))
 	for key := range scale {
-		if isNetwork(functionAt(g.Calls(), flat.SiteOf(uint32(key)))) {
+		if isNetwork(g.Calls().FunctionAt(flat.SiteOf(uint32(key)))) {
 			scale[key] = 1 - share
 		}
 	}
@@ -71,12 +71,12 @@ func (a *analysis) network(withHalved bool) *Network {
 	n := &Network{Critical: a.delay, Of: *cmp.Or(a.phaseTime(), &a.makespan), IsPhase: a.phaseTime() != nil}
 	index := map[Call]int{}
 	for site, critical := range a.critical {
-		if !isNetwork(functionAt(calls, site)) {
+		if !isNetwork(calls.FunctionAt(site)) {
 			continue
 		}
-		call := Call{Name: functionAt(calls, site).Name}
+		call := Call{Name: calls.FunctionAt(site).Name}
 		if caller := calls.Sites[site].Caller; caller != taskgraph.None {
-			call.Caller = functionAt(calls, caller).Name
+			call.Caller = calls.FunctionAt(caller).Name
 		}
 		if _, known := index[call]; !known {
 			index[call], n.Calls = len(n.Calls), append(n.Calls, call)

@@ -67,7 +67,7 @@ func (p *pool) solvePerTask(ctx context.Context, o objective) (solution, error) 
 func (p *pool) solveOnWholeGraphOrPool(ctx context.Context, o objective, start solution) (solution, error) {
 	s, err := p.solveWholeGraph(ctx, o, start)
 	if errors.Is(err, lp.ErrTooLarge) {
-		return p.runProgram(ctx, o, p.tunable(), start)
+		return p.runProgram(ctx, o, start)
 	}
 	return s, err
 }

@@ -31,7 +31,8 @@ type programSearch struct {
 }
 
 // runProgram improves on a start that keeps the objective's rules.
-func (p *pool) runProgram(ctx context.Context, o objective, types []int, start solution) (solution, error) {
+func (p *pool) runProgram(ctx context.Context, o objective, start solution) (solution, error) {
+	types := p.tunable()
 	p.sortByName(types)
 	s := &programSearch{
 		pool: p, objective: o, ctx: ctx, types: types, column: make(map[int]int, len(types)), weights: p.effortWeights(types),

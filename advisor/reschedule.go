@@ -44,14 +44,14 @@ func PlatformOf(run *trace.Run) (sched.Platform, error) {
 	}
 	_, placement := run.Workload()
 	platform := sched.PlatformOf(placement)
-	if len(platform.Processors) > 0 && !isPlaced(run) { // the input only says how many
-		return platform, nil
-	}
 	unplaced := 0
 	for t := range run.Graph.Tasks() {
 		if run.Graph.Processor(t) == taskgraph.None {
 			unplaced++
 		}
+	}
+	if len(platform.Processors) > 0 && unplaced == run.Graph.Len() { // the input only says how many
+		return platform, nil
 	}
 	if unplaced > mostUnplaced {
 		return platform, fmt.Errorf("%d tasks have no processor: say how many processors there are", unplaced)
@@ -64,21 +64,13 @@ func PlatformOf(run *trace.Run) (sched.Platform, error) {
 	return platform, nil
 }
 
-func isPlaced(run *trace.Run) bool {
-	for t := range run.Graph.Tasks() {
-		if run.Graph.Processor(t) != taskgraph.None {
-			return true
-		}
-	}
-	return false
-}
-
 // Reschedule returns a new schedule of the run's tasks, and the run that follows it.
 func Reschedule(ctx context.Context, run *trace.Run, r Rescheduling) (*sched.Schedule, *trace.Run, error) {
 	if run.Pinned {
 		return nil, nil, ErrPinned
 	}
-	return r.apply(ctx, run, untimed(run))
+	workload := untimed(run)
+	return r.apply(ctx, run, workload, workload)
 }
 
 // untimed returns a run's workload as it is on no platform in particular.
@@ -97,8 +89,8 @@ func onPlatform(run *trace.Run, platform sched.Platform) (*trace.Run, error) {
 	return run.WithWorkload(sched.Timed(untimed(run), placement), placement)
 }
 
-// apply schedules a workload, which is the run's or a tuned copy, and gives the run's own tasks those places.
-func (r Rescheduling) apply(ctx context.Context, run *trace.Run, workload *taskgraph.Workload) (_ *sched.Schedule, _ *trace.Run, err error) {
+// apply schedules a workload, which is the run's own untimed one or a tuned copy, and gives its own tasks those places.
+func (r Rescheduling) apply(ctx context.Context, run *trace.Run, own, workload *taskgraph.Workload) (_ *sched.Schedule, _ *trace.Run, err error) {
 	if len(r.Platform.Processors) == 0 {
 		if r.Platform, err = PlatformOf(run); err != nil {
 			return nil, nil, err
@@ -108,7 +100,7 @@ func (r Rescheduling) apply(ctx context.Context, run *trace.Run, workload *taskg
 	if err != nil {
 		return nil, nil, err
 	}
-	timed, placement, err := schedule.Placed(untimed(run), r.Platform)
+	timed, placement, err := schedule.Placed(own, r.Platform)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -121,6 +113,7 @@ type looper struct {
 	Rescheduling
 	ctx      context.Context
 	run      *trace.Run
+	own      *taskgraph.Workload // the run's, untimed
 	options  Options
 	makespan float64 // of the schedule in hand
 	rounds   int
@@ -147,16 +140,16 @@ func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r
 		}
 		inHand = cmp.Or(inHand, fresh)
 	}
-	l := &looper{Rescheduling: r, ctx: ctx, run: run, options: options, makespan: makespanOf(inHand)}
+	l := &looper{Rescheduling: r, ctx: ctx, run: run, own: untimed(run), options: options, makespan: inHand.Graph.Makespan()}
 	best, err := l.advise(inHand)
 	if err != nil {
 		return nil, err
 	}
-	loop := &Loop{TuningAlone: best.plan.Predicted, ReschedulingAlone: min(l.makespan, makespanOf(fresh))}
+	loop := &Loop{TuningAlone: best.plan.Predicted, ReschedulingAlone: min(l.makespan, fresh.Graph.Makespan())}
 	if best, err = l.iterate(best); err != nil {
 		return nil, err
 	}
-	if makespanOf(fresh) < l.makespan {
+	if loop.ReschedulingAlone < l.makespan {
 		other, err := l.advise(fresh)
 		if err == nil {
 			other, err = l.iterate(other)
@@ -187,13 +180,9 @@ func schedulersTurn(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithCancel(ctx)
 }
 
-func makespanOf(run *trace.Run) float64 {
-	return run.Graph.Types(taskgraph.ByFunction).NewSweeper().Sweep(nil)
-}
-
 // advise keeps a goal and a malus in terms of the schedule in hand.
 func (l *looper) advise(run *trace.Run) (advised, error) {
-	options, ratio := l.options, shareOf(l.makespan, makespanOf(run))
+	options, ratio := l.options, shareOf(l.makespan, run.Graph.Makespan())
 	if options.Malus = min(1, options.Malus*ratio); options.Goal != nil {
 		options.Goal = new(max(0, 1-(1-*options.Goal)*ratio))
 	}
@@ -214,7 +203,7 @@ func (l *looper) iterate(best advised) (advised, error) {
 	for l.ctx.Err() == nil {
 		l.rounds++
 		turn, stop := schedulersTurn(l.ctx)
-		_, placed, err := l.apply(turn, l.run, l.tuned(best))
+		_, placed, err := l.apply(turn, l.run, l.own, l.tuned(best))
 		if stop(); err != nil {
 			return best, err
 		}
@@ -229,8 +218,7 @@ func (l *looper) iterate(best advised) (advised, error) {
 
 // tuned returns the run's workload with a plan applied to it. Limits always refer to that original.
 func (l *looper) tuned(a advised) *taskgraph.Workload {
-	original := untimed(l.run)
-	workload := &taskgraph.Workload{Calls: original.Calls, Jobs: slices.Clone(original.Jobs), Dependencies: original.Dependencies}
+	workload := &taskgraph.Workload{Calls: l.own.Calls, Jobs: slices.Clone(l.own.Jobs), Dependencies: l.own.Dependencies}
 	shares, jobs := map[string]float64{}, map[string]*taskgraph.Job{}
 	for _, r := range a.plan.Recommendations {
 		shares[r.Type] = r.Improvement

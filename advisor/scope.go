@@ -129,7 +129,7 @@ func clip(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, scope Scope, sites int
 func (a *analysis) isOutsidePhase(task int32) bool {
 	excess := 0.0
 	for i := a.work.End[task-1]; i < a.work.End[task]; i++ {
-		if functionAt(a.g.Calls(), flat.SiteOf(a.work.Key[i])) == outsidePhase {
+		if a.g.Calls().FunctionAt(flat.SiteOf(a.work.Key[i])) == outsidePhase {
 			excess += a.work.Time[i]
 		} else {
 			excess -= a.work.Time[i]
@@ -146,7 +146,7 @@ func (a *analysis) phaseTime() *float64 {
 	}
 	inside := a.makespan
 	for site, time := range a.critical {
-		if functionAt(calls, site) == outsidePhase {
+		if calls.FunctionAt(site) == outsidePhase {
 			inside -= time
 		}
 	}

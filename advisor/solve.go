@@ -70,12 +70,12 @@ func (p *pool) reachTarget(ctx context.Context, o objective) (solution, error) {
 	if !o.keepsPath && p.suitsPerTask(o) {
 		return p.solveOnWholeGraphOrPool(ctx, o, start)
 	}
-	return p.runProgram(ctx, o, p.tunable(), start)
+	return p.runProgram(ctx, o, start)
 }
 
 // shortestByProgram minimises the makespan where the size of each improvement matters, and then the effort for that.
 func (p *pool) shortestByProgram(ctx context.Context, o objective) (solution, error) {
-	best, err := p.runProgram(ctx, o, p.tunable(), solution{makespan: p.makespan})
+	best, err := p.runProgram(ctx, o, solution{makespan: p.makespan})
 	if err != nil || !best.proved || len(best.changes) == 0 {
 		return best, err
 	}
@@ -86,7 +86,7 @@ func (p *pool) shortestByProgram(ctx context.Context, o objective) (solution, er
 	least.target, least.keepsPath = &best.makespan, o.keepsPath
 	// The target leaves no room, so a solver may fail by rounding. That costs little: under Keller's rule, or with the budget
 	// used up, no improvement can be lowered anyway.
-	if cheaper, err := p.runProgram(ctx, least, p.tunable(), best); err == nil && cheaper.proved {
+	if cheaper, err := p.runProgram(ctx, least, best); err == nil && cheaper.proved {
 		best.changes, best.makespan = cheaper.changes, cheaper.makespan
 	} else if !o.keepsPath && p.effortOf(best.changes) < o.budget*(1-1e-6) {
 		best.untrimmed = err

@@ -54,7 +54,7 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 	p := newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
 	after, makespan := p.evaluate(changes), p.makespan
 	if changed != run.Graph {
-		makespan = makespanOf(run)
+		makespan = run.Graph.Makespan()
 	}
 	return &Prediction{Makespan: makespan, Predicted: after.makespan, Model: Fixed, After: breakDown(types, after.path, changes), Warnings: warningsOf(run)}, nil
 }

@@ -63,6 +63,9 @@ type CallTree struct {
 	Sites     []Site
 }
 
+// FunctionAt returns the function that runs at a site.
+func (c CallTree) FunctionAt(site int) Function { return c.Functions[c.Sites[site].Function] }
+
 // Work is the time that a task spends in one site, without the site's callees.
 type Work struct {
 	Site int

@@ -23,6 +23,9 @@ func (ts *Types) NewSweeper() *Sweeper {
 	return &Sweeper{types: ts, scale: make([]float64, keys), finish: make([]float64, len(ts.g.edges.Processor)), sums: make([]float64, ts.Len())}
 }
 
+// Makespan returns the length of the unchanged run.
+func (g *Graph) Makespan() float64 { return g.Types(ByFunction).NewSweeper().Sweep(nil) }
+
 // Sweep returns the makespan when the share improvement[k] is taken off the time of each type k.
 // A nil slice improves nothing.
 func (s *Sweeper) Sweep(improvement []float64) float64 {

@@ -19,7 +19,7 @@ type exporter func(io.Writer, *trace.Run, advisor.Options) ([]trace.Warning, err
 func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export INPUT --to FORMAT",
-		Short: "Write the task graph, its linear program, or a Score-P filter for its short functions",
+		Short: "Write the task graph as JSON or DOT, its linear program, or a Score-P filter for its short functions",
 		Long:  "The flags for limits, effort, budget and goal shape the linear program of --to mps.",
 		Example: `  pathtune export testdata/climate --to json -o climate.json
   pathtune export testdata/climate --to mps --budget 50 -o climate.mps

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/report"
-	"github.com/pathtune/pathtune/taskgraph"
 )
 
 func inspectCommand() *cobra.Command {
@@ -19,7 +18,7 @@ func inspectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return asInputError(report.Inspection(output(), run, run.Graph.Types(taskgraph.ByFunction).NewSweeper().Sweep(nil)))
+		return asInputError(report.Inspection(output(), run, run.Graph.Makespan()))
 	}
 	return cmd
 }

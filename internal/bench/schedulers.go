@@ -106,7 +106,7 @@ func storedOptimum(run *trace.Run) []Optimum {
 			return nil
 		}
 	}
-	if length := run.Graph.Types(taskgraph.ByFunction).NewSweeper().Sweep(nil); length > 0 {
+	if length := run.Graph.Makespan(); length > 0 {
 		return []Optimum{{len(run.Graph.Processors()), length}}
 	}
 	return nil

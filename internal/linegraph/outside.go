@@ -12,7 +12,7 @@ import (
 // Tightest returns up to count outside edges with the least slack, in order of slack.
 // It searches backwards from every task of the path at once, nearest first, and stops when it has enough.
 func (l *Line) Tightest(count int) []Edge {
-	var q queue
+	q := newQueue()
 	expand := func(v visit) {
 		for edge, end := l.incoming(v.node); edge < end; edge++ {
 			if from := l.edges.From[edge]; !l.isPathStep(from, v.node) {
@@ -26,7 +26,7 @@ func (l *Line) Tightest(count int) []Edge {
 	var found []Edge
 	seen := map[[2]int32]bool{}
 	for q.Len() > 0 && len(found) < count {
-		v := q.next()
+		v := q.Next()
 		if seen[[2]int32{v.node, v.origin}] {
 			continue
 		}

@@ -15,7 +15,7 @@ import (
 func (l *Line) Savings(most []float64) []float64 {
 	// Node 2t is the finish of task t, and 2t+1 its start, which only the path's tasks need.
 	distance := slices.Repeat([]float64{math.Inf(1)}, 2*len(l.position))
-	var q queue
+	q := newQueue()
 	reach := func(node int32, d float64) {
 		if d < distance[node] {
 			distance[node] = d
@@ -24,7 +24,7 @@ func (l *Line) Savings(most []float64) []float64 {
 	}
 	reach(2*l.edges.Sink()+1, 0)
 	for q.Len() > 0 {
-		v := q.next()
+		v := q.Next()
 		task, isStart := v.node/2, v.node%2 == 1
 		position := l.position[task]
 		switch {

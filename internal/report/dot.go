@@ -62,7 +62,7 @@ func DOT(w io.Writer, run *trace.Run) error {
 // soleFunction returns the name of a task's code, if that is all of one function.
 func soleFunction(g *taskgraph.Graph, t taskgraph.Task) (name string) {
 	for work := range g.Work(t) {
-		f := g.Calls().Functions[g.Calls().Sites[work.Site].Function]
+		f := g.Calls().FunctionAt(work.Site)
 		if f.Kind != taskgraph.Code || name != "" && name != f.Name {
 			return ""
 		}

@@ -3,6 +3,7 @@ package textfile
 
 import (
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,3 +15,8 @@ import (
 func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), norm.NFC))
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// WithLF returns text with every line ending in a line feed alone.
+func WithLF(text []byte) string { return lineEnds.Replace(string(text)) }

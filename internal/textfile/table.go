@@ -36,8 +36,6 @@ func (t *Table) Cell(row Row, column string) string {
 	return ""
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // ReadTable reads a table whose header is the first line with all the required columns, which also shows the separator:
 // a comma, semicolon, tab or bar, or spaces. Lines above the header, empty rows and lines that start with # are skipped.
 func ReadTable(name string, r io.Reader, required ...string) (*Table, error) {
@@ -48,7 +46,7 @@ func ReadTable(name string, r io.Reader, required ...string) (*Table, error) {
 	if len(data) > maxTableBytes {
 		return nil, fmt.Errorf("%s: the table is larger than the limit of 256 MiB", name)
 	}
-	text := lineEnds.Replace(string(data))
+	text := WithLF(data)
 	for skipped := 0; text != "" && skipped < maxHeaderLines; skipped++ {
 		line, rest, _ := strings.Cut(text, "\n")
 		for _, separator := range ",;\t| " {

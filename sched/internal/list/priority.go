@@ -3,7 +3,6 @@ package list
 
 import (
 	"cmp"
-	"container/heap"
 	"context"
 	"math"
 	"slices"
@@ -25,7 +24,7 @@ func staticLevels(p *core.Problem) []float64 { return p.BottomLevels(p.Means().W
 
 // byPriority takes the ready tasks in order, and puts each where it is told.
 func byPriority(b *core.Board, compare func(a, b int) int, where func(task int) core.Slot) core.Result {
-	q := &queue{compare: compare}
+	q := newQueue(compare)
 	for task, ok := q.next(b); ok; task, ok = q.next(b) {
 		b.Place(task, where(task))
 	}
@@ -44,7 +43,7 @@ func heft(_ context.Context, p *core.Problem, _ uint64) core.Result {
 
 // ish is hlfet, except that it fills the idle time before a task with ready tasks that could not do better elsewhere.
 func ish(ctx context.Context, p *core.Problem, _ uint64) core.Result {
-	b, q := core.NewBoard(p, false), &queue{compare: highestFirst(staticLevels(p))}
+	b, q := core.NewBoard(p, false), newQueue(highestFirst(staticLevels(p)))
 	for task, ok := q.next(b); ok; task, ok = q.next(b) {
 		slot := b.Soonest(task)
 		var passedOver []int
@@ -60,7 +59,7 @@ func ish(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 			}
 		}
 		for _, filler := range passedOver {
-			heap.Push(q, filler)
+			q.Add(filler)
 		}
 		b.Place(task, slot)
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
+	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -20,7 +21,7 @@ var (
 
 // ReadDOT reads a directed graph whose nodes have a weight, or DAGGEN's size. The path is for messages.
 func ReadDOT(path string, text []byte) (*ingest.Result, error) {
-	text = []byte(lineEnds.Replace(string(text)) + "\n")
+	text = []byte(textfile.WithLF(text) + "\n")
 	file, err := dot.ParseBytes(text)
 	if err != nil {
 		line := "1"

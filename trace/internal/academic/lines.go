@@ -5,15 +5,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // records yields the words of each line that has any before a comment, with its number.
 func records(text []byte, comment string) iter.Seq2[int, []string] {
 	return func(yield func(int, []string) bool) {
-		for i, line := range strings.Split(lineEnds.Replace(string(text)), "\n") {
+		for i, line := range strings.Split(textfile.WithLF(text), "\n") {
 			line, _, _ = strings.Cut(line, comment)
 			if words := strings.Fields(line); len(words) > 0 && !yield(i+1, words) {
 				return

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/pathtune/pathtune/internal/textfile"
 )
 
 // document is a parsed file whose items remember where they stand.
@@ -36,10 +38,7 @@ func (d *document) errorAt(offset int64, format string, args ...any) error {
 func parse(path string, data []byte) (*document, error) {
 	d := &document{path: path, data: data, keyOffsets: map[string]int64{}}
 	if !json.Valid(data) {
-		var syntax *json.SyntaxError
-		if err := json.Unmarshal(data, &struct{}{}); errors.As(err, &syntax) {
-			return nil, d.errorAt(max(syntax.Offset-1, 0), "not valid JSON: %v", syntax)
-		}
+		return nil, textfile.JSONError(path, data, json.Unmarshal(data, &struct{}{}))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()

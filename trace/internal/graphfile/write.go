@@ -125,7 +125,7 @@ func placedTasks(r *ingest.Result) []placedTask {
 
 func (p placedTask) describe(job taskgraph.Job, calls taskgraph.CallTree, withCalls bool) task {
 	t := task{ID: name(job.ID), Processor: p.processor, Start: p.start, Durations: job.Durations}
-	functionOf := func(w taskgraph.Work) string { return calls.Functions[calls.Sites[w.Site].Function].Name }
+	functionOf := func(w taskgraph.Work) string { return calls.FunctionAt(w.Site).Name }
 	if len(job.Work) == 1 && !withCalls {
 		if t.Duration = &job.Work[0].Time; functionOf(job.Work[0]) != job.ID {
 			t.Type = name(functionOf(job.Work[0]))
