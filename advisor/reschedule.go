@@ -83,7 +83,7 @@ func onPlatform(run *trace.Run, platform sched.Platform) (*trace.Run, error) {
 	for i, p := range own.Processors[:min(len(own.Processors), len(placement.Processors))] {
 		placement.Processors[i].Jobs, placed = p.Jobs, placed+len(p.Jobs)
 	}
-	if placed < len(workload.Jobs) {
+	if placement.Waits = own.Waits; placed < len(workload.Jobs) {
 		return nil, nil
 	}
 	return run.WithWorkload(sched.Timed(untimed(run), placement), placement)
@@ -218,17 +218,14 @@ func (l *looper) iterate(best advised) (advised, error) {
 
 // tuned returns the run's workload with a plan applied to it. Limits always refer to that original.
 func (l *looper) tuned(a advised) *taskgraph.Workload {
-	workload := &taskgraph.Workload{Calls: l.own.Calls, Jobs: slices.Clone(l.own.Jobs), Dependencies: l.own.Dependencies}
-	shares, jobs := map[string]float64{}, map[string]*taskgraph.Job{}
+	workload := l.own.WithJobs(slices.Clone(l.own.Jobs))
+	shares := map[string]float64{}
 	for _, r := range a.plan.Recommendations {
 		shares[r.Type] = r.Improvement
 	}
-	for i, job := range workload.Jobs {
-		jobs[job.ID] = &workload.Jobs[i]
-	}
 	types := a.run.Graph.Types(l.options.By)
 	for t := range a.run.Graph.Tasks() {
-		job, piece := jobs[a.run.Graph.ID(t)], 0
+		job, piece := &workload.Jobs[a.run.Graph.Job(t)], 0
 		before := job.Time()
 		job.Work, job.Durations = slices.Clone(job.Work), slices.Clone(job.Durations)
 		for k := range types.Work(t) {

@@ -30,7 +30,7 @@ func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.
 		}
 		for _, p := range slot.Processors { // a placement lists a job once, so its other processors are kept by edges
 			if before := lastOn[p]; before != taskgraph.None && (p != slot.Processors[0] || p != s.Slots[before].Processors[0]) {
-				timed.Dependencies = append(timed.Dependencies, taskgraph.Dependency{From: before, To: job})
+				placement.Waits = append(placement.Waits, taskgraph.Wait{From: before, To: job})
 			}
 			lastOn[p] = job
 		}
@@ -59,7 +59,7 @@ func PlatformOf(placement taskgraph.Placement) Platform {
 // Timed returns the workload with the times that its tasks and edges have in a placement.
 func Timed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Workload {
 	usesBytes := PlatformOf(placement).hasBandwidth()
-	w = &taskgraph.Workload{Calls: w.Calls, Jobs: slices.Clone(w.Jobs), Dependencies: w.Dependencies}
+	w = w.WithJobs(slices.Clone(w.Jobs))
 	for i, job := range w.Jobs {
 		if len(job.Work) > 0 && job.Time() == 0 && slices.ContainsFunc(job.Durations, func(time float64) bool { return time > 0 }) {
 			w.Jobs[i].Work = []taskgraph.Work{{Site: job.Work[0].Site, Time: 1}} // no factor makes a time out of none
@@ -90,7 +90,8 @@ func Untimed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Wo
 func retimed(w *taskgraph.Workload, placement taskgraph.Placement, factor func(taskgraph.Job, int) float64,
 	delay func(d taskgraph.Dependency, bandwidth float64) float64,
 ) *taskgraph.Workload {
-	result := &taskgraph.Workload{Calls: w.Calls, Jobs: slices.Clone(w.Jobs), Dependencies: slices.Clone(w.Dependencies)}
+	result := w.WithJobs(slices.Clone(w.Jobs))
+	result.Dependencies = slices.Clone(w.Dependencies)
 	bandwidth := slices.Repeat([]float64{1}, len(w.Jobs))
 	for p, processor := range placement.Processors {
 		for _, job := range processor.Jobs {

@@ -42,9 +42,12 @@ func Compile(workload *Workload, placement Placement) (*Graph, error) {
 	ids := make([]string, 1, len(workload.Jobs)+1)
 	for _, index := range c.order {
 		edges.Begin(int32(c.jobs[index].processor))
-		for _, i := range c.jobs[index].incoming {
-			d := workload.Dependencies[i]
-			edges.AfterDelay(int32(c.jobs[d.From].task), d.Delay)
+		for _, i := range c.incoming(index) {
+			if before := int32(c.jobs[c.origin(i)].task); c.isWait(i) {
+				edges.InOrderAfter(before)
+			} else {
+				edges.AfterDelay(before, workload.Dependencies[i].Delay)
+			}
 		}
 		for _, piece := range workload.Jobs[index].Work {
 			work.Spend(piece.key(), piece.Time)
@@ -62,7 +65,7 @@ func Compile(workload *Workload, placement Placement) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.ids = ids
+	g.ids, g.jobs = ids, c.order
 	return g, nil
 }
 
@@ -79,13 +82,16 @@ func sortJobs(workload *Workload, placement Placement) (*compiler, error) {
 	if err := workload.check(); err != nil {
 		return nil, err
 	}
-	c := &compiler{workload: workload, jobs: make([]compiledJob, len(workload.Jobs))}
+	c := &compiler{workload: workload, waits: placement.Waits, jobs: make([]compiledJob, len(workload.Jobs)), order: make([]int, 0, len(workload.Jobs))}
 	if err := c.place(placement); err != nil {
 		return nil, err
 	}
-	for i, d := range workload.Dependencies {
-		c.jobs[d.To].incoming = append(c.jobs[d.To].incoming, int32(i))
-	}
+	c.edges = flat.GroupBy(len(c.jobs), len(workload.Dependencies)+len(c.waits), func(i int) int {
+		if c.isWait(int32(i)) {
+			return c.waits[i-len(workload.Dependencies)].To
+		}
+		return workload.Dependencies[i].To
+	})
 	for job := range c.jobs {
 		if err := c.addWithAncestors(job); err != nil {
 			return nil, err
@@ -111,6 +117,10 @@ func (w *Workload) check() error {
 			}
 			total += work.Time
 		}
+		isNoFile := func(file int) bool { return file < 0 || file >= len(w.Files) }
+		if job.Cores < 0 || slices.ContainsFunc(job.Inputs, isNoFile) || slices.ContainsFunc(job.Outputs, isNoFile) {
+			return fmt.Errorf("task %q has fewer than 0 cores, or refers to a file that does not exist", job.ID)
+		}
 		for _, time := range job.Durations {
 			if total += time; !(time >= 0) || time > 0 && len(job.Work) == 0 {
 				return fmt.Errorf("task %q takes %v on some processor: a time must be 0 or more, and 0 if it has no work", job.ID, time)
@@ -134,6 +144,8 @@ func (w *Workload) check() error {
 
 type compiler struct {
 	workload *Workload
+	waits    []Wait
+	edges    flat.Groups // by the job that waits: the dependencies, and after them the waits
 	jobs     []compiledJob
 	order    []int
 	stack    []int
@@ -141,13 +153,28 @@ type compiler struct {
 
 type compiledJob struct {
 	processor int
-	previous  int     // on that processor, or None
-	incoming  []int32 // dependencies
-	visited   int     // how many of its predecessors the search has taken
-	task      Task    // source until it is added
+	previous  int  // on that processor, or None
+	visited   int  // how many of its predecessors the search has taken
+	task      Task // source until it is added
+}
+
+func (c *compiler) incoming(job int) []int32 { return c.edges.Of(job) }
+
+func (c *compiler) isWait(edge int32) bool { return int(edge) >= len(c.workload.Dependencies) }
+
+func (c *compiler) origin(edge int32) int {
+	if c.isWait(edge) {
+		return c.waits[int(edge)-len(c.workload.Dependencies)].From
+	}
+	return c.workload.Dependencies[edge].From
 }
 
 func (c *compiler) place(placement Placement) error {
+	for i, wait := range placement.Waits {
+		if min(wait.From, wait.To) < 0 || max(wait.From, wait.To) >= len(c.jobs) {
+			return fmt.Errorf("wait %d refers to a task that does not exist", i)
+		}
+	}
 	for i := range c.jobs {
 		c.jobs[i].processor, c.jobs[i].previous = None, None
 	}
@@ -174,16 +201,16 @@ func (c *compiler) addWithAncestors(root int) error {
 	c.stack = append(c.stack[:0], root)
 	for len(c.stack) > 0 {
 		top := c.stack[len(c.stack)-1]
-		job := &c.jobs[top]
-		if job.visited > len(job.incoming) {
+		job, incoming := &c.jobs[top], c.incoming(top)
+		if job.visited > len(incoming) {
 			c.order = append(c.order, top)
 			job.task = Task(len(c.order))
 			c.stack = c.stack[:len(c.stack)-1]
 			continue
 		}
 		before := job.previous // taken last, so that a cycle of dependencies alone is found first
-		if job.visited < len(job.incoming) {
-			before = c.workload.Dependencies[job.incoming[job.visited]].From
+		if job.visited < len(incoming) {
+			before = c.origin(incoming[job.visited])
 		}
 		job.visited++
 		switch {
@@ -203,7 +230,8 @@ func (c *compiler) cycleFrom(first int) error {
 	err := &CycleError{}
 	for _, job := range cycle {
 		err.Tasks = append(err.Tasks, c.workload.Jobs[job].ID)
-		err.ThroughOrder = err.ThroughOrder || c.jobs[job].visited > len(c.jobs[job].incoming)
+		taken, incoming := c.jobs[job].visited-1, c.incoming(job)
+		err.ThroughOrder = err.ThroughOrder || taken >= len(incoming) || c.isWait(incoming[taken])
 	}
 	return err
 }

@@ -26,6 +26,7 @@ type Graph struct {
 	work  *flat.Work
 
 	ids      []string // nil if tasks are named by processor and position
+	jobs     []int    // by task, less 1; nil unless it was compiled
 	position func() []int32
 }
 
@@ -84,6 +85,14 @@ func (g *Graph) Processors() []string { return g.processors }
 
 // Processor returns the index of the processor that runs t, or None if t has one to itself.
 func (g *Graph) Processor(t Task) int { return int(g.edges.Processor[t]) }
+
+// Job returns the index of t among the jobs that were compiled, or else among those of Decompile.
+func (g *Graph) Job(t Task) int {
+	if g.jobs != nil {
+		return g.jobs[t-1]
+	}
+	return int(t) - 1
+}
 
 // ID returns the name of t. Where the input gave none, it is the processor and the position there, as in "rank2.17",
 // or "sync.4" for a task on no processor.

@@ -5,6 +5,13 @@ type Workload struct {
 	Calls        CallTree
 	Jobs         []Job
 	Dependencies []Dependency
+	Files        []File
+}
+
+// File is data that jobs read or write. Names are unique.
+type File struct {
+	Name string
+	Size float64 // in bytes; 0 if not known
 }
 
 // Job is a task that has not been placed.
@@ -13,6 +20,10 @@ type Job struct {
 	Work []Work
 	// Durations, if not nil, is its time on each processor of a platform, for a scheduler. A Graph uses Work.
 	Durations []float64
+	// Cores is how many it holds while it does that Work. 0 counts as 1.
+	Cores int
+	// Inputs and Outputs index Workload.Files. They make no job wait; only a Dependency does.
+	Inputs, Outputs []int
 }
 
 // Time returns the time of all the job's work.
@@ -33,10 +44,15 @@ type Dependency struct {
 // Placement says where jobs run and in what order. A job that it leaves out has a processor to itself.
 type Placement struct {
 	Processors []Processor
+	// Waits keep the order of jobs that share more than the one processor that lists each, such as further cores.
+	Waits []Wait
 	// Latency, and each processor's Speed and Bandwidth, tell a scheduler what platform the workload's times are for.
 	// They do not change those times, and are 0 where not known.
 	Latency float64
 }
+
+// Wait makes the job To wait for From because of where they run, and not because it needs anything of it.
+type Wait struct{ From, To int }
 
 // Processor is one processor's list of jobs, as indices into Workload.Jobs.
 type Processor struct {
@@ -44,6 +60,13 @@ type Processor struct {
 	Speed, Bandwidth float64
 	Jobs             []int
 	Starts           []float64 // when each of Jobs was said to start, or nil; only their order binds
+}
+
+// WithJobs returns a workload that differs only in its jobs.
+func (w *Workload) WithJobs(jobs []Job) *Workload {
+	other := *w
+	other.Jobs = jobs
+	return &other
 }
 
 // Decompile returns a workload and a placement that compile to the same run as g.

@@ -67,6 +67,12 @@ func (e *Edges) After(from int32) {
 	e.Dependencies++
 }
 
+// InOrderAfter is After for an edge that only keeps an order.
+func (e *Edges) InOrderAfter(from int32) {
+	e.link(from)
+	e.OrderEdges++
+}
+
 // AfterDelay is After with a delay, which counts unless the two tasks share a processor.
 func (e *Edges) AfterDelay(from int32, delay float64) {
 	if p := e.Processor[len(e.Processor)-1]; delay != 0 && (p == NoProcessor || p != e.Processor[from]) {

@@ -15,10 +15,20 @@ func NewQueue[T any](compare func(a, b T) int) *Queue[T] {
 func (q *Queue[T]) Len() int { return q.items.Len() }
 
 // Add adds an item.
-func (q *Queue[T]) Add(item T) { heap.Push(&q.items, item) }
+func (q *Queue[T]) Add(item T) {
+	q.items.list = append(q.items.list, item) // heap.Push would allocate, to box the item
+	heap.Fix(&q.items, q.Len()-1)
+}
+
+// First returns the first item. The queue must not be empty.
+func (q *Queue[T]) First() T { return q.items.list[0] }
 
 // Next removes and returns the first item. The queue must not be empty.
-func (q *Queue[T]) Next() T { return heap.Pop(&q.items).(T) }
+func (q *Queue[T]) Next() T {
+	first := q.First()
+	heap.Pop(&q.items)
+	return first
+}
 
 // items is what container/heap works on.
 type items[T any] struct {
@@ -32,7 +42,6 @@ func (h *items[T]) Swap(i, j int)      { h.list[i], h.list[j] = h.list[j], h.lis
 func (h *items[T]) Push(item any)      { h.list = append(h.list, item.(T)) }
 
 func (h *items[T]) Pop() any {
-	last := h.list[len(h.list)-1]
 	h.list = h.list[:len(h.list)-1]
-	return last
+	return nil
 }
