@@ -13,8 +13,12 @@ import (
 // Model says how a changed run was predicted.
 type Model string
 
-// Fixed keeps every task on its processor and in its order, and every message with its receive.
-const Fixed Model = "fixed"
+const (
+	// Fixed keeps every task on its processor and in its order, and every message with its receive.
+	Fixed Model = "fixed"
+	// Redispatched places the tasks of the changed run anew, by a workflow's engine or by a scheduler.
+	Redispatched Model = "redispatched"
+)
 
 // Prediction is a run's length before and after a change.
 type Prediction struct {
@@ -67,6 +71,8 @@ type Plan struct {
 	Network *Network
 	// Balance is nil unless the run is data-parallel. It has the few functions most out of balance, and no processors.
 	Balance *Balance
+	// Headroom is nil unless the run is a workflow's.
+	Headroom *Headroom
 	// PhaseTime is the part of the critical path within the phase that the run was confined to, or nil.
 	PhaseTime *float64
 }
@@ -88,7 +94,7 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error)
 	diagnosed := make(chan struct{})
 	go func() { // it shares nothing with the search but the graph
 		defer close(diagnosed)
-		newAnalysis(run.Graph).diagnose(plan)
+		diagnose(run, plan)
 	}()
 	defer func() { <-diagnosed }()
 
@@ -107,22 +113,31 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error)
 	if err != nil {
 		return nil, err
 	}
-	if p.effortOf(best.changes) > o.budget*(1+1e-4) {
+	var judge evaluator = p
+	if run.Rules() != nil {
+		d := newDealer(run, p.types)
+		plan.Model, judge, best = Redispatched, d, d.revise(ctx, p, o, best, options.Method)
+		plan.Warnings = append(plan.Warnings, d.doubts(best.changes)...)
+	}
+	if !p.affords(o, best.changes) {
 		return nil, fmt.Errorf("%w: it is over the budget, perhaps because the efforts are too unequal", errSolverDisagrees)
 	}
 	plan.Optimal, plan.Sweeps = best.proved && ctx.Err() == nil, p.sweeps
-	p.explain(plan, best.changes)
+	p.explain(plan, best.changes, judge)
 	plan.MissesGoal = o.target != nil && plan.Predicted > *o.target+solverSlack*p.makespan
 	if o.malus == 0 && (o.target == nil || plan.MissesGoal) {
 		plan.Bound = new(min(best.bound, plan.Predicted))
 	}
 	switch {
-	case !plan.Optimal:
+	case !plan.Optimal && (plan.Model == Fixed || ctx.Err() != nil):
 		plan.Warnings = append(plan.Warnings, stopWarning(ctx, "this is the best plan found until then"))
 	case best.untrimmed != nil:
 		plan.warn("not_least", "a plan with less effort may gain as much: %v", best.untrimmed)
 	}
 	plan.warnOfMissedGoal(options)
+	if <-diagnosed; plan.Headroom != nil {
+		plan.findLimits(run)
+	}
 	return plan, nil
 }
 

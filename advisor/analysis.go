@@ -5,6 +5,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/flat"
 	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // noteworthyGain is the share of the run below which a side remark is not worth a replay.
@@ -55,7 +56,10 @@ func (a *analysis) gainAt(makespan float64) float64 {
 }
 
 // diagnose adds to a plan what else but tuning could help.
-func (a *analysis) diagnose(plan *Plan) {
+func diagnose(run *trace.Run, plan *Plan) {
 	const functionsToBalance = 3
-	plan.Network, plan.Balance, plan.PhaseTime = a.network(false), a.balance(a.mainLoads(), functionsToBalance, true), a.phaseTime()
+	a := newAnalysis(run.Graph)
+	if plan.PhaseTime, plan.Headroom = a.phaseTime(), FindHeadroom(run); run.Workflow == nil { // an engine balances its cores itself
+		plan.Network, plan.Balance = a.network(false), a.balance(a.mainLoads(), functionsToBalance, true)
+	}
 }

@@ -14,7 +14,9 @@ import (
 type Curve struct {
 	Usage
 	Makespan float64
+	Model    Model
 	// Points has the two ends, and between them each improvement at which another path takes over.
+	// If the Model is Redispatched the curve may jump, and they are only samples, at every 5%.
 	Points []CurvePoint
 	// MaxError is 0, unless the context ended early: then the true curve may lie this far below the straight pieces.
 	MaxError float64
@@ -60,12 +62,15 @@ func GainCurve(ctx context.Context, run *trace.Run, by taskgraph.By, name string
 		return nil, err
 	}
 	p := newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
+	if run.Rules() != nil {
+		return sampleCurve(ctx, run, p, k), nil
+	}
 	touch := func(share float64) tangent {
 		e := p.evaluate([]change{{k, share}})
 		return tangent{share: share, makespan: e.makespan, slope: timeOn(e.path, k), path: e.path}
 	}
 	first, last := touch(0), touch(1)
-	curve := &Curve{Usage: usageOf(types, k, first.slope), Makespan: p.makespan, Warnings: warningsOf(run)}
+	curve := &Curve{Usage: usageOf(types, k, first.slope), Makespan: p.makespan, Model: Fixed, Warnings: warningsOf(run)}
 	curve.Points = []CurvePoint{{Predicted: p.makespan}, {Improvement: 1, Predicted: last.makespan}}
 	spans := []span{newSpan(first, last)} // in order of doubt
 	for len(spans) > 0 && ctx.Err() == nil {
@@ -105,4 +110,19 @@ func (p *pool) takeover(before, after taskgraph.Path) (name string) {
 		}
 	}
 	return name
+}
+
+func sampleCurve(ctx context.Context, run *trace.Run, p *pool, k int) *Curve {
+	const steps = 20
+	d := newDealer(run, p.types)
+	curve := &Curve{Usage: usageOf(p.types, k, timeOn(p.rows[0].path, k)), Makespan: p.makespan, Model: Redispatched, Warnings: warningsOf(run)}
+	for step := range steps + 1 {
+		if share := float64(step) / steps; step%steps == 0 || ctx.Err() == nil {
+			curve.Points = append(curve.Points, CurvePoint{Improvement: share, Predicted: d.makespanAt([]change{{k, share}})})
+		}
+	}
+	if len(curve.Points) <= steps {
+		curve.Warnings = append(curve.Warnings, stopWarning(ctx, "the curve lacks some samples"))
+	}
+	return curve
 }

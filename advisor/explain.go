@@ -2,6 +2,7 @@ package advisor
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/taskgraph"
@@ -57,11 +58,25 @@ func breakDown(types *taskgraph.Types, path taskgraph.Path, changes []change) Br
 	return b
 }
 
-// explain fills in a plan from its changes.
-func (p *pool) explain(plan *Plan, changes []change) {
+// evaluator predicts a run after changes.
+type evaluator interface {
+	makespanAt(changes []change) float64
+	outcome(changes []change) (makespan float64, critical Breakdown)
+	// isIdle reports that a type is known to gain nothing alone.
+	isIdle(k int) bool
+}
+
+func (p *pool) outcome(changes []change) (float64, Breakdown) {
 	after := p.evaluate(changes)
-	plan.Makespan, plan.Predicted, plan.After = p.makespan, after.makespan, breakDown(p.types, after.path, changes)
-	plan.Floor, plan.Effort = p.floor().makespan, p.effortOf(changes)
+	return after.makespan, breakDown(p.types, after.path, changes)
+}
+
+func (p *pool) isIdle(k int) bool { return timeOn(p.rows[0].path, k) == 0 }
+
+// explain fills in a plan from its changes.
+func (p *pool) explain(plan *Plan, changes []change, judge evaluator) {
+	plan.Predicted, plan.After = judge.outcome(changes)
+	plan.Makespan, plan.Floor, plan.Effort = p.makespan, judge.makespanAt(p.atLimits(p.tunable())), p.effortOf(changes)
 
 	type recommendation struct {
 		change
@@ -75,8 +90,8 @@ func (p *pool) explain(plan *Plan, changes []change) {
 		return cmp.Or(cmp.Compare(b.Critical*b.share, a.Critical*a.share), byCriticalTime(a.Usage, b.Usage))
 	})
 	for i, r := range list {
-		if i < mostGainsAlone || r.Critical == 0 {
-			r.GainAlone = p.gainAlone(r.change)
+		if i < mostGainsAlone || judge.isIdle(r.typ) {
+			r.GainAlone = p.gainAlone(r.change, judge)
 		}
 		plan.Recommendations = append(plan.Recommendations, r.Candidate)
 	}
@@ -96,7 +111,7 @@ func (p *pool) explain(plan *Plan, changes []change) {
 	}
 	for _, k := range leaders {
 		leader := p.candidate(change{k, p.limit[k]})
-		leader.GainAlone = p.gainAlone(change{k, p.limit[k]})
+		leader.GainAlone = p.gainAlone(change{k, p.limit[k]}, judge)
 		plan.Leaders = append(plan.Leaders, leader)
 	}
 }
@@ -107,12 +122,12 @@ func (p *pool) candidate(c change) Candidate {
 	}
 }
 
-func (p *pool) gainAlone(c change) *float64 {
-	if c.share == 0 || timeOn(p.rows[0].path, c.typ) == 0 {
+func (p *pool) gainAlone(c change, judge evaluator) *float64 {
+	if c.share == 0 || judge.isIdle(c.typ) {
 		return new(0.0)
 	}
-	saved := p.makespan - p.makespanAt([]change{c})
-	if saved <= p.tolerance {
+	saved := p.makespan - judge.makespanAt([]change{c})
+	if math.Abs(saved) <= p.tolerance {
 		saved = 0
 	}
 	return new(shareOf(saved, p.makespan))

@@ -10,6 +10,7 @@ import (
 // Ladder is the best gain for one type, for two, and so on.
 type Ladder struct {
 	Makespan float64
+	Model    Model
 	// Floor is the makespan with every type at its limit. The rungs end when they reach it.
 	Floor    float64
 	Rungs    []Rung
@@ -29,7 +30,10 @@ func GainLadder(ctx context.Context, run *trace.Run, options Options) (*Ladder, 
 	if err != nil {
 		return nil, err
 	}
-	ladder := &Ladder{Makespan: p.makespan, Floor: p.floor().makespan, Warnings: slices.Concat(warningsOf(run), warnings)}
+	ladder := &Ladder{Makespan: p.makespan, Model: Fixed, Floor: p.floor().makespan, Warnings: slices.Concat(warningsOf(run), warnings)}
+	if run.Rules() != nil {
+		return ladder, newDealer(run, p.types).climb(ctx, p, options.objective(0).top, ladder)
+	}
 	best := selection{makespan: p.makespan, proved: true}
 	for count := 1; count <= options.objective(0).top && best.makespan > ladder.Floor+p.tolerance && best.proved; count++ {
 		next := p.bestTypes(ctx, count, best.makespan)
@@ -38,15 +42,39 @@ func GainLadder(ctx context.Context, run *trace.Run, options Options) (*Ladder, 
 				best.types = p.breakTies(ctx, best.types, best.makespan)
 			}
 		}
-		rung := Rung{Predicted: best.makespan, Optimal: best.proved, Types: []string{}}
-		for _, k := range best.types {
-			rung.Types = append(rung.Types, p.types.Name(k))
-		}
-		slices.Sort(rung.Types)
-		ladder.Rungs = append(ladder.Rungs, rung)
+		ladder.Rungs = append(ladder.Rungs, Rung{p.namesOf(best.types), best.makespan, best.proved})
 	}
 	if !best.proved {
 		ladder.Warnings = append(ladder.Warnings, stopWarning(ctx, "the last row is not proved best"))
 	}
 	return ladder, nil
+}
+
+func (p *pool) namesOf(types []int) []string {
+	names := []string{}
+	for _, k := range types {
+		names = append(names, p.types.Name(k))
+	}
+	slices.Sort(names)
+	return names
+}
+
+// climb fills a ladder from a search under the engine for each rung. It ends when a few more types have added nothing.
+func (d *dealer) climb(ctx context.Context, p *pool, top int, ladder *Ladder) error {
+	const mostIdleRungs = 3
+	ladder.Model, ladder.Floor = Redispatched, d.makespanAt(p.atLimits(p.tunable()))
+	best, o := solution{makespan: p.makespan}, unconstrained
+	for o.top = 1; o.top <= min(top, len(p.tunable()), len(best.changes)+mostIdleRungs) && best.makespan > ladder.Floor+p.tolerance; o.top++ {
+		fixed, err := p.solve(ctx, o)
+		if err != nil {
+			return err
+		}
+		best = d.search(ctx, p, o, fixed.changes, best.changes)
+		ladder.Rungs = append(ladder.Rungs, Rung{p.namesOf(typesOf(best.changes)), best.makespan, best.proved && ctx.Err() == nil})
+		if ctx.Err() != nil {
+			ladder.Warnings = append(ladder.Warnings, stopWarning(ctx, "the last row is the best found until then"))
+			break
+		}
+	}
+	return nil
 }

@@ -29,10 +29,10 @@ func ReadLimits(name string, r io.Reader) ([]Limit, error) {
 		return nil, err
 	}
 	var limits []Limit
-	earlier := map[string]int{}
+	earlier, numbers := map[string]int{}, table.Numbers("max_improvement", "effort")
 	for _, row := range table.Rows {
 		limit := Limit{Type: table.Cell(row, "type"), Origin: fmt.Sprintf("%s:%d", name, row.Line)}
-		if err := limit.parse(table.Cell(row, "max_improvement"), table.Cell(row, "effort")); err != nil {
+		if err := limit.parse(table.Cell(row, "max_improvement"), table.Cell(row, "effort"), numbers); err != nil {
 			return nil, fmt.Errorf("%s: %w", limit.Origin, err)
 		}
 		if i, repeated := earlier[limit.Type]; repeated && !limit.agreesWith(limits[i]) {
@@ -43,7 +43,7 @@ func ReadLimits(name string, r io.Reader) ([]Limit, error) {
 	return limits, nil
 }
 
-func (l *Limit) parse(share, effort string) error {
+func (l *Limit) parse(share, effort string, numbers textfile.Numbers) error {
 	if l.Type == "" || share == "" && effort == "" {
 		return fmt.Errorf("a row needs a type and its max_improvement, and this has %q and %q", l.Type, share)
 	}
@@ -56,7 +56,9 @@ func (l *Limit) parse(share, effort string) error {
 	}
 	if effort != "" {
 		var err error
-		if l.Effort, err = units.ParseNumber(effort); err != nil || l.Effort <= 0 {
+		if l.Effort, err = numbers.Parse(effort); err != nil {
+			return fmt.Errorf("the effort %w", err)
+		} else if l.Effort <= 0 {
 			return fmt.Errorf("the effort %q is not a number above 0", effort)
 		}
 	}

@@ -59,6 +59,11 @@ func moved(run *trace.Run, moves []Move) (*taskgraph.Graph, error) {
 			placement.Processors[p].Jobs = append(placement.Processors[p].Jobs, jobOf[g.ID(t)])
 		}
 	}
+	placement.Waits = slices.DeleteFunc(slices.Clone(own.Waits), func(w taskgraph.Wait) bool {
+		_, fromMoves := target[workload.Jobs[w.From].ID]
+		_, toMoves := target[workload.Jobs[w.To].ID]
+		return fromMoves || toMoves
+	})
 	timed := sched.Timed(untimed(run), placement)
 	for i, job := range workload.Jobs {
 		if _, isMoved := target[job.ID]; !isMoved {

@@ -126,6 +126,10 @@ func (p *pool) effortOf(changes []change) (sum float64) {
 	return sum
 }
 
+func (p *pool) affords(o objective, changes []change) bool {
+	return p.effortOf(changes) <= o.budget*(1+1e-4)
+}
+
 // shareIn returns the share that changes take off type k.
 func shareIn(changes []change, k int) float64 {
 	if i, found := slices.BinarySearchFunc(changes, k, func(c change, k int) int { return c.typ - k }); found {

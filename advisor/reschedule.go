@@ -8,13 +8,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
-
-// Redispatched places the tasks of the changed run anew.
-const Redispatched Model = "redispatched"
 
 // ErrPinned refuses to move the tasks of an MPI program.
 var ErrPinned = errors.New("the tasks of an MPI trace cannot leave their rank, so they cannot be scheduled anew")
@@ -42,11 +40,11 @@ func PlatformOf(run *trace.Run) (sched.Platform, error) {
 	if run.Pinned {
 		return sched.Platform{}, ErrPinned
 	}
-	_, placement := run.Workload()
+	workload, placement := run.Workload()
 	platform := sched.PlatformOf(placement)
 	unplaced := 0
 	for t := range run.Graph.Tasks() {
-		if run.Graph.Processor(t) == taskgraph.None {
+		if run.Graph.Processor(t) == taskgraph.None && (run.Workflow == nil || len(workload.Jobs[run.Graph.Job(t)].Work) > 0) {
 			unplaced++
 		}
 	}
@@ -78,6 +76,9 @@ func untimed(run *trace.Run) *taskgraph.Workload { return sched.Untimed(run.Work
 
 // onPlatform returns the run with its own placement on other processors, or nil if it does not fit there.
 func onPlatform(run *trace.Run, platform sched.Platform) (*trace.Run, error) {
+	if run.Workflow != nil && platform.Latency == 0 && slices.Equal(platform.Processors, sched.Uniform(len(platform.Processors)).Processors) {
+		return run.OnCores(len(platform.Processors))
+	}
 	workload, own := run.Workload()
 	placement, placed := platform.Empty(), 0
 	for i, p := range own.Processors[:min(len(own.Processors), len(placement.Processors))] {
@@ -105,7 +106,24 @@ func (r Rescheduling) apply(ctx context.Context, run *trace.Run, own, workload *
 		return nil, nil, err
 	}
 	placed, err := run.WithWorkload(timed, placement)
+	if err == nil {
+		placed.Warnings = slices.Concat(placed.Warnings, ignoredCores(own, schedule))
+	}
 	return schedule, placed, err
+}
+
+func ignoredCores(w *taskgraph.Workload, schedule *sched.Schedule) []trace.Warning {
+	count := 0
+	for i, job := range w.Jobs {
+		if job.Cores > 1 && len(schedule.Slots[i].Processors) == 1 {
+			count++
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	return []trace.Warning{{Code: "cores_ignored", Count: count, Message: units.Count(count, "task") +
+		" had several cores, and the schedule gives each one processor for the same time: a processor stands for a whole slot"}}
 }
 
 // looper takes turns at advising and scheduling.

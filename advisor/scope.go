@@ -55,10 +55,7 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 			calls.Sites[site].Visits = int64(math.Ceil(float64(calls.Sites[site].Visits) * shareOf(work.SiteTotal(site), whole.SiteTotal(site))))
 		}
 	}
-	return &trace.Run{
-		Format: run.Format, Graph: g.Variant(calls, edges, work), Pinned: run.Pinned, Unit: run.Unit, Events: run.Events,
-		Measured: run.Measured, Messages: run.Messages, Limits: run.Limits, Warnings: run.Warnings,
-	}, nil
+	return run.WithVariant(g.Variant(calls, edges, work)), nil
 }
 
 // regroup gives the sites their new functions. For a window it adds a last site, for the time outside.

@@ -51,12 +51,19 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 		changes = append(changes, change{k, improvement.Share})
 	}
 	slices.SortFunc(changes, byType)
-	p := newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
-	after, makespan := p.evaluate(changes), p.makespan
-	if changed != run.Graph {
-		makespan = run.Graph.Makespan()
+	prediction := &Prediction{Model: Fixed, Warnings: warningsOf(run)}
+	if run.Rules() == nil || len(scenario.Moves) > 0 { // a move is about one fixed order
+		p := newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
+		prediction.Predicted, prediction.After = p.outcome(changes)
+		if prediction.Makespan = p.makespan; changed != run.Graph {
+			prediction.Makespan = run.Graph.Makespan()
+		}
+		return prediction, nil
 	}
-	return &Prediction{Makespan: makespan, Predicted: after.makespan, Model: Fixed, After: breakDown(types, after.path, changes), Warnings: warningsOf(run)}, nil
+	d := newDealer(run, types)
+	prediction.Predicted, prediction.After = d.outcome(changes)
+	prediction.Makespan, prediction.Model, prediction.Warnings = d.makespan, Redispatched, append(prediction.Warnings, d.doubts(changes)...)
+	return prediction, nil
 }
 
 // rearranged returns the graph with a scenario's balance and network.

@@ -1,59 +1,16 @@
 package trace
 
 import (
-	"bufio"
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
 
-	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/textfile"
-	"github.com/pathtune/pathtune/trace/internal/academic"
-	"github.com/pathtune/pathtune/trace/internal/graphfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 	"github.com/pathtune/pathtune/trace/internal/mpi"
+	"github.com/pathtune/pathtune/trace/internal/workflow"
 )
-
-// Format is a kind of input.
-type Format string
-
-// The formats that Read knows.
-const (
-	OTF2   Format = "otf2"
-	JSON   Format = "json"
-	DOT    Format = "dot"
-	GXL    Format = "gxl"
-	STG    Format = "stg"
-	DAGGEN Format = "daggen"
-)
-
-// textFormats are told apart by how their text begins.
-var textFormats = []struct {
-	format Format
-	begins *regexp.Regexp
-	read   func(path string, text []byte) (*ingest.Result, error)
-}{
-	{JSON, regexp.MustCompile(`^\s*\{`), graphfile.Read},
-	{DOT, regexp.MustCompile(`(?i)^(\s|(//|#).*|(?s:/\*.*?\*/))*(strict\s+)?(di)?graph\b`), academic.ReadDOT},
-	{GXL, regexp.MustCompile(`(?s)^\s*(<[?!].*)?<gxl\b`), academic.ReadGXL},
-	{STG, regexp.MustCompile(`^(\s|#.*)*\d+\s(\s|#.*)*0\s+\d+\s+0\s`), academic.ReadSTG},
-	{DAGGEN, regexp.MustCompile(`(?i)^(\s|//.*)*NODE_COUNT\b`), academic.ReadDAGGEN},
-}
-
-// Formats returns all that Read knows.
-func Formats() []Format {
-	formats := []Format{OTF2}
-	for _, f := range textFormats {
-		formats = append(formats, f.format)
-	}
-	return formats
-}
 
 // DefaultEagerLimit is the size in bytes above which a send is taken to wait for its receive.
 const DefaultEagerLimit = 64 << 10
@@ -66,13 +23,19 @@ type Options struct {
 	WholeRun bool
 	// EagerLimit replaces DefaultEagerLimit if it is positive. If it is negative, every message with data waits.
 	EagerLimit int64
+	// DAG is the path of a Nextflow run's DAG. If it is empty, one is looked for beside the trace.
+	DAG string
 	// Progress, if not nil, is told of each batch of bytes that was read, possibly from several goroutines at once.
 	Progress func(bytes int, total int64)
 }
 
-// Read reads a graph file, an OTF2 anchor file, or the folder that holds one.
+// Read reads a file in one of the Formats, or the folder that holds an OTF2 archive, a Nextflow trace or Snakemake's metadata.
+// Text may be gzipped.
 func Read(ctx context.Context, path string, options Options) (*Run, error) {
-	path, err := resolve(path)
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		path, options.Format, err = resolve(path, options.Format)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -81,11 +44,15 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 		return nil, err
 	}
 	defer file.Close()
-	content := bufio.NewReader(file)
-	if options.Format == "" {
-		if options.Format, err = detect(path, content); err != nil {
-			return nil, err
-		}
+	content, err := textfile.Unzipped(path, file)
+	if err == nil && options.Format == "" {
+		options.Format, err = detect(path, content)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if options.DAG != "" && options.Format != Nextflow {
+		return nil, fmt.Errorf("%s: a DAG goes only with a Nextflow trace, and this input is %s", path, options.Format)
 	}
 	var result *ingest.Result
 	switch options.Format {
@@ -94,76 +61,29 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 			options.EagerLimit = DefaultEagerLimit
 		}
 		result, err = mpi.Read(ctx, path, mpi.Options{WholeRun: options.WholeRun, EagerLimit: uint64(max(options.EagerLimit, 0)), Progress: options.Progress})
+	case Snakemake:
+		result, err = workflow.ReadSnakemake(path)
 	default:
-		result, err = readText(path, content, options.Format)
+		result, err = readText(path, content, info.Size(), options)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return newRun(options.Format, result), nil
+	return newRun(options.Format, result).consistent()
 }
 
-func readText(path string, content io.Reader, format Format) (*ingest.Result, error) {
+func readText(path string, content io.Reader, size int64, options Options) (*ingest.Result, error) {
 	for _, f := range textFormats {
-		if f.format == format {
-			text, err := io.ReadAll(textfile.Decode(content))
-			if err != nil {
-				return nil, err
-			}
-			return f.read(path, text)
+		if f.format != options.Format {
+			continue
 		}
-	}
-	return nil, fmt.Errorf("unknown input format %q", format)
-}
-
-// resolve finds the anchor file if path is a folder.
-func resolve(path string) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil || !info.IsDir() {
-		return path, err
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return "", err
-	}
-	var anchors []string
-	hasProfile := false
-	for _, entry := range entries {
-		if name := entry.Name(); filepath.Ext(name) == ".otf2" && !entry.IsDir() && !strings.HasPrefix(name, ".") {
-			anchors = append(anchors, name)
+		text, err := textfile.ReadAll(path, content, size)
+		if err != nil {
+			return nil, err
+		} else if f.format == Nextflow {
+			return workflow.ReadNextflow(path, text, options.DAG)
 		}
-		hasProfile = hasProfile || filepath.Ext(entry.Name()) == ".cubex"
+		return f.read(path, text)
 	}
-	switch {
-	case len(anchors) == 1:
-		return filepath.Join(path, anchors[0]), nil
-	case len(anchors) > 1:
-		return "", fmt.Errorf("%s: the folder holds several traces; name one of %s", path, strings.Join(anchors, ", "))
-	case hasProfile:
-		return "", fmt.Errorf("%s: the folder holds a Score-P profile but no trace; run again with SCOREP_ENABLE_TRACING=true", path)
-	}
-	return "", fmt.Errorf("%s: the folder holds no OTF2 anchor file, such as traces.otf2", path)
-}
-
-func detect(path string, content *bufio.Reader) (Format, error) {
-	head, err := content.Peek(content.Size())
-	if err != nil && !errors.Is(err, io.EOF) {
-		return "", err
-	}
-	text, err := io.ReadAll(textfile.Decode(bytes.NewReader(head)))
-	text = bytes.TrimSpace(text)
-	switch {
-	case otf2.IsAnchor(head):
-		return OTF2, nil
-	case err != nil:
-		return "", err
-	case len(text) == 0:
-		return "", fmt.Errorf("%s: the file is empty", path)
-	}
-	for _, f := range textFormats {
-		if f.begins.Match(text) {
-			return f.format, nil
-		}
-	}
-	return "", fmt.Errorf("%s: byte 0: this is neither an OTF2 anchor file (such as traces.otf2) nor a graph as JSON, DOT, GXL, STG or DAGGEN", path)
+	return nil, fmt.Errorf("unknown input format %q", options.Format)
 }

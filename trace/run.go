@@ -1,8 +1,9 @@
-// Package trace reads the record of a run, an OTF2 archive or a graph file, into a task graph.
+// Package trace reads the record of a run, an OTF2 archive, a workflow engine's files or a graph file, into a task graph.
 package trace
 
 import (
 	"io"
+	"slices"
 
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/graphfile"
@@ -24,6 +25,8 @@ type Run struct {
 	// Limits holds the input's own largest improvement for some types, by name.
 	Limits   map[string]float64
 	Warnings []Warning
+	// Workflow is nil unless an engine handed out the tasks.
+	Workflow *Workflow
 
 	workload  *taskgraph.Workload
 	placement taskgraph.Placement
@@ -50,6 +53,7 @@ func newRun(format Format, r *ingest.Result) *Run {
 		Format: format, Graph: r.Graph, Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured,
 		Messages: Messages{Matched: r.Matched, Unmatched: r.Unmatched}, Limits: r.Limits, workload: r.Workload, placement: r.Placement,
 	}
+	run.Workflow = newWorkflow(r.Workflow)
 	for _, w := range r.Warnings {
 		run.Warnings = append(run.Warnings, Warning(w))
 	}
@@ -64,7 +68,7 @@ func (r *Run) Workload() (*taskgraph.Workload, taskgraph.Placement) {
 	return r.workload, r.placement
 }
 
-// WithWorkload returns the run with other tasks or places. What was measured no longer holds, and is left out.
+// WithWorkload returns the run with other tasks or places. What was measured no longer holds, and no engine deals them.
 func (r *Run) WithWorkload(workload *taskgraph.Workload, placement taskgraph.Placement) (*Run, error) {
 	graph, err := taskgraph.Compile(workload, placement)
 	if err != nil {
@@ -73,11 +77,24 @@ func (r *Run) WithWorkload(workload *taskgraph.Workload, placement taskgraph.Pla
 	return &Run{Format: r.Format, Graph: graph, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings, workload: workload, placement: placement}, nil
 }
 
+// WithVariant is for this module. It returns the run with a Variant of its graph that has other calls or work.
+func (r *Run) WithVariant(variant *taskgraph.Graph) *Run {
+	other := *r
+	if other.Graph = variant; r.workload != nil {
+		other.workload = r.workload.WithJobs(slices.Clone(r.workload.Jobs))
+		other.workload.Calls = variant.Calls()
+		for t := range variant.Tasks() {
+			other.workload.Jobs[variant.Job(t)].Work = slices.Collect(variant.Work(t))
+		}
+	}
+	return &other
+}
+
 // WriteJSON writes the run as a graph file, which reads back to the same graph.
 func (r *Run) WriteJSON(w io.Writer) error {
 	result := &ingest.Result{
 		Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured,
-		Matched: r.Messages.Matched, Unmatched: r.Messages.Unmatched, Limits: r.Limits,
+		Matched: r.Messages.Matched, Unmatched: r.Messages.Unmatched, Limits: r.Limits, Workflow: r.Workflow.stored(),
 	}
 	result.Workload, result.Placement = r.Workload()
 	for _, warning := range r.Warnings {

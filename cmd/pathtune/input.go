@@ -22,6 +22,7 @@ func addInput(cmd *cobra.Command) func() (*trace.Run, error) {
 		formats = append(formats, word(string(format), format))
 	}
 	addWord(cmd, &options.Format, "input-format", "auto tells it from the content", formats...)
+	cmd.Flags().StringVar(&options.DAG, "dag", "", "a Nextflow run's DAG `FILE`, as DOT, Mermaid or HTML (default: the one beside the trace)")
 	cmd.Flags().BoolVar(&options.WholeRun, "whole-run", false, "include MPI_Init, MPI_Finalize and the code outside them")
 	addFlag(cmd, &options.EagerLimit, flagSpec{"eager-limit", "BYTES", fmt.Sprint(trace.DefaultEagerLimit>>10, "KiB"), "a larger send waits for its receive"}, parseSize)
 	return func() (*trace.Run, error) {

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report"
 )
 
@@ -18,7 +19,7 @@ func inspectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return asInputError(report.Inspection(output(), run, run.Graph.Makespan()))
+		return asInputError(report.Inspection(output(), run, run.Graph.Makespan(), advisor.FindHeadroom(run)))
 	}
 	return cmd
 }

@@ -67,11 +67,15 @@ func (f *platformFlags) rescheduling(algorithm string) (advisor.Rescheduling, er
 	return r, err
 }
 
-// place schedules the run with the default algorithm, if a platform is given.
+// place schedules the run with the default algorithm, if a platform is given. Equal processors are dealt by a workflow's own engine.
 func (f *platformFlags) place(cmd *cobra.Command, run *trace.Run) (*trace.Run, error) {
 	r, err := f.rescheduling("")
 	if err != nil || len(r.Platform.Processors) == 0 {
 		return run, err
+	}
+	if run.Workflow != nil && f.path == "" {
+		dealt, err := run.OnCores(len(r.Platform.Processors))
+		return dealt, aboutInput(cmd, err)
 	}
 	_, placed, err := advisor.Reschedule(cmd.Context(), run, r)
 	return placed, aboutInput(cmd, err)

@@ -43,22 +43,24 @@ func scheduleCommand() *cobra.Command {
 			}
 		}
 		var all []report.Scheduled
-		placed, warnings := map[*sched.Schedule]*trace.Run{}, slices.Clone(run.Warnings)
+		var stopped []trace.Warning
+		placed := map[*sched.Schedule]*trace.Run{}
 		for _, platform := range platforms {
 			ctx, stop := startSearch()
 			schedule, next, err := advisor.Reschedule(ctx, run, advisor.Rescheduling{Platform: platform, Scheduler: sched.Options{Algorithm: algorithm, Seed: flags.seed}})
-			if ctx.Err() != nil && err == nil && !schedule.Optimal && len(warnings) == len(run.Warnings) {
-				warnings = append(warnings, trace.Warning{Code: "search_stopped", Count: 1, Message: "the search was stopped; this is the best schedule found until then"})
+			if ctx.Err() != nil && err == nil && !schedule.Optimal {
+				stopped = []trace.Warning{{Code: "search_stopped", Count: 1, Message: "the search was stopped; this is the best schedule found until then"}}
 			}
 			if stop(); err != nil {
 				return aboutInput(cmd, err)
 			}
 			all, placed[schedule] = append(all, report.Scheduled{Schedule: schedule, Platform: platform}), next
 		}
-		if err := writeGraph(cmd, *path, placed[report.Enough(all).Schedule]); err != nil {
+		chosen := placed[report.Enough(all).Schedule]
+		if err := writeGraph(cmd, *path, chosen); err != nil {
 			return err
 		}
-		return asInputError(report.Schedules(output(), run, algorithm, all, warnings))
+		return asInputError(report.Schedules(output(), run, algorithm, all, slices.Concat(chosen.Warnings, stopped)))
 	}
 	return cmd
 }

@@ -37,7 +37,7 @@ type scopedInput struct {
 func addRegionInput(cmd *cobra.Command, scope *advisor.Scope) *scopedInput {
 	cmd.Flags().StringArrayVar(&scope.Regions, "region", nil, "tune only what runs within the function of this `NAME`; may be repeated")
 	cmd.Flags().StringArrayVar(&scope.Inclusive, "inclusive", nil, "treat the function of this `NAME` and all it calls as one; may be repeated")
-	return &scopedInput{cmd, addInput(cmd), addPlatform(cmd, "first schedule the graph on this many equal processors"), scope}
+	return &scopedInput{cmd, addInput(cmd), addPlatform(cmd, "first put the graph or workflow on this many equal processors"), scope}
 }
 
 func (in *scopedInput) read() (*trace.Run, error) {

@@ -20,7 +20,7 @@ const (
 
 // Advice writes a plan.
 func Advice(out Output, run *trace.Run, options advisor.Options, plan *advisor.Plan) error {
-	return write(out, advice{wording{run, options.By}, options, plan}, plan.Warnings)
+	return write(out, advice{wording{run, options.By}, options, plan}, notSaid(plan.Warnings, out.Format, plan.Headroom))
 }
 
 type advice struct {
@@ -31,6 +31,7 @@ type advice struct {
 
 func (a advice) document() *document {
 	d := a.begin()
+	a.sayLimits(d)
 	switch {
 	case len(a.Recommendations) == 0 && a.Loop != nil:
 		d.say("Tune nothing. %s", a.outcome(a.Prediction))
@@ -43,6 +44,9 @@ func (a advice) document() *document {
 	if a.Loop != nil {
 		a.showLoop(d)
 	} else if a.Steps != nil {
+		if a.Model == advisor.Redispatched {
+			d.say("The path method's own steps keep every task in its present order.")
+		}
 		a.showSteps(d)
 	} else if idle := a.idleLeaders(); idle != "" {
 		d.say("%s", idle)
@@ -60,9 +64,10 @@ func (a advice) document() *document {
 	if remark := a.balanceRemark(a.Balance); remark != "" {
 		d.say("%s", remark)
 	}
-	limits, model := "", a.fixedModel()
-	if a.Loop != nil {
-		model = "any task can run on any processor"
+	a.sayEvidence(d)
+	limits, model := "", "any task can run on any processor"
+	if a.Loop == nil {
+		model = a.assumption(a.Model)
 	}
 	if len(a.options.Limits)+len(a.run.Limits) > 0 {
 		limits = " without a limit of its own"
@@ -119,6 +124,10 @@ func (a advice) proof() string {
 	switch {
 	case a.Loop != nil:
 		return fmt.Sprintf("It comes from %s of tuning and rescheduling, and is not proved best.", units.Count(a.Loop.Rounds, "round"))
+	case !a.Optimal && a.Model == advisor.Redispatched && a.Bound != nil:
+		return fmt.Sprintf("Since the order changes with the times, this is not proved best; no plan%s can get below %s in any order.", a.rules(), a.time(*a.Bound))
+	case !a.Optimal && a.Model == advisor.Redispatched:
+		return "Since the order changes with the times, this is not proved best."
 	case !a.Optimal && a.Bound != nil:
 		return fmt.Sprintf("The search stopped early, so this is not proved best; no plan can get below %s.", a.time(*a.Bound))
 	case !a.Optimal:

@@ -21,6 +21,7 @@ type adviceJSON struct {
 	Steps           *stepsJSON      `json:"path_method"`
 	Network         *networkJSON    `json:"network"`
 	Balance         *balanceJSON    `json:"balance"`
+	Workflow        *workflowJSON   `json:"workflow"`
 	afterJSON
 }
 
@@ -50,6 +51,7 @@ func (a advice) json() adviceJSON {
 	}
 	return adviceJSON{
 		Effort: a.Effort, GoalReached: goalReached, PhaseTime: a.PhaseTime, Loop: a.loopJSON(), Steps: a.stepsJSON(), Network: newNetworkJSON(a.Network), Balance: newBalanceJSON(a.Balance),
+		Workflow:    a.workflowJSON(a.Headroom),
 		outcomeJSON: a.outcomeJSON(a.Prediction), Optimal: a.Optimal, Bound: a.Bound, Floor: a.Floor, Sweeps: a.Sweeps,
 		Recommendations: candidatesJSON(a.Recommendations), Leaders: candidatesJSON(a.Leaders), afterJSON: newAfterJSON(a.Prediction),
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -31,7 +32,7 @@ func bar(gain, largest float64) string {
 	if largest <= 0 {
 		return ""
 	}
-	return strings.Repeat("█", int(math.Round(width*max(gain, 0)/largest)))
+	return strings.Repeat("█", int(math.Round(width*min(max(gain, 0)/largest, 1))))
 }
 
 // mainPoints picks the few corners that give the curve's shape: always the one furthest from the lines drawn so far.
@@ -65,6 +66,9 @@ func (c curve) mainPoints() []advisor.CurvePoint {
 }
 
 func (c curve) document() *document {
+	if c.Model == advisor.Redispatched {
+		return c.samples()
+	}
 	d, points := c.begin(), c.mainPoints()
 	most := gainOf(c.Makespan, points[len(points)-1].Predicted)
 	if most <= 0 {
@@ -91,8 +95,22 @@ func (c curve) document() *document {
 	return d
 }
 
+// samples shows a curve under an engine, which need be neither straight nor rising between them.
+func (c curve) samples() *document {
+	d := c.begin()
+	most := gainOf(c.Makespan, slices.MinFunc(c.Points, func(a, b advisor.CurvePoint) int { return cmp.Compare(a.Predicted, b.Predicted) }).Predicted)
+	d.say("Tuning %s alone gains at most %s of the run's %s.", shorten(c.Type), units.Percent(most), c.time(c.Makespan))
+	d.show([]string{"Take off", "Gain", "Run time", ""}, 4, len(c.Points), func(i int) []string {
+		gain := gainOf(c.Makespan, c.Points[i].Predicted)
+		return []string{units.Percent(c.Points[i].Improvement), units.Percent(gain), c.time(c.Points[i].Predicted), bar(gain, most)}
+	})
+	d.say("Each row is the run dispatched again. Between rows the gain may jump, as the order changes.")
+	return d
+}
+
 type curveJSON struct {
 	runJSON
+	Model    advisor.Model   `json:"model"`
 	Type     string          `json:"type"`
 	MaxError float64         `json:"max_error"`
 	Points   []pointJSON     `json:"points"`
@@ -107,7 +125,7 @@ type pointJSON struct {
 }
 
 func (c curve) json() curveJSON {
-	out := curveJSON{runJSON: runJSON{c.Makespan, optional(c.run.Unit)}, Type: c.Type, MaxError: c.MaxError, Warnings: listOf(c.Warnings)}
+	out := curveJSON{runJSON: runJSON{c.Makespan, optional(c.run.Unit)}, Model: c.Model, Type: c.Type, MaxError: c.MaxError, Warnings: listOf(c.Warnings)}
 	for _, p := range c.Points {
 		out.Points = append(out.Points, pointJSON{p.Improvement, p.Predicted, gainOf(c.Makespan, p.Predicted), optional(p.Takeover)})
 	}

@@ -18,7 +18,7 @@ func dotText(text string) string { return `"` + dotMarks.Replace(Printable(text)
 func DOT(w io.Writer, run *trace.Run) error {
 	const critical = ", color=red, penwidth=2"
 	g, out := run.Graph, bufio.NewWriter(w)
-	workload, _ := run.Workload()
+	workload, placement := run.Workload()
 	sweeper := g.Types(taskgraph.ByFunction).NewSweeper()
 	sweeper.Sweep(nil)
 	path, next := sweeper.CriticalTasks(), map[string]string{}
@@ -43,12 +43,18 @@ func DOT(w io.Writer, run *trace.Run) error {
 		}
 		out.WriteString("];\n")
 	}
-	for _, d := range workload.Dependencies {
-		from, to, style := workload.Jobs[d.From].ID, workload.Jobs[d.To].ID, ""
+	edge := func(fromJob, toJob int, delay float64, style string) {
+		from, to := workload.Jobs[fromJob].ID, workload.Jobs[toJob].ID
 		if next[from] == to {
-			style, next[from] = critical, ""
+			style, next[from] = style+critical, ""
 		}
-		fmt.Fprintf(out, "  %s -> %s [Weight=\"%v\"%s];\n", dotText(from), dotText(to), d.Delay, style)
+		fmt.Fprintf(out, "  %s -> %s [Weight=\"%v\"%s];\n", dotText(from), dotText(to), delay, style)
+	}
+	for _, d := range workload.Dependencies {
+		edge(d.From, d.To, d.Delay, "")
+	}
+	for _, wait := range placement.Waits {
+		edge(wait.From, wait.To, 0, ", style=dashed")
 	}
 	for _, t := range path {
 		if to := next[g.ID(t)]; to != "" {

@@ -3,19 +3,23 @@ package report
 import (
 	"strconv"
 
+	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// Inspection writes what was read, with the makespan of its graph.
-func Inspection(out Output, run *trace.Run, makespan float64) error {
+// Inspection writes what was read, with the makespan of its graph and a workflow's headroom.
+func Inspection(out Output, run *trace.Run, makespan float64, headroom *advisor.Headroom) error {
 	g := run.Graph
 	i := inspection{
 		Format: run.Format, Processors: len(g.Processors()), Events: run.Events, Tasks: g.Len(), Measured: optional(run.Measured),
 		Makespan: makespan, Unit: optional(run.Unit), Messages: run.Messages, Warnings: listOf(run.Warnings), wording: wording{run: run},
 	}
 	i.Edges, i.OrderEdges = g.EdgeCount()
+	if i.Workflow = i.workflowJSON(headroom); i.Workflow != nil {
+		i.Tasks -= i.Workflow.Joins
+	}
 	for _, f := range g.Calls().Functions {
 		if f.Kind == taskgraph.Code {
 			i.Types++
@@ -36,6 +40,7 @@ type inspection struct {
 	Makespan   float64         `json:"makespan"`
 	Unit       *string         `json:"unit"`
 	Messages   trace.Messages  `json:"messages"`
+	Workflow   *workflowJSON   `json:"workflow"`
 	Warnings   []trace.Warning `json:"warnings"`
 	wording
 }
@@ -54,6 +59,9 @@ func (i inspection) document() *document {
 		add("Messages unmatched", i.Messages.Unmatched)
 	}
 	add("Tasks", i.Tasks)
+	if i.Workflow != nil && i.Workflow.Joins > 0 {
+		add("Joins", i.Workflow.Joins)
+	}
 	add("Dependencies", i.Edges)
 	add("Processor-order edges", i.OrderEdges)
 	add(i.heading()+"s that can be tuned", i.Types)
@@ -61,9 +69,15 @@ func (i inspection) document() *document {
 		rows = append(rows, []string{"Run time, measured", i.time(*i.Measured)})
 	}
 	rows = append(rows, []string{"Run time, replayed", i.time(i.Makespan)})
+	if flow := i.Workflow; flow != nil {
+		if flow.Unexplained != nil {
+			rows = append(rows, []string{"Unexplained", i.time(*flow.Unexplained)})
+		}
+		rows = append(rows, []string{"Longest chain of dependencies", i.time(flow.DependencyPath)})
+	}
 	d := i.begin()
 	d.show([]string{"Format", string(i.Format)}, 1, len(rows), func(row int) []string { return rows[row] })
-	if len(i.Warnings) == 0 {
+	if i.sayEvidence(d); len(i.Warnings) == 0 {
 		d.say("Nothing is wrong with the input.")
 	} else {
 		d.say("Reading it gave %s.", units.Count(len(i.Warnings), "warning"))

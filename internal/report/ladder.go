@@ -56,11 +56,15 @@ func (l ladder) document() *document {
 			difference(before.Types, rung.Types), bar(gain, most),
 		}
 	})
+	if l.Model == advisor.Redispatched && slices.ContainsFunc(l.Rungs, func(r advisor.Rung) bool { return !r.Optimal }) {
+		d.say("Each row is the run dispatched again, with the best choice that was found. Not all are proved best.")
+	}
 	return d
 }
 
 type ladderJSON struct {
 	runJSON
+	Model    advisor.Model   `json:"model"`
 	Floor    float64         `json:"floor"`
 	Rungs    []rungJSON      `json:"rungs"`
 	Warnings []trace.Warning `json:"warnings"`
@@ -75,7 +79,7 @@ type rungJSON struct {
 }
 
 func (l ladder) json() ladderJSON {
-	out := ladderJSON{runJSON{l.Makespan, optional(l.run.Unit)}, l.Floor, []rungJSON{}, listOf(l.Warnings)}
+	out := ladderJSON{runJSON{l.Makespan, optional(l.run.Unit)}, l.Model, l.Floor, []rungJSON{}, listOf(l.Warnings)}
 	for i, rung := range l.Rungs {
 		out.Rungs = append(out.Rungs, rungJSON{i + 1, rung.Predicted, gainOf(l.Makespan, rung.Predicted), rung.Optimal, rung.Types})
 	}

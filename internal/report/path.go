@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/flat"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -13,7 +14,11 @@ import (
 
 // Path writes a critical path.
 func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPath) error {
-	return write(out, criticalPath{wording{run, by}, path}, path.Warnings)
+	shown := *path
+	if edges, work := run.Graph.Arrays(); run.Workflow != nil { // a join is nothing that the engine ran
+		shown.Tasks = slices.DeleteFunc(slices.Clone(path.Tasks), func(t taskgraph.Task) bool { return flat.IsMeeting(edges, work, int32(t)) })
+	}
+	return write(out, criticalPath{wording{run, by}, &shown}, path.Warnings)
 }
 
 type criticalPath struct {
@@ -53,6 +58,7 @@ func (c criticalPath) document() *document {
 			return []string{p.Name, c.time(p.Critical), c.time(p.Busy), c.time(p.Waiting)}
 		})
 	}
+	c.sayEvidence(d)
 	d.say("Total is over all processors, without waiting. Slack is how much longer a task could take without delaying the end.")
 	return d
 }

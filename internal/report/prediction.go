@@ -43,7 +43,8 @@ func (p prediction) document() *document {
 	if p.Predicted > 0 {
 		d.say("Afterwards the critical path is %s.", p.spentOn(p.After, p.Predicted))
 	}
-	d.say("Assumed: apart from that, %s.", p.fixedModel())
+	p.sayEvidence(d)
+	d.say("Assumed: apart from that, %s.", p.assumption(p.Model))
 	return d
 }
 
@@ -58,10 +59,11 @@ type outcomeJSON struct {
 	Gain      float64       `json:"gain"`
 	Unit      *string       `json:"unit"`
 	Model     advisor.Model `json:"model"`
+	recordJSON
 }
 
 func (w wording) outcomeJSON(p advisor.Prediction) outcomeJSON {
-	return outcomeJSON{p.Makespan, p.Predicted, p.Gain(), optional(w.run.Unit), p.Model}
+	return outcomeJSON{p.Makespan, p.Predicted, p.Gain(), optional(w.run.Unit), p.Model, w.recordJSON(p)}
 }
 
 type afterJSON struct {

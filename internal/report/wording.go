@@ -56,8 +56,12 @@ func (w wording) outcome(p advisor.Prediction) string {
 	if p.Predicted > p.Makespan {
 		return fmt.Sprintf("The run takes %s now and %s after: a loss of %s.", w.time(p.Makespan), w.time(p.Predicted), units.Percent(-p.Gain()))
 	}
-	return fmt.Sprintf("The run takes %s now and %s after: %s less, a gain of %s.",
-		w.time(p.Makespan), w.time(p.Predicted), w.time(p.Makespan-p.Predicted), units.Percent(p.Gain()))
+	subject, record := "The run", w.againstRecord(p)
+	if record != "" {
+		subject = "In the model, the run"
+	}
+	return fmt.Sprintf("%s takes %s now and %s after: %s less, a gain of %s.%s",
+		subject, w.time(p.Makespan), w.time(p.Predicted), w.time(p.Makespan-p.Predicted), units.Percent(p.Gain()), record)
 }
 
 // spentOn lists the largest parts of a critical path of the given length.
@@ -87,9 +91,16 @@ func joinWithAnd(parts []string) string {
 	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
 }
 
-func (w wording) fixedModel() string {
-	if w.run.Pinned {
+func (w wording) assumption(model advisor.Model) string {
+	switch {
+	case w.run.Pinned:
 		return "messages keep their partners, and MPI its speed"
+	case model == advisor.Redispatched && len(w.run.Rules().Pools) > 1:
+		return "tasks stay on their machines and start as cores come free there, and overhead stays as it is"
+	case model == advisor.Redispatched:
+		return "tasks start as cores come free, and overhead stays as it is"
+	case w.run.Workflow != nil && w.run.Rules() == nil:
+		return "tasks start as soon as they are ready"
 	}
 	return "tasks keep their processors and order, and edges their delays"
 }

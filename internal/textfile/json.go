@@ -24,3 +24,19 @@ func JSONError(name string, text []byte, err error) error {
 	}
 	return fmt.Errorf("%s: %s", name, strings.Replace(err.Error(), "json: unknown field", "unknown key", 1))
 }
+
+// Name is a string that may be typed as a number, as in "processor": 0.
+type Name string
+
+// UnmarshalJSON takes either.
+func (n *Name) UnmarshalJSON(data []byte) error {
+	switch {
+	case data[0] == '-' || data[0] >= '0' && data[0] <= '9':
+		*n = Name(data)
+	case data[0] == '"' && bytes.IndexByte(data, '\\') < 0: // decoding each of millions of ids once more takes seconds
+		*n = Name(data[1 : len(data)-1])
+	default:
+		return json.Unmarshal(data, (*string)(n))
+	}
+	return nil
+}

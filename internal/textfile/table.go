@@ -19,13 +19,24 @@ const (
 type Table struct {
 	Name    string
 	Columns []string // in lower case, with words joined by underscores
-	Rows    []Row
+	// Units has what stood in brackets after each column's name, as in "Duration (ms)".
+	Units     []string
+	Separator rune
+	Rows      []Row
+
+	headerLine int
+	body       string
 }
 
 // Row is one line of a table, with a cell for every column.
 type Row struct {
 	Line  int
 	Cells []string
+}
+
+// Has reports whether the table has any of the columns.
+func (t *Table) Has(columns ...string) bool {
+	return slices.ContainsFunc(columns, func(column string) bool { return slices.Contains(t.Columns, column) })
 }
 
 // Cell returns a row's text in the named column, or nothing if the table lacks it.
@@ -36,29 +47,46 @@ func (t *Table) Cell(row Row, column string) string {
 	return ""
 }
 
-// ReadTable reads a table whose header is the first line with all the required columns, which also shows the separator:
-// a comma, semicolon, tab or bar, or spaces. Lines above the header, empty rows and lines that start with # are skipped.
+// Errorf words a fault of a row.
+func (t *Table) Errorf(row Row, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", t.Name, row.Line, fmt.Errorf(format, args...))
+}
+
+// ReadTable reads a table, which may be gzipped, whose header has all the required columns.
 func ReadTable(name string, r io.Reader, required ...string) (*Table, error) {
-	data, err := io.ReadAll(io.LimitReader(Decode(r), maxTableBytes+1))
+	content, err := Unzipped(name, r)
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > maxTableBytes {
-		return nil, fmt.Errorf("%s: the table is larger than the limit of 256 MiB", name)
+	text, err := ReadAll(name, io.LimitReader(content, 2*maxTableBytes+4), 0) // UTF-16 takes twice the room
+	if err != nil {
+		return nil, err
 	}
+	table := FindHeader(name, text, func(t *Table) bool {
+		return !slices.ContainsFunc(required, func(column string) bool { return !t.Has(column) })
+	})
+	if table == nil {
+		return nil, fmt.Errorf("%s:1: no header line with the columns %s", name, strings.Join(required, " and "))
+	}
+	return table, table.ReadRows()
+}
+
+// FindHeader returns a table without rows yet, or nil. Its header is the first line that is accepted,
+// which also shows the separator: a comma, semicolon, tab or bar, or spaces.
+func FindHeader(name string, data []byte, accepts func(*Table) bool) *Table {
 	text := WithLF(data)
-	for skipped := 0; text != "" && skipped < maxHeaderLines; skipped++ {
-		line, rest, _ := strings.Cut(text, "\n")
+	for line := 1; text != "" && line <= maxHeaderLines; line++ {
+		header, body, _ := strings.Cut(text, "\n")
 		for _, separator := range ",;\t| " {
-			cells, err := newCSV(line, separator).Read()
-			table := &Table{Name: name, Columns: columnNames(cells)}
-			if err == nil && !slices.ContainsFunc(required, func(c string) bool { return !slices.Contains(table.Columns, c) }) {
-				return table, table.readRows(newCSV(rest, separator), skipped+1)
+			cells, err := newCSV(header[:min(len(header), HeadBytes)], separator).Read()
+			table := &Table{Name: name, Separator: separator, headerLine: line, body: body}
+			if table.nameColumns(cells); err == nil && accepts(table) {
+				return table
 			}
 		}
-		text = rest
+		text = body
 	}
-	return nil, fmt.Errorf("%s:1: no header line with the columns %s", name, strings.Join(required, " and "))
+	return nil
 }
 
 func newCSV(text string, separator rune) *csv.Reader {
@@ -68,47 +96,83 @@ func newCSV(text string, separator rune) *csv.Reader {
 	return reader
 }
 
-var wordGaps = regexp.MustCompile(`[\s\p{Zs}_-]+`)
+var (
+	wordGaps    = regexp.MustCompile(`[\s\p{Zs}_-]+`)
+	bracketUnit = regexp.MustCompile(`^(.+?)\s*[(\[](\pL+)[)\]]$`)
+)
 
-func columnNames(cells []string) []string {
-	names := make([]string, len(cells))
-	for i, cell := range cells {
-		names[i] = wordGaps.ReplaceAllString(strings.ToLower(strings.TrimSpace(cell)), "_")
+func (t *Table) nameColumns(cells []string) {
+	for _, cell := range cells {
+		name, unit := strings.ToLower(strings.TrimSpace(cell)), ""
+		if match := bracketUnit.FindStringSubmatch(name); match != nil {
+			name, unit = match[1], match[2]
+		}
+		t.Columns, t.Units = append(t.Columns, wordGaps.ReplaceAllString(name, "_")), append(t.Units, unit)
 	}
-	return names
 }
 
-func (t *Table) readRows(reader *csv.Reader, headerLine int) error {
+// ReadRows reads what is below the header. Empty rows, repeats of the header and lines that start with # are skipped.
+func (t *Table) ReadRows() error { return t.ReadMendedRows(nil) }
+
+// ReadMendedRows is ReadRows for a writer that quotes nothing. Mend gets the lines as they were split, and returns the rows.
+func (t *Table) ReadMendedRows(mend func([]Row) []Row) error {
+	if len(t.body) > maxTableBytes {
+		return fmt.Errorf("%s: the table is larger than the limit of 256 MiB", t.Name)
+	}
 	for i, column := range t.Columns {
 		if column != "" && slices.Contains(t.Columns[:i], column) {
-			return fmt.Errorf("%s:%d: the column %s comes twice", t.Name, headerLine, column)
+			return fmt.Errorf("%s:%d: the column %s comes twice", t.Name, t.headerLine, column)
 		}
 	}
-	for {
-		cells, err := reader.Read()
-		var syntax *csv.ParseError
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case errors.As(err, &syntax):
-			return fmt.Errorf("%s:%d: %w", t.Name, headerLine+syntax.StartLine, syntax.Err)
-		case err != nil:
-			return err
-		}
-		line, _ := reader.FieldPos(0)
-		row := Row{Line: headerLine + line, Cells: make([]string, len(t.Columns))}
-		for i, cell := range cells {
-			if cell = strings.TrimSpace(cell); cell == "" {
-				continue
+	rows, err := t.split()
+	if err != nil && mend == nil {
+		return err
+	} else if err != nil {
+		rows = t.splitUnquoted()
+	}
+	if mend != nil {
+		rows = mend(rows)
+	}
+	for _, row := range rows {
+		for i, cell := range row.Cells {
+			if row.Cells[i] = strings.TrimSpace(cell); i >= len(t.Columns) && row.Cells[i] != "" {
+				return t.Errorf(row, "the row has more cells than the header; put a cell with %q in it between double quotes", t.Separator)
 			}
-			if i >= len(t.Columns) {
-				return fmt.Errorf("%s:%d: the row has more cells than the header; put a cell with %q in it between double quotes",
-					t.Name, row.Line, reader.Comma)
-			}
-			row.Cells[i] = cell
 		}
-		if content := strings.Join(row.Cells, ""); strings.Trim(content, "-:") != "" { // a rule under the header is empty too
+		row.Cells = append(row.Cells, make([]string, max(0, len(t.Columns)-len(row.Cells)))...)[:len(t.Columns)]
+		hasContent := slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.Trim(cell, "-:") != "" }) // a rule is empty too
+		if hasContent && !t.isHeader(row) {
 			t.Rows = append(t.Rows, row)
 		}
 	}
+	t.body = ""
+	return nil
+}
+
+func (t *Table) isHeader(row Row) bool {
+	return slices.EqualFunc(row.Cells, t.Columns, strings.EqualFold)
+}
+
+func (t *Table) split() (rows []Row, _ error) {
+	for reader := newCSV(t.body, t.Separator); ; {
+		cells, err := reader.Read()
+		if syntax, isSyntax := errors.AsType[*csv.ParseError](err); isSyntax {
+			return nil, fmt.Errorf("%s:%d: %w", t.Name, t.headerLine+syntax.StartLine, syntax.Err)
+		} else if errors.Is(err, io.EOF) {
+			return rows, nil
+		} else if err != nil {
+			return nil, err
+		}
+		line, _ := reader.FieldPos(0)
+		rows = append(rows, Row{Line: t.headerLine + line, Cells: cells})
+	}
+}
+
+func (t *Table) splitUnquoted() (rows []Row) {
+	for i, line := range strings.Split(t.body, "\n") {
+		if line != "" && line[0] != '#' {
+			rows = append(rows, Row{Line: t.headerLine + 1 + i, Cells: strings.Split(line, string(t.Separator))})
+		}
+	}
+	return rows
 }

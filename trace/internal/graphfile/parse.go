@@ -21,6 +21,7 @@ type document struct {
 	calls       []located[call]
 	tasks       []located[task]
 	edges       []located[edge]
+	waits       []located[edge]
 	keyOffsets  map[string]int64
 	unknownKeys []string
 }
@@ -85,6 +86,12 @@ func (d *document) parseValue(decoder *json.Decoder, key string) error {
 		return decodeValue(d, decoder, key, &d.Platform)
 	case "limits":
 		return decodeValue(d, decoder, key, &d.Limits)
+	case "engine":
+		return decodeValue(d, decoder, key, &d.Engine)
+	case "files":
+		return decodeValue(d, decoder, key, &d.Files)
+	case "waits":
+		return decodeList(d, decoder, key, &d.waits)
 	case "functions":
 		return decodeList(d, decoder, key, &d.functions)
 	case "calls":

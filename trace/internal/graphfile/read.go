@@ -22,12 +22,12 @@ func Read(path string, data []byte) (*ingest.Result, error) {
 		return nil, err
 	}
 	r := reader{document: d, functionIndex: map[string]int{}, outermostSite: map[int]int{}, jobIndex: map[string]int{}}
-	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readEdges, r.place, r.readPlatform, r.checkLimits} {
+	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readFiles, r.readEdges, r.place, r.readPlatform, r.checkLimits, r.readEngine} {
 		if err := stage(); err != nil {
 			return nil, err
 		}
 	}
-	result := &ingest.Result{Workload: &r.workload, Placement: r.placement, Unit: d.Unit, Pinned: d.Pinned, Limits: d.Limits}
+	result := &ingest.Result{Workload: &r.workload, Placement: r.placement, Unit: d.Unit, Pinned: d.Pinned, Limits: d.Limits, Workflow: r.workflow}
 	var cycle *taskgraph.CycleError
 	if result.Graph, err = taskgraph.Compile(&r.workload, r.placement); errors.As(err, &cycle) {
 		return nil, fmt.Errorf("%w%w", d.errorAt(d.tasks[r.jobIndex[cycle.Tasks[0]]].offset, ""), err)
@@ -47,6 +47,7 @@ type reader struct {
 	*document
 	workload      taskgraph.Workload
 	placement     taskgraph.Placement
+	workflow      *ingest.Workflow
 	functionIndex map[string]int
 	outermostSite map[int]int // by function
 	jobIndex      map[string]int
@@ -122,7 +123,7 @@ func (r *reader) readTasks() error {
 		if err != nil {
 			return r.errorAt(t.offset, "task %q %v", id, err)
 		}
-		r.workload.Jobs = append(r.workload.Jobs, taskgraph.Job{ID: id, Work: work, Durations: t.item.Durations})
+		r.workload.Jobs = append(r.workload.Jobs, taskgraph.Job{ID: id, Work: work, Durations: t.item.Durations, Cores: t.item.Cores})
 	}
 	return nil
 }
@@ -186,7 +187,7 @@ func (r *reader) splitWork(parts []part, times map[string]float64) ([]taskgraph.
 }
 
 func (r *reader) readEdges() error {
-	for _, e := range r.edges {
+	for n, e := range slices.Concat(r.edges, r.waits) {
 		var ends [2]int
 		for i, id := range [2]name{e.item.From, e.item.To} {
 			var known bool
@@ -198,6 +199,10 @@ func (r *reader) readEdges() error {
 		}
 		if e.item.Delay < 0 || e.item.Bytes < 0 {
 			return r.errorAt(e.offset, "the edge from %q to %q has a negative delay or size", e.item.From, e.item.To)
+		}
+		if n >= len(r.edges) {
+			r.placement.Waits = append(r.placement.Waits, taskgraph.Wait{From: ends[0], To: ends[1]})
+			continue
 		}
 		r.workload.Dependencies = append(r.workload.Dependencies, taskgraph.Dependency{From: ends[0], To: ends[1], Delay: e.item.Delay, Bytes: e.item.Bytes})
 	}

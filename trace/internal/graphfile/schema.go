@@ -2,8 +2,7 @@
 package graphfile
 
 import (
-	"encoding/json"
-
+	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -22,6 +21,36 @@ type header struct {
 	Processors []name             `json:"processors,omitempty"`
 	Platform   *platform          `json:"platform,omitempty"`
 	Limits     map[string]float64 `json:"limits,omitempty"`
+	Engine     *engine            `json:"engine,omitempty"`
+	Files      map[string]float64 `json:"files,omitempty"`
+}
+
+// engine is what deals a workflow's tasks, and how well the run is known.
+type engine struct {
+	Edges  string  `json:"edges"`
+	Order  string  `json:"order"`
+	Basis  string  `json:"basis,omitempty"`
+	Pools  []pool  `json:"pools,omitempty"`
+	Quotas []quota `json:"quotas,omitempty"`
+}
+
+type pool struct {
+	Name  string `json:"name,omitempty"`
+	Cores int    `json:"cores"`
+}
+
+type quota struct {
+	Name string `json:"name"`
+	Jobs int    `json:"tasks"`
+}
+
+// claim has indices into an engine's lists.
+type claim struct {
+	Pool     int32   `json:"pool,omitempty"`
+	Quota    *int32  `json:"quota,omitempty"`
+	Rank     int32   `json:"rank,omitempty"`
+	Patience float64 `json:"patience,omitempty"`
+	Unheld   float64 `json:"unheld,omitempty"`
 }
 
 // platform is what the file's times are for, in the order of its processors.
@@ -64,6 +93,10 @@ type task struct {
 	Work      map[string]float64 `json:"work,omitzero"`
 	Fixed     *float64           `json:"fixed,omitempty"`
 	Split     []part             `json:"split,omitempty"`
+	Cores     int                `json:"cores,omitempty"`
+	Files     []string           `json:"files,omitempty"`
+	Outputs   []string           `json:"outputs,omitempty"`
+	Claim     claim              `json:"claim,omitzero"`
 }
 
 // part is a task's time in one call path.
@@ -80,13 +113,4 @@ type edge struct {
 	Bytes float64 `json:"bytes,omitempty"`
 }
 
-// name is a string that may be typed as a number, as in "processor": 0.
-type name string
-
-func (n *name) UnmarshalJSON(data []byte) error {
-	if data[0] == '-' || data[0] >= '0' && data[0] <= '9' {
-		*n = name(data)
-		return nil
-	}
-	return json.Unmarshal(data, (*string)(n))
-}
+type name = textfile.Name

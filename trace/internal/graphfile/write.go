@@ -30,10 +30,14 @@ func Write(w io.Writer, r *ingest.Result) error {
 		writeList(out, "calls", len(calls.Sites), func(i int) call { return callOf(calls, i) })
 	}
 	tasks := placedTasks(r)
-	writeList(out, "tasks", len(tasks), func(i int) task { return tasks[i].describe(workload.Jobs[i], calls, withCalls) })
+	writeList(out, "tasks", len(tasks), func(i int) task { return tasks[i].describe(workload.Jobs[i], calls, withCalls).withNeeds(r, i) })
 	writeList(out, "edges", len(workload.Dependencies), func(i int) edge {
 		d := workload.Dependencies[i]
 		return edge{From: name(workload.Jobs[d.From].ID), To: name(workload.Jobs[d.To].ID), Delay: d.Delay, Bytes: d.Bytes}
+	})
+	writeList(out, "waits", len(r.Placement.Waits), func(i int) edge {
+		wait := r.Placement.Waits[i]
+		return edge{From: name(workload.Jobs[wait.From].ID), To: name(workload.Jobs[wait.To].ID)}
 	})
 	out.WriteString("}\n")
 	if out.err != nil {
@@ -75,7 +79,7 @@ func writeList[T any](out *writer, key string, count int, item func(i int) T) {
 }
 
 func headerOf(r *ingest.Result) header {
-	h := header{Version: new(float64(version)), Unit: r.Unit, Pinned: r.Pinned, Limits: r.Limits}
+	h := header{Version: new(float64(version)), Unit: r.Unit, Pinned: r.Pinned, Limits: r.Limits, Engine: engineOf(r.Workflow), Files: sizesOf(r.Workload.Files)}
 	if r.Events > 0 || r.Measured > 0 || len(r.Warnings) > 0 {
 		h.Origin = &origin{Events: r.Events, Measured: r.Measured, Matched: r.Matched, Unmatched: r.Unmatched, Warnings: r.Warnings}
 	}

@@ -4,6 +4,7 @@ package ingest
 import (
 	"fmt"
 
+	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -20,7 +21,24 @@ type Result struct {
 	Unmatched int
 	Limits    map[string]float64
 	Warnings  []Warning
+	Workflow  *Workflow
 }
+
+// Workflow is what an engine's run has beyond its graph. Its first fields are those of trace.Workflow.
+type Workflow struct {
+	Edges, Order string
+	Basis        string
+	Joins        int
+	Rules        *dispatch.Rules // nil if cores are unlimited
+}
+
+// How edges and order are known.
+const (
+	Recorded  = "recorded"
+	Inferred  = "inferred"
+	Simulated = "simulated"
+	Unknown   = "unknown"
+)
 
 // Warning is a doubt about the input.
 type Warning struct {

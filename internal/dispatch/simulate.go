@@ -1,0 +1,62 @@
+package dispatch
+
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Queueing names the time for which a job waited although its inputs and its cores were there.
+const Queueing = "(queueing)"
+
+// QueueingSite returns the site of that time, which it adds if the calls lack it. Their lists are not written to.
+func QueueingSite(calls *taskgraph.CallTree) int {
+	queueing := taskgraph.Function{Name: Queueing, Kind: taskgraph.Overhead}
+	function := slices.Index(calls.Functions, queueing)
+	if function < 0 {
+		function, calls.Functions = len(calls.Functions), append(slices.Clip(calls.Functions), queueing)
+	}
+	site := slices.IndexFunc(calls.Sites, func(s taskgraph.Site) bool { return s.Function == function })
+	if site < 0 {
+		site, calls.Sites = len(calls.Sites), append(slices.Clip(calls.Sites), taskgraph.Site{Function: function, Caller: taskgraph.None})
+	}
+	return site
+}
+
+// Idleness returns for each patient job how long it waits after its dependencies and all in its way have ended.
+func (e *Engine) Idleness(table *Timetable, inTheWay flat.Groups) []float64 {
+	idle := make([]float64, len(e.Claims))
+	for job, claim := range e.Claims {
+		if claim.Patience > 0 {
+			idle[job] = max(0, table.Start[job]-max(table.LatestOf(e.Before.Of(job)), table.LatestOf(inTheWay.Of(job))))
+		}
+	}
+	return idle
+}
+
+// Simulate dispatches a workload once. What it returns compiles to the same times, with patience as queueing, and has
+// the rules to match.
+func Simulate(w *taskgraph.Workload, rules *Rules) (*taskgraph.Workload, taskgraph.Placement, *Rules) {
+	e := NewEngine(w, rules)
+	table := e.NewDispatcher().Run(Durations(w))
+	placement := e.Place(table, Loose)
+	if !slices.ContainsFunc(rules.Claims, func(c Claim) bool { return c.Patience+c.Unheld > 0 }) {
+		return w, placement, rules
+	}
+	w, rules = w.WithJobs(slices.Clone(w.Jobs)), &Rules{Pools: rules.Pools, Quotas: rules.Quotas, Claims: slices.Clone(rules.Claims)}
+	site := QueueingSite(&w.Calls)
+	for job, idle := range e.Idleness(table, InTheWay(placement, len(w.Jobs))) {
+		claim, work := &rules.Claims[job], slices.Clone(w.Jobs[job].Work)
+		for i, piece := range work {
+			if w.Calls.FunctionAt(piece.Site).Kind != taskgraph.Code {
+				work[i].Time, claim.Unheld = max(piece.Time-claim.Unheld, 0), max(claim.Unheld-piece.Time, 0)
+			}
+		}
+		if claim.Unheld = idle; idle > 0 {
+			work = slices.Insert(work, 0, taskgraph.Work{Site: site, Time: idle})
+		}
+		w.Jobs[job].Work = work
+	}
+	return w, placement, rules
+}

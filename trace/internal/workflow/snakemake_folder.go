@@ -1,0 +1,130 @@
+package workflow
+
+import (
+	"archive/tar"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pathtune/pathtune/internal/textfile"
+)
+
+// snakemakeFolder is what matters of a .snakemake folder. Files are in order of their names.
+type snakemakeFolder struct {
+	metadata, logs []folderFile
+	incomplete     int
+}
+
+type folderFile struct {
+	path, name string // the name is from its part of the folder on, without .gz
+	text       []byte
+}
+
+// SnakemakeMetadata returns the metadata folder that a folder is or holds, or nothing.
+func SnakemakeMetadata(folder string) string {
+	for _, below := range []string{".snakemake/metadata", "metadata"} {
+		if info, err := os.Stat(filepath.Join(folder, below)); err == nil && info.IsDir() {
+			return filepath.Join(folder, below)
+		}
+	}
+	if whole, err := filepath.Abs(folder); err == nil && filepath.Base(whole) == "metadata" {
+		return folder
+	}
+	return ""
+}
+
+// IsTar reports whether a file begins like a tar file.
+func IsTar(head []byte) bool {
+	const magicAt = 257
+	return len(head) > magicAt && strings.HasPrefix(string(head[magicAt:]), "ustar")
+}
+
+func readSnakemakeFolder(path string) (*snakemakeFolder, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	f := &snakemakeFolder{}
+	if info.IsDir() {
+		err = f.readDirectories(path)
+	} else {
+		err = f.readTar(path)
+	}
+	for _, files := range [][]folderFile{f.metadata, f.logs} {
+		slices.SortFunc(files, func(a, b folderFile) int { return strings.Compare(a.name, b.name) })
+	}
+	return f, err
+}
+
+func (f *snakemakeFolder) add(part, name, path string, read func() ([]byte, error)) (err error) {
+	file := folderFile{path: path, name: strings.TrimSuffix(name, ".gz")}
+	switch {
+	case strings.HasPrefix(filepath.Base(name), "."):
+	case part == "incomplete":
+		f.incomplete++
+	case part == "log":
+		file.text, err = read()
+		f.logs = append(f.logs, file)
+	default:
+		file.text, err = read()
+		f.metadata = append(f.metadata, file)
+	}
+	return err
+}
+
+func (f *snakemakeFolder) readDirectories(folder string) error {
+	metadata := SnakemakeMetadata(folder)
+	if metadata == "" { // it was copied under another name, and the format is given
+		metadata = folder
+	}
+	for part, root := range map[string]string{"metadata": metadata, "log": filepath.Join(metadata, "..", "log"), "incomplete": filepath.Join(metadata, "..", "incomplete")} {
+		err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			path := filepath.Join(root, name)
+			return f.add(part, name, path, func() ([]byte, error) { return textfile.ReadFile(path) })
+		})
+		if err != nil && part == "metadata" { // the other two only refine
+			return err
+		}
+	}
+	return nil
+}
+
+var folderPart = regexp.MustCompile(`^(?:.*\.snakemake/|\./)?(metadata|log|incomplete)/(.+)$`)
+
+func (f *snakemakeFolder) readTar(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	content, err := textfile.Unzipped(path, file)
+	if err != nil {
+		return err
+	}
+	for archive := tar.NewReader(content); ; {
+		header, err := archive.Next()
+		switch {
+		case errors.Is(err, io.EOF) && len(f.metadata) == 0:
+			return fmt.Errorf("%s: the tar file holds no .snakemake/metadata; unpack any other trace", path)
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		if match := folderPart.FindStringSubmatch(header.Name); match != nil && header.Typeflag == tar.TypeReg {
+			member := path + ":" + header.Name
+			if err := f.add(match[1], match[2], member, func() ([]byte, error) { return textfile.ReadAll(member, archive, 0) }); err != nil {
+				return err
+			}
+		}
+	}
+}
