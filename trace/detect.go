@@ -55,8 +55,8 @@ var textFormats = []struct {
 	{DAX, beginsWith(`(?s)^(<[?!].*)?<(\w+:)?adag\b`), workflow.ReadDAX},
 	{STG, beginsWith(`^(\s|#.*)*\d+\s(\s|#.*)*0\s+\d+\s+0\s`), academic.ReadSTG},
 	{DAGGEN, beginsWith(`(?i)^(\s|//.*)*NODE_COUNT\b`), academic.ReadDAGGEN},
+	{Nextflow, workflow.IsNextflow, nil}, // which needs its DAG too
 	{Table, workflow.IsTable, workflow.ReadTable},
-	{Nextflow, workflow.IsNextflow, nil},
 }
 
 // Formats returns all that Read knows.

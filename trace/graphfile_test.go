@@ -95,7 +95,7 @@ func TestGraphFileErrorsNameLineAndCause(t *testing.T) {
 	const head = "{\"pathtune\": 1, \"tasks\": [\n{\"id\": \"alpha\", \"duration\": 1, \"processor\": \"p\"}"
 	for text, want := range map[string]string{
 		``:                                     ": the file is empty",
-		`id,duration`:                          ": byte 0: this is neither",
+		`some,words`:                           ": byte 0: this is neither",
 		`{"tasks": []}`:                        `:1: this is not a pathtune graph file`,
 		`{"pathtune": 2, "tasks": 5}`:          `:1: the file has format version 2`,
 		`{"pathtune": 1}`:                      `:1: the graph has no "tasks"`,

@@ -140,7 +140,7 @@ func (t *Table) ReadMendedRows(mend func([]Row) []Row) error {
 			}
 		}
 		row.Cells = append(row.Cells, make([]string, max(0, len(t.Columns)-len(row.Cells)))...)[:len(t.Columns)]
-		hasContent := slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.Trim(cell, "-:") != "" }) // a rule is empty too
+		hasContent := slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.Trim(cell, "-:`") != "" }) // a rule or a fence is empty too
 		if hasContent && !t.isHeader(row) {
 			t.Rows = append(t.Rows, row)
 		}

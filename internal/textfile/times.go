@@ -13,12 +13,18 @@ var secondsIn = map[string]float64{
 	"m": 60, "min": 60, "mins": 60, "minute": 60, "minutes": 60, "h": 3600, "hour": 3600, "hours": 3600, "d": 86400, "day": 86400, "days": 86400,
 }
 
+// HasUnit reports whether a column's header gives one.
+func (t *Table) HasUnit(column string) bool {
+	i := slices.Index(t.Columns, column)
+	return i >= 0 && t.Units[i] != ""
+}
+
 // Unit returns the seconds in the unit that a column's header gives, or otherwise the fallback.
 func (t *Table) Unit(column string, fallback float64) (float64, error) {
-	i := slices.Index(t.Columns, column)
-	if i < 0 || t.Units[i] == "" {
+	if !t.HasUnit(column) {
 		return fallback, nil
 	}
+	i := slices.Index(t.Columns, column)
 	if seconds, known := secondsIn[t.Units[i]]; known {
 		return seconds, nil
 	}

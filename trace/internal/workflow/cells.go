@@ -114,7 +114,7 @@ func readMoments(t *textfile.Table, rows []textfile.Row, numbers textfile.Number
 	}
 	if !isDates && first >= 0 {
 		const secondsBy2100 = 4.1e9
-		if seconds[first] > secondsBy2100 {
+		if seconds[first] > secondsBy2100 && !t.HasUnit(columns[0]) {
 			return nil, t.Errorf(rows[first%len(rows)], "%s: %s is too late for seconds since 1970; give the unit in the header, as in \"start (ms)\"", columns[first/len(rows)], texts[first])
 		}
 		for i, origin := 0, seconds[first]; i < len(seconds); i++ {

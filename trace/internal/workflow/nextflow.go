@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -18,8 +19,12 @@ func isNextflowTrace(t *textfile.Table) bool {
 	return t.Has("name", "process") && t.Has("task_id", "hash", "native_id", "realtime", "submit", "complete") && !isTaskTable(t)
 }
 
-// IsNextflow reports whether a text begins like a Nextflow trace.
-func IsNextflow(head []byte) bool { return textfile.FindHeader("", head, isNextflowTrace) != nil }
+// IsNextflow reports whether a text begins like a Nextflow trace, if perhaps one that lacks a column.
+func IsNextflow(head []byte) bool {
+	return textfile.FindHeader("", head, func(t *textfile.Table) bool {
+		return isNextflowTrace(t) || t.Has("task_id", "hash") && t.Has("realtime", "submit") && !isTaskTable(t)
+	}) != nil
+}
 
 // attempt is what a row says beyond its task.
 type attempt struct {
@@ -167,7 +172,7 @@ func (r *nextflowReader) readTask(row textfile.Row, a *attempt, numbers textfile
 	process, bracketed, _ := strings.Cut(r.Cell(row, "name"), " (")
 	t.kind, a.tag = cmp.Or(given(r.Cell(row, "process")), process), cmp.Or(given(r.Cell(row, "tag")), strings.TrimSuffix(bracketed, ")"))
 	if t.kind == "" {
-		return t, errNoID
+		return t, errors.New("the row has neither a name nor a process")
 	}
 	if a.name = t.kind; a.tag != "" {
 		a.name += " (" + a.tag + ")"

@@ -31,7 +31,7 @@ func (r *record) place(order []int) error {
 			r.replay(rules, table)
 			return nil
 		}
-		r.Warn("times_ignored", misfits, "%s would start before what it depends on has ended, so the order is simulated", units.Count(misfits, "task"))
+		r.Warn("times_ignored", misfits, "the start of %s comes before the end of a dependency, so the order is simulated", units.Count(misfits, "task"))
 	}
 	if err := rules.Check(); err != nil || rules.Cores() == 0 {
 		r.Workflow.Order = ingest.Unknown

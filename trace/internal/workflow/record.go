@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/units"
@@ -103,6 +106,7 @@ func (r *record) warnOfOutcomes() {
 func (r *record) build() (*ingest.Result, error) {
 	r.warnOfOutcomes()
 	r.Workload = r.workload()
+	r.warnOfLookalikes()
 	order, err := r.Workload.Order()
 	if err == nil {
 		err = r.place(order)
@@ -116,6 +120,19 @@ func (r *record) build() (*ingest.Result, error) {
 	r.warnOfExcess()
 	result := r.Result // so that the tasks can be freed
 	return &result, nil
+}
+
+// warnOfLookalikes points out types that may be one, typed in two ways.
+func (r *record) warnOfLookalikes() {
+	seen, count, example := map[string]string{}, 0, ""
+	for _, f := range r.Workload.Calls.Functions {
+		plain := strings.ToLower(strings.TrimRight(norm.NFKC.String(f.Name), ". "))
+		if other, found := seen[plain]; found {
+			count, example = count+1, fmt.Sprintf("%q and %q", other, f.Name)
+		}
+		seen[plain] = f.Name
+	}
+	r.Warn("similar_types", count, "%s differ only in spelling, and count as two types", example)
 }
 
 // warnOfExcess doubts a model that takes longer than the run did.

@@ -4,19 +4,26 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/suggest"
 	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
 func isTaskTable(t *textfile.Table) bool { return t.Has("id") && t.Has("duration") }
 
-// IsTable reports whether a text begins like a task table.
-func IsTable(head []byte) bool { return textfile.FindHeader("", head, isTaskTable) != nil }
+// IsTable reports whether a text begins like a task table, if perhaps one that lacks a column.
+func IsTable(head []byte) bool {
+	return textfile.FindHeader("", head, func(t *textfile.Table) bool {
+		return t.Has("id", "duration", "depends_on") && len(t.Columns) > 1 && t.Separator != ' ' || isTaskTable(t)
+	}) != nil
+}
 
 var tableColumns = []string{"id", "duration", "type", "start", "processor", "depends_on", "cores", "status"}
 
@@ -62,12 +69,27 @@ func (r *tableReader) readTasks() error {
 		return err
 	}
 	numbers := r.Numbers("duration", "start", "cores")
-	for _, row := range r.Rows {
+	for i, row := range r.Rows {
+		if i > 0 && i == len(r.Rows)-1 && r.isTotal(row, numbers, unit) {
+			break
+		}
 		if err := r.readTask(row, numbers, unit); err != nil {
 			return r.Errorf(row, "%w", err)
 		}
 	}
 	return r.checkSomethingRan(len(r.Rows))
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum)?:?$`)
+
+// isTotal reports whether a row only adds up those above.
+func (r *tableReader) isTotal(row textfile.Row, numbers textfile.Numbers, unit float64) bool {
+	sum := 0.0
+	for _, t := range r.tasks {
+		sum += t.length
+	}
+	total, err := numbers.Span(r.Cell(row, "duration"), unit)
+	return err == nil && totalLabel.MatchString(r.Cell(row, "id")) && r.Cell(row, "depends_on") == "" && math.Abs(total-sum) <= 0.001*sum
 }
 
 func (r *tableReader) readTask(row textfile.Row, numbers textfile.Numbers, unit float64) error {
@@ -120,6 +142,9 @@ func (r *tableReader) readStarts() error {
 	if err != nil {
 		return err
 	}
+	if err := r.checkNotSerialDays(starts[0]); err != nil {
+		return err
+	}
 	missing := 0
 	for i, start := range starts[0] {
 		if r.tasks[i].start = start; !isKnown(start) {
@@ -128,6 +153,17 @@ func (r *tableReader) readStarts() error {
 	}
 	if r.hasStarts = missing == 0; missing < len(r.tasks) {
 		r.Warn("times_ignored", missing, "the start times are not used: %d of the %d tasks have none", missing, len(r.tasks))
+	}
+	return nil
+}
+
+// checkNotSerialDays refuses a spreadsheet's own numbers for dates, which as seconds would have every task start at once.
+func (r *tableReader) checkNotSerialDays(starts []float64) error {
+	const year2000, year2100 = 36526, 73051
+	first, err := units.ParseNumber(r.Cell(r.rows[0], "start"))
+	longest := slices.MaxFunc(r.tasks, func(a, b task) int { return cmp.Compare(a.length, b.length) }).length
+	if spread := slices.Max(starts) - slices.Min(starts); err == nil && !r.HasUnit("start") && first > year2000 && first < year2100 && spread > 0 && spread < longest/100 {
+		return r.Errorf(r.rows[0], `the start %v could be seconds or a spreadsheet's days: name the column "start (s)" or "start (days)"`, first)
 	}
 	return nil
 }

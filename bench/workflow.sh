@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Compares `pathtune advise` on WfFormat files of 100,000 and 1,000,000 tasks, with declared edges and with inferred ones.
+# It needs GNU time and jq. Each figure is the median of five runs, taken in turns.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go build -o "$work/pathtune" ./cmd/pathtune
+
+# Layers of 1,000 tasks of 20 types on 256 cores. A task reads two files of the layer before; without declared edges,
+# also one that the whole of that layer writes.
+generate() {
+  awk -v n="$1" -v declared="$2" 'BEGIN {
+    srand(1); width = 1000
+    printf "{\"schemaVersion\": \"1.5\", \"workflow\": {\"specification\": {\"tasks\": ["
+    for (i = 0; i < n; i++) {
+      layer = int(i / width); a = i - width; b = (layer - 1) * width + int(rand() * width); parents = inputs = ""
+      outputs = "\"f" i "\"" (declared ? "" : ", \"all" layer "\"")
+      if (layer) inputs = "\"f" a "\", \"f" b "\"" (declared ? "" : ", \"all" (layer - 1) "\"")
+      if (layer && declared) parents = "\"t" a "\", \"t" b "\""
+      printf "%s\n{\"id\": \"t%d\", \"name\": \"step%d_ID%d\", \"parents\": [%s], \"inputFiles\": [%s], \"outputFiles\": [%s]}", i ? "," : "", i, layer % 20, i, parents, inputs, outputs
+    }
+    printf "], \"files\": ["
+    for (i = 0; i < n; i++) printf "%s\n{\"id\": \"f%d\", \"sizeInBytes\": %d}", i ? "," : "", i, rand() * 1e6
+    printf "]}, \"execution\": {\"machines\": [{\"nodeName\": \"node\", \"cpu\": {\"coreCount\": 256}}], \"tasks\": ["
+    for (i = 0; i < n; i++) printf "%s\n{\"id\": \"t%d\", \"runtimeInSeconds\": %.3f}", i ? "," : "", i, (1 + int(i / width) % 20) * (0.5 + rand())
+    print "]}}}"
+  }'
+}
+
+median() { cut -d' ' -f"$1" "$2" | sort -g | sed -n 3p; }
+
+for declared in 1 0; do
+  for n in 100000 1000000; do generate $n $declared >"$work/$n.json" && : >"$work/$n.times"; done
+  for _ in 1 2 3 4 5; do
+    for n in 100000 1000000; do
+      /usr/bin/time -a -o "$work/$n.times" -f '%e %M' "$work/pathtune" advise "$work/$n.json" >/dev/null 2>&1
+    done
+  done
+  for n in 100000 1000000; do
+    echo "$n $(median 1 "$work/$n.times") $(median 2 "$work/$n.times") $("$work/pathtune" inspect "$work/$n.json" --format json 2>/dev/null | jq .edges)"
+  done | awk -v declared=$declared '
+    { printf "%s edges, %7d tasks: %5.2f s, %4d MB, %7d edges\n", declared ? "declared" : "inferred", $1, $2, $3 / 1024, $4 }
+    NR == 2 { printf "  ratios: time %.1f, memory %.1f, edges %.1f\n", $2 / time, $3 / memory, $4 / edges }
+    { time = $2; memory = $3; edges = $4 }'
+done
