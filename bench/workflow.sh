@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Compares `pathtune advise` on WfFormat files of 100,000 and 1,000,000 tasks, with declared edges and with inferred ones.
-# It needs GNU time and jq. Each figure is the median of five runs, taken in turns.
+# It needs GNU time and jq. Each figure is the median of three runs, taken in turns.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -28,11 +28,11 @@ generate() {
   }'
 }
 
-median() { cut -d' ' -f"$1" "$2" | sort -g | sed -n 3p; }
+median() { cut -d' ' -f"$1" "$2" | sort -g | sed -n 2p; }
 
 for declared in 1 0; do
   for n in 100000 1000000; do generate $n $declared >"$work/$n.json" && : >"$work/$n.times"; done
-  for _ in 1 2 3 4 5; do
+  for _ in 1 2 3; do
     for n in 100000 1000000; do
       /usr/bin/time -a -o "$work/$n.times" -f '%e %M' "$work/pathtune" advise "$work/$n.json" >/dev/null 2>&1
     done

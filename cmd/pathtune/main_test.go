@@ -108,7 +108,7 @@ func TestAdviceFitsOneScreen(t *testing.T) {
 // Each paragraph of a console example must be in its command's output.
 func TestDocsShowTrueOutput(t *testing.T) {
 	example := regexp.MustCompile("(?s)```console\n\\$ pathtune ([^\n]*)\n(.*?)```")
-	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md"} {
+	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md", "docs/workflows.md"} {
 		text, err := os.ReadFile(filepath.Join("..", "..", name))
 		examples := example.FindAllStringSubmatch(string(text), -1)
 		if err != nil || len(examples) == 0 {
@@ -117,7 +117,7 @@ func TestDocsShowTrueOutput(t *testing.T) {
 		for _, match := range examples {
 			got := output(t, strings.Fields(strings.ReplaceAll(match[1], "testdata", "../../testdata"))...)
 			for paragraph := range strings.SplitSeq(match[2], "\n\n") {
-				if !strings.Contains(got, paragraph) {
+				if !strings.Contains(got, strings.TrimSuffix(paragraph, "\n")) {
 					t.Errorf("%s: pathtune %s prints\n%s\nand not\n%s", name, match[1], got, paragraph)
 				}
 			}

@@ -23,7 +23,7 @@ type wfFile struct {
 		wfExecution
 		Execution     wfExecution
 		Specification *struct {
-			Tasks []wfSpecified
+			Tasks []*wfSpecified
 			Files []struct {
 				ID          string
 				SizeInBytes float64
@@ -34,7 +34,7 @@ type wfFile struct {
 
 type wfExecution struct {
 	Makespan, MakespanInSeconds float64
-	Jobs, Tasks                 []wfTask
+	Jobs, Tasks                 []*wfTask
 	Machines                    []struct {
 		NodeName string
 		CPU      struct{ Count, CoreCount float64 }
@@ -84,6 +84,9 @@ func ReadWfFormat(path string, text []byte) (*ingest.Result, error) {
 	if file.Workflow.Specification != nil {
 		run, read = &file.Workflow.Execution, r.readSplit
 	}
+	if spec := file.Workflow.Specification; slices.Contains(run.Jobs, nil) || slices.Contains(run.Tasks, nil) || spec != nil && slices.Contains(spec.Tasks, nil) {
+		return nil, r.errorf("a task is null")
+	}
 	if err := read(&file); err != nil {
 		return nil, err
 	}
@@ -112,7 +115,7 @@ func (r *wfReader) readFlat(file *wfFile) error {
 		}
 	}
 	for i := range tasks {
-		t, id := &tasks[i], tasks[i].Name
+		t, id := tasks[i], tasks[i].Name
 		if index[id] == ambiguous {
 			id = strings.Trim(id+"_"+string(t.ID), "_")
 		}
@@ -157,7 +160,7 @@ func (r *wfReader) readSplit(file *wfFile) error {
 		} else if runOf[at] != nil {
 			return r.errorf("the execution has the task %q twice", executed[i].ID)
 		}
-		runOf[at] = &executed[i]
+		runOf[at] = executed[i]
 	}
 	r.files.index = make(map[string]int, len(file.Workflow.Specification.Files))
 	for _, f := range file.Workflow.Specification.Files {
