@@ -3,6 +3,7 @@ package advisor
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
@@ -15,8 +16,10 @@ import (
 type Headroom struct {
 	// DependencyPath is the longest chain of dependencies, without queueing.
 	DependencyPath float64
-	// UnlimitedCores and WithoutOverhead are the makespans if no task waited for room, and if only code took time.
+	// UnlimitedCores and WithoutOverhead are the makespans if no task waited for a core, and if only code took time.
 	UnlimitedCores, WithoutOverhead float64
+	// WithoutQuotas is UnlimitedCores if no type had a limit on its tasks at once either.
+	WithoutQuotas float64
 	// Unexplained is what the recorded run took beyond the model. It is 0 if none was recorded, and may be negative.
 	Unexplained float64
 	// LimitedBy has what holds the run back more than the plan's code does, the worst first. Only a Plan has it.
@@ -31,6 +34,7 @@ const (
 	Unexplained Obstacle = "unexplained"
 	Overhead    Obstacle = "overhead"
 	Capacity    Obstacle = "capacity"
+	Quota       Obstacle = "quota"
 )
 
 // Code returns that of the obstacle's warning.
@@ -72,8 +76,11 @@ func FindHeadroom(run *trace.Run) *Headroom {
 	}
 	h := &Headroom{
 		DependencyPath:  longestChain(timesOf(func(f taskgraph.Function) bool { return f.Name != trace.Queueing })),
-		UnlimitedCores:  longestChain(unhindered),
+		WithoutQuotas:   longestChain(unhindered),
 		WithoutOverhead: run.Graph.Makespan(),
+	}
+	if h.UnlimitedCores = h.WithoutQuotas; len(rules.Quotas) > 0 {
+		h.UnlimitedCores = dispatch.NewEngine(workload, rules.Merged(math.MaxInt32)).NewDispatcher().Run(dispatch.Durations(workload)).Makespan
 	}
 	if excess := run.Measured - h.WithoutOverhead; run.Measured > 0 && max(excess, -excess) > 1e-6*run.Measured {
 		h.Unexplained = excess
@@ -99,7 +106,8 @@ func (p *Plan) findLimits(run *trace.Run) {
 		{Overhead, p.Makespan - h.WithoutOverhead, p.Makespan, fmt.Sprintf("the run is limited by overhead: without queueing, staging and failed attempts it would take %s", time(h.WithoutOverhead))},
 	}
 	if !slices.ContainsFunc(run.Warnings, func(w trace.Warning) bool { return w.Code == trace.Unreliable }) {
-		limits = append(limits, limit{Capacity, p.Makespan - h.UnlimitedCores, p.Makespan, fmt.Sprintf("the run is limited by capacity: with enough cores it would take %s", time(h.UnlimitedCores))})
+		limits = append(limits, limit{Capacity, p.Makespan - h.UnlimitedCores, p.Makespan, fmt.Sprintf("the run is limited by capacity: with enough cores it would take %s", time(h.UnlimitedCores))},
+			limit{Quota, h.UnlimitedCores - h.WithoutQuotas, p.Makespan, fmt.Sprintf("the run is limited by how many tasks of one type run at once: without that it could take %s", time(h.WithoutQuotas))})
 	}
 	slices.SortStableFunc(limits, func(a, b limit) int { return cmp.Compare(b.cost, a.cost) })
 	for _, l := range limits {

@@ -64,7 +64,7 @@ func moved(run *trace.Run, moves []Move) (*taskgraph.Graph, error) {
 		_, toMoves := target[workload.Jobs[w.To].ID]
 		return fromMoves || toMoves
 	})
-	timed := sched.Timed(untimed(run), placement)
+	timed := sched.Timed(sched.Untimed(workload, own), placement)
 	for i, job := range workload.Jobs {
 		if _, isMoved := target[job.ID]; !isMoved {
 			timed.Jobs[i] = job

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -72,7 +73,9 @@ func Reschedule(ctx context.Context, run *trace.Run, r Rescheduling) (*sched.Sch
 }
 
 // untimed returns a run's workload as it is on no platform in particular.
-func untimed(run *trace.Run) *taskgraph.Workload { return sched.Untimed(run.Workload()) }
+func untimed(run *trace.Run) *taskgraph.Workload {
+	return dispatch.WithPatience(sched.Untimed(run.Workload()), run.Rules())
+}
 
 // onPlatform returns the run with its own placement on other processors, or nil if it does not fit there.
 func onPlatform(run *trace.Run, platform sched.Platform) (*trace.Run, error) {
@@ -132,6 +135,7 @@ type looper struct {
 	ctx      context.Context
 	run      *trace.Run
 	own      *taskgraph.Workload // the run's, untimed
+	types    *taskgraph.Types    // of own
 	options  Options
 	makespan float64 // of the schedule in hand
 	rounds   int
@@ -159,6 +163,12 @@ func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r
 		inHand = cmp.Or(inHand, fresh)
 	}
 	l := &looper{Rescheduling: r, ctx: ctx, run: run, own: untimed(run), options: options, makespan: inHand.Graph.Makespan()}
+	_, placement := run.Workload()
+	graph, err := taskgraph.Compile(l.own, placement)
+	if err != nil {
+		return nil, err
+	}
+	l.types = graph.Types(options.By)
 	best, err := l.advise(inHand)
 	if err != nil {
 		return nil, err
@@ -241,9 +251,9 @@ func (l *looper) tuned(a advised) *taskgraph.Workload {
 	for _, r := range a.plan.Recommendations {
 		shares[r.Type] = r.Improvement
 	}
-	types := a.run.Graph.Types(l.options.By)
-	for t := range a.run.Graph.Tasks() {
-		job, piece := &workload.Jobs[a.run.Graph.Job(t)], 0
+	types := l.types
+	for t := range types.Graph().Tasks() {
+		job, piece := &workload.Jobs[types.Graph().Job(t)], 0
 		before := job.Time()
 		job.Work, job.Durations = slices.Clone(job.Work), slices.Clone(job.Durations)
 		for k := range types.Work(t) {

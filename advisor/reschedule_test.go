@@ -30,7 +30,7 @@ func TestTheLoopReplaysAndIsNeverWorse(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		algorithms := sched.Algorithms()[2:]
+		algorithms := sched.Algorithms(sched.Sequential)[2:]
 		r := advisor.Rescheduling{Scheduler: sched.Options{Algorithm: algorithms[int(seed)%len(algorithms)]}}
 		if seed%4 == 0 { // a platform that may be worse than the one in hand
 			r.Platform = sched.Uniform(2)

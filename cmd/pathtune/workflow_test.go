@@ -154,11 +154,37 @@ func TestALimitOnOneTypeIsFound(t *testing.T) {
 	path := save(t, "t.csv", "id,type,duration,start,depends_on\nw1,wide,1,0,\nw2,wide,1,0,\nw3,wide,1,0,\n"+
 		"f1,fork,10,1,w1\nf2,fork,10,11,w1\nf3,fork,10,21,w1\nf4,fork,10,31,w1\n")
 	expect(t, "fork faster", predicted(t, path, "fork=50%"), 21.0)
+	expect(t, "obstacle", ask(t, "advise", path).Workflow.LimitedBy, "[quota]")
 }
 
 func TestTimesThatContradictTheEdgesAreNotUsed(t *testing.T) {
 	a := ask(t, "inspect", save(t, "t.csv", "id,duration,start,depends_on\nA,10,0,\nB,5,9.5,A\n"))
 	expect(t, "run", []any{a.Workflow.Order, a.Makespan, a.count("times_ignored")}, "[simulated 15 1]")
+}
+
+func TestTablesWithOddCells(t *testing.T) {
+	for text, want := range map[string]string{
+		"id,duration,status,depends_on\nA,10,completed,\nB,,cached,A\nC,10,completed,B\n":                                                      "[2 20 0]",
+		"#,id,duration,depends_on\n# a \"note\n1,A,1,\n":                                                                                       "[1 1 0]",
+		"id\tduration\tdepends_on\n#1\t1\t\nsay \"hi\"\t2\t#1\n":                                                                               "[2 3 0]",
+		"id,duration,start,processor,depends_on\nA,10.5,2024-01-01 10:00:00,w,\nB,10.5,2024-01-01 10:00:10,w,A\nC,10,2024-01-01 10:00:21,w,\n": "[3 31 1]",
+	} {
+		a := ask(t, "inspect", save(t, "t.csv", text))
+		expect(t, text, []any{a.Tasks, a.Makespan, a.Processors}, want)
+	}
+}
+
+// D waits beside idle workers, which no schedule may pass off as a gain.
+func TestReschedulingKeepsQueueing(t *testing.T) {
+	path := save(t, "t.csv", "id,duration,start,depends_on\nA,4,0,\nB,4,0,\nC,5,6,A\nD,10,20,\nE,3,8,B\n")
+	unlimited := ask(t, "path", path, "--processors", "100").Makespan
+	if got := ask(t, "schedule", path, "--processors", "100").Makespan; math.Abs(got-unlimited) > 1e-9 {
+		t.Errorf("a schedule takes %v, and the engine %v", got, unlimited)
+	}
+	path = save(t, "t.csv", "id,duration,start,processor,depends_on\nt0,10,0,w0,\nt2,10,10,w1,t0\nt3,4,20,w1,\n")
+	if a := ask(t, "advise", path, "--reschedule", "heft", "--processors", "2"); a.Predicted >= a.Makespan {
+		t.Errorf("got %+v", a)
+	}
 }
 
 func TestTypesSpeltInTwoWays(t *testing.T) {
@@ -199,23 +225,26 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 func TestWorkflowRefusals(t *testing.T) {
 	const nextflow = "task_id\tname\tstatus\tsubmit\tduration\trealtime\n"
 	for text, want := range map[string]string{
-		"id,duration,depends_on\nA,1,B\nB,1,A\n":                "cycle: A -> B -> A",
-		"id,duration,start\nA,60,45365.4166\nB,60,45365.4173\n": "a spreadsheet's days",
-		"id,runtime\nA,1\n":                                     "the columns id and duration",
-		"id,duration\n":                                         "a header and no rows",
-		nextflow:                                                "a header and no rows",
-		"id,duration\nA,\"1,234\"\n":                            `:2: the duration "1,234" could be 1.234 or 1234`,
-		"id;duration\nA;1.234\nB;2,5\n":                         `"1.234" could be`,
-		"id,duration\nA,1:30\n":                                 "hours and minutes, or minutes and seconds",
-		"id,duration (weeks)\nA,1\n":                            `"weeks"`,
-		"id,duration\nA,1\nA,2\n":                               `:3: the id "A" is on line 2 too`,
-		"id,duration,depends_on\nalign,1,\nB,1,algn\n":          `:3: task "B" depends on "algn", which does not exist; the nearest are "align"`,
-		"id,duration,start\nA,1,01/02/2024 10:00:00\nB,1,02/02/2024 10:00:00":               "the day could come first or the month",
-		"id,duration,start\nA,1,1700000000000\n":                                            "give the unit",
-		nextflow + "1\tA\tCOMPLETED\t1.66957E+12\t5\t5\n":                                   "a spreadsheet has rounded",
-		nextflow + "1\tA\tCACHED\t1000\t5\t5\n":                                             "every task is cached",
-		"flowchart TB\nv0 --> v1\n":                                                         "has no times",
-		`<adag><job id="a" name="x"/></adag>`:                                               "no job has a runtime",
+		"id,duration,depends_on\nA,1,B\nB,1,A\n":                              "cycle: A -> B -> A",
+		"id,duration,start\nA,60,45365.4166\nB,60,45365.4173\n":               "a spreadsheet's days",
+		"id;duration\nA;1.500\nB;900\n":                                       `"1.500" could be`,
+		"id,duration,start\nA,20,23:59:50\nB,1,00:00:10\n":                    "add the dates",
+		"id,duration\nT\xe9,1\nT\xe8,1\n":                                     "UTF-8",
+		"id,runtime\nA,1\n":                                                   "the columns id and duration",
+		"id,duration\n":                                                       "a header and no rows",
+		nextflow:                                                              "a header and no rows",
+		"id,duration\nA,\"1,234\"\n":                                          `:2: the duration "1,234" could be 1.234 or 1234`,
+		"id;duration\nA;1.234\nB;2,5\n":                                       `"1.234" could be`,
+		"id,duration\nA,1:30\n":                                               "hours and minutes, or minutes and seconds",
+		"id,duration (weeks)\nA,1\n":                                          `"weeks"`,
+		"id,duration\nA,1\nA,2\n":                                             `:3: the id "A" is on line 2 too`,
+		"id,duration,depends_on\nalign,1,\nB,1,algn\n":                        `:3: task "B" depends on "algn", which does not exist; the nearest are "align"`,
+		"id,duration,start\nA,1,01/02/2024 10:00:00\nB,1,02/02/2024 10:00:00": "the day could come first or the month",
+		"id,duration,start\nA,1,1700000000000\n":                              "give the unit",
+		nextflow + "1\tA\tCOMPLETED\t1.66957E+12\t5\t5\n":                     "a spreadsheet has rounded",
+		nextflow + "1\tA\tCACHED\t1000\t5\t5\n":                               "every task is cached",
+		"flowchart TB\nv0 --> v1\n":                                           "has no times",
+		`<adag><job id="a" name="x"/></adag>`:                                 "no job has a runtime",
 		`{"schemaVersion": "1.5", "workflow": {"specification": {"tasks": [{"id": "a"}]}}}`: "only specifies",
 		gzipped("id,duration\n" + strings.Repeat("A,1\n", 9))[:30]:                          "unexpected EOF",
 	} {
@@ -335,6 +364,10 @@ func TestGoBuild(t *testing.T) {
 	path := save(t, "a.json", "["+strings.Join([]string{action(0, "link", "m", "1", 12, 16, 4), action(1, "build", "m", "2", 1, 12, 10), action(2, "build", "fmt", "", 0, 1, 0)}, ",")+"]")
 	a := ask(t, "whatif", path, "--improve", "m=50%", "--improve", "link m=25%")
 	expect(t, "build", []any{a.Makespan, a.Predicted, a.count("cached_tasks")}, "[16 10 1]")
+	broken := strings.Replace(action(1, "build", "m", "2", 1, 12, 10), "{", `{"ActionID": "x", `, 1)
+	a = ask(t, "inspect", save(t, "a.json", "["+action(0, "link", "m", "1", 12, 12, 0)+","+broken+","+action(2, "build", "fmt", "", 0, 1, 1)+"]"))
+	expect(t, "failed", []any{a.count("failed_tasks"), a.count("aborted_tasks"), a.count("cached_tasks")}, "[1 1 0]")
+	expect(t, "cached", strings.Contains(refusal(t, "advise", save(t, "a.json", "["+action(2, "build", "fmt", "", 0, 1, 0)+"]")), "1 cached"), true)
 }
 
 func TestSnakemake(t *testing.T) {
@@ -354,6 +387,18 @@ func TestSnakemake(t *testing.T) {
 		expect(t, path, []any{a.Tasks, a.Edges, a.Makespan, a.Processors, a.count("cached_tasks")}, "[2 1 10 4 1]")
 	}
 	expect(t, "threads", strings.Count(output(t, "export", folder, "--to", "json"), `"cores":3`), 1)
+
+	// split fails once from 0.5 s on, and has a message. A last job has no output.
+	log = "Provided cores: 4\njob count min threads max threads\nsplit  1  4  4\n\n[Wed Jan  1 12:00:00 2025]\nJob 2: hello\n\n[Wed Jan  1 12:00:01 2025]\nError in rule split:\n    jobid: 2\n    output: a.1, dir\n\n" +
+		"[Wed Jan  1 12:00:01 2025]\nJob 2: hello\n\n[Wed Jan  1 12:00:05 2025]\nFinished job 2.\n[Wed Jan  1 12:00:05 2025]\nrule merge:\n    output: b\n    jobid: 1\n\n" +
+		"[Wed Jan  1 12:00:11 2025]\nFinished job 1.\n[Wed Jan  1 12:00:11 2025]\nlocalrule all:\n    input: b\n    jobid: 0\n\n[Wed Jan  1 12:10:11 2025]\nFinished jobid: 0 (Rule: all)\n"
+	folder = filepath.Dir(save(t, append(files, ".snakemake/log/2025-01-01T120000.500000.snakemake.log", log)...))
+	a = ask(t, "path", folder)
+	expect(t, "logged only", []any{a.Tasks, a.Makespan, a.count("retried_tasks"), a.count("threads_unknown")}, "[[split (failed) split (a.1) merge (b) all] 611.5 1 0]")
+
+	piped := slices.Concat([]string{"Snakefile", ""}, record("pipe", "write", "", 1, 0, 5), record("b", "read", `"pipe"`, 2, 0.1, 5))
+	a = ask(t, "inspect", filepath.Dir(save(t, piped...)))
+	expect(t, "a pipe", []any{a.Makespan, a.count("piped_tasks")}, "[5 1]")
 }
 
 func TestAWorkflowGraphOfVersion1StillOpens(t *testing.T) {

@@ -41,22 +41,43 @@ func Simulate(w *taskgraph.Workload, rules *Rules) (*taskgraph.Workload, taskgra
 	e := NewEngine(w, rules)
 	table := e.NewDispatcher().Run(Durations(w))
 	placement := e.Place(table, Loose)
-	if !slices.ContainsFunc(rules.Claims, func(c Claim) bool { return c.Patience+c.Unheld > 0 }) {
+	if !rules.hasPatience() {
 		return w, placement, rules
 	}
-	w, rules = w.WithJobs(slices.Clone(w.Jobs)), &Rules{Pools: rules.Pools, Quotas: rules.Quotas, Claims: slices.Clone(rules.Claims)}
+	idle, claims := e.Idleness(table, InTheWay(placement, len(w.Jobs))), slices.Clone(rules.Claims)
+	for job := range claims {
+		claims[job].Unheld = idle[job]
+	}
+	return requeued(w, rules, func(job int) float64 { return idle[job] }), placement, &Rules{Pools: rules.Pools, Quotas: rules.Quotas, Claims: claims}
+}
+
+func (r *Rules) hasPatience() bool {
+	return slices.ContainsFunc(r.Claims, func(c Claim) bool { return c.Patience+c.Unheld > 0 })
+}
+
+// WithPatience returns the workload with each job's patience as fixed time, which no schedule then takes away.
+func WithPatience(w *taskgraph.Workload, rules *Rules) *taskgraph.Workload {
+	if rules == nil || !rules.hasPatience() {
+		return w
+	}
+	return requeued(w, rules, func(job int) float64 { return rules.Claims[job].Patience })
+}
+
+// requeued replaces each job's unheld time.
+func requeued(w *taskgraph.Workload, rules *Rules, queueing func(job int) float64) *taskgraph.Workload {
+	w = w.WithJobs(slices.Clone(w.Jobs))
 	site := QueueingSite(&w.Calls)
-	for job, idle := range e.Idleness(table, InTheWay(placement, len(w.Jobs))) {
-		claim, work := &rules.Claims[job], slices.Clone(w.Jobs[job].Work)
+	for job := range w.Jobs {
+		unheld, work := rules.Claims[job].Unheld, slices.Clone(w.Jobs[job].Work)
 		for i, piece := range work {
 			if w.Calls.FunctionAt(piece.Site).Kind != taskgraph.Code {
-				work[i].Time, claim.Unheld = max(piece.Time-claim.Unheld, 0), max(claim.Unheld-piece.Time, 0)
+				work[i].Time, unheld = max(piece.Time-unheld, 0), max(unheld-piece.Time, 0)
 			}
 		}
-		if claim.Unheld = idle; idle > 0 {
-			work = slices.Insert(work, 0, taskgraph.Work{Site: site, Time: idle})
+		if time := queueing(job); time > 0 {
+			work = slices.Insert(work, 0, taskgraph.Work{Site: site, Time: time})
 		}
 		w.Jobs[job].Work = work
 	}
-	return w, placement, rules
+	return w
 }

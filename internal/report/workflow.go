@@ -25,6 +25,9 @@ func (a advice) sayLimits(d *document) {
 		case advisor.Overhead:
 			d.say("The run is limited by overhead, which is no code to tune: without %s it would take %s, a gain of %s.",
 				a.overheads(), a.time(h.WithoutOverhead), units.Percent(gainOf(a.Makespan, h.WithoutOverhead)))
+		case advisor.Quota:
+			d.say("The run is limited by how many tasks of one type run at once, as with a cap on forks or memory, or threads that were not recorded. "+
+				"Without that, and with enough cores, it would take %s.", a.time(h.WithoutQuotas))
 		case advisor.Capacity:
 			d.say("The run is limited by capacity: tasks wait for room on its %s. With enough cores it would take %s, a gain of %s; "+
 				"--processors N tries a number.", a.cores(), a.time(h.UnlimitedCores), units.Percent(gainOf(a.Makespan, h.UnlimitedCores)))
@@ -100,8 +103,7 @@ func (w wording) againstRecord(p advisor.Prediction) string {
 		return ""
 	}
 	if unexplained < 0 {
-		return fmt.Sprintf(" The recorded run took %s, which is %s less than the model; of that the gain is %s.",
-			w.time(w.run.Measured), w.time(-unexplained), percentOf(p.Makespan-p.Predicted, w.run.Measured))
+		return fmt.Sprintf(" The recorded run took %s, which is %s less than the model.", w.time(w.run.Measured), w.time(-unexplained))
 	}
 	return fmt.Sprintf(" Against the recorded %s, with its %s unexplained, the gain is %s.",
 		w.time(w.run.Measured), w.time(unexplained), percentOf(p.Makespan-p.Predicted, w.run.Measured))
@@ -117,7 +119,7 @@ func (w wording) recordJSON(p advisor.Prediction) recordJSON {
 	if w.run.Measured == 0 {
 		return recordJSON{}
 	}
-	return recordJSON{&w.run.Measured, new((p.Makespan - p.Predicted) / w.run.Measured)}
+	return recordJSON{&w.run.Measured, new((p.Makespan - p.Predicted) / max(w.run.Measured, p.Makespan))}
 }
 
 type workflowJSON struct {

@@ -62,7 +62,7 @@ func (n Numbers) Parse(text string) (float64, error) {
 	if err != nil || !eitherWay.MatchString(text) {
 		return value, err
 	}
-	isDecimal, isGrouping, isDoubtful := n.hasDecimalPoint || n.groupsByComma, n.groupsByPoint, n.hasDecimalComma
+	isDecimal, isGrouping, isDoubtful := n.hasDecimalPoint || n.groupsByComma, n.groupsByPoint, n.hasDecimalComma || n.separator == ';'
 	if strings.Contains(text, ",") {
 		isDecimal, isGrouping, isDoubtful = n.hasDecimalComma || n.groupsByPoint, n.groupsByComma, n.hasDecimalPoint || n.separator != ';'
 	}

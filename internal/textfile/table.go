@@ -78,7 +78,7 @@ func FindHeader(name string, data []byte, accepts func(*Table) bool) *Table {
 	for line := 1; text != "" && line <= maxHeaderLines; line++ {
 		header, body, _ := strings.Cut(text, "\n")
 		for _, separator := range ",;\t| " {
-			cells, err := newCSV(header[:min(len(header), HeadBytes)], separator).Read()
+			cells, err := newCSV(comment.ReplaceAllString(header[:min(len(header), HeadBytes)], ""), separator).Read()
 			table := &Table{Name: name, Separator: separator, headerLine: line, body: body}
 			if table.nameColumns(cells); err == nil && accepts(table) {
 				return table
@@ -91,12 +91,14 @@ func FindHeader(name string, data []byte, accepts func(*Table) bool) *Table {
 
 func newCSV(text string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.Comment, reader.FieldsPerRecord = separator, '#', -1
+	reader.Comma, reader.FieldsPerRecord = separator, -1
 	reader.TrimLeadingSpace = separator != '\t' // which would swallow empty cells
 	return reader
 }
 
 var (
+	// A # before a number or a separator is no comment, but part of a cell.
+	comment     = regexp.MustCompile(`(?m)^#([^\d,;\t|\n].*)?$`)
 	wordGaps    = regexp.MustCompile(`[\s\p{Zs}_-]+`)
 	bracketUnit = regexp.MustCompile(`^(.+?)\s*[(\[](\pL+)[)\]]$`)
 )
@@ -111,7 +113,7 @@ func (t *Table) nameColumns(cells []string) {
 	}
 }
 
-// ReadRows reads what is below the header. Empty rows, repeats of the header and lines that start with # are skipped.
+// ReadRows reads what is below the header. Empty rows, repeats of the header and comments are skipped.
 func (t *Table) ReadRows() error { return t.ReadMendedRows(nil) }
 
 // ReadMendedRows is ReadRows for a writer that quotes nothing. Mend gets the lines as they were split, and returns the rows.
@@ -124,7 +126,13 @@ func (t *Table) ReadMendedRows(mend func([]Row) []Row) error {
 			return fmt.Errorf("%s:%d: the column %s comes twice", t.Name, t.headerLine, column)
 		}
 	}
-	rows, err := t.split()
+	if strings.Contains(t.body, "#") {
+		t.body = comment.ReplaceAllString(t.body, "")
+	}
+	rows, err := t.split(false)
+	if errors.Is(err, csv.ErrBareQuote) && mend == nil { // a quote within a cell is only text
+		rows, err = t.split(true)
+	}
 	if err != nil && mend == nil {
 		return err
 	} else if err != nil {
@@ -153,8 +161,9 @@ func (t *Table) isHeader(row Row) bool {
 	return slices.EqualFunc(row.Cells, t.Columns, strings.EqualFold)
 }
 
-func (t *Table) split() (rows []Row, _ error) {
-	for reader := newCSV(t.body, t.Separator); ; {
+func (t *Table) split(isLenient bool) (rows []Row, _ error) {
+	reader := newCSV(t.body, t.Separator)
+	for reader.LazyQuotes = isLenient; ; {
 		cells, err := reader.Read()
 		if syntax, isSyntax := errors.AsType[*csv.ParseError](err); isSyntax {
 			return nil, fmt.Errorf("%s:%d: %w", t.Name, t.headerLine+syntax.StartLine, syntax.Err)
@@ -170,7 +179,7 @@ func (t *Table) split() (rows []Row, _ error) {
 
 func (t *Table) splitUnquoted() (rows []Row) {
 	for i, line := range strings.Split(t.body, "\n") {
-		if line != "" && line[0] != '#' {
+		if line != "" {
 			rows = append(rows, Row{Line: t.headerLine + 1 + i, Cells: strings.Split(line, string(t.Separator))})
 		}
 	}

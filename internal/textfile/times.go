@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -141,6 +142,12 @@ func Moments(texts []string) (seconds []float64, fault *MomentError) {
 	if seconds == nil {
 		furthest.reason = fmt.Sprintf("%q is not a time to the second like the others, such as 2024-02-01 13:45:30", texts[furthest.Index])
 		return nil, furthest
+	}
+	const halfADay = 12 * 3600
+	if first := slices.IndexFunc(texts, func(text string) bool { return text != "" }); first >= 0 && dateAndClock.FindStringSubmatch(texts[first])[1] == "" {
+		if i := slices.IndexFunc(seconds, func(s float64) bool { return math.Abs(s) > halfADay }); i >= 0 {
+			return nil, &MomentError{i, fmt.Sprintf("%q could be on the same day as %q or on another: add the dates", texts[i], texts[first])}
+		}
 	}
 	return seconds, nil
 }

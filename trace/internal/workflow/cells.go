@@ -69,7 +69,7 @@ func (r *record) checkSomethingRan(rows int) error {
 		return r.errorf("the file has a header and no rows")
 	case r.outcomes.cached == rows:
 		return r.errorf("every task is cached, so nothing ran; use the trace of the first run")
-	case !slices.ContainsFunc(r.tasks, func(t task) bool { return t.fixedAs != failedAttempts }):
+	case !slices.ContainsFunc(r.tasks, func(t task) bool { return t.fixedAs != failedAttempts && !t.isJoin }):
 		return r.errorf("no task completed: %d failed, %d aborted, %d cached", r.outcomes.failed+r.outcomes.retried, r.outcomes.aborted, r.outcomes.cached)
 	}
 	return nil

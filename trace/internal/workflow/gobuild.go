@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,10 +13,18 @@ import (
 type goAction struct {
 	ID                  int
 	Mode, Package       string
+	ActionID, BuildID   string
 	Deps                []int
 	Failed              bool
 	TimeStart, TimeDone time.Time
 	CmdReal             time.Duration
+}
+
+func (a goAction) makesCode() bool { return a.Mode == "build" || a.Mode == "link" }
+
+// hasFailed goes by a missing result too, since the go command leaves Failed unset.
+func (a goAction) hasFailed() bool {
+	return a.Failed || a.makesCode() && a.CmdReal > 0 && a.ActionID != "" && a.BuildID == ""
 }
 
 // ReadGoBuild reads what go build -debug-actiongraph writes. The path is for messages.
@@ -26,11 +35,12 @@ func ReadGoBuild(path string, text []byte) (*ingest.Result, error) {
 	}
 	r, index := newRecord(path), map[int]int{}
 	var origin time.Time
+	hasFailed := slices.ContainsFunc(actions, goAction.hasFailed)
 	for _, a := range actions {
 		if _, repeated := index[a.ID]; repeated {
 			return nil, r.errorf("two actions have the ID %d", a.ID)
 		}
-		if index[a.ID] = len(r.tasks); a.TimeStart.IsZero() || a.TimeDone.IsZero() {
+		if index[a.ID] = len(r.tasks); a.TimeStart.IsZero() || a.TimeDone.IsZero() || hasFailed && a.makesCode() && a.ActionID == "" && a.CmdReal == 0 {
 			index[a.ID], r.outcomes.aborted = -1, r.outcomes.aborted+1
 			continue
 		}
@@ -41,6 +51,9 @@ func ReadGoBuild(path string, text []byte) (*ingest.Result, error) {
 	}
 	if len(r.tasks) == 0 {
 		return nil, r.errorf("no action has a start and an end: the build did not run, or was stopped")
+	}
+	if !slices.ContainsFunc(r.tasks, func(t task) bool { return t.code > 0 }) {
+		return nil, r.errorf("no command completed: %d failed, %d cached; go build -a builds everything anew", r.outcomes.failed, r.outcomes.cached)
 	}
 	for _, a := range actions {
 		for _, dep := range a.Deps {
@@ -65,11 +78,11 @@ func (r *record) goTask(a goAction, origin time.Time) task {
 		t.kind = t.id
 	}
 	switch {
-	case a.Failed:
+	case a.hasFailed():
 		r.outcomes.failed++
 		t.fail()
 	case a.CmdReal <= 0:
-		if t.fixedAs, t.kind = bookkeeping, ""; a.Mode == "build" || a.Mode == "link" {
+		if t.fixedAs, t.kind = bookkeeping, ""; a.makesCode() {
 			r.outcomes.cached++
 		}
 	}

@@ -127,7 +127,11 @@ func (r *nextflowReader) readRows() error {
 		} else if cell == "" && r.Has("status") { // the line was cut off
 			s = aborted
 		}
-		hasTime := slices.ContainsFunc([]string{"duration", "realtime", "complete"}, func(column string) bool { return given(r.Cell(row, column)) != "" })
+		hasAny := func(columns ...string) bool {
+			return slices.ContainsFunc(columns, func(column string) bool { return given(r.Cell(row, column)) != "" })
+		}
+		hasTime := hasAny("duration", "realtime") || hasAny("complete") && hasAny("submit", "start")
+		hasTime = hasTime && (hasAny("submit", "start", "complete") || !r.Has("submit", "start", "complete"))
 		if r.outcomes.keeps(s, hasTime) {
 			rows, r.attempts = append(rows, row), append(r.attempts, attempt{status: s})
 		}

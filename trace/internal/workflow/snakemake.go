@@ -54,15 +54,18 @@ func ReadSnakemake(path string) (*ingest.Result, error) {
 		length := r.seconds(sinceOrigin(*job.EndTime, *job.StartTime))
 		t := task{id: fmt.Sprintf("%s (%s)", job.Rule, job.outputs[0]), kind: job.Rule, code: length, length: length, start: *job.StartTime, rounding: fileClockStep}
 		for _, output := range job.outputs {
-			t.outputs, t.cores = append(t.outputs, r.files.use(output, 0)), max(t.cores, log.threads[output])
+			t.outputs = append(t.outputs, r.files.use(output, 0))
 		}
 		for _, input := range job.Input {
 			t.inputs = append(t.inputs, r.files.use(asWritten(input, written), 0))
 		}
 		r.tasks = append(r.tasks, t)
 	}
-	log.addTo(r)
+	r.addThreads(log)
+	r.addLoggedOnly(log, written)
 	r.linkByFiles()
+	r.unlinkPipes()
+	r.makeIDsUnique()
 	return r.build()
 }
 

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/suggest"
@@ -102,7 +103,10 @@ func (r *tableReader) readTask(row textfile.Row, numbers textfile.Numbers, unit 
 	case !known:
 		return fmt.Errorf("the status %q is none of completed, failed, aborted and cached", r.Cell(row, "status"))
 	case !r.outcomes.keeps(status, duration != ""):
-		if !isRepeated {
+		if !isRepeated && given(r.Cell(row, "depends_on")) != "" { // what follows it still follows those
+			r.index[id], r.tasks, r.rows = len(r.tasks), append(r.tasks, task{id: id, isJoin: true}), append(r.rows, row)
+			r.Workflow.Joins++
+		} else if !isRepeated {
 			r.index[id] = dropped
 		}
 		return nil
@@ -122,9 +126,13 @@ func (r *tableReader) readTask(row textfile.Row, numbers textfile.Numbers, unit 
 	if status != completed {
 		t.fail()
 	}
-	if isRepeated && earlier != dropped {
+	if isRepeated && earlier != dropped && !r.tasks[earlier].isJoin {
 		if before, _ := statusOf(r.Cell(r.rows[earlier], "status")); before != failed {
-			return fmt.Errorf("the id %q is on line %d too; only a failed task may come again", id, r.rows[earlier].Line)
+			remedy := "only a failed task may come again"
+			if strings.ContainsRune(id, utf8.RuneError) {
+				remedy = "save the file as UTF-8"
+			}
+			return fmt.Errorf("the id %q is on line %d too; %s", id, r.rows[earlier].Line, remedy)
 		}
 		r.retry(earlier, len(r.tasks))
 	}
@@ -138,32 +146,52 @@ func (r *tableReader) readStarts() error {
 	if err != nil {
 		return err
 	}
-	starts, err := readMoments(r.Table, r.rows, r.Numbers("duration", "start", "cores"), unit, "start")
+	var rows []textfile.Row
+	var tasks []*task
+	for i := range r.tasks {
+		if !r.tasks[i].isJoin {
+			rows, tasks = append(rows, r.rows[i]), append(tasks, &r.tasks[i])
+		}
+	}
+	moments, err := readMoments(r.Table, rows, r.Numbers("duration", "start", "cores"), unit, "start")
+	if err == nil {
+		err = r.checkNotSerialDays(rows[0], moments[0])
+	}
 	if err != nil {
 		return err
 	}
-	if err := r.checkNotSerialDays(starts[0]); err != nil {
-		return err
-	}
-	missing := 0
-	for i, start := range starts[0] {
-		if r.tasks[i].start = start; !isKnown(start) {
+	missing, step := 0, clockStepOf(r.Cell(rows[0], "start"), moments[0])
+	for i, start := range moments[0] {
+		if tasks[i].start, tasks[i].rounding = start, step; !isKnown(start) {
 			missing++
 		}
 	}
-	if r.hasStarts = missing == 0; missing < len(r.tasks) {
-		r.Warn("times_ignored", missing, "the start times are not used: %d of the %d tasks have none", missing, len(r.tasks))
+	if r.hasStarts = missing == 0; missing < len(tasks) {
+		r.Warn("times_ignored", missing, "the start times are not used: %d of the %d tasks have none", missing, len(tasks))
 	}
 	return nil
 }
 
+// clockStepOf returns how much starts that were read off a clock may have been rounded: a second or a millisecond.
+// Starts that count from the run's own begin are taken as they are.
+func clockStepOf(sample string, starts []float64) float64 {
+	const year2001 = 1e9
+	if number, err := units.ParseNumber(sample); err == nil && number < year2001 || err != nil && !dateLike.MatchString(sample) {
+		return 0
+	}
+	if slices.ContainsFunc(starts, func(start float64) bool { return start != math.Round(start) }) {
+		return millisecond
+	}
+	return 1 - millisecond
+}
+
 // checkNotSerialDays refuses a spreadsheet's own numbers for dates, which as seconds would have every task start at once.
-func (r *tableReader) checkNotSerialDays(starts []float64) error {
+func (r *tableReader) checkNotSerialDays(row textfile.Row, starts []float64) error {
 	const year2000, year2100 = 36526, 73051
-	first, err := units.ParseNumber(r.Cell(r.rows[0], "start"))
+	first, err := units.ParseNumber(r.Cell(row, "start"))
 	longest := slices.MaxFunc(r.tasks, func(a, b task) int { return cmp.Compare(a.length, b.length) }).length
 	if spread := slices.Max(starts) - slices.Min(starts); err == nil && !r.HasUnit("start") && first > year2000 && first < year2100 && spread > 0 && spread < longest/100 {
-		return r.Errorf(r.rows[0], `the start %v could be seconds or a spreadsheet's days: name the column "start (s)" or "start (days)"`, first)
+		return r.Errorf(row, `the start %v could be seconds or a spreadsheet's days: name the column "start (s)" or "start (days)"`, first)
 	}
 	return nil
 }
@@ -204,6 +232,9 @@ func (r *tableReader) split(list string, marks ...string) (ids []string) {
 func (r *tableReader) declareWorkers() {
 	index := map[string]int{}
 	for _, t := range r.tasks {
+		if t.isJoin {
+			continue
+		}
 		if _, known := index[t.machine]; !known {
 			index[t.machine], r.machines = len(r.machines), append(r.machines, dispatch.Pool{Name: t.machine})
 		}
