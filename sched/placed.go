@@ -2,6 +2,7 @@ package sched
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/taskgraph"
@@ -22,20 +23,43 @@ func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.
 		first := &placement.Processors[s.Slots[job].Processors[0]]
 		first.Jobs, first.Starts = append(first.Jobs, job), append(first.Starts, s.Slots[job].Start)
 	}
-	timed, lastOn := Timed(w, placement), slices.Repeat([]int{taskgraph.None}, len(platform.Processors))
+	timed, lastOn := s.timed(w, platform, placement), slices.Repeat([]int{taskgraph.None}, len(platform.Processors))
 	for _, job := range order {
-		slot := s.Slots[job]
-		if time := timed.Jobs[job].Time(); len(slot.Processors) > 1 && time > 0 {
-			timed.Jobs[job] = scaled(timed.Jobs[job], (slot.Finish-slot.Start)/time)
-		}
+		slot, waitsFor := s.Slots[job], taskgraph.None
 		for _, p := range slot.Processors { // a placement lists a job once, so its other processors are kept by edges
-			if before := lastOn[p]; before != taskgraph.None && (p != slot.Processors[0] || p != s.Slots[before].Processors[0]) {
-				placement.Waits = append(placement.Waits, taskgraph.Wait{From: before, To: job})
+			if before := lastOn[p]; before != taskgraph.None && before != waitsFor && (p != slot.Processors[0] || p != s.Slots[before].Processors[0]) {
+				waitsFor, placement.Waits = before, append(placement.Waits, taskgraph.Wait{From: before, To: job})
 			}
 			lastOn[p] = job
 		}
 	}
+	for i := 1; i < len(s.Layers); i++ {
+		last := slices.MaxFunc(s.Layers[i-1].Jobs, func(a, b int) int { return cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish) })
+		for _, job := range s.Layers[i].Jobs {
+			placement.Waits = append(placement.Waits, taskgraph.Wait{From: last, To: job})
+		}
+	}
 	return timed, placement, nil
+}
+
+// timed is Timed with what only the schedule and the platform know: each job's cores, the load, and the nodes.
+func (s *Schedule) timed(w *taskgraph.Workload, platform Platform, placement taskgraph.Placement) *taskgraph.Workload {
+	molded := w.WithJobs(make([]taskgraph.Job, len(w.Jobs)))
+	for job, slot := range s.Slots {
+		molded.Jobs[job] = w.OnCores(job, len(slot.Processors))
+	}
+	timed, nodeOf := Timed(molded, placement), platform.nodeOf()
+	for job, slot := range s.Slots {
+		if time := timed.Jobs[job].Time(); time > 0 && slot.Finish-slot.Start > time+1e-9*s.Makespan {
+			timed.Jobs[job] = scaled(timed.Jobs[job], (slot.Finish-slot.Start)/time)
+		}
+	}
+	for i, d := range timed.Dependencies {
+		if s.Layers != nil && nodeOf != nil && nodeOf[s.Slots[d.From].Processors[0]] == nodeOf[s.Slots[d.To].Processors[0]] {
+			timed.Dependencies[i].Delay = 0
+		}
+	}
+	return timed
 }
 
 // Empty returns a placement on the platform that has no jobs yet.
@@ -83,7 +107,7 @@ func Untimed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Wo
 		}
 		return cmp.Or(placement.Processors[p].Speed, 1)
 	}, func(d taskgraph.Dependency, bandwidth float64) float64 {
-		return max(0, d.Delay-placement.Latency) * bandwidth
+		return max(0, d.Delay-placement.Latency) * min(bandwidth, math.MaxFloat64)
 	})
 }
 

@@ -1,15 +1,11 @@
 package sched
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
-
-	"github.com/pathtune/pathtune/internal/textfile"
+	"strings"
 )
 
 // MaxProcessors is the size of the largest platform.
@@ -23,9 +19,21 @@ const MaxProcessors = 1 << 16
 type Platform struct {
 	Processors []Processor
 	Latency    float64
+	// Nodes, if not nil, divides all Processors in their order.
+	Nodes []Node
 }
 
-// Processor is one of a Platform. A Speed or Bandwidth of 0 is not given, and counts as 1.
+// Node is a server of equal processors. An edge within it costs nothing, which only anticipated makes use of.
+type Node struct {
+	Processors int
+	// Load is in order of time. Before the first there is none.
+	Load []Load
+}
+
+// Load is the Share of a node, below 1, that others take From some time on. A task there runs at what is left.
+type Load struct{ From, Share float64 }
+
+// Processor is one of a Platform. A Speed or Bandwidth of 0 is not given, and counts as 1. A Bandwidth may be infinite.
 type Processor struct {
 	Name      string
 	Speed     float64
@@ -39,6 +47,53 @@ func Uniform(processors int) Platform {
 		platform.Processors[i].Name = fmt.Sprint("p", i)
 	}
 	return platform
+}
+
+// Cluster returns one of the Grid'5000 clusters of Hunold and Lepping: chti or grelon. Speeds are in flop a second,
+// and communication is free, as in their paper.
+func Cluster(name string) (platform Platform, isKnown bool) {
+	var speed float64
+	switch strings.ToLower(name) {
+	case "chti", "chiti":
+		platform, speed = Uniform(20), 4.3e9
+	case "grelon":
+		platform, speed = Uniform(120), 3.1e9
+	}
+	for i := range platform.Processors {
+		platform.Processors[i].Speed, platform.Processors[i].Bandwidth = speed, math.Inf(1)
+	}
+	return platform, speed > 0
+}
+
+// nodeOf returns the index of each processor's node, or nil if there are none.
+func (p Platform) nodeOf() (nodes []int) {
+	for i, node := range p.Nodes {
+		nodes = append(nodes, slices.Repeat([]int{i}, node.Processors)...)
+	}
+	return nodes
+}
+
+func (p Platform) checkNodes() error {
+	first := 0
+	for i, node := range p.Nodes {
+		if node.Processors < 1 || node.Processors > len(p.Processors)-first {
+			return fmt.Errorf("node %d needs at least one of the platform's processors", i)
+		}
+		own := p.Processors[first : first+node.Processors]
+		if slices.ContainsFunc(own, func(other Processor) bool { return other.Speed != own[0].Speed || other.Bandwidth != own[0].Bandwidth }) {
+			return fmt.Errorf("the processors of node %d must be equal", i)
+		}
+		for j, load := range node.Load {
+			if !(load.Share >= 0 && load.Share < 1 && load.From >= 0) || j > 0 && load.From <= node.Load[j-1].From {
+				return fmt.Errorf("the load of node %d needs shares from 0 to below 1, at times from 0 in rising order", i)
+			}
+		}
+		first += node.Processors
+	}
+	if p.Nodes != nil && first != len(p.Processors) {
+		return errors.New("the nodes must have all of the platform's processors")
+	}
+	return nil
 }
 
 func (p Platform) hasBandwidth() bool {
@@ -55,7 +110,7 @@ func (p Platform) check() error {
 	}
 	seen := map[string]bool{}
 	for i, processor := range p.Processors {
-		if !isAmount(processor.Speed) || !isAmount(processor.Bandwidth) {
+		if !isAmount(processor.Speed) || !(processor.Bandwidth >= 0) {
 			return fmt.Errorf("processor %d needs a speed and a bandwidth above 0", i)
 		}
 		if seen[processor.Name] || processor.Name == "" {
@@ -63,50 +118,5 @@ func (p Platform) check() error {
 		}
 		seen[processor.Name] = true
 	}
-	return nil
-}
-
-// ReadPlatform reads a platform file. The name is for messages.
-func ReadPlatform(name string, r io.Reader) (Platform, error) {
-	const version, mostBytes = 1, 64 << 20
-	var file struct {
-		Version    float64 `json:"pathtune"`
-		Latency    float64
-		Processors []struct {
-			Name             string
-			Speed, Bandwidth *float64
-		}
-	}
-	text, err := io.ReadAll(io.LimitReader(textfile.Decode(r), mostBytes))
-	if err != nil {
-		return Platform{}, err
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields() // a misspelt speed would otherwise be 1
-	err = decoder.Decode(&file)
-	switch {
-	case file.Version != version && (err == nil || file.Version != 0):
-		return Platform{}, fmt.Errorf(`%s:1: a platform file needs "pathtune": %d`, name, version)
-	case err != nil:
-		return Platform{}, textfile.JSONError(name, text, err)
-	}
-	platform := Uniform(len(file.Processors))
-	platform.Latency = file.Latency
-	for i, given := range file.Processors {
-		processor := &platform.Processors[i]
-		if given.Name != "" {
-			processor.Name = given.Name
-		}
-		for target, value := range map[*float64]*float64{&processor.Speed: given.Speed, &processor.Bandwidth: given.Bandwidth} {
-			if value != nil && *value <= 0 {
-				return Platform{}, fmt.Errorf("%s: processor %d needs a speed and a bandwidth above 0", name, i)
-			} else if value != nil {
-				*target = *value
-			}
-		}
-	}
-	if err := platform.check(); err != nil {
-		return Platform{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return platform, nil
+	return p.checkNodes()
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // newProblem returns the flat form of a workload on a platform, and the job that each of its tasks is.
-func newProblem(w *taskgraph.Workload, platform Platform) (*core.Problem, []int, error) {
+// Unless the algorithm molds, every task takes one processor.
+func newProblem(w *taskgraph.Workload, platform Platform, molds bool) (*core.Problem, []int, error) {
 	if err := platform.check(); err != nil {
 		return nil, nil, err
 	}
@@ -24,9 +25,14 @@ func newProblem(w *taskgraph.Workload, platform Platform) (*core.Problem, []int,
 	for _, processor := range platform.Processors {
 		p.Speed, p.Bandwidth = append(p.Speed, cmp.Or(processor.Speed, 1)), append(p.Bandwidth, cmp.Or(processor.Bandwidth, 1))
 	}
-	if most := max(n, 2); len(p.Speed) > most && p.IsUniform() && !slices.ContainsFunc(w.Jobs, func(j taskgraph.Job) bool { return j.Durations != nil }) {
+	if p.Shapes, err = shapesOf(w, jobs, len(p.Speed), molds); err != nil {
+		return nil, nil, err
+	}
+	hasTables := slices.ContainsFunc(w.Jobs, func(j taskgraph.Job) bool { return j.Durations != nil })
+	if most := max(n, 2); len(p.Speed) > most && p.IsUniform() && !hasTables && !p.IsMoldable() && platform.Nodes == nil {
 		p.Speed, p.Bandwidth = p.Speed[:most], p.Bandwidth[:most] // more equal processors than tasks are of no use
 	}
+	p.Nodes, p.Outside = nodesOf(platform, len(p.Speed)), outsideInputs(w, jobs, platform.hasBandwidth())
 	taskOf, total := make([]int, n), 0.0
 	for task, index := range jobs {
 		job := w.Jobs[index]
@@ -34,8 +40,12 @@ func newProblem(w *taskgraph.Workload, platform Platform) (*core.Problem, []int,
 			return nil, nil, fmt.Errorf("task %q has times for %d processors, and the platform has %d", job.ID, len(job.Durations), len(p.Speed))
 		} else if job.Durations != nil {
 			p.Table[task] = job.Durations[:len(p.Speed)]
+			if molds && len(p.Nodes) < len(p.Speed) {
+				return nil, nil, fmt.Errorf("task %q has a time for each processor, which does not go with nodes", job.ID)
+			}
 		}
-		taskOf[index], p.Work[task], total = task, job.Time(), total+job.Time()
+		taskOf[index], p.Work[task] = task, p.Shapes[task].Time(1)
+		total += p.Work[task]
 	}
 	usesBytes, volume := platform.hasBandwidth(), 0.0
 	for _, d := range w.Dependencies {
@@ -53,6 +63,67 @@ func newProblem(w *taskgraph.Workload, platform Platform) (*core.Problem, []int,
 		}
 	}
 	return p, jobs, nil
+}
+
+func shapesOf(w *taskgraph.Workload, jobs []int, processors int, molds bool) ([]core.Shape, error) {
+	const mostChoices = 1 << 30
+	shapes, choices := make([]core.Shape, len(jobs)), 0
+	for task, index := range jobs {
+		job, shape := w.Jobs[index], &shapes[task]
+		*shape = core.Shape{Scaling: job.Scaling, Least: 1, Most: 1}
+		for _, work := range job.Work {
+			if job.Scaling != nil && w.Calls.FunctionAt(work.Site).Kind == taskgraph.Code {
+				shape.Unit += work.Time / job.Scaling.Time(max(job.Cores, 1))
+			} else {
+				shape.Fixed += work.Time
+			}
+		}
+		switch {
+		case !molds || job.Durations != nil:
+		case job.Scaling == nil:
+			shape.Least = min(max(job.Cores, 1), processors)
+			shape.Most = shape.Least
+		case shape.Unit > 0:
+			shape.Most = min(cmp.Or(job.Scaling.MaxCores, processors), processors)
+		}
+		if choices += shape.Most; choices > mostChoices {
+			return nil, fmt.Errorf("the tasks times the processors that each can use are over the limit of %d", mostChoices)
+		}
+	}
+	return shapes, nil
+}
+
+// nodesOf makes each processor a node of its own if the platform has none.
+func nodesOf(platform Platform, processors int) (nodes []core.Node) {
+	first := 0
+	for _, node := range platform.Nodes {
+		n := core.Node{First: first, Count: node.Processors}
+		for _, load := range node.Load {
+			n.Load = append(n.Load, core.Load(load))
+		}
+		nodes, first = append(nodes, n), first+node.Processors
+	}
+	for ; first < processors; first++ {
+		nodes = append(nodes, core.Node{First: first, Count: 1})
+	}
+	return nodes
+}
+
+func outsideInputs(w *taskgraph.Workload, jobs []int, usesBytes bool) []float64 {
+	sizes, isWritten := make([]float64, len(jobs)), make([]bool, len(w.Files))
+	for _, job := range w.Jobs {
+		for _, file := range job.Outputs {
+			isWritten[file] = true
+		}
+	}
+	for task, job := range jobs {
+		for _, file := range w.Jobs[job].Inputs {
+			if usesBytes && !isWritten[file] {
+				sizes[task] += w.Files[file].Size
+			}
+		}
+	}
+	return sizes
 }
 
 func sizeOf(d taskgraph.Dependency, usesBytes bool) float64 {

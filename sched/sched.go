@@ -5,33 +5,20 @@
 package sched
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
-	"github.com/pathtune/pathtune/sched/internal/exact"
-	"github.com/pathtune/pathtune/sched/internal/list"
-	"github.com/pathtune/pathtune/sched/internal/search"
 	"github.com/pathtune/pathtune/taskgraph"
 )
-
-// algorithms is the one place to add a family to. The first is the default.
-var algorithms = slices.Concat([]core.Named{{Name: "best", Run: search.Best}, {Name: "exact", Run: exact.Solve}}, list.All)
-
-// Algorithms returns the names that Options.Algorithm takes, the default first.
-func Algorithms() []string {
-	names := make([]string, len(algorithms))
-	for i, a := range algorithms {
-		names[i] = a.Name
-	}
-	return names
-}
 
 // Options adjust Run. The zero value gives the defaults.
 type Options struct {
 	Algorithm string
 	Seed      uint64
+	// Evolution, if not nil, replaces the algorithm's Preset.
+	Evolution *Evolution
 }
 
 // Schedule says where and when each job of a workload runs.
@@ -40,8 +27,21 @@ type Schedule struct {
 	Slots    []Slot
 	Makespan float64
 	// LowerBound is a length that no schedule on that platform can beat, and Optimal is set if this one meets it.
+	// For a Sequential algorithm other than best, both speak of schedules that give each job one processor.
 	LowerBound float64
 	Optimal    bool
+	// Layers is nil unless the schedule is that of anticipated.
+	Layers []Layer
+}
+
+// Layer is some jobs that do not depend on each other, and that all end before those of the next layer start.
+type Layer struct {
+	Jobs []int
+	// Migratable is how many of them could leave the first node, and Migrated how many did.
+	Migratable, Migrated int
+	Start, Finish        float64
+	// Bound is how many times its optimum the layer takes at most, or 0 where the conditions for that do not hold.
+	Bound float64
 }
 
 // Slot is a job's place. The job holds all of its Processors, which index the platform's, and the first handles its edges.
@@ -52,31 +52,54 @@ type Slot struct {
 
 // Run schedules a workload. If the context ends first, it returns the best complete schedule that it can give at once.
 func Run(ctx context.Context, workload *taskgraph.Workload, platform Platform, options Options) (*Schedule, error) {
-	index := max(0, slices.Index(Algorithms(), options.Algorithm))
-	if options.Algorithm != "" && algorithms[index].Name != options.Algorithm {
-		return nil, fmt.Errorf("there is no algorithm %q", options.Algorithm)
+	algorithm, family, err := findAlgorithm(options.Algorithm)
+	if err != nil {
+		return nil, err
 	}
-	p, jobs, err := newProblem(workload, platform)
+	evolution := *cmp.Or(options.Evolution, new(Preset(algorithm.Name)))
+	if err := evolution.Check(); err != nil {
+		return nil, err
+	}
+	isBest := algorithm.Name == Algorithms()[0]
+	p, jobs, err := newProblem(workload, platform, isBest || family != Sequential)
 	if err != nil {
 		return nil, err
 	}
 	if len(jobs) == 0 {
 		return &Schedule{Optimal: true}, nil
 	}
-	result := algorithms[index].Run(ctx, p, options.Seed)
-	if result.LowerBound == 0 {
-		result.LowerBound = p.LowerBound()
+	if err := family.check(p); err != nil && !isBest {
+		return nil, fmt.Errorf("%s %w", algorithm.Name, err)
 	}
+	p.Evolution = core.Evolution(evolution)
+	result := algorithm.Run(ctx, p, options.Seed)
+	if result.LowerBound == 0 {
+		result.LowerBound = lowerBound(p, family != Sequential)
+	}
+	s := newSchedule(p, jobs, result)
+	if err := Validate(workload, platform, s); err != nil {
+		return nil, fmt.Errorf("%s made a faulty schedule: %w", algorithm.Name, err)
+	}
+	return s, nil
+}
+
+func newSchedule(p *core.Problem, jobs []int, result core.Result) *Schedule {
 	s := &Schedule{Slots: make([]Slot, len(jobs)), Makespan: result.Makespan, LowerBound: result.LowerBound, Optimal: result.IsProved()}
 	if s.Optimal {
 		s.LowerBound = s.Makespan
 	}
 	for task, job := range jobs {
-		start := result.Start[task]
-		s.Slots[job] = Slot{Processors: result.Processor[task : task+1 : task+1], Start: start, Finish: start + p.Cost(task, result.Processor[task])}
+		if start := result.Start[task]; result.Processors != nil {
+			s.Slots[job] = Slot{Processors: result.Processors[task], Start: start, Finish: result.Finish[task]}
+		} else {
+			s.Slots[job] = Slot{Processors: result.Processor[task : task+1 : task+1], Start: start, Finish: start + p.Cost(task, result.Processor[task])}
+		}
 	}
-	if err := Validate(workload, platform, s); err != nil {
-		return nil, fmt.Errorf("%s made a faulty schedule: %w", algorithms[index].Name, err)
+	for _, layer := range result.Layers {
+		for i, task := range layer.Jobs {
+			layer.Jobs[i] = jobs[task]
+		}
+		s.Layers = append(s.Layers, Layer(layer))
 	}
-	return s, nil
+	return s
 }

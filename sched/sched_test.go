@@ -168,7 +168,7 @@ func TestExactAgreesWithBruteForce(t *testing.T) {
 	for seed := range uint64(exactSeeds) {
 		w, platform := randomProblem(seed, 7)
 		want := bruteForce(w, platform)
-		for _, algorithm := range sched.Algorithms() {
+		for _, algorithm := range sched.Algorithms(sched.Sequential, sched.Layered) {
 			s := schedule(t.Context(), t, w, platform, algorithm)
 			if s.LowerBound > want+1e-9 || s.Makespan < want-1e-9 || s.Optimal && s.Makespan > want+1e-9 || algorithm == "exact" && !s.Optimal {
 				t.Fatalf("seed %d, %s: got %+v, and the optimum is %v", seed, algorithm, s, want)
@@ -199,7 +199,7 @@ func TestBestIsSeededAndBeatsEveryHeuristic(t *testing.T) {
 	if again := schedule(t.Context(), t, w, platform, "best"); !reflect.DeepEqual(best, again) {
 		t.Error("the same seed gave two schedules")
 	}
-	for _, algorithm := range sched.Algorithms()[2:] {
+	for _, algorithm := range sched.Algorithms(sched.Sequential)[2:] {
 		if other := schedule(t.Context(), t, w, platform, algorithm); other.Makespan <= best.Makespan {
 			t.Errorf("%s takes %v, and best %v", algorithm, other.Makespan, best.Makespan)
 		}

@@ -11,15 +11,15 @@ import (
 
 // Validate checks a schedule against the rules at Platform, and returns the first one that it breaks.
 // It works from the workload itself, and on purpose shares no code with the algorithms.
-// A job on several processors may take any time from its share of its work upwards.
+// A job on several processors runs at the speed of the slowest, and only a moldable one gains by them.
 func Validate(w *taskgraph.Workload, platform Platform, s *Schedule) error {
 	if len(s.Slots) != len(w.Jobs) {
 		return fmt.Errorf("there are %d slots for %d tasks", len(s.Slots), len(w.Jobs))
 	}
 	tolerance, end := 1e-9*s.Makespan, 0.0
-	byProcessor := make([][]int, len(platform.Processors))
+	byProcessor, nodeOf := make([][]int, len(platform.Processors)), platform.nodeOf()
 	for job, slot := range s.Slots {
-		if err := validateSlot(w.Jobs[job], slot, platform, tolerance); err != nil {
+		if err := validateSlot(w.OnCores(job, max(len(slot.Processors), 1)), slot, platform, nodeOf, tolerance); err != nil {
 			return fmt.Errorf("task %q %w", w.Jobs[job].ID, err)
 		}
 		for _, p := range slot.Processors {
@@ -43,36 +43,52 @@ func Validate(w *taskgraph.Workload, platform Platform, s *Schedule) error {
 	return validateEdges(w, platform, s, tolerance)
 }
 
-func validateSlot(job taskgraph.Job, slot Slot, platform Platform, tolerance float64) error {
+func validateSlot(job taskgraph.Job, slot Slot, platform Platform, nodeOf []int, tolerance float64) error {
 	if len(slot.Processors) == 0 || !(slot.Start >= 0) {
 		return fmt.Errorf("has no processor, or starts at %v", slot.Start)
 	}
-	rate := 0.0
-	for i, p := range slot.Processors {
-		if p < 0 || p >= len(platform.Processors) || slices.Contains(slot.Processors[:i], p) || job.Durations != nil && p >= len(job.Durations) {
-			return fmt.Errorf("cannot have the processors %v", slot.Processors)
-		}
-		alone := job.Time() / cmp.Or(platform.Processors[p].Speed, 1)
-		if job.Durations != nil {
-			alone = job.Durations[p]
-		}
-		rate += 1 / alone
+	sorted := slices.Compact(slices.Sorted(slices.Values(slot.Processors)))
+	last := sorted[len(sorted)-1]
+	if len(sorted) < len(slot.Processors) || sorted[0] < 0 || last >= len(platform.Processors) || job.Durations != nil && last >= len(job.Durations) ||
+		job.Scaling != nil && len(sorted) > cmp.Or(job.Scaling.MaxCores, len(sorted)) {
+		return fmt.Errorf("cannot have the processors %v", slot.Processors)
 	}
-	if length := slot.Finish - slot.Start; !(length >= 1/rate-tolerance) || len(slot.Processors) == 1 && length > 1/rate+tolerance {
-		return fmt.Errorf("runs for %v, and takes %v", length, 1/rate)
+	spare := math.Inf(1) // the least time that any of them has to spare
+	for _, p := range sorted {
+		takes, has := job.Time()/cmp.Or(platform.Processors[p].Speed, 1), slot.Finish-slot.Start
+		if job.Durations != nil {
+			takes = job.Durations[p]
+		}
+		if nodeOf != nil {
+			has -= takenByOthers(platform.Nodes[nodeOf[p]].Load, slot)
+		}
+		spare = min(spare, has-takes)
+	}
+	if !(math.Abs(spare) <= tolerance) {
+		return fmt.Errorf("runs for %v, and takes %v", slot.Finish-slot.Start, slot.Finish-slot.Start-spare)
 	}
 	return nil
 }
 
+func takenByOthers(loads []Load, slot Slot) (time float64) {
+	until := slot.Finish
+	for _, load := range slices.Backward(loads) {
+		if from := max(load.From, slot.Start); from < until {
+			time, until = time+load.Share*(until-from), from
+		}
+	}
+	return time
+}
+
 func validateEdges(w *taskgraph.Workload, platform Platform, s *Schedule, tolerance float64) error {
-	givesBandwidth := false
+	givesBandwidth, nodeOf := false, platform.nodeOf()
 	for _, processor := range platform.Processors {
 		givesBandwidth = givesBandwidth || processor.Bandwidth != 0
 	}
 	for _, d := range w.Dependencies {
 		from, to := s.Slots[d.From], s.Slots[d.To]
 		arrival := from.Finish
-		if p, q := from.Processors[0], to.Processors[0]; p != q {
+		if p, q := from.Processors[0], to.Processors[0]; p != q && (nodeOf == nil || nodeOf[p] != nodeOf[q]) {
 			size := d.Delay
 			if givesBandwidth && d.Bytes != 0 {
 				size = d.Bytes

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/taskgraph"
 )
 
 func slot(start, finish float64, processors ...int) sched.Slot {
@@ -23,7 +24,7 @@ func TestValidatorFindsEachFault(t *testing.T) {
 		"2 slots":              {slot(0, 4, 0), slot(9, 11, 1)},
 		"arrives at 9":         {slot(0, 4, 0), slot(8, 10, 1), slot(9, 11, 0)},
 		"overlap":              {slot(0, 4, 0), slot(9, 11, 1), slot(3, 5, 0)},
-		"overlap on processor": {slot(0, 4, 0), slot(9, 11, 1), slot(9, 10, 0, 1)},
+		"overlap on processor": {slot(0, 4, 0), slot(9, 11, 1), slot(9, 11, 0, 1)},
 		"runs for 1":           {slot(0, 4, 0), slot(10, 11, 1), slot(4, 6, 0)},
 		"runs for 3":           {slot(0, 4, 0), slot(9, 11, 1), slot(4, 7, 0)},
 		"cannot have":          {slot(0, 4, 0), slot(9, 11, 2), slot(4, 6, 0)},
@@ -39,6 +40,7 @@ func TestValidatorFindsEachFault(t *testing.T) {
 
 func TestATaskOnSeveralProcessorsHoldsThemAll(t *testing.T) {
 	w, platform := workload("a3 b4 c1"), sched.Uniform(2)
+	w.Jobs[1].Scaling = &taskgraph.Scaling{}
 	s := &sched.Schedule{Slots: []sched.Slot{slot(0, 3, 1), slot(3, 5, 0, 1), slot(5, 6, 1)}, Makespan: 6}
 	if err := sched.Validate(w, platform, s); err != nil || replay(t, w, platform, s) != 6 {
 		t.Errorf("got %v and a replay of %v, want 6", err, replay(t, w, platform, s))

@@ -121,6 +121,13 @@ func (w *Workload) check() error {
 		if job.Cores < 0 || slices.ContainsFunc(job.Inputs, isNoFile) || slices.ContainsFunc(job.Outputs, isNoFile) {
 			return fmt.Errorf("task %q has fewer than 0 cores, or refers to a file that does not exist", job.ID)
 		}
+		if job.Scaling != nil {
+			if err := job.Scaling.Check(); err != nil {
+				return fmt.Errorf("task %q: %w", job.ID, err)
+			} else if job.Durations != nil {
+				return fmt.Errorf("task %q has both a time model and a time for each processor", job.ID)
+			}
+		}
 		for _, time := range job.Durations {
 			if total += time; !(time >= 0) || time > 0 && len(job.Work) == 0 {
 				return fmt.Errorf("task %q takes %v on some processor: a time must be 0 or more, and 0 if it has no work", job.ID, time)

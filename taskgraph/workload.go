@@ -22,6 +22,8 @@ type Job struct {
 	Durations []float64
 	// Cores is how many it holds while it does that Work. 0 counts as 1.
 	Cores int
+	// Scaling, if not nil, makes it moldable: a scheduler may give it other Cores. It does not go with Durations.
+	Scaling *Scaling
 	// Inputs and Outputs index Workload.Files. They make no job wait; only a Dependency does.
 	Inputs, Outputs []int
 }

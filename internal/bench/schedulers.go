@@ -69,7 +69,7 @@ type attempt struct {
 
 // Schedulers runs every algorithm on every graph with a known optimum, and also returns how many graphs have none.
 func Schedulers(ctx context.Context, inputs []Input, rules SchedulerRules) (scores []SchedulerScore, unknown int, err error) {
-	algorithms, attempts := sched.Algorithms(), make([][]attempt, len(inputs)) // for each optimum in turn, by algorithm
+	algorithms, attempts := sched.Algorithms(sched.Sequential), make([][]attempt, len(inputs)) // for each optimum in turn, by algorithm
 	err = ForEach(ctx, len(inputs), rules.Progress, func(ctx context.Context, i int) error {
 		run, err := inputs[i].Read()
 		if err != nil {

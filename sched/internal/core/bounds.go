@@ -65,7 +65,7 @@ func (p *Problem) LowerBound() float64 {
 	for task, tail := range tails {
 		bound, work = max(bound, heads[len(tails)-1-task]-cost[task]+tail), work+cost[task]
 	}
-	if !slices.ContainsFunc(p.Table, func(row []float64) bool { return row != nil }) {
+	if !p.HasTables() {
 		capacity = floats.Sum(p.Speed) / slices.Max(p.Speed)
 	}
 	if bound = max(bound, work/capacity); p.IsWhole() {

@@ -22,6 +22,10 @@ type Result struct {
 	Start      []float64
 	Makespan   float64
 	LowerBound float64
+	// Processors and Finish take the place of Processor where tasks may have several, or load slows them.
+	Processors [][]int
+	Finish     []float64
+	Layers     []Layer
 }
 
 // Edge leads to another task. No two edges join the same tasks.
@@ -38,6 +42,14 @@ type Problem struct {
 
 	Speed, Bandwidth []float64
 	Latency          float64
+
+	// Work is a task's time on one processor, and its Shape that on any number.
+	Shapes []Shape
+	// Outside is by task the size of the files that it reads and no task writes, or 0 if the platform has no bandwidth.
+	Outside []float64
+	// Nodes covers all processors.
+	Nodes     []Node
+	Evolution Evolution
 }
 
 // Tasks returns their number.
@@ -66,6 +78,11 @@ func (p *Problem) Transfer(volume float64, from, to int) float64 {
 func (p *Problem) IsUniform() bool {
 	isFlat := func(values []float64) bool { return values == nil || slices.Min(values) == slices.Max(values) }
 	return isFlat(p.Speed) && isFlat(p.Bandwidth) && !slices.ContainsFunc(p.Table, func(row []float64) bool { return !isFlat(row) })
+}
+
+// HasTables reports whether any task has a time for each processor.
+func (p *Problem) HasTables() bool {
+	return slices.ContainsFunc(p.Table, func(row []float64) bool { return row != nil })
 }
 
 // Estimates are one time for each task and one rate for all edges, whatever the processors.
@@ -138,4 +155,12 @@ func (p *Problem) Reversed() *Problem {
 		r.Preds, r.Succs = append(r.Preds, mirror(p.Succs[task])), append(r.Succs, mirror(p.Preds[task]))
 	}
 	return &r
+}
+
+// Shorter returns the better of two schedules, or of equals the first.
+func Shorter(a, b Result) Result {
+	if b.Makespan < a.Makespan {
+		return b
+	}
+	return a
 }

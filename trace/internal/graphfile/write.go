@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/taskgraph"
@@ -85,6 +86,9 @@ func headerOf(r *ingest.Result) header {
 	}
 	own := &platform{Latency: r.Placement.Latency}
 	for _, p := range r.Placement.Processors {
+		if math.IsInf(p.Bandwidth, 1) { // which JSON lacks; with none given, the delays stay 0 just as well
+			p.Bandwidth = 0
+		}
 		h.Processors, own.Speeds, own.Bandwidths = append(h.Processors, name(p.Name)), append(own.Speeds, p.Speed), append(own.Bandwidths, p.Bandwidth)
 		if own.Latency+p.Speed+p.Bandwidth > 0 {
 			h.Platform = own

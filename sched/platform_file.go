@@ -1,0 +1,97 @@
+package sched
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/pathtune/pathtune/internal/textfile"
+)
+
+type platformFile struct {
+	Version    float64 `json:"pathtune"`
+	Latency    float64
+	Processors []processorEntry
+	Nodes      []struct {
+		processorEntry
+		Processors *int
+		Load       loadEntry
+	}
+}
+
+type processorEntry struct {
+	Name             string
+	Speed, Bandwidth *float64
+}
+
+// loadEntry is a list of changes, or one share for all time.
+type loadEntry []Load
+
+func (l *loadEntry) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		*l = loadEntry{{}}
+		return json.Unmarshal(data, &(*l)[0].Share)
+	}
+	return decodeStrictly(data, (*[]Load)(l))
+}
+
+// decodeStrictly refuses unknown keys: a misspelt speed would otherwise be 1.
+func decodeStrictly[T any](text []byte, into *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
+
+// ReadPlatform reads a platform file. The name is for messages.
+func ReadPlatform(name string, r io.Reader) (Platform, error) {
+	const version, mostBytes = 1, 64 << 20
+	var file platformFile
+	text, err := io.ReadAll(io.LimitReader(textfile.Decode(r), mostBytes))
+	if err != nil {
+		return Platform{}, err
+	}
+	err = decodeStrictly(text, &file)
+	switch {
+	case file.Version != version && (err == nil || file.Version != 0):
+		return Platform{}, fmt.Errorf(`%s:1: a platform file needs "pathtune": %d`, name, version)
+	case err != nil:
+		return Platform{}, textfile.JSONError(name, text, err)
+	}
+	platform, err := file.platform()
+	if err == nil {
+		err = platform.check()
+	}
+	if err != nil {
+		return Platform{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return platform, nil
+}
+
+func (f platformFile) platform() (Platform, error) {
+	platform := Platform{Latency: f.Latency}
+	if f.Nodes != nil && f.Processors != nil {
+		return platform, errors.New(`a platform has either "processors" or "nodes"`)
+	}
+	for i, node := range f.Nodes {
+		count := *cmp.Or(node.Processors, new(1))
+		if count < 1 || count > MaxProcessors-len(f.Processors) {
+			return platform, fmt.Errorf("node %d needs 1 or more processors, and all together have at most %d", i, MaxProcessors)
+		}
+		platform.Nodes = append(platform.Nodes, Node{Processors: count, Load: node.Load})
+		for processor := range count {
+			entry := node.processorEntry
+			entry.Name = fmt.Sprintf("%s/%d", cmp.Or(node.Name, fmt.Sprint("n", i)), processor)
+			f.Processors = append(f.Processors, entry)
+		}
+	}
+	for i, given := range f.Processors {
+		if *cmp.Or(given.Speed, new(1.0)) <= 0 || *cmp.Or(given.Bandwidth, new(1.0)) <= 0 {
+			return platform, fmt.Errorf("processor %d needs a speed and a bandwidth above 0", i)
+		}
+		platform.Processors = append(platform.Processors, Processor{cmp.Or(given.Name, fmt.Sprint("p", i)), *cmp.Or(given.Speed, new(0.0)), *cmp.Or(given.Bandwidth, new(0.0))})
+	}
+	return platform, nil
+}
