@@ -74,32 +74,44 @@ func (f Family) check(p *core.Problem) error {
 
 // best takes the shortest schedule of the families that can take the problem.
 func best(ctx context.Context, p *core.Problem, seed uint64) core.Result {
-	if !p.HasLoad() && !p.IsMoldable() {
+	if !p.HasLoad() && !p.IsMoldable() && !p.HasNodes() {
 		return search.Best(ctx, p, seed)
 	}
 	shortest := core.Result{Makespan: core.Infinite}
 	isRigid := slices.ContainsFunc(p.Shapes, func(s core.Shape) bool { return s.Least > 1 })
-	switch {
-	case Moldable.check(p) == nil:
+	if p.IsMoldable() && Moldable.check(p) == nil {
 		shortest = mold.Best(ctx, p, seed)
-	case p.HasLoad() || len(p.Nodes) < p.Processors():
-		shortest = layers.Anticipated(ctx, p, seed)
-	default:
-		isRigid = false // no other schedule is to be had
 	}
-	if !p.HasLoad() && !isRigid && p.LowerBound() < shortest.Makespan { // as where edges are heavy
+	if p.HasLoad() || p.HasNodes() && (!isRigid || shortest.Start == nil) {
+		shortest = core.Shorter(shortest, layers.Anticipated(ctx, p, seed))
+	}
+	if !p.HasLoad() && (!isRigid && ctx.Err() == nil || shortest.Start == nil) && p.LowerBound() < shortest.Makespan { // as where edges are heavy
 		shortest = core.Shorter(shortest, search.Best(ctx, p, seed))
 	}
-	shortest.LowerBound = lowerBound(p, true)
+	shortest.LowerBound = 0 // that of one family does not hold for the others
 	return shortest
 }
 
-// lowerBound is for schedules that may give tasks several processors, or for those that do not.
-func lowerBound(p *core.Problem, molds bool) float64 {
-	if !molds || !p.IsMoldable() && len(p.Nodes) == p.Processors() {
+// lowerBound holds for any schedule of the problem, in which a task has as many processors as the result gave it if that
+// had to be fewer than its own.
+func lowerBound(p *core.Problem, result core.Result) float64 {
+	if !p.IsMoldable() && !p.HasNodes() {
 		return p.LowerBound()
 	}
-	return mold.LowerBound(p)
+	relaxed := *p
+	relaxed.Shapes = slices.Clone(p.Shapes)
+	for task := range relaxed.Shapes {
+		shape := &relaxed.Shapes[task]
+		if result.Processors == nil {
+			shape.Least = 1
+		} else {
+			shape.Least = min(shape.Least, len(result.Processors[task]))
+		}
+		if p.Table[task] != nil {
+			shape.Fixed = slices.Min(p.Table[task]) * slices.Max(p.Speed)
+		}
+	}
+	return mold.LowerBound(&relaxed)
 }
 
 // Evolution has the settings of EMTS.

@@ -40,7 +40,7 @@ func newProblem(w *taskgraph.Workload, platform Platform, molds bool) (*core.Pro
 			return nil, nil, fmt.Errorf("task %q has times for %d processors, and the platform has %d", job.ID, len(job.Durations), len(p.Speed))
 		} else if job.Durations != nil {
 			p.Table[task] = job.Durations[:len(p.Speed)]
-			if molds && len(p.Nodes) < len(p.Speed) {
+			if molds && p.HasNodes() {
 				return nil, nil, fmt.Errorf("task %q has a time for each processor, which does not go with nodes", job.ID)
 			}
 		}

@@ -73,8 +73,8 @@ func Run(ctx context.Context, workload *taskgraph.Workload, platform Platform, o
 	}
 	p.Evolution = core.Evolution(evolution)
 	result := algorithm.Run(ctx, p, options.Seed)
-	if result.LowerBound == 0 {
-		result.LowerBound = lowerBound(p, family != Sequential)
+	if result.LowerBound == 0 || p.HasNodes() {
+		result.LowerBound = lowerBound(p, result)
 	}
 	s := newSchedule(p, jobs, result)
 	if err := Validate(workload, platform, s); err != nil {

@@ -90,6 +90,17 @@ func (r *Run) WithVariant(variant *taskgraph.Graph) *Run {
 	return &other
 }
 
+// WithScalings is for this module. It returns the run with the given time model for each job.
+func (r *Run) WithScalings(scalings []*taskgraph.Scaling) *Run {
+	other := *r
+	workload, placement := r.Workload()
+	other.workload, other.placement = workload.WithJobs(slices.Clone(workload.Jobs)), placement
+	for i := range other.workload.Jobs {
+		other.workload.Jobs[i].Scaling = scalings[i]
+	}
+	return &other
+}
+
 // WriteJSON writes the run as a graph file, which reads back to the same graph.
 func (r *Run) WriteJSON(w io.Writer) error {
 	result := &ingest.Result{

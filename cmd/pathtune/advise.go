@@ -11,6 +11,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
@@ -25,7 +26,8 @@ func adviseCommand() *cobra.Command {
 Ctrl-C during the search prints the best plan so far.`,
 		Example: `  pathtune advise testdata/climate
   pathtune advise testdata/climate --goal 20% --top 4 --format json
-  pathtune advise testdata/detour.json --max-improvement 50% --method path --iterate all`,
+  pathtune advise testdata/detour.json --max-improvement 50% --method path --iterate all
+  pathtune advise testdata/nextflow --processors 8 --reschedule emts --model amdahl`,
 	}
 	var options advisor.Options
 	var findSolver func() (lp.Solver, error)
@@ -40,13 +42,25 @@ Ctrl-C during the search prints the best plan so far.`,
 	algorithm := cmd.Flags().String("reschedule", "", "take turns with scheduling anew, by this `ALGORITHM` of the schedule command")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("reschedule", cobra.FixedCompletions(sched.Algorithms(), cobra.ShellCompDirectiveNoFileComp)))
 	path := cmd.Flags().StringP("output", "o", "", "with --reschedule, write the graph with its new schedule to this `FILE`")
+	models, evolutionFor := addModels(cmd), addEvolution(cmd)
+	input.asWritten = models.around(input.asWritten)
 	forbidScope(cmd, "reschedule")
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
-		read, advise, err := chooseAdvisor(input, *algorithm, *path)
+		if models.areGiven() && models.scaling.Model != timemodel.None && !cmd.Flags().Changed("reschedule") {
+			if slices.ContainsFunc(scopeFlags, cmd.Flags().Changed) {
+				return errors.New("time models are for scheduling anew, which takes no phase")
+			}
+			cobra.CheckErr(cmd.Flags().Set("reschedule", sched.Algorithms()[0]))
+		}
+		evolution, err := evolutionFor(strings.ToLower(*algorithm))
 		if err != nil {
 			return err
 		}
-		if err := checkGraphOutput(*path, args[0], input.platform.path, cmd.Flag("limits").Value.String()); err != nil {
+		read, advise, err := chooseAdvisor(input, *algorithm, evolution, *path)
+		if err != nil {
+			return err
+		}
+		if err := checkGraphOutput(*path, args[0], input.platform.path, models.path, cmd.Flag("limits").Value.String()); err != nil {
 			return err
 		}
 		applyImpliedOptions(&options, cmd.Flags().Changed)
@@ -84,7 +98,7 @@ Ctrl-C during the search prints the best plan so far.`,
 type adviseFunc func(context.Context, *trace.Run, advisor.Options) (*advisor.Plan, error)
 
 // chooseAdvisor returns how to read and how to advise. The loop places the run itself.
-func chooseAdvisor(input *scopedInput, algorithm, outputPath string) (func() (*trace.Run, error), adviseFunc, error) {
+func chooseAdvisor(input *scopedInput, algorithm string, evolution *sched.Evolution, outputPath string) (func() (*trace.Run, error), adviseFunc, error) {
 	switch algorithm = strings.ToLower(algorithm); {
 	case !input.cmd.Flags().Changed("reschedule") && outputPath == "":
 		return input.read, advisor.Advise, nil
@@ -95,6 +109,7 @@ func chooseAdvisor(input *scopedInput, algorithm, outputPath string) (func() (*t
 	}
 	r, err := input.platform.rescheduling(algorithm)
 	return input.asWritten, func(ctx context.Context, run *trace.Run, options advisor.Options) (*advisor.Plan, error) {
+		r.Platform, r.Scheduler.Evolution = input.platform.suited(r.Platform, run), evolution
 		return advisor.AdviseAndReschedule(ctx, run, options, r)
 	}, err
 }

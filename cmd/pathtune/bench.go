@@ -1,8 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +18,19 @@ import (
 )
 
 func benchCommand() *cobra.Command {
-	return groupCommand("bench SUITE", "Run a benchmark suite", benchAdviceCommand(), benchSchedulersCommand(), benchOptSchedCommand(), benchMergeCommand())
+	return groupCommand("bench SUITE", "Run a benchmark suite", benchAdviceCommand(), benchSchedulersCommand(), benchOptSchedCommand(), benchMergeCommand(), benchEMTSCommand())
+}
+
+// addCharts adds --charts, and returns what draws them.
+func addCharts(cmd *cobra.Command) func([]bench.Table) error {
+	dir := cmd.Flags().String("charts", "", "write each table as an SVG chart into this `DIR`")
+	return func(tables []bench.Table) (err error) {
+		for i := 0; i < len(tables) && *dir != "" && err == nil; i++ {
+			draw := func(w io.Writer) error { return report.Chart(w, tables[i]) }
+			err = cmp.Or(os.MkdirAll(*dir, 0o777), writeFile(cmd, filepath.Join(*dir, tables[i].Name+".svg"), draw))
+		}
+		return err
+	}
 }
 
 func benchAdviceCommand() *cobra.Command {

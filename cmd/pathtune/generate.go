@@ -15,8 +15,7 @@ import (
 )
 
 func generateCommand() *cobra.Command {
-
-	return groupCommand("generate KIND", "Make up an input of any size", generateMPICommand(), generateOptSchedCommand())
+	return groupCommand("generate KIND", "Make up an input of any size", append([]*cobra.Command{generateMPICommand(), generateOptSchedCommand()}, generateMoldableCommands()...)...)
 }
 
 // groupCommand makes a command that only chooses one of its children.

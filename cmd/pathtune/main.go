@@ -37,7 +37,7 @@ by how much, and what the whole run will gain.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(adviseCommand(), whatifCommand(), pathCommand(), curveCommand(), balanceCommand(), scheduleCommand(), inspectCommand(), exportCommand(),
+	root.AddCommand(adviseCommand(), whatifCommand(), pathCommand(), curveCommand(), balanceCommand(), scheduleCommand(), fitCommand(), inspectCommand(), exportCommand(),
 		generateCommand(), benchCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -125,8 +124,7 @@ func benchMergeCommand() *cobra.Command {
 
 // addSummary adds --format and --charts, and returns what writes an evaluation.
 func addSummary(cmd *cobra.Command) func(*optsched.Results) error {
-	output := addOutput(cmd)
-	dir := cmd.Flags().String("charts", "", "write each table as an SVG chart into this `DIR`")
+	output, drawCharts := addOutput(cmd), addCharts(cmd)
 	return func(results *optsched.Results) error {
 		summary := results.Summarise()
 		var warnings []trace.Warning
@@ -136,12 +134,8 @@ func addSummary(cmd *cobra.Command) func(*optsched.Results) error {
 		if large := results.Graphs - len(results.Missing(1, 1)) - summary.Graphs; large > 0 {
 			warnings = append(warnings, trace.Warning{Code: "graphs_left_out", Count: large, Message: fmt.Sprintf("%d graphs with over %d tasks are left out", large, results.MaxTasks)})
 		}
-		for i := 0; i < len(summary.Tables) && *dir != ""; i++ {
-			table := summary.Tables[i]
-			draw := func(w io.Writer) error { return report.Chart(w, table) }
-			if err := cmp.Or(os.MkdirAll(*dir, 0o777), writeFile(cmd, filepath.Join(*dir, table.Name+".svg"), draw)); err != nil {
-				return inputError{err}
-			}
+		if err := drawCharts(summary.Tables); err != nil {
+			return inputError{err}
 		}
 		return asInputError(report.OptSched(output(), summary, warnings))
 	}

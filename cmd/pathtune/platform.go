@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +25,7 @@ type platformFlags struct {
 func addPlatform(cmd *cobra.Command, countsUsage string) *platformFlags {
 	f := &platformFlags{}
 	addFlag(cmd, &f.counts, flagSpec{"processors", "N", "", countsUsage}, parseProcessorCounts)
-	cmd.Flags().StringVar(&f.path, "platform", "", "schedule on the processors of this JSON `FILE`")
+	cmd.Flags().StringVar(&f.path, "platform", "", "schedule on the processors of this JSON `FILE`, or on the cluster chti or grelon")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "the same seed gives the same schedule")
 	cmd.MarkFlagsMutuallyExclusive("processors", "platform")
 	return f
@@ -51,8 +52,27 @@ func (f *platformFlags) platforms() (platforms []sched.Platform, err error) {
 	if f.path == "" {
 		return platforms, nil
 	}
+	if cluster, isKnown := f.cluster(); isKnown {
+		return []sched.Platform{cluster}, nil
+	}
 	platform, err := readFile(f.path, sched.ReadPlatform)
 	return []sched.Platform{platform}, err
+}
+
+// cluster returns the one that --platform names, unless a file has that name.
+func (f *platformFlags) cluster() (sched.Platform, bool) {
+	if info, err := os.Stat(f.path); err == nil && !info.IsDir() {
+		return sched.Platform{}, false
+	}
+	return sched.Cluster(f.path)
+}
+
+// suited leaves out a cluster's speed in flop if the run's times are seconds already.
+func (f *platformFlags) suited(platform sched.Platform, run *trace.Run) sched.Platform {
+	if _, isCluster := f.cluster(); isCluster && run.Unit == "s" {
+		return sched.Uniform(len(platform.Processors))
+	}
+	return platform
 }
 
 // rescheduling is for the commands that take one platform at most.
@@ -73,7 +93,7 @@ func (f *platformFlags) place(cmd *cobra.Command, run *trace.Run) (*trace.Run, e
 	if err != nil || len(r.Platform.Processors) == 0 {
 		return run, err
 	}
-	if run.Workflow != nil && f.path == "" {
+	if r.Platform = f.suited(r.Platform, run); run.Workflow != nil && f.path == "" {
 		dealt, err := run.OnCores(len(r.Platform.Processors))
 		return dealt, aboutInput(cmd, err)
 	}

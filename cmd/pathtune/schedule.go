@@ -17,15 +17,22 @@ func scheduleCommand() *cobra.Command {
 		Short: "Place a graph's tasks on processors",
 		Long:  "Any schedule that the input has is ignored. Without --processors or --platform, it keeps its number of processors.",
 		Example: `  pathtune schedule testdata/pipeline.dot --processors 2 --algorithm exact
-  pathtune schedule testdata/pipeline.dot --processors 1,2,4,8`,
+  pathtune schedule testdata/pipeline.dot --processors 1,2,4,8
+  pathtune schedule testdata/strassen.json --platform grelon --algorithm emts10 --model model2`,
 	}
 	var algorithm string
 	read, output, startSearch := addInput(cmd), addOutput(cmd), addTimeLimit(cmd)
 	flags := addPlatform(cmd, "schedule on this many equal processors; a list such as 2,4,8 compares them")
 	addWord(cmd, &algorithm, "algorithm", "how to schedule", algorithmWords()...)
+	models, evolutionFor := addModels(cmd), addEvolution(cmd)
+	read = models.around(read)
 	path := cmd.Flags().StringP("output", "o", "", "write the scheduled graph to this `FILE`, as JSON or by its name as .dot")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if err := checkGraphOutput(*path, args[0], flags.path); err != nil {
+		if err := checkGraphOutput(*path, args[0], flags.path, models.path); err != nil {
+			return err
+		}
+		evolution, err := evolutionFor(algorithm)
+		if err != nil {
 			return err
 		}
 		platforms, err := flags.platforms()
@@ -46,8 +53,9 @@ func scheduleCommand() *cobra.Command {
 		var stopped []trace.Warning
 		placed := map[*sched.Schedule]*trace.Run{}
 		for _, platform := range platforms {
+			platform = flags.suited(platform, run)
 			ctx, stop := startSearch()
-			schedule, next, err := advisor.Reschedule(ctx, run, advisor.Rescheduling{Platform: platform, Scheduler: sched.Options{Algorithm: algorithm, Seed: flags.seed}})
+			schedule, next, err := advisor.Reschedule(ctx, run, advisor.Rescheduling{Platform: platform, Scheduler: sched.Options{Algorithm: algorithm, Seed: flags.seed, Evolution: evolution}})
 			if ctx.Err() != nil && err == nil && !schedule.Optimal {
 				stopped = []trace.Warning{{Code: "search_stopped", Count: 1, Message: "the search was stopped; this is the best schedule found until then"}}
 			}

@@ -51,9 +51,11 @@ func (in *scopedInput) read() (*trace.Run, error) {
 	return advisor.Confine(run, *in.scope)
 }
 
+var scopeFlags = []string{"from", "to", "region", "inclusive"}
+
 // forbidScope refuses a flag that moves tasks together with a scope, which belongs to one schedule.
 func forbidScope(cmd *cobra.Command, flag string) {
-	for _, other := range []string{"from", "to", "region", "inclusive"} {
+	for _, other := range scopeFlags {
 		cmd.MarkFlagsMutuallyExclusive(flag, other)
 	}
 }

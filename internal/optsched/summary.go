@@ -19,24 +19,11 @@ type Summary struct {
 	Tables []Table `json:"tables"`
 }
 
-// Table has a cell for some of the pairs of its rows and columns, row by row.
-type Table struct {
-	Name  string `json:"name"`
-	Title string `json:"title"`
-	Note  string `json:"note"`
-	Cells []Cell `json:"cells"`
-}
-
-// Cell is a mean over Count graphs, with half its 95% interval, and the paper's figure where it has one.
-type Cell struct {
-	Row     string   `json:"row"`
-	Column  string   `json:"column"`
-	Count   int      `json:"count"`
-	Mean    float64  `json:"mean"`
-	Margin  float64  `json:"margin"`
-	IsShare bool     `json:"is_share"`
-	Paper   *float64 `json:"paper"`
-}
+// Table and Cell are those of all benchmarks.
+type (
+	Table = bench.Table
+	Cell  = bench.Cell
+)
 
 // paperTable1 is in percent. The paper has no class of random weights.
 var paperTable1 = []struct {
@@ -88,7 +75,7 @@ func sample(records []Record, scheduler, folder string, m measure) (values []flo
 }
 
 // add gives each graph one value, its mean over the numbers of processors, since those cases are not independent.
-func (t *Table) add(row string, m measure, records []Record, scheduler, folder string, paper *float64) {
+func addCell(t *Table, row string, m measure, records []Record, scheduler, folder string, paper *float64) {
 	var values []float64
 	for i := range records {
 		if own := sample(records[i:i+1], scheduler, folder, m); len(own) > 0 {
@@ -105,7 +92,7 @@ func (t *Table) add(row string, m measure, records []Record, scheduler, folder s
 func byScheduler(records []Record, t Table, measures []measure) Table {
 	for _, scheduler := range schedulers {
 		for _, m := range measures {
-			t.add(strings.Replace(scheduler, optimal, "optimal", 1), m, records, scheduler, "", nil)
+			addCell(&t, strings.Replace(scheduler, optimal, "optimal", 1), m, records, scheduler, "", nil)
 		}
 	}
 	return t
@@ -129,7 +116,7 @@ func (r *Results) Summarise() Summary {
 				paper = new(property.gains[i] / 100)
 			}
 			m := measure{"Gain", true, gainAt(closerLimit).of}
-			table1.add(property.property+" "+class, m, records, optimal, property.folder+class, paper)
+			addCell(&table1, property.property+" "+class, m, records, optimal, property.folder+class, paper)
 		}
 	}
 	s.Tables = slices.DeleteFunc([]Table{

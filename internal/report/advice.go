@@ -20,6 +20,9 @@ const (
 
 // Advice writes a plan.
 func Advice(out Output, run *trace.Run, options advisor.Options, plan *advisor.Plan) error {
+	if plan.Loop != nil {
+		run = plan.Loop.Before
+	}
 	return write(out, advice{wording{run, options.By}, options, plan}, notSaid(plan.Warnings, out.Format, plan.Headroom))
 }
 
@@ -64,6 +67,7 @@ func (a advice) document() *document {
 	if remark := a.balanceRemark(a.Balance); remark != "" {
 		d.say("%s", remark)
 	}
+	a.sayMoldable(d)
 	a.sayEvidence(d)
 	limits, model := "", "any task can run on any processor"
 	if a.Loop == nil {

@@ -35,6 +35,9 @@ func DOT(w io.Writer, run *trace.Run) error {
 		if name := soleFunction(g, t); name != "" && name != id {
 			fmt.Fprintf(out, ", Type=%s", dotText(name))
 		}
+		if job := workload.Jobs[g.Job(t)]; job.Scaling != nil && job.Scaling.Model == "" && job.Cores <= 1 { // all that DOT has a key for
+			fmt.Fprintf(out, `, alpha="%v"`, job.Scaling.Alpha)
+		}
 		if p := g.Processor(t); p != taskgraph.None {
 			fmt.Fprintf(out, `, Processor=%s, Start="%v"`, dotText(g.Processors()[p]), sweeper.Start(t))
 		}

@@ -6,9 +6,16 @@ import (
 
 func (a advice) showLoop(d *document) {
 	times := []float64{a.Loop.TuningAlone, a.Loop.ReschedulingAlone, a.Predicted}
+	labels := []string{"Tuning alone", "Rescheduling alone", "Both"}
+	if a.Loop.Cores != nil {
+		labels[1] = "Cores and rescheduling alone"
+	}
 	d.show([]string{"Change", "Run time", "Gain"}, 1, len(times), func(i int) []string {
-		return []string{[]string{"Tuning alone", "Rescheduling alone", "Both"}[i], a.time(times[i]), units.Percent(gainOf(a.Makespan, times[i]))}
+		return []string{labels[i], a.time(times[i]), units.Percent(gainOf(a.Makespan, times[i]))}
 	})
+	if a.Loop.Cores != nil {
+		a.showCores(d)
+	}
 	if a.Predicted >= a.Loop.TuningAlone && a.Loop.Untuned == a.Makespan {
 		d.say("No new schedule was better, so keep the one in hand.")
 	} else {
@@ -17,15 +24,17 @@ func (a advice) showLoop(d *document) {
 }
 
 type loopJSON struct {
-	TuningAlone       float64 `json:"tuning_alone"`
-	ReschedulingAlone float64 `json:"rescheduling_alone"`
-	Both              float64 `json:"both"`
-	Rounds            int     `json:"rounds"`
+	TuningAlone       float64     `json:"tuning_alone"`
+	ReschedulingAlone float64     `json:"rescheduling_alone"`
+	Both              float64     `json:"both"`
+	Rounds            int         `json:"rounds"`
+	Cores             []coresJSON `json:"cores"`
+	OnEngine          *float64    `json:"on_engine"`
 }
 
 func (a advice) loopJSON() *loopJSON {
 	if a.Loop == nil {
 		return nil
 	}
-	return &loopJSON{a.Loop.TuningAlone, a.Loop.ReschedulingAlone, a.Predicted, a.Loop.Rounds}
+	return &loopJSON{a.Loop.TuningAlone, a.Loop.ReschedulingAlone, a.Predicted, a.Loop.Rounds, newCoresJSON(a.Loop.Cores), a.Loop.OnEngine}
 }

@@ -62,10 +62,16 @@ func (s schedules) document() *document {
 	if !s.Optimal {
 		verdict = fmt.Sprintf("No schedule can get below %s, which is %s less.", s.time(s.LowerBound), units.Percent(gainOf(s.Makespan, s.LowerBound)))
 	}
+	if s.algorithm != "best" && slices.Contains(sched.Algorithms(sched.Sequential), s.algorithm) && slices.ContainsFunc(s.jobs, func(job taskgraph.Job) bool { return job.Scaling != nil }) {
+		verdict = "With one processor for each task, n" + verdict[1:] + " These are moldable, and best would give them more."
+	}
 	d.say("With %s, %s take %s on %s, busy %s of the time. %s", s.algorithm, units.Count(len(s.jobs), "task"), s.time(s.Makespan),
 		units.Count(len(s.Platform.Processors), "processor"), units.Percent(s.busy()), verdict)
 	if s.Makespan > 0 {
 		d.draw(s.gantt())
+	}
+	if s.Layers != nil {
+		s.showLayers(d)
 	}
 	return d
 }
@@ -118,6 +124,7 @@ type scheduleJSON struct {
 	Algorithm  string          `json:"algorithm"`
 	Scaling    []scalingJSON   `json:"scaling"`
 	Placements []placementJSON `json:"placements"`
+	Layers     []layerJSON     `json:"layers"`
 	Warnings   []trace.Warning `json:"warnings"`
 }
 
@@ -140,7 +147,7 @@ func (s Scheduled) scalingJSON() scalingJSON {
 }
 
 func (s schedules) json() scheduleJSON {
-	out := scheduleJSON{scalingJSON: s.scalingJSON(), Unit: optional(s.run.Unit), Algorithm: s.algorithm, Warnings: listOf(s.warnings)}
+	out := scheduleJSON{scalingJSON: s.scalingJSON(), Unit: optional(s.run.Unit), Algorithm: s.algorithm, Layers: s.layersJSON(), Warnings: listOf(s.warnings)}
 	for _, row := range s.all {
 		out.Scaling = append(out.Scaling, row.scalingJSON())
 	}

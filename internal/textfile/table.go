@@ -54,6 +54,13 @@ func (t *Table) Errorf(row Row, format string, args ...any) error {
 
 // ReadTable reads a table, which may be gzipped, whose header has all the required columns.
 func ReadTable(name string, r io.Reader, required ...string) (*Table, error) {
+	return ReadTableIf(name, r, strings.Join(required, " and "), func(t *Table) bool {
+		return !slices.ContainsFunc(required, func(column string) bool { return !t.Has(column) })
+	})
+}
+
+// ReadTableIf is ReadTable for any rule about the header. Wanted words that rule.
+func ReadTableIf(name string, r io.Reader, wanted string, accepts func(*Table) bool) (*Table, error) {
 	content, err := Unzipped(name, r)
 	if err != nil {
 		return nil, err
@@ -62,11 +69,9 @@ func ReadTable(name string, r io.Reader, required ...string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := FindHeader(name, text, func(t *Table) bool {
-		return !slices.ContainsFunc(required, func(column string) bool { return !t.Has(column) })
-	})
+	table := FindHeader(name, text, accepts)
 	if table == nil {
-		return nil, fmt.Errorf("%s:1: no header line with the columns %s", name, strings.Join(required, " and "))
+		return nil, fmt.Errorf("%s:1: no header line with the columns %s", name, wanted)
 	}
 	return table, table.ReadRows()
 }

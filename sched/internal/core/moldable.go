@@ -82,6 +82,9 @@ func (n *Node) Left(at float64) float64 {
 	return left
 }
 
+// HasNodes reports whether any node has several processors.
+func (p *Problem) HasNodes() bool { return p.Nodes != nil && len(p.Nodes) < p.Processors() }
+
 // HasLoad reports whether any node ever has some.
 func (p *Problem) HasLoad() bool {
 	return slices.ContainsFunc(p.Nodes, func(n Node) bool { return slices.ContainsFunc(n.Load, func(l Load) bool { return l.Share > 0 }) })

@@ -33,7 +33,7 @@ type climber struct {
 }
 
 func climb(ctx context.Context, p *core.Problem, seed uint64) core.Result {
-	c := newGraph(p).newClimber(seed)
+	c := newGraph(p).newClimber(ctx, seed)
 	c.climb(ctx, quickMappings)
 	return c.backfilled(c.best)
 }
@@ -42,7 +42,7 @@ func climb(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 func Best(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 	const mostMappings, mostWork = 20_000, 50_000_000 // tasks and edges visited
 	g := newGraph(p)
-	c := g.newClimber(seed)
+	c := g.newClimber(ctx, seed)
 	c.climb(ctx, quickMappings)
 	evolved := g.evolve(ctx, p.Evolution, seed, true)
 	c.offer(evolved)
@@ -50,7 +50,7 @@ func Best(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 	return core.Shorter(c.backfilled(c.best), g.evolved(ctx, evolved))
 }
 
-func (g *graph) newClimber(seed uint64) *climber {
+func (g *graph) newClimber(ctx context.Context, seed uint64) *climber {
 	c := &climber{
 		mapper: g.newMapper(), random: rand.New(rand.NewPCG(seed, 6)), now: g.newAllocation(), best: g.newAllocation(),
 		start: make([]float64, g.n), began: make([]float64, g.n), ended: make([]float64, g.n),
@@ -59,7 +59,10 @@ func (g *graph) newClimber(seed uint64) *climber {
 	c.best.makespan = core.Infinite
 	r := g.newRelaxation(c.choices)
 	// The relaxation takes packing to be perfect. So its early, blunter weights are tried too, and other prices of area.
-	for _, steps := range [...]int{1, 2, 2, 3, 6} {
+	for stage, steps := range [...]int{1, 2, 2, 3, 6} {
+		if stage > 0 && ctx.Err() != nil {
+			break
+		}
 		r.tighten(steps)
 		r.normalise()
 		for _, factor := range [...]float64{1, 0.7, 1.4, 2, 4} {
@@ -71,6 +74,11 @@ func (g *graph) newClimber(seed uint64) *climber {
 		}
 	}
 	c.offer(c.byLevel())
+	c.offer(g.allocate(func(int) int { return 1 }))
+	const large = 100 // tasks; in a larger graph so few steps may leave the weights far off
+	if g.n > large {
+		c.offer(g.hcpa(ctx))
+	}
 	return c
 }
 

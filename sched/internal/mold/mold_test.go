@@ -230,3 +230,12 @@ func BenchmarkEMTS10(b *testing.B) {
 		})
 	}
 }
+
+// The paper says that under Model 2 the heuristics stop at 4 to 8 processors.
+func TestModel2StopsTheHeuristicsEarly(t *testing.T) {
+	w, _ := synth.Costs{}.Random(shapeAt(0, 100, 1))
+	g := newGraph(problemOf(w, taskgraph.Model2, 120))
+	if most := slices.Max(slices.Concat(g.mcpa(t.Context()).count, g.hcpa(t.Context()).count)); most != 8 {
+		t.Errorf("a task got %d processors", most)
+	}
+}

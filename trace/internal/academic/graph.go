@@ -18,10 +18,10 @@ import (
 
 // attributes are what is known of a node, an edge or the graph. Each format has several names for them.
 type attributes struct {
-	time, weight, size, start *float64
-	processor, typ            string
-	processors                int
-	isOrder                   bool // an edge that only shows a processor's order
+	time, weight, size, start, alpha *float64
+	processor, typ                   string
+	processors                       int
+	isOrder                          bool // an edge that only shows a processor's order
 }
 
 var targetSystem = regexp.MustCompile(`(?i)^homogeneous-(\d+)$`)
@@ -38,6 +38,8 @@ func (a *attributes) set(key, value string) error {
 		target = &a.size
 	case "start", "start time":
 		target = &a.start
+	case "alpha":
+		target = &a.alpha
 	case "processor":
 		a.processor = value
 	case "order":
@@ -123,6 +125,9 @@ func (g *graph) result() (*ingest.Result, error) {
 			w.Calls.Sites = append(w.Calls.Sites, taskgraph.Site{Function: sites[typ], Caller: taskgraph.None})
 		}
 		w.Jobs = append(w.Jobs, taskgraph.Job{ID: n.id, Work: []taskgraph.Work{{Site: sites[typ], Time: *time}}})
+		if n.alpha != nil {
+			w.Jobs[len(w.Jobs)-1].Scaling = &taskgraph.Scaling{Alpha: *n.alpha}
+		}
 	}
 	order, err := w.Order()
 	if err != nil {

@@ -1,6 +1,7 @@
 package academic
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 	"strings"
@@ -87,7 +88,11 @@ func ReadDAGGEN(path string, text []byte) (*ingest.Result, error) {
 			return nil, g.errorAt(line, `a line must be "NODE id children type cost alpha", with an id of its own`)
 		}
 		r := &record{line: line, id: words[1], kind: strings.ToUpper(words[3]), children: strings.FieldsFunc(words[2], func(c rune) bool { return c == ',' || c == '-' })}
-		if err := r.set("size", words[4]); err != nil {
+		err := r.set("size", words[4])
+		if len(words) > 5 {
+			err = cmp.Or(err, r.set("alpha", words[5]))
+		}
+		if err != nil {
 			return nil, g.errorAt(line, "node %s: %v", r.id, err)
 		}
 		switch all, byID[r.id] = append(all, r), r; r.kind {

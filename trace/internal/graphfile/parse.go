@@ -88,6 +88,8 @@ func (d *document) parseValue(decoder *json.Decoder, key string) error {
 		return decodeValue(d, decoder, key, &d.Limits)
 	case "engine":
 		return decodeValue(d, decoder, key, &d.Engine)
+	case "models":
+		return decodeValue(d, decoder, key, &d.Models)
 	case "files":
 		return decodeValue(d, decoder, key, &d.Files)
 	case "waits":

@@ -22,7 +22,7 @@ func Read(path string, data []byte) (*ingest.Result, error) {
 		return nil, err
 	}
 	r := reader{document: d, functionIndex: map[string]int{}, outermostSite: map[int]int{}, jobIndex: map[string]int{}}
-	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readFiles, r.readEdges, r.place, r.readPlatform, r.checkLimits, r.readEngine} {
+	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readModels, r.readFiles, r.readEdges, r.place, r.readPlatform, r.checkLimits, r.readEngine} {
 		if err := stage(); err != nil {
 			return nil, err
 		}
@@ -132,6 +132,11 @@ func (r *reader) workOf(t task) ([]taskgraph.Work, error) {
 	if len(t.Durations) > 0 && t.Duration == nil && t.Work == nil {
 		t.Duration = new(stat.Mean(t.Durations, nil))
 	}
+	if scaling, err := t.Scaling(); t.Times != nil && t.Duration == nil && t.Work == nil && scaling != nil {
+		t.Duration = new(scaling.Time(max(t.Cores, 1)))
+	} else if t.IsGiven() && err != nil {
+		return nil, fmt.Errorf("cannot be molded: %w", err)
+	}
 	times := t.Work
 	switch {
 	case t.Work != nil && (t.Duration != nil || t.Type != ""):
@@ -184,6 +189,27 @@ func (r *reader) splitWork(parts []part, times map[string]float64) ([]taskgraph.
 		return isSplit && (sum > 0 || time == 0)
 	})
 	return work, nil
+}
+
+// readModels gives each task its own time model, or else that of its type.
+func (r *reader) readModels() error {
+	ofType := map[string]*taskgraph.Scaling{}
+	for _, name := range slices.Sorted(maps.Keys(r.Models)) {
+		var err error
+		if _, known := r.functionIndex[name]; !known {
+			return r.errorAt(r.keyOffsets["models"], "there is a model for the type %q, which no task has%s", name, suggest.Nearest(name, maps.Keys(r.functionIndex)))
+		} else if ofType[name], err = r.Models[name].Scaling(); err != nil {
+			return r.errorAt(r.keyOffsets["models"], "the type %q: %v", name, err)
+		}
+	}
+	for i, t := range r.tasks {
+		if t.item.IsGiven() {
+			r.workload.Jobs[i].Scaling, _ = t.item.Scaling() // workOf has checked it
+		} else if len(ofType) > 0 {
+			r.workload.Jobs[i].Scaling = ofType[r.workload.TypeOf(i)]
+		}
+	}
+	return nil
 }
 
 func (r *reader) readEdges() error {

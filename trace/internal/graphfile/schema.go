@@ -3,6 +3,7 @@ package graphfile
 
 import (
 	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -14,15 +15,16 @@ const (
 
 // header is all of the file but its lists.
 type header struct {
-	Version    *float64           `json:"pathtune"`
-	Unit       string             `json:"unit,omitempty"`
-	Pinned     bool               `json:"pinned,omitempty"`
-	Origin     *origin            `json:"origin,omitempty"`
-	Processors []name             `json:"processors,omitempty"`
-	Platform   *platform          `json:"platform,omitempty"`
-	Limits     map[string]float64 `json:"limits,omitempty"`
-	Engine     *engine            `json:"engine,omitempty"`
-	Files      map[string]float64 `json:"files,omitempty"`
+	Version    *float64                  `json:"pathtune"`
+	Unit       string                    `json:"unit,omitempty"`
+	Pinned     bool                      `json:"pinned,omitempty"`
+	Origin     *origin                   `json:"origin,omitempty"`
+	Processors []name                    `json:"processors,omitempty"`
+	Platform   *platform                 `json:"platform,omitempty"`
+	Limits     map[string]float64        `json:"limits,omitempty"`
+	Models     map[string]timemodel.Spec `json:"models,omitempty"`
+	Engine     *engine                   `json:"engine,omitempty"`
+	Files      map[string]float64        `json:"files,omitempty"`
 }
 
 // engine is what deals a workflow's tasks, and how well the run is known.
@@ -96,7 +98,8 @@ type task struct {
 	Cores     int                `json:"cores,omitempty"`
 	Files     []string           `json:"files,omitempty"`
 	Outputs   []string           `json:"outputs,omitempty"`
-	Claim     claim              `json:"claim,omitzero"`
+	timemodel.Spec
+	Claim claim `json:"claim,omitzero"`
 }
 
 // part is a task's time in one call path.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/suggest"
+	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -115,7 +116,7 @@ func (t task) withNeeds(r *ingest.Result, index int) task {
 		slices.Sort(names)
 		return names
 	}
-	t.Cores, t.Files, t.Outputs = job.Cores, namesOf(job.Inputs), namesOf(job.Outputs)
+	t.Cores, t.Spec, t.Files, t.Outputs = job.Cores, timemodel.Of(job.Scaling), namesOf(job.Inputs), namesOf(job.Outputs)
 	if r.Workflow != nil && r.Workflow.Rules != nil {
 		c := r.Workflow.Rules.Claims[index]
 		if t.Claim = (claim{Pool: c.Pool, Rank: c.Rank, Patience: c.Patience, Unheld: c.Unheld}); c.Quota != taskgraph.None {
