@@ -14,16 +14,10 @@ import (
 type Summary struct {
 	Graphs int `json:"graphs"`
 	// Cases counts graphs on a number of processors, and Proved those whose "optimal" schedule was proved so.
-	Cases  int     `json:"cases"`
-	Proved int     `json:"proved"`
-	Tables []Table `json:"tables"`
+	Cases  int           `json:"cases"`
+	Proved int           `json:"proved"`
+	Tables []bench.Table `json:"tables"`
 }
-
-// Table and Cell are those of all benchmarks.
-type (
-	Table = bench.Table
-	Cell  = bench.Cell
-)
 
 // paperTable1 is in percent. The paper has no class of random weights.
 var paperTable1 = []struct {
@@ -74,8 +68,8 @@ func sample(records []Record, scheduler, folder string, m measure) (values []flo
 	return values
 }
 
-// add gives each graph one value, its mean over the numbers of processors, since those cases are not independent.
-func addCell(t *Table, row string, m measure, records []Record, scheduler, folder string, paper *float64) {
+// addCell gives each graph one value, its mean over the numbers of processors, since those cases are not independent.
+func addCell(t *bench.Table, row string, m measure, records []Record, scheduler, folder string, paper *float64) {
 	var values []float64
 	for i := range records {
 		if own := sample(records[i:i+1], scheduler, folder, m); len(own) > 0 {
@@ -83,13 +77,13 @@ func addCell(t *Table, row string, m measure, records []Record, scheduler, folde
 		}
 	}
 	if len(values) > 0 {
-		cell := Cell{Row: row, Column: m.name, Count: len(values), IsShare: m.isShare, Paper: paper}
+		cell := bench.Cell{Row: row, Column: m.name, Count: len(values), IsShare: m.isShare, Paper: paper}
 		cell.Mean, cell.Margin = bench.MeanAndMargin(values)
 		t.Cells = append(t.Cells, cell)
 	}
 }
 
-func byScheduler(records []Record, t Table, measures []measure) Table {
+func byScheduler(records []Record, t bench.Table, measures []measure) bench.Table {
 	for _, scheduler := range schedulers {
 		for _, m := range measures {
 			addCell(&t, strings.Replace(scheduler, optimal, "optimal", 1), m, records, scheduler, "", nil)
@@ -102,13 +96,13 @@ func byScheduler(records []Record, t Table, measures []measure) Table {
 func (r *Results) Summarise() Summary {
 	records := slices.DeleteFunc(r.inOrder(), func(record Record) bool { return len(record.Cases) == 0 })
 	s := Summary{
-		Graphs: len(records), Cases: len(sample(records, optimal, "", pathTasks)), Tables: []Table{},
+		Graphs: len(records), Cases: len(sample(records, optimal, "", pathTasks)), Tables: []bench.Table{},
 		Proved: len(sample(records, optimal, "", measure{of: func(c Case) (float64, bool) { return 1, c.Proved }})),
 	}
 	if s.Cases == 0 {
 		return s
 	}
-	table1 := Table{Name: "table1", Title: "Table 1: gain by kind of graph, on optimal schedules, at a limit of 15%"}
+	table1 := bench.Table{Name: "table1", Title: "bench.Table 1: gain by kind of graph, on optimal schedules, at a limit of 15%"}
 	for _, property := range paperTable1 {
 		for i, class := range property.classes {
 			var paper *float64
@@ -119,20 +113,20 @@ func (r *Results) Summarise() Summary {
 			addCell(&table1, property.property+" "+class, m, records, optimal, property.folder+class, paper)
 		}
 	}
-	s.Tables = slices.DeleteFunc([]Table{
-		byScheduler(records, Table{
+	s.Tables = slices.DeleteFunc([]bench.Table{
+		byScheduler(records, bench.Table{
 			Name: "figure2", Title: "Figure 2: gain of the path method by scheduler", Note: "The paper's values are lost.",
 		}, []measure{gainAt(0), gainAt(1), gainAt(2), gainAt(3)}),
 		table1,
-		byScheduler(records, Table{
+		byScheduler(records, bench.Table{
 			Name: "paths", Title: "The critical path, and the recommended tasks that reach a limit of 15%",
 			Note: fmt.Sprintf("The tasks on a path have a standard deviation of %.1f. The paper has 6 to 7 tasks with a deviation of about 2, "+
 				"80 to 87%% of the time in tasks, and 81 to 89%% tuned to the limit.", stat.PopStdDev(sample(records, "", "", pathTasks), nil)),
 		}, pathMeasures),
-		byScheduler(records, Table{
+		byScheduler(records, bench.Table{
 			Name: "methods", Title: "What the default method and the loop add to the path method, at a limit of 15%",
 			Note: "The loop uses the default method, and reschedules with the row's scheduler.",
 		}, methodMeasures),
-	}, func(t Table) bool { return t.Cells == nil })
+	}, func(t bench.Table) bool { return t.Cells == nil })
 	return s
 }

@@ -12,7 +12,8 @@ func (m *mapper) backfill(a *allocation, cutoff float64, start []float64) float6
 	if !m.prepare(a, cutoff) {
 		return core.Infinite
 	}
-	free := append(m.free[:0], stretch{0, m.processors}) // each lasts until the next
+	free := m.free[:1] // each lasts until the next
+	free[0] = stretch{0, m.processors}
 	for _, key := range m.keys {
 		task := int(key & m.taskMask)
 		count, time, ready := a.count[task], a.time[task], m.preds.latest(task, m.finish)

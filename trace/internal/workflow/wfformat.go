@@ -108,7 +108,7 @@ func ReadWfFormat(path string, text []byte) (*ingest.Result, error) {
 // readFlat reads versions up to 1.4, whose edges hold names.
 func (r *wfReader) readFlat(file *wfFile) error {
 	const ambiguous = -1
-	tasks, index := append(file.Workflow.Jobs, file.Workflow.Tasks...), names{}
+	tasks, index := slices.Concat(file.Workflow.Jobs, file.Workflow.Tasks), names{}
 	for i, t := range tasks {
 		if index.add(t.Name, i) != nil {
 			index[t.Name] = ambiguous
