@@ -1,6 +1,9 @@
 package taskgraph
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Kind says whose time a function's time is. Only Code can be tuned.
 type Kind uint8
@@ -84,3 +87,16 @@ func (w Work) key() uint32 {
 }
 
 func isResumed(key uint32) bool { return key&1 == 1 }
+
+// SiteOf returns the first site of a function. What the tree lacks is added, without writing to the lists that it had.
+func (c *CallTree) SiteOf(f Function) int {
+	function := slices.Index(c.Functions, f)
+	if function < 0 {
+		function, c.Functions = len(c.Functions), append(slices.Clip(c.Functions), f)
+	}
+	site := slices.IndexFunc(c.Sites, func(s Site) bool { return s.Function == function })
+	if site < 0 {
+		site, c.Sites = len(c.Sites), append(slices.Clip(c.Sites), Site{Function: function, Caller: None})
+	}
+	return site
+}

@@ -22,6 +22,8 @@ type Run struct {
 	Events   int64
 	Measured float64
 	Messages Messages
+	// Traffic is what the ranks of an MPI program send each other, in order of the pair.
+	Traffic []Traffic
 	// Limits holds the input's own largest improvement for some types, by name.
 	Limits   map[string]float64
 	Warnings []Warning
@@ -36,6 +38,13 @@ type Run struct {
 type Messages struct {
 	Matched   int `json:"matched"`
 	Unmatched int `json:"unmatched"`
+}
+
+// Traffic is all that one of the graph's Processors sends another. A collective counts as messages between some of its members.
+type Traffic struct {
+	From, To int
+	Messages int64
+	Bytes    float64
 }
 
 // Warning is a doubt about a result. Code is stable; Message is for people.
@@ -54,6 +63,9 @@ func newRun(format Format, r *ingest.Result) *Run {
 		Messages: Messages{Matched: r.Matched, Unmatched: r.Unmatched}, Limits: r.Limits, workload: r.Workload, placement: r.Placement,
 	}
 	run.Workflow = newWorkflow(r.Workflow)
+	for _, t := range r.Traffic {
+		run.Traffic = append(run.Traffic, Traffic(t))
+	}
 	for _, w := range r.Warnings {
 		run.Warnings = append(run.Warnings, Warning(w))
 	}
@@ -110,6 +122,9 @@ func (r *Run) WriteJSON(w io.Writer) error {
 	result.Workload, result.Placement = r.Workload()
 	for _, warning := range r.Warnings {
 		result.Warnings = append(result.Warnings, ingest.Warning(warning))
+	}
+	for _, t := range r.Traffic {
+		result.Traffic = append(result.Traffic, ingest.Traffic(t))
 	}
 	return graphfile.Write(w, result)
 }

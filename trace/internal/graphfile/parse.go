@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
 // document is a parsed file whose items remember where they stand.
@@ -21,6 +22,7 @@ type document struct {
 	calls       []located[call]
 	tasks       []located[task]
 	edges       []located[edge]
+	traffic     []located[ingest.Traffic]
 	waits       []located[edge]
 	keyOffsets  map[string]int64
 	unknownKeys []string
@@ -92,6 +94,8 @@ func (d *document) parseValue(decoder *json.Decoder, key string) error {
 		return decodeValue(d, decoder, key, &d.Models)
 	case "files":
 		return decodeValue(d, decoder, key, &d.Files)
+	case "traffic":
+		return decodeList(d, decoder, key, &d.traffic)
 	case "waits":
 		return decodeList(d, decoder, key, &d.waits)
 	case "functions":

@@ -28,6 +28,12 @@ func Read(path string, data []byte) (*ingest.Result, error) {
 		}
 	}
 	result := &ingest.Result{Workload: &r.workload, Placement: r.placement, Unit: d.Unit, Pinned: d.Pinned, Limits: d.Limits, Workflow: r.workflow}
+	for _, t := range d.traffic {
+		if count := len(r.placement.Processors); min(t.item.From, t.item.To) < 0 || max(t.item.From, t.item.To) >= count || t.item.Messages < 0 || t.item.Bytes < 0 {
+			return nil, d.errorAt(t.offset, "traffic is between two of the %d processors, counted from 0, and is not negative", count)
+		}
+		result.Traffic = append(result.Traffic, t.item)
+	}
 	var cycle *taskgraph.CycleError
 	if result.Graph, err = taskgraph.Compile(&r.workload, r.placement); errors.As(err, &cycle) {
 		return nil, fmt.Errorf("%w%w", d.errorAt(d.tasks[r.jobIndex[cycle.Tasks[0]]].offset, ""), err)

@@ -40,6 +40,7 @@ func Write(w io.Writer, r *ingest.Result) error {
 		wait := r.Placement.Waits[i]
 		return edge{From: name(workload.Jobs[wait.From].ID), To: name(workload.Jobs[wait.To].ID)}
 	})
+	writeList(out, "traffic", len(r.Traffic), func(i int) ingest.Traffic { return r.Traffic[i] })
 	out.WriteString("}\n")
 	if out.err != nil {
 		return out.err

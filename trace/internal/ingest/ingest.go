@@ -22,6 +22,15 @@ type Result struct {
 	Limits    map[string]float64
 	Warnings  []Warning
 	Workflow  *Workflow
+	Traffic   []Traffic
+}
+
+// Traffic has the fields of trace.Traffic.
+type Traffic struct {
+	From     int     `json:"from"`
+	To       int     `json:"to"`
+	Messages int64   `json:"messages"`
+	Bytes    float64 `json:"bytes"`
 }
 
 // Workflow is what an engine's run has beyond its graph. Its first fields are those of trace.Workflow.

@@ -62,6 +62,7 @@ func Read(ctx context.Context, path string, options Options) (*ingest.Result, er
 	if err := r.decode(ctx); err != nil {
 		return nil, err
 	}
+	result.Traffic = r.traffic()
 	r.linkCollectives()
 	r.linkUnrecordedCollectives()
 	if err := inParallel(ctx, len(r.ranks), r.settleRank); err != nil {

@@ -20,6 +20,7 @@ type channel struct {
 	sends    paged[send]
 	receives paged[receive]
 	unsorted bool
+	bytes    uint64 // sent
 }
 
 type send struct {
@@ -54,6 +55,8 @@ type communication struct {
 	requests       requestTable
 	nextOrder      uint32
 	lastComm       *communicator
+	lastCollective collectiveKey
+	lastVolume     *volume
 	recent         [16]*channel // direct-mapped, in front of timeline.channels
 	openProbes     []uint32
 	probesUsed     int
@@ -89,7 +92,7 @@ func (t *requestTable) take(id uint64) (r request) {
 
 func (d *decoder) startCommunication() {
 	d.channels, d.probes, d.collectives = map[channelKey]*channel{}, map[uint32]uint32{}, map[*communicator][]participation{}
-	d.requests.older = map[uint64]request{}
+	d.requests.older, d.collectiveVolumes = map[uint64]request{}, map[collectiveKey]*volume{}
 }
 
 func (d *decoder) communicate(e *otf2.Event) {
@@ -174,6 +177,7 @@ func (d *decoder) startSend(e *otf2.Event) {
 		d.requests.put(e.Request, request{kind: otf2.Isend, order: c.sends.size, channel: c})
 	}
 	c.sends.add(s)
+	c.bytes += e.Bytes
 }
 
 // addProbe notes a probe that succeeded. The next receive is taken to be for the message that it found.
@@ -225,6 +229,7 @@ func (d *decoder) completeCollective(e *otf2.Event, r request) {
 		p.root = comm.worldRank(d.rank, e.Peer)
 	}
 	d.collectives[comm] = append(d.collectives[comm], p)
+	d.countCollective(comm, e, p.root)
 }
 
 // orderCommunication sorts by start what was noted at its completion.

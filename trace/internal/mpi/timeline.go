@@ -18,11 +18,12 @@ type timeline struct {
 	work     workLog
 	sites    []localSite
 
-	channels    map[channelKey]*channel
-	probes      map[uint32]uint32 // from a receive's order to the call that probed for it
-	collectives map[*communicator][]participation
-	unrecorded  []unrecordedCall
-	pollRuns    []endedPollRun
+	channels          map[channelKey]*channel
+	probes            map[uint32]uint32 // from a receive's order to the call that probed for it
+	collectives       map[*communicator][]participation
+	collectiveVolumes map[collectiveKey]*volume
+	unrecorded        []unrecordedCall
+	pollRuns          []endedPollRun
 
 	_ cpu.CacheLinePad // other ranks read the fields above while this one writes those below
 
