@@ -8,6 +8,7 @@ linters:
       exclude-functions: [(*bufio.Writer).Write, (*bufio.Writer).WriteString]
     misspell:
       locale: ""
+      ignore-rules: [sufferage] # the name of a heuristic
   exclusions:
     presets: [std-error-handling]
 issues:

@@ -71,6 +71,8 @@ type Plan struct {
 	Network *Network
 	// Balance is nil unless the run is data-parallel. It has the few functions most out of balance, and no processors.
 	Balance *Balance
+	// Link is nil unless a master sends the tasks their files.
+	Link *Link
 	// Headroom is nil unless the run is a workflow's.
 	Headroom *Headroom
 	// PhaseTime is the part of the critical path within the phase that the run was confined to, or nil.

@@ -59,7 +59,8 @@ func (a *analysis) gainAt(makespan float64) float64 {
 func diagnose(run *trace.Run, plan *Plan) {
 	const functionsToBalance = 3
 	a := newAnalysis(run.Graph)
-	if plan.PhaseTime, plan.Headroom = a.phaseTime(), FindHeadroom(run); run.Workflow == nil { // an engine balances its cores itself
+	plan.PhaseTime, plan.Headroom, plan.Link = a.phaseTime(), FindHeadroom(run), a.link()
+	if run.Workflow == nil && plan.Link == nil { // an engine or a master balances the work itself
 		plan.Network, plan.Balance = a.network(false), a.balance(a.mainLoads(), functionsToBalance, true)
 	}
 }

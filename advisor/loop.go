@@ -58,7 +58,10 @@ func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r
 		return nil, err
 	}
 	l := &looper{Rescheduling: r, ctx: ctx, run: run, own: untimed(run), options: options, makespan: inHand.Graph.Makespan()}
-	_, placement := run.Workload()
+	workload, placement := run.Workload()
+	if len(workload.Jobs) != len(l.own.Jobs) {
+		placement = taskgraph.Placement{}
+	}
 	graph, err := taskgraph.Compile(l.own, placement)
 	if err != nil {
 		return nil, err
@@ -96,8 +99,11 @@ func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r
 // inHand returns the run as it is now on the platform. Moldable tasks that do not fit there are scheduled with the cores
 // that they have, so that what other cores gain still shows.
 func (r Rescheduling) inHand(ctx context.Context, run, fresh *trace.Run) (*trace.Run, error) {
-	if len(r.Platform.Processors) == 0 {
+	hasMaster := func(run *trace.Run) bool { return slices.Contains(run.Graph.Processors(), sched.Master) }
+	if len(r.Platform.Processors) == 0 && hasMaster(run) == hasMaster(fresh) {
 		return run, nil
+	} else if hasMaster(run) || hasMaster(fresh) { // a schedule with transfers cannot be compared with one without
+		return fresh, nil
 	}
 	placed, err := onPlatform(run, r.Platform)
 	if own := untimed(run); err == nil && placed == nil && isMoldable(own) {

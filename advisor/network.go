@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -33,7 +34,7 @@ type Call struct {
 // isNetwork leaves out the calls that a faster network would hardly change.
 func isNetwork(f taskgraph.Function) bool {
 	name := strings.ToLower(f.Name)
-	return f.Kind == taskgraph.MPI && !strings.HasPrefix(name, "mpi_init") && !strings.HasPrefix(name, "mpi_finalize") && !strings.HasPrefix(name, "mpi_file_")
+	return f.Kind == taskgraph.Overhead && f.Name == sched.Transfers || f.Kind == taskgraph.MPI && !strings.HasPrefix(name, "mpi_init") && !strings.HasPrefix(name, "mpi_finalize") && !strings.HasPrefix(name, "mpi_file_")
 }
 
 // fasterNetwork returns the edges, and the scale of each key, with a share taken off all communication.

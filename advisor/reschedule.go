@@ -90,6 +90,10 @@ func (r Rescheduling) apply(ctx context.Context, run *trace.Run, own, workload *
 			return nil, nil, err
 		}
 	}
+	var warnings []trace.Warning
+	if sched.SendsFiles(workload, r.Scheduler.Algorithm) {
+		r.Platform, warnings = withBandwidth(r.Platform, run)
+	}
 	schedule, err := sched.Run(ctx, workload, r.Platform, r.Scheduler)
 	if err != nil {
 		return nil, nil, err
@@ -100,7 +104,7 @@ func (r Rescheduling) apply(ctx context.Context, run *trace.Run, own, workload *
 	}
 	placed, err := run.WithWorkload(timed, placement)
 	if err == nil {
-		placed.Warnings = slices.Concat(placed.Warnings, ignoredCores(own, schedule))
+		placed.Warnings = slices.Concat(placed.Warnings, warnings, ignoredCores(own, schedule))
 	}
 	return schedule, placed, err
 }

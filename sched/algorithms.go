@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/sharing"
 	"github.com/pathtune/pathtune/sched/internal/core"
 	"github.com/pathtune/pathtune/sched/internal/exact"
 	"github.com/pathtune/pathtune/sched/internal/layers"
@@ -26,9 +27,11 @@ const (
 	Moldable Family = "moldable"
 	// Layered runs layers of tasks on nodes, whose load may change.
 	Layered Family = "layered"
+	// SharedFiles has a master send independent tasks their input files, one at a time.
+	SharedFiles Family = "shared-files"
 )
 
-// families is the one place to add one to. The first algorithm is the default.
+// families are those that take dependencies. The first algorithm is the default.
 var families = []struct {
 	Family
 	algorithms []core.Named
@@ -46,6 +49,9 @@ func Algorithms(only ...Family) (names []string) {
 				names = append(names, a.Name)
 			}
 		}
+	}
+	for i := 0; i < len(sharing.All) && (len(only) == 0 || slices.Contains(only, SharedFiles)); i++ {
+		names = append(names, sharing.All[i].Name)
 	}
 	return names
 }

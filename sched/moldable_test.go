@@ -278,7 +278,7 @@ func TestNodesVersion1(t *testing.T) {
 	}
 	defer file.Close()
 	got, err := sched.ReadPlatform("nodes", file)
-	want := []sched.Node{{Processors: 4, Load: []sched.Load{{Share: 0.25}}}, {Processors: 2, Load: []sched.Load{{From: 0, Share: 0.5}, {From: 100, Share: 0}}}}
+	want := []sched.Node{{Name: "local", Processors: 4, Load: []sched.Load{{Share: 0.25}}}, {Name: "remote", Processors: 2, Load: []sched.Load{{From: 0, Share: 0.5}, {From: 100, Share: 0}}}}
 	if err != nil || !reflect.DeepEqual(got.Nodes, want) || len(got.Processors) != 6 || got.Processors[5] != (sched.Processor{Name: "remote/1", Speed: 2, Bandwidth: 10}) {
 		t.Errorf("got %+v and %v", got, err)
 	}

@@ -33,6 +33,9 @@ func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.
 			lastOn[p] = job
 		}
 	}
+	if s.Transfers != nil {
+		s.addTransfers(timed, &placement)
+	}
 	for i := 1; i < len(s.Layers); i++ {
 		last := slices.MaxFunc(s.Layers[i-1].Jobs, func(a, b int) int { return cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish) })
 		for _, job := range s.Layers[i].Jobs {
@@ -74,7 +77,10 @@ func (p Platform) Empty() taskgraph.Placement {
 // PlatformOf returns the platform that a placement is on.
 func PlatformOf(placement taskgraph.Placement) Platform {
 	platform := Platform{Latency: placement.Latency}
-	for _, p := range placement.Processors {
+	for i, p := range placement.Processors {
+		if p.Name == Master && i == len(placement.Processors)-1 {
+			break
+		}
 		platform.Processors = append(platform.Processors, Processor{Name: p.Name, Speed: p.Speed, Bandwidth: p.Bandwidth})
 	}
 	return platform
@@ -99,8 +105,9 @@ func Timed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Work
 	})
 }
 
-// Untimed undoes Timed, so that a workload can be scheduled again without its platform counting twice.
+// Untimed undoes Timed, and takes out any transfers, so that a workload can be scheduled again without its platform counting twice.
 func Untimed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Workload {
+	w, placement = withoutTransfers(w, placement)
 	return retimed(w, placement, func(job taskgraph.Job, p int) float64 {
 		if job.Durations != nil { // which hold on any platform
 			return 1

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -21,11 +22,22 @@ type Platform struct {
 	Latency    float64
 	// Nodes, if not nil, divides all Processors in their order.
 	Nodes []Node
+
+	// The rest is only for placing the ranks of MPI programs. A route lists the Hubs from one to another, for both ways;
+	// between others it is that of least latency. SwitchDelay is what a message waits for each other rank that shares a CPU.
+	Hubs        []Hub
+	Lines       []Line
+	Routes      [][]int
+	SwitchDelay float64
 }
 
 // Node is a server of equal processors. An edge within it costs nothing, which only anticipated makes use of.
 type Node struct {
+	Name       string
 	Processors int
+	// Its own line leads to Hub, and has Latency and its processors' Bandwidth.
+	Hub     int
+	Latency float64
 	// Load is in order of time. Before the first there is none.
 	Load []Load
 }
@@ -100,8 +112,8 @@ func (p Platform) hasBandwidth() bool {
 	return slices.ContainsFunc(p.Processors, func(processor Processor) bool { return processor.Bandwidth > 0 })
 }
 
-func (p Platform) check() error {
-	isAmount := func(value float64) bool { return value >= 0 && !math.IsInf(value, 1) }
+// Check reports what is out of range or does not fit together.
+func (p Platform) Check() error {
 	if len(p.Processors) < 1 || len(p.Processors) > MaxProcessors {
 		return fmt.Errorf("a platform has from 1 to %d processors, and not %d", MaxProcessors, len(p.Processors))
 	}
@@ -118,5 +130,5 @@ func (p Platform) check() error {
 		}
 		seen[processor.Name] = true
 	}
-	return p.checkNodes()
+	return cmp.Or(p.checkNodes(), p.checkNetwork())
 }

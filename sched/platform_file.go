@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 
+	"github.com/pathtune/pathtune/internal/suggest"
 	"github.com/pathtune/pathtune/internal/textfile"
 )
 
@@ -19,7 +21,16 @@ type platformFile struct {
 		processorEntry
 		Processors *int
 		Load       loadEntry
+		Hub        string
+		Latency    float64
 	}
+	Hubs  []Hub
+	Lines []struct {
+		From, To                string
+		Capacity, Latency, Load float64
+	}
+	Routes      [][]string
+	SwitchDelay float64 `json:"switch_delay"`
 }
 
 type processorEntry struct {
@@ -62,7 +73,7 @@ func ReadPlatform(name string, r io.Reader) (Platform, error) {
 	}
 	platform, err := file.platform()
 	if err == nil {
-		err = platform.check()
+		err = platform.Check()
 	}
 	if err != nil {
 		return Platform{}, fmt.Errorf("%s: %w", name, err)
@@ -70,8 +81,41 @@ func ReadPlatform(name string, r io.Reader) (Platform, error) {
 	return platform, nil
 }
 
+// joinHubs looks up the hubs that nodes, lines and routes name.
+func (f platformFile) joinHubs(platform *Platform) (fault error) {
+	index := map[string]int{}
+	for i, hub := range f.Hubs {
+		if _, isRepeated := index[hub.Name]; isRepeated || hub.Name == "" {
+			return fmt.Errorf("hub %d needs a name of its own, and %q is not one", i, hub.Name)
+		}
+		index[hub.Name] = i
+	}
+	find := func(name string) int {
+		if _, isKnown := index[name]; !isKnown {
+			fault = cmp.Or(fault, fmt.Errorf("there is no hub %q%s", name, suggest.Nearest(name, maps.Keys(index))))
+		}
+		return index[name]
+	}
+	for i, node := range f.Nodes {
+		if node.Hub != "" || len(f.Hubs) > 1 {
+			platform.Nodes[i].Hub = find(node.Hub)
+		}
+	}
+	for _, line := range f.Lines {
+		platform.Lines = append(platform.Lines, Line{find(line.From), find(line.To), line.Capacity, line.Latency, line.Load})
+	}
+	for _, names := range f.Routes {
+		route := make([]int, len(names))
+		for i, name := range names {
+			route[i] = find(name)
+		}
+		platform.Routes = append(platform.Routes, route)
+	}
+	return fault
+}
+
 func (f platformFile) platform() (Platform, error) {
-	platform := Platform{Latency: f.Latency}
+	platform := Platform{Latency: f.Latency, Hubs: f.Hubs, SwitchDelay: f.SwitchDelay}
 	if f.Nodes != nil && f.Processors != nil {
 		return platform, errors.New(`a platform has either "processors" or "nodes"`)
 	}
@@ -80,10 +124,10 @@ func (f platformFile) platform() (Platform, error) {
 		if count < 1 || count > MaxProcessors-len(f.Processors) {
 			return platform, fmt.Errorf("node %d needs 1 or more processors, and all together have at most %d", i, MaxProcessors)
 		}
-		platform.Nodes = append(platform.Nodes, Node{Processors: count, Load: node.Load})
+		platform.Nodes = append(platform.Nodes, Node{Name: cmp.Or(node.Name, fmt.Sprint("n", i)), Processors: count, Latency: node.Latency, Load: node.Load})
 		for processor := range count {
 			entry := node.processorEntry
-			entry.Name = fmt.Sprintf("%s/%d", cmp.Or(node.Name, fmt.Sprint("n", i)), processor)
+			entry.Name = fmt.Sprintf("%s/%d", platform.Nodes[i].Name, processor)
 			f.Processors = append(f.Processors, entry)
 		}
 	}
@@ -93,5 +137,5 @@ func (f platformFile) platform() (Platform, error) {
 		}
 		platform.Processors = append(platform.Processors, Processor{cmp.Or(given.Name, fmt.Sprint("p", i)), *cmp.Or(given.Speed, new(0.0)), *cmp.Or(given.Bandwidth, new(0.0))})
 	}
-	return platform, nil
+	return platform, f.joinHubs(&platform)
 }

@@ -13,9 +13,6 @@ import (
 // newProblem returns the flat form of a workload on a platform, and the job that each of its tasks is.
 // Unless the algorithm molds, every task takes one processor.
 func newProblem(w *taskgraph.Workload, platform Platform, molds bool) (*core.Problem, []int, error) {
-	if err := platform.check(); err != nil {
-		return nil, nil, err
-	}
 	jobs, err := w.Order()
 	if err != nil {
 		return nil, nil, err

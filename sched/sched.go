@@ -7,6 +7,7 @@ package sched
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
@@ -32,6 +33,8 @@ type Schedule struct {
 	Optimal    bool
 	// Layers is nil unless the schedule is that of anticipated.
 	Layers []Layer
+	// Transfers is nil unless a master sends the input files. Then it has all of them, in order.
+	Transfers []Transfer
 }
 
 // Layer is some jobs that do not depend on each other, and that all end before those of the next layer start.
@@ -52,6 +55,29 @@ type Slot struct {
 
 // Run schedules a workload. If the context ends first, it returns the best complete schedule that it can give at once.
 func Run(ctx context.Context, workload *taskgraph.Workload, platform Platform, options Options) (*Schedule, error) {
+	if err := platform.Check(); err != nil {
+		return nil, err
+	}
+	if platform.hasNetwork() {
+		return nil, errors.New("the platform's hubs, nodes' latencies and switch delay are modelled only for placing the ranks of MPI programs")
+	}
+	var s *Schedule
+	var err error
+	if SendsFiles(workload, options.Algorithm) {
+		s, err = sendFiles(ctx, workload, platform, options.Algorithm)
+	} else {
+		s, err = withEdges(ctx, workload, platform, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := Validate(workload, platform, s); err != nil {
+		return nil, fmt.Errorf("%s made a faulty schedule: %w", cmp.Or(options.Algorithm, Algorithms()[0]), err)
+	}
+	return s, nil
+}
+
+func withEdges(ctx context.Context, workload *taskgraph.Workload, platform Platform, options Options) (*Schedule, error) {
 	algorithm, family, err := findAlgorithm(options.Algorithm)
 	if err != nil {
 		return nil, err
@@ -76,11 +102,7 @@ func Run(ctx context.Context, workload *taskgraph.Workload, platform Platform, o
 	if result.LowerBound == 0 || p.HasNodes() {
 		result.LowerBound = lowerBound(p, result)
 	}
-	s := newSchedule(p, jobs, result)
-	if err := Validate(workload, platform, s); err != nil {
-		return nil, fmt.Errorf("%s made a faulty schedule: %w", algorithm.Name, err)
-	}
-	return s, nil
+	return newSchedule(p, jobs, result), nil
 }
 
 func newSchedule(p *core.Problem, jobs []int, result core.Result) *Schedule {

@@ -184,7 +184,7 @@ func TestLargeAndStoppedSchedulesAreValid(t *testing.T) {
 	cancel()
 	for seed := range uint64(12) {
 		w, platform := layered(seed, 300), sched.Uniform(2+int(seed))
-		for _, algorithm := range sched.Algorithms() {
+		for _, algorithm := range sched.Algorithms(sched.Sequential, sched.Moldable, sched.Layered) {
 			stopped := schedule(ended, t, w, platform, algorithm)
 			if algorithm != "best" && algorithm != "exact" && stopped.LowerBound > schedule(t.Context(), t, w, platform, algorithm).Makespan {
 				t.Errorf("seed %d, %s: the lower bound %v is too high", seed, algorithm, stopped.LowerBound)

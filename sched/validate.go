@@ -40,7 +40,36 @@ func Validate(w *taskgraph.Workload, platform Platform, s *Schedule) error {
 			}
 		}
 	}
-	return validateEdges(w, platform, s, tolerance)
+	return cmp.Or(validateEdges(w, platform, s, tolerance), validateTransfers(w, platform, s, tolerance))
+}
+
+// validateTransfers checks that the master sends one file at a time, and that each task has its inputs.
+func validateTransfers(w *taskgraph.Workload, platform Platform, s *Schedule, tolerance float64) error {
+	if s.Transfers == nil {
+		return nil
+	}
+	port, arrivals := 0.0, make(map[[2]int]float64, len(s.Transfers))
+	for i, t := range s.Transfers {
+		if t.File < 0 || t.File >= len(w.Files) || t.Processor < 0 || t.Processor >= len(platform.Processors) {
+			return fmt.Errorf("transfer %d is of no file, or to no processor", i)
+		}
+		takes := platform.Latency + w.Files[t.File].Size/cmp.Or(platform.Processors[t.Processor].Bandwidth, 1)
+		if !(t.Start >= port-tolerance) || !(math.Abs(t.Finish-t.Start-takes) <= tolerance) {
+			return fmt.Errorf("the file %q is sent from %v to %v; it takes %v, and the port is free from %v", w.Files[t.File].Name, t.Start, t.Finish, takes, port)
+		}
+		if _, isThere := arrivals[[2]int{t.File, t.Processor}]; !isThere {
+			arrivals[[2]int{t.File, t.Processor}] = t.Finish
+		}
+		port = t.Finish
+	}
+	for i, job := range w.Jobs {
+		for _, file := range job.Inputs {
+			if arrival, isSent := arrivals[[2]int{file, s.Slots[i].Processors[0]}]; !isSent || s.Slots[i].Start < arrival-tolerance {
+				return fmt.Errorf("task %q starts at %v, before its processor has the file %q", job.ID, s.Slots[i].Start, w.Files[file].Name)
+			}
+		}
+	}
+	return nil
 }
 
 func validateSlot(job taskgraph.Job, slot Slot, platform Platform, nodeOf []int, tolerance float64) error {

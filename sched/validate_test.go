@@ -77,3 +77,24 @@ func TestBadPlatforms(t *testing.T) {
 		}
 	}
 }
+
+func TestValidatorChecksThePortAndTheFiles(t *testing.T) {
+	w, platform := workload("a1 b1"), sched.Uniform(2)
+	w.Files, w.Jobs[0].Inputs, w.Jobs[1].Inputs, platform.Processors[1].Bandwidth = []taskgraph.File{{Name: "f", Size: 4}}, []int{0}, []int{0}, 2
+	sent := func(processor int, start, finish float64) sched.Transfer {
+		return sched.Transfer{Processor: processor, Start: start, Finish: finish}
+	}
+	for want, transfers := range map[string][]sched.Transfer{
+		"":                    {sent(0, 0, 4), sent(1, 4, 6)},
+		"port is free from 4": {sent(0, 0, 4), sent(1, 3, 5)},
+		"it takes 2":          {sent(0, 0, 4), sent(1, 4, 5)},
+		`"b" starts at 6`:     {sent(0, 0, 4)},
+		`"a" starts at 4`:     {sent(1, 0, 2), sent(0, 2, 6)},
+		"to no processor":     {sent(2, 0, 4)},
+	} {
+		err := sched.Validate(w, platform, &sched.Schedule{Slots: []sched.Slot{slot(4, 5, 0), slot(6, 7, 1)}, Makespan: 7, Transfers: transfers})
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,8 +37,8 @@ Ctrl-C during the search prints the best plan so far.`,
 	addWord(cmd, &options.Ties, "ties", "how the path method treats several critical paths", word("coupled", advisor.Coupled), word("separate", advisor.Separate))
 	addFlag(cmd, &options.Rounds, flagSpec{"iterate", "N|all", "1", "how many rounds of the path method"}, parseCountOrAll, "all")
 	addWord(cmd, &findSolver, "solver", "auto takes CLP where it is installed", word("auto", always(lp.Auto())), word("gonum", always(lp.Gonum())), word("clp", lp.CLP))
-	algorithm := cmd.Flags().String("reschedule", "", "take turns with scheduling anew, by this `ALGORITHM` of the schedule command")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("reschedule", cobra.FixedCompletions(sched.Algorithms(), cobra.ShellCompDirectiveNoFileComp)))
+	algorithm := new("")
+	addAlgorithm(cmd, algorithm, flagSpec{"reschedule", "ALGORITHM", "", "take turns with scheduling anew, by this algorithm of the schedule command"})
 	path := cmd.Flags().StringP("output", "o", "", "with --reschedule, write the graph with its new schedule to this `FILE`")
 	models, evolutionFor := addModels(cmd), addEvolution(cmd)
 	input.asWritten = models.around(input.asWritten)
@@ -52,7 +50,7 @@ Ctrl-C during the search prints the best plan so far.`,
 			}
 			cobra.CheckErr(cmd.Flags().Set("reschedule", sched.Algorithms()[0]))
 		}
-		evolution, err := evolutionFor(strings.ToLower(*algorithm))
+		evolution, err := evolutionFor(*algorithm)
 		if err != nil {
 			return err
 		}
@@ -99,19 +97,23 @@ type adviseFunc func(context.Context, *trace.Run, advisor.Options) (*advisor.Pla
 
 // chooseAdvisor returns how to read and how to advise. The loop places the run itself.
 func chooseAdvisor(input *scopedInput, algorithm string, evolution *sched.Evolution, outputPath string) (func() (*trace.Run, error), adviseFunc, error) {
-	switch algorithm = strings.ToLower(algorithm); {
+	switch {
 	case !input.cmd.Flags().Changed("reschedule") && outputPath == "":
 		return input.read, advisor.Advise, nil
 	case !input.cmd.Flags().Changed("reschedule"):
 		return nil, nil, errors.New("-o writes the schedule of --reschedule; redirect the output to keep the advice")
-	case !slices.Contains(sched.Algorithms(), algorithm):
-		return nil, nil, fmt.Errorf("--reschedule must be one of %s", strings.Join(sched.Algorithms(), ", "))
 	}
 	r, err := input.platform.rescheduling(algorithm)
-	return input.asWritten, func(ctx context.Context, run *trace.Run, options advisor.Options) (*advisor.Plan, error) {
-		r.Platform, r.Scheduler.Evolution = input.platform.suited(r.Platform, run), evolution
-		return advisor.AdviseAndReschedule(ctx, run, options, r)
-	}, err
+	return func() (*trace.Run, error) {
+			run, err := input.asWritten()
+			if err != nil {
+				return nil, err
+			}
+			return input.platform.staged(input.cmd, run, algorithm)
+		}, func(ctx context.Context, run *trace.Run, options advisor.Options) (*advisor.Plan, error) {
+			r.Platform, r.Scheduler.Evolution = input.platform.suited(r.Platform, run), evolution
+			return advisor.AdviseAndReschedule(ctx, run, options, r)
+		}, err
 }
 
 func always(solver lp.Solver) func() (lp.Solver, error) {

@@ -58,7 +58,7 @@ func readFile[T any](path string, read func(name string, r io.Reader) (T, error)
 
 func checkGraphOutput(path string, inputs ...string) error {
 	if path == "-" {
-		return errors.New("the graph needs a file, since standard output has the result")
+		return errors.New("this output needs a file, since standard output has the result")
 	}
 	return checkOutput(path, inputs...)
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func generateCommand() *cobra.Command {
-	return groupCommand("generate KIND", "Make up an input of any size", append([]*cobra.Command{generateMPICommand(), generateOptSchedCommand()}, generateMoldableCommands()...)...)
+	return groupCommand("generate KIND", "Make up an input of any size", append([]*cobra.Command{generateMPICommand(), generateOptSchedCommand(), generateFilesCommand()}, generateMoldableCommands()...)...)
 }
 
 // groupCommand makes a command that only chooses one of its children.

@@ -16,6 +16,12 @@ func addInput(cmd *cobra.Command) func() (*trace.Run, error) {
 		}
 		return nil
 	}
+	read := addReading(cmd)
+	return func() (*trace.Run, error) { return read(cmd.Flags().Arg(0)) }
+}
+
+// addReading adds the flags for reading inputs, and returns what reads one.
+func addReading(cmd *cobra.Command) func(path string) (*trace.Run, error) {
 	var options trace.Options
 	formats := []meaning[trace.Format]{word("auto", trace.Format(""))}
 	for _, format := range trace.Formats() {
@@ -25,14 +31,14 @@ func addInput(cmd *cobra.Command) func() (*trace.Run, error) {
 	cmd.Flags().StringVar(&options.DAG, "dag", "", "a Nextflow run's DAG `FILE`, as DOT, Mermaid or HTML (default: the one beside the trace)")
 	cmd.Flags().BoolVar(&options.WholeRun, "whole-run", false, "include MPI_Init, MPI_Finalize and the code outside them")
 	addFlag(cmd, &options.EagerLimit, flagSpec{"eager-limit", "BYTES", fmt.Sprint(trace.DefaultEagerLimit>>10, "KiB"), "a larger send waits for its receive"}, parseSize)
-	return func() (*trace.Run, error) {
+	return func(path string) (*trace.Run, error) {
 		if options.EagerLimit == 0 {
 			options.EagerLimit = -1
 		}
 		progress, done := startProgress(cmd, "reading", true)
 		defer done()
 		options.Progress = progress
-		run, err := trace.Read(cmd.Context(), cmd.Flags().Arg(0), options)
+		run, err := trace.Read(cmd.Context(), path, options)
 		return run, asInputError(err)
 	}
 }

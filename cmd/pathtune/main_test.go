@@ -126,7 +126,7 @@ func TestDocsShowTrueOutput(t *testing.T) {
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {
-	for _, command := range []string{"advise", "whatif", "path", "curve", "balance", "inspect", "export", "generate", "generate mpi", "schedule", "generate optsched", "bench", "bench advice", "bench schedulers", "bench optsched", "bench merge", "completion", "fit", "generate fft", "generate strassen", "generate daggen", "bench emts"} {
+	for _, command := range []string{"advise", "whatif", "path", "curve", "balance", "inspect", "export", "generate", "generate mpi", "schedule", "generate optsched", "bench", "bench advice", "bench schedulers", "bench optsched", "bench merge", "completion", "fit", "generate fft", "generate strassen", "generate daggen", "bench emts", "generate files", "bench files", "bench placement"} {
 		_, examples, _ := strings.Cut(output(t, append(strings.Fields(command), "--help")...), "Examples:")
 		if !strings.Contains(examples, "pathtune "+command) {
 			t.Errorf("%s has no example", command)

@@ -1,74 +1,137 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/ranks"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
 )
 
+// scheduling is the schedule command's flags.
+type scheduling struct {
+	cmd             *cobra.Command
+	algorithm, path string
+	read            func(path string) (*trace.Run, error)
+	output          func() report.Output
+	startSearch     func() (context.Context, context.CancelFunc)
+	platform        *platformFlags
+	models          *modelFlags
+	evolutionFor    func(algorithm string) (*sched.Evolution, error)
+	ranks           *rankFlags
+}
+
 func scheduleCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "schedule INPUT",
-		Short: "Place a graph's tasks on processors",
-		Long:  "Any schedule that the input has is ignored. Without --processors or --platform, it keeps its number of processors.",
+		Use:   "schedule INPUT...",
+		Short: "Place a graph's tasks on processors, or the ranks of MPI programs on nodes",
+		Long: `Any schedule that a graph has is ignored. Without --processors or --platform, it keeps its number of processors.
+MPI traces, one for each program, have their ranks placed on the nodes of --platform.
+
+` + algorithmHelp() + "\n  For ranks: " + strings.Join(ranks.Algorithms[1:], ", "),
 		Example: `  pathtune schedule testdata/pipeline.dot --processors 2 --algorithm exact
   pathtune schedule testdata/pipeline.dot --processors 1,2,4,8
-  pathtune schedule testdata/strassen.json --platform grelon --algorithm emts10 --model model2`,
+  pathtune schedule testdata/strassen.json --platform grelon --algorithm emts10 --model model2
+  pathtune schedule testdata/sweep.json --algorithm duration+readiness
+  pathtune schedule testdata/climate testdata/tachyon --platform testdata/cluster-v1.json --rankfile ranks`,
+		Args: cobra.MinimumNArgs(1),
 	}
-	var algorithm string
-	read, output, startSearch := addInput(cmd), addOutput(cmd), addTimeLimit(cmd)
-	flags := addPlatform(cmd, "schedule on this many equal processors; a list such as 2,4,8 compares them")
-	addWord(cmd, &algorithm, "algorithm", "how to schedule", algorithmWords()...)
-	models, evolutionFor := addModels(cmd), addEvolution(cmd)
-	read = models.around(read)
-	path := cmd.Flags().StringP("output", "o", "", "write the scheduled graph to this `FILE`, as JSON or by its name as .dot")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if err := checkGraphOutput(*path, args[0], flags.path, models.path); err != nil {
-			return err
-		}
-		evolution, err := evolutionFor(algorithm)
-		if err != nil {
-			return err
-		}
-		platforms, err := flags.platforms()
-		if err != nil {
-			return err
-		}
-		run, err := read()
-		if err != nil {
-			return err
-		}
-		if platforms == nil {
-			own, err := advisor.PlatformOf(run)
-			if platforms = append(platforms, own); err != nil {
-				return aboutInput(cmd, err)
-			}
-		}
-		var all []report.Scheduled
-		var stopped []trace.Warning
-		placed := map[*sched.Schedule]*trace.Run{}
-		for _, platform := range platforms {
-			platform = flags.suited(platform, run)
-			ctx, stop := startSearch()
-			schedule, next, err := advisor.Reschedule(ctx, run, advisor.Rescheduling{Platform: platform, Scheduler: sched.Options{Algorithm: algorithm, Seed: flags.seed, Evolution: evolution}})
-			if ctx.Err() != nil && err == nil && !schedule.Optimal {
-				stopped = []trace.Warning{{Code: "search_stopped", Count: 1, Message: "the search was stopped; this is the best schedule found until then"}}
-			}
-			if stop(); err != nil {
-				return aboutInput(cmd, err)
-			}
-			all, placed[schedule] = append(all, report.Scheduled{Schedule: schedule, Platform: platform}), next
-		}
-		chosen := placed[report.Enough(all).Schedule]
-		if err := writeGraph(cmd, *path, chosen); err != nil {
-			return err
-		}
-		return asInputError(report.Schedules(output(), run, algorithm, all, slices.Concat(chosen.Warnings, stopped)))
-	}
+	s := &scheduling{cmd: cmd, read: addReading(cmd), output: addOutput(cmd), startSearch: addTimeLimit(cmd)}
+	s.platform = addPlatform(cmd, "schedule on this many equal processors; a list such as 2,4,8 compares them")
+	addAlgorithm(cmd, &s.algorithm, flagSpec{"algorithm", "NAME", sched.Algorithms()[0], "how to schedule"}, ranks.Algorithms[1:]...)
+	s.models, s.evolutionFor, s.ranks = addModels(cmd), addEvolution(cmd), addRankFlags(cmd)
+	cmd.Flags().StringVarP(&s.path, "output", "o", "", "write the scheduled graph to this `FILE`, as JSON or by its name as .dot")
+	cmd.RunE = func(_ *cobra.Command, inputs []string) error { return s.run(inputs) }
 	return cmd
+}
+
+func (s *scheduling) run(inputs []string) error {
+	if err := checkGraphOutput(s.path, inputs[0], s.platform.path, s.models.path); err != nil {
+		return err
+	}
+	platforms, err := s.platform.platforms()
+	if err != nil {
+		return err
+	}
+	if slices.Contains(ranks.Algorithms[1:], s.algorithm) || firstGiven(s.cmd, rankFlagNames...) != "" || len(inputs) > 1 {
+		return s.placeRanks(inputs, nil, platforms)
+	}
+	run, err := s.read(inputs[0])
+	switch {
+	case err != nil:
+		return err
+	case run.Pinned && s.platform.path != "" && s.algorithm == ranks.Algorithms[0]:
+		return s.placeRanks(inputs, []*trace.Run{run}, platforms)
+	case run.Pinned:
+		return aboutInput(s.cmd, fmt.Errorf("%w; with --platform and the default algorithm, whole ranks are placed on its nodes", advisor.ErrPinned))
+	}
+	run, err = s.models.around(func() (*trace.Run, error) { return s.platform.staged(s.cmd, run, s.algorithm) })()
+	if err != nil {
+		return err
+	}
+	return s.scheduleTasks(run, platforms)
+}
+
+// placeRanks reads the inputs that are not among the runs yet.
+func (s *scheduling) placeRanks(inputs []string, runs []*trace.Run, platforms []sched.Platform) error {
+	if err := s.ranks.check(s.algorithm, inputs, len(platforms)); err != nil {
+		if len(inputs) > 1 {
+			return fmt.Errorf("several inputs are programs whose ranks are placed: %w", err)
+		}
+		return err
+	}
+	for _, path := range inputs[len(runs):] {
+		run, err := s.read(path)
+		if err != nil {
+			return err
+		} else if run.Workflow != nil {
+			return inputError{errors.New(path + ": a workflow has no ranks to place")}
+		}
+		runs = append(runs, run)
+	}
+	if err := s.ranks.setUp(s.platform.suited(platforms[0], runs[0]), runs); err != nil {
+		return asInputError(err)
+	}
+	return asInputError(s.ranks.place(s.output(), s.startSearch, s.algorithm, s.platform.seed, runs))
+}
+
+func (s *scheduling) scheduleTasks(run *trace.Run, platforms []sched.Platform) error {
+	evolution, err := s.evolutionFor(s.algorithm)
+	if err != nil {
+		return err
+	}
+	if platforms == nil {
+		own, err := advisor.PlatformOf(run)
+		if platforms = append(platforms, own); err != nil {
+			return aboutInput(s.cmd, err)
+		}
+	}
+	var all []report.Scheduled
+	var stopped []trace.Warning
+	placed := map[*sched.Schedule]*trace.Run{}
+	for _, platform := range platforms {
+		platform = s.platform.suited(platform, run)
+		ctx, stop := s.startSearch()
+		schedule, next, err := advisor.Reschedule(ctx, run, advisor.Rescheduling{Platform: platform, Scheduler: sched.Options{Algorithm: s.algorithm, Seed: s.platform.seed, Evolution: evolution}})
+		if ctx.Err() != nil && err == nil && !schedule.Optimal {
+			stopped = []trace.Warning{{Code: "search_stopped", Count: 1, Message: "the search was stopped; this is the best schedule found until then"}}
+		}
+		if stop(); err != nil {
+			return aboutInput(s.cmd, err)
+		}
+		all, placed[schedule] = append(all, report.Scheduled{Schedule: schedule, Platform: platform}), next
+	}
+	chosen := placed[report.Enough(all).Schedule]
+	if err := writeGraph(s.cmd, s.path, chosen); err != nil {
+		return err
+	}
+	return asInputError(report.Schedules(s.output(), run, s.algorithm, all, slices.Concat(chosen.Warnings, stopped)))
 }

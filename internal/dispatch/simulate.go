@@ -10,18 +10,9 @@ import (
 // Queueing names the time for which a job waited although its inputs and its cores were there.
 const Queueing = "(queueing)"
 
-// QueueingSite returns the site of that time, which it adds if the calls lack it. Their lists are not written to.
+// QueueingSite returns the site of that time, which it adds if the calls lack it.
 func QueueingSite(calls *taskgraph.CallTree) int {
-	queueing := taskgraph.Function{Name: Queueing, Kind: taskgraph.Overhead}
-	function := slices.Index(calls.Functions, queueing)
-	if function < 0 {
-		function, calls.Functions = len(calls.Functions), append(slices.Clip(calls.Functions), queueing)
-	}
-	site := slices.IndexFunc(calls.Sites, func(s taskgraph.Site) bool { return s.Function == function })
-	if site < 0 {
-		site, calls.Sites = len(calls.Sites), append(slices.Clip(calls.Sites), taskgraph.Site{Function: function, Caller: taskgraph.None})
-	}
-	return site
+	return calls.SiteOf(taskgraph.Function{Name: Queueing, Kind: taskgraph.Overhead})
 }
 
 // Idleness returns for each patient job how long it waits after its dependencies and all in its way have ended.

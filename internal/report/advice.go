@@ -35,6 +35,7 @@ type advice struct {
 func (a advice) document() *document {
 	d := a.begin()
 	a.sayLimits(d)
+	a.sayLink(d)
 	switch {
 	case len(a.Recommendations) == 0 && a.Loop != nil:
 		d.say("Tune nothing. %s", a.outcome(a.Prediction))

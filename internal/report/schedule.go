@@ -23,7 +23,7 @@ type Scheduled struct {
 // Schedules writes a schedule. Of several, on more and more processors, it compares all and shows the last worth having.
 func Schedules(out Output, run *trace.Run, algorithm string, all []Scheduled, warnings []trace.Warning) error {
 	workload, _ := run.Workload()
-	return write(out, schedules{wording{run: run}, Enough(all), algorithm, workload.Jobs, all, warnings}, warnings)
+	return write(out, schedules{wording{run: run}, Enough(all), algorithm, workload.Jobs[:len(all[0].Slots)], workload.Files, all, warnings}, warnings)
 }
 
 // Enough returns the first schedule that comes within 5% of the shortest.
@@ -38,6 +38,7 @@ type schedules struct {
 	Scheduled
 	algorithm string
 	jobs      []taskgraph.Job
+	files     []taskgraph.File
 	all       []Scheduled
 	warnings  []trace.Warning
 }
@@ -69,6 +70,9 @@ func (s schedules) document() *document {
 		units.Count(len(s.Platform.Processors), "processor"), units.Percent(s.busy()), verdict)
 	if s.Makespan > 0 {
 		d.draw(s.gantt())
+	}
+	if s.Transfers != nil {
+		s.showTransfers(d)
 	}
 	if s.Layers != nil {
 		s.showLayers(d)
@@ -125,6 +129,7 @@ type scheduleJSON struct {
 	Scaling    []scalingJSON   `json:"scaling"`
 	Placements []placementJSON `json:"placements"`
 	Layers     []layerJSON     `json:"layers"`
+	Transfers  []transferJSON  `json:"transfers"`
 	Warnings   []trace.Warning `json:"warnings"`
 }
 
@@ -147,7 +152,7 @@ func (s Scheduled) scalingJSON() scalingJSON {
 }
 
 func (s schedules) json() scheduleJSON {
-	out := scheduleJSON{scalingJSON: s.scalingJSON(), Unit: optional(s.run.Unit), Algorithm: s.algorithm, Layers: s.layersJSON(), Warnings: listOf(s.warnings)}
+	out := scheduleJSON{scalingJSON: s.scalingJSON(), Unit: optional(s.run.Unit), Algorithm: s.algorithm, Layers: s.layersJSON(), Transfers: s.transfersJSON(), Warnings: listOf(s.warnings)}
 	for _, row := range s.all {
 		out.Scaling = append(out.Scaling, row.scalingJSON())
 	}

@@ -1,0 +1,172 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/pathtune/pathtune/internal/bench"
+	"github.com/pathtune/pathtune/internal/ranks"
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Ranks writes a placement of programs on nodes. The unit is that of their times.
+func Ranks(out Output, algorithm, unit string, a *ranks.Advice) error {
+	return write(out, placedRanks{a, algorithm, unit}, a.Warnings)
+}
+
+type placedRanks struct {
+	*ranks.Advice
+	algorithm, unit string
+}
+
+var limitWords = map[ranks.Limit]string{
+	ranks.ByCPU: "its share of a node", ranks.ByNode: "its node's line", ranks.ByNetwork: "a hub or line", ranks.ByBalance: "its own work and waiting",
+}
+
+func (p placedRanks) document() *document {
+	d, against := &document{}, "filling the nodes in order, as mpirun does"
+	if p.Current != nil {
+		against = "the current placement"
+	}
+	for _, warning := range p.Warnings {
+		if warning.Code == trace.Unreliable {
+			d.say("These figures are unreliable: %s.", warning.Message)
+		}
+	}
+	second := "The replay was interrupted."
+	if gain, ok := p.ReplayedGain(); ok {
+		second = fmt.Sprintf("Replaying the traces there gains %s, so the two are %.1f points apart.", units.Percent(gain), 100*math.Abs(gain-p.Gain()))
+	}
+	d.say("With %s, the model gains %s against %s. %s", p.algorithm, units.Percent(p.Gain()), against, second)
+	change := func(before, after float64) string {
+		return units.Time(before, p.unit) + " → " + units.Time(after, p.unit)
+	}
+	d.show([]string{"Program", "Limited by", "Model", "Replay"}, 2, len(p.Programs), func(i int) []string {
+		after, replayed := p.After.Programs[i], ""
+		if _, ok := p.ReplayedGain(); ok {
+			replayed = change(p.ReplayedBefore[i], p.ReplayedAfter[i])
+		}
+		return []string{p.Programs[i].Name, fmt.Sprintf("rank %d: %s", after.Rank, limitWords[after.Limit]), change(p.Before.Programs[i].Time, after.Time), replayed}
+	})
+	p.showNodes(d)
+	if moved := p.migrations(); p.Current != nil && p.MigrationCost > 0 {
+		d.say("That is %s of %s each, which the gain over %s allows for.", units.Count(moved, "migration"), units.Time(p.MigrationCost, p.unit), units.Time(p.Horizon, p.unit))
+	} else if p.Current != nil {
+		d.say("That is %s, at no cost.", units.Count(moved, "migration"))
+	}
+	d.say("Assumed: the recorded times are those at speed 1, and the programs run side by side for good. The search proves nothing.")
+	return d
+}
+
+func (p placedRanks) migrations() (count int) {
+	for _, program := range p.After.Programs {
+		count += program.Migrations
+	}
+	return count
+}
+
+func (p placedRanks) showNodes(d *document) {
+	var rows [][]string
+	parts := p.Split(p.After.Placement)
+	for index, node := range p.Nodes {
+		for i, nodes := range parts {
+			if list := rangesOf(nodes, int32(index)); list != "" {
+				rows = append(rows, []string{node.Name, p.Programs[i].Name, list})
+			}
+		}
+	}
+	d.show([]string{"Node", "Program", "Ranks"}, 3, len(rows), func(i int) []string { return rows[i] })
+}
+
+// rangesOf lists the ranks on a node, as in "0-3, 7".
+func rangesOf(nodes ranks.Placement, node int32) string {
+	var parts []string
+	for rank := 0; rank < len(nodes); rank++ {
+		first := rank
+		for nodes[first] == node && rank+1 < len(nodes) && nodes[rank+1] == node {
+			rank++
+		}
+		if rank > first {
+			parts = append(parts, fmt.Sprint(first, "-", rank))
+		} else if nodes[first] == node {
+			parts = append(parts, strconv.Itoa(rank))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+type ranksJSON struct {
+	Algorithm    string          `json:"algorithm"`
+	Unit         *string         `json:"unit"`
+	WorkBefore   float64         `json:"work_before"`
+	Work         float64         `json:"work"`
+	Gain         float64         `json:"gain"`
+	ReplayedGain *float64        `json:"replayed_gain"`
+	Programs     []programJSON   `json:"programs"`
+	Warnings     []trace.Warning `json:"warnings"`
+}
+
+type programJSON struct {
+	Input          string      `json:"input"`
+	Priority       float64     `json:"priority"`
+	TimeBefore     float64     `json:"time_before"`
+	Time           float64     `json:"time"`
+	ReplayedBefore *float64    `json:"replayed_before"`
+	Replayed       *float64    `json:"replayed"`
+	Limit          ranks.Limit `json:"limit"`
+	LimitingRank   int         `json:"limiting_rank"`
+	Migrations     int         `json:"migrations"`
+	Nodes          []string    `json:"nodes"`
+}
+
+func (p placedRanks) json() ranksJSON {
+	out := ranksJSON{Algorithm: p.algorithm, Unit: optional(p.unit), WorkBefore: p.Before.Work, Work: p.After.Work, Gain: p.Gain(), Warnings: listOf(p.Warnings)}
+	for i, nodes := range p.Split(p.After.Placement) {
+		after := p.After.Programs[i]
+		program := programJSON{
+			Input: p.Programs[i].Name, Priority: p.Programs[i].Priority, TimeBefore: p.Before.Programs[i].Time, Time: after.Time,
+			Limit: after.Limit, LimitingRank: after.Rank, Migrations: after.Migrations,
+		}
+		if gain, ok := p.ReplayedGain(); ok {
+			out.ReplayedGain, program.ReplayedBefore, program.Replayed = &gain, &p.ReplayedBefore[i], &p.ReplayedAfter[i]
+		}
+		for _, node := range nodes {
+			program.Nodes = append(program.Nodes, p.Nodes[node].Name)
+		}
+		out.Programs = append(out.Programs, program)
+	}
+	return out
+}
+
+func (p placedRanks) csv() [][]string {
+	rows := [][]string{{"input", "rank", "node"}}
+	for _, program := range p.json().Programs {
+		for rank, node := range program.Nodes {
+			rows = append(rows, []string{csvText(program.Input), strconv.Itoa(rank), csvText(node)})
+		}
+	}
+	return rows
+}
+
+// PlacementBench writes the thesis's comparisons.
+func PlacementBench(out Output, summary bench.PlacementSummary) error {
+	return write(out, placementBench{summary, []trace.Warning{}}, nil)
+}
+
+type placementBench struct {
+	bench.PlacementSummary
+	Warnings []trace.Warning `json:"warnings"`
+}
+
+func (b placementBench) json() placementBench { return b }
+func (b placementBench) csv() [][]string      { return tablesCSV(b.Tables) }
+
+func (b placementBench) document() *document {
+	d := &document{}
+	d.say("Work against the best that any search found, as a mean over %s. ± is its 95%% interval.", units.Count(b.Seeds, "seed"))
+	d.showTables(b.Tables)
+	return d
+}
