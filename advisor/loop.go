@@ -40,8 +40,9 @@ type looper struct {
 }
 
 type advised struct {
-	run  *trace.Run
-	plan *Plan
+	run      *trace.Run
+	schedule *sched.Schedule // nil if the run came with its own
+	plan     *Plan
 }
 
 // AdviseAndReschedule advises, applies the plan, schedules again, and repeats until that gains nothing. It does so from the
@@ -49,11 +50,14 @@ type advised struct {
 // in hand is the run's on that platform, or where that does not fit a new one. The plan is never proved best.
 func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r Rescheduling) (*Plan, error) {
 	turn, stop := schedulersTurn(ctx)
-	_, fresh, err := Reschedule(turn, run, r)
+	var fresh advised
+	var err error
+	fresh.schedule, fresh.run, err = Reschedule(turn, run, r)
 	if stop(); err != nil {
 		return nil, err
 	}
-	inHand, err := r.inHand(ctx, run, fresh)
+	start, err := r.inHand(ctx, run, fresh)
+	inHand := start.run
 	if err != nil {
 		return nil, err
 	}
@@ -67,11 +71,11 @@ func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r
 		return nil, err
 	}
 	l.types = graph.Types(options.By)
-	best, err := l.advise(inHand)
+	best, err := l.advise(start)
 	if err != nil {
 		return nil, err
 	}
-	loop := &Loop{Before: inHand, TuningAlone: best.plan.Predicted, ReschedulingAlone: min(l.makespan, fresh.Graph.Makespan())}
+	loop := &Loop{Before: inHand, TuningAlone: best.plan.Predicted, ReschedulingAlone: min(l.makespan, fresh.run.Graph.Makespan())}
 	if best, err = l.iterate(best); err != nil {
 		return nil, err
 	}
@@ -98,30 +102,31 @@ func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r
 
 // inHand returns the run as it is now on the platform. Moldable tasks that do not fit there are scheduled with the cores
 // that they have, so that what other cores gain still shows.
-func (r Rescheduling) inHand(ctx context.Context, run, fresh *trace.Run) (*trace.Run, error) {
+func (r Rescheduling) inHand(ctx context.Context, run *trace.Run, fresh advised) (a advised, err error) {
 	hasMaster := func(run *trace.Run) bool { return slices.Contains(run.Graph.Processors(), sched.Master) }
-	if len(r.Platform.Processors) == 0 && hasMaster(run) == hasMaster(fresh) {
-		return run, nil
-	} else if hasMaster(run) || hasMaster(fresh) { // a schedule with transfers cannot be compared with one without
+	if len(r.Platform.Processors) == 0 && hasMaster(run) == hasMaster(fresh.run) && !hasChangingLoad(run) {
+		return advised{run: run}, nil
+	} else if hasMaster(run) || hasMaster(fresh.run) || len(r.Platform.Processors) == 0 { // schedules with and without these cannot be compared
 		return fresh, nil
 	}
-	placed, err := onPlatform(run, r.Platform)
-	if own := untimed(run); err == nil && placed == nil && isMoldable(own) {
+	a.run, err = onPlatform(run, r.Platform)
+	if own := untimed(run); err == nil && a.run == nil && isMoldable(own) {
 		turn, stop := schedulersTurn(ctx)
 		defer stop()
 		r.Scheduler = sched.Options{Seed: r.Scheduler.Seed}
-		_, placed, err = r.apply(turn, run, own, rigid(own))
+		a.schedule, a.run, err = r.apply(turn, run, own, rigid(own))
 	}
-	return cmp.Or(placed, fresh), err
+	return cmp.Or(a, fresh), err
 }
 
 // conclude puts the plan in terms of the schedule in hand.
 func (l *looper) conclude(plan *Plan, loop *Loop) {
 	plan.Makespan, plan.Model, plan.Optimal, plan.Bound, plan.Loop = l.makespan, Redispatched, false, nil, loop
 	plan.Warnings = slices.DeleteFunc(plan.Warnings, func(w trace.Warning) bool {
-		return w.Code == goalOutOfReach || strings.HasPrefix(w.Code, Obstacle("").Code())
+		return w.Code == goalOutOfReach || w.Code == changingLoad || strings.HasPrefix(w.Code, Obstacle("").Code())
 	})
 	plan.warnOfMissedGoal(l.options)
+	plan.Link = newAnalysis(loop.Before.Graph).link()
 	if plan.Headroom = FindHeadroom(loop.Before); plan.Headroom != nil {
 		plan.findLimits(loop.Before)
 	}
@@ -140,13 +145,33 @@ func schedulersTurn(ctx context.Context) (context.Context, context.CancelFunc) {
 }
 
 // advise keeps a goal and a malus in terms of the schedule in hand.
-func (l *looper) advise(run *trace.Run) (advised, error) {
-	options, ratio := l.options, shareOf(l.makespan, run.Graph.Makespan())
+func (l *looper) advise(a advised) (_ advised, err error) {
+	options, ratio := l.options, shareOf(l.makespan, a.run.Graph.Makespan())
 	if options.Malus = min(1, options.Malus*ratio); options.Goal != nil {
 		options.Goal = new(max(0, 1-(1-*options.Goal)*ratio))
 	}
-	plan, err := Advise(l.ctx, run, options)
-	return advised{run, plan}, err
+	if a.plan, err = Advise(l.ctx, a.run, options); err != nil || a.schedule == nil || !slices.ContainsFunc(l.Platform.Nodes, func(n sched.Node) bool { return n.Load != nil }) {
+		return a, err
+	}
+	// Tuned tasks run at other times, and so meet another load.
+	timed, placement, err := a.schedule.Placed(tuned(l.own, l.types, a.plan), l.Platform)
+	if err != nil {
+		return a, err
+	}
+	after, err := a.run.WithWorkload(timed, placement)
+	if err != nil {
+		return a, err
+	}
+	types := after.Graph.Types(options.By)
+	a.plan.Predicted, a.plan.After = newPool(types, costs{limit: make([]float64, types.Len())}, options.Solver).outcome(nil)
+	if hasChangingLoad(a.run) || hasChangingLoad(after) {
+		a.plan.Floor = a.plan.Predicted
+		for i := range a.plan.Recommendations {
+			a.plan.Recommendations[i].GainAlone = nil
+		}
+	}
+	a.plan.MissesGoal = l.options.Goal != nil && a.plan.Predicted > (1-*l.options.Goal+solverSlack)*l.makespan
+	return a, nil
 }
 
 func (l *looper) isBetter(a, b *Plan) bool {
@@ -162,11 +187,11 @@ func (l *looper) iterate(best advised) (advised, error) {
 	for l.ctx.Err() == nil {
 		l.rounds++
 		turn, stop := schedulersTurn(l.ctx)
-		_, placed, err := l.apply(turn, l.run, l.own, tuned(l.own, l.types, best.plan))
+		schedule, placed, err := l.apply(turn, l.run, l.own, tuned(l.own, l.types, best.plan))
 		if stop(); err != nil {
 			return best, err
 		}
-		next, err := l.advise(placed)
+		next, err := l.advise(advised{run: placed, schedule: schedule})
 		if err != nil || !l.isBetter(next.plan, best.plan) {
 			return best, err
 		}

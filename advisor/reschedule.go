@@ -122,3 +122,15 @@ func ignoredCores(w *taskgraph.Workload, schedule *sched.Schedule) []trace.Warni
 	return []trace.Warning{{Code: "cores_ignored", Count: count, Message: units.Count(count, "task") +
 		" had more cores than the schedule gives processors, for the same time: a processor stands for a whole slot"}}
 }
+
+const changingLoad = "changing_load"
+
+func hasChangingLoad(run *trace.Run) bool {
+	_, work := run.Graph.Arrays()
+	for site := range run.Graph.Calls().Sites {
+		if work.SiteTotal(site) > 0 && run.Graph.Calls().FunctionAt(site).Name == sched.ChangingLoad {
+			return true
+		}
+	}
+	return false
+}

@@ -59,6 +59,10 @@ func ShortFunctions(run *trace.Run) []ShortFunction {
 // warningsOf returns the doubts that hold for any advice on a run.
 func warningsOf(run *trace.Run) []trace.Warning {
 	warnings := slices.Clone(run.Warnings)
+	if hasChangingLoad(run) {
+		warnings = append(warnings, trace.Warning{Code: changingLoad, Count: 1, Message: "the time lost to a changing load is taken to stay as it is, " +
+			"though tuned tasks would meet another load; predictions may be far off without --reschedule and the platform"})
+	}
 	if short := ShortFunctions(run); len(short) > 0 {
 		others := ""
 		if len(short) > 1 {

@@ -51,7 +51,7 @@ func sharingProblem(w *taskgraph.Workload, platform Platform) (*sharing.Problem,
 	switch {
 	case len(w.Dependencies) > 0:
 		return nil, ErrDependent
-	case slices.ContainsFunc(platform.Nodes, func(n Node) bool { return slices.ContainsFunc(n.Load, func(l Load) bool { return l.Share > 0 }) }):
+	case platform.hasLoad():
 		return nil, errors.New("a node's load is not modelled for tasks that share files; lower its speed instead")
 	case (len(w.Jobs)+len(w.Files))*len(platform.Processors) > mostCells:
 		return nil, fmt.Errorf("the tasks and files times the processors are over the limit of %d", mostCells)

@@ -230,8 +230,8 @@ func TestAnticipatedIsValidUnderAnyLoad(t *testing.T) {
 				platform.Nodes[i].Load = append(platform.Nodes[i].Load, sched.Load{From: from, Share: 0.9 * random.Float64()})
 			}
 		}
-		if s := schedule(t.Context(), t, w, platform, "anticipated"); schedule(t.Context(), t, w, platform, "best").Makespan != s.Makespan {
-			t.Errorf("seed %d: best is not anticipated", seed)
+		if s := schedule(t.Context(), t, w, platform, "anticipated"); schedule(t.Context(), t, w, platform, "best").Makespan > s.Makespan {
+			t.Errorf("seed %d: best is worse than anticipated", seed)
 		}
 		if _, err := sched.Run(t.Context(), w, platform, sched.Options{Algorithm: "heft"}); err == nil || !strings.Contains(err.Error(), "load") {
 			t.Errorf("seed %d: heft gives %v", seed, err)

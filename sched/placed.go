@@ -11,21 +11,36 @@ import (
 // Placed returns the workload with the times that it has in this schedule, and the placement.
 // The two compile to a graph that starts each task as early as that order allows.
 func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.Workload, taskgraph.Placement, error) {
-	order, err := w.Order()
+	order, err := s.order(w)
 	if err != nil {
 		return nil, taskgraph.Placement{}, err
 	}
+	placement := s.placement(platform.unloaded(steadyShare), order)
+	timed := s.timed(w, platform, placement)
+	if platform.hasLoad() {
+		addLoad(timed, s.replay(w, platform, order), platform)
+	}
+	if s.Transfers != nil {
+		s.addTransfers(timed, &placement)
+	}
+	return timed, placement, nil
+}
+
+// order has the jobs by their start, and no job before one that it depends on.
+func (s *Schedule) order(w *taskgraph.Workload) ([]int, error) {
+	order, err := w.Order()
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Or(cmp.Compare(s.Slots[a].Start, s.Slots[b].Start), cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish))
 	})
-	placement := platform.Empty()
-	for _, job := range order {
-		first := &placement.Processors[s.Slots[job].Processors[0]]
-		first.Jobs, first.Starts = append(first.Jobs, job), append(first.Starts, s.Slots[job].Start)
-	}
-	timed, lastOn := s.timed(w, platform, placement), slices.Repeat([]int{taskgraph.None}, len(platform.Processors))
+	return order, err
+}
+
+func (s *Schedule) placement(platform Platform, order []int) taskgraph.Placement {
+	placement, lastOn := platform.Empty(), slices.Repeat([]int{taskgraph.None}, len(platform.Processors))
 	for _, job := range order {
 		slot, waitsFor := s.Slots[job], taskgraph.None
+		first := &placement.Processors[slot.Processors[0]]
+		first.Jobs, first.Starts = append(first.Jobs, job), append(first.Starts, slot.Start)
 		for _, p := range slot.Processors { // a placement lists a job once, so its other processors are kept by edges
 			if before := lastOn[p]; before != taskgraph.None && before != waitsFor && (p != slot.Processors[0] || p != s.Slots[before].Processors[0]) {
 				waitsFor, placement.Waits = before, append(placement.Waits, taskgraph.Wait{From: before, To: job})
@@ -33,30 +48,22 @@ func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.
 			lastOn[p] = job
 		}
 	}
-	if s.Transfers != nil {
-		s.addTransfers(timed, &placement)
-	}
 	for i := 1; i < len(s.Layers); i++ {
 		last := slices.MaxFunc(s.Layers[i-1].Jobs, func(a, b int) int { return cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish) })
 		for _, job := range s.Layers[i].Jobs {
 			placement.Waits = append(placement.Waits, taskgraph.Wait{From: last, To: job})
 		}
 	}
-	return timed, placement, nil
+	return placement
 }
 
-// timed is Timed with what only the schedule and the platform know: each job's cores, the load, and the nodes.
+// timed is Timed with what only the schedule and the platform know: each job's cores, and the nodes.
 func (s *Schedule) timed(w *taskgraph.Workload, platform Platform, placement taskgraph.Placement) *taskgraph.Workload {
 	molded := w.WithJobs(make([]taskgraph.Job, len(w.Jobs)))
 	for job, slot := range s.Slots {
 		molded.Jobs[job] = w.OnCores(job, len(slot.Processors))
 	}
 	timed, nodeOf := Timed(molded, placement), platform.nodeOf()
-	for job, slot := range s.Slots {
-		if time := timed.Jobs[job].Time(); time > 0 && slot.Finish-slot.Start > time+1e-9*s.Makespan {
-			timed.Jobs[job] = scaled(timed.Jobs[job], (slot.Finish-slot.Start)/time)
-		}
-	}
 	for i, d := range timed.Dependencies {
 		if s.Layers != nil && nodeOf != nil && nodeOf[s.Slots[d.From].Processors[0]] == nodeOf[s.Slots[d.To].Processors[0]] {
 			timed.Dependencies[i].Delay = 0
@@ -105,9 +112,9 @@ func Timed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Work
 	})
 }
 
-// Untimed undoes Timed, and takes out any transfers, so that a workload can be scheduled again without its platform counting twice.
+// Untimed undoes Timed, and takes out any transfers and load, so that a workload can be scheduled again without its platform counting twice.
 func Untimed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Workload {
-	w, placement = withoutTransfers(w, placement)
+	w, placement = withoutTransfers(withoutLoad(w), placement)
 	return retimed(w, placement, func(job taskgraph.Job, p int) float64 {
 		if job.Durations != nil { // which hold on any platform
 			return 1

@@ -65,8 +65,8 @@ func Run(ctx context.Context, workload *taskgraph.Workload, platform Platform, o
 	var err error
 	if SendsFiles(workload, options.Algorithm) {
 		s, err = sendFiles(ctx, workload, platform, options.Algorithm)
-	} else {
-		s, err = withEdges(ctx, workload, platform, options)
+	} else if s, err = withEdges(ctx, workload, platform, options); err == nil && platform.Nodes != nil && cmp.Or(options.Algorithm, Algorithms()[0]) == Algorithms()[0] {
+		s = onSimplerPlatforms(ctx, workload, platform, options, s)
 	}
 	if err != nil {
 		return nil, err

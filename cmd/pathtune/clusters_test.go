@@ -70,8 +70,10 @@ func TestAStageOfAWorkflow(t *testing.T) {
 // All 40 searches read one database of 5.1 GB, which takes 41 s to send. Their work is 383 s.
 func TestBLAST(t *testing.T) {
 	path := testenv.Shared(t, "traces/workflows/wfformat/v1.3-blast-chameleon-small-001.json")
-	if text := output(t, "advise", path, "--stage", "blastall", "--processors", "24", "--bandwidth", "1Gbit"); !strings.HasPrefix(text, "The master's link limits") {
-		t.Errorf("the advice is:\n%s", text)
+	for _, more := range []string{"--top=3", "--reschedule=best"} {
+		if text := output(t, "advise", path, "--stage", "blastall", "--processors", "24", "--bandwidth", "1Gbit", more); !strings.HasPrefix(text, "The master's link limits") {
+			t.Errorf("the advice is:\n%s", text)
+		}
 	}
 }
 
@@ -158,6 +160,8 @@ func TestExclusiveAndExported(t *testing.T) {
 	if nodes := strings.Join(want.Programs[0].Nodes, " "); strings.Count(nodes, "cedar") != 4 || strings.Count(nodes, "elm") != 2 || strings.Count(nodes, "birch") != 2 {
 		t.Errorf("got %s", nodes)
 	}
+	refusal(t, "schedule", testenv.Data("traffic-v1.json"), "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [{}, {}]}`), "--exclusive",
+		"--current", save(t, "hosts", "n0\nn0\n"), "--migration-cost", "100", "--horizon", "30")
 	exported := save(t, "g.json", output(t, "export", testenv.Data("climate"), "--to", "json"))
 	expect(t, "exported", placeRanks(t, exported, "--platform", cluster, "--exclusive").Gain, want.Gain)
 }

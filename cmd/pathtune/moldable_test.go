@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -159,5 +160,35 @@ func TestBenchEMTS(t *testing.T) {
 		if svg, err := os.ReadFile(filepath.Join(charts, table.Name+".svg")); err != nil || strings.Count(string(svg), "<path") != len(table.Cells) {
 			t.Errorf("the chart of %s lacks intervals: %v", table.Name, err)
 		}
+	}
+}
+
+func TestLoadIsCountedOnce(t *testing.T) {
+	task := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 100}]}`)
+	// Under the second load, 80 are done by 80, and the other 20 take 200.
+	for load, want := range map[string][2]float64{"0.5": {200, 140}, `[{"from": 80, "share": 0.9}]`: {280, 70}} {
+		platform, placed := save(t, "p.json", `{"pathtune": 1, "nodes": [{"load": `+load+`}]}`), filepath.Join(t.TempDir(), "placed.json")
+		a := ask(t, "advise", task, "--platform", platform, "--reschedule", "anticipated")
+		expect(t, load, fmt.Sprintf("%.6g %.6g", a.Makespan, a.Predicted), fmt.Sprint(want[0], want[1]))
+		output(t, "schedule", task, "--platform", platform, "-o", placed)
+		expect(t, "again", math.Round(makespanOf(t, placed, "--platform", platform)), want[0])
+		expect(t, "warned", ask(t, "advise", placed).count("changing_load") > 0, load != "0.5")
+	}
+}
+
+func TestBestIsNotBoundToLayersUnderLoad(t *testing.T) {
+	pair := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 10}, {"id": "b", "duration": 10}]}`)
+	expect(t, "a tie", makespanOf(t, pair, "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [{"load": 0.5}, {"load": 0.5}]}`)), 20.0)
+	alone := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 64, "alpha": 0}]}`)
+	expect(t, "a lone task", makespanOf(t, alone, "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [{"load": 0.1}, {"processors": 8, "speed": 4}]}`)), 2.0)
+}
+
+// z takes no time and comes first on its processor, though later in the file. Behind a, it would hold up b.
+func TestAWrittenScheduleKeepsTasksOfNoLength(t *testing.T) {
+	path := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 5}, {"id": "z", "duration": 0}, {"id": "b", "duration": 4}], "edges": [{"from": "z", "to": "b"}]}`)
+	for _, algorithm := range []string{"best", "heft", "mcp", "etf"} {
+		placed := filepath.Join(t.TempDir(), "placed.json")
+		want := makespanOf(t, path, "--processors", "2", "--algorithm", algorithm, "-o", placed)
+		expect(t, algorithm, ask(t, "inspect", placed).Makespan, want)
 	}
 }

@@ -156,6 +156,9 @@ func (f *rankFlags) place(out report.Output, startSearch func() (context.Context
 	ctx, stop = signal.NotifyContext(f.cmd.Context(), os.Interrupt)
 	defer stop()
 	advice := p.Advise(ctx, runs, placement)
+	if p.Exclusive && advice.After.Excess > 0 {
+		return inputError{errors.New("no placement was found that gives each rank a processor and does any work; the migrations may take longer than the horizon")}
+	}
 	if wasStopped {
 		advice.Warnings = append(advice.Warnings, trace.Warning{Code: "search_stopped", Count: 1, Message: "the search was stopped; this is the best placement found until then"})
 	}

@@ -19,7 +19,7 @@ func (a advice) sayLink(d *document) {
 		verdict = "The master's link limits the run more than code does."
 	}
 	d.say("%s The link is busy %s of the time. In this schedule, halving the time of all transfers would gain %s, and that of all code %s.",
-		verdict, percentOf(a.Link.Busy, a.pathLength()), units.Percent(a.Link.HalvedLink), units.Percent(a.Link.HalvedCode))
+		verdict, percentOf(a.Link.Busy, a.Makespan), units.Percent(a.Link.HalvedLink), units.Percent(a.Link.HalvedCode))
 }
 
 type linkJSON struct {

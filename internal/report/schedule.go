@@ -66,7 +66,11 @@ func (s schedules) document() *document {
 	if s.algorithm != "best" && slices.Contains(sched.Algorithms(sched.Sequential), s.algorithm) && slices.ContainsFunc(s.jobs, func(job taskgraph.Job) bool { return job.Scaling != nil }) {
 		verdict = "With one processor for each task, n" + verdict[1:] + " These are moldable, and best would give them more."
 	}
-	d.say("With %s, %s take %s on %s, busy %s of the time. %s", s.algorithm, units.Count(len(s.jobs), "task"), s.time(s.Makespan),
+	verb := "take"
+	if len(s.jobs) == 1 {
+		verb = "takes"
+	}
+	d.say("With %s, %s %s %s on %s, busy %s of the time. %s", s.algorithm, units.Count(len(s.jobs), "task"), verb, s.time(s.Makespan),
 		units.Count(len(s.Platform.Processors), "processor"), units.Percent(s.busy()), verdict)
 	if s.Makespan > 0 {
 		d.draw(s.gantt())

@@ -124,6 +124,9 @@ func placedTasks(r *ingest.Result) []placedTask {
 			tasks[job].processor = name(p.Name)
 			if p.Starts != nil {
 				tasks[job].start = &p.Starts[position]
+				if before := p.Jobs[max(position-1, 0)]; *tasks[job].start < *tasks[before].start || *tasks[job].start == *tasks[before].start && job < before {
+					tasks[job].start = new(math.Nextafter(*tasks[before].start, math.Inf(1))) // a tie would go by the file's order
+				}
 			} else if !inFileOrder {
 				tasks[job].start = new(float64(position))
 			}
