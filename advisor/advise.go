@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -63,6 +64,8 @@ type Plan struct {
 	// Sweeps is how often the search replayed the graph.
 	Sweeps int
 
+	// Runs is nil except from AdviseOnAverage. It has the outcome in each.
+	Runs []RunOutcome
 	// Loop is nil except from AdviseAndReschedule.
 	Loop *Loop
 	// Steps is nil except under PathMethod.
@@ -92,6 +95,10 @@ type Candidate struct {
 
 // Advise finds the best plan. If the context ends first, it returns the best so far, which is not Optimal.
 func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error) {
+	return advise(ctx, run, options, func(types *taskgraph.Types) engine { return engineOf(run, types) })
+}
+
+func advise(ctx context.Context, run *trace.Run, options Options, engineFor func(*taskgraph.Types) engine) (*Plan, error) {
 	plan := &Plan{Prediction: Prediction{Model: Fixed}}
 	diagnosed := make(chan struct{})
 	go func() { // it shares nothing with the search but the graph
@@ -116,8 +123,8 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error)
 		return nil, err
 	}
 	var judge evaluator = p
-	if run.Rules() != nil {
-		d := newDealer(run, p.types)
+	if e := engineFor(p.types); e != nil {
+		d := &dealer{engine: e, makespan: p.makespan}
 		plan.Model, judge, best = Redispatched, d, d.revise(ctx, p, o, best, options.Method)
 		plan.Warnings = append(plan.Warnings, d.doubts(best.changes)...)
 	}

@@ -62,8 +62,8 @@ func GainCurve(ctx context.Context, run *trace.Run, by taskgraph.By, name string
 		return nil, err
 	}
 	p := newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
-	if run.Rules() != nil {
-		return sampleCurve(ctx, run, p, k), nil
+	if e := engineOf(run, types); e != nil {
+		return sampleCurve(ctx, run, p, &dealer{engine: e, makespan: p.makespan}, k), nil
 	}
 	touch := func(share float64) tangent {
 		e := p.evaluate([]change{{k, share}})
@@ -112,9 +112,8 @@ func (p *pool) takeover(before, after taskgraph.Path) (name string) {
 	return name
 }
 
-func sampleCurve(ctx context.Context, run *trace.Run, p *pool, k int) *Curve {
+func sampleCurve(ctx context.Context, run *trace.Run, p *pool, d *dealer, k int) *Curve {
 	const steps = 20
-	d := newDealer(run, p.types)
 	curve := &Curve{Usage: usageOf(p.types, k, timeOn(p.rows[0].path, k)), Makespan: p.makespan, Model: Redispatched, Warnings: warningsOf(run)}
 	for step := range steps + 1 {
 		if share := float64(step) / steps; step%steps == 0 || ctx.Err() == nil {

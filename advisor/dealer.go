@@ -1,78 +1,40 @@
 package advisor
 
 import (
-	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// dealer predicts a workflow's run by having its engine deal the changed tasks again.
+// engine plays a run whose order changes with its times. The graphs that it returns have the run's types as their
+// functions, in the same order, and may have a fixed one more.
+type engine interface {
+	replay(changes []change) float64
+	// ordered returns the unchanged tasks, fixed in the order that the changed ones get.
+	ordered(changes []change) *taskgraph.Types
+	// relaxed returns a graph that no order can beat at any improvements within the limits.
+	relaxed(limit []float64) *taskgraph.Types
+	doubts(changes []change) []trace.Warning
+	// size is the cost of a replay, in tasks.
+	size() int
+}
+
+// engineOf returns nil for a run that keeps its order. The types are those of its graph, or of a variant with other work.
+func engineOf(run *trace.Run, types *taskgraph.Types) engine {
+	if run.Rules() != nil {
+		return newWorkflowEngine(run, types)
+	}
+	return nil
+}
+
+// dealer is the evaluator for a run with an engine.
 type dealer struct {
-	*dispatch.Dispatcher
-	types    *taskgraph.Types
-	makespan float64
-	taskOf   []taskgraph.Task // by job
-	// pieces has the work of all jobs in turn, and piecesEnd where each job's ends.
-	pieces    []taskgraph.TypeTime
-	piecesEnd []int32
-
-	shares    []float64 // scratch by type, zero between uses
-	durations []float64 // scratch by job
-	known     []evaluation
-	deals     int
-}
-
-// newDealer takes the types of the run's graph, or of a variant with other work.
-func newDealer(run *trace.Run, types *taskgraph.Types) *dealer {
-	workload, _ := run.Workload()
-	g := types.Graph()
-	_, work := g.Arrays()
-	d := &dealer{
-		Dispatcher: dispatch.NewEngine(workload, run.Rules()).NewDispatcher(), types: types, makespan: run.Graph.Makespan(),
-		taskOf: make([]taskgraph.Task, g.Len()), pieces: make([]taskgraph.TypeTime, 0, len(work.Time)), piecesEnd: make([]int32, 1, g.Len()+1),
-		shares: make([]float64, types.Len()), durations: make([]float64, g.Len()),
-	}
-	for t := range g.Tasks() {
-		d.taskOf[g.Job(t)] = t
-	}
-	for _, t := range d.taskOf {
-		for k, work := range types.Work(t) {
-			d.pieces = append(d.pieces, taskgraph.TypeTime{Type: k, Time: work.Time})
-		}
-		d.piecesEnd = append(d.piecesEnd, int32(len(d.pieces)))
-	}
-	return d
-}
-
-func (d *dealer) workOf(job int) []taskgraph.TypeTime {
-	return d.pieces[d.piecesEnd[job]:d.piecesEnd[job+1]]
-}
-
-func (d *dealer) setDurations(changes []change) {
-	for _, c := range changes {
-		d.shares[c.typ] = c.share
-	}
-	for job := range d.durations {
-		d.durations[job] = 0
-		for _, piece := range d.workOf(job) {
-			d.durations[job] += float64(piece.Time * (1 - d.shares[piece.Type]))
-		}
-	}
-	for _, c := range changes {
-		d.shares[c.typ] = 0
-	}
-}
-
-func (d *dealer) deal(changes []change) *dispatch.Timetable {
-	d.setDurations(changes)
-	d.deals++
-	return d.Run(d.durations)
+	engine
+	makespan float64 // of the unchanged run
+	known    []evaluation
+	deals    int
 }
 
 func (d *dealer) makespanAt(changes []change) float64 {
@@ -80,7 +42,8 @@ func (d *dealer) makespanAt(changes []change) float64 {
 	if i := slices.IndexFunc(d.known, func(e evaluation) bool { return slices.Equal(e.changes, changes) }); i >= 0 {
 		return d.known[i].makespan
 	}
-	e := evaluation{changes: slices.Clone(changes), makespan: d.deal(changes).Makespan}
+	d.deals++
+	e := evaluation{changes: slices.Clone(changes), makespan: d.replay(changes)}
 	if math.Abs(e.makespan-d.makespan) <= relativeTolerance*d.makespan {
 		e.makespan = d.makespan
 	}
@@ -90,41 +53,28 @@ func (d *dealer) makespanAt(changes []change) float64 {
 
 func (d *dealer) outcome(changes []change) (float64, Breakdown) {
 	types := d.ordered(changes)
-	shares := make([]float64, types.Len())
-	for _, c := range changes {
-		shares[c.typ] = c.share
-	}
 	sweeper := types.NewSweeper()
-	sweeper.Sweep(shares)
+	sweeper.Sweep(sharesOf(changes, types))
 	return d.makespanAt(changes), breakDown(types, sweeper.CriticalPath(), changes)
 }
 
 // isIdle never holds: any task can be in another's way.
 func (d *dealer) isIdle(int) bool { return false }
 
-// doubts warns if the gain hangs on the luck of one order, as shows when all times stray a little.
-func (d *dealer) doubts(changes []change) []trace.Warning {
-	const trials, stray, noteworthy, mostTasks = 8, 0.01, 0.02, 50_000 // with more tasks, luck evens out
-	if len(changes) == 0 || len(d.durations) > mostTasks || d.makespan == 0 {
-		return nil
+func sharesOf(changes []change, types *taskgraph.Types) []float64 {
+	shares := make([]float64, types.Len())
+	for _, c := range changes {
+		shares[c.typ] = c.share
 	}
-	strayed := func(changes []change, seed uint64) float64 {
-		d.setDurations(changes)
-		random := rand.New(rand.NewPCG(seed, 0))
-		for job := range d.durations {
-			d.durations[job] += (d.durations[job] - d.Claims[job].Unheld) * stray * (2*random.Float64() - 1)
-		}
-		return d.Run(d.durations).Makespan
+	return shares
+}
+
+// asFunctions returns calls with a function and a site for each type.
+func asFunctions(types *taskgraph.Types) (calls taskgraph.CallTree) {
+	for k := range types.Len() {
+		f := types.Function(k)
+		f.Name = types.Name(k)
+		calls.Functions, calls.Sites = append(calls.Functions, f), append(calls.Sites, taskgraph.Site{Function: k, Caller: taskgraph.None})
 	}
-	gain := 1 - d.makespanAt(changes)/d.makespan
-	least, most := gain, gain
-	for seed := range uint64(trials) {
-		other := 1 - shareOf(strayed(changes, seed), strayed(nil, seed))
-		least, most = min(least, other), max(most, other)
-	}
-	if max(gain-least, most-gain) <= noteworthy {
-		return nil
-	}
-	return []trace.Warning{{Code: "order_sensitive", Count: 1, Message: fmt.Sprintf(
-		"the gain hangs on the order in which tasks happen to start: with times that stray by 1%%, it lies between %s and %s", units.Percent(least), units.Percent(most))}}
+	return calls
 }

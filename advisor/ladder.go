@@ -31,8 +31,8 @@ func GainLadder(ctx context.Context, run *trace.Run, options Options) (*Ladder, 
 		return nil, err
 	}
 	ladder := &Ladder{Makespan: p.makespan, Model: Fixed, Floor: p.floor().makespan, Warnings: slices.Concat(warningsOf(run), warnings)}
-	if run.Rules() != nil {
-		return ladder, newDealer(run, p.types).climb(ctx, p, options.objective(0).top, ladder)
+	if e := engineOf(run, p.types); e != nil {
+		return ladder, (&dealer{engine: e, makespan: p.makespan}).climb(ctx, p, options.objective(0).top, ladder)
 	}
 	best := selection{makespan: p.makespan, proved: true}
 	for count := 1; count <= options.objective(0).top && best.makespan > ladder.Floor+p.tolerance && best.proved; count++ {

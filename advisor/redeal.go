@@ -183,7 +183,7 @@ func (s *redeal) giveBack() {
 
 // exchange adds, drops and swaps types at their limits, one at a time.
 func (s *redeal) exchange() {
-	p, lastDeal := s.pool, s.deals+max(fewestExchanges, exchangeWork/len(s.durations))
+	p, lastDeal := s.pool, s.deals+max(fewestExchanges, exchangeWork/s.size())
 	savingOf := func(k int) float64 { return p.limit[k] * p.types.Total(k) }
 	candidates := largest(len(p.limit), mostToExchange, func(k int) float64 { return savingOf(k) + p.limit[k]*timeOn(p.rows[0].path, k) })
 	goesOn := func() bool { return s.deals < lastDeal && s.ctx.Err() == nil }

@@ -9,9 +9,9 @@ import (
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
-// regraph builds a graph of the jobs whose functions are the dealer's types, so that a plan means the same on it.
+// regraph builds a graph of the jobs whose functions are the engine's types, so that a plan means the same on it.
 type regraph struct {
-	*dealer
+	*workflowEngine
 	calls    taskgraph.CallTree
 	queueing int // a type
 	edges    *flat.Edges
@@ -19,13 +19,8 @@ type regraph struct {
 	task     []int32 // by job
 }
 
-func (d *dealer) newRegraph() *regraph {
-	r := &regraph{dealer: d, task: make([]int32, len(d.durations))}
-	for k := range d.types.Len() {
-		f := d.types.Function(k)
-		f.Name = d.types.Name(k)
-		r.calls.Functions, r.calls.Sites = append(r.calls.Functions, f), append(r.calls.Sites, taskgraph.Site{Function: k, Caller: taskgraph.None})
-	}
+func (d *workflowEngine) newRegraph() *regraph {
+	r := &regraph{workflowEngine: d, calls: asFunctions(d.types), task: make([]int32, len(d.durations))}
 	r.queueing = dispatch.QueueingSite(&r.calls)
 	edges, _ := d.types.Graph().Arrays()
 	r.edges, r.work = flat.NewEdges(0, len(r.task), len(edges.From)), flat.NewWork(len(r.calls.Sites), len(r.task), len(d.pieces))
@@ -33,7 +28,7 @@ func (d *dealer) newRegraph() *regraph {
 }
 
 // heldWork gives a job's work without the fixed time that it does not spend on its cores.
-func (d *dealer) heldWork(job int32, give func(k int, time float64)) {
+func (d *workflowEngine) heldWork(job int32, give func(k int, time float64)) {
 	unheld := d.Claims[job].Unheld
 	for _, piece := range d.workOf(int(job)) {
 		if unheld > 0 && d.types.Function(piece.Type).Kind != taskgraph.Code {
@@ -72,7 +67,7 @@ func (r *regraph) finish() *taskgraph.Types {
 }
 
 // ordered returns the unchanged tasks, fixed in the order that the engine gives the changed ones.
-func (d *dealer) ordered(changes []change) *taskgraph.Types {
+func (d *workflowEngine) ordered(changes []change) *taskgraph.Types {
 	r, table := d.newRegraph(), d.deal(changes)
 	inTheWay := dispatch.InTheWay(d.Place(table, dispatch.Loose), len(r.task))
 	idle := d.Idleness(table, inTheWay)
@@ -84,7 +79,7 @@ func (d *dealer) ordered(changes []change) *taskgraph.Types {
 
 // relaxed returns a graph that no order can beat at any improvements: the dependencies alone, and beside them
 // a task for each pool and quota, with its work spread evenly. Those that are shorter than the floor are left out.
-func (d *dealer) relaxed(limit []float64) *taskgraph.Types {
+func (d *workflowEngine) relaxed(limit []float64) *taskgraph.Types {
 	r, g := d.newRegraph(), d.types.Graph()
 	loads := make([]map[int]float64, len(d.Pools)+len(d.Quotas))
 	finish, floor := make([]float64, len(r.task)), 0.0

@@ -69,7 +69,7 @@ func warningsOf(run *trace.Run) []trace.Warning {
 			others = fmt.Sprintf(", and %s like it", units.Count(len(short)-1, "other function"))
 		}
 		warnings = append(warnings, trace.Warning{Code: "short_functions", Count: len(short), Message: fmt.Sprintf(
-			"the tracer's own cost inflates %s, with %d calls of %s each%s; record again with the filter from 'export --to scorep-filter'",
+			"the tracer's own cost inflates %s, with %d calls of %s each%s; record again with --functions samples, or in Score-P with the filter from 'export --to scorep-filter'",
 			short[0].Function.Name, short[0].Visits, units.Time(short[0].PerVisit, run.Unit), others)})
 	}
 	return warnings

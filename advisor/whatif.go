@@ -51,19 +51,26 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 		changes = append(changes, change{k, improvement.Share})
 	}
 	slices.SortFunc(changes, byType)
-	prediction := &Prediction{Model: Fixed, Warnings: warningsOf(run)}
-	if run.Rules() == nil || len(scenario.Moves) > 0 { // a move is about one fixed order
-		p := newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
-		prediction.Predicted, prediction.After = p.outcome(changes)
-		if prediction.Makespan = p.makespan; changed != run.Graph {
-			prediction.Makespan = run.Graph.Makespan()
-		}
-		return prediction, nil
+	var e engine
+	if len(scenario.Moves) == 0 { // a move is about one fixed order
+		e = engineOf(run, types)
 	}
-	d := newDealer(run, types)
-	prediction.Predicted, prediction.After = d.outcome(changes)
-	prediction.Makespan, prediction.Model, prediction.Warnings = d.makespan, Redispatched, append(prediction.Warnings, d.doubts(changes)...)
+	prediction, _ := predict(run, types, e, changes)
 	return prediction, nil
+}
+
+// predict takes the types of the run's graph or of a changed one, and an engine that may be nil.
+func predict(run *trace.Run, types *taskgraph.Types, e engine, changes []change) (*Prediction, evaluator) {
+	prediction := &Prediction{Makespan: run.Graph.Makespan(), Model: Fixed, Warnings: warningsOf(run)}
+	var judge evaluator
+	if e == nil {
+		judge = newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
+	} else {
+		judge = &dealer{engine: e, makespan: prediction.Makespan}
+		prediction.Model, prediction.Warnings = Redispatched, append(prediction.Warnings, e.doubts(changes)...)
+	}
+	prediction.Predicted, prediction.After = judge.outcome(changes)
+	return prediction, judge
 }
 
 // rearranged returns the graph with a scenario's balance and network.

@@ -124,6 +124,8 @@ func resolve(folder string, format Format) (string, Format, error) {
 		return filepath.Join(folder, traces[0]), format, nil
 	case len(traces) > 1:
 		return "", "", fmt.Errorf("%s: the folder holds several traces; name one of %s", folder, strings.Join(traces, ", "))
+	case slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.IsDir() && entry.Name() == "spool" }):
+		return "", "", fmt.Errorf("%s: the recording is still running, or was killed; then 'pathtune record --finish %[1]s' writes its trace", folder)
 	case len(namesOf(func(name string) bool { return filepath.Ext(name) == ".cubex" })) > 0:
 		return "", "", fmt.Errorf("%s: the folder holds a Score-P profile but no trace; run again with SCOREP_ENABLE_TRACING=true", folder)
 	}

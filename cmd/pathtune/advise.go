@@ -12,15 +12,17 @@ import (
 	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
 func adviseCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "advise INPUT",
+		Use:   "advise INPUT...",
 		Short: "Say which functions to speed up, by how much, for what gain",
 		Long: `Finds the functions whose tuning shortens the run most, and the least share to take off each.
 --malus, --budget, --goal and --method path lift the default of --top.
+Given several runs of one program, it finds the plan that is best on average.
 Ctrl-C during the search prints the best plan so far.`,
 		Example: `  pathtune advise testdata/climate
   pathtune advise testdata/climate --goal 20% --top 4 --format json
@@ -43,12 +45,16 @@ Ctrl-C during the search prints the best plan so far.`,
 	models, evolutionFor := addModels(cmd), addEvolution(cmd)
 	input.asWritten = models.around(input.asWritten)
 	forbidScope(cmd, "reschedule")
+	cmd.Args = atLeastOneInput
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
 		if models.areGiven() && models.scaling.Model != timemodel.None && !cmd.Flags().Changed("reschedule") {
 			if slices.ContainsFunc(scopeFlags, cmd.Flags().Changed) {
 				return errors.New("time models are for scheduling anew, which takes no phase")
 			}
 			cobra.CheckErr(cmd.Flags().Set("reschedule", sched.Algorithms()[0]))
+		}
+		if len(args) > 1 && (cmd.Flags().Changed("reschedule") || options.By == taskgraph.ByTask) {
+			return errors.New("several runs go neither with scheduling anew nor with --by task")
 		}
 		evolution, err := evolutionFor(*algorithm)
 		if err != nil {
@@ -71,6 +77,9 @@ Ctrl-C during the search prints the best plan so far.`,
 		if err := readLimits(); err != nil {
 			return err
 		}
+		if len(args) > 1 {
+			return adviseOnAverage(input, args, options, startSearch, output())
+		}
 		run, err := read()
 		if err != nil {
 			return err
@@ -91,6 +100,20 @@ Ctrl-C during the search prints the best plan so far.`,
 		return asInputError(report.Advice(output(), run, options, plan))
 	}
 	return cmd
+}
+
+func adviseOnAverage(input *scopedInput, paths []string, options advisor.Options, startSearch func() (context.Context, context.CancelFunc), out report.Output) error {
+	runs, err := input.readEach(paths)
+	if err != nil {
+		return err
+	}
+	ctx, stop := startSearch()
+	defer stop()
+	plan, err := advisor.AdviseOnAverage(ctx, runs, options)
+	if err != nil {
+		return inputError{err}
+	}
+	return asInputError(report.AverageAdvice(out, paths, runs, options, plan))
 }
 
 type adviseFunc func(context.Context, *trace.Run, advisor.Options) (*advisor.Plan, error)

@@ -18,7 +18,7 @@ import (
 )
 
 func benchCommand() *cobra.Command {
-	return groupCommand("bench SUITE", "Run a benchmark suite", benchAdviceCommand(), benchSchedulersCommand(), benchOptSchedCommand(), benchMergeCommand(), benchEMTSCommand(), benchFilesCommand(), benchPlacementCommand())
+	return groupCommand("bench SUITE", "Run a benchmark suite", benchAccuracyCommand(), benchAdviceCommand(), benchSchedulersCommand(), benchOptSchedCommand(), benchMergeCommand(), benchEMTSCommand(), benchFilesCommand(), benchPlacementCommand())
 }
 
 // addCharts adds --charts, and returns what draws them.

@@ -10,14 +10,20 @@ import (
 
 // addInput makes a command take one INPUT, adds the flags for reading it, and returns what reads it.
 func addInput(cmd *cobra.Command) func() (*trace.Run, error) {
-	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("%s needs one INPUT, a trace folder or a file, and got %d", cmd.Name(), len(args))
-		}
-		return nil
-	}
+	cmd.Args = oneInput
 	read := addReading(cmd)
 	return func() (*trace.Run, error) { return read(cmd.Flags().Arg(0)) }
+}
+
+func oneInput(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("%s needs one INPUT, a trace folder or a file, and got %d", cmd.Name(), len(args))
+	}
+	return nil
+}
+
+func atLeastOneInput(cmd *cobra.Command, args []string) error {
+	return oneInput(cmd, args[:min(len(args), 1)])
 }
 
 // addReading adds the flags for reading inputs, and returns what reads one.

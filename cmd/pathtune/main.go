@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	exitBadInput  = 1
-	exitWrongCall = 2
+	exitBadInput    = 1
+	exitWrongCall   = 2
+	exitCheckFailed = 3
 )
 
 func main() {
@@ -37,7 +38,7 @@ by how much, and what the whole run will gain.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(adviseCommand(), whatifCommand(), pathCommand(), curveCommand(), balanceCommand(), scheduleCommand(), fitCommand(), inspectCommand(), exportCommand(),
+	root.AddCommand(recordCommand(), adviseCommand(), verifyCommand(), whatifCommand(), pathCommand(), curveCommand(), balanceCommand(), scheduleCommand(), fitCommand(), inspectCommand(), exportCommand(),
 		generateCommand(), benchCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -46,6 +47,12 @@ by how much, and what the whole run will gain.`,
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
+	}
+	if status, ok := errors.AsType[statusError](err); ok {
+		if status.cause != nil {
+			fmt.Fprintf(stderr, "pathtune: %s\n", report.Printable(describe(status.cause)))
+		}
+		return status.status
 	}
 	if errors.As(err, &inputError{}) {
 		fmt.Fprintf(stderr, "pathtune: %s\n", report.Printable(describe(err)))
@@ -76,6 +83,14 @@ func version() string {
 type inputError struct{ error }
 
 func (e inputError) Unwrap() error { return e.error }
+
+// statusError ends a command with a status of its own. The cause may be nil.
+type statusError struct {
+	status int
+	cause  error
+}
+
+func (e statusError) Error() string { return fmt.Sprint("exit status ", e.status) }
 
 func asInputError(err error) error {
 	if err == nil {

@@ -29,6 +29,7 @@ func addScopedInput(cmd *cobra.Command) *scopedInput {
 type scopedInput struct {
 	cmd       *cobra.Command
 	asWritten func() (*trace.Run, error)
+	readPath  func(path string) (*trace.Run, error)
 	platform  *platformFlags
 	scope     *advisor.Scope
 }
@@ -37,11 +38,27 @@ type scopedInput struct {
 func addRegionInput(cmd *cobra.Command, scope *advisor.Scope) *scopedInput {
 	cmd.Flags().StringArrayVar(&scope.Regions, "region", nil, "tune only what runs within the function of this `NAME`; may be repeated")
 	cmd.Flags().StringArrayVar(&scope.Inclusive, "inclusive", nil, "treat the function of this `NAME` and all it calls as one; may be repeated")
-	return &scopedInput{cmd, addInput(cmd), addPlatform(cmd, "first put the graph or workflow on this many equal processors"), scope}
+	cmd.Args = oneInput
+	read := addReading(cmd)
+	return &scopedInput{
+		cmd, func() (*trace.Run, error) { return read(cmd.Flags().Arg(0)) }, read, addPlatform(cmd, "first put the graph or workflow on this many equal processors"), scope,
+	}
 }
 
-func (in *scopedInput) read() (*trace.Run, error) {
-	run, err := in.asWritten()
+func (in *scopedInput) read() (*trace.Run, error) { return in.prepare(in.asWritten()) }
+
+func (in *scopedInput) readEach(paths []string) (runs []*trace.Run, _ error) {
+	for _, path := range paths {
+		run, err := in.prepare(in.readPath(path))
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, run)
+	}
+	return runs, nil
+}
+
+func (in *scopedInput) prepare(run *trace.Run, err error) (*trace.Run, error) {
 	if err == nil {
 		run, err = in.platform.place(in.cmd, run)
 	}

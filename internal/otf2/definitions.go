@@ -9,7 +9,12 @@ type Definitions struct {
 	Regions        []Region
 	Groups         []Group
 	Comms          []Comm
+	Contexts       []Context
+	IsSampled      bool // it defines a timer or counter that takes samples
 }
+
+// Context is a region as called from another context, or from Undefined.
+type Context struct{ ID, Region, Parent uint32 }
 
 // Location is a thread, a GPU stream or a metric source.
 type Location struct {
@@ -68,6 +73,7 @@ const (
 	ParadigmSHMEM       Paradigm = 13
 	ParadigmOpenACC     Paradigm = 18
 	ParadigmOpenCL      Paradigm = 19
+	ParadigmSampling    Paradigm = 21
 	ParadigmHIP         Paradigm = 23
 )
 
@@ -99,15 +105,17 @@ type Comm struct {
 }
 
 const (
-	defClock          = 5
-	defString         = 10
-	defSystemTreeNode = 12
-	defLocationGroup  = 13
-	defLocation       = 14
-	defRegion         = 15
-	defGroup          = 18
-	defComm           = 22
-	defInterComm      = 43
+	defClock              = 5
+	defString             = 10
+	defSystemTreeNode     = 12
+	defLocationGroup      = 13
+	defLocation           = 14
+	defRegion             = 15
+	defGroup              = 18
+	defComm               = 22
+	defContext            = 34
+	defInterruptGenerator = 36
+	defInterComm          = 43
 
 	groupFlagGlobalMembers = 1
 )
@@ -134,6 +142,13 @@ func (a *Archive) readDefinitions() error {
 			a.Regions, references = append(a.Regions, region), append(references, refs)
 		case defGroup:
 			a.Groups = append(a.Groups, decodeGroup(f))
+		case defContext:
+			context := Context{ID: f.uint32(), Region: f.uint32()}
+			f.uint32() // source line
+			context.Parent = f.uint32()
+			a.Contexts = append(a.Contexts, context)
+		case defInterruptGenerator:
+			a.IsSampled = true
 		case defComm, defInterComm:
 			a.Comms = append(a.Comms, decodeComm(f, kind == defInterComm))
 		}

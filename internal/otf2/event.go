@@ -2,17 +2,20 @@ package otf2
 
 // Event is one record of a location. Only the fields of its kind are set; the others keep earlier values.
 type Event struct {
-	Kind    Kind
-	Op      Op     // collectives
-	Off     bool   // MeasurementOnOff
-	Region  uint32 // Enter, Leave
-	Peer    uint32 // messages: a rank of Comm; collectives: the root
-	Comm    uint32
-	Tag     uint32
-	Time    uint64 // in ticks
-	Until   uint64 // BufferFlush: when it ended
-	Bytes   uint64 // messages: the size; collectives: sent and received together
-	Request uint64
+	Kind     Kind
+	Op       Op     // collectives
+	Off      bool   // MeasurementOnOff
+	Region   uint32 // Enter, Leave
+	Context  uint32 // the records of sampling and unwinding
+	Unwound  uint32 // their unwind distance, which is only written
+	Peer     uint32 // messages: a rank of Comm; collectives: the root
+	Comm     uint32
+	Tag      uint32
+	Time     uint64 // in ticks
+	Until    uint64 // BufferFlush: when it ended
+	Bytes    uint64 // messages: the size; collectives: sent and received together
+	Received uint64 // collectives: that part of Bytes, which is only written
+	Request  uint64
 }
 
 // Kind is the record type of an event. Kinds without a name here are read with their time alone.
@@ -34,6 +37,9 @@ const (
 	RequestCancelled   Kind = 21
 	CollectiveBegin    Kind = 22
 	CollectiveEnd      Kind = 23
+	ContextEnter       Kind = 66
+	ContextLeave       Kind = 67
+	ContextSample      Kind = 68
 	CollectiveRequest  Kind = 85
 	CollectiveComplete Kind = 86
 )
@@ -49,8 +55,8 @@ const (
 // IsOneSided reports whether the kind is one of the remote-memory-access records.
 func (k Kind) IsOneSided() bool { return k >= 35 && k <= 52 }
 
-// IsSampled reports whether the kind names its code by calling context, as sampling and unwinding do.
-func (k Kind) IsSampled() bool { return k >= 66 && k <= 68 }
+// Metric is the kind of a counter's value, whose fields are not read.
+const Metric Kind = 31
 
 const (
 	measurementOn  = 1

@@ -9,9 +9,10 @@ import (
 
 // LocalDefinitions translate one location's events into global terms.
 type LocalDefinitions struct {
-	Regions Mapping
-	Comms   Mapping
-	Offsets []ClockOffset // in order of time
+	Regions  Mapping
+	Comms    Mapping
+	Contexts Mapping
+	Offsets  []ClockOffset // in order of time
 }
 
 // Mapping translates local ids to global ones. An id that it lacks maps to itself.
@@ -42,10 +43,11 @@ const (
 	localMapping     = 5
 	localClockOffset = 6
 
-	mappingOfRegions = 3
-	mappingOfComms   = 6
-	mappingDense     = 0
-	mappingSparse    = 1
+	mappingOfRegions  = 3
+	mappingOfComms    = 6
+	mappingOfContexts = 10
+	mappingDense      = 0
+	mappingSparse     = 1
 )
 
 func (a *Archive) readLocalDefinitions(location uint64) (LocalDefinitions, error) {
@@ -56,6 +58,8 @@ func (a *Archive) readLocalDefinitions(location uint64) (LocalDefinitions, error
 			switch f.byte() {
 			case mappingOfRegions:
 				local.Regions = decodeMapping(f)
+			case mappingOfContexts:
+				local.Contexts = decodeMapping(f)
 			case mappingOfComms:
 				local.Comms = decodeMapping(f)
 			}

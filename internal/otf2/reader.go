@@ -114,6 +114,8 @@ func (r *EventReader) decodeBody(kind Kind) {
 		if kind == CollectiveComplete {
 			e.Request = f.uint64()
 		}
+	case ContextEnter, ContextLeave, ContextSample:
+		e.Context = r.local.Contexts.global(f.uint32())
 	case CollectiveRequest:
 		e.Request = f.uint64()
 	case BufferFlush:

@@ -46,6 +46,7 @@ func (w *Writer) Location(id uint64, local LocalDefinitions) (*EventWriter, erro
 	}
 	defineMapping(defs, mappingOfRegions, local.Regions)
 	defineMapping(defs, mappingOfComms, local.Comms)
+	defineMapping(defs, mappingOfContexts, local.Contexts)
 	for _, offset := range local.Offsets {
 		defs.body.fixed(offset.Time, 8)
 		signed := uint64(offset.Offset)
@@ -111,8 +112,14 @@ func encodeBody(body *encoder, e Event) {
 	case CollectiveEnd, CollectiveComplete:
 		body.bytes(byte(e.Op))
 		body.uint32(e.Comm, e.Peer)
-		body.uint64(e.Bytes)
-		body.uint64(0)
+		body.uint64(e.Bytes - e.Received)
+		body.uint64(e.Received)
+	case ContextEnter:
+		body.uint32(e.Context, e.Unwound)
+	case ContextLeave:
+		body.uint32(e.Context)
+	case ContextSample:
+		body.uint32(e.Context, e.Unwound, 0) // the one timer
 	case BufferFlush:
 		body.fixed(e.Until, 8)
 	case MeasurementOnOff:

@@ -28,6 +28,13 @@ func (w *Writer) Finish(defs Definitions) error {
 	for _, comm := range defs.Comms {
 		d.comm(comm)
 	}
+	for _, context := range defs.Contexts {
+		out.body.uint32(context.ID, context.Region, Undefined, context.Parent)
+		out.define(defContext)
+	}
+	if defs.IsSampled {
+		d.timer()
+	}
 	if err := out.close(); err != nil {
 		return err
 	}
@@ -138,6 +145,17 @@ func (d definer) comm(comm Comm) {
 	}
 	d.body.uint32(Undefined, 0) // parent and flags
 	d.define(kind)
+}
+
+// timer defines the source of samples, with the period that the recorder asks for: 10^-3 seconds.
+func (d definer) timer() {
+	const byTime, decimal = 0, 1
+	exponent := int64(-3)
+	d.body.uint32(0, d.text("CPU time"))
+	d.body.bytes(byTime, decimal)
+	d.body.uint64(uint64(exponent))
+	d.body.uint64(1)
+	d.define(defInterruptGenerator)
 }
 
 // WorldOf defines ranks of one thread each, with the location ids 0 and up, and MPI_COMM_WORLD as communicator 0.

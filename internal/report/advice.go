@@ -23,19 +23,23 @@ func Advice(out Output, run *trace.Run, options advisor.Options, plan *advisor.P
 	if plan.Loop != nil {
 		run = plan.Loop.Before
 	}
-	return write(out, advice{wording{run, options.By}, options, plan}, notSaid(plan.Warnings, out.Format, plan.Headroom))
+	return write(out, advice{wording: wording{run, options.By}, options: options, Plan: plan}, notSaid(plan.Warnings, out.Format, plan.Headroom))
 }
 
 type advice struct {
 	wording
 	options advisor.Options
 	*advisor.Plan
+	inputs []string // of Runs
 }
 
 func (a advice) document() *document {
 	d := a.begin()
 	a.sayLimits(d)
 	a.sayLink(d)
+	if a.Runs != nil {
+		d.say("All times are means over %s.", units.Count(len(a.Runs), "run"))
+	}
 	switch {
 	case len(a.Recommendations) == 0 && a.Loop != nil:
 		d.say("Tune nothing. %s", a.outcome(a.Prediction))
@@ -45,6 +49,7 @@ func (a advice) document() *document {
 		d.say("%sSpeed up %s. %s %s", a.missedGoal(), units.Count(len(a.Recommendations), a.noun()), a.outcome(a.Prediction), a.proof())
 		a.showRecommendations(d)
 	}
+	a.showRuns(d)
 	if a.Loop != nil {
 		a.showLoop(d)
 	} else if a.Steps != nil {

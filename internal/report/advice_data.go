@@ -23,6 +23,7 @@ type adviceJSON struct {
 	Balance         *balanceJSON    `json:"balance"`
 	Workflow        *workflowJSON   `json:"workflow"`
 	Link            *linkJSON       `json:"link"`
+	Runs            *runsJSON       `json:"runs"`
 	afterJSON
 }
 
@@ -52,7 +53,7 @@ func (a advice) json() adviceJSON {
 	}
 	return adviceJSON{
 		Effort: a.Effort, GoalReached: goalReached, PhaseTime: a.PhaseTime, Loop: a.loopJSON(), Steps: a.stepsJSON(), Network: newNetworkJSON(a.Network), Balance: newBalanceJSON(a.Balance),
-		Workflow: a.workflowJSON(a.Headroom), Link: newLinkJSON(a.Link),
+		Workflow: a.workflowJSON(a.Headroom), Link: newLinkJSON(a.Link), Runs: a.runsJSON(),
 		outcomeJSON: a.outcomeJSON(a.Prediction), Optimal: a.Optimal, Bound: a.Bound, Floor: a.Floor, Sweeps: a.Sweeps,
 		Recommendations: candidatesJSON(a.Recommendations), Leaders: candidatesJSON(a.Leaders), afterJSON: newAfterJSON(a.Prediction),
 	}

@@ -13,7 +13,7 @@ type callState struct {
 }
 
 func (d *decoder) beginCall(f *function, site uint32, depth int) {
-	d.call = callState{function: f, site: site, depth: depth, entry: d.now}
+	d.call, d.hasInit = callState{function: f, site: site, depth: depth, entry: d.now}, d.hasInit || f.class == classInit
 	switch {
 	case f.class == classFinalize && d.phase != finalized:
 		if !d.run.WholeRun {
@@ -45,7 +45,7 @@ func (d *decoder) endCall() {
 	case !d.isTimed():
 	case class == classInit && !d.run.WholeRun && d.steps.size == 0:
 		d.discardOutside()
-		d.start = d.now
+		d.start, d.sampledTicks, d.samples = d.now, 0, 0
 		for i := range d.sites {
 			d.sites[i].visits = 0
 		}
@@ -101,8 +101,6 @@ func (d *decoder) handle(e *otf2.Event) {
 	default:
 		if e.Kind.IsOneSided() {
 			d.oneSided++
-		} else if e.Kind.IsSampled() {
-			d.sampled++
 		}
 	}
 }

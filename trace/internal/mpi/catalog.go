@@ -135,7 +135,7 @@ func describe(region otf2.Region) taskgraph.Function {
 
 func kindOf(region otf2.Region) taskgraph.Kind {
 	// EZTrace files MPI calls under the user's paradigm, so the name decides.
-	if strings.HasPrefix(strings.ToLower(region.Name), "mpi_") && region.Paradigm != otf2.ParadigmCompiler {
+	if strings.HasPrefix(strings.ToLower(region.Name), "mpi_") && region.Paradigm != otf2.ParadigmCompiler && region.Paradigm != otf2.ParadigmSampling {
 		return taskgraph.MPI
 	}
 	switch region.Role {

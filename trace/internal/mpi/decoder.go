@@ -24,8 +24,9 @@ type decoder struct {
 	siteIndex map[siteKey]uint32
 	siteCache [siteCacheSize]cachedSite
 
-	call  callState
-	polls pollRun
+	call    callState
+	polls   pollRun
+	sampler *sampler // nil unless the archive has calling contexts
 	communication
 }
 
@@ -63,6 +64,9 @@ func (r *run) decodeRank(ctx context.Context, rank int, progress func(int)) erro
 	}
 	d := &decoder{timeline: r.ranks[rank], run: r, rank: int32(rank), reader: reader, stack: []frame{{site: noSite}}, siteIndex: map[siteKey]uint32{}}
 	d.startCommunication()
+	if len(r.contexts) > 0 {
+		d.learnHabits(ctx)
+	}
 	event := &reader.Event
 	for reader.Next() {
 		if d.events == 0 {
@@ -70,6 +74,10 @@ func (r *run) decodeRank(ctx context.Context, rank int, progress func(int)) erro
 		}
 		if d.events++; d.events%eventsBetweenChecks == 0 && ctx.Err() != nil {
 			break
+		}
+		if d.sampler != nil {
+			d.handleSampled(event)
+			continue
 		}
 		if time := int64(event.Time); time > d.now {
 			if d.call.function == nil {
@@ -160,6 +168,10 @@ func (d *decoder) leave(region uint32) {
 		return
 	}
 	d.badlyNested += top - depth
+	d.popTo(depth)
+}
+
+func (d *decoder) popTo(depth int) {
 	d.stack = d.stack[:depth]
 	d.polls.lowestDepth = min(d.polls.lowestDepth, depth)
 	if d.call.function != nil && depth < d.call.depth {
@@ -193,6 +205,10 @@ func (d *decoder) endTimeline() {
 }
 
 func (d *decoder) finish() {
+	if d.sampler != nil {
+		d.endStretch(marker{}, d.sampler.lastSample)
+	}
+	d.isUnfinished = d.hasInit && d.phase != finalized
 	if d.call.function != nil {
 		d.endCall()
 	}

@@ -1,6 +1,9 @@
 package mpi
 
 import (
+	"math"
+	"slices"
+
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -33,6 +36,14 @@ func (r *run) diagnose(result *ingest.Result, farms []int) {
 	case float64(all.worstViolation) > unreliableShare*float64(length):
 		result.Warn(ingest.Unreliable, 1, "the ranks' clocks disagree by %s in a run of %s", show(all.worstViolation), show(length))
 	}
+	unfinished := 0
+	for _, rank := range r.ranks {
+		if rank.isUnfinished || rank.events == 0 && len(r.ranks) > 1 {
+			unfinished++
+		}
+	}
+	result.Warn("unfinished_ranks", unfinished, "%d of %s did not reach MPI_Finalize in the trace, so this is about the first %s only",
+		unfinished, units.Count(len(r.ranks), "rank"), show(length))
 	result.Warn("unmatched_messages", all.unmatched, "%d of %d messages have no matching send or receive", all.unmatched, messages)
 	result.Warn("clock_violations", all.violations, "%s returned before the awaited call began, by up to %s: the ranks' clocks disagree",
 		units.Count(all.violations, "call"), show(all.worstViolation))
@@ -57,9 +68,29 @@ func (r *run) diagnose(result *ingest.Result, farms []int) {
 	result.Warn("measurement_off", all.switchedOff, "measurement was switched off %s; what happened meanwhile is unknown", units.Count(all.switchedOff, "time"))
 	result.Warn("bad_nesting", all.badlyNested, "%s out of order; each closes the regions inside it", units.Count(all.badlyNested, "region exit"))
 	result.Warn("one_sided_ignored", all.oneSided, "%s of one-sided or GPU transfers: waiting for them looks like fixed time", units.Count(all.oneSided, "record"))
-	result.Warn("samples_ignored", all.sampled, "%s of sampling or unwinding: they are not read, so functions lack their names", units.Count(all.sampled, "record"))
+	r.diagnoseSamples(result)
 	if r.archive.TicksPerSecond == 0 {
 		result.Warn("no_clock", 1, "the archive does not say how long a tick is, so times are in ticks")
+	}
+}
+
+// diagnoseSamples takes the rank for which a function's share of the run is least certain. Of n samples, that of one with half
+// the time is within 1/√n nineteen times in twenty.
+func (r *run) diagnoseSamples(result *ingest.Result) {
+	const hopeless = 0.25
+	margin, samples := 0.0, 0
+	for _, rank := range r.ranks {
+		if m := float64(rank.sampledTicks) / float64(r.end-r.start) / math.Sqrt(float64(max(rank.samples, 1))); m > margin {
+			margin, samples = m, rank.samples
+		}
+	}
+	if !r.archive.IsSampled || margin <= noteworthyShare {
+		return
+	}
+	result.Warn("few_samples", max(samples, 1), "too few samples to trust: with %d on a rank, a function's share of the run may be off by %.0f points; "+
+		"record a run %.0f times as long, or compile with -finstrument-functions", samples, 100*margin, math.Ceil(math.Pow(margin/noteworthyShare, 2)))
+	if margin > hopeless && !slices.ContainsFunc(result.Warnings, func(w ingest.Warning) bool { return w.Code == ingest.Unreliable }) {
+		result.Warn(ingest.Unreliable, 1, "the functions' times rest on %s of a rank", units.Count(samples, "sample"))
 	}
 }
 
@@ -73,7 +104,6 @@ func (r *run) totalTally() (all tally, ranksWithCodeOutside int) {
 		all.badlyNested += rank.badlyNested
 		all.switchedOff += rank.switchedOff
 		all.oneSided += rank.oneSided
-		all.sampled += rank.sampled
 		all.lostCollectives += rank.lostCollectives
 		all.codeOutside = max(all.codeOutside, rank.codeOutside)
 		all.longPollGaps += rank.longPollGaps

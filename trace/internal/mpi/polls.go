@@ -39,6 +39,11 @@ func (d *decoder) failPoll() {
 
 // markGapIdle marks the polling loop's own time since the last poll. Functions that the loop calls stay work.
 func (d *decoder) markGapIdle() {
+	for i := 0; d.sampler != nil && i < len(d.task.lines); i++ { // samples fall into the libraries that the loop waits in, too
+		if line := &d.task.lines[i]; line.ticks < d.run.ticks(spinSeconds) || d.sites[line.key.site()].function.Kind != taskgraph.Code {
+			line.idle = line.ticks
+		}
+	}
 	loop := d.polls.lowestDepth - 1
 	for depth := loop; depth < len(d.stack); depth++ {
 		line := d.task.find(d.keyAt(depth))

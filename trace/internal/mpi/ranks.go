@@ -71,7 +71,7 @@ func (o *otherLocation) scan(ctx context.Context, archive *otf2.Archive, progres
 			break
 		}
 		switch events.Event.Kind {
-		case otf2.Enter:
+		case otf2.Enter, otf2.ContextEnter, otf2.ContextSample:
 			o.runsCode = true
 		case otf2.Send, otf2.Isend, otf2.Recv, otf2.Irecv:
 			o.messages++

@@ -31,6 +31,7 @@ type run struct {
 	Options
 	archive    *otf2.Archive
 	catalog    *catalog
+	contexts   map[uint32]*callingContext
 	comms      map[uint32]*communicator
 	ranks      []*timeline
 	others     []otherLocation
@@ -58,6 +59,7 @@ func Read(ctx context.Context, path string, options Options) (*ingest.Result, er
 	if err := r.findRanks(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	r.contexts = resolveContexts(archive.Contexts, r.catalog)
 	r.comms = communicators(archive, len(r.ranks))
 	if err := r.decode(ctx); err != nil {
 		return nil, err

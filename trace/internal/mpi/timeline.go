@@ -61,19 +61,21 @@ type localSite struct {
 
 // tally counts what the warnings report.
 type tally struct {
-	events           int64
-	matched          int
-	unmatched        int
-	violations       int
-	worstViolation   int64
-	badlyNested      int
-	switchedOff      int
-	oneSided         int
-	sampled          int
-	lostCollectives  int
-	codeOutside      int64 // before MPI_Init and after MPI_Finalize
-	longPollGaps     int
-	longPollGapTicks int64
+	events                int64
+	matched               int
+	unmatched             int
+	violations            int
+	worstViolation        int64
+	badlyNested           int
+	switchedOff           int
+	oneSided              int
+	samples               int
+	sampledTicks          int64 // whose functions only samples tell
+	hasInit, isUnfinished bool
+	lostCollectives       int
+	codeOutside           int64 // before MPI_Init and after MPI_Finalize
+	longPollGaps          int
+	longPollGapTicks      int64
 }
 
 func (t *tally) violation(ticks int64) {

@@ -1,0 +1,253 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pathtune/pathtune/internal/record"
+	"github.com/pathtune/pathtune/internal/testenv"
+)
+
+// mpi is the installation that $PATHTUNE_TEST_MPIRUN names, or Debian's Open MPI.
+type mpi struct {
+	*testing.T
+	launcher, compiler string
+}
+
+func TestRecording(t *testing.T) {
+	launcher := testenv.Program(t, cmp.Or(os.Getenv("PATHTUNE_TEST_MPIRUN"), "mpirun.openmpi"))
+	compiler, err := record.FindCompiler("", launcher)
+	if err != nil {
+		t.Skip(err)
+	}
+	for name, value := range map[string]string{
+		"PATHTUNE_CACHE": t.TempDir(), "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "OMPI_MCA_rmaps_base_oversubscribe": "1",
+		"PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe", "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "^openib,ofi,uct", "OMPI_MCA_btl_tcp_if_include": "lo",
+		"OMPI_MCA_oob_tcp_if_include": "lo", "OMPI_MCA_odls_base_sigkill_timeout": "0",
+	} {
+		t.Setenv(name, value)
+	}
+	for name, test := range map[string]func(mpi){
+		"features": mpi.features, "samples": mpi.samples, "hooks": mpi.hooks, "endings": mpi.endings, "fortran": mpi.fortran, "clocks": mpi.clocks,
+		"another node": mpi.anotherNode, "two jobs": mpi.twoJobs, "full disk": mpi.fullDisk, "refusals": mpi.refusals,
+	} {
+		t.Run(name, func(t *testing.T) { test(mpi{t, launcher, compiler}) })
+	}
+}
+
+func (m mpi) must(command ...string) string {
+	m.Helper()
+	var complaints bytes.Buffer
+	run := exec.CommandContext(m.Context(), command[0], command[1:]...)
+	run.Stderr = &complaints
+	out, err := run.Output()
+	if err != nil {
+		m.Fatalf("%v: %v: %s%s", command, err, out, &complaints)
+	}
+	return string(out)
+}
+
+func (m mpi) build(source string, flags ...string) string {
+	m.Helper()
+	program := filepath.Join(m.TempDir(), strings.TrimSuffix(source, filepath.Ext(source)))
+	m.must(append([]string{m.compiler, "-O2", "-g", "-o", program, filepath.Join("testdata", "mpi", source)}, flags...)...)
+	return program
+}
+
+func (m mpi) needOpenMPI() {
+	if !strings.Contains(m.must(m.launcher, "--version"), "open-mpi") {
+		m.Skip("this is about Open MPI")
+	}
+}
+
+type recording struct {
+	folder, stdout, stderr string
+	status                 int
+}
+
+// record has otf2-print check the archive too.
+func (m mpi) record(args ...string) (r recording) {
+	m.Helper()
+	var stdout, stderr bytes.Buffer
+	r.folder = filepath.Join(m.TempDir(), "trace")
+	r.status = run(m.Context(), append([]string{"record", "--mpicc", m.compiler, "-o", r.folder}, args...), &stdout, &stderr)
+	r.stdout, r.stderr = stdout.String(), stderr.String()
+	anchors, _ := filepath.Glob(filepath.Join(r.folder, "*.otf2"))
+	if printer, err := exec.LookPath("otf2-print"); err == nil && anchors != nil {
+		m.must(printer, "-Werror", "-A", anchors[0])
+	}
+	return r
+}
+
+// check holds a recording to a number of messages, with none unmatched and no warning but those allowed.
+func (m mpi) check(r recording, messages int, allowed string) {
+	m.Helper()
+	var got struct {
+		answer
+		Messages struct{ Matched, Unmatched int }
+	}
+	decode(m.T, output(m.T, "inspect", r.folder, "--format", "json"), &got)
+	expect(m.T, "matched and unmatched", []int{got.Messages.Matched, got.Messages.Unmatched}, []int{messages, 0})
+	for _, w := range got.Warnings {
+		if !strings.Contains(allowed+" few_samples code_outside_run long_poll_gaps", w.Code) && !strings.Contains(w.Message, "sample") {
+			m.Errorf("%+v; %s", w, r.stderr)
+		}
+	}
+}
+
+func (m mpi) features() {
+	program := m.build("features.c")
+	want := m.must(m.launcher, "-np", "4", program)
+	for _, flag := range []string{"--functions=auto", "--functions=none", "--call-paths"} {
+		if flag == "--functions=none" {
+			m.Setenv("OMPI_MCA_btl", "self,tcp")
+		}
+		r := m.record(flag, "--", m.launcher, "-np", "4", program)
+		expect(m.T, "status and output", []any{r.status, r.stdout}, []any{0, want})
+		m.check(r, 4*25, "")
+	}
+}
+
+func (m mpi) profile(folder string, more ...string) (times map[string]float64, sources map[string]string) {
+	var got struct {
+		Profile []struct {
+			Type, Source string
+			Total        float64 `json:"total_time"`
+		}
+	}
+	decode(m.T, output(m.T, append([]string{"path", folder, "--format", "json"}, more...)...), &got)
+	times, sources = map[string]float64{}, map[string]string{}
+	for _, p := range got.Profile {
+		times[p.Type], sources[p.Type] = p.Total, filepath.Base(p.Source)
+	}
+	return times, sources
+}
+
+// Each part takes at least 0.1 s on any machine. A sample may stand for a hundredth.
+func (m mpi) samples() {
+	library := m.build("library.c", "-shared", "-fPIC", "-s")
+	program := m.build("sampled.c", library)
+	times, sources := m.profile(m.record(m.launcher, "-np", "1", program).folder)
+	for _, name := range []string{"inlined", "sleeper", "(blocked outside MPI)", "in_library"} {
+		if times[name] < 0.07 {
+			m.Errorf("%s is not a tenth of a second in %v", name, times)
+		}
+	}
+	expect(m.T, "sources", sources["inlined"]+" "+sources["sleeper"], "sampled.c:11 sampled.c:17")
+	if times, _ = m.profile(m.record("--call-paths", m.launcher, "-np", "1", program).folder, "--inclusive", "main"); times["main"] < 0.28 {
+		m.Errorf("main lacks what it calls in %v", times)
+	}
+}
+
+// With hooks the blocking is main's own. With hooks in the library alone, the rest is sampled.
+func (m mpi) hooks() {
+	library := m.build("library.c", "-shared", "-fPIC", "-finstrument-functions")
+	for program, blocker := range map[string]string{m.build("sampled.c", library, "-finstrument-functions"): "main", m.build("sampled.c", library): "(blocked outside MPI)"} {
+		if times, _ := m.profile(m.record(m.launcher, "-np", "1", program).folder); min(times["in_library"], times["sleeper"], times[blocker]) < 0.099 || times["inlined"] < 0.07 {
+			m.Errorf("got %v", times)
+		}
+	}
+}
+
+// 5,000 rounds fill the buffer several times.
+func (m mpi) endings() {
+	program := m.build("ending.c")
+	for how, allowed := range map[string]string{"7": "", "-9": "unfinished_ranks", "-11": "unfinished_ranks"} {
+		plain := exec.CommandContext(m.Context(), m.launcher, "-np", "2", program, "1", how)
+		_ = plain.Run()
+		r := m.record(m.launcher, "-np", "2", program, "5000", how)
+		if r.status != plain.ProcessState.ExitCode() || r.status == 0 {
+			m.Errorf("the status is %d, and unrecorded %d", r.status, plain.ProcessState.ExitCode())
+		}
+		m.check(r, 10000, allowed+" incomplete_collectives")
+		expect(m.T, "warned", ask(m.T, "advise", r.folder).count("unfinished_ranks") > 0, allowed != "")
+	}
+	if r := m.record(m.launcher, "-np", "2", program, "1", "0"); !strings.HasPrefix(r.stderr, "to the error output\npathtune: recorded 2 ranks") {
+		m.Errorf("got %+v", r)
+	}
+}
+
+func (m mpi) fortran() {
+	testenv.Program(m, "gfortran")
+	fortran := m
+	fortran.compiler = strings.Replace(m.compiler, "mpicc", "mpifort", 1)
+	for _, binding := range []string{"-DHEADER", "-DMODULE", "-DF08"} {
+		r := m.record(m.launcher, "-np", "2", fortran.build("ring.F90", binding))
+		expect(m.T, binding, r.stdout, "20\n")
+		m.check(r, 20, "")
+	}
+}
+
+// One rank's clock is an hour ahead.
+func (m mpi) clocks() {
+	ahead := []string{"unshare", "--time", "--monotonic", "3600"}
+	if exec.CommandContext(m.Context(), ahead[0], append(ahead[1:], "true")...).Run() != nil {
+		m.Skip("time namespaces are not available")
+	}
+	program := m.build("ending.c")
+	r := m.record(m.launcher, "-np", "1", program, "100", "0", ":", "-np", "1", ahead[0], ahead[1], ahead[2], ahead[3], program, "100", "0")
+	m.check(r, 200, "clock_violations unreliable")
+	if length := *ask(m.T, "inspect", r.folder).Measured; length > 1800 {
+		m.Errorf("the run takes %v s", length)
+	}
+}
+
+// The remote shell stays on this machine, but like a real one starts with an empty environment.
+func (m mpi) anotherNode() {
+	m.needOpenMPI()
+	shell := save(m.T, "shell", "#!/bin/sh\nwhile [ \"${1#-}\" != \"$1\" ]; do shift; done\nshift\nexec env -i PATH=\"$PATH\" HOME=\"$HOME\" sh -c \"$*\"\n")
+	m.must("chmod", "+x", shell)
+	for name, value := range map[string]string{"OMPI_MCA_plm_rsh_agent": shell, "PRTE_MCA_plm_ssh_agent": shell, "OMPI_MCA_btl": "self,tcp", "OMPI_MCA_if_base_do_not_resolve": "1"} {
+		m.Setenv(name, value)
+	}
+	m.check(m.record("sh", "-c", `"$0" -x OWN=1 --host 127.0.0.2:2 -np 2 "$1" 10 0`, m.launcher, m.build("ending.c")), 20, "")
+}
+
+func (m mpi) twoJobs() {
+	r := m.record("sh", "-c", `"$0" -np 2 "$1" 1 0 && "$0" -np 2 "$1" 2 0`, m.launcher, m.build("ending.c"))
+	m.check(recording{folder: filepath.Join(r.folder, "run1")}, 2, "")
+	m.check(recording{folder: filepath.Join(r.folder, "run2")}, 4, "")
+}
+
+func (m mpi) fullDisk() {
+	m.needOpenMPI()
+	m.Setenv("OMPI_MCA_btl", "self,tcp")
+	m.Setenv("PMIX_MCA_gds", "hash")
+	r := m.record(m.launcher, "-np", "2", "sh", "-c", `ulimit -f 1200; exec "$0" 20000 0`, m.build("ending.c"))
+	if r.status != 0 || !strings.Contains(r.stderr, "stopped before the program did: file too large") || ask(m.T, "advise", r.folder).count("unfinished_ranks") != 2 {
+		m.Errorf("got %+v", r)
+	}
+}
+
+func (m mpi) refusals() {
+	kept := save(m.T, "kept", "as it is")
+	for want, args := range map[string][]string{
+		"exists already": {"-o", filepath.Dir(kept), "rm", kept}, "libopenmpi-dev": {"--mpicc", "no-such-mpicc", "true"}, "nothing was recorded": {"true"},
+		"cannot be run": {"no-such-program"}, "mpi.h": {"--mpicc", "false", "true"},
+	} {
+		if r := m.record(args...); r.status != 1 || !strings.Contains(r.stderr, want) {
+			m.Errorf("got %+v, want %q", r, want)
+		} else if _, err := os.Stat(r.folder); err == nil {
+			m.Errorf("%v leaves a folder", args)
+		}
+	}
+	expect(m.T, "the folder", contentOf(m.T, kept), "as it is")
+}
+
+// The fixture is the spool of 3 rounds on 2 ranks, with a buffer of 64 words. It must open in every release.
+func TestAnUnfinishedRecordingOfVersion1(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS(testenv.Data("spool-v1"))); err != nil {
+		t.Fatal(err)
+	}
+	if got := refusal(t, "advise", folder); !strings.Contains(got, "record --finish") {
+		t.Errorf("got %s", got)
+	}
+	output(t, "record", "--finish", folder)
+	mpi{T: t}.check(recording{folder: folder}, 6, "")
+}

@@ -1,0 +1,97 @@
+/* Waits, tests and probes. */
+#include "recorder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+uint64_t bytes_of(MPI_Count count, MPI_Datatype type) {
+  MPI_Count size = 0;
+  if (count > 0 && type != MPI_DATATYPE_NULL) PMPI_Type_size_x(type, &size);
+  return (uint64_t)(count * size);
+}
+
+/* The status of a send is undefined, and MPI_Get_count may abort on it. So this reads the fields, which are part of each ABI. */
+#if defined OPEN_MPI
+uint64_t bytes_in(const MPI_Status *status) { return status->_ucount; }
+#elif defined MPICH
+uint64_t bytes_in(const MPI_Status *status) { return (uint64_t)((unsigned)status->count_hi_and_cancelled >> 1) << 32 | (unsigned)status->count_lo; }
+#else
+#error "pathtune records Open MPI, MPICH and the libraries that derive from them"
+#endif
+
+static void complete(MPI_Request request, MPI_Status *status) {
+  int is_cancelled = 0;
+  if (request == MPI_REQUEST_NULL) return;
+  PMPI_Test_cancelled(status, &is_cancelled);
+  NOTE(COMPLETE, HANDLE(request), (uint64_t)status->MPI_SOURCE, (uint64_t)status->MPI_TAG, bytes_in(status), is_cancelled != 0);
+}
+
+/* keep returns a copy of the requests, which the call will reset, and gives statuses to a caller who wants none. */
+static MPI_Request *keep(int count, const MPI_Request *requests, MPI_Status **statuses) {
+  size_t size = count > 0 && requests ? (size_t)count * (sizeof(MPI_Request) + sizeof(MPI_Status)) : 0;
+  if (size > self.scratch_size) {
+    free(self.scratch);
+    self.scratch_size = (self.scratch = malloc(size)) ? size : 0;
+  }
+  if (size == 0 || !self.scratch) return NULL;
+  MPI_Request *kept = memcpy(self.scratch, requests, (size_t)count * sizeof(MPI_Request));
+  if (statuses && *statuses == MPI_STATUSES_IGNORE) *statuses = (MPI_Status *)(kept + count);
+  return kept;
+}
+
+static void complete_each(const MPI_Request *kept, int count, const int *indices, MPI_Status *statuses) {
+  for (int i = 0; kept && count != MPI_UNDEFINED && i < count; i++) {
+    int index = indices ? indices[i] : i;
+    if (index != MPI_UNDEFINED) complete(kept[index], &statuses[i]);
+  }
+}
+
+static void match(MPI_Comm comm, const MPI_Message *message) {
+  if (*message != MPI_MESSAGE_NO_PROC) NOTE(MATCH, HANDLE(comm), HANDLE(*message));
+}
+
+#define POLL(name, parameters, arguments, before, succeeded, ...) \
+  MPI_CALL(name);                                                 \
+  int MPI_##name parameters {                                     \
+    if (!ENTER(MPI_##name)) return REAL(MPI_##name) arguments;    \
+    before;                                                       \
+    int result = REAL(MPI_##name) arguments;                      \
+    bool has_succeeded = result == MPI_SUCCESS && (succeeded);    \
+    if (has_succeeded) {                                          \
+      __VA_ARGS__;                                                \
+    }                                                             \
+    leave_poll(has_succeeded, __builtin_return_address(0));       \
+    return result;                                                \
+  }
+#define KEEP_ONE(count, requests) \
+  KEEP_STATUS;                    \
+  MPI_Request *kept = keep(count, requests, NULL)
+#define KEEP_ALL MPI_Request *kept = keep(count, requests, &statuses)
+
+WRAP_WITH(Wait, (MPI_Request *request, MPI_Status *status), (request, status), KEEP_ONE(1, request), complete_each(kept, 1, NULL, status))
+WRAP_WITH(Waitany, (int count, MPI_Request requests[], int *index, MPI_Status *status), (count, requests, index, status),
+          KEEP_ONE(count, requests), complete_each(kept, 1, index, status))
+WRAP_WITH(Waitall, (int count, MPI_Request requests[], MPI_Status statuses[]), (count, requests, statuses),
+          KEEP_ALL, complete_each(kept, count, NULL, statuses))
+WRAP_WITH(Waitsome, (int count, MPI_Request requests[], int *done, int indices[], MPI_Status statuses[]), (count, requests, done, indices, statuses),
+          KEEP_ALL, complete_each(kept, *done, indices, statuses))
+
+POLL(Test, (MPI_Request *request, int *flag, MPI_Status *status), (request, flag, status), KEEP_ONE(1, request), *flag, complete_each(kept, 1, NULL, status))
+POLL(Testany, (int count, MPI_Request requests[], int *index, int *flag, MPI_Status *status), (count, requests, index, flag, status),
+     KEEP_ONE(count, requests), *flag, complete_each(kept, 1, index, status))
+POLL(Testall, (int count, MPI_Request requests[], int *flag, MPI_Status statuses[]), (count, requests, flag, statuses),
+     KEEP_ALL, *flag, complete_each(kept, count, NULL, statuses))
+POLL(Testsome, (int count, MPI_Request requests[], int *done, int indices[], MPI_Status statuses[]), (count, requests, done, indices, statuses),
+     KEEP_ALL, *done != 0, complete_each(kept, *done, indices, statuses))
+POLL(Request_get_status, (MPI_Request request, int *flag, MPI_Status *status), (request, flag, status), , *flag, )
+
+WRAP(Probe, (int source, int tag, MPI_Comm comm, MPI_Status *status), (source, tag, comm, status), )
+WRAP(Mprobe, (int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status), (source, tag, comm, message, status), match(comm, message))
+POLL(Iprobe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status), (source, tag, comm, flag, status), , *flag, )
+POLL(Improbe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status), (source, tag, comm, flag, message, status), ,
+     *flag, match(comm, message))
+
+WRAP(Start, (MPI_Request *request), (request), NOTE(START, HANDLE(*request)))
+WRAP(Startall, (int count, MPI_Request requests[]), (count, requests), for (int i = 0; i < count; i++) NOTE(START, HANDLE(requests[i])))
+WRAP(Cancel, (MPI_Request *request), (request), NOTE(CANCEL, HANDLE(*request)))
+WRAP_WITH(Request_free, (MPI_Request *request), (request), MPI_Request *kept = keep(1, request, NULL), if (kept) NOTE(FREE, HANDLE(*kept)))

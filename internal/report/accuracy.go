@@ -1,0 +1,52 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/pathtune/pathtune/internal/bench"
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// AccuracyBench writes predictions beside real re-runs.
+func AccuracyBench(out Output, rows []bench.Rerun) error {
+	b := accuracyBench{Reruns: rows, Warnings: []trace.Warning{}}
+	for _, row := range rows {
+		b.WorstError = max(b.WorstError, math.Abs(row.Predicted-row.Measured))
+	}
+	return write(out, b, nil)
+}
+
+type accuracyBench struct {
+	WorstError float64         `json:"worst_error"`
+	Reruns     []bench.Rerun   `json:"reruns"`
+	Warnings   []trace.Warning `json:"warnings"`
+}
+
+func (b accuracyBench) json() accuracyBench { return b }
+
+func (b accuracyBench) document() *document {
+	d := &document{}
+	d.showAll([]string{"Program", "Names from", "Taken off", "Unmatched", "Predicted", "Measured", "Error, points"}, 3, len(b.Reruns), func(i int) []string {
+		r, names := b.Reruns[i], "hooks"
+		if r.IsSampled {
+			names = "samples"
+		}
+		return []string{r.Program, names, r.Faster, strconv.Itoa(r.Unmatched), units.Percent(r.Predicted), units.Percent(r.Measured), fmt.Sprintf("%+.2f", 100*(r.Predicted-r.Measured))}
+	})
+	d.say("The worst error is %.2f points.", 100*b.WorstError)
+	return d
+}
+
+func (b accuracyBench) csv() [][]string {
+	rows := [][]string{{"program", "ranks", "faster", "sampled", "unmatched", "before", "after", "predicted_gain", "measured_gain"}}
+	for _, r := range b.Reruns {
+		rows = append(rows, []string{
+			csvText(r.Program), strconv.Itoa(r.Ranks), csvText(r.Faster), strconv.FormatBool(r.IsSampled), strconv.Itoa(r.Unmatched),
+			csvNumber(r.Before), csvNumber(r.After), csvNumber(r.Predicted), csvNumber(r.Measured),
+		})
+	}
+	return rows
+}
