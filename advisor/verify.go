@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/flat"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -24,6 +26,9 @@ type Verification struct {
 	OtherSaving float64
 	// FixedGrowth is how much more of the run after lies outside all code than was predicted.
 	FixedGrowth float64
+	// ByProcessor is the makespan if each type changes on each processor as it did there. It is nil unless the runs have the same
+	// processors and keep their order.
+	ByProcessor *float64
 	// Next is the advice on the run after.
 	Next *Plan
 }
@@ -49,7 +54,8 @@ func (v *Verification) MeasuredGain() float64 {
 
 // Verify compares two runs of one program, type by type. The options are those for the next plan.
 func Verify(ctx context.Context, before, after *trace.Run, options Options) (_ *Verification, err error) {
-	// A type changed noticeably if its time did by the first share of itself, and by the second of the run.
+	// A type changed noticeably if its time did by the first share of itself, by the second of the run,
+	// and by twice the deviation of a count of samples.
 	const ownShare, runShare = 0.02, 0.005
 	if err := checkAlike(before, after); err != nil {
 		return nil, fmt.Errorf("the runs before and after: %w", err)
@@ -68,12 +74,16 @@ func Verify(ctx context.Context, before, after *trace.Run, options Options) (_ *
 	if a, b := len(before.Graph.Processors()), len(after.Graph.Processors()); a != b && before.Workflow == nil {
 		v.warn("runs_differ", "the run before has %s and the run after %d, which the prediction knows nothing of", units.Count(a, "processor"), b)
 	}
+	if v.Model == Fixed && before.Workflow == nil && len(before.Graph.Processors()) > 1 && slices.Equal(before.Graph.Processors(), after.Graph.Processors()) {
+		v.ByProcessor = new(replayByProcessor(before.Graph, after.Graph))
+	}
 	path := criticalPathOf(types)
 	slices.SortStableFunc(changes, func(a, b change) int {
 		return cmp.Compare(math.Abs(b.share)*types.Total(b.typ), math.Abs(a.share)*types.Total(a.typ))
 	})
 	for _, c := range changes {
-		if saving := c.share * types.Total(c.typ); math.Abs(c.share) < ownShare || math.Abs(saving) < runShare*v.Makespan {
+		saving, chance := c.share*types.Total(c.typ), 2*math.Sqrt(types.Total(c.typ)*(before.SamplePeriod+(1-c.share)*after.SamplePeriod))
+		if math.Abs(c.share) < ownShare || math.Abs(saving) < max(runShare*v.Makespan, chance) {
 			v.OtherSaving += saving
 			continue
 		}
@@ -168,4 +178,49 @@ func chargeCallers(after *taskgraph.Graph, was, is map[string]float64) (charged 
 		}
 	}
 	return charged
+}
+
+// replayByProcessor gives each function on each processor the time that it has there after. New ones stretch all the others.
+func replayByProcessor(before, after *taskgraph.Graph) float64 {
+	type part struct{ processor, function int }
+	numbers := map[string]int{}
+	tally := func(g *taskgraph.Graph) (times map[part]float64, functionAt []int) {
+		for site := range g.Calls().Sites {
+			f := g.Calls().FunctionAt(site)
+			if name := withoutLine(f.Name); f.Kind != taskgraph.Code {
+				functionAt = append(functionAt, 0)
+			} else {
+				numbers[name] = cmp.Or(numbers[name], len(numbers)+1)
+				functionAt = append(functionAt, numbers[name])
+			}
+		}
+		times = map[part]float64{}
+		for t := range g.Tasks() {
+			for work := range g.Work(t) {
+				if function := functionAt[work.Site]; function > 0 && work.Time > 0 {
+					times[part{g.Processor(t), function}] += work.Time
+				}
+			}
+		}
+		return times, functionAt
+	}
+	was, functionAt := tally(before)
+	is, _ := tally(after)
+	total, known := map[int]float64{}, map[int]float64{}
+	for _, p := range slices.SortedFunc(maps.Keys(is), func(a, b part) int { return cmp.Or(a.processor-b.processor, a.function-b.function) }) {
+		if total[p.processor] += is[p]; was[p] > 0 {
+			known[p.processor] += is[p]
+		}
+	}
+	edges, work := before.Arrays()
+	changed := *work
+	changed.Time = slices.Clone(work.Time)
+	for t := range before.Tasks() {
+		for i := work.End[t-1]; i < work.End[t]; i++ {
+			if p := (part{before.Processor(t), functionAt[flat.SiteOf(work.Key[i])]}); p.function > 0 {
+				changed.Time[i] *= shareOf(is[p], was[p]) * shareOf(total[p.processor], known[p.processor])
+			}
+		}
+	}
+	return before.Variant(before.Calls(), edges, &changed).Makespan()
 }

@@ -22,6 +22,8 @@ type Run struct {
 	Events   int64
 	Measured float64
 	Messages Messages
+	// SamplePeriod is the time that a sample stands for, or 0 if functions were not sampled.
+	SamplePeriod float64
 	// Traffic is what the ranks of an MPI program send each other, in order of the pair.
 	Traffic []Traffic
 	// Limits holds the input's own largest improvement for some types, by name.
@@ -59,7 +61,7 @@ const Unreliable = ingest.Unreliable
 
 func newRun(format Format, r *ingest.Result) *Run {
 	run := &Run{
-		Format: format, Graph: r.Graph, Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured,
+		Format: format, Graph: r.Graph, Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured, SamplePeriod: r.SamplePeriod,
 		Messages: Messages{Matched: r.Matched, Unmatched: r.Unmatched}, Limits: r.Limits, workload: r.Workload, placement: r.Placement,
 	}
 	run.Workflow = newWorkflow(r.Workflow)
@@ -116,7 +118,7 @@ func (r *Run) WithScalings(scalings []*taskgraph.Scaling) *Run {
 // WriteJSON writes the run as a graph file, which reads back to the same graph.
 func (r *Run) WriteJSON(w io.Writer) error {
 	result := &ingest.Result{
-		Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured,
+		Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured, SamplePeriod: r.SamplePeriod,
 		Matched: r.Messages.Matched, Unmatched: r.Messages.Unmatched, Limits: r.Limits, Workflow: r.Workflow.stored(),
 	}
 	result.Workload, result.Placement = r.Workload()

@@ -108,7 +108,7 @@ func TestAdviceFitsOneScreen(t *testing.T) {
 // Each paragraph of a console example must be in its command's output.
 func TestDocsShowTrueOutput(t *testing.T) {
 	example := regexp.MustCompile("(?s)```console\n\\$ pathtune ([^\n]*)\n(.*?)```")
-	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md", "docs/workflows.md", "docs/moldable.md"} {
+	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md", "docs/workflows.md", "docs/moldable.md", "docs/recording.md"} {
 		text, err := os.ReadFile(filepath.Join("..", "..", name))
 		examples := example.FindAllStringSubmatch(string(text), -1)
 		if err != nil || len(examples) == 0 {
@@ -126,7 +126,7 @@ func TestDocsShowTrueOutput(t *testing.T) {
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {
-	for _, command := range []string{"advise", "whatif", "path", "curve", "balance", "inspect", "export", "generate", "generate mpi", "schedule", "generate optsched", "bench", "bench advice", "bench schedulers", "bench optsched", "bench merge", "completion", "fit", "generate fft", "generate strassen", "generate daggen", "bench emts", "generate files", "bench files", "bench placement"} {
+	for _, command := range []string{"advise", "whatif", "path", "curve", "balance", "inspect", "export", "generate", "generate mpi", "schedule", "generate optsched", "bench", "bench advice", "bench schedulers", "bench optsched", "bench merge", "completion", "fit", "generate fft", "generate strassen", "generate daggen", "bench emts", "generate files", "bench files", "bench placement", "record", "verify", "bench accuracy"} {
 		_, examples, _ := strings.Cut(output(t, append(strings.Fields(command), "--help")...), "Examples:")
 		if !strings.Contains(examples, "pathtune "+command) {
 			t.Errorf("%s has no example", command)

@@ -67,6 +67,15 @@ func TestVerifyByHand(t *testing.T) {
 	}
 }
 
+// Only the first processor's f shrinks, by 6 of 8. Evenly, that is 3/8 off both, but the run is no shorter.
+func TestVerifyExplainsAnUnevenChange(t *testing.T) {
+	same := []string{`"id": "a"`, `"id": "a", "type": "f"`, `"id": "c"`, `"id": "c", "type": "f"`}
+	text := strings.ReplaceAll(output(t, "verify", twoWays(t, 8, 0, 8, same...), twoWays(t, 2, 0, 8, same...)), "\n", " ")
+	if !strings.Contains(text, "predicts a gain of 37.5%") || !strings.Contains(text, "for each one's own it predicts a gain of 0%") {
+		t.Errorf("got %s", text)
+	}
+}
+
 // On two cores the tasks of 4, 3 and 2 end at 5. With the first halved, the last goes to the other core.
 func TestVerifyDispatchesAgain(t *testing.T) {
 	table := func(a int) string { return save(t, "t.csv", fmt.Sprintf("id,duration\na,%d\nb,3\nc,2\n", a)) }

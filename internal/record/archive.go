@@ -32,6 +32,11 @@ type Archive struct {
 // each gets a folder within, from run1 up.
 func Finish(folder string) ([]Archive, error) {
 	spool := filepath.Join(folder, spoolFolder)
+	unlock, err := lock(spool)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	processes, err := readSpool(spool)
 	if err != nil {
 		return nil, err

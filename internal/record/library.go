@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -47,13 +48,13 @@ const packages = "it comes with libopenmpi-dev or libmpich-dev on Debian, openmp
 // library returns the recorder as built by a compiler, which it is asked to do only once for each MPI and source.
 func library(ctx context.Context, compiler, cache string) (string, error) {
 	files, _ := fs.Glob(sources, "pmpi/*")
-	// The preprocessed header tells one MPI from another, whatever the compiler is called.
-	probe := exec.CommandContext(ctx, compiler, "-E", "-dD", "-x", "c", "-")
-	probe.Stdin = strings.NewReader("#include <mpi.h>\n")
-	identity, err := probe.CombinedOutput()
+	info, err := os.Stat(compiler)
 	if err != nil {
-		return "", fmt.Errorf("%s cannot compile a program with mpi.h (%s); %s", compiler, firstFault(identity, err), packages)
+		return "", err
 	}
+	// Its name may be a link that a system switches between installations.
+	target, _ := filepath.EvalSymlinks(compiler)
+	identity := fmt.Append(nil, compiler, target, info.Size(), info.ModTime().UnixNano(), runtime.GOARCH)
 	for _, name := range files {
 		text, _ := sources.ReadFile(name)
 		identity = append(identity, text...)
@@ -72,6 +73,11 @@ func library(ctx context.Context, compiler, cache string) (string, error) {
 
 // build works in a folder of its own, since other jobs may be at it too.
 func build(ctx context.Context, compiler string, files []string, path string) error {
+	probe := exec.CommandContext(ctx, compiler, "-E", "-o", os.DevNull, "-x", "c", "-")
+	probe.Stdin = strings.NewReader("#include <mpi.h>\n")
+	if out, err := probe.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s cannot compile a program with mpi.h (%s); %s", compiler, firstFault(out, err), packages)
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}

@@ -146,7 +146,8 @@ func (t *thread) created() *comm {
 	if t.kind == discard {
 		return nil
 	}
-	key, groups := commKey{parent: t.commOf[t.values[1]]}, [2][]uint64{}
+	var groups [2][]uint64
+	key := commKey{parent: t.commOf[t.values[1]]}
 	switch members := t.values[2:]; {
 	case t.kind == duplicate && key.parent != nil:
 		groups = key.parent.groups

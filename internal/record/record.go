@@ -2,6 +2,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -69,23 +71,37 @@ func Run(ctx context.Context, o Options) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	wanted := string(o.Functions)
-	if o.CallPaths {
-		wanted += ",paths"
+	unlock, err := lock(spool)
+	if err != nil {
+		return 0, err
 	}
-	command.Env = append(append(os.Environ(), o.Environment...), "LD_PRELOAD="+strings.TrimSuffix(preloaded+":"+os.Getenv("LD_PRELOAD"), ":"), "PATHTUNE_SPOOL="+spool, "PATHTUNE_WANTS="+wanted,
-		forwardVariable+"="+strings.TrimSuffix(filepath.Join(filepath.Dir(preloaded), forwardFile)+","+os.Getenv(forwardVariable), ","))
+	defer unlock()
+	command.Env = slices.Concat(os.Environ(), o.Environment, o.environment(preloaded, spool))
 	command.Stdin, command.Stdout, command.Stderr = o.Stdin, o.Stdout, o.Stderr
 	return wait(command)
 }
 
-// Open MPI alone does not hand the environment to other nodes. A file of options makes it, even from within a script,
-// and unlike its list of variables goes together with the user's own -x.
+// Open MPI alone does not hand the environment to other nodes. Version 4 is made to by a file of options and version 5 by a list,
+// both of which work from within a script and beside the user's own -x.
 const (
-	forwardVariable = "OMPI_MCA_mca_base_envar_file_prefix"
-	forwardFile     = "forward.conf"
-	forwardOptions  = "-x LD_PRELOAD\n-x PATHTUNE_SPOOL\n-x PATHTUNE_WANTS\n"
+	forwardFile    = "forward.conf"
+	forwardOptions = "-x LD_PRELOAD\n-x PATHTUNE_SPOOL\n-x PATHTUNE_WANTS\n"
 )
+
+func (o Options) environment(library, spool string) []string {
+	before := func(variable, value, separator, fallback string) string {
+		return variable + "=" + strings.TrimSuffix(value+separator+cmp.Or(os.Getenv(variable), fallback), separator)
+	}
+	wanted := string(o.Functions)
+	if o.CallPaths {
+		wanted += ",paths"
+	}
+	return []string{
+		before("LD_PRELOAD", library, ":", ""), "PATHTUNE_SPOOL=" + spool, "PATHTUNE_WANTS=" + wanted,
+		before("OMPI_MCA_mca_base_envar_file_prefix", filepath.Join(filepath.Dir(library), forwardFile), ",", ""),
+		before("PMIX_MCA_pmdl_ompi_include_envars", "LD_PRELOAD,PATHTUNE_*", ",", "OMPI_*,OPAL_*"),
+	}
+}
 
 func makeSpool(folder string) (string, error) {
 	spool, err := filepath.Abs(filepath.Join(folder, spoolFolder))
@@ -101,6 +117,20 @@ func makeSpool(folder string) (string, error) {
 		return "", err
 	}
 	return spool, os.Mkdir(spool, 0o777)
+}
+
+// lock keeps a spool from being finished while it is written, on the file systems that have locks.
+func lock(spool string) (unlock func(), _ error) {
+	folder, err := os.Open(spool)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s holds no unfinished recording", filepath.Dir(spool))
+	} else if err != nil {
+		return nil, err
+	}
+	if errors.Is(unix.Flock(int(folder.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
+		return nil, errors.Join(fmt.Errorf("%s is still being recorded", filepath.Dir(spool)), folder.Close())
+	}
+	return func() { folder.Close() }, nil
 }
 
 // Discard removes a folder in which nothing was recorded, unless the program has put files of its own there.

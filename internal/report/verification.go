@@ -45,7 +45,8 @@ func (v verification) document() *document {
 		})
 		others := ""
 		if math.Abs(v.OtherSaving) >= negligibleGain*v.Makespan {
-			others = fmt.Sprintf(" Smaller changes, which are counted too, come to %s.", v.time(-v.OtherSaving))
+			others = fmt.Sprintf(" The others, which are counted too, changed too little to tell from noise: in all they %s %s.",
+				map[bool]string{true: "shrank by", false: "grew by"}[v.OtherSaving > 0], v.time(math.Abs(v.OtherSaving)))
 		}
 		d.say("These are each one's own times, summed over all processors.%s", others)
 	}
@@ -60,6 +61,8 @@ func (v verification) agreement() string {
 	switch {
 	case math.Abs(missed) <= tolerated:
 		return "The two agree to " + apart + "."
+	case v.ByProcessor != nil && math.Abs(v.gainByProcessor()-v.MeasuredGain()) < math.Abs(missed)/2:
+		return fmt.Sprintf("They are %s apart, mainly because the changes differ from one processor to the next: for each one's own it predicts %s.", apart, gainOrLoss(v.gainByProcessor()))
 	case v.FixedGrowth/(missed*v.MeasuredBefore) >= 0.5:
 		how := "more"
 		if v.FixedGrowth < 0 {
@@ -67,7 +70,11 @@ func (v verification) agreement() string {
 		}
 		return fmt.Sprintf("They are %s apart, mainly because communication and overhead took %s %s than the model keeps for them.", apart, v.time(math.Abs(v.FixedGrowth)), how)
 	}
-	return fmt.Sprintf("They are %s apart: the changes were not even over processors and time, or the runs differ in other ways. Record again to see how much is noise.", apart)
+	return fmt.Sprintf("They are %s apart: the changes were not even over the run, or the runs differ in other ways. Record again to see how much is noise.", apart)
+}
+
+func (v verification) gainByProcessor() float64 {
+	return (v.Makespan - *v.ByProcessor) / v.MeasuredBefore
 }
 
 func (v verification) next() string {
@@ -93,6 +100,7 @@ type verificationJSON struct {
 	Improvements  []changeJSON    `json:"improvements"`
 	OtherSaving   float64         `json:"other_saving"`
 	FixedGrowth   float64         `json:"fixed_growth"`
+	ByProcessor   *float64        `json:"predicted_by_processor"`
 	Next          nextJSON        `json:"next"`
 	Warnings      []trace.Warning `json:"warnings"`
 }
@@ -114,7 +122,7 @@ type nextJSON struct {
 func (v verification) json() verificationJSON {
 	out := verificationJSON{
 		v.MeasuredBefore, v.MeasuredAfter, v.Makespan, v.Predicted, optional(v.run.Unit), v.Model, v.PredictedGain(), v.MeasuredGain(), []changeJSON{},
-		v.OtherSaving, v.FixedGrowth, nextJSON{v.Next.Predicted, v.Next.Gain(), candidatesJSON(v.Next.Recommendations)}, listOf(v.Warnings),
+		v.OtherSaving, v.FixedGrowth, v.ByProcessor, nextJSON{v.Next.Predicted, v.Next.Gain(), candidatesJSON(v.Next.Recommendations)}, listOf(v.Warnings),
 	}
 	for _, c := range v.Changes {
 		out.Improvements = append(out.Improvements, changeJSON{c.Type, c.Improvement, optional(c.Function.Source()), c.Total, c.GainAlone})

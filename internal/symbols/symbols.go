@@ -33,11 +33,12 @@ func Open(path string) (*Table, error) {
 	}
 	defer file.Close()
 	t := &Table{}
-	t.add(file)
+	wantsLines := !systemLibrary.MatchString(filepath.Base(path))
+	t.add(file, wantsLines)
 	for _, other := range debugFiles(path, file) {
 		if separate, err := elf.Open(other); err == nil {
 			if t.debug == nil && bytes.Equal(buildID(separate), buildID(file)) {
-				t.add(separate)
+				t.add(separate, wantsLines)
 			}
 			separate.Close()
 		}
@@ -50,14 +51,20 @@ func Open(path string) (*Table, error) {
 	return t, nil
 }
 
+// Nobody edits these, and their debug information is slow to unpack.
+var systemLibrary = regexp.MustCompile(`^(libc|libm|libmvec|libpthread|libstdc\+\+|libgcc_s|libgfortran|ld)[-.]`)
+
 // add takes what the file has; a stripped one lacks most of it.
-func (t *Table) add(file *elf.File) {
+func (t *Table) add(file *elf.File, wantsLines bool) {
 	all, _ := file.Symbols()
 	exported, _ := file.DynamicSymbols()
 	for _, symbol := range slices.Concat(all, exported) {
 		if elf.ST_TYPE(symbol.Info) == elf.STT_FUNC && symbol.Section != elf.SHN_UNDEF && symbol.Size > 0 {
 			t.symbols = append(t.symbols, symbol)
 		}
+	}
+	if !wantsLines {
+		return
 	}
 	if data, err := file.DWARF(); err == nil {
 		t.debug = newDebugInfo(data)

@@ -42,6 +42,7 @@ func Read(path string, data []byte) (*ingest.Result, error) {
 	}
 	if o := d.Origin; o != nil {
 		result.Events, result.Measured, result.Matched, result.Unmatched, result.Warnings = o.Events, o.Measured, o.Matched, o.Unmatched, o.Warnings
+		result.SamplePeriod = o.SamplePeriod
 	}
 	const mostShown = 5
 	unknown := slices.Compact(slices.Sorted(slices.Values(d.unknownKeys)))

@@ -64,11 +64,12 @@ type platform struct {
 
 // origin is what was known of the trace that the graph was made from.
 type origin struct {
-	Events    int64            `json:"events,omitempty"`
-	Measured  float64          `json:"measured,omitempty"`
-	Matched   int              `json:"matched,omitempty"`
-	Unmatched int              `json:"unmatched,omitempty"`
-	Warnings  []ingest.Warning `json:"warnings,omitempty"`
+	Events       int64            `json:"events,omitempty"`
+	Measured     float64          `json:"measured,omitempty"`
+	Matched      int              `json:"matched,omitempty"`
+	Unmatched    int              `json:"unmatched,omitempty"`
+	SamplePeriod float64          `json:"sample_period,omitempty"`
+	Warnings     []ingest.Warning `json:"warnings,omitempty"`
 }
 
 type function struct {

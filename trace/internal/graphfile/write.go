@@ -83,7 +83,7 @@ func writeList[T any](out *writer, key string, count int, item func(i int) T) {
 func headerOf(r *ingest.Result) header {
 	h := header{Version: new(float64(version)), Unit: r.Unit, Pinned: r.Pinned, Limits: r.Limits, Engine: engineOf(r.Workflow), Files: sizesOf(r.Workload.Files)}
 	if r.Events > 0 || r.Measured > 0 || len(r.Warnings) > 0 {
-		h.Origin = &origin{Events: r.Events, Measured: r.Measured, Matched: r.Matched, Unmatched: r.Unmatched, Warnings: r.Warnings}
+		h.Origin = &origin{Events: r.Events, Measured: r.Measured, Matched: r.Matched, Unmatched: r.Unmatched, SamplePeriod: r.SamplePeriod, Warnings: r.Warnings}
 	}
 	own := &platform{Latency: r.Placement.Latency}
 	for _, p := range r.Placement.Processors {

@@ -10,19 +10,20 @@ import (
 
 // Result is one input, as read. Its fields are those of trace.Run, which documents them.
 type Result struct {
-	Graph     *taskgraph.Graph
-	Workload  *taskgraph.Workload // nil if the reader built Graph directly
-	Placement taskgraph.Placement
-	Pinned    bool
-	Unit      string
-	Events    int64
-	Measured  float64
-	Matched   int
-	Unmatched int
-	Limits    map[string]float64
-	Warnings  []Warning
-	Workflow  *Workflow
-	Traffic   []Traffic
+	Graph        *taskgraph.Graph
+	Workload     *taskgraph.Workload // nil if the reader built Graph directly
+	Placement    taskgraph.Placement
+	Pinned       bool
+	Unit         string
+	Events       int64
+	Measured     float64
+	Matched      int
+	Unmatched    int
+	SamplePeriod float64
+	Limits       map[string]float64
+	Warnings     []Warning
+	Workflow     *Workflow
+	Traffic      []Traffic
 }
 
 // Traffic has the fields of trace.Traffic.

@@ -78,17 +78,21 @@ func (r *run) diagnose(result *ingest.Result, farms []int) {
 // the time is within 1/√n nineteen times in twenty.
 func (r *run) diagnoseSamples(result *ingest.Result) {
 	const hopeless = 0.25
-	margin, samples := 0.0, 0
+	margin, samples, allTicks, allSamples := 0.0, 0, int64(0), 0
 	for _, rank := range r.ranks {
+		allTicks, allSamples = allTicks+rank.sampledTicks, allSamples+rank.samples
 		if m := float64(rank.sampledTicks) / float64(r.end-r.start) / math.Sqrt(float64(max(rank.samples, 1))); m > margin {
 			margin, samples = m, rank.samples
 		}
+	}
+	if allSamples > 0 {
+		result.SamplePeriod = r.seconds(allTicks) / float64(allSamples)
 	}
 	if !r.archive.IsSampled || margin <= noteworthyShare {
 		return
 	}
 	result.Warn("few_samples", max(samples, 1), "too few samples to trust: with %d on a rank, a function's share of the run may be off by %.0f points; "+
-		"record a run %.0f times as long, or compile with -finstrument-functions", samples, 100*margin, math.Ceil(math.Pow(margin/noteworthyShare, 2)))
+		"record a run %.0f times as long, or compile with -finstrument-functions", samples, 100*margin, math.Ceil(margin*margin/(noteworthyShare*noteworthyShare)))
 	if margin > hopeless && !slices.ContainsFunc(result.Warnings, func(w ingest.Warning) bool { return w.Code == ingest.Unreliable }) {
 		result.Warn(ingest.Unreliable, 1, "the functions' times rest on %s of a rank", units.Count(samples, "sample"))
 	}
