@@ -17,7 +17,7 @@ type Model string
 const (
 	// Fixed keeps every task on its processor and in its order, and every message with its receive.
 	Fixed Model = "fixed"
-	// Redispatched places the tasks of the changed run anew, by a workflow's engine or by a scheduler.
+	// Redispatched places the tasks of the changed run anew, by a workflow's engine, a farm's master or a scheduler.
 	Redispatched Model = "redispatched"
 )
 

@@ -61,6 +61,8 @@ func diagnose(run *trace.Run, plan *Plan) {
 	a := newAnalysis(run.Graph)
 	plan.PhaseTime, plan.Headroom, plan.Link = a.phaseTime(), FindHeadroom(run), a.link()
 	if run.Workflow == nil && plan.Link == nil { // an engine or a master balances the work itself
-		plan.Network, plan.Balance = a.network(false), a.balance(a.mainLoads(), functionsToBalance, true)
+		if plan.Network = a.network(false); run.Farms == nil {
+			plan.Balance = a.balance(a.mainLoads(), functionsToBalance, true)
+		}
 	}
 }

@@ -51,6 +51,8 @@ func AdviseOnAverage(ctx context.Context, runs []*trace.Run, options Options) (*
 	}
 	if plan.Link = nil; runs[0].Workflow != nil {
 		plan.Network, plan.Balance = nil, nil
+	} else if plan.Model == Redispatched {
+		plan.Balance = nil
 	}
 	for i, run := range runs {
 		plan.Runs = append(plan.Runs, outcomeIn(ctx, run, parts[i], plan, options))

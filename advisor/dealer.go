@@ -26,6 +26,9 @@ func engineOf(run *trace.Run, types *taskgraph.Types) engine {
 	if run.Rules() != nil {
 		return newWorkflowEngine(run, types)
 	}
+	if run.Farms != nil {
+		return newFarmEngine(run, types)
+	}
 	return nil
 }
 

@@ -57,16 +57,12 @@ func TestPredictionsMatchClimateReruns(t *testing.T) {
 }
 
 func TestPredictionsMatchReruns(t *testing.T) {
-	// These two break the model's assumptions, and must say so.
-	warnings := map[string]string{"farm": "dynamic_work", "hybrid": "threads_ignored"}
 	for _, row := range testenv.Rows(t, testenv.Shared(t, "reruns/TRUTH.tsv")) {
 		run := read(t, testenv.Shared(t, "reruns/"+row[0]), trace.Options{})
-		if got := codes(run.Warnings); got != warnings[row[0]] {
-			t.Errorf("%s: got warnings %v, want %q", row[0], run.Warnings, warnings[row[0]])
+		if got := codes(run.Warnings); got != "" {
+			t.Errorf("%s: got warnings %v", row[0], run.Warnings)
 		}
-		if warnings[row[0]] == "" {
-			checkRerun(t, run, row)
-		}
+		checkRerun(t, run, row)
 	}
 }
 
@@ -83,7 +79,7 @@ func TestCriticalTimesMatchScalasca(t *testing.T) {
 	var length float64
 	for _, row := range testenv.Rows(t, testenv.Shared(t, "traces/otf2/SCALASCA.tsv")) {
 		archive, function, want := row[0], row[1], number(t, row[2])
-		if strings.Contains(archive, "partdiff") || strings.HasPrefix(function, "MPI_") {
+		if strings.HasPrefix(function, "MPI_") {
 			continue
 		}
 		if function == "total" {

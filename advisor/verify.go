@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
-	"regexp"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -24,6 +21,8 @@ type Verification struct {
 	// Changes has the types whose time changed noticeably, the largest saving first. The rest saved OtherSaving in all.
 	Changes     []Change
 	OtherSaving float64
+	// Added has the types that only the run after has, with their time there, the longest first.
+	Added []Usage
 	// FixedGrowth is how much more of the run after lies outside all code than was predicted.
 	FixedGrowth float64
 	// ByProcessor is the makespan if each type changes on each processor as it did there. It is nil unless the runs have the same
@@ -61,8 +60,9 @@ func Verify(ctx context.Context, before, after *trace.Run, options Options) (_ *
 		return nil, fmt.Errorf("the runs before and after: %w", err)
 	}
 	types := before.Graph.Types(options.By)
-	changes, doubts := changesBetween(types, after.Graph.Types(options.By), options.By)
-	prediction, judge := predict(before, types, engineOf(before, types), changes)
+	typesAfter := after.Graph.Types(options.By)
+	changes, added := changesBetween(types, typesAfter)
+	prediction, judge := predict(before, types, engineOf(before, types), withNewTime(types, typesAfter, options.By))
 	v := &Verification{Prediction: *prediction, MeasuredBefore: prediction.Makespan, MeasuredAfter: after.Graph.Makespan()}
 	if before.Measured > 0 && after.Measured > 0 {
 		v.MeasuredBefore, v.MeasuredAfter = before.Measured, after.Measured
@@ -70,7 +70,11 @@ func Verify(ctx context.Context, before, after *trace.Run, options Options) (_ *
 	if v.Next, err = Advise(ctx, after, options); err != nil {
 		return nil, err
 	}
-	v.Warnings = slices.Concat(about("before", v.Warnings), about("after", slices.Clone(v.Next.Warnings)), doubts)
+	v.Warnings = slices.Concat(about("before", v.Warnings), about("after", slices.Clone(v.Next.Warnings)))
+	v.Added = slices.DeleteFunc(added, func(u Usage) bool { return u.Total < max(runShare*v.Makespan, 4*after.SamplePeriod) })
+	if len(v.Added) > 0 {
+		v.warn("new_types", "the run after has %s that the run before lacks, so the prediction has to guess where that time goes", units.Count(len(v.Added), "type"))
+	}
 	if a, b := len(before.Graph.Processors()), len(after.Graph.Processors()); a != b && before.Workflow == nil {
 		v.warn("runs_differ", "the run before has %s and the run after %d, which the prediction knows nothing of", units.Count(a, "processor"), b)
 	}
@@ -112,115 +116,4 @@ func codeIn(b Breakdown) (time float64) {
 		}
 	}
 	return time
-}
-
-var lineInName = regexp.MustCompile(`:\d+\)(#\d+)?$`)
-
-// withoutLine drops the line that tells functions of one name apart, since tuning moves it.
-func withoutLine(name string) string { return lineInName.ReplaceAllString(name, ")$1") }
-
-func codeTimes(types *taskgraph.Types) map[string]float64 {
-	times := map[string]float64{}
-	for k := range types.Len() {
-		if types.Function(k).Kind == taskgraph.Code && types.Total(k) > 0 {
-			times[withoutLine(types.Name(k))] += types.Total(k)
-		}
-	}
-	return times
-}
-
-// changesBetween returns the share that came off each type. A new one has no place in the graph before. It counts as part of its
-// caller if that had time enough to give it, and otherwise as part of those that shrank, as a renamed one has.
-func changesBetween(before, after *taskgraph.Types, by taskgraph.By) (changes []change, _ []trace.Warning) {
-	was, is := codeTimes(before), codeTimes(after)
-	added, unplaced, count := 0.0, 0.0, 0
-	for k := range after.Len() {
-		if time := after.Total(k); time > 0 && after.Function(k).Kind == taskgraph.Code && was[withoutLine(after.Name(k))] == 0 {
-			added, count = added+time, count+1
-		}
-	}
-	if unplaced = added; by == taskgraph.ByFunction {
-		unplaced -= chargeCallers(after.Graph(), was, is)
-	}
-	saved := 0.0
-	for k := range before.Len() {
-		if name := withoutLine(before.Name(k)); was[name] > 0 && before.Function(k).Kind == taskgraph.Code && is[name] != was[name] {
-			changes = append(changes, change{k, 1 - is[name]/was[name]})
-			saved += max(0, 1-is[name]/was[name]) * before.Total(k)
-		}
-	}
-	for i, c := range changes {
-		if c.share > 0 {
-			changes[i].share *= 1 - unplaced/saved
-		}
-	}
-	if added < noteworthyGain*after.Graph().Makespan() {
-		return changes, nil
-	}
-	return changes, []trace.Warning{{Code: "new_types", Count: count, Message: fmt.Sprintf(
-		"the run after has %s that the run before lacks; that time counts for the callers, or else for what shrank", units.Count(count, "type"))}}
-}
-
-// chargeCallers adds the time of new functions to that of their nearest old callers, and returns how much that was.
-func chargeCallers(after *taskgraph.Graph, was, is map[string]float64) (charged float64) {
-	calls := after.Calls()
-	_, work := after.Arrays()
-	nearest := make([]string, len(calls.Sites))
-	for i, site := range calls.Sites {
-		f := calls.FunctionAt(i)
-		if name := withoutLine(f.Name); was[name] > 0 {
-			nearest[i] = name
-		} else if site.Caller != taskgraph.None {
-			nearest[i] = nearest[site.Caller]
-			if time := work.SiteTotal(i); f.Kind == taskgraph.Code && is[nearest[i]]+time < 2*was[nearest[i]] {
-				is[nearest[i]], charged = is[nearest[i]]+time, charged+time
-			}
-		}
-	}
-	return charged
-}
-
-// replayByProcessor gives each function on each processor the time that it has there after. New ones stretch all the others.
-func replayByProcessor(before, after *taskgraph.Graph) float64 {
-	type part struct{ processor, function int }
-	numbers := map[string]int{}
-	tally := func(g *taskgraph.Graph) (times map[part]float64, functionAt []int) {
-		for site := range g.Calls().Sites {
-			f := g.Calls().FunctionAt(site)
-			if name := withoutLine(f.Name); f.Kind != taskgraph.Code {
-				functionAt = append(functionAt, 0)
-			} else {
-				numbers[name] = cmp.Or(numbers[name], len(numbers)+1)
-				functionAt = append(functionAt, numbers[name])
-			}
-		}
-		times = map[part]float64{}
-		for t := range g.Tasks() {
-			for work := range g.Work(t) {
-				if function := functionAt[work.Site]; function > 0 && work.Time > 0 {
-					times[part{g.Processor(t), function}] += work.Time
-				}
-			}
-		}
-		return times, functionAt
-	}
-	was, functionAt := tally(before)
-	is, _ := tally(after)
-	total, known := map[int]float64{}, map[int]float64{}
-	for _, p := range slices.SortedFunc(maps.Keys(is), func(a, b part) int { return cmp.Or(a.processor-b.processor, a.function-b.function) }) {
-		if total[p.processor] += is[p]; was[p] > 0 {
-			known[p.processor] += is[p]
-		}
-	}
-	edges, work := before.Arrays()
-	changed := *work
-	changed.Time = slices.Clone(work.Time)
-	for t := range before.Tasks() {
-		for i := work.End[t-1]; i < work.End[t]; i++ {
-			if p := (part{before.Processor(t), functionAt[flat.SiteOf(work.Key[i])]}); p.function > 0 {
-				changed.Time[i] *= shareOf(is[p], was[p]) * shareOf(total[p.processor], known[p.processor])
-			}
-		}
-	}
-	return before.Variant(before.Calls(), edges, &changed).Makespan()
 }

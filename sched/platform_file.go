@@ -58,9 +58,9 @@ func decodeStrictly[T any](text []byte, into *T) error {
 
 // ReadPlatform reads a platform file. The name is for messages.
 func ReadPlatform(name string, r io.Reader) (Platform, error) {
-	const version, mostBytes = 1, 64 << 20
+	const version = 1
 	var file platformFile
-	text, err := io.ReadAll(io.LimitReader(textfile.Decode(r), mostBytes))
+	text, err := textfile.ReadAll(name, r, 0, textfile.Small)
 	if err != nil {
 		return Platform{}, err
 	}

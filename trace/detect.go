@@ -44,19 +44,20 @@ func beginsWith(pattern string) func([]byte) bool { return regexp.MustCompile(pa
 // textFormats are told apart by how their text begins, in this order.
 var textFormats = []struct {
 	format Format
+	limit  int64 // in bytes
 	begins func(head []byte) bool
 	read   func(path string, text []byte) (*ingest.Result, error)
 }{
-	{WfFormat, beginsWith(`(?s)^\{.*("schemaVersion"\s*:\s*"?\d|"workflow"\s*:\s*\{)`), workflow.ReadWfFormat},
-	{JSON, beginsWith(`^\{`), graphfile.Read},
-	{GoBuild, beginsWith(`(?s)^\[\s*\{.*"Mode"\s*:`), workflow.ReadGoBuild},
-	{DOT, beginsWith(`(?i)^(\s|(//|#).*|(?s:/\*.*?\*/))*(strict\s+)?(di)?graph\b[^,;{]*\{`), academic.ReadDOT},
-	{GXL, beginsWith(`(?s)^(<[?!].*)?<gxl\b`), academic.ReadGXL},
-	{DAX, beginsWith(`(?s)^(<[?!].*)?<(\w+:)?adag\b`), workflow.ReadDAX},
-	{STG, beginsWith(`^(\s|#.*)*\d+\s(\s|#.*)*0\s+\d+\s+0\s`), academic.ReadSTG},
-	{DAGGEN, beginsWith(`(?i)^(\s|//.*)*NODE_COUNT\b`), academic.ReadDAGGEN},
-	{Nextflow, workflow.IsNextflow, nil}, // which needs its DAG too
-	{Table, workflow.IsTable, workflow.ReadTable},
+	{WfFormat, 4 << 30, beginsWith(`(?s)^\{.*("schemaVersion"\s*:\s*"?\d|"workflow"\s*:\s*\{)`), workflow.ReadWfFormat},
+	{JSON, 4 << 30, beginsWith(`^\{`), graphfile.Read},
+	{GoBuild, 1 << 30, beginsWith(`(?s)^\[\s*\{.*"Mode"\s*:`), workflow.ReadGoBuild},
+	{DOT, 256 << 20, beginsWith(`(?i)^(\s|(//|#).*|(?s:/\*.*?\*/))*(strict\s+)?(di)?graph\b[^,;{]*\{`), academic.ReadDOT},
+	{GXL, 1 << 30, beginsWith(`(?s)^(<[?!].*)?<gxl\b`), academic.ReadGXL},
+	{DAX, 1 << 30, beginsWith(`(?s)^(<[?!].*)?<(\w+:)?adag\b`), workflow.ReadDAX},
+	{STG, 256 << 20, beginsWith(`^(\s|#.*)*\d+\s(\s|#.*)*0\s+\d+\s+0\s`), academic.ReadSTG},
+	{DAGGEN, 256 << 20, beginsWith(`(?i)^(\s|//.*)*NODE_COUNT\b`), academic.ReadDAGGEN},
+	{Nextflow, 1 << 30, workflow.IsNextflow, nil}, // which needs its DAG too
+	{Table, 1 << 30, workflow.IsTable, workflow.ReadTable},
 }
 
 // Formats returns all that Read knows.

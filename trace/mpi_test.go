@@ -108,8 +108,8 @@ func TestMessages(t *testing.T) {
 		"an unmatched receive is fixed time": {
 			ranks: []string{"a 6", "MPI_Recv 7 recv,p0"}, want: times{"a": 7}, warnings: "unreliable unmatched_messages",
 		},
-		"a receive before its send is clamped": {
-			ranks: []string{"a 6.5; MPI_Send 0 send,p1", "MPI_Recv 6 recv,p0; b 94"}, want: times{"": 100.5, "a": 94}, warnings: "clock_violations",
+		"a receive a little before its send is clamped": {
+			ranks: []string{"a 6.0625; MPI_Send 0 send,p1", "MPI_Recv 6 recv,p0; b 94"}, want: times{"": 100.0625, "a": 94}, warnings: "clock_violations",
 		},
 		"messages that wait for each other do not hang": {
 			ranks: []string{"MPI_Recv 1 recv,p1; a 1; MPI_Send 0 send,p1", "MPI_Recv 1 recv,p0; a 1; MPI_Send 0 send,p0"},
@@ -266,22 +266,6 @@ func TestTypes(t *testing.T) {
 	} {
 		if maps.Copy(want, rest); !maps.Equal(totals(run, by), want) {
 			t.Errorf("by %v: got %v, want %v", by, totals(run, by), want)
-		}
-	}
-}
-
-func TestFarmWarning(t *testing.T) {
-	serve := func(order string) string {
-		ranks := make([]string, 4)
-		for _, worker := range order {
-			ranks[0] += fmt.Sprintf("MPI_Recv 0 recv,p%c; MPI_Send 0 send,p%c;", worker, worker)
-			ranks[worker-'0'] += "MPI_Send 0 send,p0; MPI_Recv 0 recv,p0;"
-		}
-		return codes(read(t, script(t, ranks...), trace.Options{}))
-	}
-	for order, want := range map[string]string{"123213312132231": "dynamic_work", "123123123123123": "", "123321123321123321": ""} {
-		if got := serve(order); got != want {
-			t.Errorf("order %s: got warnings %q, want %q", order, got, want)
 		}
 	}
 }

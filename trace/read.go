@@ -1,10 +1,12 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -23,6 +25,10 @@ type Options struct {
 	WholeRun bool
 	// EagerLimit replaces DefaultEagerLimit if it is positive. If it is negative, every message with data waits.
 	EagerLimit int64
+	// Strict refuses an input with any damage, in place of keeping its sound part with a warning.
+	Strict bool
+	// Farm, if not nil, says whether the ranks of an MPI program form a task farm. Otherwise their messages tell.
+	Farm *bool
 	// DAG is the path of a Nextflow run's DAG. If it is empty, one is looked for beside the trace.
 	DAG string
 	// Progress, if not nil, is told of each batch of bytes that was read, possibly from several goroutines at once.
@@ -57,10 +63,7 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 	var result *ingest.Result
 	switch options.Format {
 	case OTF2:
-		if options.EagerLimit == 0 {
-			options.EagerLimit = DefaultEagerLimit
-		}
-		result, err = mpi.Read(ctx, path, mpi.Options{WholeRun: options.WholeRun, EagerLimit: uint64(max(options.EagerLimit, 0)), Progress: options.Progress})
+		result, err = mpi.Read(ctx, path, options.forMPI())
 	case Snakemake:
 		result, err = workflow.ReadSnakemake(path)
 	default:
@@ -69,7 +72,31 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Farm != nil && !*options.Farm {
+		result.Farms = nil
+	}
+	for _, warning := range result.Warnings {
+		if options.Strict && slices.Contains(damage, warning.Code) {
+			return nil, fmt.Errorf("%s: %s", path, warning.Message)
+		}
+	}
 	return newRun(options.Format, result).consistent()
+}
+
+// damage has the codes of the warnings that Options.Strict makes errors.
+var damage = []string{
+	Unreliable, "damaged_files", "unfinished_ranks", "open_regions", "bad_nesting", "measurement_off", "clocks_repaired", "unmatched_messages",
+	"incomplete_collectives", "cyclic_dependencies", "negative_times", "missing_times", "times_ignored",
+}
+
+func (o Options) forMPI() mpi.Options {
+	options := mpi.Options{WholeRun: o.WholeRun, EagerLimit: uint64(max(cmp.Or(o.EagerLimit, DefaultEagerLimit), 0)), Strict: o.Strict, Progress: o.Progress}
+	if o.Farm != nil && *o.Farm {
+		options.Farm = mpi.FarmOn
+	} else if o.Farm != nil {
+		options.Farm = mpi.FarmOff
+	}
+	return options
 }
 
 func readText(path string, content io.Reader, size int64, options Options) (*ingest.Result, error) {
@@ -77,7 +104,7 @@ func readText(path string, content io.Reader, size int64, options Options) (*ing
 		if f.format != options.Format {
 			continue
 		}
-		text, err := textfile.ReadAll(path, content, size)
+		text, err := textfile.ReadAll(path, content, size, f.limit)
 		if err != nil {
 			return nil, err
 		} else if f.format == Nextflow {

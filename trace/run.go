@@ -26,6 +26,9 @@ type Run struct {
 	SamplePeriod float64
 	// Traffic is what the ranks of an MPI program send each other, in order of the pair.
 	Traffic []Traffic
+	// Farms has, for each stretch in which a master deals jobs, the tasks that end in a worker's request for one.
+	// They are numbered as by Graph.Job, and in the order in which the master took the requests.
+	Farms [][]int
 	// Limits holds the input's own largest improvement for some types, by name.
 	Limits   map[string]float64
 	Warnings []Warning
@@ -62,7 +65,7 @@ const Unreliable = ingest.Unreliable
 func newRun(format Format, r *ingest.Result) *Run {
 	run := &Run{
 		Format: format, Graph: r.Graph, Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured, SamplePeriod: r.SamplePeriod,
-		Messages: Messages{Matched: r.Matched, Unmatched: r.Unmatched}, Limits: r.Limits, workload: r.Workload, placement: r.Placement,
+		Messages: Messages{Matched: r.Matched, Unmatched: r.Unmatched}, Farms: r.Farms, Limits: r.Limits, workload: r.Workload, placement: r.Placement,
 	}
 	run.Workflow = newWorkflow(r.Workflow)
 	for _, t := range r.Traffic {
@@ -119,7 +122,7 @@ func (r *Run) WithScalings(scalings []*taskgraph.Scaling) *Run {
 func (r *Run) WriteJSON(w io.Writer) error {
 	result := &ingest.Result{
 		Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured, SamplePeriod: r.SamplePeriod,
-		Matched: r.Messages.Matched, Unmatched: r.Messages.Unmatched, Limits: r.Limits, Workflow: r.Workflow.stored(),
+		Matched: r.Messages.Matched, Unmatched: r.Messages.Unmatched, Farms: r.Farms, Limits: r.Limits, Workflow: r.Workflow.stored(),
 	}
 	result.Workload, result.Placement = r.Workload()
 	for _, warning := range r.Warnings {

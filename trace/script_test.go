@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,14 +30,24 @@ var recordKinds = map[string]otf2.Kind{
 	"send": otf2.Send, "isend": otf2.Isend, "sent": otf2.IsendComplete, "post": otf2.IrecvRequest, "recv": otf2.Recv, "irecv": otf2.Irecv,
 	"test": otf2.RequestTest, "cancel": otf2.RequestCancelled, "coll": otf2.CollectiveEnd, "icoll": otf2.CollectiveRequest,
 	"done": otf2.CollectiveComplete, "flush": otf2.BufferFlush,
+	"fork": otf2.ThreadFork, "join": otf2.ThreadJoin, "team": otf2.TeamBegin, "disband": otf2.TeamEnd, "lock": otf2.AcquireLock, "unlock": otf2.ReleaseLock,
+	"create": otf2.ThreadCreate, "begin": otf2.ThreadBegin, "end": otf2.ThreadEnd, "joined": otf2.ThreadWait, "off": otf2.MeasurementOnOff, "on": otf2.MeasurementOnOff,
+}
+
+var specialRegions = map[string]otf2.Region{
+	"barrier": {Role: otf2.RoleBarrier, Paradigm: otf2.ParadigmOpenMP}, "critical": {Role: otf2.RoleCritical, Paradigm: otf2.ParadigmOpenMP},
+	"pthread_join": {Role: otf2.RoleThreadWait, Paradigm: otf2.ParadigmPthread}, "pthread_cond_wait": {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"cuSync": {Paradigm: otf2.ParadigmCUDA},
 }
 
 // script writes an archive with one string for each rank, which runs inside main. Times are seconds. Items are:
 //
 //	NAME TIME RECORD...   a call of that length; "." is time in the function that is running
 //	+NAME and -NAME       an entry and an exit alone
+//	@TIME                 sets the clock, which is otherwise 0 at first
 //
-// A record is a kind with fields, as in "send,p1,t5": peer or root, tag, request, communicator, bytes, operation, flush length.
+// After a "|" comes a further thread of the rank, which has no main.
+// A record is a kind with fields, as in "send,p1,t5": peer or root, tag, request, communicator, bytes, operation, flush length, serial.
 func script(t *testing.T, ranks ...string) string {
 	t.Helper()
 	const ticksPerSecond = 1e6
@@ -51,8 +62,21 @@ func script(t *testing.T, ranks ...string) string {
 		defs.Comms = append(defs.Comms, otf2.Comm{ID: upper, Group: 2}, otf2.Comm{ID: inter, Group: 3, Inter: true, OtherGroup: 2})
 	}
 	var names []string
+	texts, locations := []string{}, []uint64{}
 	for rank, text := range ranks {
-		out, err := archive.Location(uint64(rank), otf2.LocalDefinitions{})
+		for thread, text := range strings.Split(text, "|") {
+			if thread > 0 {
+				defs.Locations = append(defs.Locations, otf2.Location{ID: uint64(rank + thread<<32), Type: otf2.LocationThread, Process: uint32(rank)})
+			} else if clock, rest, _ := strings.Cut(text, ";"); strings.HasPrefix(clock, "@") {
+				text = clock + ";+main;" + rest + ";-main"
+			} else {
+				text = "+main;" + text + ";-main"
+			}
+			texts, locations = append(texts, text), append(locations, uint64(rank+thread<<32))
+		}
+	}
+	for i, text := range texts {
+		out, err := archive.Location(locations[i], otf2.LocalDefinitions{})
 		check(t, err)
 		var now uint64
 		region := func(kind otf2.Kind, name string) {
@@ -63,9 +87,13 @@ func script(t *testing.T, ranks ...string) string {
 				out.Write(otf2.Event{Kind: kind, Time: now, Region: uint32(slices.Index(names, name))})
 			}
 		}
-		for item := range strings.SplitSeq("+main;"+text+";-main", ";") {
+		for item := range strings.SplitSeq(text, ";") {
 			switch words := strings.Fields(item); {
 			case len(words) == 0:
+			case words[0][0] == '@':
+				seconds, err := strconv.ParseFloat(words[0][1:], 64)
+				check(t, err)
+				now = uint64(seconds*ticksPerSecond + 0.5)
 			case words[0][0] == '+':
 				region(otf2.Enter, words[0][1:])
 			case words[0][0] == '-':
@@ -85,7 +113,7 @@ func script(t *testing.T, ranks ...string) string {
 	}
 	for id, name := range names {
 		name, file, _ := strings.Cut(name, "@")
-		defs.Regions = append(defs.Regions, otf2.Region{ID: uint32(id), Name: name, File: file, FirstLine: 7, Paradigm: otf2.ParadigmUser})
+		defs.Regions = append(defs.Regions, otf2.Region{ID: uint32(id), Name: name, File: file, FirstLine: 7, Role: specialRegions[name].Role, Paradigm: cmp.Or(specialRegions[name].Paradigm, otf2.ParadigmUser)})
 	}
 	check(t, archive.Finish(defs))
 	return dir
@@ -94,7 +122,7 @@ func script(t *testing.T, ranks ...string) string {
 func parseRecord(t *testing.T, text string, now uint64) otf2.Event {
 	t.Helper()
 	fields := strings.Split(text, ",")
-	e := otf2.Event{Kind: recordKinds[fields[0]], Time: now, Bytes: 8}
+	e := otf2.Event{Kind: recordKinds[fields[0]], Time: now, Bytes: 8, Off: fields[0] == "off"}
 	for _, field := range fields[1:] {
 		value, err := strconv.ParseInt(field[1:], 10, 64)
 		check(t, err)
@@ -111,6 +139,8 @@ func parseRecord(t *testing.T, text string, now uint64) otf2.Event {
 			e.Bytes = uint64(value)
 		case 'o':
 			e.Op = otf2.Op(value)
+		case 's':
+			e.Serial = uint64(value)
 		case 'f':
 			e.Until = now + uint64(value)*1e6
 		}

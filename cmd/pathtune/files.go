@@ -81,3 +81,24 @@ func writeGraph(cmd *cobra.Command, path string, run *trace.Run) error {
 	}
 	return asInputError(writeFile(cmd, path, run.WriteJSON))
 }
+
+// writeFolder has files written into a hidden folder within the given one, and moves them up only once all are complete.
+// In order of name, the anchor of an archive comes last.
+func writeFolder(path string, write func(folder string) error) error {
+	if err := os.MkdirAll(path, 0o777); err != nil {
+		return err
+	}
+	pending, err := os.MkdirTemp(path, ".unfinished")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(pending)
+	if err := write(pending); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(pending)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		err = os.Rename(filepath.Join(pending, entries[i].Name()), filepath.Join(path, entries[i].Name()))
+	}
+	return err
+}

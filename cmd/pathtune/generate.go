@@ -61,14 +61,16 @@ func generateMPICommand() *cobra.Command {
 			}
 			return asInputError(writeFile(cmd, *path, (&trace.Run{Graph: g, Unit: "s", Pinned: true}).WriteJSON))
 		}
-		_, err := program.WriteArchive(*path)
-		if errors.Is(err, fs.ErrExist) {
+		if present, _ := fs.Glob(os.DirFS(*path), "traces*"); present != nil {
 			return inputError{fmt.Errorf("%s: there is a trace here already", *path)}
+		} else if err := program.Check(); err != nil {
+			return err
 		}
-		if errors.As(err, new(*os.PathError)) {
-			return inputError{err}
-		}
-		return err
+		err := writeFolder(*path, func(folder string) error {
+			_, err := program.WriteArchive(folder)
+			return err
+		})
+		return asInputError(err)
 	}
 	return cmd
 }

@@ -36,6 +36,8 @@ func addReading(cmd *cobra.Command) func(path string) (*trace.Run, error) {
 	addWord(cmd, &options.Format, "input-format", "auto tells it from the content", formats...)
 	cmd.Flags().StringVar(&options.DAG, "dag", "", "a Nextflow run's DAG `FILE`, as DOT, Mermaid or HTML (default: the one beside the trace)")
 	cmd.Flags().BoolVar(&options.WholeRun, "whole-run", false, "include MPI_Init, MPI_Finalize and the code outside them")
+	cmd.Flags().BoolVar(&options.Strict, "strict", false, "refuse a damaged trace, in place of keeping its sound part")
+	addWord(cmd, &options.Farm, "farm", "whether a master deals its jobs to whichever rank asks first", word("auto", (*bool)(nil)), word("on", new(true)), word("off", new(false)))
 	addFlag(cmd, &options.EagerLimit, flagSpec{"eager-limit", "BYTES", fmt.Sprint(trace.DefaultEagerLimit>>10, "KiB"), "a larger send waits for its receive"}, parseSize)
 	return func(path string) (*trace.Run, error) {
 		if options.EagerLimit == 0 {

@@ -32,18 +32,20 @@ func generateOptSchedCommand() *cobra.Command {
 		if entries, _ := os.ReadDir(*dir); len(entries) > 0 {
 			return inputError{fmt.Errorf("%s: the folder is not empty", *dir)}
 		}
-		for _, input := range optsched.Suite(*seed) {
-			var text bytes.Buffer
-			run, err := input.Read()
-			if err != nil {
-				return inputError{err}
+		return asInputError(writeFolder(*dir, func(folder string) error {
+			for _, input := range optsched.Suite(*seed) {
+				var text bytes.Buffer
+				run, err := input.Read()
+				if err != nil {
+					return err
+				}
+				path := filepath.Join(folder, input.Name)
+				if err := cmp.Or(run.WriteJSON(&text), os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, text.Bytes(), 0o666)); err != nil {
+					return err
+				}
 			}
-			path := filepath.Join(*dir, input.Name)
-			if err := cmp.Or(run.WriteJSON(&text), os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, text.Bytes(), 0o666)); err != nil {
-				return inputError{err}
-			}
-		}
-		return nil
+			return nil
+		}))
 	}
 	return cmd
 }

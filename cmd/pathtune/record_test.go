@@ -33,7 +33,7 @@ func TestRecording(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	for name, test := range map[string]func(mpi){
-		"features": mpi.features, "samples": mpi.samples, "hooks": mpi.hooks, "endings": mpi.endings, "fortran": mpi.fortran, "clocks": mpi.clocks,
+		"features": mpi.features, "samples": mpi.samples, "hooks": mpi.hooks, "endings": mpi.endings, "fortran": mpi.fortran, "clocks": mpi.clocks, "threads": mpi.threads, "surprises": mpi.surprises,
 		"another node": mpi.anotherNode, "two jobs": mpi.twoJobs, "full disk": mpi.fullDisk, "refusals": mpi.refusals,
 	} {
 		t.Run(name, func(t *testing.T) { test(mpi{t, launcher, compiler}) })
@@ -151,6 +151,42 @@ func (m mpi) hooks() {
 		if times, _ := m.profile(m.record(m.launcher, "-np", "1", program).folder); min(times["in_library"], times["sleeper"], times[blocker]) < 0.099 || times["inlined"] < 0.07 {
 			m.Errorf("got %v", times)
 		}
+	}
+}
+
+// Each function sleeps while some other thread waits for it, so that it lies on the critical path for 4 times 10 ms.
+func (m mpi) threads() {
+	for _, flag := range []string{"-finstrument-functions", "-fno-inline"} {
+		r := m.record(m.launcher, "-np", "2", m.build("threads.c", "-fopenmp", "-pthread", flag), "4")
+		m.check(r, 8, "")
+		var got struct {
+			Profile []struct {
+				Type     string
+				Critical float64 `json:"critical_time"`
+			}
+		}
+		decode(m.T, output(m.T, "path", r.folder, "--format", "json"), &got)
+		critical := map[string]float64{}
+		for _, p := range got.Profile {
+			critical[p.Type] = p.Critical
+		}
+		if min(critical["before_barrier"], critical["before_join"], critical["in_critical"]/2, critical["in_thread"], critical["before_signal"], critical["under_mutex"]) < 0.025 {
+			m.Errorf("%s: got %v", flag, critical)
+		}
+	}
+}
+
+func (m mpi) surprises() {
+	testenv.Program(m, "g++")
+	first, second := m.build("library.c", "-shared", "-fPIC"), m.build("library.c", "-shared", "-fPIC", "-Din_library=in_second")
+	private := m.build("private.c", "-shared", "-fPIC", "-fopenmp")
+	cxx := m
+	cxx.compiler = strings.Replace(m.compiler, "mpicc", "mpicxx", 1)
+	r := m.record(m.launcher, "-np", "1", cxx.build("surprises.cpp", "-ldl"), first, second, private)
+	expect(m.T, "output", r.stdout, "caught 3 0\n")
+	m.check(r, 1, "threads_ignored")
+	if times, _ := m.profile(r.folder); min(times["in_library"], times["in_second"]) < 0.07 || times["between_polls()"] < 0.03 {
+		m.Errorf("got %v", times)
 	}
 }
 

@@ -59,7 +59,7 @@ func TestVerifyByHand(t *testing.T) {
 	for after, want := range map[string]string{
 		twoWays(t, 2, 8, 12):                  "0.25 0.25 [{a 0.75}]",
 		twoWays(t, 4, 8, 18):                  "-0.125 -0.125 [{a 0.5} {c -0.5}]",
-		twoWays(t, 6, 8, 12, `"a"`, `"fast"`): "0.125 0.125 [{a 0.25}]",
+		twoWays(t, 6, 8, 12, `"a"`, `"fast"`): "0.125 0.125 [{a 1}]",
 		before:                                "0 0 []",
 	} {
 		v := verify(t, before, after)

@@ -55,7 +55,7 @@ func (a answer) count(code string) (count int) {
 }
 
 // save writes pairs of names and texts into a new folder, and returns the path of the first.
-func save(t *testing.T, files ...string) string {
+func save(t testing.TB, files ...string) string {
 	t.Helper()
 	folder := t.TempDir()
 	for pair := range slices.Chunk(files, 2) {

@@ -59,6 +59,10 @@ func Merge(paths []string) (*Results, error) {
 
 // load returns the size of the file's whole lines. A last line without its end was cut off by a kill, and is ignored.
 func (r *Results) load(path string) (int64, error) {
+	const mostBytes = 1 << 30
+	if info, err := os.Stat(path); err == nil && (info.Size() > mostBytes || !info.Mode().IsRegular()) {
+		return 0, fmt.Errorf("%s: a results file is a plain file, and has a limit of 1 GiB", path)
+	}
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return 0, err

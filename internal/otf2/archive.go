@@ -24,6 +24,7 @@ type Archive struct {
 	Creator string
 
 	stem                string // the anchor's path without its extension
+	latestTime          uint64 // beyond which a time is damage, or 0
 	eventChunkSize      int64
 	definitionChunkSize int64
 }

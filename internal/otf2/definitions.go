@@ -53,6 +53,7 @@ const (
 	RoleImplicitBarrier Role = 16
 	RoleOrdered         Role = 18
 	RoleTaskWait        Role = 22
+	RoleTaskCreate      Role = 21
 	RoleArtificial      Role = 31
 	RoleThreadCreate    Role = 32
 	RoleThreadWait      Role = 33
@@ -91,7 +92,7 @@ type GroupType byte
 
 // The groups that describe communicators.
 const (
-	GroupCommLocations GroupType = 4 // the location of each world rank
+	GroupCommLocations GroupType = 4 // the location of each world rank, or of each thread
 	GroupCommRanks     GroupType = 5 // world ranks
 	GroupCommSelf      GroupType = 6 // whichever rank uses it
 )
@@ -132,6 +133,10 @@ func (a *Archive) readDefinitions() error {
 		switch kind {
 		case defClock:
 			a.TicksPerSecond = f.uint64()
+			// Events may lie past the length, and clocks be wrong, but not by ten times that and a day.
+			if offset, length := f.uint64(), f.uint64(); length > 0 && max(offset, length, a.TicksPerSecond*86400) < 1<<58 {
+				a.latestTime = offset + 10*length + 86400*a.TicksPerSecond
+			}
 		case defString:
 			id := f.uint32()
 			texts[id] = f.string()

@@ -3,8 +3,11 @@ package otf2
 // Event is one record of a location. Only the fields of its kind are set; the others keep earlier values.
 type Event struct {
 	Kind     Kind
-	Op       Op     // collectives
-	Off      bool   // MeasurementOnOff
+	Op       Op       // collectives
+	Off      bool     // MeasurementOnOff
+	Paradigm Paradigm // forks, joins and locks
+	Lock     uint32
+	Serial   uint64 // a thread's sequence count, a lock's order of acquisition, or the threads that a fork asks for
 	Region   uint32 // Enter, Leave
 	Context  uint32 // the records of sampling and unwinding
 	Unwound  uint32 // their unwind distance, which is only written
@@ -37,6 +40,16 @@ const (
 	RequestCancelled   Kind = 21
 	CollectiveBegin    Kind = 22
 	CollectiveEnd      Kind = 23
+	ThreadFork         Kind = 53
+	ThreadJoin         Kind = 54
+	TeamBegin          Kind = 55
+	TeamEnd            Kind = 56
+	AcquireLock        Kind = 57
+	ReleaseLock        Kind = 58
+	ThreadCreate       Kind = 62
+	ThreadBegin        Kind = 63
+	ThreadWait         Kind = 64
+	ThreadEnd          Kind = 65
 	ContextEnter       Kind = 66
 	ContextLeave       Kind = 67
 	ContextSample      Kind = 68
@@ -55,8 +68,14 @@ const (
 // IsOneSided reports whether the kind is one of the remote-memory-access records.
 func (k Kind) IsOneSided() bool { return k >= 35 && k <= 52 }
 
-// Metric is the kind of a counter's value, whose fields are not read.
-const Metric Kind = 31
+// IsOfThreads reports whether the kind is about teams, locks, tasks or the life of a thread.
+func (k Kind) IsOfThreads() bool { return k >= ThreadFork && k <= ThreadEnd }
+
+// Kinds whose fields are not read.
+const (
+	Metric     Kind = 31
+	TaskCreate Kind = 59
+)
 
 const (
 	measurementOn  = 1

@@ -102,18 +102,36 @@ type clock struct {
 	after, until uint64
 	base         ClockOffset
 	slope        float64
+
+	origin, shift int64 // of a further correction
+	drift         float64
+	latest        uint64 // that can be true, or 0 if that is not known
+	isWild        bool   // a time was later
 }
 
 func (c *clock) correct(time uint64) uint64 {
 	if time <= c.after || time > c.until {
 		c.seek(time)
 	}
+	if c.slope == 0 {
+		return time + uint64(c.base.Offset)
+	}
 	drift := math.RoundToEven(c.slope * float64(int64(time-c.base.Time)))
 	return time + uint64(c.base.Offset+int64(drift))
 }
 
 func (c *clock) seek(time uint64) {
-	c.after, c.until = 0, math.MaxUint64
+	c.seekInterval(time)
+	if c.latest != 0 {
+		latest := c.latest - uint64(c.base.Offset)
+		c.isWild, c.until = c.isWild || time > latest, min(c.until, latest)
+	}
+	c.base.Offset += c.shift + int64(c.drift*float64(int64(c.base.Time)+c.base.Offset-c.origin))
+	c.slope += c.drift * (1 + c.slope)
+}
+
+func (c *clock) seekInterval(time uint64) {
+	c.after, c.until, c.base, c.slope = 0, math.MaxUint64, ClockOffset{Time: time}, 0
 	if len(c.offsets) < 2 { // a single offset has no effect in libotf2 either
 		return
 	}

@@ -33,7 +33,7 @@ func (a *Archive) Events(location Location, progress func(bytes int)) (*EventRea
 	if err != nil {
 		return nil, errors.Join(err, chunks.file.Close())
 	}
-	return &EventReader{chunks: chunks, local: local, clock: clock{offsets: local.Offsets}}, nil
+	return &EventReader{chunks: chunks, local: local, clock: clock{offsets: local.Offsets, latest: a.latestTime}}, nil
 }
 
 // Next advances to the next event. It returns false at the end, or at a fault that Close then reports.
@@ -71,6 +71,8 @@ func (r *EventReader) Next() bool {
 		}
 		if c.bad {
 			r.err = c.badRecord(r.start)
+		} else if r.clock.isWild {
+			r.Refuse("a time lies far beyond the length that the archive gives")
 		} else if isEvent {
 			r.Event.Kind = Kind(kind)
 			return true
@@ -93,7 +95,7 @@ func (r *EventReader) nextIsRegion() bool {
 		c.pos, head = c.pos+timeSize, head[timeSize:]
 	}
 	kind, width := Kind(head[0]), head[1]
-	if kind != Enter && kind != Leave || width > 4 {
+	if kind != Enter && kind != Leave || width > 4 || r.clock.isWild {
 		return false
 	}
 	r.Event.Kind, r.Event.Region = kind, r.local.Regions.global(binary.LittleEndian.Uint32(head[2:])&uint32(uint64(1)<<(8*width)-1))
@@ -116,6 +118,12 @@ func (r *EventReader) decodeBody(kind Kind) {
 		}
 	case ContextEnter, ContextLeave, ContextSample:
 		e.Context = r.local.Contexts.global(f.uint32())
+	case TeamBegin, TeamEnd:
+		e.Comm = r.local.Comms.global(f.uint32())
+	case AcquireLock, ReleaseLock:
+		e.Paradigm, e.Lock, e.Serial = Paradigm(f.byte()), f.uint32(), uint64(f.uint32())
+	case ThreadCreate, ThreadBegin, ThreadWait, ThreadEnd:
+		e.Comm, e.Serial = r.local.Comms.global(f.uint32()), f.uint64()
 	case CollectiveRequest:
 		e.Request = f.uint64()
 	case BufferFlush:
@@ -123,6 +131,11 @@ func (r *EventReader) decodeBody(kind Kind) {
 	case MeasurementOnOff:
 		e.Off = f.byte() == measurementOff
 	}
+}
+
+// Correct adds to all further times a shift, and a drift for each tick after the origin.
+func (r *EventReader) Correct(origin, shift int64, drift float64) {
+	r.clock.origin, r.clock.shift, r.clock.drift, r.clock.until = origin, shift, drift, 0
 }
 
 // Refuse ends the reading with an error that points at the event in hand.

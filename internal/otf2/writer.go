@@ -114,6 +114,19 @@ func encodeBody(body *encoder, e Event) {
 		body.uint32(e.Comm, e.Peer)
 		body.uint64(e.Bytes - e.Received)
 		body.uint64(e.Received)
+	case ThreadFork:
+		body.bytes(byte(e.Paradigm))
+		body.uint32(uint32(e.Serial))
+	case ThreadJoin:
+		body.bytes(byte(e.Paradigm))
+	case TeamBegin, TeamEnd:
+		body.uint32(e.Comm)
+	case AcquireLock, ReleaseLock:
+		body.bytes(byte(e.Paradigm))
+		body.uint32(e.Lock, uint32(e.Serial))
+	case ThreadCreate, ThreadBegin, ThreadWait, ThreadEnd:
+		body.uint32(e.Comm)
+		body.uint64(e.Serial)
 	case ContextEnter:
 		body.uint32(e.Context, e.Unwound)
 	case ContextLeave:

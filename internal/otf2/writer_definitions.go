@@ -2,7 +2,8 @@ package otf2
 
 import (
 	"fmt"
-	"os"
+
+	"github.com/google/renameio/v2"
 )
 
 // Finish writes the global definitions and, last, the anchor, so that a half-written archive does not open.
@@ -38,7 +39,7 @@ func (w *Writer) Finish(defs Definitions) error {
 	if err := out.close(); err != nil {
 		return err
 	}
-	return os.WriteFile(w.stem+".otf2", w.anchor(len(defs.Locations), out.records), 0o666)
+	return renameio.WriteFile(w.stem+".otf2", w.anchor(len(defs.Locations), out.records), 0o666)
 }
 
 func (w *Writer) anchor(locations int, definitions uint64) []byte {

@@ -59,7 +59,7 @@ var rankLine = regexp.MustCompile(`(?i)^rank\s+(\d+)\s*=\s*(\S+)`)
 
 // ReadPlacement reads a rankfile or a host list of so many ranks. The name is for messages.
 func (c *Cluster) ReadPlacement(name string, r io.Reader, ranks int) (Placement, error) {
-	text, err := textfile.ReadAll(name, r, 0)
+	text, err := textfile.ReadAll(name, r, 0, textfile.Small)
 	if err != nil {
 		return nil, err
 	}

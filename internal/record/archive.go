@@ -121,6 +121,7 @@ func writeArchive(folder string, processes []*spooled, tables symbolTables) (Arc
 	for _, path := range slices.Sorted(maps.Keys(j.changed)) {
 		archive.Doubts = append(archive.Doubts, path+" has changed or is gone since the run, so its functions have no names")
 	}
+	j.defineTeams()
 	return archive, out.Finish(j.Definitions)
 }
 

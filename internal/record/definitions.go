@@ -22,6 +22,7 @@ type definitions struct {
 	contexts map[otf2.Context]uint32
 	comms    map[commKey]*comm
 	world    *comm
+	teams    []*team
 	tables   symbolTables
 	changed  map[string]bool
 }
@@ -83,7 +84,27 @@ type place struct {
 type namer struct {
 	*definitions
 	code   []segment
+	seen   int // how much of the code can have been there so far
 	places map[uint64]place
+}
+
+// advance moves on to a time of the process. Code is noted some time after it is loaded, but always before it is closed.
+func (n *namer) advance(time int64) {
+	for n.seen < len(n.code) && (n.seen == 0 || n.code[n.seen-1].until < time) {
+		for until := n.code[n.seen].until; n.seen < len(n.code) && n.code[n.seen].until == until; {
+			n.seen++
+		}
+		clear(n.places)
+	}
+}
+
+func (n *namer) segmentAt(address uint64) (segment, bool) {
+	for _, s := range slices.Backward(n.code[:n.seen]) {
+		if s.start <= address && address < s.end {
+			return s, true
+		}
+	}
+	return segment{}, false
 }
 
 func (n *namer) placeOf(address uint64) place {
@@ -97,8 +118,8 @@ func (n *namer) placeOf(address uint64) place {
 
 func (n *namer) lookUp(address uint64) (p place) {
 	functions := []symbols.Function{{Name: "(unknown code)"}}
-	if i := slices.IndexFunc(n.code, func(s segment) bool { return s.start <= address && address < s.end }); i >= 0 {
-		s, file := n.code[i], filepath.Base(n.code[i].path)
+	if s, isKnown := n.segmentAt(address); isKnown {
+		file := filepath.Base(s.path)
 		for _, runtime := range runtimes {
 			if runtime.files.MatchString(file) {
 				return place{[]uint32{n.region(runtime.Region)}, true}

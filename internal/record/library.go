@@ -90,7 +90,7 @@ func build(ctx context.Context, compiler string, files []string, path string) er
 		return err
 	}
 	files = slices.DeleteFunc(files, func(name string) bool { return filepath.Ext(name) != ".c" })
-	compile := exec.CommandContext(ctx, compiler, slices.Concat([]string{"-std=gnu11", "-O2", "-fPIC", "-shared", "-o", libraryName}, files, []string{"-ldl", "-lrt", "-lpthread"})...)
+	compile := exec.CommandContext(ctx, compiler, slices.Concat([]string{"-std=gnu11", "-O2", "-fexceptions", "-fPIC", "-shared", "-o", libraryName}, files, []string{"-ldl", "-lrt", "-lpthread"})...)
 	compile.Dir = folder
 	if out, err := compile.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s cannot compile the recorder: %s", compiler, firstFault(out, err))

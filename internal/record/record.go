@@ -85,7 +85,7 @@ func Run(ctx context.Context, o Options) (status int, err error) {
 // both of which work from within a script and beside the user's own -x.
 const (
 	forwardFile    = "forward.conf"
-	forwardOptions = "-x LD_PRELOAD\n-x PATHTUNE_SPOOL\n-x PATHTUNE_WANTS\n"
+	forwardOptions = "-x LD_PRELOAD\n-x PATHTUNE_SPOOL\n-x PATHTUNE_WANTS\n-x ASAN_OPTIONS\n"
 )
 
 func (o Options) environment(library, spool string) []string {
@@ -97,9 +97,10 @@ func (o Options) environment(library, spool string) []string {
 		wanted += ",paths"
 	}
 	return []string{
-		before("LD_PRELOAD", library, ":", ""), "PATHTUNE_SPOOL=" + spool, "PATHTUNE_WANTS=" + wanted,
+		"LD_PRELOAD=" + strings.TrimPrefix(os.Getenv("LD_PRELOAD")+":"+library, ":"), "PATHTUNE_SPOOL=" + spool, "PATHTUNE_WANTS=" + wanted,
+		before("ASAN_OPTIONS", "verify_asan_link_order=0", ":", ""), // else a program with AddressSanitizer refuses any preloading
 		before("OMPI_MCA_mca_base_envar_file_prefix", filepath.Join(filepath.Dir(library), forwardFile), ",", ""),
-		before("PMIX_MCA_pmdl_ompi_include_envars", "LD_PRELOAD,PATHTUNE_*", ",", "OMPI_*,OPAL_*"),
+		before("PMIX_MCA_pmdl_ompi_include_envars", "LD_PRELOAD,PATHTUNE_*,ASAN_OPTIONS", ",", "OMPI_*,OPAL_*"),
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -39,11 +39,21 @@ const (
 	communicator
 	duplicate
 	discard
+	fork
+	join
+	teamBegin
+	teamEnd
+	create
+	begin
+	await
+	acquire
+	release
 )
 
 var leastValues = [...]int{
 	enterCall: 2, enterFunction: 1, leaveFunction: 1, sample: 1, blocked: 1, flush: 1, send: 4, receive: 4, post: 2, start: 1, complete: 5,
 	cancel: 1, free: 1, match: 2, claim: 1, collective: 5, communicator: 4, duplicate: 2, discard: 1,
+	fork: 1, teamBegin: 1, teamEnd: 1, create: 2, begin: 1, await: 1, acquire: 2, release: 2,
 }
 
 // spoolMagic ends in the version. A spool outlives a recording only if pathtune itself was killed.
@@ -161,16 +171,21 @@ func (s *stream) next() bool {
 type segment struct {
 	start, end, base uint64
 	modified         int64
+	until            int64 // when the next library was closed, after which others may lie there
 	path             string
 }
 
-// readNames returns the calls by number, and the code, the latest loaded first.
+// readNames returns the calls by number, and the code in the order in which it was seen.
 func (p *spooled) readNames() (calls []string, code []segment, err error) {
 	text, err := os.ReadFile(p.stem + ".names")
 	for line := range bytes.SplitSeq(text, []byte{0}) {
-		var s segment
+		s := segment{until: math.MaxInt64}
 		if name, isCall := strings.CutPrefix(string(line), "call "); isCall {
 			calls = append(calls, name)
+		} else if _, err := fmt.Sscanf(string(line), "closed %d", &s.until); err == nil {
+			for i := len(code) - 1; i >= 0 && code[i].until == math.MaxInt64; i-- {
+				code[i].until = s.until
+			}
 		} else if fields := strings.SplitN(string(line), " ", 6); len(fields) == 6 {
 			if _, err := fmt.Sscanf(string(line), "code %d %d %d %d", &s.start, &s.end, &s.base, &s.modified); err == nil {
 				s.path = fields[5]
@@ -178,6 +193,5 @@ func (p *spooled) readNames() (calls []string, code []segment, err error) {
 			}
 		}
 	}
-	slices.Reverse(code)
 	return calls, code, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/priority"
@@ -15,6 +14,7 @@ type process struct {
 	*job
 	namer
 	objects
+	meetings
 	clock     clock
 	rank      uint64
 	calls     []string
@@ -27,6 +27,7 @@ type thread struct {
 	*process
 	*stream
 	location uint64
+	serial   uint64            // for a POSIX thread
 	out      *otf2.EventWriter // from its first event on
 	err      error
 	now      uint64
@@ -46,6 +47,7 @@ type frame struct {
 
 func (j *job) convert(s *spooled) (err error) {
 	p := &process{job: j, clock: j.clockOf(s), rank: s.Rank, regionOf: map[uint64]uint32{}, isSampled: s.IsSampled != 0, objects: newObjects(s.World, j.world)}
+	p.meetings = meetings{map[uint64]*team{}, map[uint64]uint64{}, map[uint64]*lockState{}}
 	p.namer = namer{definitions: j.definitions, places: map[uint64]place{}}
 	if p.calls, p.code, err = s.readNames(); err != nil {
 		return err
@@ -71,7 +73,7 @@ func (j *job) convert(s *spooled) (err error) {
 		}
 	}
 	threads[0].location, threads[main].location = threads[main].location, threads[0].location
-	threads[main].begin(int64(s.Began))
+	threads[main].lead(int64(s.Began))
 	for queue.Len() > 0 {
 		t := queue.Next()
 		hasMore := true
@@ -85,8 +87,8 @@ func (j *job) convert(s *spooled) (err error) {
 	return nil
 }
 
-// begin accounts for the time before the first record, which sampling does not see.
-func (t *thread) begin(began int64) {
+// lead accounts for the time before the first record, which sampling does not see.
+func (t *thread) lead(began int64) {
 	if t.isSampled {
 		t.job.IsSampled = true
 		t.enter(began, t.job.region(startRegion), otf2.Undefined, 0)
@@ -118,6 +120,7 @@ func (t *thread) close() error {
 
 func (t *thread) handle() {
 	v := t.values
+	t.advance(t.time)
 	switch t.kind {
 	case enterCall:
 		t.wake()
@@ -145,7 +148,11 @@ func (t *thread) handle() {
 	case flush:
 		t.write(t.time, otf2.Event{Kind: otf2.BufferFlush, Until: uint64(max(0, t.clock.at(int64(v[0]))))})
 	case exit:
-		t.leaveTo(t.time, 0)
+		if t.leaveTo(t.time, 0); t.serial != 0 {
+			t.write(t.time, otf2.Event{Kind: otf2.ThreadEnd, Comm: t.teamComm(posixThreads), Serial: t.serial})
+		}
+	case fork, join, teamBegin, teamEnd, create, begin, await, acquire, release:
+		t.meet()
 	default:
 		t.communicate()
 	}
@@ -154,20 +161,17 @@ func (t *thread) handle() {
 func (t *thread) callRegion(call uint64) uint32 {
 	id, isKnown := t.regionOf[call]
 	if !isKnown {
-		region := otf2.Region{Name: "(unknown code)", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmUser}
+		name := "(unknown code)"
 		if call < uint64(len(t.calls)) {
-			region.Name = t.calls[call]
+			name = t.calls[call]
 		}
-		if strings.HasPrefix(region.Name, "MPI_") {
-			region.Paradigm = otf2.ParadigmMPI
-		}
-		id = t.job.region(region)
+		id = t.job.region(regionOfCall(name))
 		t.regionOf[call] = id
 	}
 	return id
 }
 
-// wake ends the call under way. Only a sleep can still be open when the next begins.
+// wake ends the call under way. Only one that is not MPI's can still be open when the next begins.
 func (t *thread) wake() {
 	if depth := len(t.open) - 1; depth >= 0 && t.open[depth].function == 0 {
 		t.leaveTo(t.time, depth)

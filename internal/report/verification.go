@@ -33,15 +33,22 @@ func (v verification) document() *document {
 	d := v.begin()
 	d.say("The run took %s before and %s after: %s. For the changes that were really made, the model predicts %s. %s",
 		v.time(v.MeasuredBefore), v.time(v.MeasuredAfter), gainOrLoss(v.MeasuredGain()), gainOrLoss(v.PredictedGain()), v.agreement())
-	if len(v.Changes) == 0 {
+	if len(v.Changes)+len(v.Added) == 0 {
 		d.say("No %s changed noticeably.", v.noun())
 	} else {
-		d.show([]string{v.heading(), "Source", "Before", "After", "Taken off", "Gain alone"}, 2, len(v.Changes), func(i int) []string {
-			c, alone := v.Changes[i], ""
+		d.show([]string{v.heading(), "Source", "Before", "After", "Taken off", "Gain alone"}, 2, len(v.Changes)+len(v.Added), func(i int) []string {
+			if i >= len(v.Changes) {
+				u := v.Added[i-len(v.Changes)]
+				return []string{u.Type, briefSource(u.Function), "", v.time(u.Total), "new", ""}
+			}
+			c, alone, share := v.Changes[i], "", units.Percent(v.Changes[i].Improvement)
+			if c.Improvement < -1 {
+				share = fmt.Sprintf("grew %.0f-fold", 1-c.Improvement)
+			}
 			if c.GainAlone != nil {
 				alone = units.Percent(*c.GainAlone)
 			}
-			return []string{c.Type, briefSource(c.Function), v.time(c.Total), v.time(c.Total * (1 - c.Improvement)), units.Percent(c.Improvement), alone}
+			return []string{c.Type, briefSource(c.Function), v.time(c.Total), v.time(c.Total * (1 - c.Improvement)), share, alone}
 		})
 		others := ""
 		if math.Abs(v.OtherSaving) >= negligibleGain*v.Makespan {
@@ -98,6 +105,7 @@ type verificationJSON struct {
 	PredictedGain float64         `json:"predicted_gain"`
 	MeasuredGain  float64         `json:"measured_gain"`
 	Improvements  []changeJSON    `json:"improvements"`
+	Added         []addedJSON     `json:"new_types"`
 	OtherSaving   float64         `json:"other_saving"`
 	FixedGrowth   float64         `json:"fixed_growth"`
 	ByProcessor   *float64        `json:"predicted_by_processor"`
@@ -113,6 +121,11 @@ type changeJSON struct {
 	GainAlone   *float64 `json:"gain_alone"`
 }
 
+type addedJSON struct {
+	Type      string  `json:"type"`
+	TotalTime float64 `json:"total_time"`
+}
+
 type nextJSON struct {
 	Predicted       float64         `json:"predicted"`
 	Gain            float64         `json:"gain"`
@@ -121,11 +134,14 @@ type nextJSON struct {
 
 func (v verification) json() verificationJSON {
 	out := verificationJSON{
-		v.MeasuredBefore, v.MeasuredAfter, v.Makespan, v.Predicted, optional(v.run.Unit), v.Model, v.PredictedGain(), v.MeasuredGain(), []changeJSON{},
+		v.MeasuredBefore, v.MeasuredAfter, v.Makespan, v.Predicted, optional(v.run.Unit), v.Model, v.PredictedGain(), v.MeasuredGain(), []changeJSON{}, []addedJSON{},
 		v.OtherSaving, v.FixedGrowth, v.ByProcessor, nextJSON{v.Next.Predicted, v.Next.Gain(), candidatesJSON(v.Next.Recommendations)}, listOf(v.Warnings),
 	}
 	for _, c := range v.Changes {
 		out.Improvements = append(out.Improvements, changeJSON{c.Type, c.Improvement, optional(c.Function.Source()), c.Total, c.GainAlone})
+	}
+	for _, u := range v.Added {
+		out.Added = append(out.Added, addedJSON{u.Type, u.Total})
 	}
 	return out
 }

@@ -93,6 +93,8 @@ func joinWithAnd(parts []string) string {
 
 func (w wording) assumption(model advisor.Model) string {
 	switch {
+	case model == advisor.Redispatched && w.run.Rules() == nil:
+		return "this is a task farm, whose master deals the same jobs in the same order to whichever worker asks first; MPI keeps its speed"
 	case w.run.Pinned:
 		return "messages keep their partners, and MPI its speed"
 	case model == advisor.Redispatched && len(w.run.Rules().Pools) > 1:

@@ -101,7 +101,7 @@ func debugFiles(path string, file *elf.File) (paths []string) {
 var cloneSuffix = regexp.MustCompile(`(\.(constprop|isra|part|cold|lto_priv|llvm|localalias)(\.\d+)?)+$|@.*`)
 
 // At returns the function at an address and those inlined there, the outermost first, or nil if nothing covers it.
-// What was inlined from the system's headers counts as its caller's code.
+// An inlined lambda, and what was inlined from the system's headers, counts as its caller's code.
 func (t *Table) At(address uint64) []Function {
 	name := ""
 	if i := sort.Search(len(t.symbols), func(i int) bool { return t.symbols[i].Value > address }) - 1; i >= 0 && address-t.symbols[i].Value < t.symbols[i].Size {
@@ -109,10 +109,10 @@ func (t *Table) At(address uint64) []Function {
 	}
 	var functions []Function
 	for i, f := range t.debug.at(address) {
-		if i == 0 {
-			f.Name = cloneSuffix.ReplaceAllString(cmp.Or(f.Name, name), "")
+		if i == 0 && (f.Name == "" || strings.HasPrefix(name, "_Z")) { // DWARF has only the bare name of what is local in C++
+			f.Name = name
 		}
-		if f.Name != "" && (i == 0 || !systemHeader.MatchString(f.File)) {
+		if f.Name = cloneSuffix.ReplaceAllString(f.Name, ""); f.Name != "" && (i == 0 || f.Name != "operator()" && !systemHeader.MatchString(f.File)) {
 			functions = append(functions, f)
 		}
 	}

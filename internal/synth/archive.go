@@ -14,7 +14,7 @@ const (
 
 // WriteArchive writes the run as an OTF2 archive in dir, and returns its length in seconds.
 func (m MPI) WriteArchive(dir string) (float64, error) {
-	if err := m.check(); err != nil {
+	if err := m.Check(); err != nil {
 		return 0, err
 	}
 	archive, err := otf2.Create(dir, false)

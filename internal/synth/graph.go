@@ -29,7 +29,7 @@ func numbered(prefix string, count int) []string {
 
 // Graph returns, in seconds, the graph that reading the run's archive gives, without its call paths.
 func (m MPI) Graph() (*taskgraph.Graph, error) {
-	if err := m.check(); err != nil {
+	if err := m.Check(); err != nil {
 		return nil, err
 	}
 	p := newProgram(m)

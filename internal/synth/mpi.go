@@ -39,7 +39,8 @@ const (
 	maxRanks     = 1_000_000
 )
 
-func (m MPI) check() error {
+// Check reports what is out of range.
+func (m MPI) Check() error {
 	switch {
 	case min(m.Ranks, m.Roles, m.Steps, m.Functions, m.Barrier) < 1:
 		return errors.New("ranks, roles, steps, functions and the steps between barriers must each be 1 or more")

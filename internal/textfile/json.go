@@ -11,7 +11,9 @@ import (
 
 // JSONError words a fault of decoding text, with its line where that is known.
 func JSONError(name string, text []byte, err error) error {
-	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n")) }
+	lineAt := func(offset int64) int {
+		return 1 + bytes.Count(text[:min(max(offset, 0), int64(len(text)))], []byte("\n"))
+	}
 	var syntax *json.SyntaxError
 	var wrongType *json.UnmarshalTypeError
 	switch {

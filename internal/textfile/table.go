@@ -11,7 +11,9 @@ import (
 )
 
 const (
-	maxTableBytes  = 256 << 20
+	maxColumns     = 1000
+	maxRows        = 10_000_000
+	maxCells       = 100_000_000
 	maxHeaderLines = 100 // how far down the header may stand
 )
 
@@ -65,7 +67,7 @@ func ReadTableIf(name string, r io.Reader, wanted string, accepts func(*Table) b
 	if err != nil {
 		return nil, err
 	}
-	text, err := ReadAll(name, io.LimitReader(content, 2*maxTableBytes+4), 0) // UTF-16 takes twice the room
+	text, err := ReadAll(name, content, 0, Small)
 	if err != nil {
 		return nil, err
 	}
@@ -123,8 +125,8 @@ func (t *Table) ReadRows() error { return t.ReadMendedRows(nil) }
 
 // ReadMendedRows is ReadRows for a writer that quotes nothing. Mend gets the lines as they were split, and returns the rows.
 func (t *Table) ReadMendedRows(mend func([]Row) []Row) error {
-	if len(t.body) > maxTableBytes {
-		return fmt.Errorf("%s: the table is larger than the limit of 256 MiB", t.Name)
+	if rows := strings.Count(t.body, "\n"); len(t.Columns) > maxColumns || rows > maxRows || rows*len(t.Columns) > maxCells || strings.Count(t.body, string(t.Separator)) > 2*maxCells {
+		return fmt.Errorf("%s: the table is over the limit of 1,000 columns, 10 million rows or 100 million cells", t.Name)
 	}
 	for i, column := range t.Columns {
 		if column != "" && slices.Contains(t.Columns[:i], column) {

@@ -23,6 +23,8 @@
 #define DEEPEST_PATH 128
 
 static int sample_signal;
+static void take_sample(int number, siginfo_t *cause, void *context);
+static void choose_signal(void);
 
 void note_place(enum kind kind, uint64_t time, const uint64_t *first, const void *address) {
   void *path[DEEPEST_PATH];
@@ -69,7 +71,7 @@ void note_libraries(void) {
   errno = kept;
 }
 
-static void note_blocking(uint64_t time, bool was_in_program) {
+void note_blocking(uint64_t time, bool was_in_program) {
   struct timespec clock;
   struct rusage usage;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &clock);
@@ -83,11 +85,37 @@ static void note_blocking(uint64_t time, bool was_in_program) {
   self.accounted = time;
 }
 
+/* The addresses of a library that is closed may serve another. */
+CALL(dlclose);
+int dlclose(void *library) {
+  bool is_noted = self.header && step_inside();
+  if (is_noted) {
+    note_libraries();
+    step_outside();
+  }
+  int result = REAL(dlclose)(library), file = is_noted ? open_names() : -1;
+  if (file >= 0) {
+    dprintf(file, "closed %llu%c", (unsigned long long)now(), 0);
+    close(file);
+  }
+  return result;
+}
+
+/* A program that takes over the signal keeps it. */
+static void yield_signal(void) {
+  struct sigaction present;
+  if (sigaction(self.signal, NULL, &present) != 0 || present.sa_sigaction == take_sample) return;
+  stop_sampling();
+  if (sample_signal == self.signal) choose_signal();
+  start_sampling();
+}
+
 /* account does what is too slow for every call. */
 void account(uint64_t time, bool was_in_program) {
   if (time - self.accounted < ACCOUNT_NANOSECONDS) return;
   if (self.is_sampled) note_blocking(time, was_in_program);
   if (was_in_program) note_libraries();
+  if (was_in_program && self.has_timer) yield_signal();
   self.accounted = time;
 }
 
@@ -122,6 +150,7 @@ static void choose_signal(void) {
   void *path[1];
   if (wants_call_paths) backtrace(path, 1); /* the first call loads a library */
   sigfillset(&action.sa_mask);
+  sample_signal = 0;
   for (int i = 0; i < 2 && !sample_signal; i++) {
     if (sigaction(harmless[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL && sigaction(harmless[i], &action, NULL) == 0) sample_signal = harmless[i];
   }
@@ -130,7 +159,7 @@ static void choose_signal(void) {
 void start_sampling(void) {
   static pthread_once_t chosen = PTHREAD_ONCE_INIT;
   pthread_once(&chosen, choose_signal);
-  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = sample_signal, ._sigev_un._tid = (pid_t)syscall(SYS_gettid)};
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = self.signal = sample_signal, ._sigev_un._tid = (pid_t)syscall(SYS_gettid)};
   struct itimerspec period = {{0, SAMPLE_NANOSECONDS}, {0, SAMPLE_NANOSECONDS}};
   self.is_sampled = true;
   note_blocking(now(), false);
@@ -159,28 +188,14 @@ void __cyg_profile_func_exit(void *function, void *from) {
   uint64_t time = now();
   note(LEAVE_FUNCTION, time, 1, (uint64_t[]){HANDLE(function)});
   if (--self.depth == 0) account(time, false);
+  if (self.depth == 0 && is_in_world && wants_samples && self.header == process && !self.is_sampled) { /* its caller has no hooks */
+    process->is_sampled = true;
+    start_sampling();
+  }
   step_outside();
 }
 
-static void wake(void) {
-  int kept = errno;
-  if (step_inside()) {
-    note_blocking(now(), false);
-    leave();
-  }
-  errno = kept;
-}
-
-/* The sleep itself is outside the recorder, since a signal handler may jump out of it. */
-#define SLEEP(type, name, parameters, arguments)                       \
-  CALL(name);                                                          \
-  type name parameters {                                               \
-    bool is_noted = self.is_sampled && self.depth == 0 && ENTER(name); \
-    if (is_noted) step_outside();                                      \
-    type result = REAL(name) arguments;                                \
-    if (is_noted) wake();                                              \
-    return result;                                                     \
-  }
+#define SLEEP(type, name, parameters, arguments) WAITING(type, name, parameters, arguments, self.is_sampled && self.depth == 0)
 
 SLEEP(unsigned, sleep, (unsigned seconds), (seconds))
 SLEEP(int, usleep, (useconds_t microseconds), (microseconds))

@@ -65,7 +65,19 @@ WRAP(Intercomm_create, (MPI_Comm comm, int leader, MPI_Comm bridge, int remote_l
      (comm, leader, bridge, remote_leader, tag, made), note_creation(*made, MPI_COMM_NULL, *made))
 
 /* The new one cannot be asked for its members until the request completes. */
-WRAP(Comm_idup, (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request), NOTE(DUPLICATE, HANDLE(*made), HANDLE(comm));
-     NOTE(COLLECTIVE, HANDLE(comm), CREATE_HANDLE, NO_ROOT, 0, 0, HANDLE(*request)))
+static void note_duplicate(MPI_Comm made, MPI_Comm parent, MPI_Request request) {
+  NOTE(DUPLICATE, HANDLE(made), HANDLE(parent));
+  NOTE(COLLECTIVE, HANDLE(parent), CREATE_HANDLE, NO_ROOT, 0, 0, HANDLE(request));
+}
 
+WRAP(Comm_idup, (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request), note_duplicate(*made, comm, *request))
 WRAP_WITH(Comm_free, (MPI_Comm *comm), (comm), MPI_Comm kept = comm ? *comm : MPI_COMM_NULL, NOTE(DISCARD, HANDLE(kept)))
+
+#if MPI_VERSION >= 4 || (defined OMPI_MAJOR_VERSION && OMPI_MAJOR_VERSION >= 5)
+WRAP(Comm_idup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made, MPI_Request *request), (comm, info, made, request), note_duplicate(*made, comm, *request))
+WRAP(Comm_create_from_group, (MPI_Group group, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made), (group, tag, info, handler, made),
+     if (is_in_world) note_creation(*made, MPI_COMM_NULL, *made))
+WRAP(Intercomm_create_from_groups,
+     (MPI_Group own, int leader, MPI_Group remote, int remote_leader, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made),
+     (own, leader, remote, remote_leader, tag, info, handler, made), if (is_in_world) note_creation(*made, MPI_COMM_NULL, *made))
+#endif

@@ -36,6 +36,15 @@ enum kind {
   COMMUNICATOR = 20,  /* communicator, parent, the size of its own group, the world ranks in that and in any remote one */
   DUPLICATE = 21,     /* communicator, parent */
   DISCARD = 22,       /* communicator */
+  FORK = 23,          /* threads asked for */
+  JOIN = 24,
+  TEAM_BEGIN = 25,    /* team */
+  TEAM_END = 26,      /* team */
+  CREATE = 27,        /* serial number, pthread_t */
+  BEGIN = 28,         /* serial number */
+  WAIT = 29,          /* pthread_t */
+  ACQUIRE = 30,       /* lock, whether it is OpenMP's */
+  RELEASE = 31,       /* the same */
 };
 
 /* header begins each thread's file. From `job` on, only that of a process's first thread is filled in,
@@ -57,19 +66,21 @@ struct thread {
   uint64_t *buffer, written, flush_began, flush_ended;
   unsigned number;
   volatile bool is_inside; /* the recorder or MPI, where nothing is noted */
-  bool was_opened, is_sampled, has_timer;
+  bool was_opened, is_sampled, has_timer, is_in_world_call;
   timer_t timer;
+  int signal;
   volatile unsigned depth;             /* of instrumented functions */
   uint64_t accounted, cpu_time, waits; /* as of the last look at the CPU clock */
+  unsigned teams;                      /* that it is in */
   const void *failed_poll;             /* where the latest record's call came from, if it was one */
-  uint64_t poll_ended, poll_written;
+  uint64_t polls_began, poll_ended, poll_written;
   void *scratch;
   size_t scratch_size;
 };
 
 extern __thread struct thread self __attribute__((tls_model("initial-exec")));
 extern volatile struct header *process;
-extern bool wants_hooks, wants_samples, wants_call_paths;
+extern bool is_in_world, wants_hooks, wants_samples, wants_call_paths;
 
 /* spool.c */
 uint64_t now(void);
@@ -79,13 +90,14 @@ void begin_record(enum kind kind, uint64_t time, size_t values);
 void put(uint64_t word);
 void end_record(void);
 void note(enum kind kind, uint64_t time, size_t count, const uint64_t *values);
-bool retract(size_t words);
+uint64_t *latest_word(void);
 int open_names(void);
 #define NOTE(kind, ...) note(kind, now(), sizeof((uint64_t[]){__VA_ARGS__}) / 8, (uint64_t[]){__VA_ARGS__})
 #define HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
 
 /* code.c */
 void note_place(enum kind kind, uint64_t time, const uint64_t *first, const void *address);
+void note_blocking(uint64_t time, bool was_in_program);
 void note_libraries(void);
 void account(uint64_t time, bool was_in_program);
 void start_sampling(void);
@@ -99,8 +111,23 @@ struct call {
 void note_call_names(int file);
 void *real_of(struct call *call);
 bool enter(struct call *call, const void *from);
+bool enter_briefly(struct call *call, const void *from);
 void leave(void);
-void leave_poll(bool has_succeeded, const void *from);
+void leave_scope(const bool *is_entered);
+void leave_from_outside(const bool *is_entered);
+
+struct poll {
+  struct call *call;
+  const void *from;
+  uint64_t began;
+  bool is_recorded, is_entered, has_succeeded;
+};
+struct poll begin_poll(struct call *call, const void *from);
+void succeed(struct poll *poll);
+void end_poll(struct poll *poll);
+
+/* The cleaning up also runs if an error handler throws. */
+#define UNTIL_RETURN(function) __attribute__((cleanup(function)))
 
 /* requests.c, communicators.c */
 uint64_t bytes_of(MPI_Count count, MPI_Datatype type);
@@ -122,14 +149,22 @@ void note_communicator(MPI_Comm comm, MPI_Comm parent);
 #define WRAP_WITH(name, parameters, arguments, before, ...) \
   MPI_CALL(name);                                           \
   int MPI_##name parameters {                               \
-    if (!ENTER(MPI_##name)) return REAL(MPI_##name) arguments; \
+    UNTIL_RETURN(leave_scope) bool is_entered = ENTER(MPI_##name); \
+    if (!is_entered) return REAL(MPI_##name) arguments;     \
     before;                                                 \
     int result = REAL(MPI_##name) arguments;                \
     if (result == MPI_SUCCESS) {                            \
       __VA_ARGS__;                                          \
     }                                                       \
-    leave();                                                \
     return result;                                          \
+  }
+/* WAITING defines a call that is not MPI's. What it does is outside the recorder, since it may run the program's code. */
+#define WAITING(type, name, parameters, arguments, condition)                           \
+  CALL(name);                                                                           \
+  type name parameters {                                                                \
+    UNTIL_RETURN(leave_from_outside) bool is_entered = (condition) && ENTER(name);      \
+    if (is_entered) step_outside();                                                     \
+    return REAL(name) arguments;                                                        \
   }
 #define KEEP_STATUS \
   MPI_Status own;   \

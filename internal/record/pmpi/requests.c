@@ -53,14 +53,14 @@ static void match(MPI_Comm comm, const MPI_Message *message) {
 #define POLL(name, parameters, arguments, before, succeeded, ...) \
   MPI_CALL(name);                                                 \
   int MPI_##name parameters {                                     \
-    if (!ENTER(MPI_##name)) return REAL(MPI_##name) arguments;    \
+    UNTIL_RETURN(end_poll) struct poll poll = begin_poll(&call_MPI_##name, __builtin_return_address(0)); \
+    if (!poll.is_recorded) return REAL(MPI_##name) arguments;     \
     before;                                                       \
     int result = REAL(MPI_##name) arguments;                      \
-    bool has_succeeded = result == MPI_SUCCESS && (succeeded);    \
-    if (has_succeeded) {                                          \
+    if (result == MPI_SUCCESS && (succeeded)) {                   \
+      succeed(&poll);                                             \
       __VA_ARGS__;                                                \
     }                                                             \
-    leave_poll(has_succeeded, __builtin_return_address(0));       \
     return result;                                                \
   }
 #define KEEP_ONE(count, requests) \
@@ -83,7 +83,7 @@ POLL(Testall, (int count, MPI_Request requests[], int *flag, MPI_Status statuses
      KEEP_ALL, *flag, complete_each(kept, count, NULL, statuses))
 POLL(Testsome, (int count, MPI_Request requests[], int *done, int indices[], MPI_Status statuses[]), (count, requests, done, indices, statuses),
      KEEP_ALL, *done != 0, complete_each(kept, *done, indices, statuses))
-POLL(Request_get_status, (MPI_Request request, int *flag, MPI_Status *status), (request, flag, status), , *flag, )
+POLL(Request_get_status, (MPI_Request request, int *flag, MPI_Status *status), (request, flag, status), KEEP_STATUS, *flag, complete(request, status))
 
 WRAP(Probe, (int source, int tag, MPI_Comm comm, MPI_Status *status), (source, tag, comm, status), )
 WRAP(Mprobe, (int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status), (source, tag, comm, message, status), match(comm, message))

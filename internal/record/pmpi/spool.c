@@ -22,7 +22,7 @@
 
 __thread struct thread self;
 volatile struct header *process;
-bool wants_hooks, wants_samples, wants_call_paths;
+bool is_in_world, wants_hooks, wants_samples, wants_call_paths;
 
 static char stem[PATH_MAX - 16]; /* of this process's files; empty where nothing is recorded */
 static uint64_t began;
@@ -52,9 +52,10 @@ static int open_own(int flags) {
 
 static void end_thread(void *unused) {
   (void)unused;
-  if (!step_inside()) return;
+  bool was_idle = self.is_inside; /* as OpenMP's threads are between teams */
+  if (!was_idle && !step_inside()) return;
   stop_sampling();
-  account(now(), true);
+  account(now(), !was_idle);
   note(EXIT, now(), 0, NULL);
   if (self.header != process && self.header) munmap((void *)self.header, MAPPED_BYTES);
   free(self.scratch);
@@ -83,7 +84,7 @@ static void read_settings(void) {
 __attribute__((constructor)) static void begin_process(void) { pthread_once(&settings, read_settings); }
 
 __attribute__((destructor)) static void end_process(void) {
-  if (self.header) end_thread(NULL);
+  if (self.header && !self.is_inside) end_thread(NULL);
 }
 
 /* Past the limit on a file's size, the kernel would kill the program. */
@@ -187,9 +188,5 @@ void note(enum kind kind, uint64_t time, size_t count, const uint64_t *values) {
   end_record();
 }
 
-/* retract takes back the latest words, unless some have been flushed. */
-bool retract(size_t words) {
-  if (self.written % BUFFER_WORDS < words) return false;
-  self.header->written = self.written -= words;
-  return true;
-}
+/* latest_word returns NULL if that has been flushed. */
+uint64_t *latest_word(void) { return self.written % BUFFER_WORDS == 0 ? NULL : &self.buffer[self.written % BUFFER_WORDS - 1]; }

@@ -1,30 +1,104 @@
-/* The threads that a sampled program starts are sampled too. */
+/* POSIX threads: who starts and joins whom, and who waits for a lock. */
 #include "recorder.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 
+static uint64_t created;
+
 struct start {
   void *(*function)(void *), *argument;
+  uint64_t serial;
 };
 
 static void *run_thread(void *given) {
   struct start start = *(struct start *)given;
   free(given);
   if (step_inside()) {
-    start_sampling();
+    NOTE(BEGIN, start.serial);
+    if (process && process->is_sampled) start_sampling();
     step_outside();
   }
   return start.function(start.argument);
 }
 
+/* Those that MPI and OpenMP start for themselves are left out. */
 CALL(pthread_create);
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *), void *argument) {
-  struct start *start = self.is_sampled && !self.is_inside ? malloc(sizeof *start) : NULL;
+  struct start *start = self.header && !self.is_inside ? malloc(sizeof *start) : NULL;
   if (!start) return REAL(pthread_create)(thread, attributes, function, argument);
-  *start = (struct start){function, argument};
+  UNTIL_RETURN(leave_scope) bool is_entered = ENTER(pthread_create);
+  uint64_t serial = __atomic_add_fetch(&created, 1, __ATOMIC_RELAXED);
+  *start = (struct start){function, argument, serial};
   int result = REAL(pthread_create)(thread, attributes, run_thread, start);
   if (result != 0) free(start);
+  if (result == 0 && is_entered) NOTE(CREATE, serial, HANDLE(*thread));
   return result;
 }
+
+#define HAS_THREADS (self.header && __atomic_load_n(&created, __ATOMIC_RELAXED) > 0)
+
+CALL(pthread_join);
+int pthread_join(pthread_t thread, void **value) {
+  UNTIL_RETURN(leave_scope) bool is_entered = HAS_THREADS && ENTER(pthread_join);
+  int result = REAL(pthread_join)(thread, value);
+  if (result == 0 && is_entered) NOTE(WAIT, HANDLE(thread));
+  return result;
+}
+
+WAITING(int, pthread_barrier_wait, (pthread_barrier_t * barrier), (barrier), HAS_THREADS)
+
+/* Libraries lock far too often to note it all. A mutex counts only while a thread waits for it, and for good once it has
+ * guarded a condition. Both are kept by a hash of its address. */
+#define SLOTS 4093
+static unsigned waiting[SLOTS];
+static bool guards[SLOTS];
+#define SLOT(mutex) (HANDLE(mutex) / 8 % SLOTS)
+
+/* Older versions of dlsym allocate, and an allocator may lock. */
+#if defined __GLIBC__ && __GLIBC__ == 2 && __GLIBC_MINOR__ < 34
+int __pthread_mutex_lock(pthread_mutex_t *mutex), __pthread_mutex_unlock(pthread_mutex_t *mutex);
+#define REAL_MUTEX(name) __##name
+#else
+#define REAL_MUTEX(name) REAL(name)
+#endif
+
+CALL(pthread_mutex_lock);
+int pthread_mutex_lock(pthread_mutex_t *mutex) {
+  if (!HAS_THREADS || self.is_inside) return REAL_MUTEX(pthread_mutex_lock)(mutex);
+  int result = guards[SLOT(mutex)] ? EBUSY : pthread_mutex_trylock(mutex);
+  if (result != EBUSY) return result;
+  UNTIL_RETURN(leave_scope) bool is_entered = enter_briefly(&call_pthread_mutex_lock, __builtin_return_address(0));
+  __atomic_add_fetch(&waiting[SLOT(mutex)], 1, __ATOMIC_SEQ_CST);
+  result = REAL_MUTEX(pthread_mutex_lock)(mutex);
+  __atomic_sub_fetch(&waiting[SLOT(mutex)], 1, __ATOMIC_SEQ_CST);
+  if (result == 0 && is_entered) NOTE(ACQUIRE, HANDLE(mutex), false);
+  return result;
+}
+
+CALL(pthread_mutex_unlock);
+int pthread_mutex_unlock(pthread_mutex_t *mutex) {
+  bool counts = HAS_THREADS && (guards[SLOT(mutex)] || __atomic_load_n(&waiting[SLOT(mutex)], __ATOMIC_SEQ_CST) > 0);
+  UNTIL_RETURN(leave_scope) bool is_entered = counts && enter_briefly(&call_pthread_mutex_unlock, __builtin_return_address(0));
+  if (is_entered) NOTE(RELEASE, HANDLE(mutex), false);
+  return REAL_MUTEX(pthread_mutex_unlock)(mutex);
+}
+
+#define CONDITION(name, parameters, arguments)                                                                                      \
+  CALL(name);                                                                                                                       \
+  int name parameters {                                                                                                             \
+    UNTIL_RETURN(leave_scope) bool is_entered = HAS_THREADS && enter_briefly(&call_##name, __builtin_return_address(0));            \
+    if (!is_entered) return REAL(name) arguments;                                                                                   \
+    guards[SLOT(mutex)] = true;                                                                                                     \
+    NOTE(RELEASE, HANDLE(mutex), false);                                                                                            \
+    int result = REAL(name) arguments;                                                                                              \
+    NOTE(ACQUIRE, HANDLE(mutex), false);                                                                                            \
+    return result;                                                                                                                  \
+  }
+
+CONDITION(pthread_cond_wait, (pthread_cond_t * condition, pthread_mutex_t *mutex), (condition, mutex))
+CONDITION(pthread_cond_timedwait, (pthread_cond_t * condition, pthread_mutex_t *mutex, const struct timespec *until), (condition, mutex, until))
+#if defined __GLIBC__ && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 30)
+CONDITION(pthread_cond_clockwait, (pthread_cond_t * condition, pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until), (condition, mutex, clock, until))
+#endif

@@ -83,6 +83,7 @@ static void join_world(void) {
     if (process->is_sampled) start_sampling();
   }
   free(all);
+  is_in_world = true;
   PMPI_Comm_split(MPI_COMM_WORLD, first == rank ? 0 : MPI_UNDEFINED, rank, &leaders);
   align(0);
   PMPI_Barrier(MPI_COMM_WORLD);
@@ -92,12 +93,13 @@ static void join_world(void) {
 #define AROUND(name, parameters, arguments, before, after) \
   MPI_CALL(name);                                          \
   int MPI_##name parameters {                              \
-    if (self.is_inside) return REAL(MPI_##name) arguments; \
+    if (self.is_in_world_call) return REAL(MPI_##name) arguments; \
     bool is_noted = ENTER(MPI_##name);                     \
-    self.is_inside = true;                                 \
+    self.is_inside = self.is_in_world_call = true;         \
     before;                                                \
     int result = REAL(MPI_##name) arguments;               \
     after;                                                 \
+    self.is_in_world_call = false;                         \
     is_noted ? leave() : step_outside();                   \
     return result;                                         \
   }
@@ -105,4 +107,4 @@ static void join_world(void) {
 AROUND(Init, (int *argc, char ***argv), (argc, argv), check_library(), if (result == MPI_SUCCESS) join_world())
 AROUND(Init_thread, (int *argc, char ***argv, int required, int *provided), (argc, argv, required, provided), check_library(),
        if (result == MPI_SUCCESS) join_world())
-AROUND(Finalize, (void), (), align(1); if (leaders != MPI_COMM_NULL) PMPI_Comm_free(&leaders), )
+AROUND(Finalize, (void), (), is_in_world = false; align(1); if (leaders != MPI_COMM_NULL) PMPI_Comm_free(&leaders), )

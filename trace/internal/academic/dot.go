@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/graph/formats/dot"
@@ -21,6 +22,9 @@ var (
 
 // ReadDOT reads a directed graph whose nodes have a weight, or DAGGEN's size. The path is for messages.
 func ReadDOT(path string, text []byte) (*ingest.Result, error) {
+	if err := textfile.CheckDOT(path, text); err != nil {
+		return nil, err
+	}
 	text = []byte(textfile.WithLF(text) + "\n")
 	file, err := dot.ParseBytes(text)
 	if err != nil {
@@ -62,7 +66,11 @@ func unquote(id string) string {
 
 // lineOf finds the first line that has a word, since the parser keeps no positions.
 func (r dotReader) lineOf(word string) int {
-	at := regexp.MustCompile(`(?m)(^|[\s"{;>=])` + regexp.QuoteMeta(word) + `($|[\s"\[;,\]-])`).FindIndex(r.text)
+	const longest = 1000
+	if len(word) > longest {
+		return 1
+	}
+	at := regexp.MustCompile(`(?m)(^|[\s"{;>=])` + regexp.QuoteMeta(strings.ToValidUTF8(word, "")) + `($|[\s"\[;,\]-])`).FindIndex(r.text)
 	if at == nil {
 		return 1
 	}
@@ -135,16 +143,19 @@ func (r dotReader) chain(s *ast.EdgeStmt, a attributes, vertex func(ast.Vertex) 
 		return nil, err
 	}
 	sources, err := vertex(s.From)
-	named := sources
+	named := slices.Clone(sources)
 	for edge := s.To; edge != nil && err == nil; edge = edge.To {
 		var targets []int
 		targets, err = vertex(edge.Vertex)
+		if len(r.edges)+len(sources)*len(targets) > textfile.MostDOTEdges {
+			return nil, r.errorAt(1, "the graph is over the limit of 2 million edges for DOT")
+		}
 		for _, from := range sources {
 			for _, to := range targets {
 				r.edge(from, to, a)
 			}
 		}
-		sources, named = targets, append(named[:len(named):len(named)], targets...)
+		sources, named = targets, append(named, targets...)
 	}
 	return named, err
 }

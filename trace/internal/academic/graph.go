@@ -116,7 +116,9 @@ func (g *graph) result() (*ingest.Result, error) {
 	w, sites := &taskgraph.Workload{Dependencies: g.edges}, map[string]int{}
 	for _, n := range g.nodes {
 		time, typ := cmp.Or(n.time, n.weight, n.size), cmp.Or(n.typ, n.id)
-		if time == nil {
+		if n.id == "" {
+			return nil, g.errorAt(max(n.line, 1), "a task has no name")
+		} else if time == nil {
 			return nil, g.errorAt(n.line, "task %q has no weight", n.id)
 		}
 		if _, known := sites[typ]; !known {

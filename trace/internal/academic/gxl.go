@@ -1,11 +1,11 @@
 package academic
 
 import (
-	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
 
+	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -23,12 +23,12 @@ type gxlElement struct {
 
 // ReadGXL reads Sinnen's GXL. Its DOCTYPE is never fetched. The path is for messages.
 func ReadGXL(path string, text []byte) (*ingest.Result, error) {
-	g, decoder := newGraph(path), xml.NewDecoder(bytes.NewReader(text))
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	g := newGraph(path)
+	decoder, source := textfile.NewXML(text)
 	var whole attributes
 	for {
 		token, err := decoder.Token()
-		line, _ := decoder.InputPos()
+		line, _ := source.InputPos()
 		if errors.Is(err, io.EOF) {
 			g.processors = whole.processors
 			return g.result()
@@ -40,7 +40,7 @@ func ReadGXL(path string, text []byte) (*ingest.Result, error) {
 			err = decoder.DecodeElement(&element, &start)
 		}
 		if err != nil {
-			line, _ = decoder.InputPos()
+			line, _ = source.InputPos()
 			return nil, g.errorAt(line, "not valid GXL: %v", err)
 		}
 		var own attributes

@@ -22,6 +22,7 @@ type document struct {
 	calls       []located[call]
 	tasks       []located[task]
 	edges       []located[edge]
+	farms       []located[[]name]
 	traffic     []located[ingest.Traffic]
 	waits       []located[edge]
 	keyOffsets  map[string]int64
@@ -94,6 +95,8 @@ func (d *document) parseValue(decoder *json.Decoder, key string) error {
 		return decodeValue(d, decoder, key, &d.Models)
 	case "files":
 		return decodeValue(d, decoder, key, &d.Files)
+	case "farms":
+		return decodeList(d, decoder, key, &d.farms)
 	case "traffic":
 		return decodeList(d, decoder, key, &d.traffic)
 	case "waits":

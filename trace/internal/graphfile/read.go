@@ -34,6 +34,9 @@ func Read(path string, data []byte) (*ingest.Result, error) {
 		}
 		result.Traffic = append(result.Traffic, t.item)
 	}
+	if result.Farms, err = r.readFarms(); err != nil {
+		return nil, err
+	}
 	var cycle *taskgraph.CycleError
 	if result.Graph, err = taskgraph.Compile(&r.workload, r.placement); errors.As(err, &cycle) {
 		return nil, fmt.Errorf("%w%w", d.errorAt(d.tasks[r.jobIndex[cycle.Tasks[0]]].offset, ""), err)
@@ -298,4 +301,22 @@ func (r *reader) checkLimits() error {
 		}
 	}
 	return nil
+}
+
+func (r *reader) readFarms() (farms [][]int, _ error) {
+	isUsed := map[int]bool{}
+	for _, farm := range r.farms {
+		var jobs []int
+		for _, id := range farm.item {
+			job, isKnown := r.jobIndex[string(id)]
+			if !isKnown || isUsed[job] || r.tasks[job].item.Processor == "" || r.Engine != nil {
+				return nil, r.errorAt(farm.offset, "a farm lists tasks that have a processor, each once and with no engine, and %q is not one", id)
+			}
+			jobs, isUsed[job] = append(jobs, job), true
+		}
+		if jobs != nil {
+			farms = append(farms, jobs)
+		}
+	}
+	return farms, nil
 }

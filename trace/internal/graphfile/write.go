@@ -41,6 +41,12 @@ func Write(w io.Writer, r *ingest.Result) error {
 		return edge{From: name(workload.Jobs[wait.From].ID), To: name(workload.Jobs[wait.To].ID)}
 	})
 	writeList(out, "traffic", len(r.Traffic), func(i int) ingest.Traffic { return r.Traffic[i] })
+	writeList(out, "farms", len(r.Farms), func(i int) (ids []name) {
+		for _, job := range r.Farms[i] {
+			ids = append(ids, name(workload.Jobs[job].ID))
+		}
+		return ids
+	})
 	out.WriteString("}\n")
 	if out.err != nil {
 		return out.err

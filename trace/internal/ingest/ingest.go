@@ -3,6 +3,7 @@ package ingest
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -24,6 +25,7 @@ type Result struct {
 	Warnings     []Warning
 	Workflow     *Workflow
 	Traffic      []Traffic
+	Farms        [][]int
 }
 
 // Traffic has the fields of trace.Traffic.
@@ -64,5 +66,12 @@ const Unreliable = "unreliable"
 func (r *Result) Warn(code string, count int, format string, args ...any) {
 	if count > 0 {
 		r.Warnings = append(r.Warnings, Warning{Code: code, Count: count, Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+// Distrust gives the reason why no prediction should be trusted, unless there is one already.
+func (r *Result) Distrust(format string, args ...any) {
+	if !slices.ContainsFunc(r.Warnings, func(w Warning) bool { return w.Code == Unreliable }) {
+		r.Warn(Unreliable, 1, format, args...)
 	}
 }

@@ -1,6 +1,11 @@
 package mpi
 
-import "github.com/pathtune/pathtune/internal/otf2"
+import (
+	"math"
+
+	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/taskgraph"
+)
 
 // callState is the outermost MPI call under way. What runs inside it is its time.
 type callState struct {
@@ -20,7 +25,7 @@ func (d *decoder) beginCall(f *function, site uint32, depth int) {
 			d.endTimeline()
 		}
 		d.phase = finalized
-	case d.phase == beforeMPI:
+	case d.phase == beforeMPI && f.Kind == taskgraph.MPI:
 		d.phase = duringMPI
 	}
 }
@@ -30,7 +35,12 @@ func (d *decoder) step(postsReceive bool) uint32 {
 	if !d.call.isStep {
 		d.call.isStep = true
 		entry := d.call.entry
-		if class := d.call.function.class; class == classTest || class == classProbe || d.polls.lastClass == classStatus && class.waits() {
+		if d.call.function.Kind == taskgraph.MPI {
+			d.hasCommunicated = true
+		} else if !d.hasInit {
+			d.codeBefore += d.codeIn(&d.task)
+		}
+		if class := d.call.function.class; class == classTest || class == classProbe || class == classStatus || d.polls.lastClass == classStatus && class.waits() {
 			entry -= d.endPollsInSuccess()
 		} else {
 			d.endPollsBeforeOtherCall(postsReceive)
@@ -43,8 +53,10 @@ func (d *decoder) step(postsReceive bool) uint32 {
 func (d *decoder) endCall() {
 	switch class := d.call.function.class; {
 	case !d.isTimed():
-	case class == classInit && !d.run.WholeRun && d.steps.size == 0:
+	case class == classInit && !d.run.WholeRun && !d.hasCommunicated && d.main == nil:
 		d.discardOutside()
+		d.codeOutside, d.codeBefore = d.codeOutside+d.codeBefore, 0
+		d.steps, d.work, d.threadLog, d.teams = paged[step]{}, workLog{}, threadLog{}, nil
 		d.start, d.sampledTicks, d.samples = d.now, 0, 0
 		for i := range d.sites {
 			d.sites[i].visits = 0
@@ -64,6 +76,12 @@ func (d *decoder) endTimedCall(class callClass) {
 		if !d.call.hasCollective {
 			d.addUnrecorded(class)
 		}
+	case classTeamBarrier, classThreadBarrier:
+		if d.hasThreads {
+			d.addBarrier()
+		}
+	case classTaskCreate:
+		d.ompTasks++
 	case classProbe:
 		d.addProbe(d.step(false))
 	case classWait, classWaitAll:
@@ -93,20 +111,34 @@ func (d *decoder) handle(e *otf2.Event) {
 			d.handleInCall(e)
 		}
 	case otf2.BufferFlush:
-		d.flushUntil = int64(e.Until)
+		d.flushUntil = max(d.flushUntil, int64(e.Until))
 	case otf2.MeasurementOnOff:
-		if e.Off {
-			d.switchedOff++
-		}
+		d.switchMeasurement(e.Off)
 	default:
-		if e.Kind.IsOneSided() {
+		if e.Kind.IsOneSided() && d.call.function != nil && d.call.function.Kind == taskgraph.MPI {
 			d.oneSided++
+		} else if e.Kind.IsOfThreads() && d.hasThreads && d.isTimed() {
+			d.meet(e)
 		}
+	}
+}
+
+func (d *decoder) switchMeasurement(isOff bool) {
+	if d.isOff, d.flushUntil = isOff, d.now; isOff && d.isTimed() {
+		if d.switchedOff++; !d.gap.isThere {
+			d.gap = gap{isThere: true, first: d.steps.size}
+		}
+		d.gap.last, d.flushUntil = noCall, math.MaxInt64
+	} else if d.gap.isThere && d.isTimed() {
+		d.gap.last = d.steps.size
 	}
 }
 
 // handleInCall gives a record that lies outside every MPI region a call of its own.
 func (d *decoder) handleInCall(e *otf2.Event) {
+	if d.call.function != nil && d.call.function.Kind != taskgraph.MPI {
+		d.endCall()
+	}
 	if d.call.function == nil {
 		d.beginCall(unnamedCall, d.site(d.stack[len(d.stack)-1].site, unnamedCall), 0)
 	}

@@ -16,6 +16,8 @@ import (
 type function struct {
 	taskgraph.Function
 	class callClass
+	// isGPU and isOneSided mark the calls whose waiting is not modelled.
+	isGPU, isOneSided bool
 }
 
 // Time that no region of the trace accounts for.
@@ -24,6 +26,7 @@ var (
 	outsideProgram = overhead("(start-up and exit)")
 	lateStart      = overhead("(late start)")
 	bufferFlush    = overhead("(trace buffer flush)")
+	unmeasured     = overhead("(measurement off)")
 	unnamedCall    = &function{Function: taskgraph.Function{Name: "(MPI)", Kind: taskgraph.MPI}}
 )
 
@@ -49,7 +52,19 @@ const (
 	classCollective  // blocking; without a record it is matched by name
 	classNeighbours  // a collective that need not involve every member
 	classNonBlocking // the start of a non-blocking collective
+
+	// The calls of threads
+	classThreadCall
+	classTeamBarrier
+	classThreadBarrier
+	classTaskWait
+	classTurn // waits for a condition, or for its turn in an ordered loop
+	classTaskCreate
 )
+
+const ezTraceEnd = "EZTrace finalize"
+
+var oneSidedName = regexp.MustCompile(`(?i)^mpi_(win_|r?put|r?get(_accumulate)?(_c)?_*$|r?accumulate|fetch_and_op|compare_and_swap)`)
 
 func (c callClass) waits() bool { return c == classWait || c == classWaitAll }
 
@@ -99,7 +114,7 @@ func newCatalog(regions []otf2.Region) *catalog {
 		}
 	}
 	byName := map[string]*function{} // EZTrace defines each function once for each rank
-	for _, f := range []*function{uninstrumented, outsideProgram, lateStart, bufferFlush, unnamedCall} {
+	for _, f := range []*function{uninstrumented, outsideProgram, lateStart, bufferFlush, unmeasured, unnamedCall, idleThread, forking, joining, handingOn} {
 		byName[f.Name] = f
 	}
 	for i, f := range described {
@@ -107,7 +122,7 @@ func newCatalog(regions []otf2.Region) *catalog {
 			f.Name += " (" + place + ")"
 		}
 		if byName[f.Name] == nil {
-			byName[f.Name] = &function{Function: f, class: c.classify(f)}
+			byName[f.Name] = &function{Function: f, class: c.classify(f, regions[i]), isGPU: isGPU(regions[i].Paradigm), isOneSided: f.Kind == taskgraph.MPI && oneSidedName.MatchString(f.Name)}
 		}
 		c.byRegion[regions[i].ID] = byName[f.Name]
 	}
@@ -140,7 +155,7 @@ func kindOf(region otf2.Region) taskgraph.Kind {
 	}
 	switch region.Role {
 	case otf2.RoleArtificial, otf2.RoleBarrier, otf2.RoleImplicitBarrier, otf2.RoleCritical, otf2.RoleOrdered,
-		otf2.RoleTaskWait, otf2.RoleThreadCreate, otf2.RoleThreadWait:
+		otf2.RoleTaskWait, otf2.RoleTaskCreate, otf2.RoleThreadCreate, otf2.RoleThreadWait:
 		return taskgraph.Overhead
 	}
 	switch region.Paradigm {
@@ -152,13 +167,36 @@ func kindOf(region otf2.Region) taskgraph.Kind {
 			return taskgraph.Overhead
 		}
 	}
-	if region.Name == "EZTrace finalize" {
+	if region.Name == ezTraceEnd {
 		return taskgraph.Overhead
 	}
 	return taskgraph.Code
 }
 
-func (c *catalog) classify(f taskgraph.Function) callClass {
+func isGPU(paradigm otf2.Paradigm) bool {
+	return paradigm == otf2.ParadigmCUDA || paradigm == otf2.ParadigmOpenACC || paradigm == otf2.ParadigmOpenCL || paradigm == otf2.ParadigmHIP
+}
+
+func threadClassOf(region otf2.Region) callClass {
+	switch isBarrier := region.Role == otf2.RoleBarrier || region.Role == otf2.RoleImplicitBarrier; {
+	case isBarrier && region.Paradigm == otf2.ParadigmOpenMP:
+		return classTeamBarrier
+	case isBarrier:
+		return classThreadBarrier
+	case region.Role == otf2.RoleTaskWait:
+		return classTaskWait
+	case region.Role == otf2.RoleTaskCreate:
+		return classTaskCreate
+	case region.Role == otf2.RoleOrdered || strings.HasPrefix(region.Name, "pthread_cond_"):
+		return classTurn
+	}
+	return classThreadCall
+}
+
+func (c *catalog) classify(f taskgraph.Function, region otf2.Region) callClass {
+	if f.Kind == taskgraph.Overhead && region.Role != otf2.RoleArtificial && (region.Paradigm == otf2.ParadigmOpenMP || region.Paradigm == otf2.ParadigmPthread) {
+		return threadClassOf(region)
+	}
 	if f.Kind == taskgraph.MPI {
 		name := strings.ToLower(f.Name)
 		for i, pattern := range c.classes {

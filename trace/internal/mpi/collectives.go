@@ -36,19 +36,25 @@ type member struct {
 }
 
 func (r *run) member(rank int32, group int, p participation) member {
-	steps := &r.ranks[rank].steps
-	return member{participation: p, rank: rank, group: group, entry: steps.at(p.start).entry, exit: steps.at(p.done).exit}
+	return member{participation: p, rank: rank, group: group, entry: r.stepAt(point{rank, p.start}).entry, exit: r.stepAt(point{rank, p.done}).exit}
 }
 
 func (m member) point() point { return point{m.rank, m.start} }
 
-// linkCollectives joins the k-th collective of each member of a communicator into one instance.
 func (r *run) linkCollectives() {
-	type queue struct {
-		rank  int32
-		group int
-		calls []participation
+	skipped := r.eachInstance(func(members []member, comm *communicator, isWhole bool) {
+		if isSound := r.linkInstance(members, comm.isInter()); !isSound || !isWhole && r.loss.cut == noCut {
+			r.faults.incomplete++
+		}
+	})
+	r.faults.incomplete += skipped
+	for _, rank := range r.ranks {
+		rank.collectives = nil
 	}
+}
+
+// eachInstance joins the k-th collective of each member of a communicator. It returns how many it had to leave out.
+func (r *run) eachInstance(visit func(members []member, comm *communicator, isWhole bool)) (skipped int) {
 	used := map[*communicator]bool{}
 	for _, rank := range r.ranks {
 		for comm := range rank.collectives {
@@ -64,6 +70,7 @@ func (r *run) linkCollectives() {
 			}
 		}
 		size := len(queues)
+		skipped += r.skipGaps(queues)
 		for k := 0; ; k++ {
 			if queues = slices.DeleteFunc(queues, func(q queue) bool { return len(q.calls) == k }); len(queues) == 0 {
 				break
@@ -72,14 +79,38 @@ func (r *run) linkCollectives() {
 			for _, q := range queues {
 				members = append(members, r.member(q.rank, q.group, q.calls[k]))
 			}
-			if !r.linkInstance(members, comm.isInter()) || len(members) < size {
-				r.faults.incomplete++
-			}
+			visit(members, comm, len(members) == size)
 		}
 	}
-	for _, rank := range r.ranks {
-		rank.collectives = nil
+	return skipped
+}
+
+// queue is one member's collectives on a communicator.
+type queue struct {
+	rank  int32
+	group int
+	calls []participation
+}
+
+// skipGaps leaves out the calls whose instance is in doubt, because some rank was not measured for a while.
+func (r *run) skipGaps(queues []queue) (skipped int) {
+	if !slices.ContainsFunc(queues, func(q queue) bool { return r.ranks[q.rank].gap.isThere }) ||
+		!slices.ContainsFunc(queues, func(q queue) bool { return len(q.calls) != len(queues[0].calls) }) {
+		return 0
 	}
+	front, back, fewest := noCall, noCall, noCall
+	for _, q := range queues {
+		s := series{uint32(len(q.calls)), func(i uint32) uint32 { return q.calls[i].start }, r.ranks[q.rank].gap}
+		front, back, fewest = min(front, s.before()), min(back, s.after()), min(fewest, s.count)
+	}
+	if back = min(back, fewest-front); r.loss.cut != noCut {
+		back = 0
+	}
+	for i, q := range queues {
+		queues[i].calls = slices.Concat(q.calls[:front], q.calls[len(q.calls)-int(back):])
+		skipped = max(skipped, len(q.calls)-len(queues[i].calls))
+	}
+	return skipped
 }
 
 // linkInstance links one collective, whose members come in the order of their ranks in the communicator.
@@ -162,7 +193,7 @@ func (r *run) linkThroughHub(waiting, awaited []member, strength evidence) {
 	}
 	if strength != certain {
 		lastEntry := slices.MaxFunc(awaited, byEntry).entry
-		if slices.ContainsFunc(waiting, func(m member) bool { return !r.mayBeSkew(*r.ranks[m.rank].steps.at(m.done), lastEntry) }) {
+		if slices.ContainsFunc(waiting, func(m member) bool { return !r.mayBeSkew(*r.stepAt(point{m.rank, m.done}), lastEntry) }) {
 			// Somebody left before the last one came, so it did not synchronise.
 			r.linkWaitsFor(waiting, awaited)
 			return
@@ -181,8 +212,8 @@ func (r *run) linkThroughHub(waiting, awaited []member, strength evidence) {
 func (r *run) addHub(inputs int) point {
 	h := hub{first: len(r.hubInputs) - inputs, last: len(r.hubInputs)}
 	h.time = r.timeOf(r.hubInputs[h.first])
-	for _, input := range r.hubInputs[h.first:] {
-		h.time = max(h.time, r.timeOf(input))
+	for i, input := range r.hubInputs[h.first:] {
+		h.time, r.hubInputs[h.first+i] = max(h.time, r.timeOf(input)), r.locate(input)
 	}
 	r.hubs = append(r.hubs, h)
 	return point{hubRank, uint32(len(r.hubs) - 1)}
@@ -211,7 +242,7 @@ func byArrival(members []member) []member {
 func (r *run) awaitedBy(m member, arrivals []member) []member {
 	const mostAwaited = 8 // keeps the edges linear in the ranks
 	end := sort.Search(len(arrivals), func(i int) bool { return arrivals[i].entry > m.exit })
-	if end == 0 || !r.holds(ifMainWait, r.ranks[m.rank].steps.at(m.done).entry, arrivals[end-1].entry, m.exit) {
+	if end == 0 || !r.holds(ifMainWait, r.stepAt(point{m.rank, m.done}).entry, arrivals[end-1].entry, m.exit) {
 		return nil
 	}
 	return arrivals[max(0, end-mostAwaited):end]

@@ -24,6 +24,7 @@ type rankGroup struct {
 
 func communicators(archive *otf2.Archive, ranks int) map[uint32]*communicator {
 	groups := map[uint32]*rankGroup{}
+	var everybody *rankGroup
 	for _, g := range archive.Groups {
 		if g.Paradigm != otf2.ParadigmMPI || g.Type != otf2.GroupCommRanks && g.Type != otf2.GroupCommSelf ||
 			slices.ContainsFunc(g.Members, func(member uint64) bool { return member >= uint64(ranks) }) {
@@ -33,7 +34,11 @@ func communicators(archive *otf2.Archive, ranks int) map[uint32]*communicator {
 		for _, member := range g.Members {
 			group.members = append(group.members, int32(member))
 		}
-		if group.global && len(group.members) == 0 { // the list may then be left out
+		if group.global && len(group.members) == 0 && !group.self { // the list may then be left out
+			if groups[g.ID] = everybody; everybody != nil {
+				continue
+			}
+			everybody = group
 			for rank := range ranks {
 				group.members = append(group.members, int32(rank))
 			}

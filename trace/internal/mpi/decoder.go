@@ -12,14 +12,17 @@ import (
 type decoder struct {
 	*timeline
 	run    *run
-	rank   int32
+	main   *timeline // for a further thread, its rank's first
 	reader *otf2.EventReader
 
-	now        int64
-	flushUntil int64
-	stack      []frame // stack[0] stands for the time outside every region
-	task       ledger  // the work since the last step, or since the last failed poll
-	phase      phase
+	now             int64
+	flushUntil      int64
+	isOff           bool
+	codeBefore      int64 // in the steps so far, while MPI_Init may still come
+	hasCommunicated bool
+	stack           []frame // stack[0] stands for the time outside every region
+	task            ledger  // the work since the last step, or since the last failed poll
+	phase           phase
 
 	siteIndex map[siteKey]uint32
 	siteCache [siteCacheSize]cachedSite
@@ -28,6 +31,7 @@ type decoder struct {
 	polls   pollRun
 	sampler *sampler // nil unless the archive has calling contexts
 	communication
+	threading
 }
 
 type phase uint8
@@ -49,6 +53,8 @@ type siteKey struct {
 	function *function
 }
 
+const deepestStack = 1_000_000
+
 // A small direct-mapped cache spares nearly every Enter two map lookups.
 const siteCacheSize = 512
 
@@ -57,45 +63,76 @@ type cachedSite struct {
 	function             *function
 }
 
-func (r *run) decodeRank(ctx context.Context, rank int, progress func(int)) error {
-	reader, err := r.archive.Events(r.ranks[rank].location, progress)
-	if err != nil {
-		return err
-	}
-	d := &decoder{timeline: r.ranks[rank], run: r, rank: int32(rank), reader: reader, stack: []frame{{site: noSite}}, siteIndex: map[siteKey]uint32{}}
+// decode leaves a sound timeline even after a fault.
+func (d *decoder) decode(ctx context.Context, progress func(int)) {
+	d.stack, d.siteIndex = []frame{{site: noSite}}, map[siteKey]uint32{}
 	d.startCommunication()
-	if len(r.contexts) > 0 {
-		d.learnHabits(ctx)
+	until := d.run.loss.cut
+	if d.main != nil {
+		d.start, d.now, d.phase, until = d.main.start, d.main.start, duringMPI, min(until, d.main.end())
+		d.pause(idleThread)
 	}
-	event := &reader.Event
-	for reader.Next() {
-		if d.events == 0 {
-			d.start, d.now = int64(event.Time), int64(event.Time)
+	if d.reader, d.fault = d.run.archive.Events(d.location, progress); d.fault == nil {
+		if len(d.run.contexts) > 0 {
+			d.learnHabits(ctx)
 		}
+		if d.run.corrections != nil {
+			c := d.run.corrections[d.rank]
+			d.reader.Correct(c.origin, c.shift, c.drift)
+		}
+		d.follow(ctx, until)
+		d.fault = d.reader.Close()
+	}
+	d.finish()
+}
+
+// follow is the hot loop of reading.
+func (d *decoder) follow(ctx context.Context, until int64) {
+	reader, event, isMore := d.reader, &d.reader.Event, d.reader.Next()
+	if isMore && d.main == nil {
+		d.start = min(int64(event.Time), until)
+		d.now = d.start
+	}
+	for ; isMore; isMore = reader.Next() {
 		if d.events++; d.events%eventsBetweenChecks == 0 && ctx.Err() != nil {
-			break
-		}
-		if d.sampler != nil {
-			d.handleSampled(event)
-			continue
+			return
 		}
 		if time := int64(event.Time); time > d.now {
-			if d.call.function == nil {
-				d.spendUntil(time)
+			if time > until {
+				d.stopAt(until)
+				return
 			}
-			d.now = time
+			if d.sampler == nil {
+				if d.call.function == nil {
+					d.spendUntil(time)
+				}
+				d.now = time
+			}
 		}
-		switch event.Kind {
-		case otf2.Enter:
+		switch {
+		case d.sampler != nil:
+			d.handleSampled(event)
+		case event.Kind == otf2.Enter:
 			d.enter(event.Region)
-		case otf2.Leave:
+		case event.Kind == otf2.Leave:
 			d.leave(event.Region)
 		default:
 			d.handle(event)
 		}
 	}
-	d.finish()
-	return reader.Close()
+}
+
+// stopAt only counts the events from here on. A call under way ends at its last record, since what it waits for is not in the graph.
+func (d *decoder) stopAt(time int64) {
+	if d.isPastEnd = true; d.call.function == nil && d.sampler != nil {
+		d.sampler.lastSample = time
+	} else if d.call.function == nil && time > d.now {
+		d.spendUntil(time)
+		d.now = time
+	}
+	for d.reader.Next() {
+		d.events++
+	}
 }
 
 // spendUntil gives the time up to then to the function that is running.
@@ -103,9 +140,16 @@ func (d *decoder) spendUntil(time int64) {
 	from := d.now
 	if from < d.flushUntil {
 		from = min(time, d.flushUntil)
-		d.task.line(keyOf(d.site(noSite, bufferFlush))).ticks += from - d.now
+		d.task.line(keyOf(d.site(noSite, d.flushedBy()))).ticks += from - d.now
 	}
 	d.task.line(d.keyAt(len(d.stack) - 1)).ticks += time - from
+}
+
+func (d *decoder) flushedBy() *function {
+	if d.isOff {
+		return unmeasured
+	}
+	return bufferFlush
 }
 
 func (d *decoder) keyAt(depth int) workKey {
@@ -142,13 +186,20 @@ func (d *decoder) enter(region uint32) {
 		}
 		*cached = cachedSite{caller: caller, region: region, site: d.site(caller, f), function: f}
 	}
+	if d.call.function != nil {
+		d.interrupt(cached.function)
+	}
+	if len(d.stack) > deepestStack {
+		d.reader.Refuse("regions are nested deeper than the limit of a million")
+		return
+	}
 	if d.call.function == nil && d.isTimed() { // only calls whose time is counted
 		d.sites[cached.site].visits++
 	}
 	d.stack = append(d.stack, frame{region: region, site: cached.site, task: d.steps.size})
 	switch {
 	case d.call.function != nil:
-	case cached.function.Kind == taskgraph.MPI:
+	case cached.function.Kind == taskgraph.MPI || cached.function.class >= classThreadCall:
 		d.beginCall(cached.function, cached.site, len(d.stack))
 	default:
 		d.task.line(keyOf(cached.site)) // even if it takes no time, the first segment restarts the count
@@ -177,6 +228,9 @@ func (d *decoder) popTo(depth int) {
 	if d.call.function != nil && depth < d.call.depth {
 		d.endCall()
 	}
+	if len(d.suspended) > 0 {
+		d.resumeSuspended()
+	}
 }
 
 // endTask moves the work in the ledger into a new step, whose call is entered at the given time.
@@ -188,12 +242,17 @@ func (d *decoder) endTask(work *ledger, entry int64, site uint32) {
 
 // discardOutside drops the work in hand, which lies outside the timed part of the run.
 func (d *decoder) discardOutside() {
-	for _, line := range d.task.lines {
+	d.codeOutside += d.codeIn(&d.task)
+	d.task.clear()
+}
+
+func (d *decoder) codeIn(work *ledger) (ticks int64) {
+	for _, line := range work.lines {
 		if d.sites[line.key.site()].function.Kind == taskgraph.Code {
-			d.codeOutside += line.ticks
+			ticks += line.ticks
 		}
 	}
-	d.task.clear()
+	return ticks
 }
 
 // isTimed reports whether what happens now belongs in the graph.
@@ -208,9 +267,21 @@ func (d *decoder) finish() {
 	if d.sampler != nil {
 		d.endStretch(marker{}, d.sampler.lastSample)
 	}
-	d.isUnfinished = d.hasInit && d.phase != finalized
+	d.soundUntil, d.isPastEnd = d.now, d.isPastEnd || d.phase == finalized && !d.run.WholeRun
+	if d.fault == nil && !d.isPastEnd && d.phase != finalized && d.main == nil {
+		if d.isUnfinished = d.hasInit; !d.hasInit && !d.run.isEZTrace && d.sampler == nil {
+			d.openRegions = len(d.stack) - 1
+		}
+	}
 	if d.call.function != nil {
 		d.endCall()
+	}
+	if d.isBlank = d.fault != nil && d.main == nil && d.isTimed() && !d.hasCommunicated && d.run.processes > 1; d.isBlank { // it may not have reached the timed part
+		d.task.clear()
+		d.steps, d.work, d.threadLog, d.polls.active, d.now = paged[step]{}, workLog{}, threadLog{}, false, d.start
+	}
+	if d.main != nil && d.isPastEnd {
+		d.abandon()
 	}
 	if d.isTimed() {
 		d.endTimeline()

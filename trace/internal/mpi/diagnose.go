@@ -2,8 +2,8 @@ package mpi
 
 import (
 	"math"
-	"slices"
 
+	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -14,36 +14,36 @@ const (
 )
 
 // diagnose fills in the counts and warnings.
-func (r *run) diagnose(result *ingest.Result, farms []int) {
+func (r *run) diagnose(result *ingest.Result) {
 	all, ranksWithCodeOutside := r.totalTally()
-	threads := 0
 	for _, other := range r.others {
 		all.events += other.events
 		all.unmatched += other.messages
-		if other.runsCode {
-			threads++
-		}
 	}
-	length := r.end - r.start
+	length, show := r.end-r.start, r.show
 	result.Events, result.Measured, result.Matched, result.Unmatched = all.events, r.seconds(length), all.matched, all.unmatched
-	show := func(ticks int64) string { return units.Time(r.seconds(ticks), result.Unit) }
+	r.diagnoseLoss(result)
 
-	messages := all.matched + all.unmatched
-	switch {
-	case float64(all.unmatched) > unreliableShare*float64(messages):
-		result.Warn(ingest.Unreliable, 1, "%s of the messages are unmatched, so waiting for them looks like fixed time",
-			units.Percent(float64(all.unmatched)/float64(messages)))
-	case float64(all.worstViolation) > unreliableShare*float64(length):
-		result.Warn(ingest.Unreliable, 1, "the ranks' clocks disagree by %s in a run of %s", show(all.worstViolation), show(length))
-	}
 	unfinished := 0
-	for _, rank := range r.ranks {
-		if rank.isUnfinished || rank.events == 0 && len(r.ranks) > 1 {
+	for _, rank := range r.ranks[:r.processes] {
+		if rank.isUnfinished || rank.events == 0 && rank.fault == nil && r.processes > 1 {
 			unfinished++
 		}
 	}
+	messages, missed := all.matched+all.unmatched, all.unmatched
+	if r.loss.cut != noCut || unfinished > 0 { // at which some are still under way
+		missed -= all.unreceived
+	}
+	if float64(missed) > unreliableShare*float64(messages) {
+		result.Distrust("%s of the messages are unmatched, so waiting for them looks like fixed time", units.Percent(float64(all.unmatched)/float64(messages)))
+	} else if float64(all.worstViolation) > unreliableShare*float64(length) {
+		result.Distrust("the ranks' clocks disagree by %s in a run of %s", show(all.worstViolation), show(length))
+	}
+	if apart := r.largestCorrection(); apart > 0 {
+		result.Warn("clocks_repaired", 1, "the ranks' clocks were up to %s apart, and have been aligned by the messages and collectives", show(apart))
+	}
 	result.Warn("unfinished_ranks", unfinished, "%d of %s did not reach MPI_Finalize in the trace, so this is about the first %s only",
-		unfinished, units.Count(len(r.ranks), "rank"), show(length))
+		unfinished, units.Count(r.processes, "rank"), show(length))
 	result.Warn("unmatched_messages", all.unmatched, "%d of %d messages have no matching send or receive", all.unmatched, messages)
 	result.Warn("clock_violations", all.violations, "%s returned before the awaited call began, by up to %s: the ranks' clocks disagree",
 		units.Count(all.violations, "call"), show(all.worstViolation))
@@ -53,25 +53,82 @@ func (r *run) diagnose(result *ingest.Result, farms []int) {
 		units.Count(broken, "collective"))
 	result.Warn("guessed_collectives", r.faults.guessed, "the tracer did not record the partners of %s; they are guessed from order and time",
 		units.Count(r.faults.guessed, "non-blocking or neighbourhood collective call"))
-	if len(farms) > 0 {
-		result.Warn("dynamic_work", len(farms), "rank %d answers requests from other ranks in changing order, like a task farm: "+
-			"a faster run would deal its work differently, so predicted gains may be far off", farms[0])
-	}
-	result.Warn("threads_ignored", threads, "only each rank's first thread is modelled, not the %s or GPU streams: "+
-		"predicted gains may be far off", units.Count(threads, "other thread"))
+	r.diagnoseFarms(result)
+	r.diagnoseUnmodelled(result, all)
 	result.Warn("code_outside_run", ranksWithCodeOutside, "up to %s of user code runs before MPI_Init or after MPI_Finalize, "+
 		"outside the %s that are timed; --whole-run includes it", show(all.codeOutside), show(length))
 	if float64(all.longPollGapTicks) > noteworthyShare*float64(length) {
 		result.Warn("long_poll_gaps", all.longPollGaps, "%s between polls count as waiting, in pauses long enough to be computation; "+
 			"if they are, move that code into a function of its own", show(all.longPollGapTicks))
 	}
-	result.Warn("measurement_off", all.switchedOff, "measurement was switched off %s; what happened meanwhile is unknown", units.Count(all.switchedOff, "time"))
-	result.Warn("bad_nesting", all.badlyNested, "%s out of order; each closes the regions inside it", units.Count(all.badlyNested, "region exit"))
-	result.Warn("one_sided_ignored", all.oneSided, "%s of one-sided or GPU transfers: waiting for them looks like fixed time", units.Count(all.oneSided, "record"))
+	result.Warn("measurement_off", all.switchedOff, "measurement was switched off %s, for %s of the ranks' time; that counts as fixed", units.Count(all.switchedOff, "time"),
+		r.shareOf(result, func(f *function) bool { return f == unmeasured }))
+	result.Warn("bad_nesting", all.badlyNested, "%s out of order or missing; each closes the regions inside it", units.Count(all.badlyNested, "region exit"))
+	result.Warn("open_regions", all.openRegions, "%s still open where the trace ends; what followed is lost", units.Count(all.openRegions, "region"))
 	r.diagnoseSamples(result)
 	if r.archive.TicksPerSecond == 0 {
 		result.Warn("no_clock", 1, "the archive does not say how long a tick is, so times are in ticks")
 	}
+}
+
+func (r *run) diagnoseFarms(result *ingest.Result) {
+	if masters := r.farms.doubtful; len(masters) > 0 {
+		result.Warn("dynamic_work", len(masters), "rank %d answers other ranks in changing order, and that order is kept; if a faster run would deal its work "+
+			"differently, as a task farm does, predictions may be far off without --farm on", masters[0])
+	}
+	if r.Farm == FarmOn && result.Farms == nil {
+		result.Warn("no_farm", 1, "no rank has two or more workers that ask it for work, so nothing is dealt again")
+	}
+}
+
+// shareOf words the part that some functions have in the time of all ranks.
+func (r *run) shareOf(result *ingest.Result, isWanted func(*function) bool) string {
+	wanted, seconds := map[string]bool{}, 0.0
+	for _, t := range r.ranks {
+		for _, site := range t.sites {
+			if isWanted(site.function) {
+				wanted[site.function.Name] = true
+			}
+		}
+	}
+	_, work := result.Graph.Arrays()
+	for site := range result.Graph.Calls().Sites {
+		if wanted[result.Graph.Calls().FunctionAt(site).Name] {
+			seconds += work.SiteTotal(site)
+		}
+	}
+	return units.Percent(seconds / r.seconds(max(r.end-r.start, 1)) / float64(r.processes))
+}
+
+func (r *run) diagnoseUnmodelled(result *ingest.Result, all tally) {
+	threads, streams, busiest, length := 0, 0, int64(0), float64(max(r.end-r.start, 1))
+	for _, other := range r.others {
+		if other.runsCode && other.Type == otf2.LocationThread {
+			threads++
+		} else if other.runsCode {
+			streams, busiest = streams+1, max(busiest, other.busy)
+		}
+	}
+	oneSided, callsGPU := all.oneSided, 0
+	for _, t := range r.ranks {
+		if float64(t.abandoned) > noteworthyShare*length {
+			threads++
+		}
+		for _, site := range t.sites {
+			if site.function.isOneSided && all.oneSided == 0 {
+				oneSided += int(site.visits)
+			} else if site.function.isGPU && site.visits > 0 {
+				callsGPU = 1
+			}
+		}
+	}
+	result.Warn("threads_ignored", threads, "the work of %s is left out, since the trace shows nobody waiting for it; waiting for it looks like fixed time or like work",
+		units.Count(threads, "thread"))
+	result.Warn("openmp_tasks", all.ompTasks, "OpenMP tasks are not modelled: they stay on their threads, and waiting for them is fixed time, so gains may be too low")
+	result.Warn("gpu_ignored", max(streams, callsGPU), "GPU streams are not modelled: the busiest of %d works for %s of the run, and the ranks spend %s of their time in calls to them, which is fixed",
+		streams, units.Percent(min(1, float64(busiest)/length)), r.shareOf(result, func(f *function) bool { return f.isGPU }))
+	result.Warn("one_sided_ignored", oneSided, "one-sided MPI is not modelled: the ranks spend %s of their time in it, which is fixed",
+		r.shareOf(result, func(f *function) bool { return f.isOneSided }))
 }
 
 // diagnoseSamples takes the rank for which a function's share of the run is least certain. Of n samples, that of one with half
@@ -93,8 +150,8 @@ func (r *run) diagnoseSamples(result *ingest.Result) {
 	}
 	result.Warn("few_samples", max(samples, 1), "too few samples to trust: with %d on a rank, a function's share of the run may be off by %.0f points; "+
 		"record a run %.0f times as long, or compile with -finstrument-functions", samples, 100*margin, math.Ceil(margin*margin/(noteworthyShare*noteworthyShare)))
-	if margin > hopeless && !slices.ContainsFunc(result.Warnings, func(w ingest.Warning) bool { return w.Code == ingest.Unreliable }) {
-		result.Warn(ingest.Unreliable, 1, "the functions' times rest on %s of a rank", units.Count(samples, "sample"))
+	if margin > hopeless {
+		result.Distrust("the functions' times rest on %s of a rank", units.Count(samples, "sample"))
 	}
 }
 
@@ -103,6 +160,9 @@ func (r *run) totalTally() (all tally, ranksWithCodeOutside int) {
 		all.events += rank.events
 		all.matched += rank.matched
 		all.unmatched += rank.unmatched
+		all.unreceived += rank.unreceived
+		all.openRegions += rank.openRegions
+		all.ompTasks += rank.ompTasks
 		all.violations += rank.violations
 		all.worstViolation = max(all.worstViolation, rank.worstViolation)
 		all.badlyNested += rank.badlyNested

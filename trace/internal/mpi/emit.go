@@ -39,7 +39,12 @@ func (r *run) emit() (*taskgraph.Graph, error) {
 	names, readers := make([]string, len(r.ranks)), make([]workReader, len(r.ranks))
 	tasks, dependencies, entries := len(r.hubs), len(r.hubInputs), 0
 	for i, rank := range r.ranks {
-		names[i], readers[i] = "rank"+strconv.Itoa(i), r.newWorkReader(rank, &calls)
+		if readers[i] = r.newWorkReader(rank, &calls); i < r.processes {
+			names[i] = "rank" + strconv.Itoa(i)
+			for number, thread := range rank.threads {
+				names[thread.index] = names[i] + ":" + strconv.Itoa(number+1)
+			}
+		}
 		tasks += int(rank.steps.size)
 		dependencies += len(rank.sources)
 		entries += int(rank.steps.size) + rank.work.entries

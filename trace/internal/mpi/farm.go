@@ -2,82 +2,243 @@ package mpi
 
 import (
 	"cmp"
+	"maps"
+	"math"
 	"slices"
 )
 
-// traffic is how many messages a rank sent to one peer and received from it.
-type traffic struct{ sent, received uint32 }
+// FarmMode says when a master's jobs are dealt again.
+type FarmMode string
 
-// findFarms returns the ranks that answer requests from several others in an order that changes.
-func (r *run) findFarms() []int {
-	sentInAll := make([]uint32, len(r.ranks))
-	for i, rank := range r.ranks {
-		for _, c := range rank.channels {
-			sentInAll[i] += c.sends.size
-		}
-	}
-	var farms []int
-	for i, rank := range r.ranks {
-		peers := map[int32]traffic{}
-		for _, c := range rank.channels {
-			t := peers[c.key.peer]
-			peers[c.key.peer] = traffic{t.sent + c.sends.size, t.received + c.receives.size}
-		}
-		clients := map[int32]bool{}
-		for peer, t := range peers {
-			// A client is answered again and again, and talks to hardly anyone else, unlike a neighbour in a grid.
-			if int(peer) != i && t.sent >= 2 && t.received >= 2 && 4*uint64(t.received) > 3*uint64(sentInAll[peer]) {
-				clients[peer] = true
-			}
-		}
-		if len(clients) >= 2 && orderChanges(requestOrder(rank, clients), len(clients)) {
-			farms = append(farms, i)
-		}
-	}
-	return farms
+// The modes. The zero value goes by the evidence.
+const (
+	FarmOn  FarmMode = "on"
+	FarmOff FarmMode = "off"
+)
+
+// workRequest is a worker's first message to the master after a reply. A faster run hands what follows it to another worker.
+type workRequest struct {
+	point          // where the worker turns to the master
+	sent    int64  // when
+	taken   uint32 // the master's call that receives it
+	awaited int64  // from when the master waited for it
 }
 
-// requestOrder lists the clients in the order of their requests: the receives after which
-// the rank's next message goes back to their sender.
-func requestOrder(rank *timeline, clients map[int32]bool) []int32 {
-	type contact struct {
-		call   uint32
-		isSend bool
-		peer   int32
+// farm is a master's requests between two of its collectives, in the order in which it took them.
+type farm []workRequest
+
+// farms is what was found.
+type farms struct {
+	dealt []farm
+	// doubtful has the masters whose order changes, but whose jobs are not dealt again.
+	doubtful []int32
+}
+
+// findFarms must run while the ranks still have their collectives.
+func (r *run) findFarms() (found farms) {
+	workers := map[int32][]int32{}
+	for i, rank := range r.ranks[:r.processes] {
+		if master := masterOf(rank, r.Farm == FarmOn); master != noRank && master != int32(i) && rank.threads == nil {
+			workers[master] = append(workers[master], int32(i))
+		}
 	}
-	var contacts []contact
-	for _, c := range sortedChannels(rank) {
-		if !clients[c.key.peer] {
+	for _, master := range slices.Sorted(maps.Keys(workers)) {
+		if len(workers[master]) < 2 {
 			continue
 		}
-		for i := range c.receives.size {
-			contacts = append(contacts, contact{c.receives.at(i).done, false, c.key.peer})
+		phases := r.phasesOf(master, workers[master])
+		isFarm := slices.ContainsFunc(phases, farm.leavesRounds) && r.takesFirstComers(phases) && !slices.ContainsFunc(phases, farm.retiresEarly)
+		switch {
+		case r.Farm == FarmOn || isFarm && r.Farm != FarmOff:
+			found.dealt = append(found.dealt, phases...)
+		case isFarm || r.takesFirstComers(phases) && slices.ContainsFunc(phases, farm.changesOrder) && r.repliesAtOnce(master, slices.Concat(phases...)):
+			found.doubtful = append(found.doubtful, master)
 		}
-		for i := range c.sends.size {
-			contacts = append(contacts, contact{c.sends.at(i).start, true, c.key.peer})
+	}
+	return found
+}
+
+// masterOf returns the rank that most of a rank's messages come from and half go to, unlike those of a neighbour in a grid.
+func masterOf(rank *timeline, isLenient bool) int32 {
+	type tally struct{ sent, received uint64 }
+	var all tally
+	peers := map[int32]tally{}
+	for key, c := range rank.channels {
+		own := tally{uint64(c.sends.size), uint64(c.receives.size)}
+		all, peers[key.peer] = tally{all.sent + own.sent, all.received + own.received}, tally{peers[key.peer].sent + own.sent, peers[key.peer].received + own.received}
+	}
+	for peer, t := range peers {
+		if 2*t.received > all.received && t.sent > 0 && (isLenient || 2*t.sent >= all.sent) {
+			return peer
+		}
+	}
+	return noRank
+}
+
+// fences are the calls at which a rank takes part in a collective, in order.
+func (t *timeline) fences() (calls []uint32) {
+	for _, list := range t.collectives {
+		for _, p := range list {
+			if p.start == p.done {
+				calls = append(calls, p.start)
+			}
+		}
+	}
+	for _, call := range t.unrecorded {
+		calls = append(calls, call.start)
+	}
+	slices.Sort(calls)
+	return calls
+}
+
+func fencesBefore(fences []uint32, call uint32) int {
+	count, _ := slices.BinarySearch(fences, call)
+	return count
+}
+
+func (r *run) phasesOf(master int32, workers []int32) (phases []farm) {
+	var all farm
+	for _, worker := range workers {
+		all = append(all, r.requestsOf(worker, master)...)
+	}
+	slices.SortFunc(all, func(a, b workRequest) int {
+		return cmp.Or(cmp.Compare(r.stepAt(point{master, a.taken}).exit, r.stepAt(point{master, b.taken}).exit), cmp.Compare(a.taken, b.taken), cmp.Compare(a.sent, b.sent), int(a.rank-b.rank))
+	})
+	fences := r.ranks[master].fences()
+	for first, last := 0, 0; first < len(all); first = last {
+		for last < len(all) && fencesBefore(fences, all[last].taken) == fencesBefore(fences, all[first].taken) {
+			last++
+		}
+		phases = append(phases, all[first:last])
+	}
+	return phases
+}
+
+func (r *run) requestsOf(worker, master int32) (requests []workRequest) {
+	type contact struct {
+		call    uint32
+		posted  uint32   // for a reply
+		request *receive // on the master, or nil for a reply
+	}
+	var contacts []contact
+	t, probes := r.ranks[worker], r.ranks[master].probes
+	for _, c := range sortedChannels(t) {
+		if c.key.peer == master {
+			r.pairUp(worker, master, c.key, func(s *send, v *receive) { contacts = append(contacts, contact{call: s.start, request: v}) })
+		}
+	}
+	for _, c := range sortedChannels(t) {
+		for i := uint32(0); c.key.peer == master && i < c.receives.size; i++ {
+			contacts = append(contacts, contact{call: c.receives.at(i).done, posted: c.receives.at(i).posted})
 		}
 	}
 	slices.SortStableFunc(contacts, func(a, b contact) int { return cmp.Compare(a.call, b.call) })
-	var order []int32
-	for i := 1; i < len(contacts); i++ {
-		if request, answer := contacts[i-1], contacts[i]; !request.isSend && answer.isSend && request.peer == answer.peer {
-			order = append(order, answer.peer)
+	fences := t.fences()
+	for i, c := range contacts {
+		if c.request == nil || i > 0 && contacts[i-1].request != nil && fencesBefore(fences, contacts[i-1].call) == fencesBefore(fences, c.call) {
+			continue
 		}
+		waits, isProbed := probes[c.request.order]
+		if !isProbed {
+			waits = c.request.done
+		}
+		request := workRequest{point{worker, c.call}, t.steps.at(c.call).entry, c.request.done, r.stepAt(point{master, waits}).entry}
+		// A receive for the reply that is posted just before belongs to the request.
+		if next := slices.IndexFunc(contacts[i:], func(c contact) bool { return c.request == nil }); next > 0 && i > 0 {
+			posted, before := contacts[i+next].posted, contacts[i-1].call
+			if posted > before && posted < c.call && 10*(request.sent-t.steps.at(posted).entry) < request.sent-t.steps.at(before).exit {
+				request.call = posted
+			}
+		}
+		requests = append(requests, request)
 	}
-	return order
+	return requests
 }
 
-// orderChanges tells a changing order from a fixed one, in which the last two clients foretell the next.
-func orderChanges(order []int32, clients int) bool {
-	follower := map[[2]int32]int32{}
-	surprises := 0
-	for i := 2; i < len(order); i++ {
-		pair := [2]int32{order[i-2], order[i-1]}
-		if expected, seen := follower[pair]; seen && expected != order[i] {
-			surprises++
-		}
-		follower[pair] = order[i]
+func (f farm) counts() map[int32]int {
+	counts := map[int32]int{}
+	for _, request := range f {
+		counts[request.rank]++
 	}
-	// With many clients a pair seldom comes twice, but then there are more pairs than sweeps up and down would give.
-	return surprises >= max(2, len(order)/20) || len(follower) > 2*clients
+	return counts
+}
+
+// leavesRounds reports whether some worker is served again before all others were, which no fixed exchange does.
+func (f farm) leavesRounds() bool {
+	workers, turns := len(f.counts()), map[int32]int{}
+	for i, request := range f {
+		if turns[request.rank]++; turns[request.rank] != i/workers+1 {
+			return true
+		}
+	}
+	return false
+}
+
+func (f farm) changesOrder() bool {
+	workers := len(f.counts())
+	for i := 2 * workers; i < len(f); i++ { // twice round, as in sweeps up and down
+		if f[i].rank != f[i-2*workers].rank {
+			return true
+		}
+	}
+	return false
+}
+
+// retiresEarly reports whether a worker ends while others get more to do. Then each has work of its own.
+func (f farm) retiresEarly() bool {
+	const mostUnderWay = 2
+	left := f.counts()
+	for _, request := range f {
+		if left[request.rank]--; left[request.rank] == 0 {
+			break
+		}
+	}
+	return slices.Max(slices.Collect(maps.Values(left))) > mostUnderWay
+}
+
+// takesFirstComers reports whether the master hardly ever waits for one worker while another's request lies there.
+func (r *run) takesFirstComers(phases []farm) bool {
+	const tolerated = 0.05
+	var waited, needlessly int64
+	for _, f := range phases {
+		earliestLater := int64(math.MaxInt64)
+		for _, request := range slices.Backward(f) {
+			waited, needlessly = waited+max(0, request.sent-request.awaited), needlessly+max(0, request.sent-max(request.awaited, min(earliestLater, request.sent)))
+			earliestLater = min(earliestLater, request.sent)
+		}
+	}
+	return float64(needlessly) <= tolerated*float64(waited) || float64(needlessly) < tolerated*tolerated*float64(r.end-r.start)
+}
+
+// repliesAtOnce reports whether the master mostly sends to a worker before it takes the next request.
+func (r *run) repliesAtOnce(master int32, requests []workRequest) bool {
+	sends, count := map[int32][]uint32{}, 0
+	for key, c := range r.ranks[master].channels {
+		for i := range c.sends.size {
+			sends[key.peer] = append(sends[key.peer], c.sends.at(i).start)
+		}
+	}
+	for _, list := range sends {
+		slices.Sort(list)
+	}
+	for i, request := range requests[:max(len(requests)-1, 0)] {
+		if list := sends[request.rank]; fencesBefore(list, requests[i+1].taken) > fencesBefore(list, request.taken) {
+			count++
+		}
+	}
+	return 2*count > len(requests)
+}
+
+// jobsOf returns the tasks that end in each farm's requests, once the graph has them.
+func (r *run) jobsOf(dealt []farm) (jobs [][]int) {
+	for _, f := range dealt {
+		if len(f) > 1 {
+			list := make([]int, len(f))
+			for i, request := range f {
+				list[i] = int(r.ranks[request.rank].linkEnd[request.call]) - 1
+			}
+			jobs = append(jobs, list)
+		}
+	}
+	return jobs
 }

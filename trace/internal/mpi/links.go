@@ -23,10 +23,14 @@ const (
 )
 
 func (r *run) link(rank int32, call uint32, from point, evidence evidence) {
-	if from.rank == rank { // the rank's own order covers it
+	timeline := r.ranks[rank]
+	if call >= timeline.steps.size {
+		at := r.locate(point{rank, call})
+		timeline, call = r.ranks[at.rank], at.call
+	}
+	if from = r.locate(from); from.rank == timeline.index { // the thread's own order covers it
 		return
 	}
-	timeline := r.ranks[rank]
 	s, time := timeline.steps.at(call), r.timeOf(from)
 	switch {
 	case time > s.exit && (evidence == certain || evidence == ifNearlyInTime && r.mayBeSkew(*s, time)):
@@ -64,6 +68,10 @@ func (r *run) settleRank(index int) {
 	*links, rank.links = paged[link]{pages: rank.links.pages}, paged[link]{}
 	r.spareLinks.Put(links)
 	r.findResiduals(rank, evidences)
+	for _, thread := range rank.threads {
+		r.findResiduals(thread, thread.groupLinksByCall())
+		thread.links = paged[link]{}
+	}
 }
 
 // findResiduals drops the links that do not hold, and replaces each call's exit with the time that the rest leave unexplained.

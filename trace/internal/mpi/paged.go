@@ -1,5 +1,7 @@
 package mpi
 
+import "slices"
+
 const (
 	pageBits = 12
 	pageSize = 1 << pageBits
@@ -23,3 +25,17 @@ func (p *paged[T]) add(value T) {
 
 func (p *paged[T]) at(i uint32) *T { return &p.pages[i>>pageBits][i&(pageSize-1)] }
 func (p *paged[T]) last() *T       { return p.at(p.size - 1) }
+
+func (p *paged[T]) addAll(other *paged[T]) {
+	for i := range other.size {
+		p.add(*other.at(i))
+	}
+}
+
+func (p *paged[T]) sort(compare func(a, b T) int) {
+	all := slices.Concat(p.pages...)[:p.size]
+	slices.SortStableFunc(all, compare)
+	for i, value := range all {
+		*p.at(uint32(i)) = value
+	}
+}

@@ -1,7 +1,7 @@
 // Package mpi turns the OTF2 trace of an MPI program into a task graph, by the rules in docs/model.md.
 //
-//  1. Each rank's events are decoded into a timeline of steps, a step being some work and the call that ends it.
-//  2. Collectives and messages are matched, which links calls to the entries of calls on other ranks.
+//  1. Each thread's events are decoded into a timeline of steps, a step being some work and the call that ends it.
+//  2. Collectives, messages, teams and locks are matched, which links calls to the entries of calls elsewhere.
 //  3. What the links leave unexplained of each call's time is its residual.
 //  4. The steps are emitted in topological order. A task is the residual of one call and the work up to the next,
 //     so it finishes exactly when that next call is entered.
@@ -10,12 +10,11 @@ package mpi
 import (
 	"context"
 	"fmt"
-	"runtime"
+	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -23,26 +22,42 @@ import (
 type Options struct {
 	WholeRun   bool
 	EagerLimit uint64
+	Strict     bool
+	Farm       FarmMode
 	Progress   func(bytes int, total int64)
+}
+
+// source is an archive, which a fault in it may make worth reading more than once.
+type source struct {
+	Options
+	path           string
+	archive        *otf2.Archive
+	catalog        *catalog
+	contexts       map[uint32]*callingContext
+	ticksPerSecond float64
+	unit           string
+	isEZTrace      bool
 }
 
 // run is a trace on its way to a graph.
 type run struct {
-	Options
-	archive    *otf2.Archive
-	catalog    *catalog
-	contexts   map[uint32]*callingContext
+	*source
+	corrections []correction // by rank, or nil
+	loss        loss
+
 	comms      map[uint32]*communicator
-	ranks      []*timeline
+	ranks      []*timeline // the first thread of each of the processes, and then all further threads
+	processes  int
 	others     []otherLocation
+	start, end int64 // of the timed part
+
+	traffic    []ingest.Traffic
+	farms      farms
 	hubs       []hub
 	hubInputs  []point
 	faults     collectiveFaults
 	cycles     int       // links dropped to break one
 	spareLinks sync.Pool // of *paged[link]
-
-	ticksPerSecond float64
-	start, end     int64 // of the timed part
 }
 
 // Read reads the archive whose anchor is at path.
@@ -51,79 +66,58 @@ func Read(ctx context.Context, path string, options Options) (*ingest.Result, er
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Options: options, archive: archive, catalog: newCatalog(archive.Regions)}
-	result := &ingest.Result{Pinned: true, Unit: "s"}
-	if r.ticksPerSecond = float64(archive.TicksPerSecond); r.ticksPerSecond == 0 {
-		r.ticksPerSecond, result.Unit = 1, "ticks"
+	s := &source{Options: options, path: path, archive: archive, catalog: newCatalog(archive.Regions), ticksPerSecond: float64(archive.TicksPerSecond), unit: "s"}
+	s.contexts = resolveContexts(archive.Contexts, s.catalog)
+	s.isEZTrace = slices.ContainsFunc(archive.Regions, func(region otf2.Region) bool { return region.Name == ezTraceEnd })
+	if s.ticksPerSecond == 0 {
+		s.ticksPerSecond, s.unit = 1, "ticks"
 	}
-	if err := r.findRanks(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	r, err := s.linkedRun(ctx, nil)
+	const disturbing = 0.001 // of the run's length
+	if err == nil && r.processes > 1 && (s.isEZTrace || float64(r.disorder()) > disturbing*float64(r.end-r.start)) {
+		r, err = s.withRepairedClocks(ctx, r)
 	}
-	r.contexts = resolveContexts(archive.Contexts, r.catalog)
-	r.comms = communicators(archive, len(r.ranks))
-	if err := r.decode(ctx); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	result.Traffic = r.traffic()
-	r.linkCollectives()
-	r.linkUnrecordedCollectives()
-	if err := inParallel(ctx, len(r.ranks), r.settleRank); err != nil {
-		return nil, err
-	}
-	farms := r.findFarms()
+	result := &ingest.Result{Pinned: true, Unit: s.unit, Traffic: r.traffic}
 	if result.Graph, err = r.emit(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	r.diagnose(result, farms)
+	result.Farms = r.jobsOf(r.farms.dealt)
+	r.diagnose(result)
 	return result, nil
 }
 
-func (r *run) seconds(ticks int64) float64 { return float64(ticks) / r.ticksPerSecond }
-func (r *run) ticks(seconds float64) int64 { return int64(seconds * r.ticksPerSecond) }
-
-// decode reads every location. Of several faults it returns the first location's, so that errors repeat.
-func (r *run) decode(ctx context.Context) error {
-	var progress func(int)
-	if r.Progress != nil {
-		total := r.archive.EventBytes()
-		progress = func(bytes int) { r.Progress(bytes, total) }
+func (s *source) linkedRun(ctx context.Context, corrections []correction) (*run, error) {
+	r, err := s.decodeSoundPart(ctx, corrections)
+	if err != nil {
+		return nil, err
 	}
-	faults := make([]error, len(r.ranks)+len(r.others))
-	err := inParallel(ctx, len(faults), func(i int) {
-		if i < len(r.ranks) {
-			faults[i] = r.decodeRank(ctx, i, progress)
-		} else {
-			faults[i] = r.others[i-len(r.ranks)].scan(ctx, r.archive, progress)
-		}
-	})
-	for _, fault := range append(faults, err) {
-		if fault != nil {
-			return fault
+	r.traffic, r.farms = r.countTraffic(), r.findFarms()
+	r.linkCollectives()
+	r.linkUnrecordedCollectives()
+	for _, rank := range r.ranks[:r.processes] {
+		if rank.threads != nil {
+			r.linkThreads(rank.withThreads())
 		}
 	}
-	first := true
-	for _, rank := range r.ranks {
-		if rank.events == 0 {
-			continue
-		}
-		if first {
-			r.start, r.end, first = rank.start, rank.end(), false
-		}
-		r.start, r.end = min(r.start, rank.start), max(r.end, rank.end())
-	}
-	return nil
+	return r, inParallel(ctx, r.processes, r.settleRank)
 }
 
-func inParallel(ctx context.Context, count int, do func(i int)) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range count {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				do(i)
-			}
-			return ctx.Err()
-		})
+// withRepairedClocks reads the trace twice more, since linking uses up its times. It keeps the repair only if that helps.
+func (s *source) withRepairedClocks(ctx context.Context, faulty *run) (*run, error) {
+	unlinked := &run{source: s, loss: loss{cut: noCut}}
+	if err := unlinked.decode(ctx); err != nil {
+		return nil, err
 	}
-	return group.Wait()
+	repaired, err := s.linkedRun(ctx, unlinked.estimateClocks())
+	if err == nil && repaired.disorder() > faulty.disorder()/2 {
+		return faulty, nil
+	}
+	return repaired, err
 }
+
+func (s *source) seconds(ticks int64) float64 { return float64(ticks) / s.ticksPerSecond }
+func (s *source) ticks(seconds float64) int64 { return int64(seconds * s.ticksPerSecond) }
+func (s *source) show(ticks int64) string     { return units.Time(s.seconds(ticks), s.unit) }

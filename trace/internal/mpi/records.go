@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/otf2"
@@ -16,11 +17,11 @@ type channelKey struct {
 
 // channel holds the sends in the order of their start, and the receives in the order of their posting.
 type channel struct {
-	key      channelKey
-	sends    paged[send]
-	receives paged[receive]
-	unsorted bool
-	bytes    uint64 // sent
+	key                    channelKey
+	sends                  paged[send]
+	receives               paged[receive]
+	unsorted, hasCancelled bool
+	bytes                  uint64 // sent
 }
 
 type send struct {
@@ -54,6 +55,8 @@ type request struct {
 type communication struct {
 	requests       requestTable
 	nextOrder      uint32
+	firstOrder     uint32 // once it is merged with other threads
+	orphans        []orphan
 	lastComm       *communicator
 	lastCollective collectiveKey
 	lastVolume     *volume
@@ -92,6 +95,7 @@ func (t *requestTable) take(id uint64) (r request) {
 
 func (d *decoder) startCommunication() {
 	d.channels, d.probes, d.collectives = map[channelKey]*channel{}, map[uint32]uint32{}, map[*communicator][]participation{}
+	d.lostPosting = noCall
 	d.requests.older, d.collectiveVolumes = map[uint64]request{}, map[collectiveKey]*volume{}
 }
 
@@ -99,36 +103,48 @@ func (d *decoder) communicate(e *otf2.Event) {
 	switch e.Kind {
 	case otf2.Send, otf2.Isend:
 		d.startSend(e)
-	case otf2.IsendComplete:
-		call := d.step(false)
-		if r := d.requests.take(e.Request); r.channel != nil {
-			r.channel.sends.at(r.order).done = call
-		}
 	case otf2.IrecvRequest:
-		d.requests.put(e.Request, d.postReceive())
-	case otf2.Recv:
-		d.completeReceive(e, d.postReceive())
-	case otf2.Irecv:
-		if r := d.requests.take(e.Request); r.kind == otf2.IrecvRequest {
-			d.completeReceive(e, r)
-		} else { // its place among the receives is unknown
-			d.step(false)
-			d.unmatched++
+		r := d.postReceive()
+		if d.requests.put(e.Request, r); d.run.isEZTrace {
+			d.lostPosting = min(d.lostPosting, r.order)
 		}
-	case otf2.RequestCancelled:
-		d.step(false)
-		if r := d.requests.take(e.Request); r.channel != nil {
-			r.channel.sends.at(r.order).mode = cancelled
+	case otf2.Recv:
+		r := d.postReceive()
+		d.completeReceive(e, r, r.call)
+	case otf2.IsendComplete, otf2.Irecv, otf2.RequestCancelled, otf2.CollectiveComplete:
+		call := d.step(false)
+		if e.Kind == otf2.Irecv && d.run.isEZTrace { // which fills in garbage, and that may look valid
+			d.unmatched++
+		} else if r := d.requests.take(e.Request); r.kind != 0 || !d.hasThreads {
+			d.complete(e, r, call)
+		} else {
+			d.orphans = append(d.orphans, orphan{*e, call})
 		}
 	case otf2.CollectiveRequest:
 		d.requests.put(e.Request, d.startCollective())
 	case otf2.CollectiveEnd:
 		// Only some tracers write records for these two, so they are always matched by name.
 		if class := d.call.function.class; class != classInit && class != classFinalize {
-			d.completeCollective(e, d.startCollective())
+			r := d.startCollective()
+			d.completeCollective(e, r, r.call)
 		}
-	case otf2.CollectiveComplete:
-		d.completeCollective(e, d.requests.take(e.Request))
+	}
+}
+
+// complete ends a request, whose kind is 0 if it is not known.
+func (d *decoder) complete(e *otf2.Event, r request, call uint32) {
+	switch {
+	case e.Kind == otf2.Irecv && r.kind == otf2.IrecvRequest:
+		d.completeReceive(e, r, call)
+	case e.Kind == otf2.Irecv: // its place among the receives is unknown
+		d.unmatched++
+	case e.Kind == otf2.CollectiveComplete:
+		d.completeCollective(e, r, call)
+	case r.channel == nil:
+	case e.Kind == otf2.IsendComplete:
+		r.channel.sends.at(r.order).done = call
+	default:
+		r.channel.sends.at(r.order).mode, r.channel.hasCancelled = cancelled, true
 	}
 }
 
@@ -198,8 +214,7 @@ func (d *decoder) postReceive() request {
 	return r
 }
 
-func (d *decoder) completeReceive(e *otf2.Event, r request) {
-	call := d.step(false)
+func (d *decoder) completeReceive(e *otf2.Event, r request, call uint32) {
 	if c := d.channel(e); c != nil {
 		c.unsorted = c.unsorted || c.receives.size > 0 && c.receives.last().order > r.order
 		c.receives.add(receive{order: r.order, posted: r.call, done: call})
@@ -212,8 +227,8 @@ func (d *decoder) startCollective() request {
 	return request{kind: otf2.CollectiveRequest, call: d.step(false), order: d.nextOrder - 1}
 }
 
-func (d *decoder) completeCollective(e *otf2.Event, r request) {
-	p := participation{order: r.order, start: r.call, done: d.step(false), op: e.Op, empty: e.Bytes == 0, large: e.Bytes > d.run.EagerLimit}
+func (d *decoder) completeCollective(e *otf2.Event, r request, call uint32) {
+	p := participation{order: r.order, start: r.call, done: call, op: e.Op, empty: e.Bytes == 0, large: e.Bytes > d.run.EagerLimit}
 	comm := d.comm(e.Comm)
 	switch {
 	case comm == nil || r.kind != otf2.CollectiveRequest:
@@ -235,13 +250,13 @@ func (d *decoder) completeCollective(e *otf2.Event, r request) {
 // orderCommunication sorts by start what was noted at its completion.
 func (d *decoder) orderCommunication() {
 	for _, c := range d.channels {
-		if !c.unsorted {
-			continue
+		if c.unsorted {
+			c.receives.sort(func(a, b receive) int { return cmp.Compare(a.order, b.order) })
 		}
-		all := slices.Concat(c.receives.pages...)
-		slices.SortFunc(all, func(a, b receive) int { return cmp.Compare(a.order, b.order) })
-		for i, r := range all {
-			*c.receives.at(uint32(i)) = r
+	}
+	for _, r := range append(slices.Collect(maps.Values(d.requests.older)), d.requests.newest) {
+		if r.kind == otf2.IrecvRequest {
+			d.lostPosting = min(d.lostPosting, r.order)
 		}
 	}
 	for _, list := range d.collectives {

@@ -167,7 +167,7 @@ func (d *decoder) handleSampled(e *otf2.Event) {
 			d.enterContext(context)
 		case e.Kind == otf2.ContextLeave:
 			d.leaveContext(context)
-		case d.call.function == nil:
+		case d.call.function == nil && int64(e.Time) >= d.now:
 			s.samples, s.lastSample = append(s.samples, place{d.siteOf(context), context.depth}), int64(e.Time)
 		}
 	case otf2.BufferFlush:
@@ -189,7 +189,9 @@ func (d *decoder) endStretch(to marker, time int64) {
 			d.task.line(keyOf(d.site(noSite, bufferFlush))).ticks += flushing
 			ticks -= flushing
 		}
-		if h == nil {
+		if d.isOff {
+			d.task.line(keyOf(d.site(noSite, unmeasured))).ticks += ticks
+		} else if h == nil {
 			d.task.line(d.keyAt(len(d.stack) - 1)).ticks += ticks
 		} else {
 			d.divide(ticks, h)

@@ -9,14 +9,15 @@ import (
 // noCall marks a request that never completed.
 const noCall = ^uint32(0)
 
-// timeline is what one rank did. Times are in ticks. Calls and tasks are both numbered by step:
+// timeline is what one thread did. Times are in ticks. Calls and tasks are both numbered by step:
 // task i ends when call i is entered, and task i+1 starts when it returns.
 type timeline struct {
-	location otf2.Location
-	start    int64
-	steps    paged[step]
-	work     workLog
-	sites    []localSite
+	location    otf2.Location
+	index, rank int32 // among the run's ranks, and in MPI
+	start       int64
+	steps       paged[step]
+	work        workLog
+	sites       []localSite
 
 	channels          map[channelKey]*channel
 	probes            map[uint32]uint32 // from a receive's order to the call that probed for it
@@ -24,6 +25,18 @@ type timeline struct {
 	collectiveVolumes map[collectiveKey]*volume
 	unrecorded        []unrecordedCall
 	pollRuns          []endedPollRun
+
+	threadLog
+	hasThreads bool        // its process has, whether or not they are modelled
+	threads    []*timeline // for a rank, those that are
+	base       uint32      // for a thread, the rank's number for its first call
+
+	fault       error // that ended its file
+	soundUntil  int64
+	isPastEnd   bool // its record covers the timed part
+	isBlank bool // its file ends before it met any other rank
+	gap         gap
+	lostPosting uint32 // the order of the first receive that never completes, or noCall
 
 	_ cpu.CacheLinePad // other ranks read the fields above while this one writes those below
 
@@ -41,6 +54,8 @@ type step struct {
 }
 
 func (t *timeline) end() int64 { return t.steps.last().entry }
+
+func (t *timeline) withThreads() []*timeline { return append([]*timeline{t}, t.threads...) }
 
 // workKey is a local site, and in its lowest bit taskgraph.Work's Resumed.
 type workKey uint32
@@ -65,6 +80,11 @@ type tally struct {
 	matched               int
 	unmatched             int
 	violations            int
+	unreceived            int // the sends among the unmatched
+	violationTicks        int64
+	openRegions           int
+	ompTasks              int
+	abandoned             int64 // the code of a thread that nobody waited for
 	worstViolation        int64
 	badlyNested           int
 	switchedOff           int
@@ -80,6 +100,7 @@ type tally struct {
 
 func (t *tally) violation(ticks int64) {
 	t.violations++
+	t.violationTicks += ticks
 	t.worstViolation = max(t.worstViolation, ticks)
 }
 
@@ -101,5 +122,5 @@ func (r *run) timeOf(p point) int64 {
 	if p.rank == hubRank {
 		return r.hubs[p.call].time
 	}
-	return r.ranks[p.rank].steps.at(p.call).entry
+	return r.stepAt(p).entry
 }

@@ -35,9 +35,9 @@ func (d *decoder) countCollective(comm *communicator, e *otf2.Event, root int32)
 	d.lastVolume.bytes += float64(e.Bytes)
 }
 
-// traffic adds up what each pair of ranks sends. A trace does not show how a collective does that. So a rooted one is a
+// countTraffic adds up what each pair of ranks sends. A trace does not show how a collective does that. So a rooted one is a
 // message between each member and the root, and any other one to each partner of a recursive doubling.
-func (r *run) traffic() []ingest.Traffic {
+func (r *run) countTraffic() []ingest.Traffic {
 	sums := map[[2]int32]volume{}
 	add := func(from, to int32, count int64, bytes float64) {
 		if from != to && min(from, to) >= 0 && count > 0 {
@@ -45,8 +45,8 @@ func (r *run) traffic() []ingest.Traffic {
 			sums[[2]int32{from, to}] = volume{sum.count + count, sum.bytes + math.Round(bytes)} // whole, so that the order of adding does not show
 		}
 	}
-	for i, rank := range r.ranks {
-		self := int32(i)
+	for _, rank := range r.ranks {
+		self := rank.rank
 		for _, c := range rank.channels {
 			add(self, c.key.peer, int64(c.sends.size), float64(c.bytes))
 		}

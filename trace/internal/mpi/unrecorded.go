@@ -44,7 +44,7 @@ func (d *decoder) completeUnrecorded(count int, call uint32) {
 // Otherwise only the times can tell who waited for whom.
 func (r *run) linkUnrecordedCollectives() {
 	calls := map[*function][][]member{} // each with a list for every rank
-	for index, rank := range r.ranks {
+	for index, rank := range r.ranks[:r.processes] {
 		for _, call := range rank.unrecorded {
 			if class := call.function.class; class == classNonBlocking || class == classNeighbours {
 				r.faults.guessed++
@@ -53,7 +53,7 @@ func (r *run) linkUnrecordedCollectives() {
 				call.done = call.start
 			}
 			if calls[call.function] == nil {
-				calls[call.function] = make([][]member, len(r.ranks))
+				calls[call.function] = make([][]member, r.processes)
 			}
 			list := &calls[call.function][index]
 			*list = append(*list, r.member(int32(index), 0, participation{start: call.start, done: call.done}))

@@ -47,7 +47,7 @@ type workReader struct {
 
 func (r *run) newWorkReader(rank *timeline, calls *callTreeBuilder) workReader {
 	w := workReader{rank: rank, sites: calls.merge(rank.sites), blocks: append(rank.work.full, rank.work.open), pollRuns: rank.pollRuns}
-	if rank.events > 0 && rank.start > r.start {
+	if rank.events > 0 && !rank.isBlank && rank.start > r.start {
 		w.callSite, w.leadIn = calls.site(taskgraph.None, lateStart), rank.start-r.start
 	}
 	return w

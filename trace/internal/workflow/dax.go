@@ -1,16 +1,15 @@
 package workflow
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/suggest"
+	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -48,8 +47,7 @@ type daxJob struct {
 // ReadDAX reads a Pegasus workflow whose jobs have run times. The path is for messages.
 func ReadDAX(path string, text []byte) (*ingest.Result, error) {
 	var file daxFile
-	decoder := xml.NewDecoder(bytes.NewReader(text))
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	decoder, _ := textfile.NewXML(text)
 	if err := decoder.Decode(&file); err != nil {
 		if syntax, isSyntax := errors.AsType[*xml.SyntaxError](err); isSyntax {
 			return nil, fmt.Errorf("%s:%d: not valid XML: %s", path, syntax.Line, syntax.Msg)

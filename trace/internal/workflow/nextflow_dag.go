@@ -56,7 +56,10 @@ func sharedEnding(a, b string) (length int) {
 }
 
 func readDAG(path string, processes []string) (*processDAG, error) {
-	text, err := textfile.ReadFile(path)
+	text, err := textfile.ReadFile(path, textfile.Small)
+	if err == nil {
+		err = textfile.CheckDOT(path, text)
+	}
 	if err != nil {
 		return nil, err
 	}

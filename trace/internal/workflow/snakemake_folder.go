@@ -19,7 +19,11 @@ import (
 type snakemakeFolder struct {
 	metadata, logs []folderFile
 	incomplete     int
+	size           int64
 }
+
+// room is the limit for the next file, with which all stay within 2 GiB.
+func (f *snakemakeFolder) room() int64 { return min(512<<20, 2<<30-f.size) }
 
 type folderFile struct {
 	path, name string // the name is from its part of the folder on, without .gz
@@ -75,6 +79,7 @@ func (f *snakemakeFolder) add(part, name, path string, read func() ([]byte, erro
 		file.text, err = read()
 		f.metadata = append(f.metadata, file)
 	}
+	f.size += int64(cap(file.text))
 	return err
 }
 
@@ -89,7 +94,7 @@ func (f *snakemakeFolder) readDirectories(folder string) error {
 				return err
 			}
 			path := filepath.Join(root, name)
-			return f.add(part, name, path, func() ([]byte, error) { return textfile.ReadFile(path) })
+			return f.add(part, name, path, func() ([]byte, error) { return textfile.ReadFile(path, f.room()) })
 		})
 		if err != nil && part == "metadata" { // the other two only refine
 			return err
@@ -122,7 +127,7 @@ func (f *snakemakeFolder) readTar(path string) error {
 		}
 		if match := folderPart.FindStringSubmatch(header.Name); match != nil && header.Typeflag == tar.TypeReg {
 			member := path + ":" + header.Name
-			if err := f.add(match[1], match[2], member, func() ([]byte, error) { return textfile.ReadAll(member, archive, 0) }); err != nil {
+			if err := f.add(match[1], match[2], member, func() ([]byte, error) { return textfile.ReadAll(member, archive, header.Size, f.room()) }); err != nil {
 				return err
 			}
 		}

@@ -33,6 +33,7 @@ static void messages(void) {
     while (way == 2 && !flag) MPI_Testall(4, r, &flag, MPI_STATUSES_IGNORE);
     while (way == 3 && !(flag && index == MPI_UNDEFINED)) MPI_Testany(4, r, &index, &flag, &status);
     while (way == 4 && done != MPI_UNDEFINED) MPI_Testsome(4, r, &done, indices, MPI_STATUSES_IGNORE);
+    while (way == 5 && !done) MPI_Request_get_status(r[0], &done, MPI_STATUS_IGNORE);
     while (way == 5 && !flag) MPI_Test(r + 1, &flag, MPI_STATUS_IGNORE);
     TAKE(MPI_Waitall(4, r, MPI_STATUSES_IGNORE));
   }
