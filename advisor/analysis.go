@@ -28,13 +28,11 @@ type analysis struct {
 func newAnalysis(g *taskgraph.Graph) *analysis {
 	a := &analysis{g: g, critical: make([]float64, len(g.Calls().Sites))}
 	a.edges, a.work = g.Arrays()
-	a.finish = make([]float64, len(a.edges.Processor))
-	a.makespan = a.replay(a.edges, a.work.Time, nil)
-	a.delay = flat.WalkBack(a.edges, a.work, a.finish, func(task int32) {
-		for i := a.work.End[task-1]; i < a.work.End[task]; i++ {
-			a.critical[flat.SiteOf(a.work.Key[i])] += a.work.Time[i]
-		}
-	})
+	path := g.Critical()
+	a.makespan, a.delay = path.Makespan, path.Delay
+	for key, time := range path.Times {
+		a.critical[flat.SiteOf(uint32(key))] += time
+	}
 	return a
 }
 
@@ -42,6 +40,9 @@ func newAnalysis(g *taskgraph.Graph) *analysis {
 func (a *analysis) replay(edges *flat.Edges, times, scale []float64) float64 {
 	if scale == nil {
 		scale = slices.Repeat([]float64{1}, len(a.work.Total))
+	}
+	if a.finish == nil {
+		a.finish = make([]float64, len(a.edges.Processor))
 	}
 	work := *a.work
 	work.Time = times
@@ -58,11 +59,15 @@ func (a *analysis) gainAt(makespan float64) float64 {
 // diagnose adds to a plan what else but tuning could help.
 func diagnose(run *trace.Run, plan *Plan) {
 	const functionsToBalance = 3
-	a := newAnalysis(run.Graph)
+	a, mainLoads := newAnalysis(run.Graph), make(chan *loads, 1)
+	canBalance := run.Workflow == nil && run.Farms == nil
+	if canBalance {
+		go func() { mainLoads <- a.mainLoads() }()
+	}
 	plan.PhaseTime, plan.Headroom, plan.Link = a.phaseTime(), FindHeadroom(run), a.link()
 	if run.Workflow == nil && plan.Link == nil { // an engine or a master balances the work itself
-		if plan.Network = a.network(false); run.Farms == nil {
-			plan.Balance = a.balance(a.mainLoads(), functionsToBalance, true)
+		if plan.Network = a.network(false); canBalance {
+			plan.Balance = a.balance(<-mainLoads, functionsToBalance, true)
 		}
 	}
 }

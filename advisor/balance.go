@@ -188,6 +188,7 @@ func (l *loads) countAlike() (alike int) {
 
 // waitingCaused blames each wait on the processor that ended it, if that was within the phase. It needs the finish times of the unchanged run.
 func (a *analysis) waitingCaused() []float64 {
+	a.replay(a.edges, a.work.Time, nil)
 	caused, free := make([]float64, len(a.g.Processors())), make([]float64, len(a.g.Processors()))
 	blamed := slices.Clone(a.edges.Processor) // a task on no processor passes the blame on
 	for task := int32(1); task < a.edges.Sink(); task++ {

@@ -12,6 +12,8 @@ import (
 // Adding up ten million task times in another order moves their sum by less.
 const relativeTolerance = 1e-9
 
+const largeGraph = 500_000 // tasks
+
 // pool holds the paths found so far, and sweeps the graph for more.
 type pool struct {
 	types     *taskgraph.Types
@@ -60,7 +62,11 @@ func newPool(types *taskgraph.Types, c costs, solver lp.Solver) *pool {
 		types: types, sweeper: types.NewSweeper(), solver: solver, limit: c.limit, effort: c.effort,
 		memory: &memory{scratch: make([]float64, types.Len())},
 	}
-	unchanged := p.evaluate(nil)
+	if types.Graph().Len() > largeGraph && len(p.tunable()) > 0 { // while the diagnosis finds the critical path
+		p.floor()
+	}
+	unchanged := evaluation{makespan: types.Graph().Makespan(), path: types.CriticalPath()}
+	p.known, p.sweeps = append(p.known, unchanged), p.sweeps+1
 	p.makespan, p.tolerance = unchanged.makespan, relativeTolerance*unchanged.makespan
 	p.add(unchanged.path)
 	return p

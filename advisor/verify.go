@@ -81,7 +81,7 @@ func Verify(ctx context.Context, before, after *trace.Run, options Options) (_ *
 	if v.Model == Fixed && before.Workflow == nil && len(before.Graph.Processors()) > 1 && slices.Equal(before.Graph.Processors(), after.Graph.Processors()) {
 		v.ByProcessor = new(replayByProcessor(before.Graph, after.Graph))
 	}
-	path := criticalPathOf(types)
+	path := types.CriticalPath()
 	slices.SortStableFunc(changes, func(a, b change) int {
 		return cmp.Compare(math.Abs(b.share)*types.Total(b.typ), math.Abs(a.share)*types.Total(a.typ))
 	})
@@ -99,14 +99,8 @@ func Verify(ctx context.Context, before, after *trace.Run, options Options) (_ *
 	}
 	slices.SortStableFunc(v.Changes, func(a, b Change) int { return cmp.Compare(b.Improvement*b.Total, a.Improvement*a.Total) })
 	functions := after.Graph.Types(taskgraph.ByFunction)
-	v.FixedGrowth = v.MeasuredAfter - codeIn(breakDown(functions, criticalPathOf(functions), nil)) - (v.MeasuredBefore - v.Makespan + v.Predicted - codeIn(v.After))
+	v.FixedGrowth = v.MeasuredAfter - codeIn(breakDown(functions, functions.CriticalPath(), nil)) - (v.MeasuredBefore - v.Makespan + v.Predicted - codeIn(v.After))
 	return v, nil
-}
-
-func criticalPathOf(types *taskgraph.Types) taskgraph.Path {
-	sweeper := types.NewSweeper()
-	sweeper.Sweep(nil)
-	return sweeper.CriticalPath()
 }
 
 func codeIn(b Breakdown) (time float64) {

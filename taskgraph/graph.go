@@ -19,6 +19,7 @@ const source Task = 0
 // Graph is a placed workload in the flat form that is swept.
 // The tasks of one processor are chained by edges, and no delay counts between them.
 type Graph struct {
+	unchanged  func() *flat.Critical
 	calls      CallTree
 	processors []string
 
@@ -36,7 +37,7 @@ func Assemble(calls CallTree, processors []string, edges *flat.Edges, work *flat
 		return nil, errors.New("the graph is too large: the limit is 2,147,483,647 tasks, edges or pieces of work")
 	}
 	g := &Graph{calls: calls, processors: processors, edges: edges, work: work}
-	g.position = g.positionsOnce()
+	g.position, g.unchanged = g.positionsOnce(), sync.OnceValue(g.sweepUnchanged)
 	return g, nil
 }
 
@@ -47,6 +48,7 @@ func (g *Graph) Arrays() (*flat.Edges, *flat.Work) { return g.edges, g.work }
 func (g *Graph) Variant(calls CallTree, edges *flat.Edges, work *flat.Work) *Graph {
 	variant := *g
 	variant.calls, variant.edges, variant.work = calls, edges, work
+	variant.unchanged = sync.OnceValue(variant.sweepUnchanged)
 	return &variant
 }
 

@@ -24,7 +24,39 @@ func (ts *Types) NewSweeper() *Sweeper {
 }
 
 // Makespan returns the length of the unchanged run.
-func (g *Graph) Makespan() float64 { return g.Types(ByFunction).NewSweeper().Sweep(nil) }
+func (g *Graph) Makespan() float64 { return g.unchanged().Makespan }
+
+// Critical is for this module. It returns a longest path of the unchanged run, which is found only once.
+func (g *Graph) Critical() *flat.Critical { return g.unchanged() }
+
+func (g *Graph) sweepUnchanged() *flat.Critical {
+	finish := make([]float64, len(g.edges.Processor))
+	flat.Sweep(g.edges, g.work, slices.Repeat([]float64{1}, len(g.work.Total)), finish)
+	return flat.CriticalOf(g.edges, g.work, finish)
+}
+
+// CriticalPath returns what a longest path of the unchanged run spends its time on.
+func (ts *Types) CriticalPath() Path {
+	if ts.typeOf == nil {
+		sweeper := ts.NewSweeper()
+		sweeper.Sweep(nil)
+		return sweeper.CriticalPath()
+	}
+	return ts.pathOf(ts.g.unchanged())
+}
+
+func (ts *Types) pathOf(critical *flat.Critical) Path {
+	path, sums := Path{Delay: critical.Delay, Times: []TypeTime{}}, make([]float64, ts.Len())
+	for key, time := range critical.Times {
+		sums[ts.typeOf[key]] += time
+	}
+	for k, time := range sums {
+		if time > 0 {
+			path.Times = append(path.Times, TypeTime{Type: k, Time: time})
+		}
+	}
+	return path
+}
 
 // Sweep returns the makespan when the share improvement[k] is taken off the time of each type k.
 // A nil slice improves nothing.
@@ -122,6 +154,9 @@ func (s *Sweeper) CriticalTasks() []Task {
 // CriticalPath returns what the path of CriticalTasks spends its time on.
 func (s *Sweeper) CriticalPath() Path {
 	g := s.types.g
+	if s.types.typeOf != nil {
+		return s.types.pathOf(flat.CriticalOf(g.edges, g.work, s.finish))
+	}
 	var touched []int
 	path := Path{Delay: flat.WalkBack(g.edges, g.work, s.finish, func(t int32) {
 		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {

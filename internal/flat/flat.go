@@ -25,9 +25,9 @@ type Edges struct {
 func NewEdges(processors, tasks, dependencies int) *Edges {
 	tasks += 2
 	return &Edges{
-		Processor:    append(make([]int32, 0, tasks), NoProcessor),
-		End:          make([]uint32, 0, tasks),
-		From:         make([]int32, 0, tasks+dependencies+processors),
+		Processor:    append(Large[int32](tasks)[:0], NoProcessor),
+		End:          Large[uint32](tasks)[:0],
+		From:         Large[int32](tasks + dependencies + processors)[:0],
 		last:         make([]int32, processors),
 		hasSuccessor: make([]bool, 1, tasks),
 	}
@@ -109,7 +109,7 @@ type Work struct {
 
 // NewWork sets aside room, which may be exceeded except for the sites.
 func NewWork(sites, tasks, entries int) *Work {
-	return &Work{End: make([]uint32, 1, tasks+2), Key: make([]uint32, 0, entries), Time: make([]float64, 0, entries), Total: make([]float64, 2*sites)}
+	return &Work{End: Large[uint32](tasks + 2)[:1], Key: Large[uint32](entries)[:0], Time: Large[float64](entries)[:0], Total: make([]float64, 2*sites)}
 }
 
 // Spend adds work to the task in hand.

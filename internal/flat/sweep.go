@@ -62,6 +62,23 @@ func WalkBack(edges *Edges, work *Work, finish []float64, visit func(task int32)
 	}
 }
 
+// Critical is a longest path.
+type Critical struct {
+	Makespan, Delay float64
+	Times           []float64 // by key, before any scale
+}
+
+// CriticalOf takes the finishes of a sweep.
+func CriticalOf(edges *Edges, work *Work, finish []float64) *Critical {
+	c := &Critical{Makespan: finish[edges.Sink()], Times: make([]float64, len(work.Total))}
+	c.Delay = WalkBack(edges, work, finish, func(task int32) {
+		for i := work.End[task-1]; i < work.End[task]; i++ {
+			c.Times[work.Key[i]] += work.Time[i]
+		}
+	})
+	return c
+}
+
 // SiteTotal returns the time of a site over all tasks.
 func (w *Work) SiteTotal(site int) float64 { return w.Total[2*site] + w.Total[2*site+1] }
 

@@ -113,11 +113,14 @@ func (c *clock) correct(time uint64) uint64 {
 	if time <= c.after || time > c.until {
 		c.seek(time)
 	}
-	if c.slope == 0 {
-		return time + uint64(c.base.Offset)
-	}
-	drift := math.RoundToEven(c.slope * float64(int64(time-c.base.Time)))
-	return time + uint64(c.base.Offset+int64(drift))
+	return c.within(time)
+}
+
+// within corrects a time of the interval in use.
+func (c *clock) within(time uint64) uint64 {
+	// Adding this rounds halves to even, as libotf2 does, and leaves the result in the low bits.
+	const rounder = 3 << 51
+	return time + uint64(c.base.Offset) + math.Float64bits(float64(c.slope*float64(int64(time-c.base.Time)))+rounder) - math.Float64bits(rounder)
 }
 
 func (c *clock) seek(time uint64) {

@@ -37,13 +37,67 @@ func (a *Archive) Events(location Location, progress func(bytes int)) (*EventRea
 }
 
 // Next advances to the next event. It returns false at the end, or at a fault that Close then reports.
+// It takes the common records itself, if they are little-endian and far from the chunk's end.
 func (r *EventReader) Next() bool {
+	const timeSize = 9
+	c := r.chunks
+	if c == nil || c.bigEndian || len(c.data)-c.pos < len(window{}) || r.err != nil {
+		return r.nextOfAnyKind()
+	}
+	w, at, e := (*window)(c.data[c.pos:]), uint8(0), &r.Event
+	if w[0] == markTimestamp {
+		time := binary.LittleEndian.Uint64(w[1:])
+		if time <= r.clock.after || time > r.clock.until {
+			return r.nextOfAnyKind()
+		}
+		e.Time, at = r.clock.within(time), timeSize
+	}
+	var value, unusual uint64
+	kind, start := Kind(w[at]), at
+	switch kind {
+	case Enter, Leave:
+		value, at, unusual = w.read(at+1, 4)
+		e.Region = r.local.Regions.global(uint32(value))
+	case IsendComplete, IrecvRequest:
+		e.Request, at, unusual = w.read(at+1, 8)
+	case Send, Recv, Isend, Irecv:
+		var peer, comm, tag, w1, w2, w3, w4 uint64
+		end := int(at) + 2 + int(w[at+1])
+		peer, at, w1 = w.read(at+2, 4)
+		comm, at, w2 = w.read(at, 4)
+		tag, at, w3 = w.read(at, 4)
+		if e.Bytes, at, w4 = w.read(at, 8); kind == Isend || kind == Irecv {
+			e.Request, at, unusual = w.read(at, 8)
+		}
+		if unusual |= w1 | w2 | w3 | w4; int(at) != end {
+			unusual = 1
+		}
+		e.Peer, e.Comm, e.Tag = uint32(peer), r.local.Comms.global(uint32(comm)), uint32(tag)
+	default:
+		unusual = 1
+	}
+	if unusual != 0 {
+		return r.nextOfAnyKind()
+	}
+	e.Kind, r.start, c.pos = kind, c.pos+int(start), c.pos+int(at)
+	return true
+}
+
+// window is so long that no index of one byte needs a check.
+type window [256 + 8]byte
+
+// read returns a compressed value and where it ends. The last result is 0 unless it is wider than allowed.
+func (w *window) read(at, maxWidth uint8) (value uint64, end uint8, excess uint64) {
+	width := w[at]
+	return binary.LittleEndian.Uint64(w[int(at)+1:]) & widthMasks[width&15], at + 1 + width, uint64(int64(maxWidth)-int64(width)) >> 63
+}
+
+var widthMasks = [16]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
+
+func (r *EventReader) nextOfAnyKind() bool {
 	c := r.chunks
 	if c == nil {
 		return false
-	}
-	if r.nextIsRegion() {
-		return true
 	}
 	for r.err == nil {
 		if !c.more() || c.data[c.pos] == markPadding {
@@ -79,28 +133,6 @@ func (r *EventReader) Next() bool {
 		}
 	}
 	return false
-}
-
-// nextIsRegion is a fast path for most of a trace: a new time, and an Enter or Leave, little-endian and far from the
-// chunk's end. It takes what it can of these, and reports whether that was an event.
-func (r *EventReader) nextIsRegion() bool {
-	const timeSize, longestRegion = 9, 6
-	c := r.chunks
-	if c.bigEndian || len(c.data)-c.pos < timeSize+longestRegion || r.err != nil {
-		return false
-	}
-	head := c.data[c.pos : c.pos+timeSize+longestRegion]
-	if head[0] == markTimestamp {
-		r.Event.Time = r.clock.correct(binary.LittleEndian.Uint64(head[1:]))
-		c.pos, head = c.pos+timeSize, head[timeSize:]
-	}
-	kind, width := Kind(head[0]), head[1]
-	if kind != Enter && kind != Leave || width > 4 || r.clock.isWild {
-		return false
-	}
-	r.Event.Kind, r.Event.Region = kind, r.local.Regions.global(binary.LittleEndian.Uint32(head[2:])&uint32(uint64(1)<<(8*width)-1))
-	r.start, c.pos = c.pos, c.pos+2+int(width)
-	return true
 }
 
 func (r *EventReader) decodeBody(kind Kind) {

@@ -56,9 +56,9 @@ func (r *run) estimateClocks() []correction {
 func (r *run) eachMessage(visit func(from, to int32, sent, received int64)) {
 	for to, rank := range r.ranks[:r.processes] {
 		for _, c := range sortedChannels(rank) {
-			r.pairUp(c.key.peer, int32(to), c.key, func(s *send, v *receive) {
+			for s, v := range r.pair(c.key.peer, int32(to), c.key).all {
 				visit(c.key.peer, int32(to), r.stepAt(point{c.key.peer, s.start}).entry, r.stepAt(point{int32(to), v.done}).exit)
-			})
+			}
 		}
 	}
 }
@@ -73,13 +73,15 @@ func (r *run) messageReadings() map[rankPair][]reading {
 		if from > to {
 			pair, seen = rankPair{to, from}, reading{sent, received - sent}
 		}
-		found[pair] = cmp.Or(found[pair], &[parts]bounds{})
+		if found[pair] == nil {
+			found[pair] = &[parts]bounds{}
+		}
 		higher := r.ranks[pair[1]]
 		b := &found[pair][min(max(int(parts*float64(seen.time-higher.start)/float64(higher.end()-higher.start+1)), 0), parts-1)]
 		if from < to && (b.least == nil || seen.ahead > b.least.ahead) {
-			b.least = &seen
+			b.least = new(seen)
 		} else if from > to && (b.most == nil || seen.ahead < b.most.ahead) {
-			b.most = &seen
+			b.most = new(seen)
 		}
 	})
 	readings := map[rankPair][]reading{}
@@ -199,6 +201,15 @@ func (r *run) makeFeasible(c []correction, synchronising [][]member) bool {
 		}
 	}
 	return false
+}
+
+// needsRepair lets pass the microseconds by which even corrected clocks disagree.
+func (r *run) needsRepair() bool {
+	const disturbing, normalSeconds = 0.001, 20e-6 // the first is a share of the run's length
+	all, _ := r.totalTally()
+	length := float64(r.end - r.start)
+	isDisturbed := float64(r.disorder()) > disturbing*length && all.worstViolation > min(r.ticks(normalSeconds), int64(disturbing*length))
+	return r.processes > 1 && (r.isEZTrace || isDisturbed)
 }
 
 // disorder is the most that any rank's calls together end before their causes.

@@ -237,7 +237,8 @@ func (d *decoder) popTo(depth int) {
 func (d *decoder) endTask(work *ledger, entry int64, site uint32) {
 	d.work.write(work.lines, site)
 	work.clear()
-	d.steps.add(step{entry: entry, exit: entry})
+	s := d.steps.push()
+	s.entry, s.exit = entry, entry
 }
 
 // discardOutside drops the work in hand, which lies outside the timed part of the run.

@@ -51,11 +51,12 @@ func (r *run) emit() (*taskgraph.Graph, error) {
 	}
 	order := make(chan []int32, tasks/orderBatch+1)
 	e := &emitter{
-		run: r, edges: flat.NewEdges(len(r.ranks), tasks, dependencies), order: order, sent: 1, lanes: make([]lane, len(r.ranks)),
+		run: r, order: order, sent: 1, lanes: make([]lane, len(r.ranks)),
 		hubTasks: make([]int32, len(r.hubs)), hubNext: make([]int, len(r.hubs)), hubHeld: make([]bool, len(r.hubs)),
 	}
 	go func() {
 		defer close(order)
+		e.edges = flat.NewEdges(len(r.ranks), tasks, dependencies)
 		for i, rank := range r.ranks {
 			e.reach(point{int32(i), rank.steps.size - 1})
 		}

@@ -124,7 +124,9 @@ func (r *run) requestsOf(worker, master int32) (requests []workRequest) {
 	t, probes := r.ranks[worker], r.ranks[master].probes
 	for _, c := range sortedChannels(t) {
 		if c.key.peer == master {
-			r.pairUp(worker, master, c.key, func(s *send, v *receive) { contacts = append(contacts, contact{call: s.start, request: v}) })
+			for s, v := range r.pair(worker, master, c.key).all {
+				contacts = append(contacts, contact{call: s.start, request: v})
+			}
 		}
 	}
 	for _, c := range sortedChannels(t) {

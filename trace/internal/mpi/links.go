@@ -1,5 +1,7 @@
 package mpi
 
+import "github.com/pathtune/pathtune/internal/flat"
+
 // shortestWaitSeconds keeps chance from making a link: a call that waits for nobody takes a few microseconds,
 // and what happens elsewhere within them is no cause of its return.
 const shortestWaitSeconds = 10e-6
@@ -28,17 +30,25 @@ func (r *run) link(rank int32, call uint32, from point, evidence evidence) {
 		at := r.locate(point{rank, call})
 		timeline, call = r.ranks[at.rank], at.call
 	}
-	if from = r.locate(from); from.rank == timeline.index { // the thread's own order covers it
+	var time int64
+	if from.rank != hubRank && from.call < r.ranks[from.rank].steps.size {
+		time = r.ranks[from.rank].steps.at(from.call).entry
+	} else {
+		from = r.locate(from)
+		time = r.timeOf(from)
+	}
+	if from.rank == timeline.index { // the thread's own order covers it
 		return
 	}
-	s, time := timeline.steps.at(call), r.timeOf(from)
+	s := timeline.steps.at(call)
 	switch {
 	case time > s.exit && (evidence == certain || evidence == ifNearlyInTime && r.mayBeSkew(*s, time)):
 		timeline.violation(time - s.exit)
 	case time > s.exit, !r.holds(evidence, s.entry, time, s.exit):
 		return
 	}
-	timeline.links.add(link{call: call, from: from, evidence: evidence})
+	l := timeline.links.push()
+	l.call, l.from.rank, l.from.call, l.evidence = call, from.rank, from.call, evidence
 }
 
 // mayBeSkew reports whether a call returned so shortly before the given time, and after so long, that it still waited for it.
@@ -55,18 +65,13 @@ func (r *run) holds(evidence evidence, ready, time, exit int64) bool {
 // settleRank completes one rank's links and finds its residuals. Of other ranks it reads only entries and channels.
 func (r *run) settleRank(index int) {
 	rank := r.ranks[index]
-	links, ok := r.spareLinks.Get().(*paged[link]) // the ranks take turns at a few lists, which stay in the cache
-	if !ok {
-		links = &paged[link]{}
-	}
-	for i := range rank.links.size {
-		links.add(*rank.links.at(i))
-	}
+	links := <-r.spareLinks // the ranks take turns at a few lists, which stay in the cache
+	links.addAll(&rank.links)
 	rank.links = *links
 	r.linkMessages(index)
 	evidences := rank.groupLinksByCall()
 	*links, rank.links = paged[link]{pages: rank.links.pages}, paged[link]{}
-	r.spareLinks.Put(links)
+	r.spareLinks <- links
 	r.findResiduals(rank, evidences)
 	for _, thread := range rank.threads {
 		r.findResiduals(thread, thread.groupLinksByCall())
@@ -108,7 +113,7 @@ func (r *run) findResiduals(rank *timeline, evidences []evidence) {
 
 // groupLinksByCall moves the links into sources and linkEnd by a counting sort, and returns the evidence for each.
 func (t *timeline) groupLinksByCall() []evidence {
-	t.linkEnd = make([]uint32, t.steps.size)
+	t.linkEnd = flat.Large[uint32](int(t.steps.size))
 	for i := range t.links.size {
 		t.linkEnd[t.links.at(i).call]++
 	}
@@ -117,7 +122,7 @@ func (t *timeline) groupLinksByCall() []evidence {
 		t.linkEnd[call] = total
 		total += count
 	}
-	t.sources = make([]point, total)
+	t.sources = flat.Large[point](int(total))
 	evidences := make([]evidence, total)
 	for i := range t.links.size {
 		l := t.links.at(i)

@@ -8,13 +8,33 @@ import (
 
 // linkMessages links the calls of one rank to the other ends of their messages. It changes no other rank.
 func (r *run) linkMessages(index int) {
-	rank := r.ranks[index]
+	const callsInCache, fewestAtOnce = 4096, 32
+	rank, self := r.ranks[index], int32(index)
+	var both [][2]pairing
 	for _, c := range sortedChannels(rank) {
-		peer := c.key.peer
-		matched := r.pairUp(peer, int32(index), c.key, func(s *send, v *receive) { r.linkReceive(int32(index), peer, s, v) })
-		unreceived := int(c.sends.size) - r.pairUp(int32(index), peer, c.key, func(s *send, v *receive) { r.linkSend(int32(index), peer, s, v) })
-		rank.matched, rank.unreceived = rank.matched+matched, rank.unreceived+unreceived
-		rank.unmatched += int(c.receives.size) - matched + unreceived
+		in, out := r.pair(c.key.peer, self, c.key), r.pair(self, c.key.peer, c.key)
+		both = append(both, [2]pairing{in, out})
+		unreceived := int(c.sends.size - out.size())
+		rank.matched, rank.unreceived = rank.matched+int(in.size()), rank.unreceived+unreceived
+		rank.unmatched += int(c.receives.size-in.size()) + unreceived
+	}
+	// All channels go through the run together, part by part, so that they find each other's calls in the cache.
+	parts := uint64(max(1, min(int(rank.steps.size)/callsInCache, rank.matched/max(len(both), 1)/fewestAtOnce)))
+	for part := range parts {
+		partOf := func(p pairing) (from, to uint32) {
+			return uint32(uint64(p.size()) * part / parts), uint32(uint64(p.size()) * (part + 1) / parts)
+		}
+		for i := range both {
+			in, out := &both[i][0], &both[i][1]
+			for k, end := partOf(*in); k < end; k++ {
+				s, v := in.at(k)
+				r.linkReceive(self, in.sender, s, v)
+			}
+			for k, end := partOf(*out); k < end; k++ {
+				s, v := out.at(k)
+				r.linkSend(self, out.receiver, s, v)
+			}
+		}
 	}
 }
 
@@ -24,12 +44,35 @@ func sortedChannels(rank *timeline) []*channel {
 	})
 }
 
-// pairUp gives the k-th send the k-th receive, since messages of one envelope never overtake each other. Of the key it takes
-// the communicator and the tag. It returns how many pairs there were.
-func (r *run) pairUp(sender, receiver int32, key channelKey, visit func(*send, *receive)) int {
+// pairing has the messages of one envelope that can be matched: so many from the front, and so many from the back.
+type pairing struct {
+	sender, receiver int32
+	sends            *paged[send]
+	receives         *paged[receive]
+	front, back      uint32
+}
+
+func (p *pairing) size() uint32 { return p.front + p.back }
+
+func (p *pairing) at(k uint32) (*send, *receive) {
+	if k < p.front {
+		return p.sends.at(k), p.receives.at(k)
+	}
+	return p.sends.at(p.sends.size - p.size() + k), p.receives.at(p.receives.size - p.size() + k)
+}
+
+func (p pairing) all(yield func(*send, *receive) bool) {
+	for k := uint32(0); k < p.size() && yield(p.at(k)); {
+		k++
+	}
+}
+
+// pair gives the k-th send the k-th receive, since messages of one envelope never overtake each other. Of the key it takes
+// the communicator and the tag.
+func (r *run) pair(sender, receiver int32, key channelKey) pairing {
 	from, to := r.ranks[sender].channels[channelKey{receiver, key.comm, key.tag}], r.ranks[receiver].channels[channelKey{sender, key.comm, key.tag}]
 	if from == nil || to == nil {
-		return 0
+		return pairing{}
 	}
 	sends, receives := &from.sends, &to.receives
 	front, back := pairable(
@@ -39,14 +82,10 @@ func (r *run) pairUp(sender, receiver int32, key channelKey, visit func(*send, *
 	if lost := r.ranks[receiver].lostPosting; lost != noCall && sends.size > receives.size && r.loss.cut == noCut && !r.ranks[receiver].isUnfinished {
 		front = min(front, series{count: receives.size, callAt: func(i uint32) uint32 { return receives.at(i).order }}.countBelow(lost))
 	}
-	for i := range front {
-		visit(sends.at(i), receives.at(i))
+	if r.loss.cut != noCut {
+		back = 0
 	}
-	for i := back; i > 0 && r.loss.cut == noCut; i-- {
-		visit(sends.at(sends.size-i), receives.at(receives.size-i))
-		front++
-	}
-	return int(front)
+	return pairing{sender, receiver, sends, receives, front, back}
 }
 
 // dropCancelled leaves only the sends that can meet a receive.

@@ -1,9 +1,13 @@
 package mpi
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/flat"
+)
 
 const (
-	pageBits = 12
+	pageBits = 13
 	pageSize = 1 << pageBits
 )
 
@@ -13,14 +17,26 @@ type paged[T any] struct {
 	size  uint32
 }
 
-func (p *paged[T]) add(value T) {
-	page := int(p.size >> pageBits)
-	if page == len(p.pages) {
-		// The first page grows by itself, since most lists of a trace with many ranks stay short.
-		p.pages = append(p.pages, make([]T, 0, min(page, 1)*pageSize))
+// push returns a new last value, which may hold an old one.
+func (p *paged[T]) push() *T {
+	page, i := int(p.size>>pageBits), int(p.size&(pageSize-1))
+	if page == len(p.pages) || i == len(p.pages[page]) {
+		p.grow(page)
 	}
-	p.pages[page] = append(p.pages[page][:p.size&(pageSize-1)], value)
 	p.size++
+	return &p.pages[page][i]
+}
+
+// grow lets the first page grow by itself, since most lists of a trace with many ranks stay short.
+func (p *paged[T]) grow(page int) {
+	switch {
+	case page > 0:
+		p.pages = append(p.pages, flat.Large[T](pageSize))
+	case p.pages == nil:
+		p.pages = [][]T{make([]T, 4)}
+	default:
+		p.pages[0] = append(make([]T, 0, 2*len(p.pages[0])), p.pages[0]...)[:2*len(p.pages[0])]
+	}
 }
 
 func (p *paged[T]) at(i uint32) *T { return &p.pages[i>>pageBits][i&(pageSize-1)] }
@@ -28,7 +44,7 @@ func (p *paged[T]) last() *T       { return p.at(p.size - 1) }
 
 func (p *paged[T]) addAll(other *paged[T]) {
 	for i := range other.size {
-		p.add(*other.at(i))
+		*p.push() = *other.at(i)
 	}
 }
 

@@ -10,8 +10,8 @@ package mpi
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/units"
@@ -56,8 +56,8 @@ type run struct {
 	hubs       []hub
 	hubInputs  []point
 	faults     collectiveFaults
-	cycles     int       // links dropped to break one
-	spareLinks sync.Pool // of *paged[link]
+	cycles     int // links dropped to break one
+	spareLinks chan *paged[link]
 }
 
 // Read reads the archive whose anchor is at path.
@@ -73,8 +73,7 @@ func Read(ctx context.Context, path string, options Options) (*ingest.Result, er
 		s.ticksPerSecond, s.unit = 1, "ticks"
 	}
 	r, err := s.linkedRun(ctx, nil)
-	const disturbing = 0.001 // of the run's length
-	if err == nil && r.processes > 1 && (s.isEZTrace || float64(r.disorder()) > disturbing*float64(r.end-r.start)) {
+	if err == nil && r.needsRepair() {
 		r, err = s.withRepairedClocks(ctx, r)
 	}
 	if err != nil {
@@ -86,6 +85,10 @@ func Read(ctx context.Context, path string, options Options) (*ingest.Result, er
 	}
 	result.Farms = r.jobsOf(r.farms.dealt)
 	r.diagnose(result)
+	// What follows can then use the memory of the timelines, and need not touch fresh pages.
+	if result.Graph.Len() > 1_000_000 {
+		runtime.GC()
+	}
 	return result, nil
 }
 
@@ -101,6 +104,10 @@ func (s *source) linkedRun(ctx context.Context, corrections []correction) (*run,
 		if rank.threads != nil {
 			r.linkThreads(rank.withThreads())
 		}
+	}
+	r.spareLinks = make(chan *paged[link], runtime.GOMAXPROCS(0))
+	for range cap(r.spareLinks) {
+		r.spareLinks <- &paged[link]{}
 	}
 	return r, inParallel(ctx, r.processes, r.settleRank)
 }

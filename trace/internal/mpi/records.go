@@ -192,7 +192,7 @@ func (d *decoder) startSend(e *otf2.Event) {
 		s.done = noCall
 		d.requests.put(e.Request, request{kind: otf2.Isend, order: c.sends.size, channel: c})
 	}
-	c.sends.add(s)
+	*c.sends.push() = s
 	c.bytes += e.Bytes
 }
 
@@ -217,7 +217,8 @@ func (d *decoder) postReceive() request {
 func (d *decoder) completeReceive(e *otf2.Event, r request, call uint32) {
 	if c := d.channel(e); c != nil {
 		c.unsorted = c.unsorted || c.receives.size > 0 && c.receives.last().order > r.order
-		c.receives.add(receive{order: r.order, posted: r.call, done: call})
+		v := c.receives.push()
+		v.order, v.posted, v.done = r.order, r.call, call
 	}
 }
 

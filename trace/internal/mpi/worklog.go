@@ -18,7 +18,7 @@ type workLog struct {
 func (l *workLog) write(lines []ledgerLine, site uint32) {
 	const blockSize = 64 << 10
 	if len(l.open) > blockSize*15/16 {
-		l.full, l.open = append(l.full, l.open), make([]byte, 0, blockSize)
+		l.full, l.open = append(l.full, l.open), flat.Large[byte](blockSize)[:0]
 	}
 	out := binary.AppendUvarint(l.open, uint64(len(lines)))
 	for _, resumed := range [...]workKey{resumedBit, 0} { // a call's later segments come before a new call
