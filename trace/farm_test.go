@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -133,4 +134,11 @@ func TestTheOrderOfAMaster(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", c.order, got, c.want)
 		}
 	}
+}
+
+// storedFarm is the run in farm-v1.json.
+var storedFarm = farm{workers: 2, jobs: 6, seed: 1}
+
+func TestFarmOfVersion1(t *testing.T) {
+	checkFarm(t, storedFarm, read(t, testenv.Data("farm-v1.json"), trace.Options{}))
 }

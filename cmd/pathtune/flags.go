@@ -59,7 +59,12 @@ func addWord[T any](cmd *cobra.Command, target *T, name, usage string, meanings 
 	for i, m := range meanings {
 		words[i] = m.word
 	}
-	addFlag(cmd, target, flagSpec{name, strings.Join(words, "|"), words[0], usage}, func(text string) (T, error) {
+	const widest = 24 // one long list would push every flag's text to the right
+	kind := strings.Join(words, "|")
+	if len(kind) > widest {
+		kind, usage = "NAME", usage+"; one of "+strings.Join(words, ", ")
+	}
+	addFlag(cmd, target, flagSpec{name, kind, words[0], usage}, func(text string) (T, error) {
 		if i := slices.Index(words, strings.ToLower(text)); i >= 0 {
 			return meanings[i].value, nil
 		}

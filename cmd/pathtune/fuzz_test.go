@@ -76,7 +76,7 @@ func fuzzFormat(f *testing.F, format trace.Format, seeds ...string) {
 }
 
 func FuzzGraphFile(f *testing.F) {
-	fuzzFormat(f, trace.JSON, fixture(f, "graph-v1.json"), fixture(f, "workflow-v1.json"), fixture(f, "moldable-v1.json"), fixture(f, "traffic-v1.json"), sweep)
+	fuzzFormat(f, trace.JSON, fixture(f, "graph-v1.json"), fixture(f, "workflow-v1.json"), fixture(f, "moldable-v1.json"), fixture(f, "traffic-v1.json"), fixture(f, "farm-v1.json"), sweep)
 }
 
 func FuzzDOT(f *testing.F) {

@@ -1,14 +1,47 @@
 package flat
 
-import "math"
+import (
+	"math"
+	"runtime"
+	"sync"
+)
+
+// Below this many tasks, starting goroutines costs more than it saves.
+const parallelTasks = 1 << 17
 
 // Sweep sets each task's earliest finish when every work entry's time is multiplied by its key's scale,
 // and returns the sink's. It is the hot loop of every search.
 func Sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
-	edgeEnd, workEnd := edges.End[:len(finish)], work.End[:len(finish)]
-	from, delay, times := edges.From, edges.Delay, work.Time
-	keys := work.Key[:len(times)]
-	edge, entry := 0, 0
+	// Durations hang on no other task, so all cores find them. Only adding the starts needs the order.
+	if len(finish) < parallelTasks {
+		work.setDurations(scale, finish, 1, len(finish))
+	} else {
+		var parts sync.WaitGroup
+		size := len(finish)/runtime.GOMAXPROCS(0) + 1
+		for first := 1; first < len(finish); first += size {
+			parts.Go(func() { work.setDurations(scale, finish, first, min(first+size, len(finish))) })
+		}
+		parts.Wait()
+	}
+	edges.addStarts(finish)
+	return finish[len(finish)-1]
+}
+
+func (w *Work) setDurations(scale, durations []float64, first, end int) {
+	times, keys, entry := w.Time, w.Key[:len(w.Time)], int(w.End[first-1])
+	durations = durations[first:end]
+	for i, last := range w.End[first:end] {
+		duration := 0.0
+		for ; entry < int(last); entry++ {
+			duration += float64(times[entry] * scale[keys[entry]]) // the conversion forbids fusing, which differs by CPU
+		}
+		durations[i] = duration
+	}
+}
+
+// addStarts turns durations into finishes.
+func (e *Edges) addStarts(finish []float64) {
+	edgeEnd, from, delay, edge := e.End[:len(finish)], e.From, e.Delay, 0
 	for t := 1; t < len(finish); t++ {
 		// Times are never negative, so their bits are in the same order, and integers have a maximum without a branch.
 		var start uint64
@@ -22,13 +55,8 @@ func Sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
 				start = max(start, math.Float64bits(finish[from[edge]]+delay[edge]))
 			}
 		}
-		duration := 0.0
-		for end := int(workEnd[t]); entry < end; entry++ {
-			duration += float64(times[entry] * scale[keys[entry]]) // the conversion forbids fusing, which differs by CPU
-		}
-		finish[t] = math.Float64frombits(start) + duration
+		finish[t] += math.Float64frombits(start)
 	}
-	return finish[len(finish)-1]
 }
 
 // LatestEdge returns the edge into a task that allows its start last, and that time. Of several it takes the first,
