@@ -3,6 +3,7 @@ package advisor
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pathtune/pathtune/internal/flat"
 	"github.com/pathtune/pathtune/internal/priority"
@@ -24,7 +25,7 @@ type farmEngine struct {
 
 func newFarmEngine(run *trace.Run, types *taskgraph.Types) *farmEngine {
 	g := types.Graph()
-	edges, _ := g.Arrays()
+	edges := withFreeThreads(g)
 	e := &farmEngine{types: types, edges: edges, farmOf: slices.Repeat([]int32{-1}, len(edges.Processor)), stretch: 1}
 	to, taskOf := make([]int32, len(edges.From)), make([]int32, g.Len())
 	for task := int32(1); task <= edges.Sink(); task++ {
@@ -45,12 +46,45 @@ func newFarmEngine(run *trace.Run, types *taskgraph.Types) *farmEngine {
 	unchanged := *e
 	if g != run.Graph {
 		unchanged.types = run.Graph.Types(taskgraph.ByFunction)
-		unchanged.edges, _ = run.Graph.Arrays()
+		unchanged.edges = withFreeThreads(run.Graph)
 	}
 	if dealt := unchanged.replay(nil); dealt > 0 {
 		e.stretch = run.Graph.Makespan() / dealt
 	}
 	return e
+}
+
+// withFreeThreads lets a worker's threads go along with its jobs. Where a thread is joined and then forked again, its own
+// order adds nothing in the record, and would tie the next job to the one that this worker happened to have before.
+func withFreeThreads(g *taskgraph.Graph) *flat.Edges {
+	recorded, _ := g.Arrays()
+	names := g.Processors()
+	if !slices.ContainsFunc(names, flat.IsThread) {
+		return recorded
+	}
+	// leads reports whether a task's processor is the rank of another's thread.
+	leads := func(task, other int32) bool {
+		rank, thread := recorded.Processor[task], recorded.Processor[other]
+		return rank != flat.NoProcessor && thread != flat.NoProcessor && strings.HasPrefix(names[thread], names[rank]+":")
+	}
+	edges, joinOf := *recorded, make([]int32, len(recorded.Processor))
+	edges.From = slices.Clone(edges.From)
+	for task := int32(1); task < edges.Sink(); task++ {
+		before, fork := edges.From[edges.End[task-1]:edges.End[task]], int32(0)
+		for _, from := range before {
+			if joinOf[from] == 0 && leads(task, from) {
+				joinOf[from] = task
+			} else if leads(from, task) {
+				fork = max(fork, from)
+			}
+		}
+		for i, from := range before {
+			if edges.Processor[from] == edges.Processor[task] && joinOf[from] != 0 && joinOf[from] <= fork {
+				before[i] = fork
+			}
+		}
+	}
+	return &edges
 }
 
 // dealing is one play of the run.

@@ -142,3 +142,44 @@ var storedFarm = farm{workers: 2, jobs: 6, seed: 1}
 func TestFarmOfVersion1(t *testing.T) {
 	checkFarm(t, storedFarm, read(t, testenv.Data("farm-v1.json"), trace.Options{}))
 }
+
+func TestFarmsThatLookLikeExchanges(t *testing.T) {
+	const ask, serve = "MPI_Send 0 send,p0; MPI_Recv 0 recv,p0;", "MPI_Recv %v recv,p%d; MPI_Send 0 send,p%[2]d;"
+	inRounds := fmt.Sprintf(serve, 0, 1) + fmt.Sprintf(serve, 0, 2)
+	nextRounds := strings.Repeat(fmt.Sprintf(serve, 1, 1)+fmt.Sprintf(serve, 0, 2), 3)
+	// Rank 1 asks at 2, 4, 6 and 8, and rank 2 at 3, 6, 9 and 12.
+	server := ""
+	for _, turn := range [][2]int{{2, 1}, {1, 2}, {1, 1}, {2, 1}, {0, 2}, {2, 1}, {1, 2}, {3, 2}} {
+		server += fmt.Sprintf(serve, turn[0], turn[1])
+	}
+	equalJobs, stepsFirst := ask+strings.Repeat("job 1;"+ask, 3), strings.Repeat("step 1;"+ask, 3)
+	for name, c := range map[string]struct {
+		ranks  []string
+		isFarm bool
+	}{
+		"equal jobs, each asked for":      {[]string{inRounds + nextRounds, equalJobs, equalJobs}, true},
+		"a step before the first request": {[]string{nextRounds, stepsFirst, stepsFirst}, false},
+		"a step after the last reply":     {[]string{inRounds + nextRounds, equalJobs + "job 1;", equalJobs + "job 1;"}, false},
+		"four steps each at its own pace": {[]string{server, strings.Repeat("fast 2;"+ask, 4), strings.Repeat("slow 3;"+ask, 4)}, false},
+	} {
+		if run := read(t, script(t, c.ranks...), trace.Options{}); c.isFarm != (run.Farms != nil) {
+			t.Errorf("%s: the farms are %v", name, run.Farms)
+		}
+	}
+}
+
+// With half off "other", rank 2 asks at 6 and runs the last job beside the first, so that both end at 10.
+func TestAWorkersThreadsGoWithTheJob(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "g.json")
+	check(t, os.WriteFile(path, []byte(`{"pathtune": 1, "pinned": true, "tasks": [
+		{"id": "ask1", "duration": 0, "processor": "rank1"}, {"id": "fork1", "duration": 0, "processor": "rank1"}, {"id": "join1", "duration": 0, "processor": "rank1"},
+		{"id": "fork2", "duration": 0, "processor": "rank1"}, {"id": "join2", "duration": 0, "processor": "rank1"},
+		{"id": "first", "duration": 10, "processor": "rank1:1"}, {"id": "last", "duration": 4, "processor": "rank1:1"},
+		{"id": "ask2", "duration": 0, "processor": "rank2"}, {"id": "other", "duration": 12, "processor": "rank2"}],
+		"edges": [{"from": "fork1", "to": "first"}, {"from": "first", "to": "join1"}, {"from": "fork2", "to": "last"}, {"from": "last", "to": "join2"}],
+		"farms": [["ask1", "ask2", "join1", "other", "join2"]]}`), 0o600))
+	p, err := advisor.WhatIf(read(t, path, trace.Options{}), advisor.Scenario{Improvements: []advisor.Improvement{{Type: "other", Share: 0.5}}})
+	if check(t, err); p.Makespan != 14 || p.Predicted != 10 {
+		t.Errorf("got %+v", p)
+	}
+}

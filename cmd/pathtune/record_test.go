@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,7 +34,7 @@ func TestRecording(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	for name, test := range map[string]func(mpi){
-		"features": mpi.features, "samples": mpi.samples, "hooks": mpi.hooks, "endings": mpi.endings, "fortran": mpi.fortran, "clocks": mpi.clocks, "threads": mpi.threads, "surprises": mpi.surprises,
+		"features": mpi.features, "samples": mpi.samples, "hooks": mpi.hooks, "endings": mpi.endings, "fortran": mpi.fortran, "clocks": mpi.clocks, "threads": mpi.threads, "handover": mpi.handover, "surprises": mpi.surprises,
 		"another node": mpi.anotherNode, "two jobs": mpi.twoJobs, "full disk": mpi.fullDisk, "refusals": mpi.refusals,
 	} {
 		t.Run(name, func(t *testing.T) { test(mpi{t, launcher, compiler}) })
@@ -158,7 +159,7 @@ func (m mpi) hooks() {
 func (m mpi) threads() {
 	for _, flag := range []string{"-finstrument-functions", "-fno-inline"} {
 		r := m.record(m.launcher, "-np", "2", m.build("threads.c", "-fopenmp", "-pthread", flag), "4")
-		m.check(r, 8, "")
+		m.check(r, 8, "thread_queues")
 		var got struct {
 			Profile []struct {
 				Type     string
@@ -173,6 +174,19 @@ func (m mpi) threads() {
 		if min(critical["before_barrier"], critical["before_join"], critical["in_critical"]/2, critical["in_thread"], critical["before_signal"], critical["under_mutex"]) < 0.025 {
 			m.Errorf("%s: got %v", flag, critical)
 		}
+	}
+}
+
+// The three naps follow each other, so halving all of them halves the run.
+func (m mpi) handover() {
+	r := m.record("--", m.launcher, "-np", "1", m.build("handover.c", "-fopenmp", "-pthread", "-finstrument-functions"))
+	var got struct {
+		Gain     float64
+		Warnings []struct{ Code string }
+	}
+	decode(m.T, output(m.T, "whatif", r.folder, "--improve", "before_post=50%", "--improve", "under_lock=50%", "--improve", "afterwards=50%", "--format", "json"), &got)
+	if r.status != 0 || got.Gain < 0.35 || got.Gain > 0.5 || !strings.Contains(fmt.Sprint(got.Warnings), "dynamic_loops") {
+		m.Errorf("got status %d and %+v", r.status, got)
 	}
 }
 

@@ -4,6 +4,8 @@
 // In both, task 0 is the artificial source, and task t owns the entries from End[t-1] up to End[t].
 package flat
 
+import "regexp"
+
 // NoProcessor is the processor of a task that has one to itself.
 const NoProcessor = -1
 
@@ -120,3 +122,8 @@ func (w *Work) Spend(key uint32, time float64) {
 
 // EndTask closes the task in hand. After the last task, call it once more for the sink.
 func (w *Work) EndTask() { w.End = append(w.End, uint32(len(w.Key))) }
+
+var threadName = regexp.MustCompile(`^rank\d+:\d+$`)
+
+// IsThread reports whether a processor's name is that of a rank's further thread.
+func IsThread(processor string) bool { return threadName.MatchString(processor) }

@@ -4,20 +4,18 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/flat"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-var threadName = regexp.MustCompile(`^rank\d+:\d+$`)
-
 // ProgramOf takes a run's processors for ranks. Without recorded traffic, each edge between two of them is a message.
 func ProgramOf(name string, run *trace.Run) (Program, error) {
 	g := run.Graph
-	if slices.ContainsFunc(g.Processors(), threadName.MatchString) {
+	if slices.ContainsFunc(g.Processors(), flat.IsThread) {
 		return Program{}, fmt.Errorf("%s: its ranks have threads, and placing ranks takes each to need one processor", name)
 	}
 	program := Program{Name: name, Priority: 1, Dependency: 1, Loads: make([]float64, len(g.Processors())), Traffic: run.Traffic}

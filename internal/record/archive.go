@@ -78,7 +78,12 @@ type job struct {
 
 func writeArchive(folder string, processes []*spooled, tables symbolTables) (Archive, error) {
 	const nanoseconds = 1e9
+	// Each rank without a spool still gets its files, so a damaged count could fill the disk.
+	const mostAbsent, mostAbsentPerPresent = 1024, 64
 	ranks := int(processes[0].Ranks)
+	if ranks > mostAbsent+mostAbsentPerPresent*len(processes) {
+		return Archive{}, fmt.Errorf("%s: only %d of %d ranks left a record; all nodes must reach the output folder", processes[0].stem, len(processes), ranks)
+	}
 	out, err := otf2.Create(folder, false)
 	if err != nil {
 		return Archive{}, err

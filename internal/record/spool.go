@@ -48,12 +48,14 @@ const (
 	await
 	acquire
 	release
+	raise
+	lower
 )
 
 var leastValues = [...]int{
 	enterCall: 2, enterFunction: 1, leaveFunction: 1, sample: 1, blocked: 1, flush: 1, send: 4, receive: 4, post: 2, start: 1, complete: 5,
 	cancel: 1, free: 1, match: 2, claim: 1, collective: 5, communicator: 4, duplicate: 2, discard: 1,
-	fork: 1, teamBegin: 1, teamEnd: 1, create: 2, begin: 1, await: 1, acquire: 2, release: 2,
+	fork: 1, teamBegin: 1, teamEnd: 1, create: 2, begin: 1, await: 1, acquire: 2, release: 2, raise: 2, lower: 2,
 }
 
 // spoolMagic ends in the version. A spool outlives a recording only if pathtune itself was killed.

@@ -26,6 +26,7 @@ type meetings struct {
 type lockState struct {
 	id, order uint32
 	holder    *thread
+	owed      int64 // of a semaphore: the number of the post that its latest wait needed
 }
 
 // posixThreads stands among the names of OpenMP's teams.
@@ -66,7 +67,26 @@ func (t *thread) meet() {
 		}
 	case acquire, release:
 		t.useLock(v[0], v[1] != 0)
+	case raise, lower:
+		t.useSemaphore(v[0], int64(v[1]))
 	}
+}
+
+// useSemaphore writes a lock whose k-th wait follows the k-th post, once the value that it was first seen with is used up.
+func (t *thread) useSemaphore(address uint64, value int64) {
+	if t.locks[address] == nil {
+		t.locks[address] = &lockState{id: uint32(len(t.locks)), owed: -value}
+	}
+	l := t.locks[address]
+	e := otf2.Event{Kind: otf2.ReleaseLock, Paradigm: otf2.ParadigmPthread, Lock: l.id}
+	if t.kind == raise {
+		l.order++
+		e.Serial = uint64(l.order)
+	} else {
+		l.owed = min(l.owed+1, int64(l.order)) // it cannot have needed a post that is yet to come
+		e.Kind, e.Serial = otf2.AcquireLock, uint64(max(0, l.owed+1))
+	}
+	t.write(t.time, e)
 }
 
 // useLock counts a release as a turn of its own if the lock was taken unseen.
@@ -125,7 +145,7 @@ func regionOfCall(name string) otf2.Region {
 		region.Role, region.Paradigm = otf2.RoleFunction, otf2.ParadigmMPI
 	case "GOMP", "omp":
 		region.Paradigm = otf2.ParadigmOpenMP
-	case "pthread":
+	case "pthread", "sem":
 		region.Paradigm = otf2.ParadigmPthread
 	default:
 		region.Role, region.Paradigm = otf2.RoleFunction, otf2.ParadigmUser

@@ -151,7 +151,7 @@ func (t *thread) handle() {
 		if t.leaveTo(t.time, 0); t.serial != 0 {
 			t.write(t.time, otf2.Event{Kind: otf2.ThreadEnd, Comm: t.teamComm(posixThreads), Serial: t.serial})
 		}
-	case fork, join, teamBegin, teamEnd, create, begin, await, acquire, release:
+	case fork, join, teamBegin, teamEnd, create, begin, await, acquire, release, raise, lower:
 		t.meet()
 	default:
 		t.communicate()

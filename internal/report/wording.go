@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/flat"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -33,6 +34,8 @@ func (w wording) noun() string {
 		return "segment"
 	case w.by == taskgraph.ByTask:
 		return "task"
+	case w.run.Pinned && slices.ContainsFunc(w.run.Graph.Processors(), flat.IsThread):
+		return "each thread keeps its share of the work, which in a pool it would not; messages keep their partners, and MPI its speed"
 	case w.run.Pinned:
 		return "function"
 	}

@@ -107,6 +107,21 @@ void GOMP_task(long a, long b, long c, long d, long e, long f, long g, long h, l
   REAL(GOMP_task)(a, b, c, d, e, f, g, h, i, j);
 }
 
+/* The same for loops whose chunks go to whichever thread is free. */
+#define DYNAMIC(name)                                                         \
+  CALL(name);                                                                 \
+  bool name(void *from, void *to) {                                           \
+    static __thread bool was_noted;                                           \
+    if (self.teams > 0 && !was_noted && (was_noted = ENTER(name))) leave();   \
+    return REAL(name)(from, to);                                              \
+  }
+#define SCHEDULE(kind) DYNAMIC(GOMP_loop_##kind##_next) DYNAMIC(GOMP_loop_ull_##kind##_next)
+
+SCHEDULE(dynamic)
+SCHEDULE(guided)
+SCHEDULE(nonmonotonic_dynamic)
+SCHEDULE(nonmonotonic_guided)
+
 #define LOCK(take, give, parameters, arguments, lock)                              \
   CALL(take);                                                                      \
   void take parameters {                                                           \

@@ -45,6 +45,8 @@ enum kind {
   WAIT = 29,          /* pthread_t */
   ACQUIRE = 30,       /* lock, whether it is OpenMP's */
   RELEASE = 31,       /* the same */
+  RAISE = 32,         /* semaphore, its value before */
+  LOWER = 33,         /* the same */
 };
 
 /* header begins each thread's file. From `job` on, only that of a process's first thread is filled in,

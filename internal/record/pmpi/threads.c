@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 
 static uint64_t created;
@@ -64,26 +65,60 @@ int __pthread_mutex_lock(pthread_mutex_t *mutex), __pthread_mutex_unlock(pthread
 #define REAL_MUTEX(name) REAL(name)
 #endif
 
-CALL(pthread_mutex_lock);
-int pthread_mutex_lock(pthread_mutex_t *mutex) {
-  if (!HAS_THREADS || self.is_inside) return REAL_MUTEX(pthread_mutex_lock)(mutex);
-  int result = guards[SLOT(mutex)] ? EBUSY : pthread_mutex_trylock(mutex);
-  if (result != EBUSY) return result;
-  UNTIL_RETURN(leave_scope) bool is_entered = enter_briefly(&call_pthread_mutex_lock, __builtin_return_address(0));
-  __atomic_add_fetch(&waiting[SLOT(mutex)], 1, __ATOMIC_SEQ_CST);
-  result = REAL_MUTEX(pthread_mutex_lock)(mutex);
-  __atomic_sub_fetch(&waiting[SLOT(mutex)], 1, __ATOMIC_SEQ_CST);
-  if (result == 0 && is_entered) NOTE(ACQUIRE, HANDLE(mutex), false);
-  return result;
+#define TAKE(name, attempt, type, real)                                                                  \
+  CALL(name);                                                                                            \
+  int name(type *lock) {                                                                                 \
+    if (!HAS_THREADS || self.is_inside) return real(name)(lock);                                         \
+    int result = guards[SLOT(lock)] ? EBUSY : attempt(lock);                                             \
+    if (result != EBUSY) return result;                                                                  \
+    UNTIL_RETURN(leave_scope) bool is_entered = enter_briefly(&call_##name, __builtin_return_address(0)); \
+    __atomic_add_fetch(&waiting[SLOT(lock)], 1, __ATOMIC_SEQ_CST);                                       \
+    result = real(name)(lock);                                                                           \
+    __atomic_sub_fetch(&waiting[SLOT(lock)], 1, __ATOMIC_SEQ_CST);                                       \
+    if (result == 0 && is_entered) NOTE(ACQUIRE, HANDLE(lock), false);                                   \
+    return result;                                                                                       \
+  }
+
+#define GIVE(name, type, real)                                                                                        \
+  CALL(name);                                                                                                         \
+  int name(type *lock) {                                                                                              \
+    bool counts = HAS_THREADS && (guards[SLOT(lock)] || __atomic_load_n(&waiting[SLOT(lock)], __ATOMIC_SEQ_CST) > 0); \
+    UNTIL_RETURN(leave_scope) bool is_entered = counts && enter_briefly(&call_##name, __builtin_return_address(0));   \
+    if (is_entered) NOTE(RELEASE, HANDLE(lock), false);                                                               \
+    return real(name)(lock);                                                                                          \
+  }
+
+TAKE(pthread_mutex_lock, pthread_mutex_trylock, pthread_mutex_t, REAL_MUTEX)
+GIVE(pthread_mutex_unlock, pthread_mutex_t, REAL_MUTEX)
+TAKE(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, pthread_rwlock_t, REAL)
+TAKE(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, pthread_rwlock_t, REAL)
+GIVE(pthread_rwlock_unlock, pthread_rwlock_t, REAL)
+
+static uint64_t value_of(sem_t *semaphore) {
+  int value = 0;
+  return sem_getvalue(semaphore, &value) == 0 && value > 0 ? value : 0;
 }
 
-CALL(pthread_mutex_unlock);
-int pthread_mutex_unlock(pthread_mutex_t *mutex) {
-  bool counts = HAS_THREADS && (guards[SLOT(mutex)] || __atomic_load_n(&waiting[SLOT(mutex)], __ATOMIC_SEQ_CST) > 0);
-  UNTIL_RETURN(leave_scope) bool is_entered = counts && enter_briefly(&call_pthread_mutex_unlock, __builtin_return_address(0));
-  if (is_entered) NOTE(RELEASE, HANDLE(mutex), false);
-  return REAL_MUTEX(pthread_mutex_unlock)(mutex);
+#define SEMAPHORE(name, parameters, arguments, before, after)                                                           \
+  CALL(name);                                                                                                           \
+  int name parameters {                                                                                                 \
+    if (!HAS_THREADS || !enter_briefly(&call_##name, __builtin_return_address(0))) return REAL(name) arguments;         \
+    UNTIL_RETURN(leave_keeping_errno) uint64_t value = value_of(semaphore);                                             \
+    if (before) NOTE(RAISE, HANDLE(semaphore), value);                                                                  \
+    int result = REAL(name) arguments;                                                                                  \
+    if (after && result == 0) NOTE(LOWER, HANDLE(semaphore), value);                                                    \
+    return result;                                                                                                      \
+  }
+
+static void leave_keeping_errno(const uint64_t *unused __attribute__((unused))) {
+  int kept = errno;
+  leave();
+  errno = kept;
 }
+
+SEMAPHORE(sem_post, (sem_t * semaphore), (semaphore), true, false)
+SEMAPHORE(sem_wait, (sem_t * semaphore), (semaphore), false, true)
+SEMAPHORE(sem_timedwait, (sem_t * semaphore, const struct timespec *until), (semaphore, until), false, true)
 
 #define CONDITION(name, parameters, arguments)                                                                                      \
   CALL(name);                                                                                                                       \

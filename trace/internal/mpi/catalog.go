@@ -187,7 +187,7 @@ func threadClassOf(region otf2.Region) callClass {
 		return classTaskWait
 	case region.Role == otf2.RoleTaskCreate:
 		return classTaskCreate
-	case region.Role == otf2.RoleOrdered || strings.HasPrefix(region.Name, "pthread_cond_"):
+	case region.Role == otf2.RoleOrdered || strings.HasPrefix(region.Name, "pthread_cond_") || strings.HasPrefix(region.Name, "sem_"):
 		return classTurn
 	}
 	return classThreadCall

@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"math"
+	"strings"
 
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/units"
@@ -77,7 +78,7 @@ func (r *run) diagnoseFarms(result *ingest.Result) {
 			"differently, as a task farm does, predictions may be far off without --farm on", masters[0])
 	}
 	if r.Farm == FarmOn && result.Farms == nil {
-		result.Warn("no_farm", 1, "no rank has two or more workers that ask it for work, so nothing is dealt again")
+		result.Warn("no_farm", 1, "no rank has two or more workers that ask it for work from their first threads, so nothing is dealt again")
 	}
 }
 
@@ -125,10 +126,34 @@ func (r *run) diagnoseUnmodelled(result *ingest.Result, all tally) {
 	result.Warn("threads_ignored", threads, "the work of %s is left out, since the trace shows nobody waiting for it; waiting for it looks like fixed time or like work",
 		units.Count(threads, "thread"))
 	result.Warn("openmp_tasks", all.ompTasks, "OpenMP tasks are not modelled: they stay on their threads, and waiting for them is fixed time, so gains may be too low")
+	r.diagnoseThreadOrder(result)
 	result.Warn("gpu_ignored", max(streams, callsGPU), "GPU streams are not modelled: the busiest of %d works for %s of the run, and the ranks spend %s of their time in calls to them, which is fixed",
 		streams, units.Percent(min(1, float64(busiest)/length)), r.shareOf(result, func(f *function) bool { return f.isGPU }))
 	result.Warn("one_sided_ignored", oneSided, "one-sided MPI is not modelled: the ranks spend %s of their time in it, which is fixed",
 		r.shareOf(result, func(f *function) bool { return f.isOneSided }))
+}
+
+// diagnoseThreadOrder names the signs that a faster run would share its work among the threads differently.
+func (r *run) diagnoseThreadOrder(result *ingest.Result) {
+	const queueTurns = 5 // fewer are a start or an end, and no queue
+	dynamicLoops, queues := 0, 0
+	for _, t := range r.ranks {
+		waitsForCondition, takesTurns := false, false
+		for _, site := range t.sites {
+			name := site.function.Name
+			isCondition := strings.HasPrefix(name, "pthread_cond_") && strings.HasSuffix(name, "wait") && site.visits > 0
+			waitsForCondition = waitsForCondition || isCondition
+			takesTurns = takesTurns || (isCondition || name == "pthread_mutex_lock") && site.visits >= queueTurns
+			if strings.HasPrefix(name, "GOMP_loop_") && strings.HasSuffix(name, "_next") {
+				dynamicLoops += int(site.visits)
+			}
+		}
+		if waitsForCondition && takesTurns {
+			queues++
+		}
+	}
+	result.Warn("dynamic_loops", dynamicLoops, "an OpenMP loop deals its chunks as threads come free, but here they stay on their threads, so gains may be far too low")
+	result.Warn("thread_queues", queues, "threads keep their recorded turns at a condition variable; if it guards a queue or a pool, gains may be too low")
 }
 
 // diagnoseSamples takes the rank for which a function's share of the run is least certain. Of n samples, that of one with half

@@ -3,7 +3,6 @@ package mpi
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 )
 
@@ -22,6 +21,9 @@ type workRequest struct {
 	sent    int64  // when
 	taken   uint32 // the master's call that receives it
 	awaited int64  // from when the master waited for it
+	cause   uint32 // the master's call that sent the reply before it, or 0
+	// The worker's time since that reply or its last collective, and from the next reply to its next collective
+	before, after int64
 }
 
 // farm is a master's requests between two of its collectives, in the order in which it took them.
@@ -38,7 +40,7 @@ type farms struct {
 func (r *run) findFarms() (found farms) {
 	workers := map[int32][]int32{}
 	for i, rank := range r.ranks[:r.processes] {
-		if master := masterOf(rank, r.Farm == FarmOn); master != noRank && master != int32(i) && rank.threads == nil {
+		if master := masterOf(rank, r.Farm == FarmOn); master != noRank && master != int32(i) && rank.talksFromOneThread() {
 			workers[master] = append(workers[master], int32(i))
 		}
 	}
@@ -47,7 +49,8 @@ func (r *run) findFarms() (found farms) {
 			continue
 		}
 		phases := r.phasesOf(master, workers[master])
-		isFarm := slices.ContainsFunc(phases, farm.leavesRounds) && r.takesFirstComers(phases) && !slices.ContainsFunc(phases, farm.retiresEarly)
+		isDealt := slices.ContainsFunc(phases, farm.leavesRounds) || slices.ContainsFunc(phases, farm.asksForEveryJob) && r.repliesAtOnce(master, slices.Concat(phases...))
+		isFarm := isDealt && r.takesFirstComers(phases) && !slices.ContainsFunc(phases, farm.retiresEarly)
 		switch {
 		case r.Farm == FarmOn || isFarm && r.Farm != FarmOff:
 			found.dealt = append(found.dealt, phases...)
@@ -73,6 +76,17 @@ func masterOf(rank *timeline, isLenient bool) int32 {
 		}
 	}
 	return noRank
+}
+
+func (t *timeline) talksFromOneThread() bool {
+	for _, c := range t.channels {
+		for i := uint32(0); t.threads != nil && i < max(c.sends.size, c.receives.size); i++ {
+			if i < c.sends.size && c.sends.at(i).start >= t.steps.size || i < c.receives.size && max(c.receives.at(i).posted, c.receives.at(i).done) >= t.steps.size {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // fences are the calls at which a rank takes part in a collective, in order.
@@ -116,9 +130,9 @@ func (r *run) phasesOf(master int32, workers []int32) (phases []farm) {
 
 func (r *run) requestsOf(worker, master int32) (requests []workRequest) {
 	type contact struct {
-		call    uint32
-		posted  uint32   // for a reply
-		request *receive // on the master, or nil for a reply
+		call          uint32
+		posted, cause uint32   // for a reply
+		request       *receive // on the master, or nil for a reply
 	}
 	var contacts []contact
 	t, probes := r.ranks[worker], r.ranks[master].probes
@@ -130,21 +144,39 @@ func (r *run) requestsOf(worker, master int32) (requests []workRequest) {
 		}
 	}
 	for _, c := range sortedChannels(t) {
-		for i := uint32(0); c.key.peer == master && i < c.receives.size; i++ {
-			contacts = append(contacts, contact{call: c.receives.at(i).done, posted: c.receives.at(i).posted})
+		if c.key.peer == master {
+			for s, v := range r.pair(master, worker, c.key).all {
+				contacts = append(contacts, contact{call: v.done, posted: v.posted, cause: s.start})
+			}
 		}
 	}
 	slices.SortStableFunc(contacts, func(a, b contact) int { return cmp.Compare(a.call, b.call) })
 	fences := t.fences()
 	for i, c := range contacts {
-		if c.request == nil || i > 0 && contacts[i-1].request != nil && fencesBefore(fences, contacts[i-1].call) == fencesBefore(fences, c.call) {
+		passed := fencesBefore(fences, c.call)
+		if c.request == nil && len(requests) > 0 {
+			until := t.steps.size - 1
+			if passed < len(fences) {
+				until = fences[passed]
+			}
+			requests[len(requests)-1].after = r.stepAt(point{worker, until}).entry - t.steps.at(c.call).exit
+		}
+		if c.request == nil || i > 0 && contacts[i-1].request != nil && fencesBefore(fences, contacts[i-1].call) == passed {
 			continue
 		}
 		waits, isProbed := probes[c.request.order]
 		if !isProbed {
 			waits = c.request.done
 		}
-		request := workRequest{point{worker, c.call}, t.steps.at(c.call).entry, c.request.done, r.stepAt(point{master, waits}).entry}
+		request := workRequest{point: point{worker, c.call}, sent: t.steps.at(c.call).entry, taken: c.request.done, awaited: r.stepAt(point{master, waits}).entry}
+		since := r.start
+		if passed > 0 {
+			since = r.stepAt(point{worker, fences[passed-1]}).exit
+		}
+		if i > 0 && contacts[i-1].request == nil && fencesBefore(fences, contacts[i-1].call) == passed {
+			since, request.cause = t.steps.at(contacts[i-1].call).exit, contacts[i-1].cause
+		}
+		request.before = request.sent - since
 		// A receive for the reply that is posted just before belongs to the request.
 		if next := slices.IndexFunc(contacts[i:], func(c contact) bool { return c.request == nil }); next > 0 && i > 0 {
 			posted, before := contacts[i+next].posted, contacts[i-1].call
@@ -155,80 +187,6 @@ func (r *run) requestsOf(worker, master int32) (requests []workRequest) {
 		requests = append(requests, request)
 	}
 	return requests
-}
-
-func (f farm) counts() map[int32]int {
-	counts := map[int32]int{}
-	for _, request := range f {
-		counts[request.rank]++
-	}
-	return counts
-}
-
-// leavesRounds reports whether some worker is served again before all others were, which no fixed exchange does.
-func (f farm) leavesRounds() bool {
-	workers, turns := len(f.counts()), map[int32]int{}
-	for i, request := range f {
-		if turns[request.rank]++; turns[request.rank] != i/workers+1 {
-			return true
-		}
-	}
-	return false
-}
-
-func (f farm) changesOrder() bool {
-	workers := len(f.counts())
-	for i := 2 * workers; i < len(f); i++ { // twice round, as in sweeps up and down
-		if f[i].rank != f[i-2*workers].rank {
-			return true
-		}
-	}
-	return false
-}
-
-// retiresEarly reports whether a worker ends while others get more to do. Then each has work of its own.
-func (f farm) retiresEarly() bool {
-	const mostUnderWay = 2
-	left := f.counts()
-	for _, request := range f {
-		if left[request.rank]--; left[request.rank] == 0 {
-			break
-		}
-	}
-	return slices.Max(slices.Collect(maps.Values(left))) > mostUnderWay
-}
-
-// takesFirstComers reports whether the master hardly ever waits for one worker while another's request lies there.
-func (r *run) takesFirstComers(phases []farm) bool {
-	const tolerated = 0.05
-	var waited, needlessly int64
-	for _, f := range phases {
-		earliestLater := int64(math.MaxInt64)
-		for _, request := range slices.Backward(f) {
-			waited, needlessly = waited+max(0, request.sent-request.awaited), needlessly+max(0, request.sent-max(request.awaited, min(earliestLater, request.sent)))
-			earliestLater = min(earliestLater, request.sent)
-		}
-	}
-	return float64(needlessly) <= tolerated*float64(waited) || float64(needlessly) < tolerated*tolerated*float64(r.end-r.start)
-}
-
-// repliesAtOnce reports whether the master mostly sends to a worker before it takes the next request.
-func (r *run) repliesAtOnce(master int32, requests []workRequest) bool {
-	sends, count := map[int32][]uint32{}, 0
-	for key, c := range r.ranks[master].channels {
-		for i := range c.sends.size {
-			sends[key.peer] = append(sends[key.peer], c.sends.at(i).start)
-		}
-	}
-	for _, list := range sends {
-		slices.Sort(list)
-	}
-	for i, request := range requests[:max(len(requests)-1, 0)] {
-		if list := sends[request.rank]; fencesBefore(list, requests[i+1].taken) > fencesBefore(list, request.taken) {
-			count++
-		}
-	}
-	return 2*count > len(requests)
 }
 
 // jobsOf returns the tasks that end in each farm's requests, once the graph has them.

@@ -34,7 +34,7 @@ type timeline struct {
 	fault       error // that ended its file
 	soundUntil  int64
 	isPastEnd   bool // its record covers the timed part
-	isBlank bool // its file ends before it met any other rank
+	isBlank     bool // its file ends before it met any other rank
 	gap         gap
 	lostPosting uint32 // the order of the first receive that never completes, or noCall
 

@@ -39,6 +39,8 @@ func ReadGoBuild(path string, text []byte) (*ingest.Result, error) {
 	for _, a := range actions {
 		if _, repeated := index[a.ID]; repeated {
 			return nil, r.errorf("two actions have the ID %d", a.ID)
+		} else if strings.TrimSpace(a.Mode) == "" {
+			return nil, r.errorf("action %d has no Mode", a.ID)
 		}
 		if index[a.ID] = len(r.tasks); a.TimeStart.IsZero() || a.TimeDone.IsZero() || hasFailed && a.makesCode() && a.ActionID == "" && a.CmdReal == 0 {
 			index[a.ID], r.outcomes.aborted = -1, r.outcomes.aborted+1
