@@ -123,11 +123,12 @@ func (r *EventReader) nextOfAnyKind() bool {
 			r.decodeBody(Kind(kind))
 			c.bad, isEvent = r.body.bad || kind < markAttributes, kind != markAttributes
 		}
-		if c.bad {
+		switch {
+		case c.bad:
 			r.err = c.badRecord(r.start)
-		} else if r.clock.isWild {
+		case r.clock.isWild:
 			r.Refuse("a time lies far beyond the length that the archive gives")
-		} else if isEvent {
+		case isEvent:
 			r.Event.Kind = Kind(kind)
 			return true
 		}

@@ -59,7 +59,7 @@ func (r *run) decode(ctx context.Context) error {
 		if d.fault != nil && !d.isPastEnd { // any of its rank's messages may be missing
 			d.main.gap = gap{isThere: true, last: noCall}
 		}
-		if d.threadLog.isEmpty() && !d.hasCommunicated {
+		if d.meetsNoThread() && !d.hasCommunicated {
 			r.others = append(r.others, otherLocation{Location: d.location, events: d.events, runsCode: d.abandoned > 0 || d.work.entries > 0, fault: d.fault})
 			continue
 		}

@@ -189,11 +189,12 @@ func (d *decoder) endStretch(to marker, time int64) {
 			d.task.line(keyOf(d.site(noSite, bufferFlush))).ticks += flushing
 			ticks -= flushing
 		}
-		if d.isOff {
+		switch {
+		case d.isOff:
 			d.task.line(keyOf(d.site(noSite, unmeasured))).ticks += ticks
-		} else if h == nil {
+		case h == nil:
 			d.task.line(d.keyAt(len(d.stack) - 1)).ticks += ticks
-		} else {
+		default:
 			d.divide(ticks, h)
 		}
 		if s.entered == 0 && d.phase != finalized || len(s.samples) > 0 && d.phase == duringMPI {

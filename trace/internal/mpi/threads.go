@@ -45,7 +45,7 @@ type serialCall struct {
 	call uint32
 }
 
-func (l *threadLog) isEmpty() bool {
+func (l *threadLog) meetsNoThread() bool {
 	return len(l.forks)+len(l.memberships)+len(l.barriers)+len(l.acquired)+len(l.released)+len(l.begins)+len(l.ends) == 0
 }
 
