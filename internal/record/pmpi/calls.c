@@ -62,7 +62,10 @@ void leave(void) {
 }
 
 void leave_scope(const bool *is_entered) {
-  if (*is_entered) leave();
+  if (!*is_entered) return;
+  int kept = errno;
+  leave();
+  errno = kept;
 }
 
 void leave_from_outside(const bool *is_entered) {

@@ -99,21 +99,23 @@ WAITING(void, GOMP_loop_end, (void), (), self.teams > 0)
 WAITING(void, GOMP_sections_end, (void), (), self.teams > 0)
 WAITING(void, GOMP_taskwait, (void), (), self.teams > 0)
 
+#define NOTE_FIRST(name)          \
+  static __thread bool was_noted; \
+  if (self.teams > 0 && !was_noted && (was_noted = ENTER(name))) leave()
+
 /* Tasks are not followed. Each thread's first is noted, so that the advice can say so. Older compilers pass fewer words. */
 CALL(GOMP_task);
 void GOMP_task(long a, long b, long c, long d, long e, long f, long g, long h, long i, long j) {
-  static __thread bool was_noted;
-  if (self.teams > 0 && !was_noted && (was_noted = ENTER(GOMP_task))) leave();
+  NOTE_FIRST(GOMP_task);
   REAL(GOMP_task)(a, b, c, d, e, f, g, h, i, j);
 }
 
 /* The same for loops whose chunks go to whichever thread is free. */
-#define DYNAMIC(name)                                                         \
-  CALL(name);                                                                 \
-  bool name(void *from, void *to) {                                           \
-    static __thread bool was_noted;                                           \
-    if (self.teams > 0 && !was_noted && (was_noted = ENTER(name))) leave();   \
-    return REAL(name)(from, to);                                              \
+#define DYNAMIC(name)               \
+  CALL(name);                       \
+  bool name(void *from, void *to) { \
+    NOTE_FIRST(name);               \
+    return REAL(name)(from, to);    \
   }
 #define SCHEDULE(kind) DYNAMIC(GOMP_loop_##kind##_next) DYNAMIC(GOMP_loop_ull_##kind##_next)
 

@@ -99,26 +99,21 @@ static uint64_t value_of(sem_t *semaphore) {
   return sem_getvalue(semaphore, &value) == 0 && value > 0 ? value : 0;
 }
 
-#define SEMAPHORE(name, parameters, arguments, before, after)                                                           \
-  CALL(name);                                                                                                           \
-  int name parameters {                                                                                                 \
-    if (!HAS_THREADS || !enter_briefly(&call_##name, __builtin_return_address(0))) return REAL(name) arguments;         \
-    UNTIL_RETURN(leave_keeping_errno) uint64_t value = value_of(semaphore);                                             \
-    if (before) NOTE(RAISE, HANDLE(semaphore), value);                                                                  \
-    int result = REAL(name) arguments;                                                                                  \
-    if (after && result == 0) NOTE(LOWER, HANDLE(semaphore), value);                                                    \
-    return result;                                                                                                      \
+#define SEMAPHORE(name, parameters, arguments, kind)                                                       \
+  CALL(name);                                                                                              \
+  int name parameters {                                                                                    \
+    UNTIL_RETURN(leave_scope) bool is_entered = HAS_THREADS && enter_briefly(&call_##name, __builtin_return_address(0)); \
+    if (!is_entered) return REAL(name) arguments;                                                          \
+    uint64_t value = value_of(semaphore);                                                                  \
+    if (kind == RAISE) NOTE(RAISE, HANDLE(semaphore), value);                                              \
+    int result = REAL(name) arguments;                                                                     \
+    if (kind == LOWER && result == 0) NOTE(LOWER, HANDLE(semaphore), value);                               \
+    return result;                                                                                         \
   }
 
-static void leave_keeping_errno(const uint64_t *unused __attribute__((unused))) {
-  int kept = errno;
-  leave();
-  errno = kept;
-}
-
-SEMAPHORE(sem_post, (sem_t * semaphore), (semaphore), true, false)
-SEMAPHORE(sem_wait, (sem_t * semaphore), (semaphore), false, true)
-SEMAPHORE(sem_timedwait, (sem_t * semaphore, const struct timespec *until), (semaphore, until), false, true)
+SEMAPHORE(sem_post, (sem_t * semaphore), (semaphore), RAISE)
+SEMAPHORE(sem_wait, (sem_t * semaphore), (semaphore), LOWER)
+SEMAPHORE(sem_timedwait, (sem_t * semaphore, const struct timespec *until), (semaphore, until), LOWER)
 
 #define CONDITION(name, parameters, arguments)                                                                                      \
   CALL(name);                                                                                                                       \

@@ -49,12 +49,14 @@ func (r *run) findFarms() (found farms) {
 			continue
 		}
 		phases := r.phasesOf(master, workers[master])
-		isDealt := slices.ContainsFunc(phases, farm.leavesRounds) || slices.ContainsFunc(phases, farm.asksForEveryJob) && r.repliesAtOnce(master, slices.Concat(phases...))
-		isFarm := isDealt && r.takesFirstComers(phases) && !slices.ContainsFunc(phases, farm.retiresEarly)
+		inAnyPhase := func(sign func(farm) bool) bool { return slices.ContainsFunc(phases, sign) }
+		takesFirstComers, repliesAtOnce := r.takesFirstComers(phases), r.repliesAtOnce(master, slices.Concat(phases...))
+		isDealt := inAnyPhase(farm.leavesRounds) || repliesAtOnce && inAnyPhase(farm.asksForEveryJob)
+		isFarm := takesFirstComers && isDealt && !inAnyPhase(farm.retiresEarly)
 		switch {
 		case r.Farm == FarmOn || isFarm && r.Farm != FarmOff:
 			found.dealt = append(found.dealt, phases...)
-		case isFarm || r.takesFirstComers(phases) && slices.ContainsFunc(phases, farm.changesOrder) && r.repliesAtOnce(master, slices.Concat(phases...)):
+		case isFarm || takesFirstComers && repliesAtOnce && inAnyPhase(farm.changesOrder):
 			found.doubtful = append(found.doubtful, master)
 		}
 	}
@@ -78,15 +80,21 @@ func masterOf(rank *timeline, isLenient bool) int32 {
 	return noRank
 }
 
+// talksFromOneThread goes by the numbers of the calls, since those of further threads follow the first one's.
 func (t *timeline) talksFromOneThread() bool {
+	if t.threads == nil {
+		return true
+	}
+	latest := uint32(0)
 	for _, c := range t.channels {
-		for i := uint32(0); t.threads != nil && i < max(c.sends.size, c.receives.size); i++ {
-			if i < c.sends.size && c.sends.at(i).start >= t.steps.size || i < c.receives.size && max(c.receives.at(i).posted, c.receives.at(i).done) >= t.steps.size {
-				return false
-			}
+		for i := range c.sends.size {
+			latest = max(latest, c.sends.at(i).start)
+		}
+		for i := range c.receives.size {
+			latest = max(latest, c.receives.at(i).posted, c.receives.at(i).done)
 		}
 	}
-	return true
+	return latest < t.steps.size
 }
 
 // fences are the calls at which a rank takes part in a collective, in order.
@@ -136,20 +144,19 @@ func (r *run) requestsOf(worker, master int32) (requests []workRequest) {
 	}
 	var contacts []contact
 	t, probes := r.ranks[worker], r.ranks[master].probes
+	var replies []contact
 	for _, c := range sortedChannels(t) {
-		if c.key.peer == master {
-			for s, v := range r.pair(worker, master, c.key).all {
-				contacts = append(contacts, contact{call: s.start, request: v})
-			}
+		if c.key.peer != master {
+			continue
+		}
+		for s, v := range r.pair(worker, master, c.key).all {
+			contacts = append(contacts, contact{call: s.start, request: v})
+		}
+		for s, v := range r.pair(master, worker, c.key).all {
+			replies = append(replies, contact{call: v.done, posted: v.posted, cause: s.start})
 		}
 	}
-	for _, c := range sortedChannels(t) {
-		if c.key.peer == master {
-			for s, v := range r.pair(master, worker, c.key).all {
-				contacts = append(contacts, contact{call: v.done, posted: v.posted, cause: s.start})
-			}
-		}
-	}
+	contacts = append(contacts, replies...) // where one call does both, the request comes first
 	slices.SortStableFunc(contacts, func(a, b contact) int { return cmp.Compare(a.call, b.call) })
 	fences := t.fences()
 	for i, c := range contacts {

@@ -16,7 +16,7 @@ func (f farm) counts() map[int32]int {
 	return counts
 }
 
-// leavesRounds reports whether some worker is served again before all others were, which no fixed exchange does.
+// leavesRounds reports whether some worker is served again before all others were.
 func (f farm) leavesRounds() bool {
 	workers, turns := len(f.counts()), map[int32]int{}
 	for i, request := range f {
