@@ -20,9 +20,8 @@ type analysis struct {
 	critical []float64 // by site
 	delay    float64   // on the critical path
 
-	finish []float64 // scratch, by task
-	times  []float64 // scratch, by work entry
-	ideal  *float64
+	times []float64 // scratch, by work entry
+	ideal *float64
 }
 
 func newAnalysis(g *taskgraph.Graph) *analysis {
@@ -41,12 +40,9 @@ func (a *analysis) replay(edges *flat.Edges, times, scale []float64) float64 {
 	if scale == nil {
 		scale = slices.Repeat([]float64{1}, len(a.work.Total))
 	}
-	if a.finish == nil {
-		a.finish = make([]float64, len(a.edges.Processor))
-	}
 	work := *a.work
 	work.Time = times
-	return flat.Sweep(edges, &work, scale, a.finish)
+	return flat.Makespan(edges, &work, scale)
 }
 
 func (a *analysis) gainAt(makespan float64) float64 {

@@ -186,13 +186,14 @@ func (l *loads) countAlike() (alike int) {
 	return alike
 }
 
-// waitingCaused blames each wait on the processor that ended it, if that was within the phase. It needs the finish times of the unchanged run.
+// waitingCaused blames each wait on the processor that ended it, if that was within the phase.
 func (a *analysis) waitingCaused() []float64 {
-	a.replay(a.edges, a.work.Time, nil)
+	finish := make([]float64, len(a.edges.Processor))
+	flat.Sweep(a.edges, a.work, slices.Repeat([]float64{1}, len(a.work.Total)), finish)
 	caused, free := make([]float64, len(a.g.Processors())), make([]float64, len(a.g.Processors()))
 	blamed := slices.Clone(a.edges.Processor) // a task on no processor passes the blame on
 	for task := int32(1); task < a.edges.Sink(); task++ {
-		edge, start := flat.LatestEdge(a.edges, a.work, a.finish, task)
+		edge, start := flat.LatestEdge(a.edges, a.work, finish, task)
 		culprit, p := blamed[a.edges.From[edge]], a.edges.Processor[task]
 		if p == flat.NoProcessor {
 			blamed[task] = culprit
@@ -204,7 +205,7 @@ func (a *analysis) waitingCaused() []float64 {
 		if a.isOutsidePhase(task) {
 			blamed[task] = flat.NoProcessor
 		}
-		free[p] = a.finish[task]
+		free[p] = finish[task]
 	}
 	return caused
 }

@@ -56,9 +56,8 @@ func (d *dealer) makespanAt(changes []change) float64 {
 
 func (d *dealer) outcome(changes []change) (float64, Breakdown) {
 	types := d.ordered(changes)
-	sweeper := types.NewSweeper()
-	sweeper.Sweep(sharesOf(changes, types))
-	return d.makespanAt(changes), breakDown(types, sweeper.CriticalPath(), changes)
+	_, path := types.NewSweeper().Longest(sharesOf(changes, types))
+	return d.makespanAt(changes), breakDown(types, path, changes)
 }
 
 // isIdle never holds: any task can be in another's way.

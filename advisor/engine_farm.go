@@ -67,8 +67,7 @@ func withFreeThreads(g *taskgraph.Graph) *flat.Edges {
 		rank, thread := recorded.Processor[task], recorded.Processor[other]
 		return rank != flat.NoProcessor && thread != flat.NoProcessor && strings.HasPrefix(names[thread], names[rank]+":")
 	}
-	edges, joinOf := *recorded, make([]int32, len(recorded.Processor))
-	edges.From = slices.Clone(edges.From)
+	edges, joinOf := recorded.Rewirable(), make([]int32, len(recorded.Processor))
 	for task := int32(1); task < edges.Sink(); task++ {
 		before, fork := edges.From[edges.End[task-1]:edges.End[task]], int32(0)
 		for _, from := range before {
@@ -84,7 +83,7 @@ func withFreeThreads(g *taskgraph.Graph) *flat.Edges {
 			}
 		}
 	}
-	return &edges
+	return edges
 }
 
 // dealing is one play of the run.

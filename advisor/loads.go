@@ -44,21 +44,31 @@ func newLoads(g *taskgraph.Graph, times []float64, functions []int) *loads {
 			l.slot[key] = notCode
 		}
 	}
-	for task := 1; task < len(edges.Processor); task++ {
-		p := edges.Processor[task]
-		for i := work.End[task-1]; i < work.End[task] && p != flat.NoProcessor; i++ {
-			if slot := l.slot[work.Key[i]]; slot >= 0 {
-				l.functions[slot].time[p] += times[i]
-				l.functions[slot].pieces[p]++
-			} else if slot == otherCode {
-				l.code[p] += times[i]
+	slots, keys, first := l.slot, work.Key[:len(times)], uint32(0)
+	for task, end := range work.End[:len(edges.Processor)] {
+		if p := edges.Processor[task]; p != flat.NoProcessor {
+			for i := first; i < end; i++ {
+				if slot := slots[keys[i]]; slot != notCode {
+					l.add(slot, p, times[i])
+				}
 			}
 		}
+		first = end
 	}
 	for i := range l.functions {
 		l.functions[i].summarise(l.code)
 	}
 	return l
+}
+
+func (l *loads) add(slot, processor int32, time float64) {
+	if slot == otherCode {
+		l.code[processor] += time
+		return
+	}
+	f := &l.functions[slot]
+	f.time[processor] += time
+	f.pieces[processor]++
 }
 
 func (f *load) summarise(code []float64) {

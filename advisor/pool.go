@@ -82,17 +82,21 @@ func (p *pool) withLimits(limit []float64) *pool {
 	return &other
 }
 
-// sweep leaves the sweeper at the given changes.
-func (p *pool) sweep(changes []change) float64 {
+// sweepBy gives one of the sweeper's methods the changes as a share for each type.
+func (p *pool) sweepBy(changes []change, method func(improvement []float64)) {
 	for _, c := range changes {
 		p.scratch[c.typ] = c.share
 	}
-	makespan := p.sweeper.Sweep(p.scratch)
+	method(p.scratch)
 	for _, c := range changes {
 		p.scratch[c.typ] = 0
 	}
 	p.sweeps++
-	return makespan
+}
+
+// sweep leaves the sweeper at the given changes.
+func (p *pool) sweep(changes []change) {
+	p.sweepBy(changes, func(x []float64) { p.sweeper.Sweep(x) })
 }
 
 // evaluate sweeps the graph, unless it did so lately for the same changes.
@@ -103,18 +107,20 @@ func (p *pool) evaluate(changes []change) evaluation {
 		e = p.known[i]
 		p.known = slices.Delete(p.known, i, i+1)
 	} else {
-		e = evaluation{changes: slices.Clone(changes), makespan: p.sweep(changes), path: p.sweeper.CriticalPath()}
+		e.changes = slices.Clone(changes)
+		p.sweepBy(changes, func(x []float64) { e.makespan, e.path = p.sweeper.Longest(x) })
 	}
 	p.known = append(p.known[max(0, len(p.known)+1-remembered):], e)
 	return e
 }
 
 // makespanAt is evaluate without the cost of tracing the path.
-func (p *pool) makespanAt(changes []change) float64 {
+func (p *pool) makespanAt(changes []change) (makespan float64) {
 	if i := p.find(changes); i >= 0 {
 		return p.known[i].makespan
 	}
-	return p.sweep(changes)
+	p.sweepBy(changes, func(x []float64) { makespan = p.sweeper.Makespan(x) })
+	return makespan
 }
 
 func (p *pool) find(changes []change) int {

@@ -20,7 +20,7 @@ func (ts *Types) NewSweeper() *Sweeper {
 	if ts.typeOf == nil {
 		keys = ts.Len()
 	}
-	return &Sweeper{types: ts, scale: make([]float64, keys), finish: make([]float64, len(ts.g.edges.Processor)), sums: make([]float64, ts.Len())}
+	return &Sweeper{types: ts, scale: make([]float64, keys), sums: make([]float64, ts.Len())}
 }
 
 // Makespan returns the length of the unchanged run.
@@ -30,17 +30,14 @@ func (g *Graph) Makespan() float64 { return g.unchanged().Makespan }
 func (g *Graph) Critical() *flat.Critical { return g.unchanged() }
 
 func (g *Graph) sweepUnchanged() *flat.Critical {
-	finish := make([]float64, len(g.edges.Processor))
-	flat.Sweep(g.edges, g.work, slices.Repeat([]float64{1}, len(g.work.Total)), finish)
-	return flat.CriticalOf(g.edges, g.work, finish)
+	return flat.Longest(g.edges, g.work, slices.Repeat([]float64{1}, len(g.work.Total)))
 }
 
 // CriticalPath returns what a longest path of the unchanged run spends its time on.
 func (ts *Types) CriticalPath() Path {
 	if ts.typeOf == nil {
-		sweeper := ts.NewSweeper()
-		sweeper.Sweep(nil)
-		return sweeper.CriticalPath()
+		_, path := ts.NewSweeper().Longest(nil)
+		return path
 	}
 	return ts.pathOf(ts.g.unchanged())
 }
@@ -61,10 +58,37 @@ func (ts *Types) pathOf(critical *flat.Critical) Path {
 // Sweep returns the makespan when the share improvement[k] is taken off the time of each type k.
 // A nil slice improves nothing.
 func (s *Sweeper) Sweep(improvement []float64) float64 {
+	if s.setScale(improvement); s.finish == nil {
+		s.finish = make([]float64, len(s.types.g.edges.Processor))
+	}
+	return flat.Sweep(s.types.g.edges, s.types.work(), s.scale, s.finish)
+}
+
+// work returns the graph's work by the types' keys.
+func (ts *Types) work() *flat.Work {
+	work := *ts.g.work
+	work.Key = ts.keys
+	return &work
+}
+
+func (s *Sweeper) walkBack(visit func(task int32)) (delay float64) {
+	return flat.WalkBack(s.types.g.edges, s.types.work(), s.scale, s.finish, visit)
+}
+
+// Longest is Sweep and CriticalPath in one, and faster. The other methods then describe nothing until the next Sweep.
+func (s *Sweeper) Longest(improvement []float64) (makespan float64, path Path) {
+	if s.types.typeOf == nil {
+		return s.Sweep(improvement), s.CriticalPath()
+	}
 	s.setScale(improvement)
-	work := *s.types.g.work
-	work.Key = s.types.keys
-	return flat.Sweep(s.types.g.edges, &work, s.scale, s.finish)
+	critical := flat.Longest(s.types.g.edges, s.types.g.work, s.scale)
+	return critical.Makespan, s.types.pathOf(critical)
+}
+
+// Makespan is Longest without the path.
+func (s *Sweeper) Makespan(improvement []float64) float64 {
+	s.setScale(improvement)
+	return flat.Makespan(s.types.g.edges, s.types.work(), s.scale)
 }
 
 func (s *Sweeper) setScale(improvement []float64) {
@@ -146,7 +170,7 @@ func (p Path) Length(improvement []float64) float64 {
 // CriticalTasks returns the tasks of a longest path, in order.
 func (s *Sweeper) CriticalTasks() []Task {
 	var tasks []Task
-	flat.WalkBack(s.types.g.edges, s.types.g.work, s.finish, func(t int32) { tasks = append(tasks, Task(t)) })
+	s.walkBack(func(t int32) { tasks = append(tasks, Task(t)) })
 	slices.Reverse(tasks)
 	return tasks
 }
@@ -155,10 +179,10 @@ func (s *Sweeper) CriticalTasks() []Task {
 func (s *Sweeper) CriticalPath() Path {
 	g := s.types.g
 	if s.types.typeOf != nil {
-		return s.types.pathOf(flat.CriticalOf(g.edges, g.work, s.finish))
+		return s.types.pathOf(flat.Longest(g.edges, g.work, s.scale))
 	}
 	var touched []int
-	path := Path{Delay: flat.WalkBack(g.edges, g.work, s.finish, func(t int32) {
+	path := Path{Delay: s.walkBack(func(t int32) {
 		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
 			k := s.types.of(i)
 			if s.sums[k] == 0 && g.work.Time[i] > 0 {

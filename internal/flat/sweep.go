@@ -3,57 +3,85 @@ package flat
 import (
 	"math"
 	"runtime"
-	"sync"
 )
 
-// Below this many tasks, starting goroutines costs more than it saves.
-const parallelTasks = 1 << 17
-
-// Sweep sets each task's earliest finish when every work entry's time is multiplied by its key's scale,
-// and returns the sink's. It is the hot loop of every search.
+// Sweep sets each task's earliest finish when every work entry's time is multiplied by its key's scale, and returns the sink's.
 func Sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
-	// Durations hang on no other task, so all cores find them. Only adding the starts needs the order.
-	if len(finish) < parallelTasks {
-		work.setDurations(scale, finish, 1, len(finish))
-	} else {
-		var parts sync.WaitGroup
-		size := len(finish)/runtime.GOMAXPROCS(0) + 1
-		for first := 1; first < len(finish); first += size {
-			parts.Go(func() { work.setDurations(scale, finish, first, min(first+size, len(finish))) })
-		}
-		parts.Wait()
+	sections := edges.sections()
+	starts := make([]float64, len(sections)+1)
+	edges.inParallel(len(sections), func(i int) {
+		s := sections[i]
+		starts[i+1] = s.sweep(edges, work, scale, finish[s.after+1:s.last+1])
+	})
+	for i := range sections {
+		starts[i+1] += starts[i]
 	}
-	edges.addStarts(finish)
+	edges.inParallel(len(sections)-1, func(i int) {
+		s, start := sections[i+1], starts[i+1]
+		for t := s.after + 1; t <= s.last; t++ {
+			finish[t] += start
+		}
+	})
+	return starts[len(sections)]
+}
+
+// sweep sets the finishes of a section's tasks, counted from its start, and returns the last. It is the hot loop of every search.
+func (s section) sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
+	first := int(s.after) + 1
+	if len(finish) < len(edges.End)/2 {
+		work.setDurations(scale, finish, first)
+	} else { // with no other section to share the cores; durations hang on no other task
+		cores := runtime.GOMAXPROCS(0)
+		edges.inParallel(cores, func(i int) {
+			from, to := len(finish)*i/cores, len(finish)*(i+1)/cores
+			work.setDurations(scale, finish[from:to], first+from)
+		})
+	}
+	if edges.Delay == nil {
+		addStarts(finish, first, edges.End[first-1:], edges.From)
+	} else {
+		edges.addDelayedStarts(finish)
+	}
 	return finish[len(finish)-1]
 }
 
-func (w *Work) setDurations(scale, durations []float64, first, end int) {
-	times, keys, entry := w.Time, w.Key[:len(w.Time)], int(w.End[first-1])
-	durations = durations[first:end]
-	for i, last := range w.End[first:end] {
+func (w *Work) setDurations(scale, durations []float64, first int) {
+	times, keys, entry := w.Time, w.Key[:len(w.Time)], uint(w.End[first-1])
+	for i, last := range w.End[first:][:len(durations)] {
 		duration := 0.0
-		for ; entry < int(last); entry++ {
+		for ; entry < uint(last); entry++ {
 			duration += float64(times[entry] * scale[keys[entry]]) // the conversion forbids fusing, which differs by CPU
 		}
 		durations[i] = duration
 	}
 }
 
-// addStarts turns durations into finishes.
-func (e *Edges) addStarts(finish []float64) {
-	edgeEnd, from, delay, edge := e.End[:len(finish)], e.From, e.Delay, 0
-	for t := 1; t < len(finish); t++ {
+// addStarts turns the durations of the tasks from first on into finishes. An edge from an earlier task allows time 0.
+func addStarts(finish []float64, first int, ends []uint32, from []int32) {
+	edge := uint(ends[0])
+	for t, end := range ends[1:][:len(finish)] {
 		// Times are never negative, so their bits are in the same order, and integers have a maximum without a branch.
 		var start uint64
-		if end := int(edgeEnd[t]); delay == nil {
-			for _, before := range from[edge:end] {
+		for ; edge < uint(end); edge++ {
+			if before := uint(int(from[edge]) - first); before < uint(len(finish)) {
 				start = max(start, math.Float64bits(finish[before]))
 			}
-			edge = end
-		} else {
-			for ; edge < end; edge++ {
-				start = max(start, math.Float64bits(finish[from[edge]]+delay[edge]))
+		}
+		finish[t] += math.Float64frombits(start)
+	}
+}
+
+// addDelayedStarts is addStarts for a graph with delays, which is always one section.
+func (e *Edges) addDelayedStarts(finish []float64) {
+	edge := uint32(0)
+	for t, end := range e.End[1:] {
+		var start uint64
+		for ; edge < end; edge++ {
+			ready := e.Delay[edge]
+			if before := e.From[edge]; before > 0 {
+				ready += finish[before-1]
 			}
+			start = max(start, math.Float64bits(ready))
 		}
 		finish[t] += math.Float64frombits(start)
 	}
@@ -77,49 +105,3 @@ func LatestEdge(edges *Edges, work *Work, finish []float64, task int32) (edge ui
 func IsMeeting(edges *Edges, work *Work, task int32) bool {
 	return task > 0 && edges.Processor[task] == NoProcessor && work.End[task] == work.End[task-1]
 }
-
-// WalkBack visits the real tasks of a longest path from last to first, and returns its delays together.
-func WalkBack(edges *Edges, work *Work, finish []float64, visit func(task int32)) (delay float64) {
-	for task := edges.Sink(); ; {
-		edge, _ := LatestEdge(edges, work, finish, task)
-		delay += edges.DelayOf(edge)
-		if task = edges.From[edge]; task == 0 {
-			return delay
-		}
-		visit(task)
-	}
-}
-
-// Critical is a longest path.
-type Critical struct {
-	Makespan, Delay float64
-	Times           []float64 // by key, before any scale
-}
-
-// CriticalOf takes the finishes of a sweep.
-func CriticalOf(edges *Edges, work *Work, finish []float64) *Critical {
-	c := &Critical{Makespan: finish[edges.Sink()], Times: make([]float64, len(work.Total))}
-	c.Delay = WalkBack(edges, work, finish, func(task int32) {
-		for i := work.End[task-1]; i < work.End[task]; i++ {
-			c.Times[work.Key[i]] += work.Time[i]
-		}
-	})
-	return c
-}
-
-// SiteTotal returns the time of a site over all tasks.
-func (w *Work) SiteTotal(site int) float64 { return w.Total[2*site] + w.Total[2*site+1] }
-
-// DelayOf returns the delay of an edge.
-func (e *Edges) DelayOf(edge uint32) float64 {
-	if e.Delay == nil {
-		return 0
-	}
-	return e.Delay[edge]
-}
-
-// Sink returns the number of the artificial sink.
-func (e *Edges) Sink() int32 { return int32(len(e.Processor) - 1) }
-
-// SiteOf returns the site of a key.
-func SiteOf(key uint32) int { return int(key >> 1) }

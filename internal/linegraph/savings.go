@@ -65,8 +65,7 @@ func (l *Line) OnlyLongest(slack []float64, tolerance float64) *flat.Edges {
 
 // without makes some edges start at the source instead, where they hold nothing back.
 func (l *Line) without(isBroken func(edge uint32, task int32) bool) *flat.Edges {
-	edges := *l.edges
-	edges.From, edges.Delay = slices.Clone(edges.From), slices.Clone(edges.Delay)
+	edges := l.edges.Rewirable()
 	for task := int32(1); task <= edges.Sink(); task++ {
 		for edge, end := l.incoming(task); edge < end; edge++ {
 			if isBroken(edge, task) {
@@ -76,5 +75,5 @@ func (l *Line) without(isBroken func(edge uint32, task int32) bool) *flat.Edges 
 			}
 		}
 	}
-	return &edges
+	return edges
 }

@@ -1,6 +1,6 @@
 package otf2
 
-// Event is one record of a location. Only the fields of its kind are set; the others keep earlier values.
+// Event is one record of a location. Only the fields of its kind are set; the others may hold anything.
 type Event struct {
 	Kind     Kind
 	Op       Op       // collectives

@@ -81,8 +81,8 @@ func readEvents(anchor string) ([]Event, error) {
 	}
 	var events []Event
 	for r.Next() {
-		events = append(events, r.Event)
-		r.Event = Event{Time: r.Event.Time}
+		events = append(events, *r.Event())
+		*r.Event() = Event{}
 	}
 	return events, r.Close()
 }

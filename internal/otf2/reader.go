@@ -1,21 +1,21 @@
 package otf2
 
 import (
-	"encoding/binary"
 	"errors"
 	"io/fs"
 )
 
 // EventReader streams the events of one location in program order, holding one chunk in memory.
 type EventReader struct {
-	// Event is the event found by the last call of Next.
-	Event Event
+	batch        [256]Event // decoded ahead, so that the loop keeps its state in registers
+	starts       [256]int32 // of their records, within the chunk
+	inHand, last uint8
+	time         uint64
 
 	chunks *chunkFile
 	local  LocalDefinitions
 	clock  clock
 	body   fields
-	start  int // of the record in hand, within its chunk
 	err    error
 }
 
@@ -37,65 +37,30 @@ func (a *Archive) Events(location Location, progress func(bytes int)) (*EventRea
 }
 
 // Next advances to the next event. It returns false at the end, or at a fault that Close then reports.
-// It takes the common records itself, if they are little-endian and far from the chunk's end.
 func (r *EventReader) Next() bool {
-	const timeSize = 9
-	c := r.chunks
-	if c == nil || c.bigEndian || len(c.data)-c.pos < len(window{}) || r.err != nil {
-		return r.nextOfAnyKind()
+	if r.inHand == r.last {
+		return r.nextBatch()
 	}
-	w, at, e := (*window)(c.data[c.pos:]), uint8(0), &r.Event
-	if w[0] == markTimestamp {
-		time := binary.LittleEndian.Uint64(w[1:])
-		if time <= r.clock.after || time > r.clock.until {
-			return r.nextOfAnyKind()
-		}
-		e.Time, at = r.clock.within(time), timeSize
-	}
-	var value, unusual uint64
-	kind, start := Kind(w[at]), at
-	switch kind {
-	case Enter, Leave:
-		value, at, unusual = w.read(at+1, 4)
-		e.Region = r.local.Regions.global(uint32(value))
-	case IsendComplete, IrecvRequest:
-		e.Request, at, unusual = w.read(at+1, 8)
-	case Send, Recv, Isend, Irecv:
-		var peer, comm, tag, w1, w2, w3, w4 uint64
-		end := int(at) + 2 + int(w[at+1])
-		peer, at, w1 = w.read(at+2, 4)
-		comm, at, w2 = w.read(at, 4)
-		tag, at, w3 = w.read(at, 4)
-		if e.Bytes, at, w4 = w.read(at, 8); kind == Isend || kind == Irecv {
-			e.Request, at, unusual = w.read(at, 8)
-		}
-		if unusual |= w1 | w2 | w3 | w4; int(at) != end {
-			unusual = 1
-		}
-		e.Peer, e.Comm, e.Tag = uint32(peer), r.local.Comms.global(uint32(comm)), uint32(tag)
-	default:
-		unusual = 1
-	}
-	if unusual != 0 {
-		return r.nextOfAnyKind()
-	}
-	e.Kind, r.start, c.pos = kind, c.pos+int(start), c.pos+int(at)
+	r.inHand++
 	return true
 }
 
-// window is so long that no index of one byte needs a check.
-type window [256 + 8]byte
+// Event returns the event that Next found, until its next call.
+func (r *EventReader) Event() *Event { return &r.batch[r.inHand] }
 
-// read returns a compressed value and where it ends. The last result is 0 unless it is wider than allowed.
-func (w *window) read(at, maxWidth uint8) (value uint64, end uint8, excess uint64) {
-	width := w[at]
-	return binary.LittleEndian.Uint64(w[int(at)+1:]) & widthMasks[width&15], at + 1 + width, uint64(int64(maxWidth)-int64(width)) >> 63
+func (r *EventReader) nextBatch() bool {
+	r.inHand, r.last = 0, 0
+	if r.chunks != nil && !r.chunks.bigEndian && r.err == nil {
+		if count := r.decodeCommon(); count > 0 {
+			r.last = uint8(count - 1)
+			return true
+		}
+	}
+	return r.nextOfAnyKind()
 }
 
-var widthMasks = [16]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
-
 func (r *EventReader) nextOfAnyKind() bool {
-	c := r.chunks
+	c, e := r.chunks, r.Event()
 	if c == nil {
 		return false
 	}
@@ -104,17 +69,17 @@ func (r *EventReader) nextOfAnyKind() bool {
 			r.err = c.nextChunk()
 			continue
 		}
-		r.start = c.pos
+		r.starts[0] = int32(c.pos)
 		kind := c.data[c.pos]
 		c.pos++
 		isEvent := true
 		switch Kind(kind) {
 		case markTimestamp:
-			r.Event.Time, isEvent = r.clock.correct(c.fixed(8)), false
+			r.time, isEvent = r.clock.correct(c.fixed(8)), false
 		case Enter, Leave:
-			r.Event.Region = r.local.Regions.global(c.uint32())
+			e.Region = r.local.Regions.global(c.uint32())
 		case IsendComplete, IrecvRequest, RequestTest, RequestCancelled, ompFork, ompTaskCreate, ompTaskSwitch, ompTaskComplete:
-			r.Event.Request = c.uint64()
+			e.Request = c.uint64()
 		case markEndOfFile:
 			c.pos--
 			return false
@@ -125,11 +90,11 @@ func (r *EventReader) nextOfAnyKind() bool {
 		}
 		switch {
 		case c.bad:
-			r.err = c.badRecord(r.start)
+			r.err = c.badRecord(int(r.starts[0]))
 		case r.clock.isWild:
 			r.Refuse("a time lies far beyond the length that the archive gives")
 		case isEvent:
-			r.Event.Kind = Kind(kind)
+			e.Kind, e.Time = Kind(kind), r.time
 			return true
 		}
 	}
@@ -137,7 +102,7 @@ func (r *EventReader) nextOfAnyKind() bool {
 }
 
 func (r *EventReader) decodeBody(kind Kind) {
-	e, f := &r.Event, &r.body
+	e, f := r.Event(), &r.body
 	switch kind {
 	case Send, Recv, Isend, Irecv:
 		e.Peer, e.Comm, e.Tag, e.Bytes = f.uint32(), r.local.Comms.global(f.uint32()), f.uint32(), f.uint64()
@@ -166,14 +131,14 @@ func (r *EventReader) decodeBody(kind Kind) {
 	}
 }
 
-// Correct adds to all further times a shift, and a drift for each tick after the origin.
+// Correct adds to all times a shift, and a drift for each tick after the origin. It must come before Next.
 func (r *EventReader) Correct(origin, shift int64, drift float64) {
-	r.clock.origin, r.clock.shift, r.clock.drift, r.clock.until = origin, shift, drift, 0
+	r.clock.origin, r.clock.shift, r.clock.drift, r.clock.until, r.clock.heldFor = origin, shift, drift, 0, 0
 }
 
 // Refuse ends the reading with an error that points at the event in hand.
 func (r *EventReader) Refuse(cause string) {
-	r.err = r.chunks.errorAt(r.start, "%s", cause)
+	r.err, r.last = r.chunks.errorAt(int(r.starts[r.inHand]), "%s", cause), r.inHand
 }
 
 // Close releases the file and returns the fault that ended the reading, if any.

@@ -15,10 +15,13 @@ type callState struct {
 	entry         int64
 	isStep        bool // it communicates, and so has ended a task
 	hasCollective bool
+	isPlain       bool // it is a timed MPI region, so that its records need no further look
 }
 
 func (d *decoder) beginCall(f *function, site uint32, depth int) {
-	d.call, d.hasInit = callState{function: f, site: site, depth: depth, entry: d.now}, d.hasInit || f.class == classInit
+	c := &d.call // set field by field, since copying a fresh struct stalls the processor
+	c.function, c.site, c.depth, c.entry, c.isStep, c.hasCollective = f, site, depth, d.now, false, false
+	d.hasInit = d.hasInit || f.class == classInit
 	switch {
 	case f.class == classFinalize && d.phase != finalized:
 		if !d.run.WholeRun {
@@ -28,6 +31,7 @@ func (d *decoder) beginCall(f *function, site uint32, depth int) {
 	case d.phase == beforeMPI && f.Kind == taskgraph.MPI:
 		d.phase = duringMPI
 	}
+	c.isPlain = f.Kind == taskgraph.MPI && depth > 0 && d.isTimed()
 }
 
 // step makes the call under way a step, if it is not one yet, and returns its number.
@@ -67,7 +71,7 @@ func (d *decoder) endCall() {
 	default:
 		d.endTimedCall(class)
 	}
-	d.call.function = nil
+	d.call.function, d.call.isPlain = nil, false
 }
 
 func (d *decoder) endTimedCall(class callClass) {

@@ -165,12 +165,12 @@ func (o *otherLocation) scan(ctx context.Context, archive *otf2.Archive, progres
 	if o.fault = err; err != nil {
 		return
 	}
-	depth, since, e := 0, uint64(0), &events.Event
+	depth, since := 0, uint64(0)
 	for events.Next() {
 		if o.events++; o.events%eventsBetweenChecks == 0 && ctx.Err() != nil {
 			break
 		}
-		switch e.Kind {
+		switch e := events.Event(); e.Kind {
 		case otf2.Enter:
 			if depth++; depth == 1 {
 				since, o.runsCode = e.Time, true

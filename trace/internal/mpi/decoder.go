@@ -88,15 +88,16 @@ func (d *decoder) decode(ctx context.Context, progress func(int)) {
 
 // follow is the hot loop of reading.
 func (d *decoder) follow(ctx context.Context, until int64) {
-	reader, event, isMore := d.reader, &d.reader.Event, d.reader.Next()
+	reader, isMore := d.reader, d.reader.Next()
 	if isMore && d.main == nil {
-		d.start = min(int64(event.Time), until)
+		d.start = min(int64(reader.Event().Time), until)
 		d.now = d.start
 	}
 	for ; isMore; isMore = reader.Next() {
 		if d.events++; d.events%eventsBetweenChecks == 0 && ctx.Err() != nil {
 			return
 		}
+		event := reader.Event()
 		if time := int64(event.Time); time > d.now {
 			if time > until {
 				d.stopAt(until)
@@ -116,6 +117,8 @@ func (d *decoder) follow(ctx context.Context, until int64) {
 			d.enter(event.Region)
 		case event.Kind == otf2.Leave:
 			d.leave(event.Region)
+		case event.Kind >= otf2.Send && event.Kind <= otf2.Irecv && d.call.isPlain:
+			d.communicate(event)
 		default:
 			d.handle(event)
 		}

@@ -1,6 +1,10 @@
 package mpi
 
-import "github.com/pathtune/pathtune/internal/flat"
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/flat"
+)
 
 // shortestWaitSeconds keeps chance from making a link: a call that waits for nobody takes a few microseconds,
 // and what happens elsewhere within them is no cause of its return.
@@ -11,6 +15,7 @@ type link struct {
 	call     uint32
 	from     point
 	evidence evidence
+	time     int64 // of the point, which is far away in memory
 }
 
 // evidence is what the measured times must show for a link to hold.
@@ -48,7 +53,7 @@ func (r *run) link(rank int32, call uint32, from point, evidence evidence) {
 		return
 	}
 	l := timeline.links.push()
-	l.call, l.from.rank, l.from.call, l.evidence = call, from.rank, from.call, evidence
+	l.call, l.from.rank, l.from.call, l.evidence, l.time = call, from.rank, from.call, evidence, time
 }
 
 // mayBeSkew reports whether a call returned so shortly before the given time, and after so long, that it still waited for it.
@@ -59,75 +64,76 @@ func (r *run) mayBeSkew(call step, time int64) bool {
 
 // holds judges a point at the given time, for a call that could have gone on at ready.
 func (r *run) holds(evidence evidence, ready, time, exit int64) bool {
-	return evidence < ifWaited || time-ready > r.ticks(shortestWaitSeconds) && (evidence == ifWaited || time-ready >= exit-time)
+	return evidence < ifWaited || time-ready > r.shortestWait && (evidence == ifWaited || time-ready >= exit-time)
 }
 
 // settleRank completes one rank's links and finds its residuals. Of other ranks it reads only entries and channels.
 func (r *run) settleRank(index int) {
 	rank := r.ranks[index]
-	links := <-r.spareLinks // the ranks take turns at a few lists, which stay in the cache
-	links.addAll(&rank.links)
-	rank.links = *links
+	room := <-r.spareRooms
+	room.links.addAll(&rank.links)
+	rank.links = room.links
 	r.linkMessages(index)
-	evidences := rank.groupLinksByCall()
-	*links, rank.links = paged[link]{pages: rank.links.pages}, paged[link]{}
-	r.spareLinks <- links
-	r.findResiduals(rank, evidences)
-	for _, thread := range rank.threads {
-		r.findResiduals(thread, thread.groupLinksByCall())
-		thread.links = paged[link]{}
+	room.links.pages = rank.links.pages
+	for _, t := range rank.withThreads() {
+		room.byCall = t.groupLinksByCall(room.byCall)
+		r.findResiduals(t, room.byCall)
+		t.links = paged[link]{}
 	}
+	room.links.truncate(0)
+	r.spareRooms <- room
+}
+
+// linkRoom is memory that the ranks take turns at.
+type linkRoom struct {
+	links  paged[link]
+	byCall []uint32
 }
 
 // findResiduals drops the links that do not hold, and replaces each call's exit with the time that the rest leave unexplained.
-func (r *run) findResiduals(rank *timeline, evidences []evidence) {
-	next, kept, nextRun := uint32(0), uint32(0), 0
-	for call := range rank.steps.size {
-		s, end := rank.steps.at(call), rank.linkEnd[call]
+func (r *run) findResiduals(rank *timeline, byCall []uint32) {
+	sources := flat.Large[point](len(byCall))[:0]
+	next, nextRun := uint32(0), 0
+	for call, end := range rank.linkEnd {
+		s := rank.steps.at(uint32(call))
 		ready := s.entry
-		for i := next; i < end; i++ {
-			if evidences[i] < ifWaited {
-				ready = max(ready, r.timeOf(rank.sources[i]))
+		for _, i := range byCall[next:end] {
+			if l := rank.links.at(i); l.evidence < ifWaited {
+				ready = max(ready, l.time)
 			}
 		}
 		latest := ready
-		for ; next < end; next++ {
-			from := rank.sources[next]
-			if evidences[next] >= ifWaited {
-				if !r.holds(evidences[next], ready, r.timeOf(from), s.exit) {
-					continue
-				}
-				latest = max(latest, r.timeOf(from))
+		for _, i := range byCall[next:end] {
+			if l := rank.links.at(i); r.holds(l.evidence, ready, l.time, s.exit) {
+				latest, sources = max(latest, l.time), append(sources, l.from)
 			}
-			rank.sources[kept] = from
-			kept++
 		}
-		if len(rank.pollRuns) > nextRun && rank.pollRuns[nextRun].call == call {
+		if len(rank.pollRuns) > nextRun && int(rank.pollRuns[nextRun].call) == call {
 			rank.judgePollRun(&rank.pollRuns[nextRun], latest > s.entry)
 			nextRun++
 		}
-		rank.linkEnd[call], s.exit = kept, max(0, s.exit-latest)
+		next, rank.linkEnd[call], s.exit = end, uint32(len(sources)), max(0, s.exit-latest)
 	}
-	rank.sources = rank.sources[:kept]
+	rank.sources = sources
 }
 
-// groupLinksByCall moves the links into sources and linkEnd by a counting sort, and returns the evidence for each.
-func (t *timeline) groupLinksByCall() []evidence {
-	t.linkEnd = flat.Large[uint32](int(t.steps.size))
+// groupLinksByCall orders the links' numbers by a counting sort, and sets linkEnd to match.
+func (t *timeline) groupLinksByCall(room []uint32) []uint32 {
+	ends := flat.Large[uint32](int(t.steps.size))
 	for i := range t.links.size {
-		t.linkEnd[t.links.at(i).call]++
+		ends[t.links.at(i).call]++
 	}
 	total := uint32(0)
-	for call, count := range t.linkEnd {
-		t.linkEnd[call] = total
+	for call, count := range ends {
+		ends[call] = total
 		total += count
 	}
-	t.sources = flat.Large[point](int(total))
-	evidences := make([]evidence, total)
+	byCall := slices.Grow(room[:0], int(total))[:total]
 	for i := range t.links.size {
-		l := t.links.at(i)
-		t.sources[t.linkEnd[l.call]], evidences[t.linkEnd[l.call]] = l.from, l.evidence
-		t.linkEnd[l.call]++
+		end := &ends[t.links.at(i).call]
+		byCall[*end] = i
+		*end++
 	}
-	return evidences
+	t.linkEnd = ends
+	return byCall
 }

@@ -3,6 +3,8 @@ package mpi
 import (
 	"cmp"
 	"maps"
+	"runtime"
+	"runtime/debug"
 	"slices"
 )
 
@@ -26,6 +28,9 @@ func (r *run) linkMessages(index int) {
 		}
 		for i := range both {
 			in, out := &both[i][0], &both[i][1]
+			if from, to := partOf(*in); parts > 1 && from < to {
+				r.fetchSenders(in, from, to)
+			}
 			for k, end := partOf(*in); k < end; k++ {
 				s, v := in.at(k)
 				r.linkReceive(self, in.sender, s, v)
@@ -36,6 +41,15 @@ func (r *run) linkMessages(index int) {
 			}
 		}
 	}
+}
+
+// fetchSenders brings the calls that sent some messages into the cache. A loop without branches waits for many loads at once.
+func (r *run) fetchSenders(p *pairing, from, to uint32) {
+	steps, sum := &r.ranks[p.sender].steps, int64(0)
+	for k := from; k < min(to, p.front); k++ {
+		sum += steps.at(min(p.sends.at(k).start, steps.size-1)).entry
+	}
+	runtime.KeepAlive(sum)
 }
 
 func sortedChannels(rank *timeline) []*channel {
@@ -99,7 +113,7 @@ func (t *timeline) dropCancelled() {
 			}
 		}
 		if c.hasCancelled {
-			c.sends.size = kept
+			c.sends.truncate(kept)
 		}
 	}
 }
@@ -127,5 +141,17 @@ func (r *run) linkSend(sender, receiver int32, s *send, v *receive) {
 	}
 	if v.done != v.posted { // likewise, the receiver may answer only from inside MPI
 		r.link(sender, s.done, point{receiver, v.done}, ifMainWait)
+	}
+}
+
+// releaseMessages hands their memory back before the graph takes its own, which would not fit into the gaps.
+func (r *run) releaseMessages() {
+	const worthIt = 100_000
+	messages := 0
+	for _, rank := range r.ranks {
+		messages, rank.channels = messages+rank.matched, nil
+	}
+	if r.spareRooms = nil; messages > worthIt {
+		debug.FreeOSMemory()
 	}
 }

@@ -11,33 +11,39 @@ const (
 	pageSize = 1 << pageBits
 )
 
-// paged is a list that grows without copying, so that its peak memory is its size. Setting size to 0 keeps its pages.
+// paged is a list that grows without copying, so that its peak memory is its size.
 type paged[T any] struct {
 	pages [][]T
+	open  []T // the page of the last value
 	size  uint32
+	room  uint32 // the size at which that page is full
 }
 
 // push returns a new last value, which may hold an old one.
 func (p *paged[T]) push() *T {
-	page, i := int(p.size>>pageBits), int(p.size&(pageSize-1))
-	if page == len(p.pages) || i == len(p.pages[page]) {
-		p.grow(page)
+	if p.size == p.room {
+		p.grow()
 	}
 	p.size++
-	return &p.pages[page][i]
+	return &p.open[(p.size-1)%pageSize]
 }
 
 // grow lets the first page grow by itself, since most lists of a trace with many ranks stay short.
-func (p *paged[T]) grow(page int) {
+func (p *paged[T]) grow() {
+	page := int(p.size >> pageBits)
 	switch {
-	case page > 0:
-		p.pages = append(p.pages, flat.Large[T](pageSize))
 	case p.pages == nil:
 		p.pages = [][]T{make([]T, 4)}
-	default:
-		p.pages[0] = append(make([]T, 0, 2*len(p.pages[0])), p.pages[0]...)[:2*len(p.pages[0])]
+	case page == len(p.pages):
+		p.pages = append(p.pages, flat.Large[T](pageSize))
+	case int(p.size) == len(p.pages[0]) && page == 0:
+		p.pages[0] = append(make([]T, 0, 2*p.size), p.pages[0]...)[:2*p.size]
 	}
+	p.open, p.room = p.pages[page], uint32(page*pageSize+len(p.pages[page]))
 }
+
+// truncate keeps the pages.
+func (p *paged[T]) truncate(size uint32) { p.size, p.room = size, size }
 
 func (p *paged[T]) at(i uint32) *T { return &p.pages[i>>pageBits][i&(pageSize-1)] }
 func (p *paged[T]) last() *T       { return p.at(p.size - 1) }

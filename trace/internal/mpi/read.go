@@ -35,6 +35,7 @@ type source struct {
 	catalog        *catalog
 	contexts       map[uint32]*callingContext
 	ticksPerSecond float64
+	shortestWait   int64
 	unit           string
 	isEZTrace      bool
 }
@@ -57,7 +58,7 @@ type run struct {
 	hubInputs  []point
 	faults     collectiveFaults
 	cycles     int // links dropped to break one
-	spareLinks chan *paged[link]
+	spareRooms chan *linkRoom
 }
 
 // Read reads the archive whose anchor is at path.
@@ -72,6 +73,7 @@ func Read(ctx context.Context, path string, options Options) (*ingest.Result, er
 	if s.ticksPerSecond == 0 {
 		s.ticksPerSecond, s.unit = 1, "ticks"
 	}
+	s.shortestWait = s.ticks(shortestWaitSeconds)
 	r, err := s.linkedRun(ctx, nil)
 	if err == nil && r.needsRepair() {
 		r, err = s.withRepairedClocks(ctx, r)
@@ -79,6 +81,7 @@ func Read(ctx context.Context, path string, options Options) (*ingest.Result, er
 	if err != nil {
 		return nil, err
 	}
+	r.releaseMessages()
 	result := &ingest.Result{Pinned: true, Unit: s.unit, Traffic: r.traffic}
 	if result.Graph, err = r.emit(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -105,9 +108,9 @@ func (s *source) linkedRun(ctx context.Context, corrections []correction) (*run,
 			r.linkThreads(rank.withThreads())
 		}
 	}
-	r.spareLinks = make(chan *paged[link], runtime.GOMAXPROCS(0))
-	for range cap(r.spareLinks) {
-		r.spareLinks <- &paged[link]{}
+	r.spareRooms = make(chan *linkRoom, runtime.GOMAXPROCS(0))
+	for range cap(r.spareRooms) {
+		r.spareRooms <- &linkRoom{}
 	}
 	return r, inParallel(ctx, r.processes, r.settleRank)
 }

@@ -60,7 +60,7 @@ type communication struct {
 	lastComm       *communicator
 	lastCollective collectiveKey
 	lastVolume     *volume
-	recent         [16]*channel // direct-mapped, in front of timeline.channels
+	recent         [32]recentChannel // direct-mapped, in front of timeline.channels
 	openProbes     []uint32
 	probesUsed     int
 	openUnrecorded []int // non-blocking collectives without records, by index into timeline.unrecorded
@@ -83,7 +83,8 @@ func (t *requestTable) put(id uint64, r request) {
 // take removes a request. Its kind is 0 if it is not known.
 func (t *requestTable) take(id uint64) (r request) {
 	if t.newest.kind != 0 && t.newestID == id {
-		r, t.newest = t.newest, request{}
+		r = t.newest
+		t.newest.kind = 0
 	} else {
 		r = t.older[id]
 	}
@@ -155,8 +156,22 @@ func (d *decoder) comm(id uint32) *communicator {
 	return d.lastComm
 }
 
+// recentChannel has a channel with its envelope as the records give it.
+type recentChannel struct {
+	*channel
+	peer, comm, tag uint32
+}
+
 // channel returns nil for a message that can have no other end.
 func (d *decoder) channel(e *otf2.Event) *channel {
+	recent := &d.recent[(e.Peer+5*e.Tag)%uint32(len(d.recent))]
+	if recent.channel == nil || recent.peer != e.Peer || recent.comm != e.Comm || recent.tag != e.Tag {
+		*recent = recentChannel{d.findChannel(e), e.Peer, e.Comm, e.Tag}
+	}
+	return recent.channel
+}
+
+func (d *decoder) findChannel(e *otf2.Event) *channel {
 	const procNull = otf2.RootIsCaller
 	key := channelKey{peer: d.comm(e.Comm).worldRank(d.rank, e.Peer), comm: e.Comm, tag: e.Tag}
 	if key.peer == noRank {
@@ -165,14 +180,10 @@ func (d *decoder) channel(e *otf2.Event) *channel {
 		}
 		return nil
 	}
-	recent := &d.recent[(uint32(key.peer)+5*key.tag)%uint32(len(d.recent))]
-	if *recent == nil || (*recent).key != key {
-		if d.channels[key] == nil {
-			d.channels[key] = &channel{key: key}
-		}
-		*recent = d.channels[key]
+	if d.channels[key] == nil {
+		d.channels[key] = &channel{key: key}
 	}
-	return *recent
+	return d.channels[key]
 }
 
 func (d *decoder) startSend(e *otf2.Event) {

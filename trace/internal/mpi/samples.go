@@ -86,8 +86,9 @@ func (d *decoder) learnHabits(ctx context.Context) {
 		return
 	}
 	defer reader.Close()
-	began, isInCall, e := int64(math.MinInt64), false, &reader.Event
+	began, isInCall := int64(math.MinInt64), false
 	for events := 0; reader.Next() && (events%eventsBetweenChecks != 0 || ctx.Err() == nil); events++ {
+		e := reader.Event()
 		if events == 0 {
 			began = int64(e.Time)
 		}
