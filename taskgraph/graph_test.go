@@ -119,3 +119,23 @@ func TestSweepAndSlackAgreeWithListingAllPaths(t *testing.T) {
 		}
 	}
 }
+
+func TestALongSearchGetsTheSameAnswersThroughout(t *testing.T) {
+	// Two processors run 10,000 jobs each: of 3 s in a, and of 2 s in b.
+	w, lists := jobs(0, 0), make([][]int, 2)
+	for i := range 20_000 {
+		lists[i%2] = append(lists[i%2], len(w.Jobs))
+		w.Jobs = append(w.Jobs, taskgraph.Job{ID: fmt.Sprint(i), Work: []taskgraph.Work{{Site: i % 2, Time: float64(3 - i%2)}}})
+	}
+	g, err := taskgraph.Compile(w, on(lists...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	sweeper := g.Types(taskgraph.ByFunction).NewSweeper()
+	for use := range 150 {
+		makespan, path := sweeper.Longest([]float64{0.5, 0})
+		if other := sweeper.Makespan([]float64{0.25, 0}); makespan != 20_000 || other != 22_500 || !slices.Equal(path.Times, []taskgraph.TypeTime{{Type: 1, Time: 20_000}}) {
+			t.Fatalf("use %d: makespans %v and %v, path %v", use, makespan, other, path)
+		}
+	}
+}

@@ -12,6 +12,7 @@ type Sweeper struct {
 	scale  []float64 // by key: the share of its time that is left
 	finish []float64 // by task
 	sums   []float64 // scratch by type, zero between uses
+	uses   int       // of Longest and Makespan
 }
 
 // NewSweeper returns a Sweeper that has not swept yet.
@@ -42,19 +43,6 @@ func (ts *Types) CriticalPath() Path {
 	return ts.pathOf(ts.g.unchanged())
 }
 
-func (ts *Types) pathOf(critical *flat.Critical) Path {
-	path, sums := Path{Delay: critical.Delay, Times: []TypeTime{}}, make([]float64, ts.Len())
-	for key, time := range critical.Times {
-		sums[ts.typeOf[key]] += time
-	}
-	for k, time := range sums {
-		if time > 0 {
-			path.Times = append(path.Times, TypeTime{Type: k, Time: time})
-		}
-	}
-	return path
-}
-
 // Sweep returns the makespan when the share improvement[k] is taken off the time of each type k.
 // A nil slice improves nothing.
 func (s *Sweeper) Sweep(improvement []float64) float64 {
@@ -80,15 +68,18 @@ func (s *Sweeper) Longest(improvement []float64) (makespan float64, path Path) {
 	if s.types.typeOf == nil {
 		return s.Sweep(improvement), s.CriticalPath()
 	}
-	s.setScale(improvement)
-	critical := flat.Longest(s.types.g.edges, s.types.g.work, s.scale)
+	edges, work, scale, isMerged := s.fastest(improvement)
+	critical := flat.Longest(edges, work, scale)
+	if isMerged {
+		return critical.Makespan, newPath(critical.Delay, critical.Times)
+	}
 	return critical.Makespan, s.types.pathOf(critical)
 }
 
 // Makespan is Longest without the path.
 func (s *Sweeper) Makespan(improvement []float64) float64 {
-	s.setScale(improvement)
-	return flat.Makespan(s.types.g.edges, s.types.work(), s.scale)
+	edges, work, scale, _ := s.fastest(improvement)
+	return flat.Makespan(edges, work, scale)
 }
 
 func (s *Sweeper) setScale(improvement []float64) {
@@ -139,32 +130,6 @@ func (s *Sweeper) Slack() []float64 {
 		}
 	}
 	return slack
-}
-
-// Path is a way from the source to the sink, with its original times.
-// At improvements x its length is Delay plus the sum of Time * (1 - x[Type]).
-type Path struct {
-	Delay float64
-	Times []TypeTime // in order of type, without zeros
-}
-
-// TypeTime is the time of one type.
-type TypeTime struct {
-	Type int
-	Time float64
-}
-
-// Length returns the path's length at the given improvements, which may be nil.
-func (p Path) Length(improvement []float64) float64 {
-	length := p.Delay
-	for _, part := range p.Times {
-		if improvement == nil {
-			length += part.Time
-		} else {
-			length += float64(part.Time * (1 - improvement[part.Type]))
-		}
-	}
-	return length
 }
 
 // CriticalTasks returns the tasks of a longest path, in order.

@@ -3,6 +3,7 @@ package taskgraph
 import (
 	"iter"
 	"strconv"
+	"sync"
 
 	"github.com/pathtune/pathtune/internal/flat"
 )
@@ -24,6 +25,7 @@ type Types struct {
 	total  []float64
 	keys   []uint32 // by work entry
 	typeOf []int32  // by key; nil if the keys are types already
+	merged func() mergedGraph
 }
 
 type typeOrigin struct {
@@ -35,6 +37,7 @@ type typeOrigin struct {
 // Types divides the graph's work.
 func (g *Graph) Types(by By) *Types {
 	ts := &Types{g: g}
+	ts.merged = sync.OnceValue(ts.merge)
 	switch by {
 	case BySegment:
 		ts.divideBySegment()
