@@ -3,6 +3,8 @@ package otf2
 import (
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -162,5 +164,24 @@ func TestEveryTruncationIsAnErrorWithAnOffset(t *testing.T) {
 			}
 		}
 		check(t, os.WriteFile(path, whole, 0o600))
+	}
+}
+
+func TestAHeldCorrectionIsTheInterpolatedOne(t *testing.T) {
+	for seed := range uint64(20) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		const span = 1 << 20 // a power of two, so that the slope is exact
+		from, to := random.Int64N(100)-50, random.Int64N(100)-50
+		var events []Event
+		for time := uint64(1000); len(events) < 3000; time += random.Uint64N(900) {
+			events = append(events, Event{Kind: Enter, Time: time})
+		}
+		got, err := readEvents(writeArchive(t, false, LocalDefinitions{Offsets: []ClockOffset{{Time: 0, Offset: from}, {Time: span, Offset: to}}}, events))
+		check(t, err)
+		for i, event := range events {
+			if want := int64(event.Time) + from + int64(math.RoundToEven(float64((to-from)*int64(event.Time))/span)); int64(got[i].Time) != want {
+				t.Fatalf("seed %d: time %d became %d, want %d", seed, event.Time, got[i].Time, want)
+			}
+		}
 	}
 }
