@@ -34,8 +34,6 @@ func (w wording) noun() string {
 		return "segment"
 	case w.by == taskgraph.ByTask:
 		return "task"
-	case w.run.Pinned && slices.ContainsFunc(w.run.Graph.Processors(), flat.IsThread):
-		return "each thread keeps its share of the work, which in a pool it would not; messages keep their partners, and MPI its speed"
 	case w.run.Pinned:
 		return "function"
 	}
@@ -98,6 +96,8 @@ func (w wording) assumption(model advisor.Model) string {
 	switch {
 	case model == advisor.Redispatched && w.run.Rules() == nil:
 		return "this is a task farm, whose master deals the same jobs in the same order to whichever worker asks first; MPI keeps its speed"
+	case w.run.Pinned && slices.ContainsFunc(w.run.Graph.Processors(), flat.IsThread):
+		return "each thread keeps its share of the work, which in a pool it would not; messages keep their partners, and MPI its speed"
 	case w.run.Pinned:
 		return "messages keep their partners, and MPI its speed"
 	case model == advisor.Redispatched && len(w.run.Rules().Pools) > 1:
