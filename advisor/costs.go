@@ -123,3 +123,9 @@ func perType(types *taskgraph.Types, by taskgraph.By, valueOf func(part string, 
 	}
 	return values
 }
+
+// LimitsByType is for this module. It returns the most that can come off each type.
+func LimitsByType(run *trace.Run, types *taskgraph.Types, options Options) ([]float64, error) {
+	c, _, err := resolveCosts(run, types, options)
+	return c.limit, err
+}

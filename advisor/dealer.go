@@ -80,3 +80,11 @@ func asFunctions(types *taskgraph.Types) (calls taskgraph.CallTree) {
 	}
 	return calls
 }
+
+// Relaxed is for this module. It returns types, numbered as the given ones, of a graph that no order of the run can beat.
+func Relaxed(run *trace.Run, types *taskgraph.Types) *taskgraph.Types {
+	if e := engineOf(run, types); e != nil {
+		return e.relaxed(slices.Repeat([]float64{1}, types.Len()))
+	}
+	return types
+}

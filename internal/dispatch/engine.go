@@ -1,4 +1,7 @@
-// Package dispatch models a workflow engine, which hands out each ready job as soon as there is room for it.
+// Package dispatch models who hands out work: a workflow's engine, which starts each ready job as soon as there is room for it,
+// and a task farm's master.
+//
+// The report's sliders repeat both in internal/page/web, and a test holds the two together.
 package dispatch
 
 import (
