@@ -18,7 +18,13 @@ import (
 )
 
 func benchCommand() *cobra.Command {
-	return groupCommand("bench SUITE", "Run a benchmark suite", benchAccuracyCommand(), benchAdviceCommand(), benchSchedulersCommand(), benchOptSchedCommand(), benchMergeCommand(), benchEMTSCommand(), benchFilesCommand(), benchPlacementCommand())
+	suites := []*cobra.Command{
+		benchAccuracyCommand(), benchAdviceCommand(), benchSchedulersCommand(), benchOptSchedCommand(), benchMergeCommand(), benchEMTSCommand(), benchFilesCommand(), benchPlacementCommand(),
+	}
+	for _, suite := range suites {
+		addResultFile(suite)
+	}
+	return groupCommand("bench SUITE", "Run a benchmark suite", suites...)
 }
 
 // addCharts adds --charts, and returns what draws them.

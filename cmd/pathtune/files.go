@@ -63,9 +63,13 @@ func checkGraphOutput(path string, inputs ...string) error {
 	return checkOutput(path, inputs...)
 }
 
+// checkOutput refuses before the work what would fail after it.
 func checkOutput(path string, inputs ...string) error {
 	if slices.ContainsFunc(inputs, func(input string) bool { return isSameFile(path, input) }) {
 		return errors.New("the output would replace an input")
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return inputError{&os.PathError{Op: "create", Path: path, Err: errors.Unwrap(err)}}
 	}
 	return nil
 }

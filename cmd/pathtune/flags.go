@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -78,15 +77,6 @@ func addShare(cmd *cobra.Command, target *float64, name, preset, usage string) {
 
 func addBy(cmd *cobra.Command, target *taskgraph.By) {
 	addWord(cmd, target, "by", "what one code change speeds up", word("function", taskgraph.ByFunction), word("segment", taskgraph.BySegment), word("task", taskgraph.ByTask))
-}
-
-// addOutput adds --format, and returns what gives the output once the command runs.
-func addOutput(cmd *cobra.Command) func() report.Output {
-	var format report.Format
-	addWord(cmd, &format, "format", "how to write the result", word("text", report.Text), word("json", report.JSON), word("csv", report.CSV), word("markdown", report.Markdown))
-	return func() report.Output {
-		return report.Output{Results: cmd.OutOrStdout(), Notes: cmd.ErrOrStderr(), Format: format}
-	}
 }
 
 // parseCountOrAll gives 0 for "all".

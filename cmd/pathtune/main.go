@@ -11,9 +11,8 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/spf13/cobra"
-
-	"github.com/pathtune/pathtune/internal/report"
 )
 
 const (
@@ -38,7 +37,7 @@ by how much, and what the whole run will gain.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(recordCommand(), adviseCommand(), verifyCommand(), whatifCommand(), pathCommand(), curveCommand(), balanceCommand(), scheduleCommand(), fitCommand(), inspectCommand(), exportCommand(),
+	root.AddCommand(recordCommand(), adviseCommand(), reportCommand(), verifyCommand(), whatifCommand(), pathCommand(), curveCommand(), balanceCommand(), scheduleCommand(), fitCommand(), inspectCommand(), exportCommand(),
 		generateCommand(), benchCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -50,16 +49,16 @@ by how much, and what the whole run will gain.`,
 	}
 	if status, ok := errors.AsType[statusError](err); ok {
 		if status.cause != nil {
-			fmt.Fprintf(stderr, "pathtune: %s\n", report.Printable(describe(status.cause)))
+			fmt.Fprintf(stderr, "pathtune: %s\n", printable.Text(describe(status.cause)))
 		}
 		return status.status
 	}
 	if errors.As(err, &inputError{}) {
-		fmt.Fprintf(stderr, "pathtune: %s\n", report.Printable(describe(err)))
+		fmt.Fprintf(stderr, "pathtune: %s\n", printable.Text(describe(err)))
 		return exitBadInput
 	}
 	message := strings.NewReplacer("\n\n", "; ", "?\n\t", ": ", "\n\t", ", ", "Did you mean this", "did you mean").Replace(strings.TrimSpace(err.Error()))
-	fmt.Fprintf(stderr, "pathtune: %s (see '%s --help')\n", report.Printable(message), command.CommandPath())
+	fmt.Fprintf(stderr, "pathtune: %s (see '%s --help')\n", printable.Text(message), command.CommandPath())
 	return exitWrongCall
 }
 

@@ -1,21 +1,19 @@
 package main
 
 import (
-	"os"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 )
 
 // startProgress shows a bar on a terminal, once the work has taken long enough to wonder.
 // It returns what to tell of each step, which is nil if there is no terminal, and what clears the bar.
 func startProgress(cmd *cobra.Command, what string, inBytes bool) (add func(steps int, total int64), finish func()) {
 	const patience, redraw = 200 * time.Millisecond, 100 * time.Millisecond
-	terminal, ok := cmd.ErrOrStderr().(*os.File)
-	if !ok || !term.IsTerminal(int(terminal.Fd())) {
+	terminal := cmd.ErrOrStderr()
+	if !isTerminal(terminal) {
 		return nil, func() {}
 	}
 	var mutex sync.Mutex

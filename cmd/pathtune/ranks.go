@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/ranks"
-	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
@@ -69,13 +68,15 @@ func firstGiven(cmd *cobra.Command, names ...string) string {
 // check refuses the flags that do not apply, and takes those that are shared with EMTS.
 func (f *rankFlags) check(algorithm string, inputs []string, platforms int) error {
 	isGiven := f.cmd.Flags().Changed
-	foreign := firstGiven(f.cmd, append([]string{"output", "stage", "mu", "lambda", "shrink", "sigma-shrink", "sigma-grow", "delta"}, modelFlagNames...)...)
+	foreign := firstGiven(f.cmd, append([]string{"stage", "mu", "lambda", "shrink", "sigma-shrink", "sigma-grow", "delta"}, modelFlagNames...)...)
 	genetic := firstGiven(f.cmd, append([]string{"generations", "mutation"}, geneticFlagNames...)...)
 	switch {
 	case !slices.Contains(ranks.Algorithms, algorithm):
 		return fmt.Errorf("ranks are placed by one of %v, and not by %s", ranks.Algorithms, algorithm)
 	case platforms != 1:
 		return errors.New("placing ranks needs one cluster, from --platform")
+	case isGiven("output") && !isPage(f.cmd.Flag("output").Value.String()):
+		return errors.New("for placing ranks, -o writes only a page, whose name ends in .html; --rankfile writes the placement")
 	case foreign != "":
 		return fmt.Errorf("%s is not for placing ranks", foreign)
 	case genetic != "" && algorithm != "genetic" && algorithm != "best":
@@ -146,8 +147,8 @@ func (f *rankFlags) setUp(platform sched.Platform, runs []*trace.Run) (err error
 	return p.Check()
 }
 
-// place searches, writes the files that were asked for, and reports.
-func (f *rankFlags) place(out report.Output, startSearch func() (context.Context, context.CancelFunc), algorithm string, seed uint64, runs []*trace.Run) error {
+// place searches, and writes the files that were asked for.
+func (f *rankFlags) place(startSearch func() (context.Context, context.CancelFunc), algorithm string, seed uint64, runs []*trace.Run) (*ranks.Advice, error) {
 	p := &f.problem
 	ctx, stop := startSearch()
 	placement := p.Search(ctx, f.genetic, seed, algorithm)
@@ -157,7 +158,7 @@ func (f *rankFlags) place(out report.Output, startSearch func() (context.Context
 	defer stop()
 	advice := p.Advise(ctx, runs, placement)
 	if p.Exclusive && advice.After.Excess > 0 {
-		return inputError{errors.New("no placement was found that gives each rank a processor and does any work; the migrations may take longer than the horizon")}
+		return nil, errors.New("no placement was found that gives each rank a processor and does any work; the migrations may take longer than the horizon")
 	}
 	if wasStopped {
 		advice.Warnings = append(advice.Warnings, trace.Warning{Code: "search_stopped", Count: 1, Message: "the search was stopped; this is the best placement found until then"})
@@ -168,9 +169,9 @@ func (f *rankFlags) place(out report.Output, startSearch func() (context.Context
 				continue
 			}
 			if err := writeFile(f.cmd, f.pathOf(path, i), func(w io.Writer) error { return write(w, placement, i) }); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return report.Ranks(out, algorithm, runs[0].Unit, advice)
+	return advice, nil
 }

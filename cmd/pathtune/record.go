@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/record"
-	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/units"
 )
 
@@ -66,9 +66,9 @@ func finishRecording(cmd *cobra.Command, folder string) error {
 	archives, err := record.Finish(folder)
 	for _, archive := range archives {
 		for _, doubt := range archive.Doubts {
-			cmd.PrintErrln("pathtune: warning:", report.Printable(doubt))
+			cmd.PrintErrln("pathtune: warning:", printable.Text(doubt))
 		}
-		cmd.PrintErrf("pathtune: recorded %s; next: pathtune advise %s\n", units.Count(archive.Ranks, "rank"), report.Printable(archive.Folder))
+		cmd.PrintErrf("pathtune: recorded %s; next: pathtune advise %s\n", units.Count(archive.Ranks, "rank"), printable.Text(archive.Folder))
 	}
 	return err
 }

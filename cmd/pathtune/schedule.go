@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ MPI traces, one for each program, have their ranks placed on the nodes of --plat
 
 ` + algorithmHelp() + "\n  For ranks: " + strings.Join(ranks.Algorithms[1:], ", "),
 		Example: `  pathtune schedule testdata/pipeline.dot --processors 2 --algorithm exact
-  pathtune schedule testdata/pipeline.dot --processors 1,2,4,8
+  pathtune schedule testdata/pipeline.dot --processors 1,2,4,8 -o gantt.html
   pathtune schedule testdata/strassen.json --platform grelon --algorithm emts10 --model model2
   pathtune schedule testdata/sweep.json --algorithm duration+readiness
   pathtune schedule testdata/climate testdata/tachyon --platform testdata/cluster-v1.json --rankfile ranks`,
@@ -48,13 +49,13 @@ MPI traces, one for each program, have their ranks placed on the nodes of --plat
 	s.platform = addPlatform(cmd, "schedule on this many equal processors; a list such as 2,4,8 compares them")
 	addAlgorithm(cmd, &s.algorithm, flagSpec{"algorithm", "NAME", sched.Algorithms()[0], "how to schedule"}, ranks.Algorithms[1:]...)
 	s.models, s.evolutionFor, s.ranks = addModels(cmd), addEvolution(cmd), addRankFlags(cmd)
-	cmd.Flags().StringVarP(&s.path, "output", "o", "", "write the scheduled graph to this `FILE`, as JSON or by its name as .dot")
+	cmd.Flags().StringVarP(&s.path, "output", "o", "", "write the scheduled graph to this `FILE` as JSON, or by its name as .dot, or a page with its Gantt chart as .html")
 	cmd.RunE = func(_ *cobra.Command, inputs []string) error { return s.run(inputs) }
 	return cmd
 }
 
 func (s *scheduling) run(inputs []string) error {
-	if err := checkGraphOutput(s.path, inputs[0], s.platform.path, s.models.path); err != nil {
+	if err := checkGraphOutput(s.path, slices.Concat(inputs, []string{s.platform.path, s.models.path})...); err != nil {
 		return err
 	}
 	platforms, err := s.platform.platforms()
@@ -100,7 +101,11 @@ func (s *scheduling) placeRanks(inputs []string, runs []*trace.Run, platforms []
 	if err := s.ranks.setUp(s.platform.suited(platforms[0], runs[0]), runs); err != nil {
 		return asInputError(err)
 	}
-	return asInputError(s.ranks.place(s.output(), s.startSearch, s.algorithm, s.platform.seed, runs))
+	advice, err := s.ranks.place(s.startSearch, s.algorithm, s.platform.seed, runs)
+	if err != nil {
+		return inputError{err}
+	}
+	return s.write(func(out report.Output) error { return report.Ranks(out, s.algorithm, runs[0].Unit, advice) })
 }
 
 func (s *scheduling) scheduleTasks(run *trace.Run, platforms []sched.Platform) error {
@@ -116,7 +121,6 @@ func (s *scheduling) scheduleTasks(run *trace.Run, platforms []sched.Platform) e
 	}
 	var all []report.Scheduled
 	var stopped []trace.Warning
-	placed := map[*sched.Schedule]*trace.Run{}
 	for _, platform := range platforms {
 		platform = s.platform.suited(platform, run)
 		ctx, stop := s.startSearch()
@@ -127,11 +131,29 @@ func (s *scheduling) scheduleTasks(run *trace.Run, platforms []sched.Platform) e
 		if stop(); err != nil {
 			return aboutInput(s.cmd, err)
 		}
-		all, placed[schedule] = append(all, report.Scheduled{Schedule: schedule, Platform: platform}), next
+		all = append(all, report.Scheduled{Schedule: schedule, Platform: platform, Placed: next})
 	}
-	chosen := placed[report.Enough(all).Schedule]
-	if err := writeGraph(s.cmd, s.path, chosen); err != nil {
-		return err
+	chosen := report.Enough(all).Placed
+	if !isPage(s.path) {
+		if err := writeGraph(s.cmd, s.path, chosen); err != nil {
+			return err
+		}
 	}
-	return asInputError(report.Schedules(s.output(), run, s.algorithm, all, slices.Concat(chosen.Warnings, stopped)))
+	return s.write(func(out report.Output) error {
+		return report.Schedules(out, run, s.algorithm, all, slices.Concat(chosen.Warnings, stopped))
+	})
+}
+
+// write gives the result to standard output, and before that to the page of -o if there is one.
+func (s *scheduling) write(result func(report.Output) error) error {
+	if isPage(s.path) {
+		if err := writeFile(s.cmd, s.path, func(w io.Writer) error {
+			out := s.output()
+			out.Results, out.Notes, out.Format = w, io.Discard, report.HTML
+			return result(out)
+		}); err != nil {
+			return inputError{err}
+		}
+	}
+	return asInputError(result(s.output()))
 }

@@ -29,6 +29,12 @@ func (b accuracyBench) json() accuracyBench { return b }
 
 func (b accuracyBench) document() *document {
 	d := &document{}
+	var chart bench.Table
+	for _, r := range b.Reruns {
+		row := r.Program + ": " + r.Faster
+		chart.Cells = append(chart.Cells, bench.Cell{Row: row, Column: "Predicted gain", Mean: r.Predicted, IsShare: true}, bench.Cell{Row: row, Column: "Measured gain", Mean: r.Measured, IsShare: true})
+	}
+	d.illustrateTable(chart)
 	d.showAll([]string{"Program", "Names from", "Taken off", "Unmatched", "Predicted", "Measured", "Error, points"}, 3, len(b.Reruns), func(i int) []string {
 		r, names := b.Reruns[i], "hooks"
 		if r.IsSampled {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -37,6 +38,13 @@ func (a advice) document() *document {
 	d := a.begin()
 	a.sayLimits(d)
 	a.sayLink(d)
+	a.showPlan(d)
+	a.sayEvidence(d)
+	d.say("%s", a.assumed())
+	return d
+}
+
+func (a advice) showPlan(d *document) {
 	if a.Runs != nil {
 		d.say("All times are means over %s.", units.Count(len(a.Runs), "run"))
 	}
@@ -74,7 +82,9 @@ func (a advice) document() *document {
 		d.say("%s", remark)
 	}
 	a.sayMoldable(d)
-	a.sayEvidence(d)
+}
+
+func (a advice) assumed() string {
 	limits, model := "", "any task can run on any processor"
 	if a.Loop == nil {
 		model = a.assumption(a.Model)
@@ -82,8 +92,7 @@ func (a advice) document() *document {
 	if len(a.options.Limits)+len(a.run.Limits) > 0 {
 		limits = " without a limit of its own"
 	}
-	d.say("Assumed: at most %s can come off a %s%s, evenly wherever it runs; %s.", units.Percent(a.options.MaxImprovement), a.noun(), limits, model)
-	return d
+	return fmt.Sprintf("Assumed: at most %s can come off a %s%s, evenly wherever it runs; %s.", units.Percent(a.options.MaxImprovement), a.noun(), limits, model)
 }
 
 func (a advice) missedGoal() string {
@@ -189,7 +198,7 @@ func (a advice) showRecommendations(d *document) {
 	var enough []string
 	for _, r := range a.Recommendations {
 		if r.Improvement < r.Limit {
-			enough = append(enough, shorten(r.Type))
+			enough = append(enough, printable.Short(r.Type))
 		}
 	}
 	note := "Each is at its limit."
@@ -223,7 +232,7 @@ func (a advice) idleLeaders() string {
 		case leader.Critical > 0:
 			why = "little of it is on the critical path"
 		}
-		sentences = append(sentences, fmt.Sprintf("%s, %s in the profile (%s), gains nothing alone: %s.", shorten(leader.Type), ordinals[i], units.Percent(share), why))
+		sentences = append(sentences, fmt.Sprintf("%s, %s in the profile (%s), gains nothing alone: %s.", printable.Short(leader.Type), ordinals[i], units.Percent(share), why))
 	}
 	return strings.Join(sentences, " ")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -33,7 +34,7 @@ func (w wording) balanceRemark(b *advisor.Balance) string {
 	var gains []string
 	for i := 0; b != nil && i < len(b.Functions) && b.Functions[i].Gain >= negligibleGain; i++ {
 		f := b.Functions[i]
-		gains = append(gains, fmt.Sprintf("%s (heaviest on %s) gains %s", shorten(f.Function.Name), f.Heaviest, units.Percent(f.Gain)))
+		gains = append(gains, fmt.Sprintf("%s (heaviest on %s) gains %s", printable.Short(f.Function.Name), f.Heaviest, units.Percent(f.Gain)))
 	}
 	if gains == nil {
 		return ""
@@ -62,7 +63,7 @@ func (b balance) document() *document {
 	if len(b.Serial) > 0 {
 		d.say("These run on one processor only, so they must be tuned or made parallel: %s.", someOf(len(b.Serial), func(i int) string {
 			f := b.Serial[i]
-			return fmt.Sprintf("%s on %s (%s of the critical path)", shorten(f.Function.Name), f.Heaviest, percentOf(f.Critical, b.Makespan))
+			return fmt.Sprintf("%s on %s (%s of the critical path)", printable.Short(f.Function.Name), f.Heaviest, percentOf(f.Critical, b.Makespan))
 		}))
 	}
 	if len(b.Processors) > 0 {

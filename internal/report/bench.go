@@ -30,6 +30,11 @@ func (b adviceBench) document() *document {
 		return d
 	}
 	d.say("The share of the optimal gain that %s reach, with %s off each, by how they are chosen:", units.Count(b.Top, "type"), units.Percent(b.MaxImprovement))
+	var chart bench.Table
+	for _, s := range b.Scores {
+		chart.Cells = append(chart.Cells, bench.Cell{Row: s.Family, Column: s.Strategy, Mean: s.Mean, Margin: s.Margin, IsShare: true})
+	}
+	d.illustrateTable(chart)
 	d.showAll([]string{"Graphs", "Choice", "Count", "Mean share", "Worst", "Optimal in"}, 2, len(b.Scores), func(i int) []string {
 		s := b.Scores[i]
 		return []string{

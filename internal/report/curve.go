@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -72,7 +73,7 @@ func (c curve) document() *document {
 	d, points := c.begin(), c.mainPoints()
 	most := gainOf(c.Makespan, points[len(points)-1].Predicted)
 	if most <= 0 {
-		d.say("%s gains nothing alone, however much comes off: another path is at least as long.", shorten(c.Type))
+		d.say("%s gains nothing alone, however much comes off: another path is at least as long.", printable.Short(c.Type))
 		return d
 	}
 	takeover := "No other path takes over."
@@ -82,7 +83,7 @@ func (c curve) document() *document {
 	if last := c.Points[len(c.Points)-2]; last.Predicted-points[len(points)-1].Predicted <= 1e-9*c.Makespan {
 		takeover += fmt.Sprintf(" Beyond %s nothing more is gained.", units.Percent(last.Improvement))
 	}
-	d.say("Tuning %s alone gains at most %s of the run's %s. %s", shorten(c.Type), units.Percent(most), c.time(c.Makespan), takeover)
+	d.say("Tuning %s alone gains at most %s of the run's %s. %s", printable.Short(c.Type), units.Percent(most), c.time(c.Makespan), takeover)
 	d.show([]string{"Take off", "Gain", "Run time", "The next path has more of", ""}, 5, len(points), func(i int) []string {
 		gain := gainOf(c.Makespan, points[i].Predicted)
 		return []string{units.Percent(points[i].Improvement), units.Percent(gain), c.time(points[i].Predicted), points[i].Takeover, bar(gain, most)}
@@ -99,7 +100,7 @@ func (c curve) document() *document {
 func (c curve) samples() *document {
 	d := c.begin()
 	most := gainOf(c.Makespan, slices.MinFunc(c.Points, func(a, b advisor.CurvePoint) int { return cmp.Compare(a.Predicted, b.Predicted) }).Predicted)
-	d.say("Tuning %s alone gains at most %s of the run's %s.", shorten(c.Type), units.Percent(most), c.time(c.Makespan))
+	d.say("Tuning %s alone gains at most %s of the run's %s.", printable.Short(c.Type), units.Percent(most), c.time(c.Makespan))
 	d.show([]string{"Take off", "Gain", "Run time", ""}, 4, len(c.Points), func(i int) []string {
 		gain := gainOf(c.Makespan, c.Points[i].Predicted)
 		return []string{units.Percent(c.Points[i].Improvement), units.Percent(gain), c.time(c.Points[i].Predicted), bar(gain, most)}

@@ -5,33 +5,34 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
+	"github.com/pathtune/pathtune/internal/page"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 )
 
 const (
 	lineWidth    = 100
-	longestName  = 60
 	longestTable = 30
 )
 
-// document is a result for people: paragraphs and tables, written as plain text or as Markdown.
+// document is a result for people: paragraphs and tables, written as plain text, as Markdown or as a page.
 type document struct {
 	blocks []block
 }
 
 type block struct {
 	paragraph string
+	isTitle   bool
 	table     *table
-	drawing   string
+	drawing   string            // not on a page
+	figure    func() page.Block // only on a page
 }
 
 type table struct {
@@ -42,6 +43,11 @@ type table struct {
 
 func (d *document) say(format string, args ...any) {
 	d.blocks = append(d.blocks, block{paragraph: fmt.Sprintf(format, args...)})
+}
+
+// title is a paragraph that a page makes a heading.
+func (d *document) title(text string) {
+	d.blocks = append(d.blocks, block{paragraph: text, isTitle: true})
 }
 
 // draw adds lines that must stay as they are.
@@ -73,7 +79,7 @@ func (d *document) showAll(header []string, textColumns, count int, row func(i i
 
 func (d *document) write(w io.Writer, markdown bool) error {
 	var out bytes.Buffer
-	for i, b := range d.blocks {
+	for i, b := range slices.DeleteFunc(d.blocks, func(b block) bool { return b.figure != nil }) {
 		if i > 0 {
 			out.WriteString("\n")
 		}
@@ -85,7 +91,7 @@ func (d *document) write(w io.Writer, markdown bool) error {
 		case b.table == nil && markdown:
 			out.WriteString(markdownText(b.paragraph) + "\n")
 		case b.table == nil:
-			out.WriteString(wrap(Printable(b.paragraph)))
+			out.WriteString(wrap(printable.Text(b.paragraph)))
 		default:
 			if err := b.table.write(&out, markdown); err != nil {
 				return err
@@ -101,7 +107,7 @@ func (t *table) write(out *bytes.Buffer, markdown bool) error {
 	copy(alignment, slices.Repeat([]tw.Align{tw.AlignLeft}, t.textColumns))
 	options := []tablewriter.Option{tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithAlignment(alignment),
 		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone)}
-	clean := func(cell string) string { return shorten(Printable(cell)) }
+	clean := func(cell string) string { return printable.Short(printable.Text(cell)) }
 	if markdown {
 		options, clean = append(options, tablewriter.WithRenderer(renderer.NewMarkdown())), markdownText
 	} else {
@@ -127,33 +133,10 @@ func (t *table) write(out *bytes.Buffer, markdown bool) error {
 	return err
 }
 
-// Printable spells out the characters that a terminal would obey instead of showing.
-func Printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
 var markdownMarks = strings.NewReplacer(`\`, `\\`, "`", "\\`", `*`, `\*`, `_`, `\_`, `[`, `\[`, `]`, `\]`, `|`, `\|`,
 	`~`, `\~`, `$`, `\$`, `#`, `\#`, `<`, `&lt;`, `>`, `&gt;`, `&`, `&amp;`)
 
-func markdownText(text string) string { return markdownMarks.Replace(Printable(text)) }
-
-// shorten cuts the middle out of a long name or path, whose two ends tell most.
-func shorten(text string) string {
-	runes := []rune(text)
-	if len(runes) <= longestName {
-		return text
-	}
-	const tail = longestName / 3
-	return string(runes[:longestName-tail-1]) + "…" + string(runes[len(runes)-tail:])
-}
+func markdownText(text string) string { return markdownMarks.Replace(printable.Text(text)) }
 
 func wrap(paragraph string) string {
 	var out strings.Builder

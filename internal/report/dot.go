@@ -6,13 +6,14 @@ import (
 	"io"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
 var dotMarks = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
-func dotText(text string) string { return `"` + dotMarks.Replace(Printable(text)) + `"` }
+func dotText(text string) string { return `"` + dotMarks.Replace(printable.Text(text)) + `"` }
 
 // DOT writes a run for Graphviz, with its critical path in red. Where that follows a processor's order, it gets a dashed edge.
 func DOT(w io.Writer, run *trace.Run) error {
@@ -30,7 +31,8 @@ func DOT(w io.Writer, run *trace.Run) error {
 	fmt.Fprintf(out, "digraph pathtune {\n  graph [\"Number of processors\"=%d];\n", len(g.Processors()))
 	for t := range g.Tasks() {
 		id, duration := g.ID(t), sweeper.Duration(t)
-		label := strings.TrimSuffix(dotText(id), `"`) + `\n` + wording{run: run}.time(duration) + `"`
+		// Graphviz reads entities in a label.
+		label := strings.TrimSuffix(dotText(strings.ReplaceAll(id, "&", "&amp;")), `"`) + `\n` + wording{run: run}.time(duration) + `"`
 		fmt.Fprintf(out, `  %s [label=%s, Weight="%v"`, dotText(id), label, duration)
 		if name := soleFunction(g, t); name != "" && name != id {
 			fmt.Fprintf(out, ", Type=%s", dotText(name))

@@ -79,6 +79,13 @@ func (b filesBench) document() *document {
 	d := &document{}
 	d.say("%s. Performance is the makespan against the best of all heuristics on each, and cost the time against the fastest. ± is the standard deviation.",
 		units.Count(b.Instances, "instance"))
+	chart := bench.Table{IsRatio: true}
+	for _, s := range b.Scores {
+		if s.PaperPerformance != nil {
+			chart.Cells = append(chart.Cells, bench.Cell{Row: s.Heuristic, Column: "Performance", Mean: s.Performance, Paper: s.PaperPerformance})
+		}
+	}
+	d.illustrateTable(chart)
 	d.showAll([]string{"Heuristic", "Performance", "Paper", "Cost", "Paper"}, 1, len(b.Scores), func(i int) []string {
 		s := b.Scores[i]
 		row := []string{s.Heuristic, fmt.Sprintf("%.3f ± %.3f", s.Performance, s.PerformanceDeviation), "", fmt.Sprintf("%.1f ± %.1f", s.Cost, s.CostDeviation), ""}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 )
 
@@ -22,7 +23,7 @@ func ScorePFilter(w io.Writer, functions []advisor.ShortFunction) error {
 	for _, short := range functions {
 		f := short.Function
 		name := strings.TrimSuffix(f.Name, fmt.Sprintf(" (%s:%d)", path.Base(f.File), f.Line)) // the place is our own addition
-		fmt.Fprintf(&out, "  # %d calls of %s\n  EXCLUDE %s\n", short.Visits, units.Time(short.PerVisit, "s"), filterMarks.ReplaceAllString(Printable(name), `\$0`))
+		fmt.Fprintf(&out, "  # %d calls of %s\n  EXCLUDE %s\n", short.Visits, units.Time(short.PerVisit, "s"), filterMarks.ReplaceAllString(printable.Text(name), `\$0`))
 	}
 	out.WriteString("SCOREP_REGION_NAMES_END\n")
 	_, err := io.WriteString(w, out.String())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 )
 
@@ -20,7 +21,7 @@ func (w wording) networkRemark(n *advisor.Network) string {
 		text += ": " + someOf(len(n.Calls), func(i int) string {
 			call := n.Calls[i]
 			if call.Caller != "" {
-				call.Name += " in " + shorten(call.Caller)
+				call.Name += " in " + printable.Short(call.Caller)
 			}
 			return fmt.Sprintf("%s (%s)", call.Name, percentOf(call.Critical, n.Of))
 		})

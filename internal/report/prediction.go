@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -24,7 +25,7 @@ func (p prediction) document() *document {
 	d := p.begin()
 	var changes []string
 	for _, improvement := range p.scenario.Improvements {
-		changes = append(changes, fmt.Sprintf("%s off the time of %s", units.Percent(improvement.Share), shorten(improvement.Type)))
+		changes = append(changes, fmt.Sprintf("%s off the time of %s", units.Percent(improvement.Share), printable.Short(improvement.Type)))
 	}
 	if p.scenario.Network > 0 {
 		changes = append(changes, units.Percent(p.scenario.Network)+" off the time of communication")
@@ -34,7 +35,7 @@ func (p prediction) document() *document {
 		opening = fmt.Sprintf("Balance %s. ", joinWithAnd(p.scenario.Balance))
 	}
 	for _, move := range p.scenario.Moves {
-		opening += fmt.Sprintf("Move %s to %s. ", shorten(move.Task), move.Processor)
+		opening += fmt.Sprintf("Move %s to %s. ", printable.Short(move.Task), move.Processor)
 	}
 	if len(changes) > 0 {
 		opening += fmt.Sprintf("Take %s. ", joinWithAnd(changes))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/bench"
+	"github.com/pathtune/pathtune/internal/page"
 	"github.com/pathtune/pathtune/internal/ranks"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
@@ -27,14 +28,9 @@ var limitWords = map[ranks.Limit]string{
 }
 
 func (p placedRanks) document() *document {
-	d, against := &document{}, "filling the nodes in order, as mpirun does"
+	d, against := begin(p.Warnings), "filling the nodes in order, as mpirun does"
 	if p.Current != nil {
 		against = "the current placement"
-	}
-	for _, warning := range p.Warnings {
-		if warning.Code == trace.Unreliable {
-			d.say("These figures are unreliable: %s.", warning.Message)
-		}
 	}
 	second := "The replay was interrupted."
 	if gain, ok := p.ReplayedGain(); ok {
@@ -51,6 +47,7 @@ func (p placedRanks) document() *document {
 		}
 		return []string{p.Programs[i].Name, fmt.Sprintf("rank %d: %s", after.Rank, limitWords[after.Limit]), change(p.Before.Programs[i].Time, after.Time), replayed}
 	})
+	d.illustrate(p.timeBars)
 	p.showNodes(d)
 	if moved := p.migrations(); p.Current != nil && p.MigrationCost > 0 {
 		d.say("That is %s of %s each, which the gain over %s allows for.", units.Count(moved, "migration"), units.Time(p.MigrationCost, p.unit), units.Time(p.Horizon, p.unit))
@@ -59,6 +56,18 @@ func (p placedRanks) document() *document {
 	}
 	d.say("Assumed: the recorded times are those at speed 1, and the programs run side by side for good. The search proves nothing.")
 	return d
+}
+
+func (p placedRanks) timeBars() page.Block {
+	bars := &page.Bars{Title: "Each program's time in the model", Keys: []page.Key{{Name: "Before", Colour: page.OtherCode}, {Name: "After"}}}
+	for i, program := range p.Programs {
+		row := page.BarRow{Label: program.Name}
+		for j, time := range []float64{p.Before.Programs[i].Time, p.After.Programs[i].Time} {
+			row.Bars = append(row.Bars, page.Bar{Key: bars.Keys[j], Value: time, Text: units.Time(time, p.unit)})
+		}
+		bars.Rows = append(bars.Rows, row)
+	}
+	return page.Block{Bars: bars}
 }
 
 func (p placedRanks) migrations() (count int) {

@@ -1,14 +1,16 @@
-// Package report writes results as text, Markdown, JSON and CSV.
+// Package report writes results as text, Markdown, HTML, JSON and CSV, and runs for other viewers.
 package report
 
 import (
+	"bytes"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
-	"strings"
 
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -21,6 +23,7 @@ const (
 	JSON     Format = "json"
 	CSV      Format = "csv"
 	Markdown Format = "markdown"
+	HTML     Format = "html"
 )
 
 // Output is where and how a result is written. Warnings go to Notes in every format.
@@ -28,6 +31,8 @@ type Output struct {
 	Results io.Writer
 	Notes   io.Writer
 	Format  Format
+	// Title and Subject head a page.
+	Title, Subject string
 }
 
 // result can show itself in each format. J is its JSON form.
@@ -41,10 +46,19 @@ func write[J any](out Output, r result[J], warnings []trace.Warning) error {
 	out.Warn(warnings)
 	switch out.Format {
 	case JSON:
-		encoder := json.NewEncoder(out.Results)
+		var encoded bytes.Buffer
+		encoder := json.NewEncoder(&encoded)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
-		return encoder.Encode(r.json())
+		if err := encoder.Encode(r.json()); err != nil {
+			return err
+		}
+		_, err := out.Results.Write(printable.JSON(encoded.Bytes()))
+		return err
+	case HTML:
+		d := r.document()
+		d.listCaveats(sentencesOf(warnings))
+		return d.writePage(out)
 	case CSV:
 		return csv.NewWriter(out.Results).WriteAll(r.csv())
 	}
@@ -54,11 +68,15 @@ func write[J any](out Output, r result[J], warnings []trace.Warning) error {
 // Warn writes each warning on a line of its own.
 func (out Output) Warn(warnings []trace.Warning) {
 	for _, w := range warnings {
-		if w.Code == trace.Unreliable {
-			w.Message = "predictions are unreliable: " + w.Message
-		}
-		fmt.Fprintf(out.Notes, "pathtune: warning: %s\n", Printable(w.Message))
+		fmt.Fprintf(out.Notes, "pathtune: warning: %s\n", printable.Text(messageOf(w)))
 	}
+}
+
+func messageOf(w trace.Warning) string {
+	if w.Code == trace.Unreliable {
+		return "predictions are unreliable: " + w.Message
+	}
+	return w.Message
 }
 
 // listOf makes a missing list an empty one, which JSON writes as [] and not as null.
@@ -87,10 +105,8 @@ func csvOptional(value *float64) string {
 	return csvNumber(*value)
 }
 
+// A spreadsheet that expects semicolons starts a cell after each.
+var formulaStart = regexp.MustCompile(`(^|;)([\pZ"]*[=+\-@])`)
+
 // csvText keeps a spreadsheet from running a name as a formula.
-func csvText(text string) string {
-	if text = Printable(text); strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		return "'" + text
-	}
-	return text
-}
+func csvText(text string) string { return formulaStart.ReplaceAllString(printable.Text(text), "$1'$2") }

@@ -3,21 +3,22 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/page"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// Scheduled is a schedule with its platform.
+// Scheduled is a schedule with its platform, and the run that follows it.
 type Scheduled struct {
 	*sched.Schedule
 	Platform sched.Platform
+	Placed   *trace.Run
 }
 
 // Schedules writes a schedule. Of several, on more and more processors, it compares all and shows the last worth having.
@@ -53,6 +54,7 @@ func (s schedules) document() *document {
 			}
 			return []string{strconv.Itoa(len(row.Platform.Processors)), s.time(row.Makespan), s.time(row.LowerBound), gain, units.Percent(row.busy())}
 		})
+		d.illustrate(s.scalingPlot)
 		if s.Schedule == s.all[len(s.all)-1].Schedule {
 			d.say("More processors still pay at %d.", len(s.Platform.Processors))
 		} else {
@@ -74,6 +76,7 @@ func (s schedules) document() *document {
 		units.Count(len(s.Platform.Processors), "processor"), units.Percent(s.busy()), verdict)
 	if s.Makespan > 0 {
 		d.draw(s.gantt())
+		d.illustrate(func() page.Block { return page.Block{Timeline: s.timeline()} })
 	}
 	if s.Transfers != nil {
 		s.showTransfers(d)
@@ -91,39 +94,6 @@ func (s Scheduled) busy() (share float64) {
 		}
 	}
 	return share
-}
-
-// gantt draws each task as a bar with its id, as far as that fits. Idle time is dots.
-func (s schedules) gantt() string {
-	const width = 80
-	column := func(time float64) int { return int(math.Round(width * time / s.Makespan)) }
-	rows := make([][]rune, min(len(s.Platform.Processors), longestTable+2))
-	for p := range rows {
-		rows[p] = slices.Repeat([]rune{'·'}, width)
-	}
-	for job, slot := range s.Slots {
-		from, to := column(slot.Start), column(slot.Finish)
-		bar := []rune(strings.Repeat("=", to-from))
-		if label := []rune("|" + Printable(s.jobs[job].ID)); len(label) <= len(bar) {
-			copy(bar, label)
-		} else if len(bar) > 1 {
-			bar[0] = '|'
-		}
-		for _, p := range slot.Processors {
-			if p < len(rows) {
-				copy(rows[p][from:], bar)
-			}
-		}
-	}
-	var out strings.Builder
-	for p, row := range rows {
-		fmt.Fprintf(&out, "%8.8s %s\n", Printable(s.Platform.Processors[p].Name), string(row))
-	}
-	fmt.Fprintf(&out, "%9s0%*s\n", "", width-1, s.time(s.Makespan))
-	if hidden := len(s.Platform.Processors) - len(rows); hidden > 0 {
-		fmt.Fprintf(&out, "and %s\n", units.Count(hidden, "more processor"))
-	}
-	return out.String()
 }
 
 type scheduleJSON struct {

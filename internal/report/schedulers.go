@@ -24,6 +24,11 @@ func (b schedulerBench) json() schedulerBench { return b }
 func (b schedulerBench) document() *document {
 	d := &document{}
 	d.say("Makespan against the known optimum, in %s:", units.Count(b.Scores[0].Cases, "case"))
+	chart := bench.Table{IsRatio: true}
+	for _, s := range b.Scores {
+		chart.Cells = append(chart.Cells, bench.Cell{Row: s.Algorithm, Column: "Mean", Mean: s.Mean, Margin: s.Margin})
+	}
+	d.illustrateTable(chart)
 	d.showAll([]string{"Algorithm", "Mean", "Worst", "Reached", "Proved", "Conflicts", "Time"}, 1, len(b.Scores), func(i int) []string {
 		s := b.Scores[i]
 		return []string{

@@ -29,7 +29,8 @@ func (d *document) showTables(tables []bench.Table) {
 			header = append(header, "Paper")
 			header[0] = "Graphs"
 		}
-		d.say("%s", t.Title)
+		d.title(t.Title)
+		d.illustrateTable(t)
 		d.showAll(header, 1, len(rows), func(i int) []string {
 			row := make([]string, len(header))
 			row[0] = rows[i]

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -90,7 +91,7 @@ func (v verification) next() string {
 		return fmt.Sprintf("Next: nothing. Further tuning within the limits gains under %s.", units.Percent(negligibleGain))
 	}
 	steps := someOf(len(plan.Recommendations), func(i int) string {
-		return fmt.Sprintf("%s off %s", units.Percent(plan.Recommendations[i].Improvement), shorten(plan.Recommendations[i].Type))
+		return fmt.Sprintf("%s off %s", units.Percent(plan.Recommendations[i].Improvement), printable.Short(plan.Recommendations[i].Type))
 	})
 	return fmt.Sprintf("Next: take %s. That would reach %s, a further gain of %s; pathtune advise has the details.", steps, v.time(plan.Predicted), units.Percent(plan.Gain()))
 }

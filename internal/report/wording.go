@@ -7,6 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -42,16 +43,20 @@ func (w wording) noun() string {
 
 func (w wording) heading() string { return strings.ToUpper(w.noun()[:1]) + w.noun()[1:] }
 
+const unreliable = "These figures are unreliable: "
+
 // begin starts a document about a prediction, with the reason not to trust it if there is one.
-func (w wording) begin() *document {
+func begin(warnings []trace.Warning) *document {
 	d := &document{}
-	for _, warning := range w.run.Warnings {
+	for _, warning := range warnings {
 		if warning.Code == trace.Unreliable {
-			d.say("These figures are unreliable: %s.", warning.Message)
+			d.say(unreliable+"%s.", warning.Message)
 		}
 	}
 	return d
 }
+
+func (w wording) begin() *document { return begin(w.run.Warnings) }
 
 func (w wording) outcome(p advisor.Prediction) string {
 	if p.Predicted > p.Makespan {
@@ -74,7 +79,7 @@ func (w wording) spentOn(b advisor.Breakdown, length float64) string {
 		if i > 0 && (i == mostNamed || usage.Critical < smallestNamed*length) {
 			break
 		}
-		parts, rest = append(parts, fmt.Sprintf("%s (%s)", shorten(usage.Type), percentOf(usage.Critical, length))), rest-usage.Critical
+		parts, rest = append(parts, fmt.Sprintf("%s (%s)", printable.Short(usage.Type), percentOf(usage.Critical, length))), rest-usage.Critical
 	}
 	if b.Delay > 0 {
 		parts = append(parts, fmt.Sprintf("delays between processors (%s)", percentOf(b.Delay, length)))
@@ -85,11 +90,13 @@ func (w wording) spentOn(b advisor.Breakdown, length float64) string {
 	return joinWithAnd(parts)
 }
 
-func joinWithAnd(parts []string) string {
+func joinWithAnd(parts []string) string { return joinWith("and", parts) }
+
+func joinWith(word string, parts []string) string {
 	if len(parts) < 2 {
 		return strings.Join(parts, "")
 	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+	return strings.Join(parts[:len(parts)-1], ", ") + " " + word + " " + parts[len(parts)-1]
 }
 
 func (w wording) assumption(model advisor.Model) string {

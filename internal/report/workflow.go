@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -83,7 +84,7 @@ func (w wording) evidence() string {
 	}
 	if quotas := w.run.Rules().Quotas; len(quotas) > 0 {
 		order += fmt.Sprintf(" The times suggest a limit on tasks at once for %s.", someOf(len(quotas), func(i int) string {
-			return fmt.Sprintf("%s (%d)", shorten(quotas[i].Name), quotas[i].Jobs)
+			return fmt.Sprintf("%s (%d)", printable.Short(quotas[i].Name), quotas[i].Jobs)
 		}))
 	}
 	return edges + " " + order

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -68,7 +69,7 @@ func marshal[T any](out *writer, value T) []byte {
 	if err := encoder.Encode(value); out.err == nil {
 		out.err = err
 	}
-	return bytes.TrimSpace(out.scratch.Bytes())
+	return printable.JSON(bytes.TrimSpace(out.scratch.Bytes()))
 }
 
 func writeList[T any](out *writer, key string, count int, item func(i int) T) {

@@ -1,0 +1,72 @@
+import { dataOf, findAll, findOne } from "./dom.js";
+import { Dispatcher } from "./engine.js";
+import { formatShare, formatTime } from "./format.js";
+import { dealFarm, sweep } from "./graph.js";
+
+/** @param {Model} model @param {number[]} shares */
+function play({ work, edges, farm, engine }, shares) {
+  const scale = [1, ...shares.map((share) => 1 - share)];
+  const durations = new Float64Array(work.end.length);
+  for (let task = 1; task < work.end.length; task++) {
+    for (let entry = work.end[task - 1]; entry < work.end[task]; entry++) durations[task] += work.time[entry] * scale[work.slider[entry]];
+  }
+  if (edges) return farm ? dealFarm(edges, farm, durations) : sweep(edges, durations);
+  return new Dispatcher(/** @type {Engine} */ (engine), durations).run();
+}
+
+/** @param {Sliders} data @param {number[]} shares */
+function predict({ model, sliders, paths = [], step, atPlan, makespan }, shares) {
+  if (model) return { time: play(model, shares), isExact: true };
+  if (shares.every((share, i) => share === sliders[i].planned)) return { time: atPlan, isExact: true };
+  const moved = [...shares.keys()].filter((i) => shares[i] > 0);
+  if (moved.length === 0) return { time: makespan, isExact: true };
+  const sample = Math.round((100 * shares[moved[0]]) / step);
+  const alone = sliders[moved[0]].alone?.[sample];
+  if (moved.length === 1 && alone !== undefined && (sample * step) / 100 === shares[moved[0]]) return { time: alone, isExact: true };
+  const lengths = paths.map(([length, ...times]) => times.reduce((left, time, i) => left - time * shares[i], length));
+  return { time: Math.max(0, ...lengths), isExact: false };
+}
+
+/** @param {number} gain @param {boolean} isExact */
+function describeGain(gain, isExact) {
+  if (gain < -1e-9) return `a loss of ${isExact ? "" : "at least "}${formatShare(-gain)}`;
+  return gain < 1e-9 ? "no gain" : `a gain of ${isExact ? "" : "at most "}${formatShare(gain)}`;
+}
+
+/** @param {HTMLElement} form */
+export function setUpSliders(form) {
+  /** @type {Sliders} */
+  const data = dataOf(form);
+  const inputs = findAll(form, "input", HTMLInputElement);
+  const labels = findAll(form, ".share", HTMLElement);
+  const output = findOne(form, "output");
+  const shares = inputs.map(() => 0); // a plan's shares lie between a slider's steps
+  const update = () => {
+    const { time, isExact } = predict(data, shares);
+    output.textContent = `${isExact ? "" : "at least "}${formatTime(time, data.unit)}`;
+    output.dataset.time = String(time);
+    findOne(form, ".change").textContent = describeGain(data.makespan > 0 ? 1 - time / data.makespan : 0, isExact);
+    findOne(form, ".kind").textContent = isExact ? "exact" : "lower bound";
+    for (const [i, input] of inputs.entries()) {
+      labels[i].textContent = formatShare(shares[i]);
+      input.setAttribute("aria-valuetext", `${formatShare(shares[i])} off`);
+    }
+  };
+  /** @param {number[]} all */
+  const setAll = (all) => {
+    for (const [i, input] of inputs.entries()) {
+      shares[i] = all[i];
+      input.valueAsNumber = 100 * all[i];
+    }
+    update();
+  };
+  for (const [i, input] of inputs.entries()) {
+    input.addEventListener("input", () => {
+      shares[i] = input.valueAsNumber / 100;
+      update();
+    });
+  }
+  findOne(form, "[name=plan]").addEventListener("click", () => setAll(data.sliders.map((slider) => slider.planned)));
+  findOne(form, "[name=clear]").addEventListener("click", () => setAll(inputs.map(() => 0)));
+  update();
+}

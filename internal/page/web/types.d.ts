@@ -1,0 +1,108 @@
+// The shapes of the JSON that packages page and replay write, which document the fields.
+type Chart = import("uplot");
+
+interface Key {
+  name: string;
+  colour: number;
+}
+interface Axis {
+  name: string;
+  kind: "share" | "count" | "time";
+  unit: string;
+}
+interface Plot {
+  xAxis: Axis;
+  yAxis: Axis;
+  x: number[];
+  lines: (Key & { y: number[] })[];
+  top: number;
+  mark: [number, number] | null;
+  limit: number | null;
+}
+
+interface Sliders {
+  unit: string;
+  makespan: number;
+  step: number;
+  sliders: (Key & { planned: number; alone?: number[] })[];
+  model?: Model;
+  paths?: number[][];
+  atPlan: number;
+}
+interface Model {
+  work: { end: number[]; slider: number[]; time: number[] };
+  edges?: Edges;
+  farm?: Farm;
+  engine?: Engine;
+}
+interface Edges {
+  end: number[];
+  from: number[];
+  delay?: number[];
+}
+interface Farm {
+  requests: number[][];
+  stretch: number;
+}
+interface Engine {
+  poolCores: number[];
+  quotaJobs: number[];
+  jobs: Job[];
+}
+/** Task, cores, pool, quota, rank, patience, unheld time, and the jobs after it. */
+interface Job {
+  t: number;
+  c: number;
+  p: number;
+  q: number;
+  r: number;
+  w: number;
+  u: number;
+  a: number[];
+}
+
+interface Timeline {
+  unit: string;
+  length: number;
+  gap: string;
+  keys: Key[];
+  namesTasks: boolean;
+  panels: Panel[];
+  types: Key[];
+  tasks: string[];
+  bins: number;
+}
+interface Panel {
+  title: string;
+  makespan: number;
+  rows: string[];
+  ends: number[];
+  spans?: Spans;
+  bins?: string;
+}
+interface Spans {
+  row: number[];
+  start: number[];
+  duration: number[];
+  type: number[];
+  task: number[];
+  critical: number[];
+}
+
+/** Where a panel is drawn, in the canvas's pixels. Times are shares of the timeline's length. */
+interface Frame {
+  context: CanvasRenderingContext2D;
+  from: number;
+  to: number;
+  left: number;
+  top: number;
+  width: number;
+  rowHeight: number;
+  barHeight: number;
+  x(time: number): number;
+}
+/** What a panel holds. Without lines from describe, nothing runs there. */
+interface Content {
+  draw(frame: Frame): void;
+  describe(row: number, time: number): string[];
+}

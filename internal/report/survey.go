@@ -1,0 +1,129 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/page"
+	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/survey"
+	"github.com/pathtune/pathtune/internal/units"
+)
+
+// Survey writes the page of the report command, and returns its verdict.
+func Survey(out Output, options advisor.Options, s *survey.Survey) (verdict string, _ error) {
+	r := surveyPage{advice{wording: wording{s.Before, options.By}, options: options, Plan: s.Plan}, s}
+	out.Warn(r.Warnings)
+	d := r.begin()
+	d.put(page.Block{Verdict: r.verdict()})
+	d.put(page.Block{Tiles: r.tiles()})
+	r.sayLimits(d)
+	r.sayLink(d)
+	d.heading("The plan")
+	r.showPlan(d)
+	d.listCaveats(r.caveats())
+	r.showSliders(d)
+	before := replay.New(s.Before, s.Before.Graph.Types(options.By)).Timetable(nil)
+	r.showTimeline(d, before)
+	r.showShares(d)
+	r.showCurves(d)
+	r.showLadder(d)
+	r.showWaiting(d, before)
+	r.showAlternatives(d)
+	return printable.Text(r.verdict()), d.writePage(out)
+}
+
+type surveyPage struct {
+	advice
+	s *survey.Survey
+}
+
+func (r surveyPage) verdict() string {
+	const mostNamed = 3
+	var names []string
+	for _, c := range r.Recommendations[:min(len(r.Recommendations), mostNamed)] {
+		names = append(names, printable.Short(c.Type))
+	}
+	if more := len(r.Recommendations) - len(names); more > 0 {
+		names = append(names, units.Count(more, "more "+r.noun()))
+	}
+	action := "Speed up " + joinWithAnd(names)
+	switch {
+	case r.Predicted >= r.Makespan:
+		return fmt.Sprintf("No plan was found that shortens the run of %s%s.", r.time(r.Makespan), r.withinRules())
+	case names == nil:
+		action = "Schedule anew"
+	case r.Loop != nil && r.Loop.Run != r.Loop.Before:
+		action += ", and schedule anew,"
+	}
+	subject := "run"
+	if r.againstRecord(r.Prediction) != "" {
+		subject = "modelled run"
+	}
+	return fmt.Sprintf("%s to cut the %s from %s to %s, a gain of %s.", action, subject, r.time(r.Makespan), r.time(r.Predicted), units.Percent(r.Gain()))
+}
+
+func (r surveyPage) withinRules() string {
+	if r.Floor >= r.Makespan {
+		return ""
+	}
+	return " under the given rules"
+}
+
+func (r surveyPage) tiles() []page.Tile {
+	return []page.Tile{
+		{Label: "Now", Value: r.time(r.Makespan)}, {Label: "With the plan", Value: r.time(r.Predicted)},
+		{Label: "Gain", Value: units.Percent(r.Gain())}, {Label: "Every " + r.noun() + " at its limit", Value: r.time(r.Floor)},
+	}
+}
+
+func (r surveyPage) caveats() []string {
+	caveats := []string{r.assumed()}
+	if r.run.Workflow != nil {
+		caveats = append(caveats, r.evidence())
+	}
+	if r.s.Subject != r.s.Before {
+		caveats = append(caveats, fmt.Sprintf("The sliders, shares and curves below are those of the new schedule, which takes %s before any tuning.", r.time(r.s.Subject.Graph.Makespan())))
+	}
+	return slices.Concat(caveats, sentencesOf(notSaid(r.Warnings, HTML, r.Headroom)))
+}
+
+// keyOf gives the leader at an index its colour.
+func (r surveyPage) keyOf(index int) page.Key {
+	return page.Key{Name: printable.Text(r.s.Types.Name(r.s.Leaders[index].Type)), Colour: min(page.Colour(index), page.OtherCode)}
+}
+
+func (r surveyPage) showSliders(d *document) {
+	s := r.s
+	if len(s.Leaders) == 0 {
+		return
+	}
+	sliders := &page.Sliders{Unit: r.run.Unit, Makespan: s.Subject.Graph.Makespan(), Step: 1, Model: s.Model}
+	for i, leader := range s.Leaders {
+		slider := page.Slider{Key: r.keyOf(i), Planned: s.Planned[leader.Type]}
+		if s.Bound != nil {
+			slider.Alone = leader.Samples
+		}
+		sliders.Sliders = append(sliders.Sliders, slider)
+	}
+	d.heading("Try it")
+	d.say("Choose the share to take off each %s's time. Limits do not apply here.", r.noun())
+	d.put(page.Block{Sliders: sliders})
+	if hidden := len(r.Recommendations) - len(s.Leaders); hidden > 0 {
+		d.aside("The plan has %s without a slider. Those stay as they are here, so the time differs from the plan's.", units.Count(hidden, "more "+r.noun()))
+	}
+	if s.Bound == nil {
+		d.aside("The page holds the whole run, so every time is exact: it is what pathtune whatif predicts.")
+		return
+	}
+	sliders.Step, sliders.Paths, sliders.AtPlan = s.Step, s.Bound.Paths, s.Bound.AtPlan
+	if len(s.Leaders) == 1 {
+		d.aside("The run is too large for the page to hold, so the time at each step was worked out beforehand. It is exact.")
+		return
+	}
+	d.aside("The run is too large for the page to hold. The time is exact for the plan, and for one slider alone. Otherwise it is a lower bound from %s, "+
+		"which at %d random settings lay at most %s of the run below the truth; pathtune whatif gives that.",
+		units.Count(len(s.Bound.Paths), "path"), s.Bound.Checks, units.Percent(s.Bound.Shortfall))
+}

@@ -1,0 +1,163 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/page"
+	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+func shareBar(key page.Key, share float64) page.Bar {
+	return page.Bar{Key: key, Value: share, Text: units.Percent(share)}
+}
+
+func (r surveyPage) showShares(d *document) {
+	makespan := r.s.Subject.Graph.Makespan()
+	if len(r.s.Leaders) == 0 || makespan == 0 {
+		return
+	}
+	keys := []page.Key{{Name: "Share of the profile", Colour: page.OtherCode}, {Name: "Share of the critical path", Colour: page.MPI}, {Name: "Real gain, alone at its limit"}}
+	bars := &page.Bars{Keys: keys}
+	for i, leader := range r.s.Leaders {
+		gain := shareBar(keys[2], leader.Gain)
+		gain.Text += " for " + units.Percent(leader.Limit) + " off"
+		bars.Rows = append(bars.Rows, page.BarRow{Label: r.keyOf(i).Name, Bars: []page.Bar{
+			shareBar(keys[0], leader.Total/r.CodeTime), shareBar(keys[1], leader.Critical/makespan), gain,
+		}})
+	}
+	d.heading("What a profile says, and what is gained")
+	d.put(page.Block{Bars: bars})
+	if others := r.codeTypes() - len(r.s.Leaders); others > 0 {
+		d.aside("Left out here, from the sliders and from the curves: %s with less time. pathtune path lists them all.", units.Count(others, r.noun()))
+	}
+}
+
+func (r surveyPage) codeTypes() (count int) {
+	for k := range r.s.Types.Len() {
+		if r.s.Types.Function(k).Kind == taskgraph.Code && r.s.Types.Total(k) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+func (r surveyPage) showCurves(d *document) {
+	var plots []page.Plot
+	var idle []string
+	makespan, top := r.s.Subject.Graph.Makespan(), 0.0
+	for i, leader := range r.s.Leaders {
+		stop, key := leader.StopsPaying(), r.keyOf(i)
+		if stop.Improvement == 0 {
+			idle = append(idle, printable.Short(key.Name))
+			continue
+		}
+		gain, line := gainOf(makespan, stop.Predicted), page.Line{Key: key}
+		plot := page.Plot{
+			Title: key.Name, Note: fmt.Sprintf("Pays to the end, for a gain of %s.", units.Percent(gain)), Limit: &leader.Limit,
+			XAxis: page.Axis{Name: "Taken off", Kind: "share"}, YAxis: page.Axis{Name: "Gain", Kind: "share"},
+		}
+		if stop.Improvement < 1 {
+			plot.Note, plot.Mark = fmt.Sprintf("Stops paying at %s, for a gain of %s.", units.Percent(stop.Improvement), units.Percent(gain)), &[2]float64{stop.Improvement, gain}
+		}
+		for _, point := range leader.Curve {
+			plot.X, line.Y = append(plot.X, point.Improvement), append(line.Y, gainOf(makespan, point.Predicted))
+		}
+		plot.Lines, top = []page.Line{line}, max(top, slices.Max(line.Y))
+		plots = append(plots, plot)
+	}
+	if len(r.s.Leaders) > 0 {
+		d.heading("Where each " + r.noun() + " stops paying")
+	}
+	for i := range plots {
+		plots[i].Top = top
+	}
+	if plots != nil {
+		d.put(page.Block{Plots: plots})
+	}
+	if idle != nil {
+		d.say("Nothing is gained from %s alone, however much comes off.", joinWith("or", idle))
+	}
+	if plots == nil {
+		return
+	}
+	sampled := ""
+	if r.s.AreCurvesSampled {
+		sampled = fmt.Sprintf(" The curves are sampled at every %d%%.", r.s.Step)
+	}
+	d.aside("Each is tuned alone. Beyond the ring, a further percent gains under a tenth of what the first did. The dashed line is the limit.%s", sampled)
+}
+
+func (r surveyPage) showLadder(d *document) {
+	l := r.s.Ladder
+	if len(l.Rungs) == 0 {
+		return
+	}
+	bars, before := &page.Bars{}, []string(nil)
+	for i, rung := range l.Rungs {
+		bars.Rows = append(bars.Rows, page.BarRow{
+			Label: strings.TrimSuffix(fmt.Sprintf("%d: %s", i+1, difference(before, rung.Types)), ": "), Bars: []page.Bar{shareBar(page.Key{}, gainOf(l.Makespan, rung.Predicted))},
+		})
+		before = rung.Types
+	}
+	if l.Rungs[len(l.Rungs)-1].Predicted > l.Floor+1e-9*l.Makespan {
+		bars.Rows = append(bars.Rows, page.BarRow{Label: "All " + r.noun() + "s", Bars: []page.Bar{shareBar(page.Key{Colour: page.OtherCode}, gainOf(l.Makespan, l.Floor))}})
+	}
+	d.heading("The best gain by number of " + r.noun() + "s")
+	d.put(page.Block{Bars: bars})
+	proof := "Every choice is proved best."
+	if slices.ContainsFunc(l.Rungs, func(rung advisor.Rung) bool { return !rung.Optimal }) {
+		proof = "These are the best choices that were found; not all are proved best."
+	}
+	d.aside("A row says how its choice differs from the one above. Each %s is at its limit. %s", r.noun(), proof)
+}
+
+// showAlternatives sets tuning against the other ways to a shorter run.
+func (r surveyPage) showAlternatives(d *document) {
+	bars := &page.Bars{}
+	add := func(label string, colour page.Colour, makespan float64) {
+		text := r.time(makespan)
+		if len(bars.Rows) > 0 {
+			text += ", " + units.Percent(gainOf(r.Makespan, makespan)) + " less"
+		}
+		bars.Rows = append(bars.Rows, page.BarRow{Label: label, Bars: []page.Bar{{Key: page.Key{Colour: colour}, Value: makespan, Text: text}}})
+	}
+	add("Now", page.OtherCode, r.Makespan)
+	both, title := r.s.Rescheduled, "Tuning against other remedies"
+	if both != nil {
+		title = "Tuning against rescheduling"
+		add("Tuning alone", 0, both.Loop.TuningAlone)
+		add("Rescheduling alone", 0, both.Loop.ReschedulingAlone)
+		add("Both", 0, both.Predicted)
+	} else {
+		add("Tuning", 0, r.Predicted)
+	}
+	if h := r.Headroom; h != nil {
+		if gainOf(r.Makespan, h.UnlimitedCores) > negligibleGain {
+			add("Enough cores alone", page.MPI, h.UnlimitedCores)
+		}
+		if gainOf(r.Makespan, h.WithoutOverhead) > negligibleGain {
+			add("No overhead alone", page.MPI, h.WithoutOverhead)
+		}
+	}
+	if len(bars.Rows) == 2 && !r.s.IsTooLargeToReschedule {
+		return
+	}
+	d.heading(title)
+	d.put(page.Block{Bars: bars})
+	switch {
+	case r.s.IsTooLargeToReschedule:
+		d.aside("Rescheduling is left out for so many tasks; --reschedule best adds it.")
+	case both != nil && both != r.Plan:
+		news := slices.DeleteFunc(slices.Clone(both.Warnings), func(w trace.Warning) bool {
+			return slices.Contains(r.Warnings, w) || strings.HasPrefix(w.Code, advisor.Obstacle("").Code())
+		})
+		d.aside("%s", strings.Join(slices.Insert(sentencesOf(news), 0, "Rescheduling assumes that any task can run on any processor, and is not proved best. "+
+			"With --reschedule best, the plan is that for both."), " "))
+	}
+}
