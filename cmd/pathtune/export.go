@@ -19,9 +19,16 @@ type exporter func(io.Writer, *trace.Run, advisor.Options) ([]trace.Warning, err
 func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export INPUT --to FORMAT",
-		Short: "Write the task graph as JSON or DOT, its linear program, or a Score-P filter for its short functions",
-		Long:  "The flags for limits, effort, budget and goal shape the linear program of --to mps.",
+		Short: "Write the run for Perfetto, pprof or Graphviz, or as a graph file, a linear program or a Score-P filter",
+		Long: `  json           the graph file, which pathtune reads back
+  dot            a drawing for Graphviz
+  perfetto       a timeline for ui.perfetto.dev, with the critical path on a track of its own
+  pprof          critical and total time by function, for go tool pprof
+  mps            the linear program, shaped by the flags for limits, effort, budget and goal
+  scorep-filter  a filter for the functions that are too short to trace`,
 		Example: `  pathtune export testdata/climate --to json -o climate.json
+  pathtune export testdata/climate --to perfetto -o climate.trace.json
+  pathtune export testdata/tachyon --to pprof -o tachyon.pb.gz
   pathtune export testdata/climate --to mps --budget 50 -o climate.mps
   pathtune export testdata/tachyon --to scorep-filter`,
 	}
@@ -30,7 +37,7 @@ func exportCommand() *cobra.Command {
 	read, readLimits := addRegionInput(cmd, &advisor.Scope{}).read, addLimits(cmd, &options)
 	addEffort(cmd, &options)
 	addWord(cmd, &export, "to", "the format to write", word[exporter]("json", exportJSON), word[exporter]("dot", exportDOT),
-		word[exporter]("mps", advisor.WriteMPS), word[exporter]("scorep-filter", exportFilter))
+		word("perfetto", withoutOptions(report.Perfetto)), word("pprof", withoutOptions(report.PProf)), word[exporter]("mps", advisor.WriteMPS), word[exporter]("scorep-filter", exportFilter))
 	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE` and not to standard output")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		isMPS := strings.EqualFold(cmd.Flag("to").Value.String(), "mps")
@@ -38,6 +45,9 @@ func exportCommand() *cobra.Command {
 			return errors.New("--by and the flags for limits, effort, budget and goal are only for --to mps")
 		}
 		if err := checkOutput(*path, args[0], cmd.Flag("limits").Value.String(), cmd.Flag("platform").Value.String()); err != nil {
+			return err
+		}
+		if err := refuseTerminal(cmd, *path, "profile.pb.gz"); err != nil && strings.EqualFold(cmd.Flag("to").Value.String(), "pprof") {
 			return err
 		}
 		if err := readLimits(); err != nil {
@@ -54,6 +64,10 @@ func exportCommand() *cobra.Command {
 		}))
 	}
 	return cmd
+}
+
+func withoutOptions(export func(io.Writer, *trace.Run) ([]trace.Warning, error)) exporter {
+	return func(w io.Writer, run *trace.Run, _ advisor.Options) ([]trace.Warning, error) { return export(w, run) }
 }
 
 func exportJSON(w io.Writer, run *trace.Run, _ advisor.Options) ([]trace.Warning, error) {

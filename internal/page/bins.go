@@ -49,6 +49,6 @@ func (t *Timeline) LeftOut() string {
 	if t.LanesPerRow > 1 {
 		rows = fmt.Sprintf(", and a row is the mean of up to %d processors", t.LanesPerRow)
 	}
-	return fmt.Sprintf("Single tasks are left out, since there are too many to draw. Time is cut into %d slices of %s%s. Within a slice, the heights are shares of its time. "+
-		"pathtune export --to perfetto has every task.", t.Bins, units.Time(t.Length/float64(t.Bins), t.Unit), rows)
+	return fmt.Sprintf("Single tasks are left out, since there are too many to draw. Time is cut into %d slices of %s%s. Within a slice, the heights are shares of its time, "+
+		"and the line is strongest under the row with most of the critical path. pathtune export --to perfetto keeps every task.", t.Bins, units.Time(t.Length/float64(t.Bins), t.Unit), rows)
 }

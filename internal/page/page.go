@@ -83,7 +83,21 @@ type Slider struct {
 //go:embed web/page.html web/*.css web/*.js web/uplot
 var web embed.FS
 
-var layout = template.Must(template.New("page.html").Funcs(template.FuncMap{"text": printable.Text, "short": printable.Short, "time": units.Time}).ParseFS(web, "web/page.html"))
+var layout = template.Must(template.New("page.html").Funcs(template.FuncMap{"text": printable.Text, "short": printable.Short, "time": units.Time, "phrases": phrases}).ParseFS(web, "web/page.html"))
+
+// phrase is some prose and the flag after it, which must not be broken at its hyphens.
+type phrase struct{ Text, Flag string }
+
+var flag = regexp.MustCompile(`\B--[a-z][a-z-]*`)
+
+func phrases(text string) (all []phrase) {
+	text = printable.Text(text)
+	flags := append(flag.FindAllString(text, -1), "")
+	for i, prose := range flag.Split(text, -1) {
+		all = append(all, phrase{prose, flags[i]})
+	}
+	return all
+}
 
 // Write writes the page with all that it needs.
 func (p Page) Write(w io.Writer) error {

@@ -17,8 +17,6 @@ type Plot struct {
 	YAxis Axis      `json:"yAxis"`
 	X     []float64 `json:"x"`
 	Lines []Line    `json:"lines"`
-	// Top is the least that the y axis reaches, so that plots can share a scale.
-	Top float64 `json:"top"`
 	// Mark is a point to ring, and Limit an x to draw a dashed line at.
 	Mark  *[2]float64 `json:"mark"`
 	Limit *float64    `json:"limit"`

@@ -74,13 +74,13 @@ func (t *Timetable) pack(groups []string, claim func(taskgraph.Task) (group, cor
 		running.Add(h)
 	}
 	firsts := t.addLanes(groups, sizes)
-	t.furtherLanes = map[taskgraph.Task][]int32{}
+	t.FurtherLanes = map[taskgraph.Task][]int32{}
 	for _, h := range holdings {
 		for i := range h.lanes {
 			h.lanes[i] += firsts[h.group]
 		}
 		if t.Lane[h.task] = h.lanes[0]; len(h.lanes) > 1 {
-			t.furtherLanes[h.task] = h.lanes[1:]
+			t.FurtherLanes[h.task] = h.lanes[1:]
 		}
 	}
 }

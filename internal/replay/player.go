@@ -52,10 +52,11 @@ func (p *Player) dispatch(improvement []float64) *dispatch.Timetable {
 	return p.engine.Run(durations)
 }
 
-func (p *Player) tasksByJob() []taskgraph.Task {
-	tasks := make([]taskgraph.Task, p.run.Graph.Len())
-	for t := range p.run.Graph.Tasks() {
-		tasks[p.run.Graph.Job(t)] = t
+// TasksByJob is the inverse of Graph.Job.
+func TasksByJob(g *taskgraph.Graph) []taskgraph.Task {
+	tasks := make([]taskgraph.Task, g.Len())
+	for t := range g.Tasks() {
+		tasks[g.Job(t)] = t
 	}
 	return tasks
 }

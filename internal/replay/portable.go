@@ -102,7 +102,7 @@ func (p *Player) portableEngine() *portableEngine {
 	for _, quota := range p.engine.Quotas {
 		e.QuotaJobs = append(e.QuotaJobs, quota.Jobs)
 	}
-	for job, task := range p.tasksByJob() {
+	for job, task := range TasksByJob(p.run.Graph) {
 		c := p.engine.Claims[job]
 		e.Jobs = append(e.Jobs, portableJob{task, p.engine.Held[job], c.Pool, c.Quota, c.Rank, c.Patience, c.Unheld, p.engine.After.Of(job)})
 	}

@@ -20,11 +20,11 @@ type Timetable struct {
 	// Lanes are processors, cores, or rows that hold the tasks which have a processor to themselves.
 	Lanes []string
 	// Lane is a task's first, or taskgraph.None if it is on none and takes no time.
-	Lane []int32
+	Lane         []int32
+	FurtherLanes map[taskgraph.Task][]int32
 
-	furtherLanes map[taskgraph.Task][]int32
-	scale        []float64 // by type
-	unheld       []float64 // the fixed time that is spent waiting for cores, or nil
+	scale  []float64 // by type
+	unheld []float64 // the fixed time that is spent waiting for cores, or nil
 }
 
 // Piece is the time of one type within a task. A task's pieces are laid out in the order of their first start.
@@ -91,7 +91,7 @@ func (t *Timetable) Pieces(task taskgraph.Task) iter.Seq[Piece] {
 // All yields every piece with its lane, once for each lane that its task holds.
 func (t *Timetable) All(yield func(lane int, piece Piece) bool) {
 	for task := range t.Types.Graph().Tasks() {
-		further := t.furtherLanes[task]
+		further := t.FurtherLanes[task]
 		for piece := range t.Pieces(task) {
 			if !yield(int(t.Lane[task]), piece) {
 				return
@@ -106,7 +106,7 @@ func (t *Timetable) All(yield func(lane int, piece Piece) bool) {
 }
 
 func (p *Player) fillFromEngine(t *Timetable, improvement []float64) {
-	table, taskOf := p.dispatch(improvement), p.tasksByJob()
+	table, taskOf := p.dispatch(improvement), TasksByJob(p.run.Graph)
 	t.Makespan, t.unheld = table.Makespan, make([]float64, len(t.Start))
 	for job, task := range taskOf {
 		t.Start[task], t.unheld[task] = table.Start[job], p.engine.Claims[job].Unheld

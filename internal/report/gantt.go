@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -101,21 +100,6 @@ func (s schedules) timeline() *page.Timeline {
 	timeline := page.NewTimeline(s.run.Unit, "Idle", keys, play)
 	timeline.NamesTasks = true
 	return timeline
-}
-
-// mainTypes colours the types of code with the most time.
-func mainTypes(types *taskgraph.Types) (colours palette) {
-	var code []int
-	for k := range types.Len() {
-		if types.Function(k).Kind == taskgraph.Code {
-			code = append(code, k)
-		}
-	}
-	slices.SortStableFunc(code, func(a, b int) int { return cmp.Compare(types.Total(b), types.Total(a)) })
-	for i, k := range code[:min(len(code), page.NamedColours)] {
-		colours = append(colours, page.Key{Name: types.Name(k), Colour: page.Colour(i)})
-	}
-	return colours
 }
 
 func (s schedules) scalingPlot() page.Block {

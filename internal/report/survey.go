@@ -1,8 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/page"
@@ -10,16 +13,21 @@ import (
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/survey"
 	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // Survey writes the page of the report command, and returns its verdict.
 func Survey(out Output, options advisor.Options, s *survey.Survey) (verdict string, _ error) {
-	r := surveyPage{advice{wording: wording{s.Before, options.By}, options: options, Plan: s.Plan}, s}
+	r := surveyPage{advice{wording: wording{s.Before, options.By}, options: options, Plan: s.Plan}, s, briefNames(s)}
 	out.Warn(r.Warnings)
 	d := r.begin()
 	d.put(page.Block{Verdict: r.verdict()})
+	limits := &document{}
+	r.sayLimits(limits)
+	for _, limit := range limits.blocks {
+		d.put(page.Block{Alert: limit.paragraph})
+	}
 	d.put(page.Block{Tiles: r.tiles()})
-	r.sayLimits(d)
 	r.sayLink(d)
 	d.heading("The plan")
 	r.showPlan(d)
@@ -37,14 +45,36 @@ func Survey(out Output, options advisor.Options, s *survey.Survey) (verdict stri
 
 type surveyPage struct {
 	advice
-	s *survey.Survey
+	s     *survey.Survey
+	brief map[string]string // by name, where there is a shorter one
 }
+
+// briefNames drops the sub-workflows before the name of a workflow's step, as far as that leaves it unique.
+func briefNames(s *survey.Survey) map[string]string {
+	owners, brief := map[string][]string{}, map[string]string{}
+	for k := 0; k < s.Types.Len() && s.Before.Workflow != nil; k++ {
+		name := s.Types.Name(k)
+		for tail, isMore := name, true; isMore; _, tail, isMore = strings.Cut(tail, ":") {
+			owners[tail] = append(owners[tail], name)
+		}
+	}
+	for tail, names := range owners {
+		if name := names[0]; len(names) == 1 && stepName.MatchString(name) && len(tail) < len(cmp.Or(brief[name], name)) {
+			brief[name] = tail
+		}
+	}
+	return brief
+}
+
+var stepName = regexp.MustCompile(`^(\w+:)+[A-Za-z]\w*$`)
+
+func (r surveyPage) nameOf(name string) string { return cmp.Or(r.brief[name], name) }
 
 func (r surveyPage) verdict() string {
 	const mostNamed = 3
 	var names []string
 	for _, c := range r.Recommendations[:min(len(r.Recommendations), mostNamed)] {
-		names = append(names, printable.Short(c.Type))
+		names = append(names, printable.Short(r.nameOf(c.Type)))
 	}
 	if more := len(r.Recommendations) - len(names); more > 0 {
 		names = append(names, units.Count(more, "more "+r.noun()))
@@ -58,11 +88,13 @@ func (r surveyPage) verdict() string {
 	case r.Loop != nil && r.Loop.Run != r.Loop.Before:
 		action += ", and schedule anew,"
 	}
-	subject := "run"
+	subject, gain := "run", units.Percent(r.Gain())
 	if r.againstRecord(r.Prediction) != "" {
-		subject = "modelled run"
+		if subject = "modelled run"; r.run.Measured > r.Makespan {
+			gain += fmt.Sprintf(", or %s of the recorded %s", percentOf(r.Makespan-r.Predicted, r.run.Measured), r.time(r.run.Measured))
+		}
 	}
-	return fmt.Sprintf("%s to cut the %s from %s to %s, a gain of %s.", action, subject, r.time(r.Makespan), r.time(r.Predicted), units.Percent(r.Gain()))
+	return fmt.Sprintf("%s to cut the %s from %s to %s, a gain of %s.", action, subject, r.time(r.Makespan), r.time(r.Predicted), gain)
 }
 
 func (r surveyPage) withinRules() string {
@@ -87,12 +119,13 @@ func (r surveyPage) caveats() []string {
 	if r.s.Subject != r.s.Before {
 		caveats = append(caveats, fmt.Sprintf("The sliders, shares and curves below are those of the new schedule, which takes %s before any tuning.", r.time(r.s.Subject.Graph.Makespan())))
 	}
-	return slices.Concat(caveats, sentencesOf(notSaid(r.Warnings, HTML, r.Headroom)))
+	isSaid := func(w trace.Warning) bool { return w.Code == "inferred_edges" || w.Code == trace.Unreliable }
+	return slices.Concat(caveats, sentencesOf(slices.DeleteFunc(slices.Clone(notSaid(r.Warnings, HTML, r.Headroom)), isSaid)))
 }
 
 // keyOf gives the leader at an index its colour.
 func (r surveyPage) keyOf(index int) page.Key {
-	return page.Key{Name: printable.Text(r.s.Types.Name(r.s.Leaders[index].Type)), Colour: min(page.Colour(index), page.OtherCode)}
+	return page.Key{Name: printable.Text(r.nameOf(r.s.Types.Name(r.s.Leaders[index].Type))), Colour: min(page.Colour(index), page.OtherCode)}
 }
 
 func (r surveyPage) showSliders(d *document) {

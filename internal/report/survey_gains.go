@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (r surveyPage) showShares(d *document) {
 	d.heading("What a profile says, and what is gained")
 	d.put(page.Block{Bars: bars})
 	if others := r.codeTypes() - len(r.s.Leaders); others > 0 {
-		d.aside("Left out here, from the sliders and from the curves: %s with less time. pathtune path lists them all.", units.Count(others, r.noun()))
+		d.aside("Left out here, from the sliders and from the curves: %s. pathtune path lists them all.", units.Count(others, "more "+r.noun()))
 	}
 }
 
@@ -50,14 +51,14 @@ func (r surveyPage) codeTypes() (count int) {
 func (r surveyPage) showCurves(d *document) {
 	var plots []page.Plot
 	var idle []string
-	makespan, top := r.s.Subject.Graph.Makespan(), 0.0
+	makespan, notes := r.s.Subject.Graph.Makespan(), "Each is tuned alone, and has a scale of its own. The dashed line is its limit."
 	for i, leader := range r.s.Leaders {
 		stop, key := leader.StopsPaying(), r.keyOf(i)
 		if stop.Improvement == 0 {
 			idle = append(idle, printable.Short(key.Name))
 			continue
 		}
-		gain, line := gainOf(makespan, stop.Predicted), page.Line{Key: key}
+		gain, line := gainOf(makespan, stop.Predicted), page.Line{}
 		plot := page.Plot{
 			Title: key.Name, Note: fmt.Sprintf("Pays to the end, for a gain of %s.", units.Percent(gain)), Limit: &leader.Limit,
 			XAxis: page.Axis{Name: "Taken off", Kind: "share"}, YAxis: page.Axis{Name: "Gain", Kind: "share"},
@@ -68,14 +69,11 @@ func (r surveyPage) showCurves(d *document) {
 		for _, point := range leader.Curve {
 			plot.X, line.Y = append(plot.X, point.Improvement), append(line.Y, gainOf(makespan, point.Predicted))
 		}
-		plot.Lines, top = []page.Line{line}, max(top, slices.Max(line.Y))
+		plot.Lines = []page.Line{line}
 		plots = append(plots, plot)
 	}
 	if len(r.s.Leaders) > 0 {
 		d.heading("Where each " + r.noun() + " stops paying")
-	}
-	for i := range plots {
-		plots[i].Top = top
 	}
 	if plots != nil {
 		d.put(page.Block{Plots: plots})
@@ -86,11 +84,13 @@ func (r surveyPage) showCurves(d *document) {
 	if plots == nil {
 		return
 	}
-	sampled := ""
-	if r.s.AreCurvesSampled {
-		sampled = fmt.Sprintf(" The curves are sampled at every %d%%.", r.s.Step)
+	if slices.ContainsFunc(plots, func(plot page.Plot) bool { return plot.Mark != nil }) {
+		notes += " Beyond a ring, a further percent gains under a fifth of what the first did."
 	}
-	d.aside("Each is tuned alone. Beyond the ring, a further percent gains under a tenth of what the first did. The dashed line is the limit.%s", sampled)
+	if r.s.AreCurvesSampled {
+		notes += fmt.Sprintf(" The curves are sampled at every %d%%.", r.s.Step)
+	}
+	d.aside("%s", notes)
 }
 
 func (r surveyPage) showLadder(d *document) {
@@ -100,10 +100,14 @@ func (r surveyPage) showLadder(d *document) {
 	}
 	bars, before := &page.Bars{}, []string(nil)
 	for i, rung := range l.Rungs {
+		var names []string
+		for _, name := range rung.Types {
+			names = append(names, printable.Short(r.nameOf(name)))
+		}
 		bars.Rows = append(bars.Rows, page.BarRow{
-			Label: strings.TrimSuffix(fmt.Sprintf("%d: %s", i+1, difference(before, rung.Types)), ": "), Bars: []page.Bar{shareBar(page.Key{}, gainOf(l.Makespan, rung.Predicted))},
+			Label: fmt.Sprintf("%d:\u00a0%s", i+1, cmp.Or(difference(before, names), "the same")), Bars: []page.Bar{shareBar(page.Key{}, gainOf(l.Makespan, rung.Predicted))},
 		})
-		before = rung.Types
+		before = names
 	}
 	if l.Rungs[len(l.Rungs)-1].Predicted > l.Floor+1e-9*l.Makespan {
 		bars.Rows = append(bars.Rows, page.BarRow{Label: "All " + r.noun() + "s", Bars: []page.Bar{shareBar(page.Key{Colour: page.OtherCode}, gainOf(l.Makespan, l.Floor))}})
@@ -122,8 +126,8 @@ func (r surveyPage) showAlternatives(d *document) {
 	bars := &page.Bars{}
 	add := func(label string, colour page.Colour, makespan float64) {
 		text := r.time(makespan)
-		if len(bars.Rows) > 0 {
-			text += ", " + units.Percent(gainOf(r.Makespan, makespan)) + " less"
+		if gain := gainOf(r.Makespan, makespan); gain > 1e-9 {
+			text += ", " + units.Percent(gain) + " less"
 		}
 		bars.Rows = append(bars.Rows, page.BarRow{Label: label, Bars: []page.Bar{{Key: page.Key{Colour: colour}, Value: makespan, Text: text}}})
 	}

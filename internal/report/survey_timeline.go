@@ -8,32 +8,10 @@ import (
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
-var (
-	codeKey     = page.Key{Name: "Code"}
-	mpiKey      = page.Key{Name: "MPI", Colour: page.MPI}
-	overheadKey = page.Key{Name: "Overhead", Colour: page.Overhead}
-	waitingKey  = page.Key{Name: "Waiting", Colour: page.Waiting}
-)
-
-// palette colours some types by name, and the rest by kind.
-type palette []page.Key
-
-func (p palette) keys(noun string) []page.Key {
-	return slices.Concat(p, []page.Key{{Name: "Other " + noun + "s", Colour: page.OtherCode}, mpiKey, overheadKey})
-}
-
-func (p palette) keyOf(name string, kind taskgraph.Kind) page.Key {
-	key := page.Key{Name: name, Colour: [...]page.Colour{taskgraph.Code: page.OtherCode, taskgraph.MPI: page.MPI, taskgraph.Overhead: page.Overhead}[kind]}
-	if i := slices.IndexFunc(p, func(named page.Key) bool { return named.Name == name }); i >= 0 {
-		key.Colour = p[i].Colour
-	}
-	return key
-}
-
-func (p palette) play(title string, t *replay.Timetable) page.Play {
+func (r surveyPage) play(title string, p palette, t *replay.Timetable) page.Play {
 	keys := make([]page.Key, t.Types.Len())
 	for k := range keys {
-		keys[k] = p.keyOf(t.Types.Name(k), t.Types.Function(k).Kind)
+		keys[k] = p.keyOf(r.nameOf(t.Types.Name(k)), t.Types.Function(k).Kind)
 	}
 	return page.Play{
 		Title: title, Makespan: t.Makespan, Lanes: t.Lanes,
@@ -56,19 +34,20 @@ func (r surveyPage) showTimeline(d *document, before *replay.Timetable) {
 	}
 	var colours palette
 	for i, leader := range r.s.Leaders[:min(len(r.s.Leaders), page.NamedColours)] {
-		colours = append(colours, page.Key{Name: r.s.Types.Name(leader.Type), Colour: page.Colour(i)})
+		colours = append(colours, page.Key{Name: r.nameOf(r.s.Types.Name(leader.Type)), Colour: page.Colour(i)})
 	}
-	plays, gap := []page.Play{colours.play("Now", before)}, "Idle"
+	plays, gap := []page.Play{r.play("Now", colours, before)}, "Idle"
 	if r.Predicted < r.Makespan {
-		plays = append(plays, colours.play("With the plan", r.s.Player.Timetable(r.s.Planned)))
+		plays = append(plays, r.play("With the plan", colours, r.s.Player.Timetable(r.s.Planned)))
 	}
 	if r.run.Pinned {
 		gap = waitingKey.Name
 	}
 	d.heading("Timeline")
-	d.put(page.Block{Timeline: page.NewTimeline(r.run.Unit, gap, colours.keys(r.noun()), plays...)})
+	timeline := page.NewTimeline(r.run.Unit, gap, colours.keys(r.noun()), plays...)
+	d.put(page.Block{Timeline: timeline})
 	switch {
-	case r.run.Pinned:
+	case r.run.Pinned && timeline.Bins == 0:
 		d.aside("Between two calls of MPI, each function's time is drawn in one piece.")
 	case !slices.Equal(before.Lanes, r.run.Graph.Processors()):
 		d.aside("Each task is drawn on the first rows that are free when it starts, so a row is no particular core.")

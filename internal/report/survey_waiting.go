@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/flat"
 	"github.com/pathtune/pathtune/internal/page"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/units"
@@ -41,16 +42,19 @@ func rankTimes(t *replay.Timetable, count int) []rankTime {
 }
 
 func (r surveyPage) showWaiting(d *document, before *replay.Timetable) {
-	const mostRows, extremes = 24, 5
+	const mostRows, extremes = 32, 5
 	processors := r.run.Graph.Processors()
 	if r.run.Workflow != nil || len(processors) < 2 || before.Makespan == 0 || !slices.Equal(before.Lanes[:min(len(before.Lanes), len(processors))], processors) {
 		return
 	}
 	ranks, noun := rankTimes(before, len(processors)), "processor"
-	if r.run.Pinned {
-		noun = "rank"
+	title := "Waiting by processor"
+	if r.run.Pinned && slices.ContainsFunc(processors, flat.IsThread) {
+		noun, title = "thread", "Waiting by rank and thread"
+	} else if r.run.Pinned {
+		noun, title = "rank", "Waiting by rank"
 	}
-	d.heading("Waiting by " + noun)
+	d.heading(title)
 	if len(ranks) > mostRows {
 		plot := page.Plot{XAxis: page.Axis{Name: noun, Kind: "count"}, YAxis: page.Axis{Name: "Waiting", Kind: "time", Unit: r.run.Unit}, Lines: []page.Line{{Key: page.Key{Name: "Waiting"}}}}
 		for i, rank := range ranks {
@@ -75,5 +79,5 @@ func (r surveyPage) showWaiting(d *document, before *replay.Timetable) {
 		bars.Rows = append(bars.Rows, row)
 	}
 	d.put(page.Block{Bars: bars})
-	d.aside("Those that wait least are the ones that the others wait for. pathtune balance says what evening them out would gain.")
+	d.aside("Those that wait least tend to be the ones that the others wait for. pathtune balance says what evening them out would gain.")
 }

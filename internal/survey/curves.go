@@ -71,10 +71,10 @@ func (s *Survey) findCurves(ctx context.Context, by taskgraph.By) {
 	}
 }
 
-// StopsPaying returns the first point of the leader's curve beyond which a percent gains under a tenth of what it did at best.
+// StopsPaying returns the first point of the leader's curve beyond which a percent gains under a fifth of what it did at best.
 // That is the first point if it gains nothing, and the last if it pays to the end.
 func (l Leader) StopsPaying() advisor.CurvePoint {
-	const worthwhile = 0.1
+	const worthwhile = 0.2
 	bestRate := func(from int) (rate float64) {
 		start := l.Curve[from]
 		for _, later := range l.Curve[from+1:] {

@@ -45,12 +45,16 @@ export function binContent({ keys, bins, gap }, panel) {
       const image = new ImageData(Math.ceil((end - first) / perColumn), height * panel.rows.length);
       const [colours, ink, shares] = [keys.map((key) => channelsOf(key.colour)), channelsOf("ink"), new Float32Array(channels)];
       const line = Math.max(1, Math.min(height - bar - 1, Math.round(4 * uPlot.pxRatio)));
-      for (let row = 0; row < panel.rows.length; row++) {
-        for (let column = 0; column < image.width; column++) {
+      for (let column = 0; column < image.width; column++) {
+        const critical = panel.rows.map((_, row) => {
           mean(row, first + column * perColumn, Math.min(first + (column + 1) * perColumn, end), shares);
           stack(image, column, row * height + bar, bar, shares, colours);
-          for (let y = Math.min(bar, height - line), left = line; left > 0 && shares[keys.length] > 0; y++, left--) {
-            image.data.set([...ink, 255 * Math.sqrt(shares[keys.length])], 4 * ((row * height + y) * image.width + column));
+          return shares[keys.length];
+        });
+        const most = Math.max(...critical);
+        for (const [row, share] of critical.entries()) {
+          for (let y = Math.min(bar, height - line), left = line; left > 0 && share > 0; y++, left--) {
+            image.data.set([...ink, (255 * share) / most], 4 * ((row * height + y) * image.width + column));
           }
         }
       }

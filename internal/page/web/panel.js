@@ -7,12 +7,16 @@ import { colourOf } from "./theme.js";
 const axisHeight = 26;
 const headroom = 8;
 
-function hatching() {
+/** On thin rows, full stripes would pass for work. @param {boolean} isThin */
+function hatching(isThin) {
   const tile = document.createElement("canvas");
   const size = Math.round(6 * uPlot.pxRatio);
   tile.width = tile.height = size;
   const context = /** @type {CanvasRenderingContext2D} */ (tile.getContext("2d"));
+  context.fillStyle = colourOf("gap");
+  context.fillRect(0, 0, size, size);
   context.fillStyle = colourOf("hatch");
+  context.globalAlpha = isThin ? 0.4 : 1;
   for (let i = 0; i < size; i++) context.fillRect(size - 1 - i, i, 1, 1);
   return context.createPattern(tile, "repeat") ?? "transparent";
 }
@@ -29,7 +33,7 @@ function drawPanel(chart, timeline, panel, content) {
   context.beginPath();
   context.rect(bbox.left, bbox.top, bbox.width, bbox.height);
   context.clip();
-  context.fillStyle = hatching();
+  context.fillStyle = hatching(barHeight < 12 * uPlot.pxRatio);
   for (const [row, end] of panel.ends.entries()) {
     if (end > from) context.fillRect(bbox.left, bbox.top + row * rowHeight, x(Math.min(end, to)) - bbox.left, barHeight);
   }

@@ -59,14 +59,20 @@ function describePoint(chart, plot) {
 export function setUpPlot(figure) {
   /** @type {Plot} */
   const plot = dataOf(figure);
-  const lines = plot.lines.map((line, i) => ({ stroke: () => colourOf(line.colour), width: 2.5, dash: i > 0 ? [6, 4] : [], points: { show: false } }));
+  const lines = plot.lines.map((line, i) => ({
+    stroke: () => colourOf(line.colour),
+    fill: () => (i === 0 ? `${colourOf(line.colour)}22` : "transparent"),
+    width: 2.5,
+    dash: i > 0 ? [6, 4] : [],
+    points: { show: false },
+  }));
   newChart(
     findOne(figure, ".canvas"),
     {
       height: 200,
       padding: [10, 20, 0, 0],
       series: [{}, ...lines],
-      scales: { x: { time: false }, y: { range: (_, least, most) => [Math.min(least, 0), 1.08 * Math.max(most, plot.top) || 1] } },
+      scales: { x: { time: false }, y: { range: (_, least, most) => [Math.min(least, 0), 1.08 * most || 1] } },
       axes: [
         plotAxis(plot.xAxis, { size: 24, space: 44 }),
         plotAxis(plot.yAxis, { space: 28, size: (_, labels) => 12 + Math.ceil(Math.max(20, ...(labels ?? []).map(widthOf))) }),

@@ -40,7 +40,7 @@ export function spanContent(timeline, { row, start, duration, type, task, critic
   /** The path runs under its spans, and thinly from one to the next. @param {Frame} frame */
   function drawCritical({ context, from, to, top, rowHeight, barHeight, x }) {
     const pixel = uPlot.pxRatio;
-    const thickness = Math.max(1.5 * pixel, Math.min(rowHeight - barHeight - pixel, 4 * pixel));
+    const thickness = Math.max(2.5 * pixel, Math.min(rowHeight - barHeight - pixel, 4 * pixel));
     /** @param {number} i */
     const yOf = (i) => top + row[i] * rowHeight + Math.min(barHeight, rowHeight - thickness);
     const shown = critical.filter((i, at) => start[critical[at - 1] ?? i] < to && start[critical[at + 1] ?? i] + duration[critical[at + 1] ?? i] > from);

@@ -15,7 +15,6 @@ interface Plot {
   yAxis: Axis;
   x: number[];
   lines: (Key & { y: number[] })[];
-  top: number;
   mark: [number, number] | null;
   limit: number | null;
 }
