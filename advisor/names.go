@@ -61,8 +61,11 @@ func findType(types *taskgraph.Types, name string) (int, error) {
 	return matches[0], nil
 }
 
-// isShortFor reports whether full is name with parameters, a place or a return type added.
+// isShortFor reports whether full is name with parameters, a place, a return type or its sub-workflows added.
 func isShortFor(name, full string) bool {
+	if strings.HasSuffix(full, ":"+name) && !strings.Contains(full, "::") {
+		return true
+	}
 	head, _, hasParameters := strings.Cut(full, "(")
 	returnType, found := strings.CutSuffix(strings.TrimSpace(head), name)
 	return hasParameters && name != "" && found && (returnType == "" || strings.HasSuffix(returnType, " "))

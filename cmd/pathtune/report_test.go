@@ -1,0 +1,179 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/pathtune/pathtune/internal/testenv"
+)
+
+func (b *tab) sliderNames() []string {
+	return evaluate[[]string](b, `JSON.parse(document.querySelector(".sliders script").textContent).sliders.map((s) => s.name)`)
+}
+
+func (b *tab) predicted() float64 {
+	return evaluate[float64](b, `Number(document.querySelector("output").dataset.time)`)
+}
+
+// slide sets the sliders to so many percent, and returns what whatif predicts for that.
+func (b *tab) slide(input []string, percents ...int) float64 {
+	b.Helper()
+	args := append([]string{"whatif", "--format", "json"}, input...)
+	for i, name := range b.sliderNames() {
+		percent := percents[min(i, len(percents)-1)]
+		evaluate[bool](b, `{ const s = document.querySelectorAll("input")[%d]; s.value = %d; s.dispatchEvent(new Event("input")) }`, i, percent)
+		args = append(args, "--improve", fmt.Sprintf("%s=%d%%", name, percent))
+	}
+	var truth struct{ Predicted float64 }
+	decode(b.T, output(b.T, args...), &truth)
+	return truth.Predicted
+}
+
+func isSameTime(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(a, b) }
+
+func TestSlidersAgreeWithWhatIf(t *testing.T) {
+	b, random := openTab(t), rand.New(rand.NewPCG(1, 1))
+	inputs := [][]string{
+		{testenv.Data("climate")}, {testenv.Data("tachyon"), "--by", "segment"}, {testenv.Data("climate"), "--from", "0.2", "--to", "0.5"},
+		{testenv.Data("threads")}, {testenv.Data("detour.json")}, {testenv.Data("farm-v1.json")},
+		{testenv.Data("nextflow")}, {testenv.Data("nextflow"), "--processors", "3"},
+	}
+	// These have quotas, patience, several pools, and a real farm.
+	for _, path := range []string{"reruns/farm", "traces/workflows/nextflow/deepvariant", "traces/workflows/wfformat/v1.5-blast-chameleon-large-003.json"} {
+		t.Run(path, func(t *testing.T) { inputs = append(inputs, []string{testenv.Shared(t, path)}) })
+	}
+	for _, input := range inputs {
+		b.open(append([]string{"report", "--time-limit", "1s"}, input...)...)
+		for range 4 {
+			want := b.slide(input, random.Perm(101)...)
+			if got, kind := b.predicted(), b.text(".kind"); !isSameTime(got, want) || kind != "exact" {
+				t.Errorf("%v: the page has %v (%s), and whatif %v", input, got, kind, want)
+			}
+		}
+	}
+}
+
+func TestALargeRunGetsALabelledBound(t *testing.T) {
+	b, input := openTab(t), []string{filepath.Join(t.TempDir(), "large")}
+	output(t, "generate", "mpi", "--tasks", "48000", "--ranks", "8", "--types", "12", "-o", input[0])
+	b.open("report", input[0])
+	if want := b.slide(input, 40, 0); !isSameTime(b.predicted(), want) || b.text(".kind") != "exact" {
+		t.Errorf("one slider gives %v (%s), and whatif %v", b.predicted(), b.text(".kind"), want)
+	}
+	want := b.slide(input, 70, 20, 50, 10)
+	if got := b.predicted(); got > want*(1+1e-9) || got < 0.98*want || b.text(".kind") != "lower bound" || !strings.HasPrefix(b.text("output"), "at least ") {
+		t.Errorf("several give %q (%s), and whatif %v", b.text("output"), b.text(".kind"), want)
+	}
+	if !strings.Contains(b.text(".timeline"), "Single tasks are left out") {
+		t.Errorf("the timeline says %q", b.text(".timeline"))
+	}
+}
+
+func TestTheReportWorksByKeyboardAndMouse(t *testing.T) {
+	b := openTab(t)
+	b.open("report", testenv.Data("detour.json"), "--max-improvement", "50%")
+	expect := func(what, got, want string) {
+		t.Helper()
+		if !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", what, got, want)
+		}
+	}
+	view := func() string { return evaluate[string](b, `document.querySelector(".panels").dataset.view`) }
+	// By hand: a and c are halved, and one percent off a's 10 gains 0.1 of 30.
+	expect("the verdict", b.text(".verdict"), "Speed up a and c to cut the run from 30 to 24, a gain of 20%.")
+	b.do(chromedp.Focus(chromedp.CSS("input[type=range]")), chromedp.KeyEvent(kb.ArrowRight))
+	expect("one step", b.text("output"), "29.9")
+	b.do(chromedp.Click(chromedp.CSS("[name=plan]")))
+	expect("the plan", b.text(".result"), "24\na gain of 20%")
+	b.do(chromedp.Focus(chromedp.CSS(".panels")), chromedp.KeyEvent(kb.ArrowDown))
+	expect("the first row", b.text("#tip"), "b\n10, from 10\nOn the critical path\np0 at 15")
+	b.do(chromedp.KeyEvent("+" + kb.ArrowLeft))
+	expect("zoom and pan", view(), "0.2 0.7")
+	x, y := evaluate[float64](b, `document.querySelector(".u-over").getBoundingClientRect().x`), evaluate[float64](b, `document.querySelector(".u-over").getBoundingClientRect().y`)
+	b.do(chromedp.DragAndDropXY(x+10, y+40, x+900, y+40))
+	expect("a drag", view(), "0 0.")
+	expect("hovering", b.text("#tip"), "io\n18, from 0\nTask u")
+	paper := func() string { return evaluate[string](b, `getComputedStyle(document.body).backgroundColor`) }
+	light := paper()
+	if b.do(chromedp.Click(chromedp.CSS("#theme"))); paper() == light {
+		t.Error("the theme stays")
+	}
+}
+
+// A panel is empty if its canvas has no pixel of the first colour, which every one of these must use.
+const emptyPanels = `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done([...document.querySelectorAll("canvas")].filter((c) => {
+  const copy = new OffscreenCanvas(c.width, c.height).getContext("2d");
+  copy.drawImage(c, 0, 0);
+  const pixels = new Uint32Array(copy.getImageData(0, 0, c.width, c.height).data.buffer);
+  return !pixels.includes(0xffb27200);
+}).length))))`
+
+func TestEveryPageDrawsAndFitsAPhone(t *testing.T) {
+	b := openTab(t)
+	for _, page := range []struct {
+		args           []string
+		canvases, bars int
+	}{
+		{[]string{"report", testenv.Data("climate")}, 5, 3},
+		{[]string{"report", testenv.Data("pipeline-placed.json"), "--reschedule", "best"}, 3, 4},
+		{[]string{"schedule", testenv.Data("pipeline.dot"), "--processors", "1,2,4"}, 2, 0},
+		{[]string{"schedule", testenv.Data("sweep.json")}, 1, 0},
+		{[]string{"schedule", testenv.Data("climate"), "--platform", testenv.Data("cluster-v1.json")}, 0, 1},
+		{[]string{"bench", "merge", testenv.Data("results-v1.jsonl")}, 0, 4},
+		{[]string{"bench", "advice", "--graphs", "3"}, 0, 1},
+	} {
+		b.open(page.args...)
+		for _, width := range []int64{1200, 360} {
+			b.do(chromedp.EmulateViewport(width, 800))
+			if empty := evaluate[int](b, emptyPanels); empty > 0 {
+				t.Errorf("%v: %d panels are empty", page.args, empty)
+			}
+			got := evaluate[[]int](b, `[document.querySelectorAll("canvas").length, document.querySelectorAll(".bars").length, document.documentElement.scrollWidth]`)
+			if got[0] < page.canvases || got[1] < page.bars || got[2] > int(width) {
+				t.Errorf("%v: %d canvases, %d bar charts, and a width of %d in %d", page.args, got[0], got[1], got[2], width)
+			}
+		}
+	}
+}
+
+// graphNamed writes a graph in which a type, a task and a processor have the name, and which gains from that type.
+func graphNamed(t *testing.T, name string) string {
+	quoted, _ := json.Marshal(name)
+	path := filepath.Join(t.TempDir(), "graph.json")
+	text := strings.ReplaceAll(`{"pathtune": 1, "tasks": [{"id": N, "duration": 10, "processor": N}, {"id": "b", "duration": 4, "processor": "p1"},
+		{"id": "c", "duration": 2, "processor": "p1"}], "edges": [{"from": N, "to": "c"}]}`, "N", string(quoted))
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestANameInAPageIsText(t *testing.T) {
+	const name = `</script><img src=x onerror=alert(1)>`
+	b := openTab(t)
+	for _, command := range []string{"schedule", "report"} {
+		b.open(command, graphNamed(t, name))
+		b.do(chromedp.Focus(chromedp.CSS(".panels")), chromedp.KeyEvent(kb.ArrowDown))
+		places := []string{".timeline .keys", "#tip"}
+		if command == "report" {
+			places = append(places, ".verdict", "table", ".sliders", ".bars", ".plot")
+		}
+		for _, place := range places {
+			if !strings.Contains(b.text(place), name) {
+				t.Errorf("%s: %s shows %q", command, place, b.text(place))
+			}
+		}
+		if images := evaluate[int](b, `document.images.length`); images > 0 {
+			t.Errorf("%s: the name made %d images", command, images)
+		}
+	}
+}
