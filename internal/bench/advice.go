@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/parallel"
 	"github.com/pathtune/pathtune/internal/synth"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -70,7 +71,7 @@ var strategies = []struct {
 // Advice scores each strategy by family, and over all. It also returns how many cases had no proved gain, and were left out.
 func Advice(ctx context.Context, cases []Case, rules AdviceRules) (scores []Score, leftOut int, err error) {
 	shares := make([][]float64, len(cases))
-	err = ForEach(ctx, len(cases), nil, func(ctx context.Context, i int) (err error) {
+	err = parallel.ForEach(ctx, len(cases), nil, func(ctx context.Context, i int) (err error) {
 		shares[i], err = sharesOfOptimum(ctx, cases[i], rules)
 		return err
 	})

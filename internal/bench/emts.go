@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pathtune/pathtune/internal/parallel"
 	"github.com/pathtune/pathtune/internal/synth"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -73,7 +74,7 @@ func (c emtsCase) makespan(algorithm string) float64 {
 func EMTS(ctx context.Context, rules EMTSRules) (EMTSSummary, error) {
 	graphs := emtsGraphs()
 	cases := make([][]emtsCase, (len(graphs)+rules.Every-1)/rules.Every)
-	err := ForEach(ctx, len(cases), rules.Progress, func(ctx context.Context, i int) error {
+	err := parallel.ForEach(ctx, len(cases), rules.Progress, func(ctx context.Context, i int) error {
 		graph := graphs[i*rules.Every]
 		w, err := graph.make(synth.Costs{Seed: rules.Seed<<32 | uint64(i*rules.Every)})
 		for j := 0; j < len(emtsModels)*len(emtsClusters) && err == nil; j++ {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/pathtune/pathtune/internal/parallel"
 	"github.com/pathtune/pathtune/internal/sharing"
 	"github.com/pathtune/pathtune/internal/synth"
 )
@@ -54,7 +55,7 @@ var table1 = map[string][2]float64{
 // Files times the heuristics alone, without reading or validation.
 func Files(ctx context.Context, rules FilesRules) (FilesSummary, error) {
 	makespans, seconds := make([][]float64, rules.Instances), make([][]float64, rules.Instances)
-	err := ForEach(ctx, rules.Instances, rules.Progress, func(ctx context.Context, i int) error {
+	err := parallel.ForEach(ctx, rules.Instances, rules.Progress, func(ctx context.Context, i int) error {
 		p, err := sweepProblem(synth.Sweep{
 			Family: synth.Families[i%len(synth.Families)], Ratio: [...]float64{0.1, 1, 10}[i/len(synth.Families)%3],
 			Tasks: rules.Tasks, Workers: rules.Workers, Seed: rules.Seed<<32 | uint64(i),

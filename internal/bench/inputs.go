@@ -6,11 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/pathtune/pathtune/trace"
 )
@@ -38,22 +35,4 @@ func InputsIn(ctx context.Context, dir string) ([]Input, error) {
 		err = fmt.Errorf("%s: the folder holds no graph file", dir)
 	}
 	return inputs, err
-}
-
-// ForEach runs do for each index on all cores, and stops at the first error. Progress, which may be nil, is told of each.
-func ForEach(ctx context.Context, count int, progress func(done int, total int64), do func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range count {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if progress != nil {
-				defer progress(1, int64(count))
-			}
-			return do(ctx, i)
-		})
-	}
-	return group.Wait()
 }

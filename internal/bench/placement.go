@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/pathtune/pathtune/internal/parallel"
 	"github.com/pathtune/pathtune/internal/ranks"
 )
 
@@ -89,7 +90,7 @@ func Placement(ctx context.Context, rules PlacementRules) (PlacementSummary, err
 		return PlacementSummary{}, err
 	}
 	methods := placementMethods(rules.Evaluations)
-	err = ForEach(ctx, len(methods), rules.Progress, func(ctx context.Context, i int) error {
+	err = parallel.ForEach(ctx, len(methods), rules.Progress, func(ctx context.Context, i int) error {
 		m := &methods[i]
 		m.work = make([][]float64, len(problems))
 		for p, problem := range problems {

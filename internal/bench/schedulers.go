@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/pathtune/pathtune/internal/parallel"
 	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/sched"
@@ -70,7 +71,7 @@ type attempt struct {
 // Schedulers runs every algorithm on every graph with a known optimum, and also returns how many graphs have none.
 func Schedulers(ctx context.Context, inputs []Input, rules SchedulerRules) (scores []SchedulerScore, unknown int, err error) {
 	algorithms, attempts := sched.Algorithms(sched.Sequential), make([][]attempt, len(inputs)) // for each optimum in turn, by algorithm
-	err = ForEach(ctx, len(inputs), rules.Progress, func(ctx context.Context, i int) error {
+	err = parallel.ForEach(ctx, len(inputs), rules.Progress, func(ctx context.Context, i int) error {
 		run, err := inputs[i].Read()
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/bench"
+	"github.com/pathtune/pathtune/internal/parallel"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -60,7 +61,7 @@ type Case struct {
 
 // Evaluate runs the graphs with the given indices on all cores, and hands each record to keep, possibly from several goroutines.
 func Evaluate(ctx context.Context, inputs []bench.Input, indices []int, settings Settings, progress func(int, int64), keep func(Record) error) error {
-	return bench.ForEach(ctx, len(indices), progress, func(ctx context.Context, i int) error {
+	return parallel.ForEach(ctx, len(indices), progress, func(ctx context.Context, i int) error {
 		input := inputs[indices[i]]
 		run, err := input.Read()
 		if err != nil {

@@ -127,36 +127,3 @@ func (r surveyPage) caveats() []string {
 func (r surveyPage) keyOf(index int) page.Key {
 	return page.Key{Name: printable.Text(r.nameOf(r.s.Types.Name(r.s.Leaders[index].Type))), Colour: min(page.Colour(index), page.OtherCode)}
 }
-
-func (r surveyPage) showSliders(d *document) {
-	s := r.s
-	if len(s.Leaders) == 0 {
-		return
-	}
-	sliders := &page.Sliders{Unit: r.run.Unit, Makespan: s.Subject.Graph.Makespan(), Step: 1, Model: s.Model}
-	for i, leader := range s.Leaders {
-		slider := page.Slider{Key: r.keyOf(i), Planned: s.Planned[leader.Type]}
-		if s.Bound != nil {
-			slider.Alone = leader.Samples
-		}
-		sliders.Sliders = append(sliders.Sliders, slider)
-	}
-	d.heading("Try it")
-	d.say("Choose the share to take off each %s's time. Limits do not apply here.", r.noun())
-	d.put(page.Block{Sliders: sliders})
-	if hidden := len(r.Recommendations) - len(s.Leaders); hidden > 0 {
-		d.aside("The plan has %s without a slider. Those stay as they are here, so the time differs from the plan's.", units.Count(hidden, "more "+r.noun()))
-	}
-	if s.Bound == nil {
-		d.aside("The page holds the whole run, so every time is exact: it is what pathtune whatif predicts.")
-		return
-	}
-	sliders.Step, sliders.Paths, sliders.AtPlan = s.Step, s.Bound.Paths, s.Bound.AtPlan
-	if len(s.Leaders) == 1 {
-		d.aside("The run is too large for the page to hold, so the time at each step was worked out beforehand. It is exact.")
-		return
-	}
-	d.aside("The run is too large for the page to hold. The time is exact for the plan, and for one slider alone. Otherwise it is a lower bound from %s, "+
-		"which at %d random settings lay at most %s of the run below the truth; pathtune whatif gives that.",
-		units.Count(len(s.Bound.Paths), "path"), s.Bound.Checks, units.Percent(s.Bound.Shortfall))
-}

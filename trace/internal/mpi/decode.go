@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/parallel"
 )
 
 // decode reads every location up to its first fault, or up to the run's cut.
@@ -89,18 +87,10 @@ func (r *run) findLength() {
 }
 
 func inParallel(ctx context.Context, count int, do func(i int)) error {
-	const mostOpenFiles = 64
-	var group errgroup.Group
-	group.SetLimit(min(runtime.GOMAXPROCS(0), mostOpenFiles))
-	for i := range count {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				do(i)
-			}
-			return ctx.Err()
-		})
-	}
-	return group.Wait()
+	return parallel.ForEach(ctx, count, nil, func(ctx context.Context, i int) error {
+		do(i)
+		return ctx.Err()
+	})
 }
 
 // findRanks chooses the location that stands for each rank: the one that MPI lists, or else each process's first thread.

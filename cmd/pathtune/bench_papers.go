@@ -1,46 +1,40 @@
 package main
 
 import (
-	"cmp"
 	"errors"
+	"math"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/bench"
 	"github.com/pathtune/pathtune/internal/report"
-	"github.com/pathtune/pathtune/internal/synth"
-	"github.com/pathtune/pathtune/internal/units"
-	"github.com/pathtune/pathtune/trace"
 )
 
-func generateFilesCommand() *cobra.Command {
+func benchEMTSCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "files [-o FILE]",
-		Short:   "Make up independent tasks that share files, with unequal workers for them",
-		Example: "  pathtune generate files --family partitioned --ratio 10 -o sweep.json",
+		Use:     "emts",
+		Short:   "Repeat the evaluation of EMTS on its 932 graphs, two clusters and two time models",
+		Example: "  pathtune bench emts --charts charts",
 		Args:    cobra.NoArgs,
 	}
-	var sweep synth.Sweep
-	var families []meaning[synth.Family]
-	for _, family := range synth.Families {
-		families = append(families, word(string(family), family))
-	}
-	addWord(cmd, &sweep.Family, "family", "how the tasks share files", families...)
-	cmd.Flags().IntVar(&sweep.Tasks, "tasks", 1500, "how many tasks")
-	cmd.Flags().IntVar(&sweep.Workers, "workers", 20, "how many workers")
-	addFlag(cmd, &sweep.Ratio, flagSpec{"ratio", "R", "1", "the mean time to send a task all its files, against that to run it"}, units.ParseNumber)
-	cmd.Flags().Uint64Var(&sweep.Seed, "seed", 1, "the same seed gives the same graph")
-	path := cmd.Flags().StringP("output", "o", "", "write the graph to this `FILE`, and not to standard output")
+	output, drawCharts := addOutput(cmd), addCharts(cmd)
+	var rules bench.EMTSRules
+	cmd.Flags().Uint64Var(&rules.Seed, "seed", 1, "of the graphs and the searches")
+	cmd.Flags().IntVar(&rules.Every, "every", 1, "take only every `N`-th graph")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		workload, workers, err := sweep.Generate()
-		if err != nil {
-			return err
+		if rules.Every < 1 || rules.Every > math.MaxInt32 {
+			return errors.New("--every must be 1 or more")
 		}
-		run, err := new(trace.Run).WithWorkload(workload, workers)
-		if err != nil {
-			return err
+		progress, done := startProgress(cmd, "scheduling", false)
+		rules.Progress = progress
+		summary, err := bench.EMTS(cmd.Context(), rules)
+		if done(); err == nil {
+			err = drawCharts(summary.Tables)
 		}
-		return asInputError(writeFile(cmd, cmp.Or(*path, "-"), run.WriteJSON))
+		if err != nil {
+			return inputError{err}
+		}
+		return asInputError(report.EMTSBench(output(), summary))
 	}
 	return cmd
 }

@@ -2,13 +2,9 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"math"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pathtune/pathtune/internal/bench"
-	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/synth"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -52,35 +48,6 @@ func moldableCommand(name, what, example string, generate func(synth.Costs) (*ta
 			return err
 		}
 		return writeGraph(cmd, cmp.Or(*path, "-"), run)
-	}
-	return cmd
-}
-
-func benchEMTSCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "emts",
-		Short:   "Repeat the evaluation of EMTS on its 932 graphs, two clusters and two time models",
-		Example: "  pathtune bench emts --charts charts",
-		Args:    cobra.NoArgs,
-	}
-	output, drawCharts := addOutput(cmd), addCharts(cmd)
-	var rules bench.EMTSRules
-	cmd.Flags().Uint64Var(&rules.Seed, "seed", 1, "of the graphs and the searches")
-	cmd.Flags().IntVar(&rules.Every, "every", 1, "take only every `N`-th graph")
-	cmd.RunE = func(*cobra.Command, []string) error {
-		if rules.Every < 1 || rules.Every > math.MaxInt32 {
-			return errors.New("--every must be 1 or more")
-		}
-		progress, done := startProgress(cmd, "scheduling", false)
-		rules.Progress = progress
-		summary, err := bench.EMTS(cmd.Context(), rules)
-		if done(); err == nil {
-			err = drawCharts(summary.Tables)
-		}
-		if err != nil {
-			return inputError{err}
-		}
-		return asInputError(report.EMTSBench(output(), summary))
 	}
 	return cmd
 }

@@ -1,0 +1,64 @@
+package page
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"regexp"
+	"strings"
+
+	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/units"
+)
+
+//go:embed web/page.html web/*.css web/*.js web/uplot
+var web embed.FS
+
+var layout = template.Must(template.New("page.html").Funcs(template.FuncMap{"text": printable.Text, "short": printable.Short, "time": units.Time, "phrases": phrases}).ParseFS(web, "web/page.html"))
+
+// phrase is some prose and the flag after it, which must not be broken at its hyphens.
+type phrase struct{ Text, Flag string }
+
+var flag = regexp.MustCompile(`\B--[a-z][a-z-]*`)
+
+func phrases(text string) (all []phrase) {
+	text = printable.Text(text)
+	flags := append(flag.FindAllString(text, -1), "")
+	for i, prose := range flag.Split(text, -1) {
+		all = append(all, phrase{prose, flags[i]})
+	}
+	return all
+}
+
+// Write writes the page with all that it needs.
+func (p Page) Write(w io.Writer) error {
+	return layout.Execute(w, struct {
+		Page
+		Style   template.CSS
+		Library template.JS
+		Script  template.JS
+		Licence string
+	}{
+		p, template.CSS(joined("web/uplot/*.css") + joined("web/*.css")), template.JS(fmt.Sprintf(inEnglish, joined("web/uplot/*.js"))),
+		template.JS(moduleSyntax.ReplaceAllString(joined("web/*.js"), "")), joined("web/uplot/LICENSE"),
+	})
+}
+
+// uPlot fails to load under a locale that Intl does not know, such as a cluster's POSIX.
+const inEnglish = `var uPlot = ((navigator) => {%sreturn uPlot; })({ language: "en" });`
+
+// The scripts are modules for the sake of their checks. In the page they share one scope.
+var moduleSyntax = regexp.MustCompile(`(?m)^(import [^;]*;\n|export )`)
+
+func joined(pattern string) string {
+	var all strings.Builder
+	names, _ := fs.Glob(web, pattern) // embedded files cannot fail
+	for _, name := range names {
+		text, _ := web.ReadFile(name)
+		all.Write(text)
+		all.WriteString("\n")
+	}
+	return all.String()
+}
