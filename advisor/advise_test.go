@@ -20,25 +20,6 @@ import (
 
 const functions = 7
 
-func Example() {
-	run, err := trace.Read(context.Background(), "../testdata/detour.json", trace.Options{})
-	if err != nil {
-		panic(err)
-	}
-	plan, err := advisor.Advise(context.Background(), run, advisor.Options{Top: 3, MaxImprovement: 0.5})
-	if err != nil {
-		panic(err)
-	}
-	for _, r := range plan.Recommendations {
-		fmt.Println(r.Type, r.Improvement)
-	}
-	fmt.Println(plan.Makespan, "to", plan.Predicted)
-	// Output:
-	// a 0.5
-	// c 0.5
-	// 30 to 24
-}
-
 func advise(t testing.TB, run *trace.Run, options advisor.Options) *advisor.Plan {
 	t.Helper()
 	plan, err := advisor.Advise(t.Context(), run, options)

@@ -1,4 +1,3 @@
-// Package trace reads the record of a run, an OTF2 archive, a workflow engine's files or a graph file, into a task graph.
 package trace
 
 import (

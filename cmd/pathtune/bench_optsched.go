@@ -29,7 +29,7 @@ func benchOptSchedCommand() *cobra.Command {
 		Use:   "optsched [DIR]",
 		Short: "Repeat the paper's evaluation of the path method, on the generated suite or a folder of graphs",
 		Long:  "The defaults are the paper's subset. The whole suite is --max-tasks all --processors 2,4,8,16,32.",
-		Example: `  pathtune bench optsched --charts charts
+		Example: `  pathtune bench optsched -o optsched.html --charts charts
   pathtune bench optsched suite --shard 2/8 --results shard2.jsonl`,
 		Args: cobra.MaximumNArgs(1),
 	}
@@ -41,7 +41,7 @@ func benchOptSchedCommand() *cobra.Command {
 	addFlag(cmd, &settings.MaxTasks, flagSpec{"max-tasks", "N|all", "18", "leave out larger graphs"}, parseCountOrAll, "all")
 	addFlag(cmd, &timeLimit, flagSpec{"time-limit", "TIME", "1s", "for each optimal schedule, and each loop"}, parseTimeLimit)
 	addFlag(cmd, &part, flagSpec{"shard", "I/N", "1/1", "take only the I-th of every N graphs"}, parseShard)
-	cmd.Flags().Uint64Var(&settings.Seed, "seed", 1, "of the schedulers, and of the suite if there is no DIR")
+	cmd.Flags().Uint64Var(&settings.Seed, "seed", 1, "the same seed gives the same graphs and schedules")
 	path := cmd.Flags().String("results", "", "keep each graph's results in this `FILE`, and go on from what it has")
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
 		if part.count > 1 && *path == "" {

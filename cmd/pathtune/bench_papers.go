@@ -14,12 +14,12 @@ func benchEMTSCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "emts",
 		Short:   "Repeat the evaluation of EMTS on its 932 graphs, two clusters and two time models",
-		Example: "  pathtune bench emts --charts charts",
+		Example: "  pathtune bench emts -o emts.html",
 		Args:    cobra.NoArgs,
 	}
 	output, drawCharts := addOutput(cmd), addCharts(cmd)
 	var rules bench.EMTSRules
-	cmd.Flags().Uint64Var(&rules.Seed, "seed", 1, "of the graphs and the searches")
+	cmd.Flags().Uint64Var(&rules.Seed, "seed", 1, "the same seed gives the same graphs and schedules")
 	cmd.Flags().IntVar(&rules.Every, "every", 1, "take only every `N`-th graph")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if rules.Every < 1 || rules.Every > math.MaxInt32 {
@@ -48,9 +48,9 @@ func benchFilesCommand() *cobra.Command {
 	}
 	output := addOutput(cmd)
 	var rules bench.FilesRules
-	cmd.Flags().IntVar(&rules.Instances, "instances", 600, "how many, over the four families and three ratios")
-	cmd.Flags().IntVar(&rules.Tasks, "tasks", 1500, "in each")
-	cmd.Flags().IntVar(&rules.Workers, "workers", 20, "in each")
+	cmd.Flags().IntVar(&rules.Instances, "instances", 600, "how many instances, over the four families and three ratios")
+	cmd.Flags().IntVar(&rules.Tasks, "tasks", 1500, "how many tasks in each instance")
+	cmd.Flags().IntVar(&rules.Workers, "workers", 20, "how many workers in each instance")
 	cmd.Flags().Uint64Var(&rules.Seed, "seed", 1, "the same seed gives the same instances")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		const mostInstances, mostTasks, mostWorkers = 1_000_000, 100_000, 1000

@@ -16,7 +16,7 @@ func addEvolution(cmd *cobra.Command) func(algorithm string) (*sched.Evolution, 
 	flags := cmd.Flags()
 	flags.IntVar(&given.Parents, "mu", 0, "for emts: how many parents (default 10, or 5 for emts5)")
 	flags.IntVar(&given.Offspring, "lambda", 0, "for emts: how many children in a generation (default 100, or 25 for emts5)")
-	flags.IntVar(&given.Generations, "generations", 0, "how many (default 10 for emts, 5 for emts5 and 1000 for genetic; emts and genetic run to a given --time-limit)")
+	flags.IntVar(&given.Generations, "generations", 0, "how many generations (default 10 for emts, 5 for emts5 and 1000 for genetic; emts and genetic run to a given --time-limit)")
 	given.Mutation = sched.Preset("").Mutation
 	addShare(cmd, &given.Mutation, "mutation", "", "the share of the tasks that change (default 33% at first for emts, and 5% for genetic)")
 	addShare(cmd, &given.Shrink, "shrink", "20%", "for emts: the chance that a change takes processors away")

@@ -20,7 +20,8 @@ func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export INPUT --to FORMAT",
 		Short: "Write the run for Perfetto, pprof or Graphviz, or as a graph file, a linear program or a Score-P filter",
-		Long: `  json           the graph file, which pathtune reads back
+		Long: `The formats of --to:
+  json           the graph file, which pathtune reads back
   dot            a drawing for Graphviz
   perfetto       a timeline for ui.perfetto.dev, with the critical path on a track of its own
   pprof          critical and total time by function, for go tool pprof
@@ -38,7 +39,7 @@ func exportCommand() *cobra.Command {
 	addEffort(cmd, &options)
 	addWord(cmd, &export, "to", "the format to write", word[exporter]("json", exportJSON), word[exporter]("dot", exportDOT),
 		word("perfetto", withoutOptions(report.Perfetto)), word("pprof", withoutOptions(report.PProf)), word[exporter]("mps", advisor.WriteMPS), word[exporter]("scorep-filter", exportFilter))
-	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE` and not to standard output")
+	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, and not to standard output")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		isMPS := strings.EqualFold(cmd.Flag("to").Value.String(), "mps")
 		if !isMPS && slices.ContainsFunc([]string{"by", "max-improvement", "limits", "effort", "budget", "goal"}, cmd.Flags().Changed) {

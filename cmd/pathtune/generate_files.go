@@ -27,7 +27,7 @@ func generateFilesCommand() *cobra.Command {
 	cmd.Flags().IntVar(&sweep.Workers, "workers", 20, "how many workers")
 	addFlag(cmd, &sweep.Ratio, flagSpec{"ratio", "R", "1", "the mean time to send a task all its files, against that to run it"}, units.ParseNumber)
 	cmd.Flags().Uint64Var(&sweep.Seed, "seed", 1, "the same seed gives the same graph")
-	path := cmd.Flags().StringP("output", "o", "", "write the graph to this `FILE`, and not to standard output")
+	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, and not to standard output")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		workload, workers, err := sweep.Generate()
 		if err != nil {

@@ -31,7 +31,7 @@ func generateMPICommand() *cobra.Command {
 	flags.IntVar(&program.Barrier, "barrier-every", 10, "the steps from one barrier to the next")
 	addShare(cmd, &program.Jitter, "jitter", "10%", "how far one call strays from its function's mean")
 	flags.Uint64Var(&program.Seed, "seed", 1, "the same seed gives the same run")
-	path := flags.StringP("output", "o", "", "a `PATH`: a new folder for an OTF2 archive, or a .json graph file (default: the graph, on standard output)")
+	path := flags.StringP("output", "o", "", "write to this `PATH`: an OTF2 archive into a folder, or a graph file if it ends in .json (default: the graph, on standard output)")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if *tasks < 1 {
 			return errors.New("--tasks must be 1 or more")

@@ -25,20 +25,32 @@ func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// run executes a command line and returns its exit status.
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "pathtune",
 		Short: "Find the functions to speed up in a parallel run, and prove the gain",
-		Long: `pathtune reads the OTF2 trace of an MPI program, or a task graph, and says which functions to speed up,
-by how much, and what the whole run will gain.`,
-		Example:       "  pathtune advise scorep-20261225_1200/",
+		Long: `pathtune says which functions to speed up, by how much, and what the whole run will gain.
+
+An INPUT is the OTF2 trace of an MPI program, from pathtune record or Score-P; what Nextflow, Snakemake,
+WfCommons or go build wrote; a table of tasks; or a task graph. Its format is told from its content.`,
+		Example: `  pathtune record -o before -- mpirun -np 4 ./app
+  pathtune advise before
+  pathtune report before -o report.html`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(recordCommand(), adviseCommand(), reportCommand(), verifyCommand(), whatifCommand(), pathCommand(), curveCommand(), balanceCommand(), scheduleCommand(), fitCommand(), inspectCommand(), exportCommand(),
-		generateCommand(), benchCommand())
+	addGroup(root, "From a run to a plan:", recordCommand(), adviseCommand(), reportCommand(), verifyCommand())
+	addGroup(root, "A closer look:", whatifCommand(), pathCommand(), curveCommand(), balanceCommand(), inspectCommand(), exportCommand())
+	addGroup(root, "Scheduling:", scheduleCommand(), fitCommand())
+	addGroup(root, "Made-up inputs and benchmarks:", generateCommand(), benchCommand())
+	addHelp(root)
+	return root
+}
+
+// run executes a command line and returns its exit status.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -62,16 +74,13 @@ by how much, and what the whole run will gain.`,
 	return exitWrongCall
 }
 
-func addCompletion(root *cobra.Command) {
-	root.InitDefaultCompletionCmd()
-	for _, command := range root.Commands() {
-		if command.Name() == "completion" {
-			command.Example = "  source <(pathtune completion bash)"
-		}
-	}
-}
+// release is set by the linker for a release's archives.
+var release string
 
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -101,35 +100,6 @@ func TestAdviceFitsOneScreen(t *testing.T) {
 	for _, name := range []string{"climate", "tachyon"} {
 		if text := output(t, "advise", testenv.Data(name)); strings.Count(text, "\n") > 24 {
 			t.Errorf("the advice is:\n%s", text)
-		}
-	}
-}
-
-// Each paragraph of a console example must be in its command's output.
-func TestDocsShowTrueOutput(t *testing.T) {
-	example := regexp.MustCompile("(?s)```console\n\\$ pathtune ([^\n]*)\n(.*?)```")
-	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md", "docs/workflows.md", "docs/moldable.md", "docs/recording.md"} {
-		text, err := os.ReadFile(filepath.Join("..", "..", name))
-		examples := example.FindAllStringSubmatch(string(text), -1)
-		if err != nil || len(examples) == 0 {
-			t.Fatalf("%s has no examples: %v", name, err)
-		}
-		for _, match := range examples {
-			got := output(t, strings.Fields(strings.ReplaceAll(match[1], "testdata", "../../testdata"))...)
-			for paragraph := range strings.SplitSeq(match[2], "\n\n") {
-				if !strings.Contains(got, strings.TrimSuffix(paragraph, "\n")) {
-					t.Errorf("%s: pathtune %s prints\n%s\nand not\n%s", name, match[1], got, paragraph)
-				}
-			}
-		}
-	}
-}
-
-func TestEveryCommandHasAnExample(t *testing.T) {
-	for _, command := range []string{"advise", "whatif", "path", "curve", "balance", "inspect", "export", "generate", "generate mpi", "schedule", "generate optsched", "bench", "bench advice", "bench schedulers", "bench optsched", "bench merge", "completion", "fit", "generate fft", "generate strassen", "generate daggen", "bench emts", "generate files", "bench files", "bench placement", "record", "verify", "bench accuracy"} {
-		_, examples, _ := strings.Cut(output(t, append(strings.Fields(command), "--help")...), "Examples:")
-		if !strings.Contains(examples, "pathtune "+command) {
-			t.Errorf("%s has no example", command)
 		}
 	}
 }

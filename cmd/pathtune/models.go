@@ -28,7 +28,7 @@ var modelFlagNames = []string{"model", "models", "alpha", "parallelism", "varian
 func addModels(cmd *cobra.Command) *modelFlags {
 	f := &modelFlags{cmd: cmd}
 	words := []string{string(taskgraph.Amdahl), string(taskgraph.Model2), string(taskgraph.Model2Prose), string(taskgraph.Downey), timemodel.None}
-	addFlag(cmd, &f.scaling.Model, flagSpec{"model", strings.Join(words, "|"), "", "how the tasks without a time model of their own scale with cores"},
+	addFlag(cmd, &f.scaling.Model, flagSpec{"model", "NAME", "", "how the tasks without a time model of their own scale with cores; one of " + strings.Join(words, ", ")},
 		func(text string) (taskgraph.TimeModel, error) {
 			if text = strings.Replace(strings.ToLower(text), "model1", words[0], 1); !slices.Contains(words, text) {
 				return "", fmt.Errorf("it must be one of %s; a table of times goes in --models", strings.Join(words, ", "))

@@ -14,8 +14,8 @@ import (
 // addScopedInput is addInput with the flags that confine the run to a phase.
 func addScopedInput(cmd *cobra.Command) *scopedInput {
 	var scope advisor.Scope
-	addFlag(cmd, &scope.From, flagSpec{"from", "TIME", "", "tune only what runs from this time, counted from the run's start"}, parseMoment)
-	addFlag(cmd, &scope.To, flagSpec{"to", "TIME", "", "tune only what runs until this time"}, func(text string) (float64, error) {
+	addFlag(cmd, &scope.From, flagSpec{"from", "TIME", "", "count only what runs from this time, counted from the run's start"}, parseMoment)
+	addFlag(cmd, &scope.To, flagSpec{"to", "TIME", "", "count only what runs until this time"}, func(text string) (float64, error) {
 		to, err := parseMoment(text)
 		if err == nil && to == 0 {
 			err = errors.New("it must be above 0")
@@ -36,7 +36,7 @@ type scopedInput struct {
 
 // addRegionInput leaves out the flags of a scope that give times.
 func addRegionInput(cmd *cobra.Command, scope *advisor.Scope) *scopedInput {
-	cmd.Flags().StringArrayVar(&scope.Regions, "region", nil, "tune only what runs within the function of this `NAME`; may be repeated")
+	cmd.Flags().StringArrayVar(&scope.Regions, "region", nil, "count only what runs within the function of this `NAME`; may be repeated")
 	cmd.Flags().StringArrayVar(&scope.Inclusive, "inclusive", nil, "treat the function of this `NAME` and all it calls as one; may be repeated")
 	cmd.Args = oneInput
 	read := addReading(cmd)

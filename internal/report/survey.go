@@ -107,7 +107,7 @@ func (r surveyPage) withinRules() string {
 func (r surveyPage) tiles() []page.Tile {
 	return []page.Tile{
 		{Label: "Now", Value: r.time(r.Makespan)}, {Label: "With the plan", Value: r.time(r.Predicted)},
-		{Label: "Gain", Value: units.Percent(r.Gain())}, {Label: "Every " + r.noun() + " at its limit", Value: r.time(r.Floor)},
+		{Label: "Gain", Value: units.Percent(r.Gain())}, {Label: "All at their limits", Value: r.time(r.Floor)},
 	}
 }
 
