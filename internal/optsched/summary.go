@@ -102,7 +102,7 @@ func (r *Results) Summarise() Summary {
 	if s.Cases == 0 {
 		return s
 	}
-	table1 := bench.Table{Name: "table1", Title: "bench.Table 1: gain by kind of graph, on optimal schedules, at a limit of 15%"}
+	table1 := bench.Table{Name: "table1", Title: "Table 1: gain by kind of graph, on optimal schedules, at a limit of 15%"}
 	for _, property := range paperTable1 {
 		for i, class := range property.classes {
 			var paper *float64

@@ -11,18 +11,22 @@ import (
 func (t *Timeline) addBins(plays []Play, lanes int) {
 	const mostRows, mostBins, base64Growth = 96, 8192, 4.0 / 3
 	t.LanesPerRow = (lanes + mostRows - 1) / mostRows
-	rows, channels := (lanes+t.LanesPerRow-1)/t.LanesPerRow, len(t.Keys)+1
-	t.Bins = min(mostBins, int(mostTimelineBytes/base64Growth)/(len(plays)*rows*channels))
+	rows, channels := 0, len(t.Keys)+1
+	for _, play := range plays {
+		rows += len(newPanel(play, t.lanesPerRowOf(play)).Rows)
+	}
+	t.Bins = min(mostBins, int(mostTimelineBytes/base64Growth)/(rows*channels))
 	var channelOf [Waiting]int
 	for channel, key := range t.Keys {
 		channelOf[key.Colour] = channel
 	}
 	for _, play := range plays {
-		panel := newPanel(play, t.LanesPerRow)
+		group := t.lanesPerRowOf(play)
+		panel := newPanel(play, group)
 		shares := make([]float64, len(panel.Rows)*t.Bins*channels)
 		for span := range play.Spans {
-			row, channel := span.Lane/t.LanesPerRow, channelOf[play.Type(span.Type).Colour]
-			weight := 1 / float64(min(t.LanesPerRow, len(play.Lanes)-row*t.LanesPerRow))
+			row, channel := span.Lane/group, channelOf[play.Type(span.Type).Colour]
+			weight := 1 / float64(min(group, len(play.Lanes)-row*group))
 			from, to := span.Start/t.Length*float64(t.Bins), (span.Start+span.Duration)/t.Length*float64(t.Bins)
 			panel.Ends[row] = max(panel.Ends[row], float32(to/float64(t.Bins)))
 			for bin := int(from); bin < t.Bins && float64(bin) < to; bin++ {
@@ -38,6 +42,13 @@ func (t *Timeline) addBins(plays []Play, lanes int) {
 		}
 		t.Panels = append(t.Panels, panel)
 	}
+}
+
+func (t *Timeline) lanesPerRowOf(play Play) int {
+	if play.IsSummary {
+		return 1
+	}
+	return t.LanesPerRow
 }
 
 // LeftOut says what bins do not show, and is empty without them.

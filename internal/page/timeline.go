@@ -31,6 +31,8 @@ type Play struct {
 	Spans    iter.Seq[Span]
 	Type     func(k int) Key
 	Task     func(task int) string
+	// IsSummary is set for a few lanes that stay large, however many the other plays have.
+	IsSummary bool
 }
 
 // Timeline shows plays on one scale: span by span where they are few, and else in bins.
@@ -54,11 +56,12 @@ type Timeline struct {
 
 // Panel is a play. Ends has when each row's last span ends. Like the times of spans, those are shares of the timeline's length.
 type Panel struct {
-	Title    string    `json:"title"`
-	Makespan float64   `json:"makespan"`
-	Rows     []string  `json:"rows"`
-	Ends     []float32 `json:"ends"`
-	Spans    *spans    `json:"spans,omitempty"`
+	Title     string    `json:"title"`
+	Makespan  float64   `json:"makespan"`
+	IsSummary bool      `json:"isSummary"`
+	Rows      []string  `json:"rows"`
+	Ends      []float32 `json:"ends"`
+	Spans     *spans    `json:"spans,omitempty"`
 	// Bins has, for each row and bin, the share of each of the Keys and then of the critical path, in 255ths.
 	Bins []byte `json:"bins,omitempty"`
 }
@@ -134,7 +137,7 @@ func (t *Timeline) addSpans(plays []Play, room int) bool {
 }
 
 func newPanel(play Play, lanesPerRow int) Panel {
-	panel := Panel{Title: play.Title, Makespan: play.Makespan}
+	panel := Panel{Title: play.Title, Makespan: play.Makespan, IsSummary: play.IsSummary}
 	for group := range slices.Chunk(play.Lanes, lanesPerRow) {
 		name := label(group[0])
 		if len(group) > 1 {
@@ -144,4 +147,27 @@ func newPanel(play Play, lanesPerRow int) Panel {
 	}
 	panel.Ends = make([]float32, len(panel.Rows))
 	return panel
+}
+
+// CriticalPaths returns a play with a lane for each of the given ones, which holds its critical spans.
+func CriticalPaths(plays ...Play) Play {
+	n := len(plays)
+	summary := Play{
+		Title: "What the critical path runs", IsSummary: true,
+		Type: func(k int) Key { return plays[k%n].Type(k / n) },
+		Task: func(task int) string { return plays[task%n].Task(task / n) },
+		Spans: func(yield func(Span) bool) {
+			for lane, play := range plays {
+				for span := range play.Spans {
+					if span.IsCritical && !yield(Span{Lane: lane, Type: span.Type*n + lane, Task: span.Task*n + lane, Start: span.Start, Duration: span.Duration}) {
+						return
+					}
+				}
+			}
+		},
+	}
+	for _, play := range plays {
+		summary.Lanes = append(summary.Lanes, play.Title)
+	}
+	return summary
 }

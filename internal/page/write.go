@@ -18,16 +18,16 @@ var web embed.FS
 
 var layout = template.Must(template.New("page.html").Funcs(template.FuncMap{"text": printable.Text, "short": printable.Short, "time": units.Time, "phrases": phrases}).ParseFS(web, "web/page.html"))
 
-// phrase is some prose and the flag after it, which must not be broken at its hyphens.
-type phrase struct{ Text, Flag string }
+// phrase is some prose, and after it a flag or a time, which no line may break.
+type phrase struct{ Text, Unbroken string }
 
-var flag = regexp.MustCompile(`\B--[a-z][a-z-]*`)
+var unbroken = regexp.MustCompile(`\B--[a-z][a-z-]*|\b[\d.]+ [mµ]?s\b`)
 
 func phrases(text string) (all []phrase) {
 	text = printable.Text(text)
-	flags := append(flag.FindAllString(text, -1), "")
-	for i, prose := range flag.Split(text, -1) {
-		all = append(all, phrase{prose, flags[i]})
+	kept := append(unbroken.FindAllString(text, -1), "")
+	for i, prose := range unbroken.Split(text, -1) {
+		all = append(all, phrase{prose, kept[i]})
 	}
 	return all
 }

@@ -64,7 +64,7 @@ func (s schedules) timeline() *page.Timeline {
 		}
 	}
 	colours, transfer := mainTypes(types), types.Len()
-	play := page.Play{Title: s.algorithm, Makespan: s.Makespan}
+	play := page.Play{Title: "Makespan", Makespan: s.Makespan}
 	for _, p := range s.Platform.Processors {
 		play.Lanes = append(play.Lanes, p.Name)
 	}

@@ -34,6 +34,6 @@ func (r surveyPage) showSliders(d *document) {
 		return
 	}
 	d.aside("The run is too large for the page to hold. The time is exact for the plan, and for one slider alone. Otherwise it is a lower bound from %s, "+
-		"which at %d random settings lay at most %s of the run below the truth; pathtune whatif gives that.",
+		"which at %d random settings fell short by %s of the run at worst. pathtune whatif gives the exact time.",
 		units.Count(len(s.Bound.Paths), "path"), s.Bound.Checks, units.Percent(s.Bound.Shortfall))
 }

@@ -40,6 +40,10 @@ func (r surveyPage) showTimeline(d *document, before *replay.Timetable) {
 	if r.Predicted < r.Makespan {
 		plays = append(plays, r.play("With the plan", colours, r.s.Player.Timetable(r.s.Planned)))
 	}
+	const lanesToFollow, tasksToFollow = 16, 5000 // beyond which the eye loses the path
+	if len(before.Lanes) > lanesToFollow || r.run.Graph.Len() > tasksToFollow {
+		plays = slices.Insert(plays, 0, page.CriticalPaths(plays...))
+	}
 	if r.run.Pinned {
 		gap = waitingKey.Name
 	}

@@ -47,7 +47,7 @@ function drawPanel(chart, timeline, panel, content) {
 /** One play of a timeline. The view gives the times to show, as shares of the length. @param {HTMLElement} container @param {Timeline} timeline @param {Panel} panel @param {{ from: number, to: number }} view */
 export function newPanel(container, timeline, panel, view) {
   const content = panel.spans ? spanContent(timeline, panel.spans) : binContent(timeline, panel);
-  const mostRows = Math.max(...timeline.panels.map(({ rows }) => rows.length));
+  const mostRows = panel.isSummary ? 1 : Math.max(...timeline.panels.map(({ rows }) => rows.length));
   const rowHeight = Math.max(1, Math.min(28, Math.floor(420 / mostRows)));
   const every = Math.ceil(15 / rowHeight);
   const longest = Math.max(...timeline.panels.flatMap(({ rows }) => rows.map(widthOf)));

@@ -30,7 +30,7 @@ export function setUpTimeline(figure) {
   function describe({ chart, panel, content }, row, at) {
     const time = view.from + at * (view.to - view.from);
     const lines = content.describe(row, time);
-    if (lines.length === 0) lines.push(time < panel.ends[row] ? timeline.gap : "Finished");
+    if (lines.length === 0) lines.push(time >= panel.ends[row] ? "Finished" : panel.isSummary ? "A delay, or queueing" : timeline.gap);
     const box = chart.over.getBoundingClientRect();
     const place = `${panel.rows[row]} at ${formatTime(time * timeline.length, timeline.unit)}`;
     showTip([...lines, place], box.left + at * box.width, box.top + ((row + 0.5) * box.height) / panel.rows.length);

@@ -74,6 +74,7 @@ interface Timeline {
 interface Panel {
   title: string;
   makespan: number;
+  isSummary: boolean;
   rows: string[];
   ends: number[];
   spans?: Spans;
