@@ -5,25 +5,30 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/pathtune/pathtune/lp"
 )
 
-func root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+// root is found before any test leaves its package's folder.
+var root = func() string {
+	folder, _ := os.Getwd()
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+	}
+	return folder
+}()
 
 // Data returns a path in the project's testdata folder.
-func Data(path string) string { return filepath.Join(root(), "testdata", path) }
+func Data(path string) string { return filepath.Join(root, "testdata", path) }
 
 // Shared returns a path in the folder of reference data beside the checkout.
 func Shared(t testing.TB, path string) string {
 	t.Helper()
-	full := filepath.Join(root(), "..", "shared", path)
+	full := filepath.Join(root, "..", "shared", path)
 	if _, err := os.Stat(full); err != nil {
 		t.Skipf("the reference data in ../shared/%s is absent", path)
 	}

@@ -25,5 +25,5 @@ export function showTip(lines, x = 0, y = 0) {
   tip.style.left = "0";
   const left = Math.min(x + gap, document.documentElement.clientWidth - tip.offsetWidth - 4);
   tip.style.left = `${Math.max(left, 0)}px`;
-  tip.style.top = `${y + gap + tip.offsetHeight > innerHeight ? y - gap - tip.offsetHeight : y + gap}px`;
+  tip.style.top = `${scrollY + (y + gap + tip.offsetHeight > innerHeight ? y - gap - tip.offsetHeight : y + gap)}px`;
 }

@@ -1,4 +1,4 @@
-import { findAll, showTip } from "./dom.js";
+import { findAll } from "./dom.js";
 import { setUpPlot } from "./plot.js";
 import { setUpSliders } from "./sliders.js";
 import { setUpTheme } from "./theme.js";
@@ -9,5 +9,4 @@ export function start() {
   findAll(document, ".sliders", HTMLElement).forEach(setUpSliders);
   findAll(document, ".timeline", HTMLElement).forEach(setUpTimeline);
   findAll(document, ".plot", HTMLElement).forEach(setUpPlot);
-  addEventListener("scroll", () => showTip([]));
 }

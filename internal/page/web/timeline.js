@@ -96,8 +96,9 @@ export function setUpTimeline(figure) {
     if (!Object.hasOwn(actions, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     actions[event.key]();
-    if (inHand < 0) showTip([]);
-    else describe(rows[inHand].play, rows[inHand].row, 0.5);
+    if (inHand < 0) return showTip([]);
+    describe(rows[inHand].play, rows[inHand].row, 0.5);
+    findOne(document, "#tip").scrollIntoView({ block: "nearest" });
   });
   area.addEventListener("blur", () => showTip([]));
   for (const [name, key] of [
