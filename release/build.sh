@@ -16,7 +16,7 @@ fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export CGO_ENABLED=0 COPYFILE_DISABLE=1
-flags=(-trimpath -ldflags "-s -w -X main.release=$version")
+flags=(-trimpath -buildvcs=false -ldflags "-s -w -X main.release=$version")
 
 common=$work/common
 mkdir -p "$out" "$common"/{man/man1,completions,testdata}

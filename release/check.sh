@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs pathtune as a user does, from a release's archive and from a clone of HEAD, and has each advise outside the checkout.
+# Installs pathtune as a user does, from a release's archive and from a clone, and has each advise outside the checkout.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -16,7 +16,12 @@ grep -q max-improvement unpacked/man/man1/pathtune-advise.1
 grep -q 'Leon Sorokin' unpacked/THIRD_PARTY_LICENSES
 bash -n unpacked/completions/pathtune.bash
 
-git clone -q "file://$checkout" clone
+# The origin has the files as they are now, committed or not.
+git init -q --bare origin.git
+snapshot=(git -C "$checkout" --git-dir "$work/origin.git" --work-tree . -c user.name=check -c user.email=check@example.invalid -c commit.gpgsign=false)
+"${snapshot[@]}" add -A
+"${snapshot[@]}" commit -q -m "The files in hand"
+git clone -q "file://$work/origin.git" clone
 (cd clone && GOBIN=$work/installed go install ./cmd/pathtune)
 rm -rf clone
 
