@@ -16,6 +16,8 @@ import (
 // exporter writes a run in one format, and returns any warnings of its own.
 type exporter func(io.Writer, *trace.Run, advisor.Options) ([]trace.Warning, error)
 
+var exportEndings = map[string]string{".dot": "dot", ".gv": "dot", ".trace.json": "perfetto", ".pb.gz": "pprof", ".pprof": "pprof", ".mps": "mps", ".filter": "scorep-filter"}
+
 func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export INPUT --to FORMAT",
@@ -37,10 +39,15 @@ func exportCommand() *cobra.Command {
 	var export exporter
 	read, readLimits := addRegionInput(cmd, &advisor.Scope{}).read, addLimits(cmd, &options)
 	addEffort(cmd, &options)
-	addWord(cmd, &export, "to", "the format to write", word[exporter]("json", exportJSON), word[exporter]("dot", exportDOT),
+	addWord(cmd, &export, "to", "the format to write, unless the name of -o tells it", word[exporter]("json", exportJSON), word[exporter]("dot", exportDOT),
 		word("perfetto", withoutOptions(report.Perfetto)), word("pprof", withoutOptions(report.PProf)), word[exporter]("mps", advisor.WriteMPS), word[exporter]("scorep-filter", exportFilter))
 	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, and not to standard output")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		for ending, format := range exportEndings {
+			if !cmd.Flags().Changed("to") && strings.HasSuffix(strings.ToLower(*path), ending) {
+				cobra.CheckErr(cmd.Flags().Set("to", format))
+			}
+		}
 		isMPS := strings.EqualFold(cmd.Flag("to").Value.String(), "mps")
 		if !isMPS && slices.ContainsFunc([]string{"by", "max-improvement", "limits", "effort", "budget", "goal"}, cmd.Flags().Changed) {
 			return errors.New("--by and the flags for limits, effort, budget and goal are only for --to mps")

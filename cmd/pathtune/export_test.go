@@ -2,11 +2,13 @@ package main
 
 import (
 	"math"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/pathtune/pathtune/internal/testenv"
@@ -15,9 +17,9 @@ import (
 type pathResult struct {
 	Makespan float64
 	Profile  []struct {
-		Type     string
-		Critical float64 `json:"critical_time"`
-		Total    float64 `json:"total_time"`
+		Type, Kind string
+		Critical   float64 `json:"critical_time"`
+		Total      float64 `json:"total_time"`
 	}
 }
 
@@ -103,17 +105,39 @@ func TestPerfettoHasThePathAndTheFlows(t *testing.T) {
 	if _, flows = viewed(t, testenv.Data("farm-v1.json")); len(flows["message"]) != 16 {
 		t.Errorf("got the flows %v", flows)
 	}
-	for _, name := range []string{"climate", "tachyon", "threads"} {
+}
+
+func TestPerfettoHasTheCriticalPathOfPath(t *testing.T) {
+	check := func(t *testing.T, input string) {
 		var want pathResult
-		decode(t, output(t, "path", testenv.Data(name), "--format", "json"), &want)
-		tracks, _ = viewed(t, testenv.Data(name))
-		length := 0.0
+		decode(t, output(t, "path", input, "--format", "json"), &want)
+		tracks, _ := viewed(t, input)
+		length, times := 0.0, map[string]float64{}
 		for _, slice := range tracks["Critical path"] {
-			length += slice.Dur / 1e6
+			length, times[slice.Name] = length+slice.Dur/1e6, times[slice.Name]+slice.Dur/1e6
 		}
-		if math.Abs(length-want.Makespan) > 1e-8 {
-			t.Errorf("%s: the path's track holds %v of %v", name, length, want.Makespan)
+		const rounding = 1e-7
+		if math.Abs(length-want.Makespan) > rounding {
+			t.Errorf("%s: the track holds %v of %v", input, length, want.Makespan)
+		}
+		for _, f := range want.Profile {
+			if f.Kind == "code" && math.Abs(times[f.Type]-f.Critical) > rounding {
+				t.Errorf("%s: the track has %v, and path %+v", input, times[f.Type], f)
+			}
 		}
 	}
-	viewed(t, testenv.Data("nextflow"))
+	for _, name := range []string{"climate", "tachyon", "threads", "nextflow", "graph-v1.json"} {
+		check(t, testenv.Data(name))
+	}
+	t.Run("rnaseq", func(t *testing.T) { check(t, testenv.Shared(t, "traces/workflows/nextflow/cws-rnaseq")) })
+}
+
+func TestAnExportTakesItsFormatFromItsName(t *testing.T) {
+	for name, start := range map[string]string{"a.dot": "digraph", "a.pb.gz": "\x1f\x8b", "a.trace.json": `{"displayTimeUnit"`, "a.json": `{"pathtune"`} {
+		path := filepath.Join(t.TempDir(), name)
+		output(t, "export", testenv.Data("detour.json"), "-o", path)
+		if text, err := os.ReadFile(path); err != nil || !strings.HasPrefix(string(text), start) {
+			t.Errorf("%s starts with %.20q: %v", name, text, err)
+		}
+	}
 }

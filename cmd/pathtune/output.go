@@ -11,6 +11,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 )
 
@@ -22,19 +23,27 @@ func addOutput(cmd *cobra.Command) func() report.Output {
 	return func() report.Output { return outputOf(cmd, format) }
 }
 
-// outputOf names the inputs without their folders, since a page gets sent around.
 func outputOf(cmd *cobra.Command, format report.Format) report.Output {
-	var names []string
+	out := report.Output{Results: cmd.OutOrStdout(), Notes: cmd.ErrOrStderr(), Format: format, Title: cmd.CommandPath()}
+	var names, flags []string
 	for _, path := range cmd.Flags().Args() {
-		if whole, err := filepath.Abs(path); err == nil {
-			path = whole
-		}
 		if filepath.Ext(path) == ".otf2" { // every anchor has the same name
 			path = filepath.Dir(path)
 		}
-		names = append(names, filepath.Base(path))
+		whole, _ := filepath.Abs(path) // which names ".", and at worst leaves it
+		out.Paths, names = append(out.Paths, path), append(names, filepath.Base(whole))
 	}
-	return report.Output{Results: cmd.OutOrStdout(), Notes: cmd.ErrOrStderr(), Format: format, Title: cmd.CommandPath(), Subject: strings.Join(names, ", ")}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		value := flag.Value.String()
+		if kind, _ := pflag.UnquoteUsage(flag); kind == "FILE" || kind == "DIR" {
+			out.Paths = append(out.Paths, strings.Split(strings.Trim(value, "[]"), ",")...)
+		}
+		if flag.Name != "output" && flag.Name != "format" {
+			flags = append(flags, strings.TrimSuffix("--"+flag.Name+" "+value, " true"))
+		}
+	})
+	out.Subject, out.Flags = strings.Join(names, ", "), strings.Join(flags, " ")
+	return out
 }
 
 func formatByName(path string) (report.Format, bool) {

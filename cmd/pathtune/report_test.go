@@ -177,3 +177,38 @@ func TestANameInAPageIsText(t *testing.T) {
 		}
 	}
 }
+
+func TestAReportSaysWhatItsFiguresRestOn(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "cut")
+	if err := os.CopyFS(folder, os.DirFS(testenv.Data("climate"))); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Truncate(filepath.Join(folder, "traces", "3.evt"), 3000); err != nil {
+		t.Fatal(err)
+	}
+	long := "ns::" + strings.Repeat("a", 50) + "%s" + strings.Repeat("z", 50)
+	twins := filepath.Join(t.TempDir(), "twins.csv")
+	if err := os.WriteFile(twins, fmt.Appendf(nil, "id,duration,parents\n"+long+",5,\n"+long+",4,"+long+"\n", "ONE", "TWO", "ONE"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b := openTab(t)
+	for _, c := range []struct {
+		args        []string
+		place, want string
+	}{
+		{[]string{folder}, ".alert", "cut/traces/3.evt"},
+		{[]string{testenv.Data("climate"), "--from", "0.2s"}, "h1", "--from 0.2s"},
+		{[]string{testenv.Data("climate"), "--from", "0.2s"}, ".timeline .keys", "Outside the phase"},
+		{[]string{testenv.Data("climate"), "--max-improvement", "0.1%"}, ".verdict", "gains almost nothing"},
+		{[]string{testenv.Data("detour.json"), "--processors", "6"}, ".stacked", "unused"},
+		{[]string{twins}, ".verdict", "aTWOz"},
+	} {
+		if b.open(append([]string{"report"}, c.args...)...); !strings.Contains(b.text(c.place), c.want) || strings.Contains(b.text("body"), filepath.Dir(c.args[0])) {
+			t.Errorf("%v: %s has %q, or the page has the input's folder", c.args, c.place, b.text(c.place))
+		}
+	}
+	b.open("report", testenv.Data("nextflow"), "--reschedule", "best")
+	if b.do(chromedp.Click(chromedp.CSS("[name=plan]"))); !strings.Contains(b.text(".verdict"), b.text("output")+", "+b.text(".change")) {
+		t.Errorf("the sliders have %q, and the verdict %q", b.text(".result"), b.text(".verdict"))
+	}
+}

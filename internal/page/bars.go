@@ -17,6 +17,7 @@ type Bars struct {
 // BarRow has its bars below each other, or if they are stacked side by side and then its Text.
 type BarRow struct {
 	Label, Text string
+	IsList      bool // its Label is several names, and is not cut short
 	Bars        []Bar
 }
 

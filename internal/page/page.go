@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 )
 
-// Page is read from the top. Subject says what it is about.
+// Page is read from the top. Subject says what it is about, and Flags how it was made.
 type Page struct {
-	Title, Subject string
-	Blocks         []Block
+	Title, Subject, Flags string
+	Blocks                []Block
 }
 
 // Block has one of its fields set.
@@ -22,6 +22,27 @@ type Block struct {
 	Plots    []Plot
 	Sliders  *Sliders
 	Timeline *Timeline
+}
+
+// Reword changes the prose, the cells of tables and the labels of bars.
+func (p *Page) Reword(change func(string) string) {
+	p.Flags = change(p.Flags)
+	for i := range p.Blocks {
+		b := &p.Blocks[i]
+		b.Paragraph, b.Aside, b.Alert = change(b.Paragraph), change(b.Aside), change(b.Alert)
+		lists := [][]string{b.List}
+		if b.Table != nil {
+			lists = b.Table.Rows
+		}
+		for _, list := range lists {
+			for j := range list {
+				list[j] = change(list[j])
+			}
+		}
+		for j := 0; b.Bars != nil && j < len(b.Bars.Rows); j++ {
+			b.Bars.Rows[j].Label = change(b.Bars.Rows[j].Label)
+		}
+	}
 }
 
 // Tile is a headline figure.
@@ -56,7 +77,8 @@ type Key struct {
 type Sliders struct {
 	Unit     string          `json:"unit"`
 	Makespan float64         `json:"makespan"`
-	Step     int             `json:"step"` // percent
+	Baseline float64         `json:"baseline"` // that gains refer to
+	Step     int             `json:"step"`     // percent
 	Sliders  []Slider        `json:"sliders"`
 	Model    json.RawMessage `json:"model,omitempty"`
 	Paths    [][]float64     `json:"paths,omitempty"`

@@ -3,6 +3,7 @@ package printable
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -47,4 +48,29 @@ func Short(text string) string {
 		return text
 	}
 	return string(runes[:longest-tail-1]) + "…" + string(runes[len(runes)-tail:])
+}
+
+// Apart returns other short forms for those of some different names that Short would make the same. They keep the part that differs.
+func Apart(names []string) map[string]string {
+	const head, leadIn, kept = 20, 8, 36
+	alike, apart := map[string][][]rune{}, map[string]string{}
+	for _, name := range names {
+		alike[Short(name)] = append(alike[Short(name)], []rune(name))
+	}
+	for _, group := range alike {
+		slices.SortFunc(group, slices.Compare)
+		first, last, common := group[0], group[len(group)-1], 0
+		for common < min(len(first), len(last)) && first[common] == last[common] {
+			common++
+		}
+		for i := 0; i < len(group) && len(group) > 1; i++ {
+			name, from := group[i], max(common-leadIn, head)
+			short := string(name[:head]) + "…" + string(name[from:min(from+kept, len(name))]) + "…"
+			if i > 0 && strings.HasPrefix(apart[string(group[i-1])], short) {
+				short += strconv.Itoa(i + 1)
+			}
+			apart[string(name)] = short
+		}
+	}
+	return apart
 }

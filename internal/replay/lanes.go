@@ -30,6 +30,23 @@ func (p *Player) giveLanes(t *Timetable) {
 	})
 }
 
+// giveCores puts a workflow's tasks on the cores of their pools, for as long as they hold those.
+func (p *Player) giveCores(t *Timetable) {
+	t.unheld = make([]float64, len(t.Start))
+	for task := range p.run.Graph.Tasks() {
+		t.unheld[task] = p.engine.Claims[p.run.Graph.Job(task)].Unheld
+	}
+	t.Lanes = nil
+	groups := make([]string, len(p.engine.Pools))
+	for i, pool := range p.engine.Pools {
+		groups[i] = pool.Name
+	}
+	t.pack(groups, func(task taskgraph.Task) (group, cores int) {
+		job := p.run.Graph.Job(task)
+		return int(p.engine.Claims[job].Pool), max(int(p.engine.Held[job]), 1)
+	})
+}
+
 // holding is a task on the lanes of a group, which are counted from 0 there.
 type holding struct {
 	task   taskgraph.Task

@@ -28,7 +28,7 @@ func checkTimetables(t *testing.T, path string) {
 		t.Fatal(err)
 	}
 	types, random := run.Graph.Types(taskgraph.ByFunction), rand.New(rand.NewPCG(1, 1))
-	for range 5 {
+	for round := range 5 {
 		var scenario advisor.Scenario
 		improvement := make([]float64, types.Len())
 		for k := range improvement {
@@ -36,6 +36,9 @@ func checkTimetables(t *testing.T, path string) {
 				improvement[k] = random.Float64()
 				scenario.Improvements = append(scenario.Improvements, advisor.Improvement{Type: types.Name(k), Share: improvement[k]})
 			}
+		}
+		if round == 0 {
+			scenario, improvement = advisor.Scenario{}, nil
 		}
 		want, err := advisor.WhatIf(run, scenario)
 		if err != nil {

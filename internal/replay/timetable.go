@@ -45,21 +45,32 @@ func (p *Player) Timetable(improvement []float64) *Timetable {
 	for k, share := range improvement {
 		t.scale[k] -= share
 	}
-	if p.engine != nil {
+	// The unchanged run is the graph itself, so that its critical path is the one that path shows.
+	switch {
+	case improvement != nil && p.engine != nil:
 		p.fillFromEngine(t, improvement)
-		return t
+	case improvement != nil && p.farm != nil && p.fillFromFarm(t, improvement):
+	default:
+		p.fillFromGraph(t, improvement)
 	}
-	t.Makespan = p.sweeper.Sweep(improvement)
-	if p.farm == nil || improvement == nil || !p.fillFromFarm(t, improvement) {
-		for task := range g.Tasks() {
-			t.Start[task] = p.sweeper.Start(task)
-		}
-		for _, task := range p.sweeper.CriticalTasks() {
-			t.IsCritical[task] = true
-		}
+	if p.engine != nil {
+		p.giveCores(t)
+	} else {
+		p.giveLanes(t)
 	}
-	p.giveLanes(t)
 	return t
+}
+
+func (p *Player) fillFromGraph(t *Timetable, improvement []float64) {
+	t.Makespan = p.sweeper.Sweep(improvement)
+	for task := range p.run.Graph.Tasks() {
+		if t.Start[task] = p.sweeper.Start(task); p.engine != nil {
+			t.Start[task] += p.engine.Claims[p.run.Graph.Job(task)].Unheld
+		}
+	}
+	for _, task := range p.sweeper.CriticalTasks() {
+		t.IsCritical[task] = true
+	}
 }
 
 // Pieces yields those of a task that take time.
@@ -107,24 +118,15 @@ func (t *Timetable) All(yield func(lane int, piece Piece) bool) {
 
 func (p *Player) fillFromEngine(t *Timetable, improvement []float64) {
 	table, taskOf := p.dispatch(improvement), TasksByJob(p.run.Graph)
-	t.Makespan, t.unheld = table.Makespan, make([]float64, len(t.Start))
+	t.Makespan = table.Makespan
 	for job, task := range taskOf {
-		t.Start[task], t.unheld[task] = table.Start[job], p.engine.Claims[job].Unheld
+		t.Start[task] = table.Start[job]
 	}
 	inTheWay := dispatch.InTheWay(p.engine.Place(table, dispatch.Loose), len(taskOf))
 	for causes := table.Order; len(causes) > 0; {
 		job := int(slices.MaxFunc(causes, func(a, b int32) int { return cmp.Compare(table.Finish[a], table.Finish[b]) }))
 		t.IsCritical[taskOf[job]], causes = true, slices.Concat(p.engine.Before.Of(job), inTheWay.Of(job))
 	}
-	t.Lanes = nil
-	groups := make([]string, len(p.engine.Pools))
-	for i, pool := range p.engine.Pools {
-		groups[i] = pool.Name
-	}
-	t.pack(groups, func(task taskgraph.Task) (group, cores int) {
-		job := p.run.Graph.Job(task)
-		return int(p.engine.Claims[job].Pool), max(int(p.engine.Held[job]), 1)
-	})
 }
 
 // fillFromFarm reports false if the workers cannot change places.

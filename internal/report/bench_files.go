@@ -28,9 +28,10 @@ func (b filesBench) document() *document {
 	chart := bench.Table{IsRatio: true}
 	for _, s := range b.Scores {
 		if s.PaperPerformance != nil {
-			chart.Cells = append(chart.Cells, bench.Cell{Row: s.Heuristic, Column: "Performance", Mean: s.Performance, Paper: s.PaperPerformance})
+			chart.Cells = append(chart.Cells, bench.Cell{Row: s.Heuristic, Column: "Measured", Mean: s.Performance, Paper: s.PaperPerformance})
 		}
 	}
+	d.aside("The bars are the performance of those heuristics that the paper has a figure for. Shorter is better.")
 	d.illustrateTable(chart)
 	d.showAll([]string{"Heuristic", "Performance", "Paper", "Cost", "Paper"}, 1, len(b.Scores), func(i int) []string {
 		s := b.Scores[i]

@@ -21,7 +21,7 @@ func (b placementBench) csv() [][]string      { return tablesCSV(b.Tables) }
 
 func (b placementBench) document() *document {
 	d := &document{}
-	d.say("Work against the best that any search found, as a mean over %s. ± is its 95%% interval.", units.Count(b.Seeds, "seed"))
+	d.say("Work against the best that any search found, as a mean over %s. ± is its 95%% interval. The columns are named after the thesis's clusters.", units.Count(b.Seeds, "seed"))
 	d.showTables(b.Tables)
 	return d
 }

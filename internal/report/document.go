@@ -25,6 +25,8 @@ const (
 // document is a result for people: paragraphs and tables, written as plain text, as Markdown or as a page.
 type document struct {
 	blocks []block
+	// command goes before a flag that is another command's.
+	command string
 }
 
 type block struct {
@@ -57,7 +59,7 @@ func (d *document) draw(lines string) { d.blocks = append(d.blocks, block{drawin
 func (d *document) show(header []string, textColumns, count int, row func(i int) []string) {
 	d.showAll(header, textColumns, min(count, longestTable), row)
 	if count > longestTable {
-		d.say("%s left out; --format json has them all.", units.Count(count-longestTable, "more row"))
+		d.say("%s left out; %s--format json has them all.", units.Count(count-longestTable, "more row"), d.command)
 	}
 }
 

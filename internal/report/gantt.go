@@ -86,7 +86,10 @@ func (s schedules) timeline() *page.Timeline {
 		if k == transfer {
 			return page.Key{Name: "Transfer", Colour: page.MPI}
 		}
-		return colours.keyOf(types.Name(k), types.Function(k).Kind)
+		if types.Function(k).Kind != taskgraph.Code {
+			return colours.keyOf(types.Name(k), taskgraph.Overhead)
+		}
+		return colours.keyOf(types.Name(k), taskgraph.Code)
 	}
 	play.Task = func(job int) string {
 		if job < len(s.Slots) {
@@ -95,9 +98,7 @@ func (s schedules) timeline() *page.Timeline {
 		t := s.Transfers[job-len(s.Slots)]
 		return s.files[t.File].Name + " → " + s.Platform.Processors[t.Processor].Name
 	}
-	keys := colours.keys(s.noun())
-	keys[slices.Index(keys, mpiKey)] = play.Type(transfer)
-	timeline := page.NewTimeline(s.run.Unit, "Idle", keys, play)
+	timeline := page.NewTimeline(s.run.Unit, "Idle", colours.keys(s.noun(), play.Type(transfer), overheadKey), play)
 	timeline.NamesTasks = true
 	return timeline
 }

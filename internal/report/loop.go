@@ -19,7 +19,7 @@ func (a advice) showLoop(d *document) {
 	if a.Predicted >= a.Loop.TuningAlone && a.Loop.Untuned == a.Makespan {
 		d.say("No new schedule was better, so keep the one in hand.")
 	} else {
-		d.say("The shares above refer to the schedule that goes with the plan; -o FILE writes it.")
+		d.say("The shares above refer to the schedule that goes with the plan; %s-o FILE writes it.", d.command)
 	}
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func sentencesOf(warnings []trace.Warning) (sentences []string) {
 }
 
 func (d *document) writePage(out Output) error {
-	p := page.Page{Title: out.Title, Subject: out.Subject}
+	p := page.Page{Title: out.Title, Subject: out.Subject, Flags: out.Flags}
 	for _, b := range d.blocks {
 		switch {
 		case b.figure != nil:
@@ -52,5 +53,12 @@ func (d *document) writePage(out Output) error {
 			p.Blocks = append(p.Blocks, page.Block{Paragraph: b.paragraph})
 		}
 	}
+	var pairs []string
+	for _, path := range out.Paths {
+		if path = filepath.Clean(path); filepath.Dir(path) != "." {
+			pairs = append(pairs, path, filepath.Base(path))
+		}
+	}
+	p.Reword(strings.NewReplacer(pairs...).Replace)
 	return p.Write(out.Results)
 }

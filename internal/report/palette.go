@@ -18,8 +18,8 @@ var (
 // palette colours some types by name, and the rest by kind.
 type palette []page.Key
 
-func (p palette) keys(noun string) []page.Key {
-	return slices.Concat(p, []page.Key{{Name: "Other " + noun + "s", Colour: page.OtherCode}, mpiKey, overheadKey})
+func (p palette) keys(noun string, fixed ...page.Key) []page.Key {
+	return slices.Concat(p, []page.Key{{Name: "Other " + noun + "s", Colour: page.OtherCode}}, fixed)
 }
 
 func (p palette) keyOf(name string, kind taskgraph.Kind) page.Key {

@@ -143,6 +143,9 @@ func (p *perfetto) addSlices(task taskgraph.Task) {
 			p.addSlice(event, piece.Start, finish)
 		}
 		if t.IsCritical[task] {
+			if int64(math.Round(piece.Start*p.ticks)) > p.trackEnds[pathThread]+1 { // by more than rounding
+				p.addSlice(traceEvent{Name: "(delay or queueing)", Category: "waiting", Thread: pathThread}, 0, piece.Start)
+			}
 			event.Thread, event.Args.Processor = pathThread, t.Lanes[t.Lane[task]]
 			p.addSlice(event, piece.Start, finish)
 		}

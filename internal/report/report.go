@@ -31,8 +31,9 @@ type Output struct {
 	Results io.Writer
 	Notes   io.Writer
 	Format  Format
-	// Title and Subject head a page.
-	Title, Subject string
+	// Title, Subject and Flags head a page. Since that gets sent around, Paths are shown there without their folders.
+	Title, Subject, Flags string
+	Paths                 []string
 }
 
 // result can show itself in each format. J is its JSON form.

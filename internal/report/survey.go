@@ -1,11 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/page"
@@ -21,7 +18,11 @@ func Survey(out Output, options advisor.Options, s *survey.Survey) (verdict stri
 	r := surveyPage{advice{wording: wording{s.Before, options.By}, options: options, Plan: s.Plan}, s, briefNames(s)}
 	out.Warn(r.Warnings)
 	d := r.begin()
+	d.command = "pathtune advise "
 	d.put(page.Block{Verdict: r.verdict()})
+	for _, sentence := range sentencesOf(slices.DeleteFunc(slices.Clone(r.Warnings), func(w trace.Warning) bool { return w.Code != damaged })) {
+		d.put(page.Block{Alert: sentence})
+	}
 	limits := &document{}
 	r.sayLimits(limits)
 	for _, limit := range limits.blocks {
@@ -43,32 +44,14 @@ func Survey(out Output, options advisor.Options, s *survey.Survey) (verdict stri
 	return printable.Text(r.verdict()), d.writePage(out)
 }
 
+// damaged is the code of the warning that part of the run is lost.
+const damaged = "damaged_files"
+
 type surveyPage struct {
 	advice
 	s     *survey.Survey
 	brief map[string]string // by name, where there is a shorter one
 }
-
-// briefNames drops the sub-workflows before the name of a workflow's step, as far as that leaves it unique.
-func briefNames(s *survey.Survey) map[string]string {
-	owners, brief := map[string][]string{}, map[string]string{}
-	for k := 0; k < s.Types.Len() && s.Before.Workflow != nil; k++ {
-		name := s.Types.Name(k)
-		for tail, isMore := name, true; isMore; _, tail, isMore = strings.Cut(tail, ":") {
-			owners[tail] = append(owners[tail], name)
-		}
-	}
-	for tail, names := range owners {
-		if name := names[0]; len(names) == 1 && stepName.MatchString(name) && len(tail) < len(cmp.Or(brief[name], name)) {
-			brief[name] = tail
-		}
-	}
-	return brief
-}
-
-var stepName = regexp.MustCompile(`^(\w+:)+[A-Za-z]\w*$`)
-
-func (r surveyPage) nameOf(name string) string { return cmp.Or(r.brief[name], name) }
 
 func (r surveyPage) verdict() string {
 	const mostNamed = 3
@@ -83,6 +66,8 @@ func (r surveyPage) verdict() string {
 	switch {
 	case r.Predicted >= r.Makespan:
 		return fmt.Sprintf("No plan was found that shortens the run of %s%s.", r.time(r.Makespan), r.withinRules())
+	case r.Gain() < negligibleGain && r.options.Goal == nil:
+		return fmt.Sprintf("The plan gains almost nothing: it takes %s off the run of %s, a gain of %s.", r.time(r.Makespan-r.Predicted), r.time(r.Makespan), units.Percent(r.Gain()))
 	case names == nil:
 		action = "Schedule anew"
 	case r.Loop != nil && r.Loop.Run != r.Loop.Before:
@@ -116,10 +101,15 @@ func (r surveyPage) caveats() []string {
 	if r.run.Workflow != nil {
 		caveats = append(caveats, r.evidence())
 	}
+	if r.PhaseTime != nil {
+		caveats = append(caveats, "Only the chosen phase is tuned. The run time, the timeline and the waiting are those of the whole run.")
+	}
 	if r.s.Subject != r.s.Before {
 		caveats = append(caveats, fmt.Sprintf("The sliders, shares and curves below are those of the new schedule, which takes %s before any tuning.", r.time(r.s.Subject.Graph.Makespan())))
 	}
-	isSaid := func(w trace.Warning) bool { return w.Code == "inferred_edges" || w.Code == trace.Unreliable }
+	isSaid := func(w trace.Warning) bool {
+		return w.Code == "inferred_edges" || w.Code == damaged || w.Code == trace.Unreliable
+	}
 	return slices.Concat(caveats, sentencesOf(slices.DeleteFunc(slices.Clone(notSaid(r.Warnings, HTML, r.Headroom)), isSaid)))
 }
 

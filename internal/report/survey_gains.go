@@ -33,7 +33,7 @@ func (r surveyPage) showShares(d *document) {
 	d.heading("What a profile says, and what is gained")
 	d.put(page.Block{Bars: bars})
 	if others := r.codeTypes() - len(r.s.Leaders); others > 0 {
-		d.aside("Left out here, from the sliders and from the curves: %s. pathtune path lists them all.", units.Count(others, "more "+r.noun()))
+		d.aside("Left out here, from the sliders and from the curves: %s. pathtune path --format csv lists them all.", units.Count(others, "more "+r.noun()))
 	}
 }
 
@@ -66,6 +66,10 @@ func (r surveyPage) showCurves(d *document) {
 		}
 		for _, point := range leader.Curve {
 			plot.X, line.Y = append(plot.X, point.Improvement), append(line.Y, gainOf(makespan, point.Predicted))
+		}
+		const nearlyAll = 0.9
+		if most := slices.Max(line.Y); gain < nearlyAll*most {
+			plot.Note = fmt.Sprintf("Pays much less beyond %s, which gains %s of a possible %s.", units.Percent(stop.Improvement), units.Percent(gain), units.Percent(most))
 		}
 		plot.Lines = []page.Line{line}
 		plots = append(plots, plot)
@@ -103,7 +107,7 @@ func (r surveyPage) showLadder(d *document) {
 			names = append(names, printable.Short(r.nameOf(name)))
 		}
 		bars.Rows = append(bars.Rows, page.BarRow{
-			Label: fmt.Sprintf("%d:\u00a0%s", i+1, cmp.Or(difference(before, names), "the same")), Bars: []page.Bar{shareBar(page.Key{}, gainOf(l.Makespan, rung.Predicted))},
+			IsList: true, Label: fmt.Sprintf("%d:\u00a0%s", i+1, cmp.Or(difference(before, names), "the same")), Bars: []page.Bar{shareBar(page.Key{}, gainOf(l.Makespan, rung.Predicted))},
 		})
 		before = names
 	}

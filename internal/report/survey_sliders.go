@@ -10,7 +10,7 @@ func (r surveyPage) showSliders(d *document) {
 	if len(s.Leaders) == 0 {
 		return
 	}
-	sliders := &page.Sliders{Unit: r.run.Unit, Makespan: s.Subject.Graph.Makespan(), Step: 1, Model: s.Model}
+	sliders := &page.Sliders{Unit: r.run.Unit, Makespan: s.Subject.Graph.Makespan(), Baseline: r.Makespan, Step: 1, Model: s.Model}
 	for i, leader := range s.Leaders {
 		slider := page.Slider{Key: r.keyOf(i), Planned: s.Planned[leader.Type]}
 		if s.Bound != nil {
@@ -19,13 +19,17 @@ func (r surveyPage) showSliders(d *document) {
 		sliders.Sliders = append(sliders.Sliders, slider)
 	}
 	d.heading("Try it")
-	d.say("Choose the share to take off each %s's time. Limits do not apply here.", r.noun())
+	schedule, whatIf := "", "pathtune whatif"
+	if s.Subject != s.Before {
+		schedule, whatIf = " The time is that on the new schedule, and the gain includes that.", "pathtune whatif, on the graph that advise --reschedule writes with -o,"
+	}
+	d.say("Choose the share to take off each %s's time. Limits do not apply here.%s", r.noun(), schedule)
 	d.put(page.Block{Sliders: sliders})
 	if hidden := len(r.Recommendations) - len(s.Leaders); hidden > 0 {
 		d.aside("The plan has %s without a slider. Those stay as they are here, so the time differs from the plan's.", units.Count(hidden, "more "+r.noun()))
 	}
 	if s.Bound == nil {
-		d.aside("The page holds the whole run, so every time is exact: it is what pathtune whatif predicts.")
+		d.aside("The page holds the whole run, so every time is exact: it is what %s predicts.", whatIf)
 		return
 	}
 	sliders.Step, sliders.Paths, sliders.AtPlan = s.Step, s.Bound.Paths, s.Bound.AtPlan
@@ -34,6 +38,6 @@ func (r surveyPage) showSliders(d *document) {
 		return
 	}
 	d.aside("The run is too large for the page to hold. The time is exact for the plan, and for one slider alone. Otherwise it is a lower bound from %s, "+
-		"which at %d random settings fell short by %s of the run at worst. pathtune whatif gives the exact time.",
-		units.Count(len(s.Bound.Paths), "path"), s.Bound.Checks, units.Percent(s.Bound.Shortfall))
+		"which at %d random settings fell short by %s of the run at worst. %s gives the exact time.",
+		units.Count(len(s.Bound.Paths), "path"), s.Bound.Checks, units.Percent(s.Bound.Shortfall), whatIf)
 }

@@ -48,7 +48,7 @@ func (r surveyPage) showTimeline(d *document, before *replay.Timetable) {
 		gap = waitingKey.Name
 	}
 	d.heading("Timeline")
-	timeline := page.NewTimeline(r.run.Unit, gap, colours.keys(r.noun()), plays...)
+	timeline := page.NewTimeline(r.run.Unit, gap, colours.keys(r.noun(), mpiKey, r.overheadKey()), plays...)
 	d.put(page.Block{Timeline: timeline})
 	switch {
 	case r.run.Pinned && timeline.Bins == 0:
@@ -56,4 +56,11 @@ func (r surveyPage) showTimeline(d *document, before *replay.Timetable) {
 	case !slices.Equal(before.Lanes, r.run.Graph.Processors()):
 		d.aside("Each task is drawn on the first rows that are free when it starts, so a row is no particular core.")
 	}
+}
+
+func (r surveyPage) overheadKey() page.Key {
+	if r.PhaseTime != nil {
+		return page.Key{Name: "Outside the phase, or overhead", Colour: page.Overhead}
+	}
+	return overheadKey
 }

@@ -65,7 +65,7 @@ func (r surveyPage) showWaiting(d *document, before *replay.Timetable) {
 		d.say("Of the %s, these wait most and least:", units.Count(len(ranks), noun))
 		ranks = slices.Delete(ranks, extremes, len(ranks)-extremes)
 	}
-	keys, bars := [...]page.Key{codeKey, mpiKey, overheadKey, waitingKey}, &page.Bars{IsStacked: true}
+	keys, bars := [...]page.Key{codeKey, mpiKey, r.overheadKey(), waitingKey}, &page.Bars{IsStacked: true}
 	for i, key := range keys {
 		if slices.ContainsFunc(ranks, func(rank rankTime) bool { return rank.times[i] > 0 }) {
 			bars.Keys = append(bars.Keys, key)
@@ -73,11 +73,18 @@ func (r surveyPage) showWaiting(d *document, before *replay.Timetable) {
 	}
 	for _, rank := range ranks {
 		row := page.BarRow{Label: rank.name, Text: "waits " + r.time(rank.times[waitingIndex]) + " (" + percentOf(rank.times[waitingIndex], before.Makespan) + ")"}
+		if rank.times == [4]float64{} {
+			row.Text = "unused"
+		}
 		for i, time := range rank.times {
 			row.Bars = append(row.Bars, page.Bar{Key: keys[i], Value: time, Text: r.time(time)})
 		}
 		bars.Rows = append(bars.Rows, row)
 	}
 	d.put(page.Block{Bars: bars})
-	d.aside("Those that wait least tend to be the ones that the others wait for. pathtune balance says what evening them out would gain.")
+	if r.run.Pinned {
+		d.aside("Those that wait least tend to be the ones that the others wait for. pathtune balance says what evening them out would gain.")
+	} else {
+		d.aside("The time after a processor's last task is not counted as waiting.")
+	}
 }

@@ -45,7 +45,7 @@ export function setUpSliders(form) {
     const { time, isExact } = predict(data, shares);
     output.textContent = `${isExact ? "" : "at least "}${formatTime(time, data.unit)}`;
     output.dataset.time = String(time);
-    findOne(form, ".change").textContent = describeGain(data.makespan > 0 ? 1 - time / data.makespan : 0, isExact);
+    findOne(form, ".change").textContent = describeGain(data.baseline > 0 ? 1 - time / data.baseline : 0, isExact);
     findOne(form, ".kind").textContent = isExact ? "exact" : "lower bound";
     for (const [i, input] of inputs.entries()) {
       labels[i].textContent = formatShare(shares[i]);

@@ -29,7 +29,7 @@ export function setUpTimeline(figure) {
   /** @param {typeof plays[0]} play @param {number} row @param {number} at a share of the view's width */
   function describe({ chart, panel, content }, row, at) {
     const time = view.from + at * (view.to - view.from);
-    const lines = content.describe(row, time);
+    const lines = panel.ends[row] === 0 ? ["Unused"] : content.describe(row, time);
     if (lines.length === 0) lines.push(time >= panel.ends[row] ? "Finished" : panel.isSummary ? "A delay, or queueing" : timeline.gap);
     const box = chart.over.getBoundingClientRect();
     const place = `${panel.rows[row]} at ${formatTime(time * timeline.length, timeline.unit)}`;

@@ -22,6 +22,7 @@ interface Plot {
 interface Sliders {
   unit: string;
   makespan: number;
+  baseline: number;
   step: number;
   sliders: (Key & { planned: number; alone?: number[] })[];
   model?: Model;
