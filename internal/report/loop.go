@@ -1,15 +1,20 @@
 package report
 
 import (
+	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/units"
 )
 
+func reschedulingAlone(loop *advisor.Loop) string {
+	if loop.Cores != nil {
+		return "Cores and rescheduling alone"
+	}
+	return "Rescheduling alone"
+}
+
 func (a advice) showLoop(d *document) {
 	times := []float64{a.Loop.TuningAlone, a.Loop.ReschedulingAlone, a.Predicted}
-	labels := []string{"Tuning alone", "Rescheduling alone", "Both"}
-	if a.Loop.Cores != nil {
-		labels[1] = "Cores and rescheduling alone"
-	}
+	labels := []string{"Tuning alone", reschedulingAlone(a.Loop), "Both"}
 	d.show([]string{"Change", "Run time", "Gain"}, 1, len(times), func(i int) []string {
 		return []string{labels[i], a.time(times[i]), units.Percent(gainOf(a.Makespan, times[i]))}
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/page"
 	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/survey"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -32,6 +33,9 @@ func (r surveyPage) showShares(d *document) {
 	}
 	d.heading("What a profile says, and what is gained")
 	d.put(page.Block{Bars: bars})
+	if slices.ContainsFunc(r.s.Leaders, func(l survey.Leader) bool { return l.Gain > l.Limit*l.Critical/makespan+negligibleGain }) {
+		d.aside("Since the order changes with the times, a gain can be larger than the present critical path promises.")
+	}
 	if others := r.codeTypes() - len(r.s.Leaders); others > 0 {
 		d.aside("Left out here, from the sliders and from the curves: %s. pathtune path --format csv lists them all.", units.Count(others, "more "+r.noun()))
 	}

@@ -25,7 +25,7 @@ func (r surveyPage) showAlternatives(d *document) {
 	if both != nil {
 		title = "Tuning against rescheduling"
 		add("Tuning alone", 0, both.Loop.TuningAlone)
-		add("Rescheduling alone", 0, both.Loop.ReschedulingAlone)
+		add(reschedulingAlone(both.Loop), 0, both.Loop.ReschedulingAlone)
 		add("Both", 0, both.Predicted)
 	} else {
 		add("Tuning", 0, r.Predicted)
