@@ -31,11 +31,8 @@ func newWorkflowEngine(run *trace.Run, types *taskgraph.Types) *workflowEngine {
 	_, work := g.Arrays()
 	d := &workflowEngine{
 		Dispatcher: dispatch.NewEngine(workload, run.Rules()).NewDispatcher(), types: types, makespan: run.Graph.Makespan(),
-		taskOf: make([]taskgraph.Task, g.Len()), pieces: make([]taskgraph.TypeTime, 0, len(work.Time)), piecesEnd: make([]int32, 1, g.Len()+1),
+		taskOf: dispatch.TasksByJob(g), pieces: make([]taskgraph.TypeTime, 0, len(work.Time)), piecesEnd: make([]int32, 1, g.Len()+1),
 		shares: make([]float64, types.Len()), durations: make([]float64, g.Len()),
-	}
-	for t := range g.Tasks() {
-		d.taskOf[g.Job(t)] = t
 	}
 	for _, t := range d.taskOf {
 		for k, work := range types.Work(t) {

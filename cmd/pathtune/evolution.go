@@ -10,6 +10,12 @@ import (
 	"github.com/pathtune/pathtune/sched"
 )
 
+var (
+	evolutionFlagNames = []string{"mu", "lambda", "generations", "mutation", "shrink", "sigma-shrink", "sigma-grow", "delta"}
+	// The genetic algorithm for ranks takes these of them too.
+	sharedEvolutionFlagNames = []string{"generations", "mutation"}
+)
+
 // addEvolution adds the settings of EMTS, and returns what gives them for an algorithm.
 func addEvolution(cmd *cobra.Command) func(algorithm string) (*sched.Evolution, error) {
 	var given sched.Evolution
@@ -24,7 +30,7 @@ func addEvolution(cmd *cobra.Command) func(algorithm string) (*sched.Evolution, 
 	addFlag(cmd, &given.GrowSpread, flagSpec{"sigma-grow", "SIGMA", "5", "for emts: the spread of how many it adds"}, units.ParseNumber)
 	addShare(cmd, &given.Delta, "delta", "90%", "for emts and delta-critical: how near to its level's longest path a critical task is")
 	return func(algorithm string) (*sched.Evolution, error) {
-		for _, name := range []string{"mu", "lambda", "generations", "mutation", "shrink", "sigma-shrink", "sigma-grow", "delta"} {
+		for _, name := range evolutionFlagNames {
 			if flags.Changed(name) && !strings.HasPrefix(algorithm, "emts") && (name != "delta" || algorithm != "delta-critical") {
 				return nil, fmt.Errorf("--%s is for the algorithms emts, emts5 and emts10", name)
 			}

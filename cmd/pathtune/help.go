@@ -44,7 +44,7 @@ var topics = []struct {
 	{"Part of the run", scopeFlags},
 	{"Other processors", []string{"reschedule", "processors", "platform", "seed", "stage", "bandwidth"}},
 	{"Time models", modelFlagNames},
-	{"EMTS", []string{"generations", "mutation", "mu", "lambda", "shrink", "sigma-shrink", "sigma-grow", "delta"}},
+	{"EMTS", evolutionFlagNames},
 	{"Placing ranks", rankFlagNames},
 	{"Reading the input", []string{"input-format", "dag", "whole-run", "strict", "farm", "eager-limit"}},
 }

@@ -68,8 +68,9 @@ func firstGiven(cmd *cobra.Command, names ...string) string {
 // check refuses the flags that do not apply, and takes those that are shared with EMTS.
 func (f *rankFlags) check(algorithm string, inputs []string, platforms int) error {
 	isGiven := f.cmd.Flags().Changed
-	foreign := firstGiven(f.cmd, append([]string{"stage", "mu", "lambda", "shrink", "sigma-shrink", "sigma-grow", "delta"}, modelFlagNames...)...)
-	genetic := firstGiven(f.cmd, append([]string{"generations", "mutation"}, geneticFlagNames...)...)
+	onlyForEMTS := slices.DeleteFunc(slices.Clone(evolutionFlagNames), func(name string) bool { return slices.Contains(sharedEvolutionFlagNames, name) })
+	foreign := firstGiven(f.cmd, slices.Concat([]string{"stage"}, onlyForEMTS, modelFlagNames)...)
+	genetic := firstGiven(f.cmd, slices.Concat(sharedEvolutionFlagNames, geneticFlagNames)...)
 	switch {
 	case !slices.Contains(ranks.Algorithms, algorithm):
 		return fmt.Errorf("ranks are placed by one of %v, and not by %s", ranks.Algorithms, algorithm)

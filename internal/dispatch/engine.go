@@ -143,3 +143,12 @@ func Durations(w *taskgraph.Workload) []float64 {
 	}
 	return durations
 }
+
+// TasksByJob is the inverse of Graph.Job.
+func TasksByJob(g *taskgraph.Graph) []taskgraph.Task {
+	tasks := make([]taskgraph.Task, g.Len())
+	for t := range g.Tasks() {
+		tasks[g.Job(t)] = t
+	}
+	return tasks
+}

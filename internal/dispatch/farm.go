@@ -26,20 +26,17 @@ type Farm struct {
 func NewFarm(g, recorded *taskgraph.Graph, farms [][]int) *Farm {
 	edges := withFreeThreads(g)
 	f := &Farm{Edges: edges, FarmOf: slices.Repeat([]int32{-1}, len(edges.Processor)), Stretch: 1}
-	to, taskOf := make([]int32, len(edges.From)), make([]int32, g.Len())
+	to, taskOf := make([]int32, len(edges.From)), TasksByJob(g)
 	for task := int32(1); task <= edges.Sink(); task++ {
 		for edge := edges.End[task-1]; edge < edges.End[task]; edge++ {
 			to[edge] = task
 		}
 	}
 	f.successors = flat.GroupBy(len(edges.Processor), len(to), func(edge int) int { return int(edges.From[edge]) }).Mapped(func(edge int) int { return int(to[edge]) })
-	for t := range g.Tasks() {
-		taskOf[g.Job(t)] = int32(t)
-	}
 	for i, jobs := range farms {
 		f.Requests = append(f.Requests, make([]int32, len(jobs)))
 		for turn, job := range jobs {
-			f.Requests[i][turn], f.FarmOf[taskOf[job]] = taskOf[job], int32(i)
+			f.Requests[i][turn], f.FarmOf[taskOf[job]] = int32(taskOf[job]), int32(i)
 		}
 	}
 	unchanged := *f

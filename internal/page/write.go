@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/units"
@@ -16,7 +17,9 @@ import (
 //go:embed web/page.html web/*.css web/*.js web/uplot
 var web embed.FS
 
-var layout = template.Must(template.New("page.html").Funcs(template.FuncMap{"text": printable.Text, "short": printable.Short, "time": units.Time, "phrases": phrases}).ParseFS(web, "web/page.html"))
+var layout = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page.html").Funcs(template.FuncMap{"text": printable.Text, "short": printable.Short, "time": units.Time, "phrases": phrases}).ParseFS(web, "web/page.html"))
+})
 
 // phrase is some prose, and after it a flag or a time, which no line may break.
 type phrase struct{ Text, Unbroken string }
@@ -34,7 +37,7 @@ func phrases(text string) (all []phrase) {
 
 // Write writes the page with all that it needs.
 func (p Page) Write(w io.Writer) error {
-	return layout.Execute(w, struct {
+	return layout().Execute(w, struct {
 		Page
 		Style   template.CSS
 		Library template.JS

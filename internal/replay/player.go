@@ -51,12 +51,3 @@ func (p *Player) dispatch(improvement []float64) *dispatch.Timetable {
 	}
 	return p.engine.Run(durations)
 }
-
-// TasksByJob is the inverse of Graph.Job.
-func TasksByJob(g *taskgraph.Graph) []taskgraph.Task {
-	tasks := make([]taskgraph.Task, g.Len())
-	for t := range g.Tasks() {
-		tasks[g.Job(t)] = t
-	}
-	return tasks
-}

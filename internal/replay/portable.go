@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/flat"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -102,7 +103,7 @@ func (p *Player) portableEngine() *portableEngine {
 	for _, quota := range p.engine.Quotas {
 		e.QuotaJobs = append(e.QuotaJobs, quota.Jobs)
 	}
-	for job, task := range TasksByJob(p.run.Graph) {
+	for job, task := range dispatch.TasksByJob(p.run.Graph) {
 		c := p.engine.Claims[job]
 		e.Jobs = append(e.Jobs, portableJob{task, p.engine.Held[job], c.Pool, c.Quota, c.Rank, c.Patience, c.Unheld, p.engine.After.Of(job)})
 	}

@@ -117,7 +117,7 @@ func (t *Timetable) All(yield func(lane int, piece Piece) bool) {
 }
 
 func (p *Player) fillFromEngine(t *Timetable, improvement []float64) {
-	table, taskOf := p.dispatch(improvement), TasksByJob(p.run.Graph)
+	table, taskOf := p.dispatch(improvement), dispatch.TasksByJob(p.run.Graph)
 	t.Makespan = table.Makespan
 	for job, task := range taskOf {
 		t.Start[task] = table.Start[job]

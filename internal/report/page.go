@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/page"
@@ -24,7 +23,7 @@ func (d *document) aside(format string, args ...any) {
 }
 
 func (d *document) listCaveats(caveats []string) {
-	if caveats = slices.DeleteFunc(caveats, func(text string) bool { return text == "" }); len(caveats) > 0 {
+	if len(caveats) > 0 {
 		d.heading("Caveats")
 		d.put(page.Block{List: caveats})
 	}

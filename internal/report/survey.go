@@ -7,7 +7,6 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/page"
 	"github.com/pathtune/pathtune/internal/printable"
-	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/survey"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
@@ -34,7 +33,7 @@ func Survey(out Output, options advisor.Options, s *survey.Survey) (verdict stri
 	r.showPlan(d)
 	d.listCaveats(r.caveats())
 	r.showSliders(d)
-	before := replay.New(s.Before, s.Before.Graph.Types(options.By)).Timetable(nil)
+	before := s.Unchanged(options.By)
 	r.showTimeline(d, before)
 	r.showShares(d)
 	r.showCurves(d)

@@ -43,11 +43,11 @@ func (s *Survey) findBound() {
 	}
 	planned := setting(func(l Leader) float64 { return s.Planned[l.Type] })
 	s.Bound = &Bound{Checks: checks, AtPlan: s.Player.Makespan(planned[:s.Types.Len()])}
+	if len(s.Leaders) < 2 { // the samples have every setting of one slider
+		return
+	}
 	settings := [][]float64{nil, planned, setting(func(Leader) float64 { return 1 })}
 	for i := range min(max(replayBudget/2/s.Subject.Graph.Len(), fewestSweeps), mostSweeps) {
-		if i == len(settings) && len(s.Leaders) < 2 { // the samples have every setting of one slider
-			break
-		}
 		improvement := anySetting()
 		if i < len(settings) {
 			improvement = settings[i]

@@ -49,12 +49,14 @@ func (s *Survey) sample() {
 		for percent := 0; percent <= 100; percent += s.Step {
 			share := float64(percent) / 100
 			makespan := s.alone(*leader, share)
-			leader.Samples, leader.Curve = append(leader.Samples, makespan), append(leader.Curve, advisor.CurvePoint{Improvement: share, Predicted: makespan})
+			if leader.Samples = append(leader.Samples, makespan); s.AreCurvesSampled {
+				leader.Curve = append(leader.Curve, advisor.CurvePoint{Improvement: share, Predicted: makespan})
+			}
 		}
 	}
 }
 
-// findCurves replaces the samples with the exact corners, where those are few and quick to find.
+// findCurves gives the leaders their exact corners where those are few and quick to find, and else sets AreCurvesSampled.
 func (s *Survey) findCurves(ctx context.Context, by taskgraph.By) {
 	const mostTasks, mostCorners = 20_000, 500
 	s.AreCurvesSampled = !s.Player.IsFixed() || s.Subject.Graph.Len() > mostTasks

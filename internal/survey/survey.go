@@ -50,7 +50,7 @@ type Leader struct {
 	Type                  int
 	Limit                 float64
 	Total, Critical, Gain float64 // the gain is that at its limit, alone
-	// Samples has the makespan at every Step from 0 to 100%, and Curve the same or the exact corners.
+	// Samples has the makespan at every Step from 0 to 100%, where the curves or a Bound need that. Curve has the same, or the exact corners.
 	Samples []float64
 	Curve   []advisor.CurvePoint
 }
@@ -74,9 +74,12 @@ func New(ctx context.Context, run *trace.Run, options advisor.Options, plan *adv
 	if plan.Loop == nil && r != nil {
 		s.reschedule(ctx, options, *r)
 	}
-	s.sample()
 	s.findCurves(ctx, options.By)
-	if s.Model = s.Player.Portable(s.leadingTypes(), mostModelBytes); s.Model == nil {
+	s.Model = s.Player.Portable(s.leadingTypes(), mostModelBytes)
+	if s.AreCurvesSampled || s.Model == nil {
+		s.sample()
+	}
+	if s.Model == nil {
 		s.findBound()
 	}
 	return s, nil
@@ -120,6 +123,14 @@ func (s *Survey) chooseLeaders(limits []float64) {
 		leader.Gain = s.gainAt(s.alone(leader, leader.Limit))
 		s.Leaders = append(s.Leaders, leader)
 	}
+}
+
+// Unchanged returns the timetable of Before.
+func (s *Survey) Unchanged(by taskgraph.By) *replay.Timetable {
+	if s.Before == s.Subject {
+		return s.Player.Timetable(nil)
+	}
+	return replay.New(s.Before, s.Before.Graph.Types(by)).Timetable(nil)
 }
 
 func (s *Survey) leadingTypes() (types []int) {

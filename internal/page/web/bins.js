@@ -1,5 +1,5 @@
 import { formatShare } from "./format.js";
-import { colourOf } from "./theme.js";
+import { channelsOf, colourOf } from "./theme.js";
 
 /** A panel that has, for each slice of a row, the share of each colour. @param {Timeline} timeline @param {Panel} panel @returns {Content} */
 export function binContent({ keys, bins, gap }, panel) {
@@ -34,16 +34,13 @@ export function binContent({ keys, bins, gap }, panel) {
     }
   }
 
-  /** @param {string | number} name */
-  const channelsOf = (name) => [1, 3, 5].map((at) => Number.parseInt(colourOf(name).slice(at, at + 2), 16));
-
   return {
     draw({ context, from, to, top, width, rowHeight, barHeight, x }) {
       const [first, end] = [Math.floor(from * bins), Math.min(Math.ceil(to * bins), bins)];
       const perColumn = Math.ceil((end - first) / width);
       const [height, bar] = [Math.round(rowHeight), Math.round(barHeight)];
       const image = new ImageData(Math.ceil((end - first) / perColumn), height * panel.rows.length);
-      const [colours, ink, shares] = [keys.map((key) => channelsOf(key.colour)), channelsOf("ink"), new Float32Array(channels)];
+      const [colours, ink, shares] = [keys.map((key) => channelsOf(colourOf(key.colour))), channelsOf(colourOf("ink")), new Float32Array(channels)];
       const line = Math.max(1, Math.min(height - bar - 1, Math.round(4 * uPlot.pxRatio)));
       for (let column = 0; column < image.width; column++) {
         const critical = panel.rows.map((_, row) => {

@@ -1,10 +1,10 @@
 import { widthOf } from "./chart.js";
 import { formatTime } from "./format.js";
-import { colourOf } from "./theme.js";
+import { channelsOf, colourOf } from "./theme.js";
 
 /** Black or white, whichever stands out more on a colour. @param {string} hex */
 function inkOn(hex) {
-  const [red, green, blue] = [1, 3, 5].map((at) => (Number.parseInt(hex.slice(at, at + 2), 16) / 255) ** 2.2);
+  const [red, green, blue] = channelsOf(hex).map((channel) => (channel / 255) ** 2.2);
   return 0.21 * red + 0.72 * green + 0.07 * blue > 0.18 ? "#000" : "#fff";
 }
 

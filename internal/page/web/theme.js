@@ -21,3 +21,8 @@ export function setUpTheme() {
   system.addEventListener("change", () => apply(system.matches));
   button.addEventListener("click", () => apply(document.documentElement.dataset.theme !== "dark"));
 }
+
+/** Red, green and blue from 0 to 255. @param {string} hex a result of colourOf */
+export function channelsOf(hex) {
+  return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+}
