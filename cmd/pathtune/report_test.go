@@ -212,3 +212,15 @@ func TestAReportSaysWhatItsFiguresRestOn(t *testing.T) {
 		t.Errorf("the sliders have %q, and the verdict %q", b.text(".result"), b.text(".verdict"))
 	}
 }
+
+func TestARunOfOnlyDelaysHasATimeline(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "delay.json")
+	const graph = `{"pathtune": 1, "tasks": [{"id": "a", "duration": 0, "processor": "p"}, {"id": "b", "duration": 0, "processor": "q"}], "edges": [{"from": "a", "to": "b", "delay": 5}]}`
+	if err := os.WriteFile(path, []byte(graph), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b := openTab(t)
+	if b.open("report", path); !strings.Contains(b.text(".timeline"), "Now: 5") || evaluate[int](b, `document.querySelectorAll("canvas").length`) != 1 {
+		t.Errorf("the timeline says %q", b.text(".timeline"))
+	}
+}

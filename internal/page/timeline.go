@@ -77,7 +77,7 @@ type spans struct {
 
 // NewTimeline takes a key for each colour that the plays may have, and keeps those that they do.
 func NewTimeline(unit, gap string, keys []Key, plays ...Play) *Timeline {
-	t := &Timeline{Unit: unit, Gap: gap, LanesPerRow: 1, Types: []Key{}, Tasks: []string{}}
+	t := &Timeline{Unit: unit, Gap: gap, LanesPerRow: 1, Keys: []Key{}, Types: []Key{}, Tasks: []string{}}
 	var isUsed [Waiting]bool
 	count, lanes := 0, 0
 	for _, play := range plays {
