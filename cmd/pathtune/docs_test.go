@@ -59,7 +59,13 @@ func enterReadersFolder(t *testing.T) {
 
 // Each paragraph of a console example must be in its command's output.
 func TestDocsShowTrueOutput(t *testing.T) {
-	examples := matchesIn(t, "(?s)```console\n\\$ pathtune ([^\n]*)\n(.*?)```", docs(t)...)
+	const pattern = "(?s)```console\n\\$ pathtune ([^\n]*)\n(.*?)```"
+	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md", "docs/workflows.md", "docs/moldable.md", "docs/recording.md"} {
+		if text, err := os.ReadFile(testenv.Data("../" + name)); err != nil || !regexp.MustCompile(pattern).Match(text) {
+			t.Fatalf("%s has no examples: %v", name, err)
+		}
+	}
+	examples := matchesIn(t, pattern, docs(t)...)
 	enterReadersFolder(t)
 	for _, example := range examples {
 		got := output(t, strings.Fields(example[1])...)
