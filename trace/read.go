@@ -86,7 +86,7 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 // damage has the codes of the warnings that Options.Strict makes errors.
 var damage = []string{
 	Unreliable, "damaged_files", "unfinished_ranks", "open_regions", "bad_nesting", "measurement_off", "clocks_repaired", "unmatched_messages",
-	"incomplete_collectives", "cyclic_dependencies", "negative_times", "missing_times", "times_ignored",
+	"incomplete_collectives", "cyclic_dependencies", "negative_times", "missing_times", "times_ignored", "lost_records",
 }
 
 func (o Options) forMPI() mpi.Options {

@@ -23,6 +23,8 @@ type Run struct {
 	Messages Messages
 	// SamplePeriod is the time that a sample stands for, or 0 if functions were not sampled.
 	SamplePeriod float64
+	// CPUTimes has an entry for each processor whose use of the CPU was measured, which only pathtune's own recorder does.
+	CPUTimes []CPUTime
 	// Traffic is what the ranks of an MPI program send each other, in order of the pair.
 	Traffic []Traffic
 	// Farms has, for each stretch in which a master deals jobs, the tasks that end in a worker's request for one.
@@ -42,6 +44,16 @@ type Run struct {
 type Messages struct {
 	Matched   int `json:"matched"`
 	Unmatched int `json:"unmatched"`
+}
+
+// CPUTime divides up the wall time of one of the graph's Processors, in seconds.
+// For a rank it covers the time from MPI_Init to MPI_Finalize, and for any other thread its whole life.
+type CPUTime struct {
+	Processor string
+	Wall, CPU float64
+	// Code is the part of Wall in the program's own code. Within that, Queued is spent waiting for a core,
+	// and Blocked waiting in the kernel, as for a disk. Sleeps and waits for other ranks or threads are none of them.
+	Code, Queued, Blocked float64
 }
 
 // Traffic is all that one of the graph's Processors sends another. A collective counts as messages between some of its members.
@@ -69,6 +81,9 @@ func newRun(format Format, r *ingest.Result) *Run {
 	run.Workflow = newWorkflow(r.Workflow)
 	for _, t := range r.Traffic {
 		run.Traffic = append(run.Traffic, Traffic(t))
+	}
+	for _, t := range r.CPUTimes {
+		run.CPUTimes = append(run.CPUTimes, CPUTime(t))
 	}
 	for _, w := range r.Warnings {
 		run.Warnings = append(run.Warnings, Warning(w))

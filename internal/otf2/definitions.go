@@ -10,7 +10,15 @@ type Definitions struct {
 	Groups         []Group
 	Comms          []Comm
 	Contexts       []Context
+	Properties     []Property
 	IsSampled      bool // it defines a timer or counter that takes samples
+}
+
+// Property is a named count that belongs to a location. Properties of other types are not read.
+type Property struct {
+	Location uint64
+	Name     string
+	Value    uint64
 }
 
 // Context is a region as called from another context, or from Undefined.
@@ -114,11 +122,13 @@ const (
 	defRegion             = 15
 	defGroup              = 18
 	defComm               = 22
+	defLocationProperty   = 29
 	defContext            = 34
 	defInterruptGenerator = 36
 	defInterComm          = 43
 
 	groupFlagGlobalMembers = 1
+	typeUint64             = 4
 )
 
 // oldGroupTypes translates the group types of archives before version 1.2, which are all MPI's.
@@ -129,6 +139,7 @@ type regionStrings struct{ name, file uint32 }
 func (a *Archive) readDefinitions() error {
 	texts := map[uint32]string{}
 	var references []regionStrings // resolved last: a string may be defined after its use
+	var propertyNames []uint32
 	err := readDefinitionFile(a.stem+".def", a.definitionChunkSize, func(kind byte, f *fields) {
 		switch kind {
 		case defClock:
@@ -152,6 +163,11 @@ func (a *Archive) readDefinitions() error {
 			f.uint32() // source line
 			context.Parent = f.uint32()
 			a.Contexts = append(a.Contexts, context)
+		case defLocationProperty:
+			if property, name, isCount := decodeProperty(f); isCount {
+				a.Properties = append(a.Properties, property)
+				propertyNames = append(propertyNames, name)
+			}
 		case defInterruptGenerator:
 			a.IsSampled = true
 		case defComm, defInterComm:
@@ -165,7 +181,21 @@ func (a *Archive) readDefinitions() error {
 			region.Name = fmt.Sprintf("region %d", region.ID)
 		}
 	}
+	for i, name := range propertyNames {
+		a.Properties[i].Name = texts[name]
+	}
 	return err
+}
+
+func decodeProperty(f *fields) (property Property, name uint32, isCount bool) {
+	property.Location = f.uint64()
+	name = f.uint32()
+	f.uint32() // the text that was the only type of value before version 2.0
+	if !f.more() || f.byte() != typeUint64 {
+		return property, name, false
+	}
+	property.Value = f.uint64()
+	return property, name, true
 }
 
 func decodeLocation(f *fields) Location {

@@ -33,6 +33,9 @@ func (w *Writer) Finish(defs Definitions) error {
 		out.body.uint32(context.ID, context.Region, Undefined, context.Parent)
 		out.define(defContext)
 	}
+	for _, property := range defs.Properties {
+		d.property(property)
+	}
 	if defs.IsSampled {
 		d.timer()
 	}
@@ -146,6 +149,15 @@ func (d definer) comm(comm Comm) {
 	}
 	d.body.uint32(Undefined, 0) // parent and flags
 	d.define(kind)
+}
+
+func (d definer) property(property Property) {
+	name := d.text(property.Name)
+	d.body.uint64(property.Location)
+	d.body.uint32(name, Undefined) // the value is no text
+	d.body.bytes(typeUint64)
+	d.body.uint64(property.Value)
+	d.define(defLocationProperty)
 }
 
 // timer defines the source of samples, with the period that the recorder asks for: 10^-3 seconds.

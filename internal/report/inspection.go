@@ -20,6 +20,10 @@ func Inspection(out Output, run *trace.Run, makespan float64, headroom *advisor.
 	if i.Workflow = i.workflowJSON(headroom); i.Workflow != nil {
 		i.Tasks -= i.Workflow.Joins
 	}
+	i.CPUTimes = []cpuTimeJSON{}
+	for _, t := range run.CPUTimes {
+		i.CPUTimes = append(i.CPUTimes, cpuTimeJSON(t))
+	}
 	for _, f := range g.Calls().Functions {
 		if f.Kind == taskgraph.Code {
 			i.Types++
@@ -41,8 +45,18 @@ type inspection struct {
 	Unit       *string         `json:"unit"`
 	Messages   trace.Messages  `json:"messages"`
 	Workflow   *workflowJSON   `json:"workflow"`
+	CPUTimes   []cpuTimeJSON   `json:"cpu_times"`
 	Warnings   []trace.Warning `json:"warnings"`
 	wording
+}
+
+type cpuTimeJSON struct {
+	Processor string  `json:"processor"`
+	Wall      float64 `json:"wall_time"`
+	CPU       float64 `json:"cpu_time"`
+	Code      float64 `json:"code_time"`
+	Queued    float64 `json:"queued_time"`
+	Blocked   float64 `json:"blocked_time"`
 }
 
 func (i inspection) json() inspection { return i }
@@ -77,12 +91,25 @@ func (i inspection) document() *document {
 	}
 	d := i.begin()
 	d.show([]string{"Format", string(i.Format)}, 1, len(rows), func(row int) []string { return rows[row] })
-	if i.sayEvidence(d); len(i.Warnings) == 0 {
+	i.showCPUTimes(d)
+	i.sayEvidence(d)
+	if len(i.Warnings) == 0 {
 		d.say("Nothing is wrong with the input.")
 	} else {
 		d.say("Reading it gave %s.", units.Count(len(i.Warnings), "warning"))
 	}
 	return d
+}
+
+func (i inspection) showCPUTimes(d *document) {
+	if len(i.CPUTimes) == 0 {
+		return
+	}
+	header := []string{"Processor", "Wall time", "CPU time", "In code", "Of that, no core", "Of that, blocked"}
+	d.show(header, 1, len(i.CPUTimes), func(row int) []string {
+		t := i.CPUTimes[row]
+		return []string{t.Processor, i.time(t.Wall), i.time(t.CPU), i.time(t.Code), i.time(t.Queued), i.time(t.Blocked)}
+	})
 }
 
 func (i inspection) csv() [][]string {

@@ -43,7 +43,9 @@ func Percent(share float64) string {
 
 // Count writes a number and a noun with a regular plural.
 func Count(count int, noun string) string {
-	if count != 1 {
+	if count != 1 && strings.HasSuffix(noun, "ss") {
+		noun += "es"
+	} else if count != 1 {
 		noun += "s"
 	}
 	return strconv.Itoa(count) + " " + noun

@@ -26,6 +26,14 @@ type Result struct {
 	Workflow     *Workflow
 	Traffic      []Traffic
 	Farms        [][]int
+	CPUTimes     []CPUTime
+}
+
+// CPUTime has the fields of trace.CPUTime.
+type CPUTime struct {
+	Processor             string
+	Wall, CPU             float64
+	Code, Queued, Blocked float64
 }
 
 // Traffic has the fields of trace.Traffic.

@@ -22,6 +22,7 @@ func (r *run) diagnose(result *ingest.Result) {
 	length, show := r.end-r.start, r.show
 	result.Events, result.Measured, result.Matched, result.Unmatched = all.events, r.seconds(length), all.matched, all.unmatched
 	r.diagnoseLoss(result)
+	r.diagnoseAccounts(result)
 
 	unfinished := 0
 	for _, rank := range r.ranks[:r.processes] {

@@ -1,0 +1,158 @@
+package accounting
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/units"
+)
+
+// Kind is one way in which a recording can fall short.
+type Kind int
+
+// The kinds of loss. Each is a count, except for UnsampledTime, which is in nanoseconds.
+const (
+	AbsentRanks Kind = iota
+	UnrecordedMPI
+	StoppedThreads
+	DroppedThreads
+	UnrecordedProcesses
+	CutProcesses
+	UnsampledTime
+	UnfollowedOperations
+	UnrecordedOpenMP
+	UnnamedTasks
+	UnnamedFiles
+	UnalignedClocks
+	kindCount
+)
+
+// Losses has the amount of each Kind.
+type Losses [kindCount]uint64
+
+// descriptions gives each kind its property and its message, in which the amount stands for the %s.
+var descriptions = [kindCount]struct {
+	property string
+	noun     string // of the count, or empty for a time
+	message  string
+	// isFatal is set where no prediction should be trusted.
+	isFatal bool
+}{
+	AbsentRanks: {
+		property: "absent_ranks", noun: "rank", isFatal: true,
+		message: "the record lacks %s, so waiting for those looks like fixed time; every rank must keep LD_PRELOAD and " +
+			"the rest of the environment, and reach the output folder and the cache",
+	},
+	UnrecordedMPI: {
+		property: "unrecorded_mpi", noun: "process", isFatal: true,
+		message: "the MPI calls of %s are not recorded, so their waiting looks like fixed time; the recorder needs " +
+			"the program's mpicc, and a call of MPI_Init that reaches the library's profiling interface",
+	},
+	StoppedThreads: {
+		property: "stopped_threads", noun: "thread",
+		message: "the recording of %s stopped before the program did, since the spool could not be written",
+	},
+	DroppedThreads: {
+		property: "dropped_threads", noun: "thread",
+		message: "the work of %s is missing, since over 4,096 were alive at once or their files could not be made",
+	},
+	UnrecordedProcesses: {
+		property: "unrecorded_processes", noun: "child process",
+		message: "the record lacks %s, so waiting for those is fixed time; a static or set-uid program cannot be " +
+			"recorded, nor one that is started without LD_PRELOAD",
+	},
+	CutProcesses: {
+		property: "cut_processes", noun: "process",
+		message: "the record of %s has no end, as after a kill or the exec of a program that cannot be recorded",
+	},
+	UnsampledTime: {
+		property: "unsampled_time",
+		message: "%s of the threads' time has no samples, so it may be counted for the wrong functions; the program " +
+			"took over the timer's signal, or samples came faster than they could be stored",
+	},
+	UnfollowedOperations: {
+		property: "unfollowed_operations", noun: "MPI operation",
+		message: "only the time of %s is recorded, without the partners, so waiting for those is fixed time; that " +
+			"holds for persistent collectives, partitioned messages and MPI_Isendrecv",
+	},
+	UnrecordedOpenMP: {
+		property: "unrecorded_openmp", noun: "process", isFatal: true,
+		message: "the OpenMP teams of %s are not recorded, since another tool has the runtime's interface, or OMP_TOOL " +
+			"turns that off",
+	},
+	UnnamedTasks: {
+		property: "unnamed_tasks", noun: "OpenMP task",
+		message: "the work of %s may count as waiting, since the program has over 1,024 task constructs",
+	},
+	UnnamedFiles: {
+		property: "unnamed_files", noun: "file",
+		message: "the functions of %s have no names, since those changed or went away after the run",
+	},
+	UnalignedClocks: {
+		property: "unaligned_clocks", noun: "node",
+		message: "the clocks of %s are aligned only by their time of day, so short waits may be misjudged",
+	},
+}
+
+// Add adds further losses.
+func (l *Losses) Add(more Losses) {
+	for kind, amount := range more {
+		l[kind] += amount
+	}
+}
+
+// Properties returns the losses as properties of a location.
+func (l Losses) Properties(location uint64) []otf2.Property {
+	var properties []otf2.Property
+	for kind, amount := range l {
+		if amount > 0 {
+			name := propertyPrefix + descriptions[kind].property
+			properties = append(properties, otf2.Property{Location: location, Name: name, Value: amount})
+		}
+	}
+	return properties
+}
+
+// LossesIn returns the losses of all locations together.
+func LossesIn(properties []otf2.Property) Losses {
+	kindOf := map[string]int{}
+	for kind, description := range descriptions {
+		kindOf[propertyPrefix+description.property] = kind
+	}
+	var losses Losses
+	for _, property := range properties {
+		if kind, isLoss := kindOf[property.Name]; isLoss {
+			losses[kind] += property.Value
+		}
+	}
+	return losses
+}
+
+// Notice is a loss in words.
+type Notice struct {
+	Count   int
+	Message string
+	// IsFatal is set where no prediction should be trusted.
+	IsFatal bool
+}
+
+// Notices returns one for each kind of which anything was lost.
+func (l Losses) Notices() []Notice {
+	var notices []Notice
+	for kind, amount := range l {
+		if amount == 0 {
+			continue
+		}
+		description := descriptions[kind]
+		count := 1
+		text := units.Time(float64(amount)/float64(time.Second), "s")
+		if description.noun != "" {
+			count = int(min(amount, math.MaxInt32))
+			text = units.Count(count, description.noun)
+		}
+		notices = append(notices, Notice{Count: count, Message: fmt.Sprintf(description.message, text), IsFatal: description.isFatal})
+	}
+	return notices
+}
