@@ -20,13 +20,17 @@ type RunOutcome struct {
 	// OwnTypes are those of the best plan for this run alone, which reaches OwnPredicted.
 	OwnTypes     []string
 	OwnPredicted float64
+	// TaskOffset tells the runs' tasks apart in Plan.Steps: task t of this run is TaskOffset + t there.
+	TaskOffset taskgraph.Task
 }
 
 // Gain returns the share of this run's makespan that the common plan saves.
 func (r RunOutcome) Gain() float64 { return shareOf(r.Makespan-r.Predicted, r.Makespan) }
 
-// AdviseOnAverage finds the plan with the least mean makespan over several runs of one program. All its times are means.
-// Types are matched by name, so they cannot be tasks.
+// AdviseOnAverage finds the plan with the least mean makespan over several runs of one program. All its times are means,
+// but for those of an outside edge. Types are matched by name, so they cannot be tasks.
+//
+// Under PathMethod a critical path is one of each run, end to end, so every run's own stays a longest path.
 func AdviseOnAverage(ctx context.Context, runs []*trace.Run, options Options) (*Plan, error) {
 	if len(runs) == 0 || options.By == taskgraph.ByTask {
 		return nil, errors.New("an average needs some runs, and types that are functions or segments")
@@ -57,8 +61,46 @@ func AdviseOnAverage(ctx context.Context, runs []*trace.Run, options Options) (*
 	for i, run := range runs {
 		plan.Runs = append(plan.Runs, outcomeIn(ctx, run, parts[i], plan, options))
 	}
+	plan.locateTasks(runs)
 	plan.warnOfDisagreement()
 	return plan, nil
+}
+
+// locateTasks makes the steps of the path method speak of the runs themselves, in place of the graph that inSeries made of them.
+func (p *Plan) locateTasks(runs []*trace.Run) {
+	var joints []taskgraph.Task // each is the end of one run and the start of the next
+	offset := taskgraph.Task(0)
+	for i, run := range runs {
+		p.Runs[i].TaskOffset = offset
+		offset += taskgraph.Task(run.Graph.Len() + 1)
+		joints = append(joints, offset)
+	}
+	if p.Steps == nil {
+		return
+	}
+	isJoint := func(t taskgraph.Task) bool { return slices.Contains(joints, t) }
+	for i, round := range p.Steps.Rounds {
+		p.Steps.Rounds[i].NewTasks = slices.DeleteFunc(round.NewTasks, isJoint)
+	}
+	for i, path := range p.Steps.Separate {
+		p.Steps.Separate[i].Tasks = slices.DeleteFunc(path.Tasks, isJoint)
+	}
+	for i, target := range p.Steps.Targets {
+		if target.StoppedBy == nil {
+			continue
+		}
+		edge := *target.StoppedBy
+		if isJoint(edge.From) {
+			edge.From = 0
+		}
+		if isJoint(edge.To) {
+			edge.To = 0
+		}
+		// An outside edge lies within one run, which was shrunk to its share of the mean.
+		edge.Weight *= float64(len(runs))
+		edge.Slack *= float64(len(runs))
+		p.Steps.Targets[i].StoppedBy = &edge
+	}
 }
 
 // checkAlike refuses two runs that cannot be of one program.

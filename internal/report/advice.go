@@ -31,7 +31,8 @@ type advice struct {
 	wording
 	options advisor.Options
 	*advisor.Plan
-	inputs []string // of Runs
+	inputs   []string     // of Runs
+	averaged []*trace.Run // the runs that those inputs gave
 }
 
 func (a advice) document() *document {

@@ -28,13 +28,13 @@ func newPathCountJSON(paths advisor.PathCount) pathCountJSON {
 	return pathCountJSON{&paths.Count, paths.Log10}
 }
 
-func (w wording) ends(edge advisor.OutsideEdge) (from, to string) {
+func (name taskNames) ends(edge advisor.OutsideEdge) (from, to string) {
 	from, to = "(start)", "(end)"
 	if edge.From != 0 {
-		from = w.run.Graph.ID(edge.From)
+		from = name(edge.From)
 	}
 	if edge.To != 0 {
-		to = w.run.Graph.ID(edge.To)
+		to = name(edge.To)
 	}
 	return from, to
 }
@@ -55,7 +55,7 @@ func (c criticalPath) showOutsideEdges(d *document) {
 	d.say("It has %s%s. Each is the longest way between two of its tasks that avoids the rest; its slack is how much can come off "+
 		"the path between them before that way takes over.%s", atLeast, units.Count(int(c.Outside.Total), "outside edge"), shown)
 	d.showAll([]string{"From", "To", "Weight", "Slack"}, 2, len(edges), func(i int) []string {
-		from, to := c.ends(edges[i])
+		from, to := c.names().ends(edges[i])
 		return []string{from, to, c.time(edges[i].Weight), c.time(edges[i].Slack)}
 	})
 }
@@ -74,12 +74,12 @@ type edgeJSON struct {
 	Slack  float64 `json:"slack"`
 }
 
-func (w wording) edgeJSON(edge advisor.OutsideEdge) edgeJSON {
+func (name taskNames) edgeJSON(edge advisor.OutsideEdge) edgeJSON {
 	id := func(t taskgraph.Task) *string {
 		if t == 0 {
 			return nil
 		}
-		return new(w.run.Graph.ID(t))
+		return new(name(t))
 	}
 	return edgeJSON{id(edge.From), id(edge.To), edge.Weight, edge.Slack}
 }
@@ -90,7 +90,7 @@ func (c criticalPath) outsideJSON() *outsideJSON {
 	}
 	out := &outsideJSON{Total: c.Outside.Total, Omitted: c.Outside.Total - int64(len(c.Outside.Tightest)), TotalExact: c.Outside.IsTotalExact, Tightest: []edgeJSON{}}
 	for _, edge := range c.Outside.Tightest {
-		out.Tightest = append(out.Tightest, c.edgeJSON(edge))
+		out.Tightest = append(out.Tightest, c.names().edgeJSON(edge))
 	}
 	return out
 }
@@ -98,7 +98,7 @@ func (c criticalPath) outsideJSON() *outsideJSON {
 func (c criticalPath) outsideCSV() [][]string {
 	rows := [][]string{{"from", "to", "weight", "slack"}}
 	for _, edge := range c.Outside.Tightest {
-		from, to := c.ends(edge)
+		from, to := c.names().ends(edge)
 		rows = append(rows, []string{csvText(from), csvText(to), csvNumber(edge.Weight), csvNumber(edge.Slack)})
 	}
 	return rows

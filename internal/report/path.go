@@ -32,7 +32,7 @@ func (c criticalPath) document() *document {
 	if c.Delay > 0 {
 		delays = fmt.Sprintf(", %s of it in delays between processors", c.time(c.Delay))
 	}
-	d.say("The critical path takes %s%s, through %s: %s", c.time(c.Makespan), delays, units.Count(len(c.Tasks), "task"), c.route(c.Tasks))
+	d.say("The critical path takes %s%s, through %s: %s", c.time(c.Makespan), delays, units.Count(len(c.Tasks), "task"), c.names().route(c.Tasks))
 	if c.Paths.Count > 1 {
 		d.say("It is one of %s equally long critical paths.", pathCount(c.Paths))
 	}
@@ -91,7 +91,7 @@ type processorJSON struct {
 
 func (c criticalPath) json() pathJSON {
 	out := pathJSON{
-		Makespan: c.Makespan, Unit: optional(c.run.Unit), Delay: c.Delay, Tasks: c.ids(c.Tasks),
+		Makespan: c.Makespan, Unit: optional(c.run.Unit), Delay: c.Delay, Tasks: c.names().ids(c.Tasks),
 		pathCountJSON: newPathCountJSON(c.Paths), Outside: c.outsideJSON(), Network: newNetworkJSON(c.Network),
 		Profile: []profileJSON{}, Processors: []processorJSON{}, Warnings: listOf(c.Warnings),
 	}

@@ -2,10 +2,12 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -16,7 +18,21 @@ func AverageAdvice(out Output, inputs []string, runs []*trace.Run, options advis
 	for i := 0; i < len(runs) && !slices.ContainsFunc(runs, func(run *trace.Run) bool { return run.Measured == 0 }); i++ {
 		mean.Measured += runs[i].Measured / float64(len(runs))
 	}
-	return write(out, advice{wording{&mean, options.By}, options, plan, inputs}, plan.Warnings)
+	return write(out, advice{wording{&mean, options.By}, options, plan, inputs, runs}, plan.Warnings)
+}
+
+// names says of which run a task is, if there are several.
+func (a advice) names() taskNames {
+	if a.Runs == nil {
+		return a.wording.names()
+	}
+	return func(t taskgraph.Task) string {
+		i := len(a.Runs) - 1
+		for a.Runs[i].TaskOffset >= t {
+			i--
+		}
+		return fmt.Sprintf("%s (run %d)", a.averaged[i].Graph.ID(t-a.Runs[i].TaskOffset), i+1)
+	}
 }
 
 func (a advice) gainRange() (least, most float64) {

@@ -10,7 +10,7 @@ import (
 
 // showSteps explains a plan of the path method.
 func (a advice) showSteps(d *document) {
-	steps := a.Steps
+	steps, name := a.Steps, a.names()
 	if len(steps.Targets) > 0 {
 		d.show([]string{a.heading(), "Stopped by", "On the path", "Target"}, 2, len(steps.Targets), func(i int) []string {
 			t := steps.Targets[i]
@@ -20,7 +20,7 @@ func (a advice) showSteps(d *document) {
 	if first := steps.Rounds[0]; len(steps.Separate) > 0 {
 		d.say("There are %s critical paths. These were solved each on its own; the run gains what the slowest does.", pathCount(first.Paths))
 		d.show([]string{"Path", "Reaches alone"}, 1, len(steps.Separate), func(i int) []string {
-			return []string{a.route(steps.Separate[i].Tasks), a.time(steps.Separate[i].Reaches)}
+			return []string{name.route(steps.Separate[i].Tasks), a.time(steps.Separate[i].Reaches)}
 		})
 	} else if first.Paths.Count > 1 {
 		d.say("There are %s critical paths, so the %ss on all of them were tuned together.", pathCount(first.Paths), a.noun())
@@ -29,7 +29,7 @@ func (a advice) showSteps(d *document) {
 		d.show([]string{"Round", "Tasks that became critical", a.heading() + "s that joined", "Critical paths", "Run time"}, 3, len(steps.Rounds), func(i int) []string {
 			r := steps.Rounds[i]
 			return []string{
-				strconv.Itoa(i + 1), someOf(len(r.NewTasks), func(j int) string { return a.run.Graph.ID(r.NewTasks[j]) }),
+				strconv.Itoa(i + 1), someOf(len(r.NewTasks), func(j int) string { return name(r.NewTasks[j]) }),
 				someOf(len(r.Joined), func(j int) string { return r.Joined[j] }), pathCount(r.Paths), a.time(r.Makespan),
 			}
 		})
@@ -44,7 +44,7 @@ func (a advice) showSteps(d *document) {
 func (a advice) stoppedBy(t advisor.Target) string {
 	switch {
 	case t.StoppedBy != nil:
-		from, to := a.ends(*t.StoppedBy)
+		from, to := a.names().ends(*t.StoppedBy)
 		return fmt.Sprintf("outside edge %s → %s (%s)", from, to, a.time(t.StoppedBy.Weight))
 	case t.Improvement >= t.Limit:
 		return "its limit of " + units.Percent(t.Limit)
@@ -86,15 +86,15 @@ func (a advice) stepsJSON() *stepsJSON {
 	for _, t := range a.Steps.Targets {
 		target := targetJSON{Type: t.Type, Time: t.Critical, Target: t.Critical * (1 - t.Improvement)}
 		if t.StoppedBy != nil {
-			target.StoppedBy = new(a.edgeJSON(*t.StoppedBy))
+			target.StoppedBy = new(a.names().edgeJSON(*t.StoppedBy))
 		}
 		out.Targets = append(out.Targets, target)
 	}
 	for _, r := range a.Steps.Rounds {
-		out.Rounds = append(out.Rounds, roundJSON{newPathCountJSON(r.Paths), a.ids(r.NewTasks), listOf(r.Joined), r.Makespan})
+		out.Rounds = append(out.Rounds, roundJSON{newPathCountJSON(r.Paths), a.names().ids(r.NewTasks), listOf(r.Joined), r.Makespan})
 	}
 	for _, path := range a.Steps.Separate {
-		out.Separate = append(out.Separate, separateJSON{a.ids(path.Tasks), path.Reaches})
+		out.Separate = append(out.Separate, separateJSON{a.names().ids(path.Tasks), path.Reaches})
 	}
 	return out
 }

@@ -117,20 +117,25 @@ func (w wording) assumption(model advisor.Model) string {
 	return "tasks keep their processors and order, and edges their delays"
 }
 
-func (w wording) ids(tasks []taskgraph.Task) []string {
+// taskNames gives the name by which the user knows a task.
+type taskNames func(taskgraph.Task) string
+
+func (w wording) names() taskNames { return w.run.Graph.ID }
+
+func (name taskNames) ids(tasks []taskgraph.Task) []string {
 	ids := make([]string, len(tasks))
 	for i, t := range tasks {
-		ids[i] = w.run.Graph.ID(t)
+		ids[i] = name(t)
 	}
 	return ids
 }
 
 // route names a path by its two ends.
-func (w wording) route(tasks []taskgraph.Task) string {
+func (name taskNames) route(tasks []taskgraph.Task) string {
 	const shownAtEachEnd = 5
-	ids := w.ids(tasks[:min(len(tasks), 2*shownAtEachEnd+1)])
+	ids := name.ids(tasks[:min(len(tasks), 2*shownAtEachEnd+1)])
 	if len(tasks) > len(ids) {
-		ids = slices.Concat(ids[:shownAtEachEnd], []string{"…"}, w.ids(tasks[len(tasks)-shownAtEachEnd:]))
+		ids = slices.Concat(ids[:shownAtEachEnd], []string{"…"}, name.ids(tasks[len(tasks)-shownAtEachEnd:]))
 	}
 	return strings.Join(ids, " → ")
 }
