@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"unsafe"
@@ -13,7 +14,8 @@ import (
 )
 
 const (
-	clpAdvice = "install COIN-OR CLP (Debian and Ubuntu: coinor-libclp1; conda-forge: coin-or-clp)"
+	clpAdvice = "install COIN-OR CLP (Debian and Ubuntu: coinor-libclp1; conda-forge: coin-or-clp), " +
+		"or set PATHTUNE_CLP to the path of its library, such as /opt/lib/libClp.so"
 	// CLP's default of 1e-7 would show in the sixth digit of a makespan.
 	clpTolerance = 1e-10
 	// CLP cannot be interrupted, but it can be resumed after this many pivots.
@@ -45,7 +47,8 @@ type clpLibrary struct {
 }
 
 // CLP returns COIN-OR CLP, a sparse simplex method that goes on from its last solution when rows are added.
-// Its shared library is loaded at run time: the one named by $PATHTUNE_CLP, or else the system's.
+// Its shared library is loaded at run time: the one named by $PATHTUNE_CLP, or else the system's,
+// or else that of the active conda environment.
 func CLP() (Solver, error) {
 	library, err := loadCLP()
 	if err != nil {
@@ -54,13 +57,26 @@ func CLP() (Solver, error) {
 	return Solver{name: "clp", open: library.open}, nil
 }
 
-var loadCLP = sync.OnceValues(func() (*clpLibrary, error) {
-	names := []string{"libClp.so.1", "libClp.so", "libClp.dylib"}
+// clpCandidates returns what to try, in order. A bare name is looked for in the system's folders.
+func clpCandidates() []string {
 	if name := os.Getenv("PATHTUNE_CLP"); name != "" {
-		names = []string{name}
+		return []string{name}
 	}
+	names := []string{"libClp.so.1", "libClp.so", "libClp.dylib"}
+	candidates := slices.Clone(names)
+	if prefix := os.Getenv("CONDA_PREFIX"); prefix != "" { // conda does not put its lib folder on the loader's path
+		for _, name := range names {
+			candidates = append(candidates, filepath.Join(prefix, "lib", name))
+		}
+	}
+	return candidates
+}
+
+var loadCLP = sync.OnceValues(findCLP)
+
+func findCLP() (*clpLibrary, error) {
 	var first error
-	for _, name := range names {
+	for _, name := range clpCandidates() {
 		handle, err := purego.Dlopen(name, purego.RTLD_NOW)
 		if err == nil {
 			return bindCLP(name, handle)
@@ -70,7 +86,7 @@ var loadCLP = sync.OnceValues(func() (*clpLibrary, error) {
 		}
 	}
 	return nil, fmt.Errorf("CLP cannot be loaded: %w; %s", first, clpAdvice)
-})
+}
 
 func bindCLP(name string, handle uintptr) (*clpLibrary, error) {
 	if _, err := purego.Dlsym(handle, "Clp_newModel"); err != nil {
