@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -134,8 +135,13 @@ func TestShortFunctions(t *testing.T) {
 	if short := advisor.ShortFunctions(run); len(short) != 1 || short[0].Function.Name != "io" || !near(short[0].PerVisit, 5.0/2000001) {
 		t.Errorf("got %+v", short)
 	}
-	if got := codes(advise(t, run, advisor.Options{}).Warnings); got != "short_functions" {
-		t.Errorf("got warnings %q", got)
+	warnings := advise(t, run, advisor.Options{}).Warnings
+	if got := codes(warnings); got != "short_functions" {
+		t.Fatalf("got warnings %q", got)
+	}
+	// The warning of few samples sends users to hooks, so this one must not send them back.
+	if remedy := warnings[0].Message; strings.Contains(remedy, "sampl") || !strings.Contains(remedy, "exclude-function-list") {
+		t.Errorf("got %q", remedy)
 	}
 }
 

@@ -68,8 +68,11 @@ func warningsOf(run *trace.Run) []trace.Warning {
 		if len(short) > 1 {
 			others = fmt.Sprintf(", and %s like it", units.Count(len(short)-1, "other function"))
 		}
+		// Sampling is no remedy to offer: few_samples sends short runs here, and they would go back and forth.
 		warnings = append(warnings, trace.Warning{Code: "short_functions", Count: len(short), Message: fmt.Sprintf(
-			"the tracer's own cost inflates %s, with %d calls of %s each%s; record again with --functions samples, or in Score-P with the filter from 'export --to scorep-filter'",
+			"the tracer's own cost inflates %s, with %d calls of %s each%s; leave such functions out of the recording: "+
+				"'export --to scorep-filter' lists them as a filter for Score-P, and for pathtune record, "+
+				"compile with their names in -finstrument-functions-exclude-function-list",
 			short[0].Function.Name, short[0].Visits, units.Time(short[0].PerVisit, run.Unit), others)})
 	}
 	return warnings

@@ -99,7 +99,9 @@ func (r *run) diagnoseSamples(result *ingest.Result) {
 		return
 	}
 	result.Warn("few_samples", max(samples, 1), "too few samples to trust: with %d on a rank, a function's share of the run may be off by %.0f points; "+
-		"record a run %.0f times as long, or compile with -finstrument-functions", samples, 100*margin, math.Ceil(margin*margin/(noteworthyShare*noteworthyShare)))
+		"record a run %.0f times as long; if it cannot be longer, compile with -finstrument-functions, "+
+		"and leave short, frequent functions out with -finstrument-functions-exclude-function-list",
+		samples, 100*margin, math.Ceil(margin*margin/(noteworthyShare*noteworthyShare)))
 	if margin > hopeless {
 		result.Distrust("the functions' times rest on %s of a rank", units.Count(samples, "sample"))
 	}
