@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/trace/internal/academic"
 	"github.com/pathtune/pathtune/trace/internal/graphfile"
@@ -113,7 +114,7 @@ func resolve(folder string, format Format) (string, Format, error) {
 		}
 		return names
 	}
-	traces := namesOf(func(name string) bool { return filepath.Ext(name) == ".otf2" })
+	traces := namesOf(isAnchorName)
 	if len(traces) == 0 && format == "" && workflow.SnakemakeMetadata(folder) != "" {
 		return folder, Snakemake, nil
 	}
@@ -124,29 +125,44 @@ func resolve(folder string, format Format) (string, Format, error) {
 	case len(traces) == 1:
 		return filepath.Join(folder, traces[0]), format, nil
 	case len(traces) > 1:
+		for i, name := range traces {
+			traces[i] = printable.Shell(name)
+		}
 		return "", "", fmt.Errorf("%s: the folder holds several traces; name one of %s", folder, strings.Join(traces, ", "))
 	case slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.IsDir() && entry.Name() == "spool" }):
-		return "", "", fmt.Errorf("%s: the recording is still running, or was killed; then 'pathtune record --finish %[1]s' writes its trace", folder)
+		return "", "", fmt.Errorf("%s: the recording is still running, or was killed; if it was killed, write its trace with: "+
+			"pathtune record --finish %s", folder, printable.Shell(folder))
 	case len(namesOf(func(name string) bool { return filepath.Ext(name) == ".cubex" })) > 0:
 		return "", "", fmt.Errorf("%s: the folder holds a Score-P profile but no trace; run again with SCOREP_ENABLE_TRACING=true", folder)
 	}
 	return "", "", fmt.Errorf("%s: the folder holds no OTF2 anchor file, such as traces.otf2, no Nextflow trace and no .snakemake/metadata", folder)
 }
 
+func isAnchorName(name string) bool { return filepath.Ext(name) == ".otf2" }
+
 func isNextflowTrace(path string) bool {
 	_, extensions, _ := strings.Cut(strings.ToLower(filepath.Base(path)), ".")
 	if !slices.ContainsFunc([]string{"txt", "tsv", "csv"}, func(extension string) bool { return strings.Contains(extensions, extension) }) {
 		return false
 	}
+	return formatOfFile(path) == Nextflow
+}
+
+// formatOfFile returns nothing if the format does not show. It leaves a pipe alone, which can be read only once.
+func formatOfFile(path string) Format {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return false
+		return ""
 	}
 	defer file.Close()
 	content, err := textfile.Unzipped(path, file)
 	if err != nil {
-		return false
+		return ""
 	}
-	format, err := detect(path, content)
-	return err == nil && format == Nextflow
+	format, _ := detect(path, content)
+	return format
 }

@@ -16,7 +16,9 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/paths"
 	"github.com/pathtune/pathtune/internal/record"
+	"github.com/pathtune/pathtune/internal/scratch"
 	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
@@ -62,26 +64,39 @@ func Accuracy(ctx context.Context, rules AccuracyRules) (rows []Rerun, err error
 	if r.compiler, err = record.FindCompiler("", rules.Launcher); err != nil {
 		return nil, err
 	}
-	if r.scratch, err = os.MkdirTemp("", "pathtune"); err != nil {
+	create := func() (string, error) { return os.MkdirTemp("", "pathtune") }
+	fill := func(folder string) error {
+		r.scratch = folder
+		return r.tryAll(files, rows)
+	}
+	if err := scratch.With(create, fill, nil); err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(r.scratch)
+	return rows, nil
+}
+
+// WouldChangeReruns reports whether writing a file at output would change what Accuracy reads in a folder.
+func WouldChangeReruns(output, folder string) bool {
+	return paths.Same(output, filepath.Join(folder, "TRUTH.tsv")) || paths.Within(output, filepath.Join(folder, "programs"))
+}
+
+func (r *rerunner) tryAll(files fs.FS, rows []Rerun) error {
 	programs, _ := fs.Sub(files, "programs")
 	if err := os.CopyFS(r.scratch, programs); err != nil {
-		return nil, err
+		return err
 	}
 	for first, last := 0, 0; first < len(rows); first = last {
 		for last < len(rows) && rows[last].Program == rows[first].Program && rows[last].Ranks == rows[first].Ranks {
 			last++
 		}
 		if err := r.try(rows[first:last]); err != nil {
-			return nil, fmt.Errorf("%s: %w", rows[first].Program, err)
+			return fmt.Errorf("%s: %w", rows[first].Program, err)
 		}
-		if rules.Progress != nil {
-			rules.Progress(last-first, int64(len(rows)))
+		if r.Progress != nil {
+			r.Progress(last-first, int64(len(rows)))
 		}
 	}
-	return rows, nil
+	return nil
 }
 
 func readReruns(files fs.FS, name string, only []string) (rows []Rerun, err error) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/paths"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -25,8 +26,7 @@ func InputsIn(ctx context.Context, dir string) ([]Input, error) {
 		return nil, err
 	}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		isGraph := slices.Contains([]string{".json", ".dot", ".gv", ".gxl", ".stg", ".txt"}, strings.ToLower(filepath.Ext(name)))
-		if err == nil && !entry.IsDir() && isGraph && !strings.HasPrefix(entry.Name(), ".") {
+		if err == nil && !entry.IsDir() && isGraphName(entry.Name()) {
 			inputs = append(inputs, Input{name, func() (*trace.Run, error) { return trace.Read(ctx, filepath.Join(dir, name), trace.Options{}) }})
 		}
 		return err
@@ -36,3 +36,11 @@ func InputsIn(ctx context.Context, dir string) ([]Input, error) {
 	}
 	return inputs, err
 }
+
+func isGraphName(name string) bool {
+	endings := []string{".json", ".dot", ".gv", ".gxl", ".stg", ".txt"}
+	return slices.Contains(endings, strings.ToLower(filepath.Ext(name))) && !strings.HasPrefix(name, ".")
+}
+
+// WouldChangeInputs reports whether writing a file at output would replace one of InputsIn a folder, or add one.
+func WouldChangeInputs(output, dir string) bool { return paths.AmongFiles(output, dir, isGraphName) }

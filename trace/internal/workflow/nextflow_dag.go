@@ -1,12 +1,14 @@
 package workflow
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/paths"
 	"github.com/pathtune/pathtune/internal/textfile"
 )
 
@@ -26,13 +28,8 @@ func chooseDAG(tracePath, dagPath string, processes []string) (best *processDAG,
 		}
 		return best, err
 	}
-	entries, _ := os.ReadDir(filepath.Dir(tracePath)) // a folder that cannot be listed shows no DAG, and a warning says so
-	for _, entry := range entries {
-		name := strings.ToLower(strings.TrimSuffix(entry.Name(), ".gz"))
-		if !slices.Contains([]string{".dot", ".gv", ".mmd", ".mermaid", ".html", ".htm"}, filepath.Ext(name)) || entry.IsDir() {
-			continue
-		}
-		dag, err := readDAG(filepath.Join(filepath.Dir(tracePath), entry.Name()), processes)
+	for _, path := range drawingsBeside(tracePath) {
+		dag, err := readDAG(path, processes)
 		if err != nil || len(dag.nodesOf) == 0 {
 			continue
 		}
@@ -42,6 +39,27 @@ func chooseDAG(tracePath, dagPath string, processes []string) (best *processDAG,
 		}
 	}
 	return best, nil
+}
+
+// drawingsBeside returns the files that may be a trace's DAG, by their names.
+func drawingsBeside(tracePath string) (found []string) {
+	entries, _ := os.ReadDir(filepath.Dir(tracePath)) // a folder that cannot be listed shows no DAG, and a warning says so
+	for _, entry := range entries {
+		name := strings.ToLower(strings.TrimSuffix(entry.Name(), ".gz"))
+		if slices.Contains([]string{".dot", ".gv", ".mmd", ".mermaid", ".html", ".htm"}, filepath.Ext(name)) && !entry.IsDir() {
+			found = append(found, filepath.Join(filepath.Dir(tracePath), entry.Name()))
+		}
+	}
+	return found
+}
+
+// IsDAGBeside reports whether a path leads to one of the DAGs among which that of a trace is chosen.
+func IsDAGBeside(path, tracePath string) bool {
+	if !slices.ContainsFunc(drawingsBeside(tracePath), func(drawing string) bool { return paths.Same(path, drawing) }) {
+		return false
+	}
+	_, err := readDAG(path, nil)
+	return err == nil
 }
 
 func sharedEnding(a, b string) (length int) {
@@ -64,7 +82,8 @@ func readDAG(path string, processes []string) (*processDAG, error) {
 		return nil, err
 	}
 	d := parseDrawing(textfile.WithLF(text))
-	if len(d.nodes) == 0 {
+	isExport := bytes.HasPrefix(text, []byte("digraph pathtune {")) // which draws tasks, and may well be written beside the trace
+	if len(d.nodes) == 0 || isExport {
 		return nil, fmt.Errorf("%s: this is no Nextflow DAG as DOT, Mermaid or HTML", path)
 	}
 	// Mermaid's shapes for processes and for the rest have changed places, so take the one that fits the trace.

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"archive/tar"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/paths"
 	"github.com/pathtune/pathtune/internal/textfile"
 )
 
@@ -83,12 +85,41 @@ func (f *snakemakeFolder) add(part, name, path string, read func() ([]byte, erro
 	return err
 }
 
-func (f *snakemakeFolder) readDirectories(folder string) error {
+// snakemakeParts returns the folders that are read, by their usual names.
+func snakemakeParts(folder string) map[string]string {
 	metadata := SnakemakeMetadata(folder)
 	if metadata == "" { // it was copied under another name, and the format is given
 		metadata = folder
 	}
-	for part, root := range map[string]string{"metadata": metadata, "log": filepath.Join(metadata, "..", "log"), "incomplete": filepath.Join(metadata, "..", "incomplete")} {
+	return map[string]string{
+		"metadata":   metadata,
+		"log":        filepath.Join(metadata, "..", "log"),
+		"incomplete": filepath.Join(metadata, "..", "incomplete"),
+	}
+}
+
+// IsOfSnakemake reports whether a file at a path is, or would be, part of what Snakemake recorded of the run in a folder.
+func IsOfSnakemake(path, folder string) bool {
+	for _, part := range snakemakeParts(folder) {
+		if paths.Within(path, part) {
+			return true
+		}
+	}
+	return isBenchmark(path)
+}
+
+// isBenchmark goes by the header line, since a rule may put its benchmark file anywhere.
+func isBenchmark(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	text, err := textfile.ReadFile(path, textfile.Small)
+	return err == nil && bytes.HasPrefix(text, []byte("s\th:m:s"))
+}
+
+func (f *snakemakeFolder) readDirectories(folder string) error {
+	for part, root := range snakemakeParts(folder) {
 		err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
