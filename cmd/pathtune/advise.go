@@ -30,7 +30,7 @@ Ctrl-C during the search prints the best plan so far.`,
 		if isPage(*path) {
 			return errors.New("-o writes a graph here; for a page, use pathtune report")
 		}
-		if err := a.prepare(*path); err != nil {
+		if err := a.prepare(); err != nil {
 			return err
 		}
 		switch {
@@ -41,7 +41,10 @@ Ctrl-C during the search prints the best plan so far.`,
 		case len(args) > 1:
 			return a.adviseOnAverage(args, output())
 		}
-		if err := checkGraphOutput(*path); err != nil {
+		if err := checkSideOutput(cmd, *path); err != nil {
+			return err
+		}
+		if _, err := formatByName(*path, graphFormats...); err != nil {
 			return err
 		}
 		run, plan, err := a.advise()

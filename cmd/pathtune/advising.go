@@ -52,8 +52,8 @@ func always(solver lp.Solver) func() (lp.Solver, error) {
 func (a *advising) reschedules() bool { return a.cmd.Flags().Changed("reschedule") }
 func (a *advising) isConfined() bool  { return slices.ContainsFunc(scopeFlags, a.cmd.Flags().Changed) }
 
-// prepare checks the flags and the output's path, and reads all but the runs.
-func (a *advising) prepare(outputPath string) (err error) {
+// prepare checks the flags, and reads all but the runs.
+func (a *advising) prepare() (err error) {
 	flags := a.cmd.Flags()
 	if a.models.areGiven() && a.models.scaling.Model != timemodel.None && !a.reschedules() {
 		if a.isConfined() {
@@ -67,9 +67,6 @@ func (a *advising) prepare(outputPath string) (err error) {
 		}
 	}
 	if a.rescheduling.Scheduler.Evolution, err = a.evolutionFor(a.algorithm); err != nil {
-		return err
-	}
-	if err := checkOutput(outputPath, flags.Arg(0), a.input.platform.path, a.models.path, a.cmd.Flag("limits").Value.String(), a.cmd.Flag("dag").Value.String()); err != nil {
 		return err
 	}
 	applyImpliedOptions(&a.options, flags.Changed)

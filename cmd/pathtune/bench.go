@@ -26,6 +26,7 @@ func benchCommand() *cobra.Command {
 func addCharts(cmd *cobra.Command) func([]bench.Table) error {
 	dir := cmd.Flags().String("charts", "", "write each table as an SVG chart into this `DIR`")
 	return func(tables []bench.Table) (err error) {
+		warnOfEnding(cmd, *dir, "a folder")
 		for i := 0; i < len(tables) && *dir != "" && err == nil; i++ {
 			draw := func(w io.Writer) error { return report.Chart(w, tables[i]) }
 			err = cmp.Or(os.MkdirAll(*dir, 0o777), writeFile(cmd, filepath.Join(*dir, tables[i].Name+".svg"), draw))

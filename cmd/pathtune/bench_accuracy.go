@@ -24,6 +24,7 @@ A program takes the shares in $FASTER off its functions, and prints its own time
 	flags.StringSliceVar(&rules.Programs, "programs", nil, "only those of these `NAMES`")
 	flags.StringVar(&rules.Launcher, "mpirun", "mpirun", "the `LAUNCHER`, beside which mpicc is looked for")
 	flags.IntVar(&rules.Repeats, "repeats", 3, "of how many runs each time is the median")
+	protectFolder(cmd, bench.WouldChangeReruns)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if rules.Repeats < 1 {
 			return errors.New("--repeats must be 1 or more")

@@ -43,6 +43,7 @@ func benchOptSchedCommand() *cobra.Command {
 	addFlag(cmd, &part, flagSpec{"shard", "I/N", "1/1", "take only the I-th of every N graphs"}, parseShard)
 	cmd.Flags().Uint64Var(&settings.Seed, "seed", 1, "the same seed gives the same graphs and schedules")
 	path := cmd.Flags().String("results", "", "keep each graph's results in this `FILE`, and go on from what it has")
+	protectFolder(cmd, bench.WouldChangeInputs)
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
 		if part.count > 1 && *path == "" {
 			return errors.New("a shard needs --results FILE, for bench merge")
@@ -56,6 +57,7 @@ func benchOptSchedCommand() *cobra.Command {
 		settings.MaxTasks, settings.Seconds = cmp.Or(settings.MaxTasks, math.MaxInt32), timeLimit.Seconds()
 		results := optsched.NewResults(inputs, settings)
 		if *path != "" {
+			warnOfEnding(cmd, *path, "jsonl")
 			err = results.Resume(*path)
 		}
 		if err == nil {

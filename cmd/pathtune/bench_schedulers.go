@@ -24,6 +24,7 @@ func benchSchedulersCommand() *cobra.Command {
 	addFlag(cmd, &rules.TimeLimit, flagSpec{"time-limit", "TIME", "1s", "for each schedule, on one core"}, parseTimeLimit)
 	cmd.Flags().Uint64Var(&rules.Seed, "seed", 1, "the same seed gives the same schedules")
 	path := cmd.Flags().String("optima", "", "take the optima from this `FILE`, with the columns file (within DIR), processors and optimum")
+	protectFolder(cmd, bench.WouldChangeInputs)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		inputs, err := bench.InputsIn(cmd.Context(), args[0])
 		if err == nil && *path != "" {

@@ -16,7 +16,14 @@ import (
 // exporter writes a run in one format, and returns any warnings of its own.
 type exporter func(io.Writer, *trace.Run, advisor.Options) ([]trace.Warning, error)
 
-var exportEndings = map[string]string{".dot": "dot", ".gv": "dot", ".trace.json": "perfetto", ".pb.gz": "pprof", ".pprof": "pprof", ".mps": "mps", ".filter": "scorep-filter"}
+var exporters = []meaning[exporter]{
+	{"json", exportJSON},
+	{"dot", exportDOT},
+	{"perfetto", withoutOptions(report.Perfetto)},
+	{"pprof", withoutOptions(report.PProf)},
+	{"mps", advisor.WriteMPS},
+	{"scorep-filter", exportFilter},
+}
 
 func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -39,21 +46,18 @@ func exportCommand() *cobra.Command {
 	var export exporter
 	read, readLimits := addRegionInput(cmd, &advisor.Scope{}).read, addLimits(cmd, &options)
 	addEffort(cmd, &options)
-	addWord(cmd, &export, "to", "the format to write, unless the name of -o tells it", word[exporter]("json", exportJSON), word[exporter]("dot", exportDOT),
-		word("perfetto", withoutOptions(report.Perfetto)), word("pprof", withoutOptions(report.PProf)), word[exporter]("mps", advisor.WriteMPS), word[exporter]("scorep-filter", exportFilter))
+	addWord(cmd, &export, "to", "the format to write, unless the name of -o tells it", exporters...)
 	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, and not to standard output")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		for ending, format := range exportEndings {
-			if !cmd.Flags().Changed("to") && strings.HasSuffix(strings.ToLower(*path), ending) {
-				cobra.CheckErr(cmd.Flags().Set("to", format))
-			}
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if err := checkOutput(cmd, *path); err != nil {
+			return err
+		}
+		if err := setFormatByName(cmd, "to", *path, wordsOf(exporters)); err != nil {
+			return err
 		}
 		isMPS := strings.EqualFold(cmd.Flag("to").Value.String(), "mps")
 		if !isMPS && slices.ContainsFunc([]string{"by", "max-improvement", "limits", "effort", "budget", "goal"}, cmd.Flags().Changed) {
 			return errors.New("--by and the flags for limits, effort, budget and goal are only for --to mps")
-		}
-		if err := checkOutput(*path, args[0], cmd.Flag("limits").Value.String(), cmd.Flag("platform").Value.String()); err != nil {
-			return err
 		}
 		if err := refuseTerminal(cmd, *path, "profile.pb.gz"); err != nil && strings.EqualFold(cmd.Flag("to").Value.String(), "pprof") {
 			return err

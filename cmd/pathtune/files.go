@@ -5,26 +5,25 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/pathtune/pathtune/internal/paths"
 	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/scratch"
 	"github.com/pathtune/pathtune/trace"
 )
 
-func isSameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
+func isStandardOutput(path string) bool { return path == "" || path == "-" }
 
 // writeFile replaces the file only once all of it is written. Without a path it writes to standard output.
 func writeFile(cmd *cobra.Command, path string, write func(io.Writer) error) error {
-	if path == "" || path == "-" {
+	if isStandardOutput(path) {
 		return write(cmd.OutOrStdout())
+	}
+	if err := checkOutput(cmd, path); err != nil {
+		return err
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe or a device must not be renamed over
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -33,17 +32,26 @@ func writeFile(cmd *cobra.Command, path string, write func(io.Writer) error) err
 		}
 		return errors.Join(write(file), file.Close())
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	return replaceFile(paths.Target(path), write)
+}
+
+func replaceFile(path string, write func(io.Writer) error) error {
+	var file *renameio.PendingFile
+	create := func() (_ string, err error) {
+		file, err = renameio.NewPendingFile(path,
+			renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+		if err != nil {
+			return "", &os.PathError{Op: "create", Path: path, Err: errors.Unwrap(err)}
+		}
+		return file.Name(), nil
 	}
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return &os.PathError{Op: "create", Path: path, Err: errors.Unwrap(err)}
+	fill := func(string) error { return write(file) }
+	keep := func(string) error { return file.CloseAtomicallyReplace() }
+	err := scratch.With(create, fill, keep)
+	if file != nil {
+		_ = file.Close() // it is closed already, unless the write failed
 	}
-	if err = write(file); err == nil {
-		err = file.CloseAtomicallyReplace()
-	}
-	return errors.Join(err, file.Cleanup())
+	return err
 }
 
 func readFile[T any](path string, read func(name string, r io.Reader) (T, error)) (value T, err error) {
@@ -56,32 +64,17 @@ func readFile[T any](path string, read func(name string, r io.Reader) (T, error)
 	return value, asInputError(err)
 }
 
-func checkGraphOutput(path string, inputs ...string) error {
-	if path == "-" {
-		return errors.New("this output needs a file, since standard output has the result")
-	}
-	return checkOutput(path, inputs...)
-}
-
-// checkOutput refuses before the work what would fail after it.
-func checkOutput(path string, inputs ...string) error {
-	if slices.ContainsFunc(inputs, func(input string) bool { return isSameFile(path, input) }) {
-		return errors.New("the output would replace an input")
-	}
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return inputError{&os.PathError{Op: "create", Path: path, Err: errors.Unwrap(err)}}
-	}
-	return nil
-}
+// graphFormats are those of writeGraph.
+var graphFormats = []string{"json", "dot"}
 
 // writeGraph writes a run as JSON, or as DOT if the path says so. Without a path it does nothing.
 func writeGraph(cmd *cobra.Command, path string, run *trace.Run) error {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".dot", ".gv":
-		return asInputError(writeFile(cmd, path, func(w io.Writer) error { return report.DOT(w, run) }))
+	format, err := formatByName(path, graphFormats...)
+	if err != nil || path == "" {
+		return err
 	}
-	if path == "" {
-		return nil
+	if format == "dot" {
+		return asInputError(writeFile(cmd, path, func(w io.Writer) error { return report.DOT(w, run) }))
 	}
 	return asInputError(writeFile(cmd, path, run.WriteJSON))
 }
@@ -92,17 +85,12 @@ func writeFolder(path string, write func(folder string) error) error {
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return err
 	}
-	pending, err := os.MkdirTemp(path, ".unfinished")
-	if err != nil {
+	create := func() (string, error) { return os.MkdirTemp(path, ".unfinished") }
+	return scratch.With(create, write, func(pending string) error {
+		entries, err := os.ReadDir(pending)
+		for i := 0; i < len(entries) && err == nil; i++ {
+			err = os.Rename(filepath.Join(pending, entries[i].Name()), filepath.Join(path, entries[i].Name()))
+		}
 		return err
-	}
-	defer os.RemoveAll(pending)
-	if err := write(pending); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(pending)
-	for i := 0; i < len(entries) && err == nil; i++ {
-		err = os.Rename(filepath.Join(pending, entries[i].Name()), filepath.Join(path, entries[i].Name()))
-	}
-	return err
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -52,12 +53,17 @@ type meaning[T any] struct {
 
 func word[T any](text string, value T) meaning[T] { return meaning[T]{text, value} }
 
-// addWord adds a flag that takes one of some words, in any letter case. The first is the default.
-func addWord[T any](cmd *cobra.Command, target *T, name, usage string, meanings ...meaning[T]) {
+func wordsOf[T any](meanings []meaning[T]) []string {
 	words := make([]string, len(meanings))
 	for i, m := range meanings {
 		words[i] = m.word
 	}
+	return words
+}
+
+// addWord adds a flag that takes one of some words, in any letter case. The first is the default.
+func addWord[T any](cmd *cobra.Command, target *T, name, usage string, meanings ...meaning[T]) {
+	words := wordsOf(meanings)
 	const widest = 24 // one long list would push every flag's text to the right
 	kind := strings.Join(words, "|")
 	if len(kind) > widest {
@@ -77,6 +83,20 @@ func addShare(cmd *cobra.Command, target *float64, name, preset, usage string) {
 
 func addBy(cmd *cobra.Command, target *taskgraph.By) {
 	addWord(cmd, target, "by", "what one code change speeds up", word("function", taskgraph.ByFunction), word("segment", taskgraph.BySegment), word("task", taskgraph.ByTask))
+}
+
+// takesPath goes by what the flag's help calls its value.
+func takesPath(flag *pflag.Flag) bool {
+	kind, _ := pflag.UnquoteUsage(flag)
+	return kind == "FILE" || kind == "DIR"
+}
+
+// valuesOf returns a flag's value, or all of them if it may be repeated.
+func valuesOf(flag *pflag.Flag) []string {
+	if list, isList := flag.Value.(pflag.SliceValue); isList {
+		return list.GetSlice()
+	}
+	return []string{flag.Value.String()}
 }
 
 // parseCountOrAll gives 0 for "all".

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/synth"
@@ -29,6 +27,9 @@ func generateFilesCommand() *cobra.Command {
 	cmd.Flags().Uint64Var(&sweep.Seed, "seed", 1, "the same seed gives the same graph")
 	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, and not to standard output")
 	cmd.RunE = func(*cobra.Command, []string) error {
+		if _, err := formatByName(*path, "json"); err != nil { // DOT has no place for the files
+			return err
+		}
 		workload, workers, err := sweep.Generate()
 		if err != nil {
 			return err
@@ -37,7 +38,7 @@ func generateFilesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return asInputError(writeFile(cmd, cmp.Or(*path, "-"), run.WriteJSON))
+		return asInputError(writeFile(cmd, *path, run.WriteJSON))
 	}
 	return cmd
 }

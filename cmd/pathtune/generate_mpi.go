@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,23 +39,46 @@ func generateMPICommand() *cobra.Command {
 			program.Roles = min(program.Roles, program.Ranks, program.Functions)
 		}
 		program.Steps = max(1, (*tasks-1)/max(program.Ranks, 1)) // and one last task for each rank
-		if *path == "" || *path == "-" || strings.EqualFold(filepath.Ext(*path), ".json") {
+		format, err := formatOfMadeUpRun(*path)
+		if err != nil {
+			return err
+		}
+		if format == "json" {
 			g, err := program.Graph()
 			if err != nil {
 				return err
 			}
 			return asInputError(writeFile(cmd, *path, (&trace.Run{Graph: g, Unit: "s", Pinned: true}).WriteJSON))
 		}
-		if present, _ := fs.Glob(os.DirFS(*path), "traces*"); present != nil {
+		if holdsTrace(*path) {
 			return inputError{fmt.Errorf("%s: there is a trace here already", *path)}
-		} else if err := program.Check(); err != nil {
+		}
+		if err := program.Check(); err != nil {
 			return err
 		}
-		err := writeFolder(*path, func(folder string) error {
+		err = writeFolder(*path, func(folder string) error {
 			_, err := program.WriteArchive(folder)
 			return err
 		})
 		return asInputError(err)
 	}
 	return cmd
+}
+
+// formatOfMadeUpRun takes a folder that exists for the archive's, whatever its name.
+func formatOfMadeUpRun(path string) (string, error) {
+	if isStandardOutput(path) {
+		return "json", nil
+	}
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		return "otf2", nil
+	}
+	return formatByName(path, "otf2", "json")
+}
+
+// holdsTrace reports whether a new archive in a folder would replace files there, or hide the run that it holds.
+func holdsTrace(folder string) bool {
+	present, _ := fs.Glob(os.DirFS(folder), "traces*")
+	return present != nil || trace.WouldChange(filepath.Join(folder, "traces.otf2"), folder, trace.Options{})
 }

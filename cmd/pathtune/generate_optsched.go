@@ -26,20 +26,31 @@ func generateOptSchedCommand() *cobra.Command {
 		if entries, _ := os.ReadDir(*dir); len(entries) > 0 {
 			return inputError{fmt.Errorf("%s: the folder is not empty", *dir)}
 		}
-		return asInputError(writeFolder(*dir, func(folder string) error {
-			for _, input := range optsched.Suite(*seed) {
-				var text bytes.Buffer
-				run, err := input.Read()
-				if err != nil {
-					return err
-				}
-				path := filepath.Join(folder, input.Name)
-				if err := cmp.Or(run.WriteJSON(&text), os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, text.Bytes(), 0o666)); err != nil {
-					return err
-				}
-			}
-			return nil
-		}))
+		warnOfEnding(cmd, *dir, "a folder")
+		return asInputError(writeFolder(*dir, func(folder string) error { return writeSuite(folder, *seed) }))
 	}
 	return cmd
+}
+
+// writeSuite works through an os.Root, which cannot make the folder anew once Ctrl-C has removed it.
+func writeSuite(folder string, seed uint64) error {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, input := range optsched.Suite(seed) {
+		var text bytes.Buffer
+		run, err := input.Read()
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(run.WriteJSON(&text), root.MkdirAll(filepath.Dir(input.Name), 0o777)); err != nil {
+			return err
+		}
+		if err := root.WriteFile(input.Name, text.Bytes(), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
 }

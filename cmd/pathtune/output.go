@@ -6,20 +6,27 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 )
 
+var resultFormats = []meaning[report.Format]{
+	word("text", report.Text),
+	word("json", report.JSON),
+	word("csv", report.CSV),
+	word("markdown", report.Markdown),
+	word("html", report.HTML),
+}
+
 // addOutput adds --format, and returns what gives the output once the command runs.
 func addOutput(cmd *cobra.Command) func() report.Output {
 	var format report.Format
-	addWord(cmd, &format, "format", "how to write the result", word("text", report.Text), word("json", report.JSON), word("csv", report.CSV),
-		word("markdown", report.Markdown), word("html", report.HTML))
+	addWord(cmd, &format, "format", "how to write the result", resultFormats...)
 	return func() report.Output { return outputOf(cmd, format) }
 }
 
@@ -34,26 +41,33 @@ func outputOf(cmd *cobra.Command, format report.Format) report.Output {
 		out.Paths, names = append(out.Paths, path), append(names, filepath.Base(whole))
 	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		value := flag.Value.String()
-		if kind, _ := pflag.UnquoteUsage(flag); kind == "FILE" || kind == "DIR" {
-			out.Paths = append(out.Paths, strings.Split(strings.Trim(value, "[]"), ",")...)
+		if takesPath(flag) {
+			out.Paths = append(out.Paths, valuesOf(flag)...)
 		}
 		if flag.Name != "output" && flag.Name != "format" {
-			flags = append(flags, strings.TrimSuffix("--"+flag.Name+" "+value, " true"))
+			flags = append(flags, asTyped(flag)...)
 		}
 	})
 	out.Subject, out.Flags = strings.Join(names, ", "), strings.Join(flags, " ")
 	return out
 }
 
-func formatByName(path string) (report.Format, bool) {
-	format, isKnown := map[string]report.Format{".json": report.JSON, ".csv": report.CSV, ".md": report.Markdown, ".html": report.HTML, ".htm": report.HTML}[strings.ToLower(filepath.Ext(path))]
-	return format, isKnown
-}
-
-func isPage(path string) bool {
-	format, _ := formatByName(path)
-	return format == report.HTML
+// asTyped spells a flag for a shell, once for each of its values. A path loses its folders, since a page gets sent around.
+func asTyped(flag *pflag.Flag) (typed []string) {
+	name := "--" + flag.Name
+	for _, value := range valuesOf(flag) {
+		switch {
+		case value == flag.NoOptDefVal && value != "":
+			typed = append(typed, name)
+		case flag.NoOptDefVal != "":
+			typed = append(typed, name+"="+value)
+		case takesPath(flag):
+			typed = append(typed, name+" "+printable.ShellValue(filepath.Base(value)))
+		default:
+			typed = append(typed, name+" "+printable.ShellValue(value))
+		}
+	}
+	return typed
 }
 
 // addResultFile gives a finished command -o, for its result.
@@ -61,17 +75,11 @@ func addResultFile(cmd *cobra.Command) {
 	path := cmd.Flags().StringP("output", "o", "", "write the result to this `FILE`; without --format, a name such as charts.html gives the format")
 	run := cmd.RunE
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		inputs := slices.Clone(args)
-		for _, name := range []string{"results", "optima"} {
-			if flag := cmd.Flag(name); flag != nil {
-				inputs = append(inputs, flag.Value.String())
-			}
-		}
-		if err := checkOutput(*path, inputs...); err != nil {
+		if err := checkOutput(cmd, *path); err != nil {
 			return err
 		}
-		if format, isKnown := formatByName(*path); isKnown && !cmd.Flags().Changed("format") {
-			cobra.CheckErr(cmd.Flags().Set("format", string(format)))
+		if err := setFormatByName(cmd, "format", *path, wordsOf(resultFormats)); err != nil {
+			return err
 		}
 		var result bytes.Buffer
 		cmd.SetOut(&result)

@@ -88,8 +88,6 @@ func (f *rankFlags) check(algorithm string, inputs []string, platforms int) erro
 		return errors.New("--current needs one file for each INPUT")
 	case isGiven("migration-cost") != isGiven("horizon") || isGiven("horizon") && (f.current == nil || f.problem.Horizon == 0):
 		return errors.New("--migration-cost and a --horizon above 0 go together, and with --current")
-	case f.rankfile != "" && f.rankfile == f.hostfile:
-		return errors.New("the rankfile and the host list need a file each")
 	}
 	if isGiven("mutation") {
 		f.genetic.MutationRate, _ = units.ParseShare(f.cmd.Flag("mutation").Value.String()) // the flag has checked it
@@ -99,14 +97,21 @@ func (f *rankFlags) check(algorithm string, inputs []string, platforms int) erro
 	} else if isGiven("time-limit") && algorithm == "genetic" {
 		f.genetic.Generations = 0
 	}
-	for i := range inputs {
-		for _, path := range []string{f.pathOf(f.rankfile, i), f.pathOf(f.hostfile, i)} {
-			if err := checkGraphOutput(path, slices.Concat(inputs, []string{f.cmd.Flag("platform").Value.String()})...); err != nil {
-				return err
-			}
+	return cmp.Or(f.checkOutputs(len(inputs)), f.genetic.Check())
+}
+
+func (f *rankFlags) checkOutputs(programs int) error {
+	outputs := []string{f.cmd.Flag("output").Value.String()}
+	for i := range programs {
+		rankfile, hostfile := f.pathOf(f.rankfile, i), f.pathOf(f.hostfile, i)
+		if err := cmp.Or(checkSideOutput(f.cmd, rankfile), checkSideOutput(f.cmd, hostfile)); err != nil {
+			return err
 		}
+		warnOfEnding(f.cmd, rankfile, "a rankfile")
+		warnOfEnding(f.cmd, hostfile, "a host list")
+		outputs = append(outputs, rankfile, hostfile)
 	}
-	return f.genetic.Check()
+	return checkDistinct(outputs)
 }
 
 func (f *rankFlags) pathOf(path string, program int) string {

@@ -25,7 +25,11 @@ func reportCommand() *cobra.Command {
 	a := addAdvising(cmd)
 	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, and not to standard output")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if err := cmp.Or(refuseTerminal(cmd, *path, "report.html"), a.prepare(*path)); err != nil {
+		_, wrongEnding := formatByName(*path, "html")
+		if err := cmp.Or(refuseTerminal(cmd, *path, "report.html"), checkOutput(cmd, *path), wrongEnding); err != nil {
+			return err
+		}
+		if err := a.prepare(); err != nil {
 			return err
 		}
 		run, plan, err := a.advise()
@@ -44,7 +48,7 @@ func reportCommand() *cobra.Command {
 			out.Results = w
 			verdict, err = report.Survey(out, a.options, s)
 			return err
-		}); err != nil || *path == "" || *path == "-" {
+		}); err != nil || isStandardOutput(*path) {
 			return asInputError(err)
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "%s\nOpen %s in a browser.\n", verdict, printable.Text(*path))

@@ -55,7 +55,10 @@ MPI traces, one for each program, have their ranks placed on the nodes of --plat
 }
 
 func (s *scheduling) run(inputs []string) error {
-	if err := checkGraphOutput(s.path, slices.Concat(inputs, []string{s.platform.path, s.models.path})...); err != nil {
+	if err := checkSideOutput(s.cmd, s.path); err != nil {
+		return err
+	}
+	if _, err := formatByName(s.path, slices.Concat(graphFormats, []string{"html"})...); err != nil {
 		return err
 	}
 	platforms, err := s.platform.platforms()
