@@ -27,7 +27,10 @@ func TestShellReadsTheWordBack(t *testing.T) {
 	if err != nil {
 		t.Skip("needs bash")
 	}
-	words := []string{"", "-x", "~", "#", "a b", "$HOME", "*", "{a,b}", `"'\`, "f<int>(a&)", "!1", "\x1b[0m'\\1", "\xff", "a\u202eb"}
+	words := []string{
+		"", "-x", "~", "#", "a b", "$HOME", "*", "{a,b}", `"'\`, "f<int>(a&)", "!1",
+		"\x1b[0m'\\1", "\xff", "a\u202eb",
+	}
 	for _, word := range words {
 		typed := ShellValue(word)
 		got, err := exec.CommandContext(t.Context(), bash, "-c", "printf '[%s]' "+typed).Output()

@@ -32,7 +32,8 @@ func (c criticalPath) document() *document {
 	if c.Delay > 0 {
 		delays = fmt.Sprintf(", %s of it in delays between processors", c.time(c.Delay))
 	}
-	d.say("The critical path takes %s%s, through %s: %s", c.time(c.Makespan), delays, units.Count(len(c.Tasks), "task"), c.names().route(c.Tasks))
+	d.say("The critical path takes %s%s, through %s: %s",
+		c.time(c.Makespan), delays, units.Count(len(c.Tasks), "task"), c.names().route(c.Tasks))
 	if c.Paths.Count > 1 {
 		d.say("It is one of %s equally long critical paths.", pathCount(c.Paths))
 	}

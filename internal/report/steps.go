@@ -91,7 +91,8 @@ func (a advice) stepsJSON() *stepsJSON {
 		out.Targets = append(out.Targets, target)
 	}
 	for _, r := range a.Steps.Rounds {
-		out.Rounds = append(out.Rounds, roundJSON{newPathCountJSON(r.Paths), a.names().ids(r.NewTasks), listOf(r.Joined), r.Makespan})
+		newTasks := a.names().ids(r.NewTasks)
+		out.Rounds = append(out.Rounds, roundJSON{newPathCountJSON(r.Paths), newTasks, listOf(r.Joined), r.Makespan})
 	}
 	for _, path := range a.Steps.Separate {
 		out.Separate = append(out.Separate, separateJSON{a.names().ids(path.Tasks), path.Reaches})
