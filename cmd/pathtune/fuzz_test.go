@@ -221,7 +221,7 @@ func FuzzSpool(f *testing.F) {
 	f.Add([]byte(fixture(f, "spool-v1/spool/"+own+".0000")), names)
 	f.Fuzz(func(t *testing.T, data []byte, ownNames string) {
 		folder := filepath.Dir(save(t, "x", "", "spool/a.0000", string(data), "spool/a.names", ownNames, "spool/b.0000", other, "spool/b.names", names))
-		archives, _ := record.Finish(folder)
+		archives, _ := record.Finish(folder, nil)
 		for _, archive := range archives {
 			survives(t, archive.Folder, trace.Options{})
 		}

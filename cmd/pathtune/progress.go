@@ -37,3 +37,23 @@ func startProgress(cmd *cobra.Command, what string, inBytes bool) (add func(step
 		}
 	}
 }
+
+// startLongProgress is startProgress for work in a batch job, whose log gets a line now and then in place of the bar.
+func startLongProgress(cmd *cobra.Command, what string) (add func(bytes int, total int64), finish func()) {
+	const betweenLines = 10 * time.Second
+	if isTerminal(cmd.ErrOrStderr()) {
+		return startProgress(cmd, what, true)
+	}
+	var mutex sync.Mutex
+	lastLine, done := time.Now(), int64(0)
+	add = func(bytes int, total int64) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		done += int64(bytes)
+		if time.Since(lastLine) >= betweenLines {
+			lastLine = time.Now()
+			cmd.PrintErrf("pathtune: %s: %d%%\n", what, min(99, 100*done/max(total, 1)))
+		}
+	}
+	return add, func() {}
+}

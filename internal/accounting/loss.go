@@ -13,6 +13,7 @@ import (
 type Kind int
 
 // The kinds of loss. Each is a count, except for UnsampledTime, which is in nanoseconds.
+// A spool stores them by number, so a new one goes at the end.
 const (
 	AbsentRanks Kind = iota
 	UnrecordedMPI
@@ -132,6 +133,7 @@ func LossesIn(properties []otf2.Property) Losses {
 
 // Notice is a loss in words.
 type Notice struct {
+	Kind    Kind
 	Count   int
 	Message string
 	// IsFatal is set where no prediction should be trusted.
@@ -152,7 +154,8 @@ func (l Losses) Notices() []Notice {
 			count = int(min(amount, math.MaxInt32))
 			text = units.Count(count, description.noun)
 		}
-		notices = append(notices, Notice{Count: count, Message: fmt.Sprintf(description.message, text), IsFatal: description.isFatal})
+		message := fmt.Sprintf(description.message, text)
+		notices = append(notices, Notice{Kind: Kind(kind), Count: count, Message: message, IsFatal: description.isFatal})
 	}
 	return notices
 }

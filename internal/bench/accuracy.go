@@ -185,7 +185,7 @@ func (r *rerunner) record(command []string) (*trace.Run, error) {
 		err = fmt.Errorf("exit status %d: %s", status, &complaints)
 	}
 	if err == nil {
-		_, err = record.Finish(folder)
+		_, err = record.Finish(folder, nil)
 	}
 	if err != nil {
 		return nil, err

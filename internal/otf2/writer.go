@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 )
 
 const (
@@ -17,8 +18,20 @@ const (
 type Writer struct {
 	stem      string
 	bigEndian bool
-	events    map[uint64]uint64 // by location
-	lastTime  uint64
+
+	mutex    sync.Mutex        // Locations may be written side by side.
+	events   map[uint64]uint64 // by location
+	lastTime uint64
+}
+
+// Written is what the global definitions must say of a location's event file.
+type Written struct{ Events, LastTime uint64 }
+
+func (w *Writer) count(location uint64, written Written) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.events[location] = written.Events
+	w.lastTime = max(w.lastTime, written.LastTime)
 }
 
 // Create starts an archive in the folder dir, which must not hold one already.
@@ -28,6 +41,12 @@ func Create(dir string, bigEndian bool) (*Writer, error) {
 		return nil, err
 	}
 	return w, os.Mkdir(w.stem, 0o777)
+}
+
+// Reopen starts an archive in the folder dir, or goes on with one that was not finished. Its event files stay.
+func Reopen(dir string) (*Writer, error) {
+	w := &Writer{stem: filepath.Join(dir, "traces"), events: map[uint64]uint64{}}
+	return w, os.MkdirAll(w.stem, 0o777)
 }
 
 // EventWriter writes the events of one location, whose times must not decrease.
@@ -40,9 +59,27 @@ type EventWriter struct {
 
 // Location writes a location's local definitions and opens its event file.
 func (w *Writer) Location(id uint64, local LocalDefinitions) (*EventWriter, error) {
-	defs, err := createChunks(locationPath(w.stem, id, ".def"), writtenDefinitionChunkSize, w.bigEndian)
+	if err := w.Define(id, local, Written{}); err != nil {
+		return nil, err
+	}
+	return w.Events(id)
+}
+
+// Events opens a location's event file. Define must be called too, before or after.
+func (w *Writer) Events(id uint64) (*EventWriter, error) {
+	out, err := createChunks(locationPath(w.stem, id, ".evt"), writtenEventChunkSize, w.bigEndian)
 	if err != nil {
 		return nil, err
+	}
+	return &EventWriter{archive: w, location: id, out: out}, nil
+}
+
+// Define writes a location's local definitions. It takes what is in its event file, which another Writer may have written.
+func (w *Writer) Define(id uint64, local LocalDefinitions, written Written) error {
+	w.count(id, written)
+	defs, err := createChunks(locationPath(w.stem, id, ".def"), writtenDefinitionChunkSize, w.bigEndian)
+	if err != nil {
+		return err
 	}
 	defineMapping(defs, mappingOfRegions, local.Regions)
 	defineMapping(defs, mappingOfComms, local.Comms)
@@ -55,11 +92,7 @@ func (w *Writer) Location(id uint64, local LocalDefinitions) (*EventWriter, erro
 		defs.body.fixed(0, 8) // standard deviation
 		defs.define(localClockOffset)
 	}
-	if err := defs.close(); err != nil {
-		return nil, err
-	}
-	out, err := createChunks(locationPath(w.stem, id, ".evt"), writtenEventChunkSize, w.bigEndian)
-	return &EventWriter{archive: w, location: id, out: out}, err
+	return defs.close()
 }
 
 func defineMapping(out *chunkWriter, kind byte, m Mapping) {
@@ -148,9 +181,11 @@ func encodeBody(body *encoder, e Event) {
 	}
 }
 
+// Written returns what is in the file so far.
+func (w *EventWriter) Written() Written { return Written{Events: w.out.lastEvent, LastTime: w.time} }
+
 // Close ends the location's event file.
 func (w *EventWriter) Close() error {
-	w.archive.events[w.location] = w.out.lastEvent
-	w.archive.lastTime = max(w.archive.lastTime, w.time)
+	w.archive.count(w.location, w.Written())
 	return w.out.close()
 }

@@ -1,38 +1,39 @@
 package record
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"math"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
+	"github.com/pathtune/pathtune/internal/accounting"
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/parallel"
 )
 
-const spoolFolder = "spool"
+// ErrNothingRecorded means that the recorder got into none of the program's processes, or stayed out of them.
+var ErrNothingRecorded = errors.New("nothing was recorded")
 
-// ErrNothingRecorded means that no process got through MPI_Init with the recorder.
-var ErrNothingRecorded = errors.New("nothing was recorded: no process got through MPI_Init, or the program is linked statically, or the launcher drops LD_PRELOAD")
-
-// Archive is one MPI job as it was written.
+// Archive is one job as it was written.
 type Archive struct {
 	Folder string
-	Ranks  int
+	// Ranks counts those that were recorded. It is 0 for a program without MPI.
+	Ranks, Processes int
+	// SpoolBytes is the size of what it was made from, and Bytes its own.
+	SpoolBytes, Bytes int64
 	// Doubts are about what it lacks.
 	Doubts []string
 }
 
 // Finish turns the spool in a folder into an OTF2 archive there, and removes it. If the command ran several MPI jobs,
-// each gets a folder within, from run1 up.
-func Finish(folder string) ([]Archive, error) {
+// each gets a folder within, from run1 up. If it is killed, it can be called again.
+// Progress, which may be nil, is told of the spool's bytes as they are read, from several goroutines at once.
+func Finish(folder string, progress func(bytes int, total int64)) ([]Archive, error) {
 	spool := filepath.Join(folder, spoolFolder)
-	unlock, err := lock(spool)
+	unlock, err := lock(spool, exclusive)
 	if err != nil {
 		return nil, err
 	}
@@ -41,108 +42,166 @@ func Finish(folder string) ([]Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs := map[uint64][]*spooled{}
-	for _, p := range processes {
-		jobs[p.Job] = append(jobs[p.Job], p)
+	if err := checkPresence(processes); err != nil {
+		return nil, err
 	}
-	if len(jobs) == 0 {
-		return nil, ErrNothingRecorded
+	jobs := findJobs(processes)
+	foreign, _ := os.ReadFile(filepath.Join(spool, foreignFile))
+	if err := explainEmptiness(spool, jobs, string(foreign)); err != nil {
+		return nil, err
+	}
+	c, err := newConversion(spool, jobs, progress)
+	if err != nil {
+		return nil, err
 	}
 	var archives []Archive
-	tables := symbolTables{}
-	for i, job := range slices.Sorted(maps.Keys(jobs)) {
+	for i, j := range jobs {
 		target := folder
 		if len(jobs) > 1 {
 			target = filepath.Join(folder, fmt.Sprint("run", i+1))
 		}
-		// An earlier try that was cut off leaves event files without an anchor.
-		if err := errors.Join(os.RemoveAll(filepath.Join(target, "traces.otf2")), os.RemoveAll(filepath.Join(target, "traces"))); err != nil {
-			return nil, err
-		}
-		archive, err := writeArchive(target, jobs[job], tables)
+		archive, err := c.writeArchive(target, j)
 		if err != nil {
 			return nil, err
 		}
 		archives = append(archives, archive)
 	}
-	return archives, os.RemoveAll(spool)
+	if len(foreign) > 0 {
+		archives[0].Doubts = append(archives[0].Doubts, "a further job is not recorded: "+string(foreign))
+	}
+	return archives, removeSpool(spool)
 }
 
-// job is an archive under construction.
-type job struct {
-	out *otf2.Writer
-	*definitions
-	clocks map[uint64][2]alignment
-	origin int64 // the first time of any process
+// removeSpool moves it aside first, since a process that has outlived the command may still make files there.
+func removeSpool(spool string) error {
+	if err := os.Rename(spool, spool+"-done"); err != nil {
+		return err
+	}
+	return os.RemoveAll(spool + "-done")
 }
 
-func writeArchive(folder string, processes []*spooled, tables symbolTables) (Archive, error) {
-	const nanoseconds = 1e9
-	// Each rank without a spool still gets its files, so a damaged count could fill the disk.
+// checkPresence refuses a damaged count of ranks. Each rank without a spool still gets its files, which could fill the disk.
+func checkPresence(processes []*spooled) error {
 	const mostAbsent, mostAbsentPerPresent = 1024, 64
-	ranks := int(processes[0].Ranks)
-	if ranks > mostAbsent+mostAbsentPerPresent*len(processes) {
-		return Archive{}, fmt.Errorf("%s: only %d of %d ranks left a record; all nodes must reach the output folder", processes[0].stem, len(processes), ranks)
-	}
-	out, err := otf2.Create(folder, false)
-	if err != nil {
-		return Archive{}, err
-	}
-	j := &job{out: out, definitions: newDefinitions(otf2.WorldOf(ranks, nanoseconds), tables), clocks: map[uint64][2]alignment{}}
-	byRank := make([]*spooled, ranks)
 	for _, p := range processes {
-		if p.Ranks != uint64(ranks) {
-			return Archive{}, fmt.Errorf("%s: the processes disagree on how many they are", p.stem)
-		}
-		if byRank[p.Rank] = p; p.Alignments[0].Time != 0 {
-			j.clocks[p.Clock] = p.Alignments
+		if p.isRank() && p.Ranks > uint64(mostAbsent+mostAbsentPerPresent*len(processes)) {
+			return fmt.Errorf("%s: only %d of %d ranks left a record; all nodes must reach the output folder", p.stem, len(processes), p.Ranks)
 		}
 	}
-	origin := int64(math.MaxInt64)
-	for _, p := range processes {
-		origin = min(origin, j.clockOf(p).at(int64(p.Began)))
+	return nil
+}
+
+// explainEmptiness returns an error where an archive would show only what started the program, or an MPI program without
+// its MPI. Either would look like a trace.
+func explainEmptiness(spool string, jobs []job, foreign string) error {
+	switch {
+	case len(jobs) == 0 && !exists(filepath.Join(spool, launcherFile)):
+		return fmt.Errorf("%w: no process could load the recorder and write to the output folder", ErrNothingRecorded)
+	case len(jobs) > 0 && jobs[0].isMPI:
+		return nil
+	case foreign != "":
+		return fmt.Errorf("%w: %s; name that one's compiler with --mpicc", ErrNothingRecorded, foreign)
+	case exists(filepath.Join(spool, launcherFile)) && !hasLaunchedProgram(jobs):
+		return fmt.Errorf("%w: no process got through MPI_Init; the program may be linked statically, "+
+			"or the launcher may drop LD_PRELOAD, as with --export=NONE or -genvnone", ErrNothingRecorded)
 	}
-	j.origin = origin
-	archive, fault := Archive{Folder: folder, Ranks: ranks}, uint64(0)
-	for rank, p := range byRank {
-		if p == nil {
-			var empty *otf2.EventWriter
-			if empty, err = out.Location(uint64(rank), otf2.LocalDefinitions{}); err == nil {
-				err = empty.Close()
+	return nil
+}
+
+// hasLaunchedProgram reports whether a launcher started a program without MPI, which was recorded to its end.
+// Launchers are not recorded, so their children are the roots that do not descend from the command itself.
+func hasLaunchedProgram(jobs []job) bool {
+	return len(jobs) > 0 && slices.ContainsFunc(jobs[0].roots, func(p *spooled) bool {
+		for p.successor != nil {
+			p = p.successor
+		}
+		return p.Job != 0 && p.HasEnded != 0
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// conversion is what all ranks of a spool share.
+type conversion struct {
+	tables   *symbolTables
+	calls    []byte // the names of the calls, each ended by a zero
+	progress func(bytes int)
+}
+
+func newConversion(spool string, jobs []job, progress func(bytes int, total int64)) (*conversion, error) {
+	calls, err := os.ReadFile(filepath.Join(spool, callsFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // Version 1 has none.
+		return nil, err
+	}
+	c := &conversion{tables: &symbolTables{byPath: map[string]*symbolFile{}}, calls: calls}
+	if progress != nil {
+		total := int64(0)
+		for _, j := range jobs {
+			_, bytes := j.measure()
+			total += bytes
+		}
+		c.progress = func(bytes int) { progress(bytes, total) }
+	}
+	return c, nil
+}
+
+func (j job) measure() (processes int, bytes int64) {
+	for _, root := range j.present() {
+		for _, p := range root.withDescendants() {
+			bytes += p.bytes
+			if p.successor == nil {
+				processes++
 			}
-		} else {
-			fault, err = cmp.Or(fault, p.Fault), j.convert(p)
 		}
-		if err != nil {
+	}
+	return processes, bytes
+}
+
+// writeArchive converts the ranks side by side, each with definitions of its own, and then joins those.
+func (c *conversion) writeArchive(folder string, j job) (Archive, error) {
+	archive := Archive{Folder: folder}
+	archive.Processes, archive.SpoolBytes = j.measure()
+	if j.isMPI {
+		archive.Ranks = len(j.present())
+	}
+	out, err := otf2.Reopen(folder)
+	if err != nil {
+		return archive, err
+	}
+	clocks, unaligned := alignClocks(j.present())
+	err = parallel.ForEach(context.Background(), len(j.roots), nil, func(_ context.Context, rank int) error {
+		root := j.roots[rank]
+		if root == nil || exists(root.partPath()) {
+			return nil
+		}
+		return c.convertRank(out, j, rank, clocks[root.Clock])
+	})
+	if err != nil {
+		return archive, err
+	}
+	m := newMerger(out, len(j.roots))
+	m.losses[accounting.UnalignedClocks] = unaligned
+	for rank, root := range j.roots {
+		if err := m.addRank(uint64(rank), root); err != nil {
 			return archive, err
 		}
 	}
-	if missing := ranks - len(processes); missing > 0 {
-		archive.Doubts = append(archive.Doubts, units.Count(missing, "rank")+" left no record; every node must reach the output folder")
+	if archive.Doubts, err = m.finish(); err != nil {
+		return archive, err
 	}
-	if fault != 0 {
-		archive.Doubts = append(archive.Doubts, fmt.Sprintf("the recording stopped before the program did: %v", syscall.Errno(fault)))
-	}
-	for _, path := range slices.Sorted(maps.Keys(j.changed)) {
-		archive.Doubts = append(archive.Doubts, path+" has changed or is gone since the run, so its functions have no names")
-	}
-	j.defineTeams()
-	return archive, out.Finish(j.Definitions)
+	archive.Bytes = sizeOf(filepath.Join(folder, "traces"))
+	return archive, nil
 }
 
-// clock turns a process's times into the archive's.
-type clock struct {
-	alignment
-	drift float64
-}
-
-func (j *job) clockOf(p *spooled) clock {
-	first, last := j.clocks[p.Clock][0], j.clocks[p.Clock][1]
-	c := clock{alignment: alignment{first.Time, first.Offset - j.origin}}
-	if last.Time > first.Time {
-		c.drift = float64(last.Offset-first.Offset) / float64(last.Time-first.Time)
+func sizeOf(folder string) (bytes int64) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			bytes += info.Size()
+		}
 	}
-	return c
+	return bytes
 }
-
-func (c clock) at(time int64) int64 { return time + c.Offset + int64(c.drift*float64(time-c.Time)) }

@@ -2,9 +2,9 @@ package record
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
+	"debug/elf"
 	"embed"
 	"errors"
 	"fmt"
@@ -12,93 +12,134 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
+
+	"github.com/pathtune/pathtune/internal/scratch"
 )
 
 //go:embed pmpi
 var sources embed.FS
 
+// The rules for the entry points are part of what is built, so the cache has to know when they change.
+//
+//go:embed functions.go
+var entryPointRules []byte
+
 const libraryName = "libpathtune.so"
 
-var launcherName = regexp.MustCompile(`^mpi(?:run|exec)(\.\w+)?$`)
-
-// FindCompiler returns the mpicc that is named, or else the one beside the launcher, as mpicc.mpich is beside mpirun.mpich.
-func FindCompiler(named, launcher string) (string, error) {
-	candidates := []string{cmp.Or(named, "mpicc")}
-	if path, err := exec.LookPath(launcher); err == nil && named == "" {
-		if match := launcherName.FindStringSubmatch(filepath.Base(path)); match != nil {
-			candidates = slices.Insert(candidates, 0, filepath.Join(filepath.Dir(path), "mpicc"+strings.Replace(match[1], "hydra", "mpich", 1)))
-		}
-	}
-	for _, candidate := range candidates {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return filepath.Abs(path)
-		}
-	}
-	return "", fmt.Errorf("%s is not installed, and the recorder needs it; %s", candidates[len(candidates)-1], packages)
+// recipe is how the recorder is built.
+type recipe struct {
+	compiler string
+	hasMPI   bool
 }
 
-const packages = "it comes with libopenmpi-dev or libmpich-dev on Debian, openmpi-devel or mpich-devel on Fedora, or a cluster's MPI module; --mpicc names another"
+// chooseLibrary builds the recorder with MPI wherever it can, since any command may start an MPI program.
+// Where the command plainly does, it must.
+func chooseLibrary(ctx context.Context, o Options, found programs) (string, error) {
+	compiler, err := findMPICompiler(o.Compiler, o.Command[0], found.mpiLibrary)
+	path := ""
+	if err == nil {
+		path, err = recipe{compiler: compiler, hasMPI: true}.library(ctx, o.Cache)
+	}
+	if err == nil || o.Compiler != "" || found.usesMPI {
+		return path, err
+	}
+	if compiler, err = findPlainCompiler(); err != nil {
+		return "", err
+	}
+	return recipe{compiler: compiler}.library(ctx, o.Cache)
+}
 
-// library returns the recorder as built by a compiler, which it is asked to do only once for each MPI and source.
-func library(ctx context.Context, compiler, cache string) (string, error) {
+// library returns the built recorder. A compiler is asked for that only once for each MPI and source.
+func (r recipe) library(ctx context.Context, cache string) (string, error) {
 	files, _ := fs.Glob(sources, "pmpi/*")
-	info, err := os.Stat(compiler)
+	info, err := os.Stat(r.compiler)
 	if err != nil {
 		return "", err
 	}
 	// Its name may be a link that a system switches between installations.
-	target, _ := filepath.EvalSymlinks(compiler)
-	identity := fmt.Append(nil, compiler, target, info.Size(), info.ModTime().UnixNano(), runtime.GOARCH)
+	target, _ := filepath.EvalSymlinks(r.compiler)
+	identity := fmt.Append(slices.Clone(entryPointRules), r, target, info.Size(), info.ModTime().UnixNano(), runtime.GOARCH)
 	for _, name := range files {
 		text, _ := sources.ReadFile(name)
 		identity = append(identity, text...)
 	}
 	sum := sha256.Sum256(identity)
 	path, err := filepath.Abs(filepath.Join(cache, fmt.Sprintf("%x", sum[:8]), libraryName))
-	if err != nil {
+	switch {
+	case err != nil:
 		return "", err
-	} else if strings.ContainsAny(path, " :,") {
+	case strings.ContainsAny(path, " :,"):
 		return "", fmt.Errorf("%s: the way to the recorder cannot have a space, a colon or a comma; choose another folder with --cache", cache)
-	} else if _, err := os.Stat(path); err == nil {
+	case exists(path):
 		return path, nil
 	}
-	return path, build(ctx, compiler, files, path)
+	return path, r.build(ctx, files, path)
 }
 
-// build works in a folder of its own, since other jobs may be at it too.
-func build(ctx context.Context, compiler string, files []string, path string) error {
-	probe := exec.CommandContext(ctx, compiler, "-E", "-o", os.DevNull, "-x", "c", "-")
-	probe.Stdin = strings.NewReader("#include <mpi.h>\n")
-	if out, err := probe.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s cannot compile a program with mpi.h (%s); %s", compiler, firstFault(out, err), packages)
+// build works in a folder of its own, since other jobs may be at it too. Where there are locks, they wait instead.
+func (r recipe) build(ctx context.Context, files []string, path string) error {
+	var entries []byte
+	if r.hasMPI {
+		header, err := r.preprocessHeader(ctx)
+		if err != nil {
+			return err
+		}
+		entries = entryPoints(declaredFunctions(header))
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	folder, err := os.MkdirTemp(filepath.Dir(path), "build")
-	if err != nil {
-		return err
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		defer folder.Close()
+		if unix.Flock(int(folder.Fd()), unix.LOCK_EX) == nil && exists(path) {
+			return nil
+		}
 	}
-	defer os.RemoveAll(folder)
+	return scratch.With(
+		func() (string, error) { return os.MkdirTemp(filepath.Dir(path), "build") },
+		func(folder string) error { return r.compile(ctx, folder, files, entries) },
+		func(folder string) error { return os.Rename(filepath.Join(folder, libraryName), path) },
+	)
+}
+
+// preprocessHeader includes Open MPI's extensions, which have a header of their own.
+func (r recipe) preprocessHeader(ctx context.Context) (string, error) {
+	const source = "#include <mpi.h>\n#if defined OPEN_MPI && __has_include(<mpi-ext.h>)\n#include <mpi-ext.h>\n#endif\n"
+	var complaints bytes.Buffer
+	preprocess := exec.CommandContext(ctx, r.compiler, "-E", "-P", "-x", "c", "-")
+	preprocess.Stdin = strings.NewReader(source)
+	preprocess.Stderr = &complaints
+	header, err := preprocess.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s cannot compile a program with mpi.h (%s); %s", r.compiler, firstFault(complaints.Bytes(), err), mpiPackages)
+	}
+	return string(header), nil
+}
+
+func (r recipe) compile(ctx context.Context, folder string, files []string, entries []byte) error {
+	const entriesFile = "pmpi/mpi_functions.c"
 	if err := os.CopyFS(folder, sources); err != nil {
 		return err
 	}
-	files = slices.DeleteFunc(files, func(name string) bool { return filepath.Ext(name) != ".c" })
-	compile := exec.CommandContext(ctx, compiler, slices.Concat([]string{"-std=gnu11", "-O2", "-fexceptions", "-fPIC", "-shared", "-o", libraryName}, files, []string{"-ldl", "-lrt", "-lpthread"})...)
-	compile.Dir = folder
-	if out, err := compile.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s cannot compile the recorder: %s", compiler, firstFault(out, err))
-	}
-	if err := renameio.WriteFile(filepath.Join(filepath.Dir(path), forwardFile), []byte(forwardOptions), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(folder, entriesFile), entries, 0o666); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(folder, libraryName), path)
+	files = slices.DeleteFunc(append(files, entriesFile), func(name string) bool {
+		return filepath.Ext(name) != ".c" || !r.hasMPI && strings.HasPrefix(filepath.Base(name), "mpi_")
+	})
+	// It is bound at once, so that no signal handler has to call the loader. It must not bring MPI into any process.
+	flags := []string{"-std=gnu11", "-O2", "-fexceptions", "-fPIC", "-shared", "-Wl,-z,now", "-Wl,--as-needed", "-o", libraryName}
+	compile := exec.CommandContext(ctx, r.compiler, slices.Concat(flags, files, []string{"-ldl", "-lrt", "-lpthread"})...)
+	compile.Dir = folder
+	if out, err := compile.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s cannot compile the recorder: %s", r.compiler, firstFault(out, err))
+	}
+	return nil
 }
 
 func firstFault(output []byte, err error) string {
@@ -109,4 +150,18 @@ func firstFault(output []byte, err error) string {
 		}
 	}
 	return err.Error()
+}
+
+// callNames returns the section of the recorder that records refer to by offset.
+func callNames(library string) ([]byte, error) {
+	file, err := elf.Open(library)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; remove it, and it is built again", library, err)
+	}
+	defer file.Close()
+	section := file.Section("pathtune_names")
+	if section == nil {
+		return nil, fmt.Errorf("%s: the linker has dropped the names of the calls", library)
+	}
+	return section.Data()
 }

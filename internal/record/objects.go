@@ -1,24 +1,20 @@
 package record
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/otf2"
 )
 
-// comm is a communicator of the whole job. It gets a number once an event needs one.
+// comm is a communicator. It gets a number once an event needs one.
 type comm struct {
-	groups    [2][]uint64 // world ranks; the second only for an inter-communicator
+	partComm
 	id        uint32
 	isDefined bool
-}
-
-// commKey is the same on all members without their agreeing on it, since they make the communicators of one parent in one order.
-type commKey struct {
-	parent  *comm
-	members string
-	turn    int
 }
 
 // request is what the completion of one must say.
@@ -31,7 +27,7 @@ type request struct {
 // objects follows what a process's handles stand for.
 type objects struct {
 	commOf     map[uint64]*comm
-	turns      map[commKey]int
+	turns      map[string]int // how many communicators have been made with one parent and the same members
 	messages   map[uint64]*comm
 	persistent map[uint64]otf2.Event
 	// pending may have several for a handle: MPI gives the same to all sends that are complete at once.
@@ -39,9 +35,10 @@ type objects struct {
 	requests uint64
 }
 
-func newObjects(handle uint64, world *comm) objects {
+func newObjects(handle uint64) objects {
+	world := &comm{partComm: partComm{Paradigm: otf2.ParadigmMPI}}
 	return objects{
-		commOf: map[uint64]*comm{handle: world}, turns: map[commKey]int{}, messages: map[uint64]*comm{},
+		commOf: map[uint64]*comm{handle: world}, turns: map[string]int{}, messages: map[uint64]*comm{},
 		persistent: map[uint64]otf2.Event{}, pending: map[uint64][]request{},
 	}
 }
@@ -73,9 +70,7 @@ func (t *thread) communicate() {
 	case persist:
 		t.persists = true
 	case start:
-		if e, isKnown := t.persistent[v[0]]; isKnown {
-			t.request(v[0], e)
-		}
+		t.startPersistent(v[0], cmp.Or(t.value(1), v[0]))
 	case complete:
 		t.complete(v[0], uint32(v[1]), uint32(v[2]), v[3], v[4] != 0)
 	case cancel:
@@ -92,6 +87,15 @@ func (t *thread) communicate() {
 		delete(t.messages, v[0])
 	case communicator, duplicate, discard:
 		t.commOf[v[0]] = t.created()
+	}
+}
+
+// startPersistent follows a request to the handle that starting it has given it.
+func (t *thread) startPersistent(before, after uint64) {
+	if e, isKnown := t.persistent[before]; isKnown {
+		delete(t.persistent, before)
+		t.persistent[after] = e
+		t.request(after, e)
 	}
 }
 
@@ -142,49 +146,54 @@ func (t *thread) complete(handle uint64, peer, tag uint32, bytes uint64, isCance
 }
 
 // created returns the communicator that the record in hand defines, or nil if it has members of another job.
+// Its key is the same on all members without their agreeing on it, since they make those of one parent in one order.
 func (t *thread) created() *comm {
 	if t.kind == discard {
 		return nil
 	}
-	var groups [2][]uint64
-	key := commKey{parent: t.commOf[t.values[1]]}
+	made := &comm{partComm: partComm{Paradigm: otf2.ParadigmMPI}}
+	parent := t.commOf[t.values[1]]
+	origin := "none"
+	if parent != nil {
+		origin = parent.Key
+	}
 	switch members := t.values[2:]; {
-	case t.kind == duplicate && key.parent != nil:
-		groups = key.parent.groups
-	case t.kind == duplicate || members[0] >= uint64(len(members)) || slices.Max(members[1:]) >= uint64(len(t.job.world.groups[0])):
+	case t.kind == duplicate && parent != nil:
+		made.Groups = parent.Groups
+	case t.kind == duplicate || members[0] >= uint64(len(members)) || slices.Max(members[1:]) >= t.ranks:
 		return nil
 	default:
-		groups = [2][]uint64{members[1:][:members[0]], members[1:][members[0]:]}
-		if len(groups[1]) > 0 && slices.Compare(groups[1], groups[0]) < 0 {
-			groups[0], groups[1] = groups[1], groups[0]
+		own, remote := slices.Clone(members[1:][:members[0]]), slices.Clone(members[1:][members[0]:])
+		made.Groups = [2][]uint64{own, remote}
+		if len(remote) > 0 && slices.Compare(remote, own) < 0 {
+			made.Groups = [2][]uint64{remote, own}
 		}
-		key.members = fmt.Sprint(groups)
+		origin = digestOf(fmt.Sprint(origin, made.Groups))
 	}
-	t.turns[key]++
-	key.turn = t.turns[key]
-	if t.job.comms[key] == nil {
-		t.job.comms[key] = &comm{groups: [2][]uint64{slices.Clone(groups[0]), slices.Clone(groups[1])}}
-	}
-	return t.job.comms[key]
+	t.turns[origin]++
+	made.Key = digestOf(fmt.Sprint(origin, " ", t.turns[origin]))
+	return made
+}
+
+func digestOf(text string) string {
+	const bytesKept = 16
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:bytesKept])
 }
 
 func (t *thread) commID(handle uint64) uint32 {
-	c, d := t.commOf[handle], t.job.definitions
+	c := t.commOf[handle]
 	if t.claimed != nil {
-		c, t.claimed = t.claimed, nil
+		c = t.claimed
+		t.claimed = nil
 	}
 	if c == nil {
 		return otf2.Undefined
 	}
 	if !c.isDefined {
-		c.id, c.isDefined = uint32(len(d.Comms)), true
-		first := uint32(len(d.Groups))
-		for _, members := range c.groups {
-			if len(members) > 0 {
-				d.Groups = append(d.Groups, otf2.Group{ID: uint32(len(d.Groups)), Type: otf2.GroupCommRanks, Paradigm: otf2.ParadigmMPI, Members: members})
-			}
-		}
-		d.Comms = append(d.Comms, otf2.Comm{ID: c.id, Group: first, Inter: len(c.groups[1]) > 0, OtherGroup: first + 1})
+		c.id = uint32(len(t.comms))
+		c.isDefined = true
+		t.comms = append(t.comms, c.partComm)
 	}
 	return c.id
 }

@@ -1,4 +1,10 @@
-// Package record runs an MPI program with the library in pmpi preloaded, and turns what that spools into an OTF2 archive.
+// Package record runs a program with the library in pmpi preloaded, and turns what that spools into an OTF2 archive.
+//
+//  1. Run examines the command, has the user's compiler build the library, and starts the command.
+//  2. Each thread of each process writes its records into a file of the spool. A collector here adds their samples.
+//  3. Finish sorts the processes into jobs. It converts each rank by itself, together with the processes that it started,
+//     and frees the disk of that rank's records.
+//  4. It then joins the ranks' definitions into the archive's.
 package record
 
 import (
@@ -10,12 +16,10 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -35,9 +39,13 @@ type Options struct {
 	Command []string
 	// Folder must not exist. All nodes must reach it and Cache, which by default is in the user's cache folder.
 	Folder, Cache string
-	Compiler      string // or empty to look for one
+	Compiler      string // the program's mpicc, or empty to look for one
 	Functions     Functions
 	CallPaths     bool
+	// UsesTimer samples with a timer's signal even where perf_event_open is allowed.
+	UsesTimer bool
+	// Launch is nil unless a launcher has started pathtune itself for each rank.
+	Launch *Launch
 	// Environment is added to the command's.
 	Environment    []string
 	Stdin          io.Reader
@@ -46,89 +54,137 @@ type Options struct {
 
 // Run runs the command, and returns its exit status, as a shell would give it. Finish must follow.
 func Run(ctx context.Context, o Options) (status int, err error) {
-	if runtime.GOOS != "linux" {
-		return 0, errors.New("recording needs Linux; a trace from there can be read anywhere")
-	}
-	compiler, err := FindCompiler(o.Compiler, o.Command[0])
+	preloaded, err := o.prepareLibrary(ctx)
 	if err != nil {
 		return 0, err
 	}
-	command := exec.CommandContext(ctx, o.Command[0], o.Command[1:]...)
-	if _, err := exec.LookPath(o.Command[0]); err != nil {
-		return 0, fmt.Errorf("%s cannot be run: %w", o.Command[0], errors.Unwrap(err))
-	}
-	if o.Cache == "" {
-		if o.Cache, err = os.UserCacheDir(); err != nil {
-			return 0, fmt.Errorf("%w; name a folder with --cache", err)
-		}
-		o.Cache = filepath.Join(o.Cache, "pathtune")
-	}
-	preloaded, err := library(ctx, compiler, o.Cache)
-	if err != nil {
-		return 0, err
-	}
-	spool, err := makeSpool(o.Folder)
-	if err != nil {
-		return 0, err
-	}
-	unlock, err := lock(spool)
+	spool, unlock, err := o.openSpool(preloaded)
 	if err != nil {
 		return 0, err
 	}
 	defer unlock()
-	command.Env = slices.Concat(os.Environ(), o.Environment, o.environment(preloaded, spool))
-	command.Stdin, command.Stdout, command.Stderr = o.Stdin, o.Stdout, o.Stderr
-	return wait(command)
+	var sampler *collector
+	if o.Functions != NoFunctions && !o.CallPaths && !o.UsesTimer { // Only a thread itself can unwind its stack.
+		sampler = startCollector(spool)
+	}
+	defer sampler.stop()
+	command := exec.CommandContext(ctx, o.Command[0], o.Command[1:]...)
+	command.Env = slices.Concat(os.Environ(), o.Environment, o.environment(preloaded, spool, sampler.address()))
+	command.Stdin = o.Stdin
+	command.Stdout = o.Stdout
+	command.Stderr = o.Stderr
+	status, err = runToEnd(command, o.Launch == nil)
+	if err != nil && o.Launch == nil {
+		Discard(o.Folder)
+	}
+	return status, err
 }
 
-// Open MPI alone does not hand the environment to other nodes. Version 4 is made to by a file of options and version 5 by a list,
-// both of which work from within a script and beside the user's own -x.
-const (
-	forwardFile    = "forward.conf"
-	forwardOptions = "-x LD_PRELOAD\n-x PATHTUNE_SPOOL\n-x PATHTUNE_WANTS\n-x ASAN_OPTIONS\n"
-)
-
-func (o Options) environment(library, spool string) []string {
-	before := func(variable, value, separator, fallback string) string {
-		return variable + "=" + strings.TrimSuffix(value+separator+cmp.Or(os.Getenv(variable), fallback), separator)
+func (o Options) prepareLibrary(ctx context.Context) (string, error) {
+	if runtime.GOOS != "linux" {
+		return "", errors.New("recording needs Linux; a trace from there can be read anywhere")
 	}
+	if _, err := exec.LookPath(o.Command[0]); err != nil {
+		return "", fmt.Errorf("%s cannot be run: %w", o.Command[0], errors.Unwrap(err))
+	}
+	found, err := examineCommand(o.Command)
+	if err != nil {
+		return "", err
+	}
+	if o.Cache == "" {
+		userCache, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("%w; name a folder with --cache", err)
+		}
+		o.Cache = filepath.Join(userCache, "pathtune")
+	}
+	return chooseLibrary(ctx, o, found)
+}
+
+// environment puts the recorder after what the user preloads, and in the place of any other recorder.
+func (o Options) environment(library, spool, collector string) []string {
+	preloads := strings.FieldsFunc(os.Getenv("LD_PRELOAD"), func(r rune) bool { return r == ':' || r == ' ' })
+	preloads = slices.DeleteFunc(preloads, func(path string) bool { return filepath.Base(path) == libraryName })
 	wanted := string(o.Functions)
 	if o.CallPaths {
 		wanted += ",paths"
 	}
+	before := func(variable, value, separator, fallback string) string {
+		return variable + "=" + strings.TrimSuffix(value+separator+cmp.Or(os.Getenv(variable), fallback), separator)
+	}
 	return []string{
-		"LD_PRELOAD=" + strings.TrimPrefix(os.Getenv("LD_PRELOAD")+":"+library, ":"), "PATHTUNE_SPOOL=" + spool, "PATHTUNE_WANTS=" + wanted,
-		before("ASAN_OPTIONS", "verify_asan_link_order=0", ":", ""), // else a program with AddressSanitizer refuses any preloading
-		before("OMPI_MCA_mca_base_envar_file_prefix", filepath.Join(filepath.Dir(library), forwardFile), ",", ""),
-		before("PMIX_MCA_pmdl_ompi_include_envars", "LD_PRELOAD,PATHTUNE_*,ASAN_OPTIONS", ",", "OMPI_*,OPAL_*"),
+		"LD_PRELOAD=" + strings.Join(append(preloads, library), ":"),
+		"OMPI_PATHTUNE_SPOOL=" + spool,
+		"OMPI_PATHTUNE_WANTS=" + wanted,
+		"OMPI_PATHTUNE_COLLECTOR=" + collector,
+		// A program with AddressSanitizer would else refuse any preloading.
+		before("ASAN_OPTIONS", "verify_asan_link_order=0", ":", ""),
+		// Open MPI 5 hands these on to other nodes. For version 4, see pmpi/launchers.c.
+		before("PMIX_MCA_pmdl_ompi_include_envars", "LD_PRELOAD,ASAN_OPTIONS,OMPI_PATHTUNE_*", ",", "OMPI_*,OPAL_*"),
 	}
 }
 
-func makeSpool(folder string) (string, error) {
-	spool, err := filepath.Abs(filepath.Join(folder, spoolFolder))
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(filepath.Dir(spool)), 0o777)
+func (o Options) openSpool(library string) (spool string, unlock func(), err error) {
+	names, err := callNames(library)
+	if err != nil {
+		return "", nil, err
 	}
-	if err == nil {
-		err = os.Mkdir(filepath.Dir(spool), 0o777)
+	if spool, err = filepath.Abs(filepath.Join(o.Folder, spoolFolder)); err != nil {
+		return "", nil, err
 	}
-	if errors.Is(err, fs.ErrExist) {
-		return "", fmt.Errorf("%s exists already, and is left as it is; name another folder with -o", folder)
-	} else if err != nil {
-		return "", err
+	if o.Launch != nil {
+		err = o.Launch.joinSpool(spool)
+	} else {
+		err = cmp.Or(CheckFolder(o.Folder), makeSpool(spool))
 	}
-	return spool, os.Mkdir(spool, 0o777)
+	if err == nil && (o.Launch == nil || o.Launch.Rank == 0) {
+		err = os.WriteFile(filepath.Join(spool, callsFile), names, 0o666)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	unlock, err = lock(spool, shared)
+	return spool, unlock, err
 }
+
+// CheckFolder refuses an output folder that is there already.
+func CheckFolder(folder string) error {
+	if exists(folder) {
+		return folderExists(folder)
+	}
+	return nil
+}
+
+func folderExists(folder string) error {
+	return fmt.Errorf("%s exists already, and is left as it is; name another folder with -o", folder)
+}
+
+func makeSpool(spool string) error {
+	folder := filepath.Dir(spool)
+	if err := os.MkdirAll(filepath.Dir(folder), 0o777); err != nil {
+		return err
+	}
+	if err := os.Mkdir(folder, 0o777); err != nil {
+		return err
+	}
+	return os.Mkdir(spool, 0o777)
+}
+
+// Those who write a spool share its lock, and who finishes it needs it alone.
+const (
+	shared    = unix.LOCK_SH
+	exclusive = unix.LOCK_EX
+)
 
 // lock keeps a spool from being finished while it is written, on the file systems that have locks.
-func lock(spool string) (unlock func(), _ error) {
+func lock(spool string, how int) (unlock func(), _ error) {
 	folder, err := os.Open(spool)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s holds no unfinished recording", filepath.Dir(spool))
 	} else if err != nil {
 		return nil, err
 	}
-	if errors.Is(unix.Flock(int(folder.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
+	if errors.Is(unix.Flock(int(folder.Fd()), how|unix.LOCK_NB), unix.EWOULDBLOCK) {
 		return nil, errors.Join(fmt.Errorf("%s is still being recorded", filepath.Dir(spool)), folder.Close())
 	}
 	return func() { folder.Close() }, nil
@@ -139,44 +195,4 @@ func Discard(folder string) {
 	if os.RemoveAll(filepath.Join(folder, spoolFolder)) == nil {
 		_ = os.Remove(folder)
 	}
-}
-
-// wait hands signals on, so that it is the program that ends, and what it has recorded can still be written.
-func wait(command *exec.Cmd) (int, error) {
-	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGUSR2} {
-		if !signal.Ignored(s) { // as under nohup, which the command then inherits
-			signal.Notify(signals, s)
-		}
-	}
-	defer close(signals)
-	defer signal.Stop(signals)
-	if err := command.Start(); err != nil {
-		return 0, err
-	}
-	go func() {
-		for s := range signals {
-			if s != syscall.SIGINT || !isInForeground() { // a second Ctrl-C would cut mpirun's cleaning up short
-				_ = command.Process.Signal(s)
-			}
-		}
-	}()
-	if err := command.Wait(); command.ProcessState == nil {
-		return 0, err
-	}
-	if status, ok := command.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal()), nil
-	}
-	return command.ProcessState.ExitCode(), nil
-}
-
-// isInForeground reports whether a terminal signals the command too.
-func isInForeground() bool {
-	terminal, err := os.Open("/dev/tty")
-	if err != nil {
-		return false
-	}
-	defer terminal.Close()
-	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
-	return err == nil && int32(group) == int32(unix.Getpgrp())
 }

@@ -1,154 +1,167 @@
 package record
 
 import (
-	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pathtune/pathtune/internal/otf2"
 )
 
-// team is some threads of one process: an OpenMP team, or all its POSIX threads. OTF2 defines each as a communicator.
+// team is some threads of one rank: an OpenMP team, or all its POSIX threads. OTF2 defines each as a communicator.
 type team struct {
-	comm     uint32
-	paradigm otf2.Paradigm
-	members  map[uint64]bool // by location
+	comm    uint32
+	members map[*lane]bool
+
+	// Of the region under way
+	master   *thread
+	function uint64
+	caller   uint32 // the master's context at the fork
+	present  []*thread
+}
+
+// membership is a team that a thread is in, with the number of frames that it had before.
+type membership struct {
+	team  *team
+	depth int
 }
 
 // meetings follows what the threads of a process have in common.
 type meetings struct {
-	teamOf  map[uint64]*team
-	serials map[uint64]uint64 // by pthread_t
-	locks   map[uint64]*lockState
+	teamOf   map[uint64]*team
+	bySerial map[uint64]*life // those that have been created or have begun, but not yet both
+	byHandle map[uint64]*life // by pthread_t
+	lockAt   map[uint64]*lockState
 }
 
-type lockState struct {
-	id, order uint32
-	holder    *thread
-	owed      int64 // of a semaphore: the number of the post that its latest wait needed
+func newMeetings() meetings {
+	return meetings{teamOf: map[uint64]*team{}, bySerial: map[uint64]*life{}, byHandle: map[uint64]*life{}, lockAt: map[uint64]*lockState{}}
 }
 
-// posixThreads stands among the names of OpenMP's teams.
-const posixThreads = 1 << 63
-
-func (t *thread) teamComm(name uint64) uint32 {
-	if t.teamOf[name] == nil {
-		d, created := t.job.definitions, &team{paradigm: otf2.ParadigmOpenMP, members: map[uint64]bool{}}
-		if created.comm = uint32(len(d.Comms)); name == posixThreads {
-			created.paradigm = otf2.ParadigmPthread
-		}
-		t.teamOf[name], d.teams, d.Comms = created, append(d.teams, created), append(d.Comms, otf2.Comm{ID: created.comm})
+// lifeOf is called once for a thread's creation and once for its beginning, in either order.
+func (p *process) lifeOf(serial uint64) *life {
+	l := p.bySerial[serial]
+	if l == nil {
+		l = p.newLife()
+		p.bySerial[serial] = l
+	} else {
+		delete(p.bySerial, serial)
 	}
-	t.teamOf[name].members[t.location] = true
-	return t.teamOf[name].comm
+	return l
+}
+
+func (f *family) newTeam(paradigm otf2.Paradigm) *team {
+	f.comms = append(f.comms, partComm{Paradigm: paradigm})
+	return &team{comm: uint32(len(f.comms) - 1), members: map[*lane]bool{}}
+}
+
+// commOfTeam counts the thread among the team's members.
+func (t *thread) commOfTeam(of *team) uint32 {
+	if l := t.life.lane; !of.members[l] {
+		of.members[l] = true
+		t.comms[of.comm].Groups[0] = append(t.comms[of.comm].Groups[0], l.id)
+	}
+	return of.comm
+}
+
+func (t *thread) pthreadsComm() uint32 {
+	if t.pthreads == nil {
+		t.pthreads = t.newTeam(otf2.ParadigmPthread)
+	}
+	return t.commOfTeam(t.pthreads)
+}
+
+func (t *thread) openMPTeam(name uint64) *team {
+	if t.teamOf[name] == nil {
+		t.teamOf[name] = t.newTeam(otf2.ParadigmOpenMP)
+	}
+	t.hasTeams = true
+	return t.teamOf[name]
 }
 
 func (t *thread) meet() {
 	v := t.values
 	switch t.kind {
 	case fork:
-		t.write(t.time, otf2.Event{Kind: otf2.ThreadFork, Paradigm: otf2.ParadigmOpenMP, Serial: v[0]})
+		t.fork()
 	case join:
+		t.isIdle = false
 		t.write(t.time, otf2.Event{Kind: otf2.ThreadJoin, Paradigm: otf2.ParadigmOpenMP})
 	case teamBegin:
-		t.write(t.time, otf2.Event{Kind: otf2.TeamBegin, Comm: t.teamComm(v[0])})
+		t.beginMembership(t.openMPTeam(v[0]))
 	case teamEnd:
-		t.write(t.time, otf2.Event{Kind: otf2.TeamEnd, Comm: t.teamComm(v[0])})
+		t.endMembership(t.openMPTeam(v[0]), t.time)
+	case teamDone:
+		t.endTeam(t.openMPTeam(v[0]))
+	case taskBegin:
+		t.beginTask(v[0])
+	case taskEnd:
+		t.leaveInnermost(func(f frame) bool { return f.isTask })
 	case create:
-		t.serials[v[1]] = v[0]
-		t.write(0, otf2.Event{Kind: otf2.ThreadCreate, Comm: t.teamComm(posixThreads), Serial: v[0]})
-	case begin:
-		t.serial = v[0]
-		t.write(t.time, otf2.Event{Kind: otf2.ThreadBegin, Comm: t.teamComm(posixThreads), Serial: v[0]})
+		t.byHandle[v[1]] = t.lifeOf(v[0])
+		t.noteCreation(0, t.byHandle[v[1]])
 	case await:
-		if serial := t.serials[v[0]]; serial != 0 {
-			t.write(t.time, otf2.Event{Kind: otf2.ThreadWait, Comm: t.teamComm(posixThreads), Serial: serial})
+		if joined := t.byHandle[v[0]]; joined != nil {
+			t.noteJoin(t.time, joined)
 		}
 	case acquire, release:
-		t.useLock(v[0], v[1] != 0)
+		t.useLock(v[0], lockKind(v[1]))
 	case raise, lower:
 		t.useSemaphore(v[0], int64(v[1]))
 	}
 }
 
-// useSemaphore writes a lock whose k-th wait follows the k-th post, once the value that it was first seen with is used up.
-func (t *thread) useSemaphore(address uint64, value int64) {
-	if t.locks[address] == nil {
-		t.locks[address] = &lockState{id: uint32(len(t.locks)), owed: -value}
+func (t *thread) fork() {
+	const firstAddress = 3 // Version 1 has only the number of threads.
+	if len(t.values) > firstAddress {
+		forked := t.openMPTeam(t.values[1])
+		forked.master = t
+		forked.function = t.values[2]
+		forked.caller = t.callerAt(t.values[firstAddress:])
 	}
-	l := t.locks[address]
-	e := otf2.Event{Kind: otf2.ReleaseLock, Paradigm: otf2.ParadigmPthread, Lock: l.id}
-	if t.kind == raise {
-		l.order++
-		e.Serial = uint64(l.order)
-	} else {
-		l.owed = min(l.owed+1, int64(l.order)) // it cannot have needed a post that is yet to come
-		e.Kind, e.Serial = otf2.AcquireLock, uint64(max(0, l.owed+1))
-	}
-	t.write(t.time, e)
+	t.isIdle = true
+	t.write(t.time, otf2.Event{Kind: otf2.ThreadFork, Paradigm: otf2.ParadigmOpenMP, Serial: t.values[0]})
 }
 
-// useLock counts a release as a turn of its own if the lock was taken unseen.
-func (t *thread) useLock(address uint64, isOpenMP bool) {
-	if t.locks[address] == nil {
-		t.locks[address] = &lockState{id: uint32(len(t.locks))}
+func (t *thread) beginMembership(of *team) {
+	t.endCall(t.time)
+	t.isIdle = false
+	t.write(t.time, otf2.Event{Kind: otf2.TeamBegin, Comm: t.commOfTeam(of)})
+	t.teams = append(t.teams, membership{of, len(t.open)})
+	if t.isVersion1() {
+		return
 	}
-	l, e := t.locks[address], otf2.Event{Kind: otf2.ReleaseLock, Paradigm: otf2.ParadigmPthread}
-	if t.kind == acquire || l.holder != t {
-		l.order++
+	of.present = append(of.present, t)
+	caller := of.caller
+	if t != of.master {
+		caller = t.callerAt(nil)
 	}
-	if l.holder = nil; t.kind == acquire {
-		l.holder, e.Kind = t, otf2.AcquireLock
-	}
-	if e.Lock, e.Serial = l.id, uint64(l.order); isOpenMP {
-		e.Paradigm = otf2.ParadigmOpenMP
-	}
-	t.write(t.time, e)
+	t.enterScope(of.function, caller)
 }
 
-// defineTeams gives each paradigm a list of all locations, and each team its places in that.
-func (d *definitions) defineTeams() {
-	locations, indexOf := make([]uint64, len(d.Locations)), map[uint64]uint64{}
-	for i, location := range d.Locations {
-		locations[i], indexOf[location.ID] = location.ID, uint64(i)
+func (t *thread) endMembership(of *team, time int64) {
+	index := slices.IndexFunc(t.teams, func(m membership) bool { return m.team == of })
+	if index < 0 {
+		return
 	}
-	define := func(kind otf2.GroupType, paradigm otf2.Paradigm, members []uint64) uint32 {
-		d.Groups = append(d.Groups, otf2.Group{ID: uint32(len(d.Groups)), Type: kind, Paradigm: paradigm, Members: members})
-		return uint32(len(d.Groups) - 1)
-	}
-	isListed := map[otf2.Paradigm]bool{}
-	for _, team := range d.teams {
-		if !isListed[team.paradigm] {
-			isListed[team.paradigm] = true
-			define(otf2.GroupCommLocations, team.paradigm, locations)
-		}
-		members := slices.Sorted(maps.Keys(team.members))
-		for i, location := range members {
-			members[i] = indexOf[location]
-		}
-		d.Comms[team.comm].Group = define(otf2.GroupCommRanks, team.paradigm, members)
-	}
+	t.catchUp(time)
+	t.leaveTo(time, t.teams[index].depth)
+	t.teams = t.teams[:index]
+	t.isIdle = true
+	t.write(time, otf2.Event{Kind: otf2.TeamEnd, Comm: of.comm})
 }
 
-var roles = map[string]otf2.Role{
-	"GOMP_barrier": otf2.RoleBarrier, "GOMP_loop_end": otf2.RoleImplicitBarrier, "GOMP_sections_end": otf2.RoleImplicitBarrier,
-	"GOMP_taskwait": otf2.RoleTaskWait, "GOMP_task": otf2.RoleTaskCreate, "GOMP_ordered_start": otf2.RoleOrdered,
-	"pthread_create": otf2.RoleThreadCreate, "pthread_join": otf2.RoleThreadWait, "pthread_barrier_wait": otf2.RoleBarrier,
+// endTeam ends the last wait of every member, which only the master has seen.
+func (t *thread) endTeam(ended *team) {
+	for _, member := range ended.present {
+		member.endMembership(ended, t.time)
+	}
+	ended.present = ended.present[:0]
 }
 
-// regionOfCall tells what a call is by its name.
-func regionOfCall(name string) otf2.Region {
-	region := otf2.Region{Name: name, Role: cmp.Or(roles[name], otf2.RoleWrapper)}
-	switch prefix, _, _ := strings.Cut(name, "_"); prefix {
-	case "MPI":
-		region.Role, region.Paradigm = otf2.RoleFunction, otf2.ParadigmMPI
-	case "GOMP", "omp":
-		region.Paradigm = otf2.ParadigmOpenMP
-	case "pthread", "sem":
-		region.Paradigm = otf2.ParadigmPthread
-	default:
-		region.Role, region.Paradigm = otf2.RoleFunction, otf2.ParadigmUser
+// beginTask interrupts a wait. The reader knows that by the program's code within the call, so a task always gets a region.
+func (t *thread) beginTask(function uint64) {
+	caller := t.callerAt(nil)
+	if !t.enterScope(function, caller) {
+		t.enterScopeOf(t.region(taskRegion), caller)
 	}
-	return region
+	t.open[len(t.open)-1].isTask = true
 }

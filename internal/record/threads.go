@@ -1,227 +1,228 @@
 package record
 
 import (
-	"cmp"
-	"errors"
+	"bytes"
+	"math"
 	"slices"
+	"syscall"
 
+	"github.com/pathtune/pathtune/internal/accounting"
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/internal/priority"
 )
 
-// process is one rank on its way into the archive. Its threads share requests, so their records are taken in order of time.
-type process struct {
-	*job
-	namer
-	objects
-	meetings
-	clock     clock
-	rank      uint64
-	calls     []string
-	regionOf  map[uint64]uint32 // by call
-	isSampled bool
-}
-
-// thread writes one location. In a sampled process every region is a calling context, since OTF2 does not mix the two.
+// thread turns the records of one file into events, for each of the lives in that file.
 type thread struct {
 	*process
 	*stream
-	location uint64
-	serial   uint64            // for a POSIX thread
-	out      *otf2.EventWriter // from its first event on
-	err      error
-	now      uint64
-	open     []frame
-	// The context of the latest event, and that from which the latest call was made
-	context, caller uint32
+	collected  *collected // nil where a timer took the samples
+	life       *life      // nil between two
+	endedLives uint64
+	open       []frame
+	teams      []membership
+	isIdle     bool // in the OpenMP runtime, outside any team
+	// The latest burst of quiet calls: where its calls end when laid end to end, and where it really ended
+	quietUntil, burstUntil int64
+	spent                  accounting.Time // in all its lives
+	path                   []uint32        // scratch
 
 	// What a record says about the one that follows it.
 	persists bool
 	claimed  *comm
 }
 
-type frame struct {
-	region, context uint32
-	function        uint64 // its address, or 0 for a call
+func (p *process) openThread(path string) (*thread, error) {
+	pieces, err := p.spooled.pack(path)
+	if err != nil {
+		return nil, err
+	}
+	t := &thread{process: p}
+	if t.stream, err = openStream(path, pieces, p.progress); err != nil {
+		return nil, err
+	}
+	if slices.Contains(p.spooled.files, path+samplesSuffix) {
+		if t.collected, err = openCollected(path + samplesSuffix); err != nil {
+			t.closeFiles()
+			return nil, err
+		}
+	}
+	return t, nil
 }
 
-func (j *job) convert(s *spooled) (err error) {
-	p := &process{job: j, clock: j.clockOf(s), rank: s.Rank, regionOf: map[uint64]uint32{}, isSampled: s.IsSampled != 0, objects: newObjects(s.World, j.world)}
-	p.meetings = meetings{map[uint64]*team{}, map[uint64]uint64{}, map[uint64]*lockState{}}
-	p.namer = namer{definitions: j.definitions, places: map[uint64]place{}}
-	if p.calls, p.code, err = s.readNames(); err != nil {
-		return err
+func (t *thread) closeFiles() {
+	t.file.Close()
+	if t.collected != nil {
+		t.collected.file.Close()
 	}
-	var threads []*thread
-	defer func() {
-		for _, t := range threads {
-			err = errors.Join(err, t.close())
-		}
-	}()
-	queue, main := priority.NewQueue(func(a, b *thread) int { return cmp.Compare(a.time, b.time) }), 0
-	for i, path := range s.threads {
-		in, err := openStream(path)
-		if err != nil {
-			return err
-		}
-		threads = append(threads, &thread{process: p, stream: in, location: s.Rank | uint64(i)<<32, context: otf2.Undefined, caller: otf2.Undefined})
-		if in.World != 0 {
-			main = i
-		}
-		if in.next() {
-			queue.Add(threads[i])
-		}
-	}
-	threads[0].location, threads[main].location = threads[main].location, threads[0].location
-	threads[main].lead(int64(s.Began))
-	for queue.Len() > 0 {
-		t := queue.Next()
-		hasMore := true
-		for ; hasMore && (queue.Len() == 0 || t.time <= queue.First().time); hasMore = t.next() {
-			t.handle()
-		}
-		if hasMore {
-			queue.Add(t)
-		}
-	}
-	return nil
 }
 
-// lead accounts for the time before the first record, which sampling does not see.
-func (t *thread) lead(began int64) {
-	if t.isSampled {
-		t.job.IsSampled = true
-		t.enter(began, t.job.region(startRegion), otf2.Undefined, 0)
-		t.leaveTo(t.time, 0)
+// close ends a life that has no last record, at its last sample.
+func (t *thread) close() {
+	t.catchUp(math.MaxInt64)
+	successor := t.spooled.successor
+	if t.life != nil {
+		t.addUsage(t.Usage)
+		if t == t.threads[0] && successor != nil {
+			t.handOver(t.processOf(successor))
+		} else {
+			t.noteEnd(0)
+		}
 	}
+	if t.Fault != 0 {
+		t.fault = t.Fault
+		t.losses[accounting.StoppedThreads]++
+	}
+	t.countMissingSamples()
+	t.closeFiles()
 }
 
 // write takes a time of the process, or 0 for that of the event before.
 func (t *thread) write(time int64, e otf2.Event) {
-	if t.out == nil && t.err == nil {
-		if t.out, t.err = t.job.out.Location(t.location, otf2.LocalDefinitions{}); t.location != t.rank {
-			t.job.Locations = append(t.job.Locations, otf2.Location{ID: t.location, Type: otf2.LocationThread, Process: uint32(t.rank)})
-		}
-	}
+	l := t.life.lane
 	if time != 0 {
-		t.now = uint64(max(int64(t.now), t.clock.at(time)))
+		l.now = uint64(max(int64(l.now), t.clock.at(time)))
 	}
-	if e.Time = t.now; t.err == nil {
-		t.out.Write(e)
+	e.Time = l.now
+	if l.out != nil {
+		l.out.Write(e)
 	}
-}
-
-func (t *thread) close() error {
-	if t.leaveTo(0, 0); t.out != nil && t.err == nil {
-		t.err = t.out.Close()
-	}
-	return errors.Join(t.err, t.file.Close())
 }
 
 func (t *thread) handle() {
 	v := t.values
-	t.advance(t.time)
+	if t.kind == blocked {
+		t.noteBlocked(int64(v[0]))
+		return
+	}
+	t.catchUp(t.time)
+	if t.life == nil || t.kind == begin {
+		t.beginThread()
+	}
+	if t.isVersion1() && t.life.lane.now == 0 {
+		t.noteUnsampledStart()
+	}
 	switch t.kind {
 	case enterCall:
-		t.wake()
-		t.enter(t.time, t.callRegion(v[0]), t.callerAt(v[1:]), 0)
+		t.enterCall(t.time, v[0], v[1:])
 	case leaveCall:
-		t.wake()
+		t.endCall(t.time)
+	case quietCalls:
+		t.noteQuietCalls(int64(v[0]), int64(v[1]), v[2], v[3:])
 	case enterFunction:
-		t.enter(t.time, t.placeOf(v[0]).regions[0], t.callerAt(nil), v[0])
-	case leaveFunction: // with any that an exception or a longjmp has left
-		for depth, f := range slices.Backward(t.open) {
-			if f.function == v[0] {
-				t.leaveTo(t.time, depth)
-				break
-			}
-		}
+		t.enter(t.time, frame{kind: hookedFrame, region: t.placeOf(v[0], t.time).regions[0], function: v[0]}, t.callerAt(nil))
+	case leaveFunction:
+		t.leaveInnermost(func(f frame) bool { return f.function == v[0] }) // with any that an exception or a longjmp has left
 	case sample:
-		if len(t.open) == 0 && t.isSampled {
-			t.moveTo(t.time, otf2.ContextSample, t.pathOf(v, true))
-		}
-	case blocked:
-		if len(t.open) == 0 && t.out != nil {
-			t.enter(t.time-int64(v[0]), t.job.region(blockedRegion), t.caller, 0)
-			t.leaveTo(t.time, 0)
-		}
+		t.noteSample(t.time, t.time, v)
 	case flush:
 		t.write(t.time, otf2.Event{Kind: otf2.BufferFlush, Until: uint64(max(0, t.clock.at(int64(v[0]))))})
+	case usage:
+		t.addUsage(accounting.Time{Wall: v[0], CPU: v[1], Code: v[2], Queued: v[3], Blocked: v[4]})
 	case exit:
-		if t.leaveTo(t.time, 0); t.serial != 0 {
-			t.write(t.time, otf2.Event{Kind: otf2.ThreadEnd, Comm: t.teamComm(posixThreads), Serial: t.serial})
-		}
-	case fork, join, teamBegin, teamEnd, create, begin, await, acquire, release, raise, lower:
+		t.exit(t.value(0) != 0)
+	case spawn:
+		t.noteSpawn(v[0])
+	case reap:
+		t.noteReaping(v[0], syscall.WaitStatus(v[1]))
+	case fork, join, teamBegin, teamEnd, teamDone, taskBegin, taskEnd, create, begin, await, acquire, release, raise, lower:
 		t.meet()
 	default:
 		t.communicate()
 	}
 }
 
-func (t *thread) callRegion(call uint64) uint32 {
-	id, isKnown := t.regionOf[call]
-	if !isKnown {
-		name := "(unknown code)"
-		if call < uint64(len(t.calls)) {
-			name = t.calls[call]
-		}
-		id = t.job.region(regionOfCall(name))
-		t.regionOf[call] = id
+// beginThread begins a life at its first record.
+func (t *thread) beginThread() {
+	if t.life != nil {
+		t.noteEnd(0)
 	}
-	return id
+	if t.kind != begin {
+		t.beginLife(&life{})
+		return
+	}
+	t.beginLife(t.lifeOf(t.values[0]))
+	t.noteBeginning(t.time)
+	function := t.value(1)
+	if function == 0 {
+		return
+	}
+	if t.placeOf(function, t.time).regions[0] == t.region(openMPRegion) {
+		t.hasOpenMPThreads = true
+	}
+	if t.isSampled { // With hooks, the function has a record of its own.
+		t.enterScope(function, otf2.Undefined)
+	}
 }
 
-// wake ends the call under way. Only one that is not MPI's can still be open when the next begins.
-func (t *thread) wake() {
-	if depth := len(t.open) - 1; depth >= 0 && t.open[depth].function == 0 {
+// noteUnsampledStart accounts for the time before a rank's first record, which version 1 did not sample.
+func (t *thread) noteUnsampledStart() {
+	if t.isSampled && t.life.lane == t.lanes[0] {
+		t.enter(t.spooled.Began, frame{region: t.region(startRegion)}, otf2.Undefined)
+		t.leaveTo(t.time, 0)
+	}
+}
+
+func (t *thread) addUsage(more accounting.Time) {
+	t.life.lane.usage.Add(more)
+	t.spent.Add(more)
+}
+
+// noteBlocked puts the blocked time at the end of its stretch, and so all the stretch's samples before it.
+func (t *thread) noteBlocked(length int64) {
+	t.noteSamples(t.time, t.time-length)
+	if t.life != nil && t.runsUnhookedCode() {
+		caller := t.life.lane.caller
+		depth := len(t.open)
+		if depth > 0 {
+			caller = t.open[depth-1].context
+		}
+		t.enter(t.time-length, frame{region: t.region(blockedRegion)}, caller)
 		t.leaveTo(t.time, depth)
 	}
 }
 
-func (t *thread) callerAt(addresses []uint64) uint32 {
-	switch {
-	case !t.isSampled:
-		return otf2.Undefined
-	case len(t.open) > 0:
-		return t.open[len(t.open)-1].context
-	}
-	return t.pathOf(addresses, false)
+// knownCall is a call that the process has made before.
+type knownCall struct {
+	region       uint32
+	isUnfollowed bool
 }
 
-func (t *thread) enter(time int64, region, caller uint32, function uint64) {
-	f := frame{region: region, function: function}
-	if t.isSampled {
-		f.context = t.job.context(caller, region)
-		t.moveTo(time, otf2.ContextEnter, f.context)
-	} else {
-		t.write(time, otf2.Event{Kind: otf2.Enter, Region: region})
+func (t *thread) callName(number uint64) string {
+	if t.isVersion1() && number < uint64(len(t.names.calls)) {
+		return t.names.calls[number]
 	}
-	t.open = append(t.open, f)
+	if all := t.conversion.calls; !t.isVersion1() && number < uint64(len(all)) {
+		name, _, _ := bytes.Cut(all[number:], []byte{0})
+		return string(name)
+	}
+	return unknownCode
 }
 
-func (t *thread) leaveTo(time int64, depth int) {
-	for _, f := range slices.Backward(t.open[depth:]) {
-		if t.isSampled {
-			t.write(time, otf2.Event{Kind: otf2.ContextLeave, Context: f.context})
-			t.context = t.job.Contexts[f.context].Parent
-			t.caller = t.context
-		} else {
-			t.write(time, otf2.Event{Kind: otf2.Leave, Region: f.region})
-		}
+// enterCall first ends the call under way. Only one that is not MPI's can still be open when the next begins.
+func (t *thread) enterCall(time int64, number uint64, addresses []uint64) {
+	call, isKnown := t.regionOf[number]
+	if !isKnown {
+		name := t.callName(number)
+		call = knownCall{region: t.region(regionOfCall(name)), isUnfollowed: unfollowedCall.MatchString(name)}
+		t.regionOf[number] = call
 	}
-	t.open = t.open[:depth]
+	if call.isUnfollowed {
+		t.losses[accounting.UnfollowedOperations]++
+	}
+	t.endCall(time)
+	t.enter(time, frame{region: call.region}, t.callerAt(addresses))
 }
 
-// moveTo writes an event with its unwind distance: one more than the regions that are new since the event before.
-func (t *thread) moveTo(time int64, kind otf2.Kind, context uint32) {
-	distance := uint32(1)
-	for a, b := context, t.context; a != b; { // a parent has a lower number, and adding 1 makes Undefined the lowest
-		if a+1 > b+1 {
-			a, distance = t.job.Contexts[a].Parent, distance+1
-		} else {
-			b = t.job.Contexts[b].Parent
-		}
+func (t *thread) endCall(time int64) {
+	if depth := len(t.open) - 1; depth >= 0 && t.open[depth].kind == callFrame {
+		t.leaveTo(time, depth)
 	}
-	t.write(time, otf2.Event{Kind: kind, Context: context, Unwound: distance})
-	t.context = context
+}
+
+// noteQuietCalls writes the calls of a burst end to end. All that ran between them then follows.
+func (t *thread) noteQuietCalls(length, until int64, number uint64, addresses []uint64) {
+	began := max(t.time, t.quietUntil)
+	t.quietUntil = began + length
+	t.burstUntil = max(t.burstUntil, until)
+	t.enterCall(began, number, addresses)
+	t.endCall(t.quietUntil)
 }

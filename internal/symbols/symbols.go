@@ -21,8 +21,9 @@ type Function struct {
 
 // Table holds one file's names. It is not safe for concurrent use.
 type Table struct {
-	symbols []elf.Symbol // of functions, by address
-	debug   *debugInfo   // or nil
+	symbols  []elf.Symbol // of functions, by address
+	debug    *debugInfo   // or nil
+	segments []elf.ProgHeader
 }
 
 // Open reads a program or a shared library, and its separate file of debug information if one is installed.
@@ -33,6 +34,11 @@ func Open(path string) (*Table, error) {
 	}
 	defer file.Close()
 	t := &Table{}
+	for _, segment := range file.Progs {
+		if segment.Type == elf.PT_LOAD && segment.Flags&elf.PF_X != 0 {
+			t.segments = append(t.segments, segment.ProgHeader)
+		}
+	}
 	wantsLines := !systemLibrary.MatchString(filepath.Base(path))
 	t.add(file, wantsLines)
 	for _, other := range debugFiles(path, file) {
@@ -99,6 +105,16 @@ func debugFiles(path string, file *elf.File) (paths []string) {
 
 // A compiler splits and clones a function, and a linker gives it versions, but one change in the source tunes them all.
 var cloneSuffix = regexp.MustCompile(`(\.(constprop|isra|part|cold|lto_priv|llvm|localalias)(\.\d+)?)+$|@.*`)
+
+// AddressOf returns the address that the file gives the code at an offset in it, or 0 if there is none.
+func (t *Table) AddressOf(offset uint64) uint64 {
+	for _, segment := range t.segments {
+		if offset-segment.Off < segment.Filesz {
+			return segment.Vaddr + offset - segment.Off
+		}
+	}
+	return 0
+}
 
 // At returns the function at an address and those inlined there, the outermost first, or nil if nothing covers it.
 // An inlined lambda, and what was inlined from the system's headers, counts as its caller's code.

@@ -1,106 +1,164 @@
 /* The entry to and the exit from a call that is caught. */
 #include "recorder.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <execinfo.h>
 
-/* A spin would fill the disk. So failed polls from one place with little between them are noted as one call of their total
- * length, which is then followed by all that was between them. */
-#define SPIN_GAP_NANOSECONDS 2000
-#define SPIN_NANOSECONDS 1000000
+#define DEEPEST_PATH 128
 
-extern struct call __start_pathtune_calls[] __attribute__((visibility("hidden"))), __stop_pathtune_calls[] __attribute__((visibility("hidden")));
+/* A spin would fill the disk. So quiet calls with little between them form a burst, in which those from one place share one
+ * record of their total length. */
+#define BURST_GAP_NANOSECONDS 2000
+#define BURST_NANOSECONDS 1000000
 
-void note_call_names(int file) {
-  for (struct call *call = __start_pathtune_calls; call < __stop_pathtune_calls; call++) dprintf(file, "call %s%c", call->name, 0);
+extern const char __start_pathtune_names[] __attribute__((visibility("hidden")));
+
+static uint64_t number_of(const struct call *call) { return (uint64_t)(call->name - __start_pathtune_names); }
+
+/* The unwinder's frame is large, so only a program that asked for call paths gets it on its stack. */
+__attribute__((noinline)) static void note_path(enum kind kind, uint64_t time, size_t count, const uint64_t *values,
+                                                const void *address) {
+  SHIELD;
+  void *path[DEEPEST_PATH];
+  int length = backtrace(path, DEEPEST_PATH);
+  int at = 0;
+  while (at < length && path[at] != address) at++;
+  begin_record(kind, time, count + (size_t)(at < length ? length - at : 1));
+  for (size_t i = 0; i < count; i++) put(values[i]);
+  put(HANDLE(address));
+  while (++at < length) put(HANDLE(path[at]));
+  end_record();
 }
 
-void *real_of(struct call *call) {
-  void *real = __atomic_load_n(&call->real, __ATOMIC_RELAXED);
-  if (real) return real;
-  char name[64];
-  int kept = errno;
-  snprintf(name, sizeof name, "%s%s", strncmp(call->name, "MPI_", 4) == 0 ? "P" : "", call->name);
-  if (strncmp(name, "pthread_cond_", 13) == 0) real = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2"); /* dlsym may find an older one */
-  if (!real) real = dlsym(RTLD_NEXT, name);
-  if (!real) {
-    fprintf(stderr, "pathtune: the program calls %s, which no library has\n", call->name);
-    abort();
+/* note_place writes a record that ends in an address, and in those of its callers where they are wanted. */
+void note_place(enum kind kind, uint64_t time, size_t count, const uint64_t *values, const void *address, bool unwinds) {
+  if (unwinds && wants_call_paths && self.depth == 0) {
+    note_path(kind, time, count, values, address);
+    return;
   }
-  __atomic_store_n(&call->real, real, __ATOMIC_RELAXED);
-  errno = kept;
-  return real;
+  begin_record(kind, time, count + 1);
+  for (size_t i = 0; i < count; i++) put(values[i]);
+  put(HANDLE(address));
+  end_record();
 }
 
-static void note_entry(struct call *call, uint64_t time, const void *from) {
-  account(time, true);
-  note_place(ENTER_CALL, time, (uint64_t[]){(uint64_t)(call - __start_pathtune_calls)}, from);
+/* margin is the recorder's own time between the end of one call and the start of the next. It counts for the calls,
+ * or a loop that does nothing but call MPI would seem worth tuning. */
+static uint64_t margin;
+
+static uint64_t entry_time(void) {
+  uint64_t time = now() - margin;
+  return time > self.left_at ? time : self.left_at;
+}
+
+/* That time is one reading of the clock and the way through two wrappers, which together take about three readings. */
+void measure_margin(void) {
+  enum { TRIES = 8, READINGS = 32, READINGS_IN_MARGIN = 3 };
+  uint64_t least = UINT64_MAX;
+  for (int try = 0; try < TRIES; try++) {
+    uint64_t began = now();
+    for (int i = 1; i < READINGS; i++) now();
+    uint64_t each = (now() - began) / READINGS;
+    if (each < least) least = each;
+  }
+  margin = READINGS_IN_MARGIN * least;
+}
+
+void note_entry(const struct call *call, uint64_t time, const void *from, bool unwinds) {
+  note_place(ENTER_CALL, time, VALUES(number_of(call)), from, unwinds);
+}
+
+static bool enter_call(const struct call *call, const void *from, bool unwinds) {
+  if (!step_inside()) return false;
+  uint64_t time = entry_time();
+  pause_code(time);
+  note_entry(call, time, from, unwinds);
+  return true;
 }
 
 /* enter reports whether the call is recorded. If so, leave must follow. */
-bool enter(struct call *call, const void *from) {
-  if (!step_inside()) return false;
-  note_entry(call, now(), from);
-  return true;
-}
+bool enter(const struct call *call, const void *from) { return enter_call(call, from, true); }
 
-/* enter_briefly takes no lock and no memory, for a call that an allocator or the loader may be making. */
-bool enter_briefly(struct call *call, const void *from) {
-  if (!self.header || !step_inside()) return false;
-  NOTE(ENTER_CALL, (uint64_t)(call - __start_pathtune_calls), HANDLE(from));
-  return true;
-}
+/* enter_briefly does not unwind, which may lock. It is for a call that an allocator or the loader may be making. */
+bool enter_briefly(const struct call *call, const void *from) { return self.header && enter_call(call, from, false); }
 
 void leave(void) {
-  uint64_t time = now();
-  note(LEAVE_CALL, time, 0, NULL);
-  account(time, false);
+  self.left_at = now();
+  note(LEAVE_CALL, self.left_at, 0, NULL);
+  resume_code(self.left_at);
   step_outside();
 }
 
 void leave_scope(const bool *is_entered) {
-  if (!*is_entered) return;
-  int kept = errno;
-  leave();
-  errno = kept;
+  if (*is_entered) leave();
 }
 
+/* A thread waits outside the recorder where a signal handler may jump out of the wait, never to come back. */
 void leave_from_outside(const bool *is_entered) {
-  int kept = errno;
-  if (*is_entered && step_inside()) {
-    if (self.is_sampled) note_blocking(now(), false);
-    leave();
+  if (*is_entered && step_inside()) leave();
+}
+
+struct quiet_call begin_quiet_call(const struct call *call, const void *from) {
+  struct quiet_call quiet = {.call = call, .from = from, .is_recorded = step_inside()};
+  if (quiet.is_recorded) {
+    quiet.began = entry_time();
+    pause_code(quiet.began);
   }
-  errno = kept;
+  return quiet;
 }
 
-struct poll begin_poll(struct call *call, const void *from) {
-  struct poll poll = {.call = call, .from = from, .is_recorded = step_inside()};
-  if (!poll.is_recorded) return poll;
-  poll.began = now();
-  poll.is_entered = self.failed_poll != from || self.poll_written != self.written || !latest_word() ||
-                    poll.began - self.poll_ended > SPIN_GAP_NANOSECONDS || poll.began - self.polls_began > SPIN_NANOSECONDS;
-  if (poll.is_entered) note_entry(call, self.polls_began = poll.began, from);
-  return poll;
+/* enter_after_all is for a call that turns out to have more to note. */
+void enter_after_all(struct quiet_call *quiet) {
+  note_entry(quiet->call, quiet->began, quiet->from, true);
+  quiet->is_entered = true;
 }
 
-void succeed(struct poll *poll) {
-  if (!poll->is_entered) note_entry(poll->call, poll->began, poll->from);
-  poll->is_entered = poll->has_succeeded = true;
+static bool continues_burst(const struct quiet_call *quiet, uint64_t ended) {
+  const struct burst *burst = &self.burst;
+  return burst->written == self.written && quiet->began - self.left_at <= BURST_GAP_NANOSECONDS &&
+         ended - burst->began <= BURST_NANOSECONDS;
 }
 
-void end_poll(struct poll *poll) {
-  if (!poll->is_recorded) return;
-  self.failed_poll = poll->has_succeeded ? NULL : poll->from;
-  self.poll_ended = now();
-  if (poll->is_entered) {
-    self.poll_written = self.written + 2;
+static bool add_to_burst(const struct quiet_call *quiet, uint64_t ended) {
+  for (unsigned i = 0; i < self.burst.count; i++) {
+    if (self.burst.sites[i].from == quiet->from && self.burst.sites[i].call == quiet->call) {
+      self.burst.sites[i].values[0] += ended - quiet->began;
+      self.burst.sites[i].values[1] = ended;
+      return true;
+    }
+  }
+  return false;
+}
+
+static void note_in_burst(const struct quiet_call *quiet, uint64_t ended) {
+  struct burst *burst = &self.burst;
+  if (burst->count == 0 || burst->count == MOST_QUIET_SITES) {
+    burst->count = 0;
+    burst->began = quiet->began;
+  }
+  uint64_t position = self.written;
+  note_place(QUIET_CALLS, quiet->began, VALUES(ended - quiet->began, ended, number_of(quiet->call)), quiet->from, true);
+  uint64_t *record = buffered_word(position);
+  if (!record) { /* It was flushed, and with it the records of the other sites. */
+    burst->count = 0;
+    return;
+  }
+  burst->sites[burst->count].call = quiet->call;
+  burst->sites[burst->count].from = quiet->from;
+  burst->sites[burst->count].values = record + 2;
+  burst->count++;
+  burst->written = self.written;
+}
+
+void end_quiet_call(struct quiet_call *quiet) {
+  if (!quiet->is_recorded) return;
+  if (quiet->is_entered) {
     leave();
     return;
   }
-  *latest_word() += self.poll_ended - poll->began; /* the time of the exit before */
+  uint64_t ended = now();
+  if (!continues_burst(quiet, ended)) self.burst.count = 0;
+  if (!add_to_burst(quiet, ended)) note_in_burst(quiet, ended);
+  self.left_at = ended;
+  resume_code(ended);
   step_outside();
 }

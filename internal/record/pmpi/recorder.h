@@ -1,185 +1,231 @@
-/* A library that is preloaded into an MPI program and notes what it does. It keeps no state about MPI's objects:
- * handles and addresses go to the spool as they are, and are made sense of afterwards. */
+/* A library that is preloaded into a program and notes what it does, in a spool that is made sense of afterwards.
+ * It keeps no state about MPI's objects: handles and addresses go to the spool as they are.
+ *
+ * The program must behave as it does without the library. So all code here keeps to these rules:
+ *  - It prints nothing, keeps errno, and holds no file descriptor beyond one short step.
+ *  - Its own system calls stand under SHIELD, so that none of them is a point of cancellation.
+ *  - Outside MPI it takes no lock and no memory, since an allocator, the loader or a signal handler may be the caller.
+ *  - It needs no library but libc. Any other would take the place of the program's own version.
+ *  - What it cannot record safely, it leaves alone and counts.
+ *
+ * The files that begin with mpi_ are compiled only where there is an mpicc. */
 #ifndef PATHTUNE_RECORDER_H
 #define PATHTUNE_RECORDER_H
 
 #define _GNU_SOURCE
-#include <mpi.h>
+#undef _FORTIFY_SOURCE /* which defines some of the functions that are caught here */
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <time.h>
 
+#include "spool.h"
+
 #pragma GCC visibility push(hidden)
 
-/* A record is words: its kind with the number of values above it, its time, and the values. spool.go has the same numbers. */
-enum kind {
-  ENTER_CALL = 1,     /* call, return addresses */
-  LEAVE_CALL = 2,
-  ENTER_FUNCTION = 3, /* address */
-  LEAVE_FUNCTION = 4, /* address */
-  SAMPLE = 5,         /* address, return addresses */
-  BLOCKED = 6,        /* for how long, since the record before */
-  FLUSH = 7,          /* until when */
-  EXIT = 8,
-  SEND = 9,           /* communicator, peer, tag, bytes, and a request if it does not block */
-  RECEIVE = 10,       /* communicator, peer, tag, bytes */
-  POST = 11,          /* communicator, request */
-  PERSIST = 12,       /* no values: the SEND or POST that follows waits for each START */
-  START = 13,         /* request */
-  COMPLETE = 14,      /* request, peer, tag, bytes, whether it was cancelled */
-  CANCEL = 15,        /* request */
-  FREE = 16,          /* request */
-  MATCH = 17,         /* communicator, message */
-  CLAIM = 18,         /* message, whose communicator is that of the RECEIVE or POST that follows */
-  COLLECTIVE = 19,    /* communicator, operation, root, bytes sent, bytes received, and a request if it does not block */
-  COMMUNICATOR = 20,  /* communicator, parent, the size of its own group, the world ranks in that and in any remote one */
-  DUPLICATE = 21,     /* communicator, parent */
-  DISCARD = 22,       /* communicator */
-  FORK = 23,          /* threads asked for */
-  JOIN = 24,
-  TEAM_BEGIN = 25,    /* team */
-  TEAM_END = 26,      /* team */
-  CREATE = 27,        /* serial number, pthread_t */
-  BEGIN = 28,         /* serial number */
-  WAIT = 29,          /* pthread_t */
-  ACQUIRE = 30,       /* lock, whether it is OpenMP's */
-  RELEASE = 31,       /* the same */
-  RAISE = 32,         /* semaphore, its value before */
-  LOWER = 33,         /* the same */
+/* A word holds any integer or pointer argument, so a function can be handed on without its types being known. */
+typedef uintptr_t word;
+#define HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define SPREAD(...) __VA_ARGS__
+#define CALLER __builtin_return_address(0)
+
+/* The cleaning up also runs if an error handler throws, or the thread is cancelled. */
+#define UNTIL_RETURN(function) __attribute__((cleanup(function)))
+
+/* loader.c */
+
+struct definition {
+  void *address;                 /* NULL if no library has one */
+  const struct link_map *object; /* that has it */
 };
 
-/* header begins each thread's file. From `job` on, only that of a process's first thread is filled in,
- * and `world` also for the thread that called MPI_Init. */
-struct header {
-  uint64_t magic, capacity;
-  uint64_t written, flushed; /* words in all, and of those, how many are in the file behind the buffer */
-  uint64_t fault;            /* the errno that ended the recording */
-  uint64_t job, rank, ranks, world, began, is_sampled;
-  uint64_t clock; /* the same for processes that read the same one */
+/* call is a function that is caught. */
+struct call {
+  const char *name;
+  const struct binding *bindings;
+};
+
+/* The names stand in a section of their own, of which the spool gets a copy. A call's number is the offset of its name. */
+#define NAME_OF_CALL(variable, text) static const char variable[] __attribute__((section("pathtune_names"), aligned(1))) = text
+#define NAMED_CALL(identifier, text)       \
+  NAME_OF_CALL(name_##identifier, text);   \
+  static struct call call_##identifier = {name_##identifier, NULL}
+#define CALL(name) NAMED_CALL(name, #name)
+#define REAL_FOR(name, caller) ((__typeof__(&name))required_definition(&call_##name, caller))
+#define REAL(name) REAL_FOR(name, NULL)
+
+struct definition next_definition(struct call *call, const void *caller);
+void *required_definition(struct call *call, const void *caller);
+void *symbol_in(const struct link_map *object, const char *name);
+void *symbol_in_program(const char *name);
+const char *library_name(const struct link_map *object);
+void count_first_objects(void);
+void forget_bindings(void);
+
+/* lives.c */
+
+/* slot is a file of the spool, which one thread after another writes. */
+struct slot {
+  bool is_taken;
+  volatile struct header *header;
+  uint64_t lives; /* that have ended */
+  /* What pthread_create hands to the thread */
+  void *(*function)(void *);
+  void *argument;
+  uint64_t serial;
+};
+
+#define MOST_QUIET_SITES 8
+
+/* burst is the quiet calls that are being added up. */
+struct burst {
+  uint64_t began;
+  uint64_t written; /* as of its latest record */
+  unsigned count;
   struct {
-    uint64_t time;
-    int64_t offset;
-  } alignments[2];
+    const struct call *call;
+    const void *from;
+    uint64_t *values; /* of its record, in the buffer */
+  } sites[MOST_QUIET_SITES];
 };
 
 struct thread {
   volatile struct header *header; /* NULL unless it is recorded */
-  uint64_t *buffer, written, flush_began, flush_ended;
-  unsigned number;
-  volatile bool is_inside; /* the recorder or MPI, where nothing is noted */
-  bool was_opened, is_sampled, has_timer, is_in_world_call;
+  struct slot *slot;
+  unsigned number; /* of the slot */
+  bool has_begun;
+  volatile bool is_inside; /* the recorder, MPI or the OpenMP runtime, where nothing is noted */
+  uint64_t *buffer;
+  uint64_t capacity, written;
+  uint64_t flush_began, flush_ended;
+
+  uint64_t left_at; /* the latest call */
+  struct burst burst;
+  volatile unsigned depth; /* of instrumented functions */
+
+  /* As of the latest look at the CPU clock */
+  uint64_t accounted, cpu_time, waits, preemptions, run_delay;
+  uint64_t paused_at; /* when the program's code was left, or 0 while it runs */
+  uint64_t paused;    /* the time outside that code since the latest look */
+  bool has_closed_usage;
+
+  bool is_sampled, has_timer;
+  bool has_lost_timer;
+  bool blocks_timer_signal; /* as far as the program knows */
   timer_t timer;
-  int signal;
-  volatile unsigned depth;             /* of instrumented functions */
-  uint64_t accounted, cpu_time, waits; /* as of the last look at the CPU clock */
-  unsigned teams;                      /* that it is in */
-  const void *failed_poll;             /* where the latest record's call came from, if it was one */
-  uint64_t polls_began, poll_ended, poll_written;
+
+  unsigned teams; /* that it is in */
+  bool waits_in_team, has_noted_tasks, has_noted_loops, is_taking_lock;
+  const void *runtime; /* an address in the OpenMP runtime of its team */
+
   void *scratch;
   size_t scratch_size;
 };
 
 extern __thread struct thread self __attribute__((tls_model("initial-exec")));
 extern volatile struct header *process;
-extern bool is_in_world, wants_hooks, wants_samples, wants_call_paths;
+extern uint64_t process_name;
+extern const char *spool_folder;
+extern bool wants_hooks, wants_samples, wants_call_paths;
+extern bool is_in_world; /* between MPI_Init and MPI_Finalize */
 
-/* spool.c */
-uint64_t now(void);
+#define COUNT_LOSS(field, amount) (void)(process && __atomic_add_fetch(&process->field, amount, __ATOMIC_RELAXED))
+
 bool step_inside(void);
 void step_outside(void);
+struct slot *take_slot(void);
+void give_up_slot(struct slot *slot);
+void begin_created_thread(struct slot *slot);
+bool is_vfork_child(void);
+
+/* spool.c */
+
+struct shield {
+  int kept_errno, cancel_state;
+};
+struct shield raise_shield(void);
+void lower_shield(const struct shield *shield);
+#define SHIELD UNTIL_RETURN(lower_shield) struct shield shield __attribute__((unused)) = raise_shield()
+
+uint64_t now(void);
+uint64_t hash_of(uint64_t hash, const char *text);
+size_t read_small_file(const char *path, char *text, size_t size);
+int open_in_spool(const char *name, int flags);
+volatile struct header *map_file(unsigned number, uint64_t capacity);
+void unmap_file(volatile struct header *header);
+void trim_file(void);
+void append_names(const char *text, size_t size);
 void begin_record(enum kind kind, uint64_t time, size_t values);
-void put(uint64_t word);
+void put(uint64_t value);
 void end_record(void);
 void note(enum kind kind, uint64_t time, size_t count, const uint64_t *values);
-uint64_t *latest_word(void);
-int open_names(void);
-#define NOTE(kind, ...) note(kind, now(), sizeof((uint64_t[]){__VA_ARGS__}) / 8, (uint64_t[]){__VA_ARGS__})
-#define HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
+uint64_t *buffered_word(uint64_t position);
+#define VALUES(...) sizeof((uint64_t[]){__VA_ARGS__}) / 8, (uint64_t[]){__VA_ARGS__}
+#define NOTE(kind, ...) note(kind, now(), VALUES(__VA_ARGS__))
 
-/* code.c */
-void note_place(enum kind kind, uint64_t time, const uint64_t *first, const void *address);
-void note_blocking(uint64_t time, bool was_in_program);
-void note_libraries(void);
-void account(uint64_t time, bool was_in_program);
+/* maps.c */
+void note_code(void);
+void note_code_if_due(uint64_t time);
+void forget_code(void);
+
+/* usage.c */
+void open_usage(uint64_t time);
+void close_usage(uint64_t time);
+void account(uint64_t time);
+void account_now(uint64_t time);
+void pause_code(uint64_t time);
+uint64_t pause_code_for_child(uint64_t time);
+void resume_code(uint64_t time);
+
+/* sampling.c, signals.c */
 void start_sampling(void);
 void stop_sampling(void);
+void take_sample(void *context);
+int claim_timer_signal(void);
+bool hold_timer_signal(bool is_wanted);
+void release_timer_signal(const bool *is_held);
+bool could_be_interrupted(void);
+#define HOLD_TIMER_IF(condition) \
+  UNTIL_RETURN(release_timer_signal) bool is_held __attribute__((unused)) = hold_timer_signal(condition)
 
 /* calls.c */
-struct call {
-  const char *name;
-  void *real;
-};
-void note_call_names(int file);
-void *real_of(struct call *call);
-bool enter(struct call *call, const void *from);
-bool enter_briefly(struct call *call, const void *from);
+void note_place(enum kind kind, uint64_t time, size_t count, const uint64_t *values, const void *address, bool unwinds);
+void note_entry(const struct call *call, uint64_t time, const void *from, bool unwinds);
+void measure_margin(void);
+bool enter(const struct call *call, const void *from);
+bool enter_briefly(const struct call *call, const void *from);
 void leave(void);
 void leave_scope(const bool *is_entered);
 void leave_from_outside(const bool *is_entered);
 
-struct poll {
-  struct call *call;
+/* quiet_call is one that usually has nothing to note but its time. */
+struct quiet_call {
+  const struct call *call;
   const void *from;
   uint64_t began;
-  bool is_recorded, is_entered, has_succeeded;
+  bool is_recorded, is_entered;
 };
-struct poll begin_poll(struct call *call, const void *from);
-void succeed(struct poll *poll);
-void end_poll(struct poll *poll);
+struct quiet_call begin_quiet_call(const struct call *call, const void *from);
+void enter_after_all(struct quiet_call *quiet);
+void end_quiet_call(struct quiet_call *quiet);
 
-/* The cleaning up also runs if an error handler throws. */
-#define UNTIL_RETURN(function) __attribute__((cleanup(function)))
+/* teams.c */
+uint64_t fork_team(unsigned threads, const void *function, const void *from);
+void join_team(uint64_t team);
+void begin_member(uint64_t team);
+void end_member(void);
+bool begin_team_wait(const struct call *call, const void *from);
+void end_team_wait(const bool *has_begun);
+bool begin_task(const void *function);
+void end_task(const bool *has_begun);
+void note_first(bool *was_noted, const struct call *call, const void *from);
 
-/* requests.c, communicators.c */
-uint64_t bytes_of(MPI_Count count, MPI_Datatype type);
-uint64_t bytes_in(const MPI_Status *status);
-void note_communicator(MPI_Comm comm, MPI_Comm parent);
+/* launchers.c */
+bool is_launcher(void);
+void name_launch(void);
+uint64_t launch_identity(void);
 
 #pragma GCC visibility pop
-
-/* A call is caught under its profiling name too, since Fortran's bindings go straight to that. */
-#define CALL(name) static struct call call_##name __attribute__((section("pathtune_calls"), used, aligned(sizeof(struct call)))) = {#name, NULL}
-#define MPI_CALL(name) \
-  CALL(MPI_##name);    \
-  extern __typeof__(MPI_##name) PMPI_##name __attribute__((alias("MPI_" #name)))
-#define REAL(name) ((__typeof__(&name))real_of(&call_##name))
-#define ENTER(name) enter(&call_##name, __builtin_return_address(0))
-
-/* WRAP defines a call whose notes follow its success. WRAP_WITH first runs a statement, which may change the arguments. */
-#define WRAP(name, parameters, arguments, ...) WRAP_WITH(name, parameters, arguments, , __VA_ARGS__)
-#define WRAP_WITH(name, parameters, arguments, before, ...) \
-  MPI_CALL(name);                                           \
-  int MPI_##name parameters {                               \
-    UNTIL_RETURN(leave_scope) bool is_entered = ENTER(MPI_##name); \
-    if (!is_entered) return REAL(MPI_##name) arguments;     \
-    before;                                                 \
-    int result = REAL(MPI_##name) arguments;                \
-    if (result == MPI_SUCCESS) {                            \
-      __VA_ARGS__;                                          \
-    }                                                       \
-    return result;                                          \
-  }
-/* WAITING defines a call that is not MPI's. What it does is outside the recorder, since it may run the program's code. */
-#define WAITING(type, name, parameters, arguments, condition)                           \
-  CALL(name);                                                                           \
-  type name parameters {                                                                \
-    UNTIL_RETURN(leave_from_outside) bool is_entered = (condition) && ENTER(name);      \
-    if (is_entered) step_outside();                                                     \
-    return REAL(name) arguments;                                                        \
-  }
-#define KEEP_STATUS \
-  MPI_Status own;   \
-  if (status == MPI_STATUS_IGNORE) status = &own
-#define SPREAD(...) __VA_ARGS__
-
-/* OTF2's numbers */
-enum operation {
-  BARRIER, BCAST, GATHER, GATHERV, SCATTER, SCATTERV, ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, ALLTOALLW,
-  ALLREDUCE, REDUCE, REDUCE_SCATTER, SCAN, EXSCAN, REDUCE_SCATTER_BLOCK, CREATE_HANDLE,
-};
-#define NO_ROOT 0xFFFFFFFFu
-#define ROOT_IS_CALLER 0xFFFFFFFEu
-#define ROOT_IN_THIS_GROUP 0xFFFFFFFDu
 
 #endif

@@ -15,10 +15,10 @@ const offCPUShare = 0.1
 // diagnoseAccounts passes on what pathtune's own recorder noted beside the events. Other tracers note none of it.
 func (r *run) diagnoseAccounts(result *ingest.Result) {
 	for _, notice := range accounting.LossesIn(r.archive.Properties).Notices() {
+		result.Warn("lost_records", notice.Count, "%s", notice.Message)
 		if notice.IsFatal {
 			result.Distrust("part of the program is missing from the record")
 		}
-		result.Warn("lost_records", notice.Count, "%s", notice.Message)
 	}
 	seconds := func(nanoseconds uint64) float64 { return float64(nanoseconds) / float64(time.Second) }
 	times := accounting.TimesIn(r.archive.Properties)

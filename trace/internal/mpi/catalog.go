@@ -64,6 +64,12 @@ const (
 
 const ezTraceEnd = "EZTrace finalize"
 
+var (
+	mpiName = regexp.MustCompile(`(?i)^mpix?_`)
+	// conditionWait matches the waits for a condition variable, in POSIX and in C11.
+	conditionWait = regexp.MustCompile(`^(pthread_cond|cnd)_\w*wait$`)
+)
+
 var oneSidedName = regexp.MustCompile(`(?i)^mpi_(win_|r?put|r?get(_accumulate)?(_c)?_*$|r?accumulate|fetch_and_op|compare_and_swap)`)
 
 func (c callClass) waits() bool { return c == classWait || c == classWaitAll }
@@ -92,12 +98,13 @@ var classPatterns = []struct {
 
 // catalog names the function of each region.
 type catalog struct {
-	byRegion map[uint32]*function
-	classes  []*regexp.Regexp // by index into classPatterns
+	byRegion        map[uint32]*function
+	isSampledRegion map[uint32]bool
+	classes         []*regexp.Regexp // by index into classPatterns
 }
 
 func newCatalog(regions []otf2.Region) *catalog {
-	c := &catalog{byRegion: make(map[uint32]*function, len(regions))}
+	c := &catalog{byRegion: make(map[uint32]*function, len(regions)), isSampledRegion: map[uint32]bool{}}
 	for _, p := range classPatterns {
 		c.classes = append(c.classes, regexp.MustCompile(`^mpi_(`+p.pattern+`)(_c|_f08)?_*$`)) // Fortran adds underscores
 	}
@@ -125,6 +132,7 @@ func newCatalog(regions []otf2.Region) *catalog {
 			byName[f.Name] = &function{Function: f, class: c.classify(f, regions[i]), isGPU: isGPU(regions[i].Paradigm), isOneSided: f.Kind == taskgraph.MPI && oneSidedName.MatchString(f.Name)}
 		}
 		c.byRegion[regions[i].ID] = byName[f.Name]
+		c.isSampledRegion[regions[i].ID] = regions[i].Paradigm == otf2.ParadigmSampling
 	}
 	return c
 }
@@ -150,7 +158,7 @@ func describe(region otf2.Region) taskgraph.Function {
 
 func kindOf(region otf2.Region) taskgraph.Kind {
 	// EZTrace files MPI calls under the user's paradigm, so the name decides.
-	if strings.HasPrefix(strings.ToLower(region.Name), "mpi_") && region.Paradigm != otf2.ParadigmCompiler && region.Paradigm != otf2.ParadigmSampling {
+	if mpiName.MatchString(region.Name) && region.Paradigm != otf2.ParadigmCompiler && region.Paradigm != otf2.ParadigmSampling {
 		return taskgraph.MPI
 	}
 	switch region.Role {
@@ -187,7 +195,8 @@ func threadClassOf(region otf2.Region) callClass {
 		return classTaskWait
 	case region.Role == otf2.RoleTaskCreate:
 		return classTaskCreate
-	case region.Role == otf2.RoleOrdered || strings.HasPrefix(region.Name, "pthread_cond_") || strings.HasPrefix(region.Name, "sem_"):
+	case region.Role == otf2.RoleOrdered || strings.HasPrefix(region.Name, "pthread_cond_") || conditionWait.MatchString(region.Name) ||
+		strings.HasPrefix(region.Name, "sem_"):
 		return classTurn
 	}
 	return classThreadCall

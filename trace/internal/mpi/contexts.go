@@ -13,6 +13,8 @@ type callingContext struct {
 	function *function
 	region   uint32
 	depth    int // on a decoder's stack
+	// isScope is set for a context that is entered and left, but within which only samples tell what runs.
+	isScope bool
 }
 
 // resolveContexts leaves out those with an undefined region or parent, and so any on a cycle.
@@ -25,6 +27,7 @@ func resolveContexts(defined []otf2.Context, c *catalog) map[uint32]*callingCont
 	for queue := children[otf2.Undefined]; len(queue) > 0; queue = queue[1:] {
 		if next := queue[0]; c.byRegion[next.Region] != nil && contexts[next.ID] == nil && next.ID != otf2.Undefined {
 			context := &callingContext{parent: contexts[next.Parent], function: c.byRegion[next.Region], region: next.Region, depth: 1}
+			context.isScope = c.isSampledRegion[next.Region]
 			if context.parent != nil {
 				context.depth += context.parent.depth
 			}
@@ -85,15 +88,22 @@ func (d *decoder) moveTo(context *callingContext) {
 }
 
 func (d *decoder) enterContext(context *callingContext) {
-	if d.moveTo(context.parent); !context.function.isSleep() {
+	d.moveTo(context.parent)
+	if !context.function.isSleep() {
 		d.enter(context.region)
 	}
-	d.sampler.entered++
+	if context.isScope {
+		d.sites[d.siteOf(context)].visits = 0 // Its time is not measured call by call.
+	} else {
+		d.sampler.entered++
+	}
 }
 
 func (d *decoder) leaveContext(context *callingContext) {
 	if !context.function.isSleep() {
 		d.leave(context.region)
 	}
-	d.sampler.entered = max(d.sampler.entered-1, 0)
+	if !context.isScope {
+		d.sampler.entered = max(d.sampler.entered-1, 0)
+	}
 }

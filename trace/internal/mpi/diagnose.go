@@ -3,6 +3,7 @@ package mpi
 import (
 	"math"
 
+	"github.com/pathtune/pathtune/internal/accounting"
 	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -24,7 +25,7 @@ func (r *run) diagnose(result *ingest.Result) {
 	r.diagnoseLoss(result)
 	r.diagnoseAccounts(result)
 
-	unfinished := 0
+	unfinished := -int(accounting.LossesIn(r.archive.Properties)[accounting.AbsentRanks]) // which have a warning of their own
 	for _, rank := range r.ranks[:r.processes] {
 		if rank.isUnfinished || rank.events == 0 && rank.fault == nil && r.processes > 1 {
 			unfinished++

@@ -67,10 +67,10 @@ func (r *run) diagnoseThreadOrder(result *ingest.Result) {
 		waitsForCondition, takesTurns := false, false
 		for _, site := range t.sites {
 			name := site.function.Name
-			isCondition := strings.HasPrefix(name, "pthread_cond_") && strings.HasSuffix(name, "wait") && site.visits > 0
+			isCondition := site.visits > 0 && site.function.class == classTurn && conditionWait.MatchString(name)
 			waitsForCondition = waitsForCondition || isCondition
 			takesTurns = takesTurns || (isCondition || name == "pthread_mutex_lock") && site.visits >= queueTurns
-			if strings.HasPrefix(name, "GOMP_loop_") && strings.HasSuffix(name, "_next") {
+			if strings.HasPrefix(name, "GOMP_loop_") && strings.HasSuffix(name, "_next") || name == "omp dynamic loop" {
 				dynamicLoops += int(site.visits)
 			}
 		}

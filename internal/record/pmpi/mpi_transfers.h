@@ -1,4 +1,4 @@
-/* The calls that have counts, for transfers.c, which defines COUNT, OFFSET and SIZED. */
+/* The calls that have counts, for mpi_transfers.c, which defines COUNT, OFFSET and SIZED. */
 #define EXPANDED(macro, ...) macro(__VA_ARGS__)
 #define TRANSFER(name, ...) EXPANDED(WRAP, SIZED(name), __VA_ARGS__)
 #define TRANSFER_WITH(name, ...) EXPANDED(WRAP_WITH, SIZED(name), __VA_ARGS__)

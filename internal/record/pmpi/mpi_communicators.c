@@ -1,5 +1,5 @@
 /* The calls that make a communicator, each with its members. */
-#include "recorder.h"
+#include "mpi_wrappers.h"
 
 static void put_members(MPI_Group group, int size) {
   enum { BATCH = 256 };
@@ -45,7 +45,6 @@ static void note_creation(MPI_Comm made, MPI_Comm parent, MPI_Comm callers) {
 #define MAKES(name, parameters, arguments) \
   WRAP(name, (MPI_Comm comm, SPREAD parameters, MPI_Comm *made), (comm, SPREAD arguments, made), note_creation(*made, comm, comm))
 
-MAKES(Comm_dup_with_info, (MPI_Info info), (info))
 MAKES(Comm_split, (int colour, int key), (colour, key))
 MAKES(Comm_split_type, (int type, int key, MPI_Info info), (type, key, info))
 MAKES(Comm_create, (MPI_Group group), (group))
@@ -59,25 +58,27 @@ MAKES(Dist_graph_create_adjacent,
       (int in, const int sources[], const int in_weights[], int out, const int targets[], const int out_weights[], MPI_Info info, int reorder),
       (in, sources, in_weights, out, targets, out_weights, info, reorder))
 
-WRAP(Comm_dup, (MPI_Comm comm, MPI_Comm *made), (comm, made), note_creation(*made, comm, comm))
 WRAP(Comm_create_group, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made), (comm, group, tag, made), note_creation(*made, comm, *made))
 WRAP(Intercomm_create, (MPI_Comm comm, int leader, MPI_Comm bridge, int remote_leader, int tag, MPI_Comm *made),
      (comm, leader, bridge, remote_leader, tag, made), note_creation(*made, MPI_COMM_NULL, *made))
 
-/* The new one cannot be asked for its members until the request completes. */
-static void note_duplicate(MPI_Comm made, MPI_Comm parent, MPI_Request request) {
+/* A duplicate has its parent's members. Asking for them again would take long in a large job. The request may be NULL. */
+static void note_duplicate(MPI_Comm made, MPI_Comm parent, const MPI_Request *request) {
   NOTE(DUPLICATE, HANDLE(made), HANDLE(parent));
-  NOTE(COLLECTIVE, HANDLE(parent), CREATE_HANDLE, NO_ROOT, 0, 0, HANDLE(request));
+  uint64_t values[] = {HANDLE(parent), CREATE_HANDLE, NO_ROOT, 0, 0, request ? HANDLE(*request) : 0};
+  note(COLLECTIVE, now(), COUNT_OF(values) - !request, values);
 }
 
-WRAP(Comm_idup, (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request), note_duplicate(*made, comm, *request))
+WRAP(Comm_dup, (MPI_Comm comm, MPI_Comm *made), (comm, made), note_duplicate(*made, comm, NULL))
+WRAP(Comm_dup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made), (comm, info, made), note_duplicate(*made, comm, NULL))
+WRAP(Comm_idup, (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request), note_duplicate(*made, comm, request))
 WRAP_WITH(Comm_free, (MPI_Comm *comm), (comm), MPI_Comm kept = comm ? *comm : MPI_COMM_NULL, NOTE(DISCARD, HANDLE(kept)))
 
 #if MPI_VERSION >= 4 || (defined OMPI_MAJOR_VERSION && OMPI_MAJOR_VERSION >= 5)
-WRAP(Comm_idup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made, MPI_Request *request), (comm, info, made, request), note_duplicate(*made, comm, *request))
+WRAP(Comm_idup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made, MPI_Request *request), (comm, info, made, request), note_duplicate(*made, comm, request))
 WRAP(Comm_create_from_group, (MPI_Group group, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made), (group, tag, info, handler, made),
-     if (is_in_world) note_creation(*made, MPI_COMM_NULL, *made))
+     note_creation(*made, MPI_COMM_NULL, *made))
 WRAP(Intercomm_create_from_groups,
      (MPI_Group own, int leader, MPI_Group remote, int remote_leader, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made),
-     (own, leader, remote, remote_leader, tag, info, handler, made), if (is_in_world) note_creation(*made, MPI_COMM_NULL, *made))
+     (own, leader, remote, remote_leader, tag, info, handler, made), note_creation(*made, MPI_COMM_NULL, *made))
 #endif

@@ -1,5 +1,5 @@
 /* Waits, tests and probes. */
-#include "recorder.h"
+#include "mpi_wrappers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +15,13 @@ uint64_t bytes_of(MPI_Count count, MPI_Datatype type) {
 uint64_t bytes_in(const MPI_Status *status) { return status->_ucount; }
 #elif defined MPICH
 uint64_t bytes_in(const MPI_Status *status) { return (uint64_t)((unsigned)status->count_hi_and_cancelled >> 1) << 32 | (unsigned)status->count_lo; }
+#elif defined MPI_ABI_VERSION
+/* The standard leaves these fields to the library. This is MPICH's use of them; a wrong size would only misjudge a send's wait. */
+uint64_t bytes_in(const MPI_Status *status) {
+  return (uint64_t)((unsigned)status->MPI_internal[1] >> 1) << 32 | (unsigned)status->MPI_internal[0];
+}
 #else
-#error "pathtune records Open MPI, MPICH and the libraries that derive from them"
+#error "pathtune records Open MPI, MPICH, the libraries that derive from them, and the standard ABI"
 #endif
 
 static void complete(MPI_Request request, MPI_Status *status) {
@@ -31,7 +36,8 @@ static MPI_Request *keep(int count, const MPI_Request *requests, MPI_Status **st
   size_t size = count > 0 && requests ? (size_t)count * (sizeof(MPI_Request) + sizeof(MPI_Status)) : 0;
   if (size > self.scratch_size) {
     free(self.scratch);
-    self.scratch_size = (self.scratch = malloc(size)) ? size : 0;
+    self.scratch = calloc(size, 1);
+    self.scratch_size = self.scratch ? size : 0;
   }
   if (size == 0 || !self.scratch) return NULL;
   MPI_Request *kept = memcpy(self.scratch, requests, (size_t)count * sizeof(MPI_Request));
@@ -50,18 +56,18 @@ static void match(MPI_Comm comm, const MPI_Message *message) {
   if (*message != MPI_MESSAGE_NO_PROC) NOTE(MATCH, HANDLE(comm), HANDLE(*message));
 }
 
-#define POLL(name, parameters, arguments, before, succeeded, ...) \
-  MPI_CALL(name);                                                 \
-  int MPI_##name parameters {                                     \
-    UNTIL_RETURN(end_poll) struct poll poll = begin_poll(&call_MPI_##name, __builtin_return_address(0)); \
-    if (!poll.is_recorded) return REAL(MPI_##name) arguments;     \
-    before;                                                       \
-    int result = REAL(MPI_##name) arguments;                      \
-    if (result == MPI_SUCCESS && (succeeded)) {                   \
-      succeed(&poll);                                             \
-      __VA_ARGS__;                                                \
-    }                                                             \
-    return result;                                                \
+/* A poll that fails is a quiet call. */
+#define POLL(name, parameters, arguments, before, succeeded, ...)                                                \
+  WRAPPER_WITH(name, SPREAD parameters) {                                                                        \
+    UNTIL_RETURN(end_quiet_call) struct quiet_call quiet = begin_quiet_call(invocation->call, invocation->from); \
+    if (!quiet.is_recorded) return REAL_MPI(name) arguments;                                                     \
+    before;                                                                                                      \
+    int result = REAL_MPI(name) arguments;                                                                       \
+    if (result == MPI_SUCCESS && (succeeded)) {                                                                  \
+      enter_after_all(&quiet);                                                                                   \
+      __VA_ARGS__;                                                                                               \
+    }                                                                                                            \
+    return result;                                                                                               \
   }
 #define KEEP_ONE(count, requests) \
   KEEP_STATUS;                    \
@@ -91,7 +97,13 @@ POLL(Iprobe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
 POLL(Improbe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status), (source, tag, comm, flag, message, status), ,
      *flag, match(comm, message))
 
-WRAP(Start, (MPI_Request *request), (request), NOTE(START, HANDLE(*request)))
-WRAP(Startall, (int count, MPI_Request requests[]), (count, requests), for (int i = 0; i < count; i++) NOTE(START, HANDLE(requests[i])))
+/* Open MPI gives a request a new handle if its last message is still on its way. */
+static void start_each(const MPI_Request *kept, int count, const MPI_Request *requests) {
+  for (int i = 0; i < count; i++) NOTE(START, HANDLE(kept ? kept[i] : requests[i]), HANDLE(requests[i]));
+}
+
+WRAP_WITH(Start, (MPI_Request *request), (request), MPI_Request *kept = keep(1, request, NULL), start_each(kept, 1, request))
+WRAP_WITH(Startall, (int count, MPI_Request requests[]), (count, requests), MPI_Request *kept = keep(count, requests, NULL),
+          start_each(kept, count, requests))
 WRAP(Cancel, (MPI_Request *request), (request), NOTE(CANCEL, HANDLE(*request)))
 WRAP_WITH(Request_free, (MPI_Request *request), (request), MPI_Request *kept = keep(1, request, NULL), if (kept) NOTE(FREE, HANDLE(*kept)))

@@ -1,5 +1,5 @@
 /* Messages and collectives. MPI 4 has each of them twice, the second time with large counts. */
-#include "recorder.h"
+#include "mpi_wrappers.h"
 
 static void note_send(MPI_Comm comm, int peer, int tag, uint64_t bytes, const MPI_Request *request, bool persists) {
   if (peer == MPI_PROC_NULL) return;
@@ -46,11 +46,11 @@ WRAP(Ibarrier, (MPI_Comm comm, MPI_Request *request), (comm, request), note_coll
 #define COUNT int
 #define OFFSET int
 #define SIZED(name) name
-#include "transfers.h"
+#include "mpi_transfers.h"
 
-#if MPI_VERSION >= 4 && defined MPICH
+#if MPI_VERSION >= 4 && (defined MPICH || defined MPI_ABI_VERSION)
 #define COUNT MPI_Count
 #define OFFSET MPI_Aint
 #define SIZED(name) name##_c
-#include "transfers.h"
+#include "mpi_transfers.h"
 #endif

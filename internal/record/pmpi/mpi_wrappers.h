@@ -1,0 +1,67 @@
+/* The wrappers of those MPI functions that have more to note than their time. They run only for the MPI of this mpi.h. */
+#ifndef PATHTUNE_MPI_WRAPPERS_H
+#define PATHTUNE_MPI_WRAPPERS_H
+
+#include "mpi_entry.h"
+
+#include <mpi.h>
+
+#pragma GCC visibility push(hidden)
+
+/* mpi_requests.c, mpi_communicators.c */
+uint64_t bytes_of(MPI_Count count, MPI_Datatype type);
+uint64_t bytes_in(const MPI_Status *status);
+void note_communicator(MPI_Comm comm, MPI_Comm parent);
+
+/* mpi_roll_call.c */
+bool answer_roll_call(uint64_t job);
+bool is_everyone_present(uint64_t job, int rank, int size);
+
+/* mpi_world.c */
+void *predefined_object(void **known, const char *name);
+
+#pragma GCC visibility pop
+
+/* Open MPI's handles are addresses in its library, to which the recorder must not be linked. */
+#ifdef OPEN_MPI
+#undef OMPI_PREDEFINED_GLOBAL
+#define OMPI_PREDEFINED_GLOBAL(type, global)        \
+  ({                                                \
+    static void *known;                             \
+    (type) predefined_object(&known, #global);      \
+  })
+#endif
+
+#define WRAPPER(name, ...) \
+  __attribute__((visibility("hidden"))) int wrapper_of_MPI_##name(const struct invocation *invocation, ##__VA_ARGS__)
+#define WRAPPER_WITH(name, ...) WRAPPER(name, __VA_ARGS__)
+#define REAL_MPI(name) ((__typeof__(&PMPI_##name))invocation->real)
+
+/* WRAP defines a call whose notes follow its success. WRAP_WITH first runs a statement, which may change the arguments. */
+#define WRAP(name, parameters, arguments, ...) WRAP_WITH(name, parameters, arguments, , __VA_ARGS__)
+#define WRAP_WITH(name, parameters, arguments, before, ...)                                \
+  WRAPPER_WITH(name, SPREAD parameters) {                                                  \
+    UNTIL_RETURN(leave_scope) bool is_entered = enter(invocation->call, invocation->from); \
+    if (!is_entered) return REAL_MPI(name) arguments;                                      \
+    before;                                                                                \
+    int result = REAL_MPI(name) arguments;                                                 \
+    if (result == MPI_SUCCESS) {                                                           \
+      __VA_ARGS__;                                                                         \
+    }                                                                                      \
+    return result;                                                                         \
+  }
+
+#define KEEP_STATUS     \
+  MPI_Status own = {0}; \
+  if (status == MPI_STATUS_IGNORE) status = &own
+
+/* OTF2's numbers */
+enum operation {
+  BARRIER, BCAST, GATHER, GATHERV, SCATTER, SCATTERV, ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, ALLTOALLW,
+  ALLREDUCE, REDUCE, REDUCE_SCATTER, SCAN, EXSCAN, REDUCE_SCATTER_BLOCK, CREATE_HANDLE,
+};
+#define NO_ROOT 0xFFFFFFFFu
+#define ROOT_IS_CALLER 0xFFFFFFFEu
+#define ROOT_IN_THIS_GROUP 0xFFFFFFFDu
+
+#endif

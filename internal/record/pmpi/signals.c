@@ -1,0 +1,223 @@
+/* Hides the timer's signal from the program.
+ *
+ * It is a real-time signal that hardly any program uses. But many set or block all signals at once. So what the program sets
+ * for this one is kept here and reported back to it, while the kernel keeps our handler and an open mask. If anyone else
+ * sends the signal, it is treated as the program has asked. None of this happens until some thread needs the timer. */
+#include "recorder.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+/* Valgrind and Java take some of the highest. */
+#define TIMER_SIGNAL (SIGRTMAX - 5)
+
+CALL(sigaction);
+CALL(pthread_sigmask);
+
+static bool is_claimed;
+static bool interrupts_waits;
+static struct sigaction programs_action;
+
+static bool is_ours(const siginfo_t *cause) {
+  return cause->si_signo == TIMER_SIGNAL && cause->si_code == SI_TIMER && cause->si_value.sival_ptr == &self;
+}
+
+static void change_own_mask(int how, sigset_t *before) {
+  sigset_t one;
+  sigemptyset(&one);
+  sigaddset(&one, TIMER_SIGNAL);
+  REAL(pthread_sigmask)(how, &one, before);
+}
+
+/* keep_pending blocks the signal in earnest and sends it again. That is the end of this thread's samples. */
+static void keep_pending(siginfo_t *cause, ucontext_t *context) {
+  if (self.has_timer) timer_delete(self.timer);
+  self.has_lost_timer = self.has_lost_timer || self.has_timer;
+  self.has_timer = false;
+  self.blocks_timer_signal = false;
+  sigaddset(&context->uc_sigmask, TIMER_SIGNAL);
+  if (cause->si_code == SI_TKILL) {
+    raise(TIMER_SIGNAL);
+  } else if (syscall(SYS_rt_sigqueueinfo, getpid(), TIMER_SIGNAL, cause) != 0) {
+    kill(getpid(), TIMER_SIGNAL);
+  }
+}
+
+static void run_programs_action(siginfo_t *cause, ucontext_t *context) {
+  struct sigaction action = programs_action;
+  if (action.sa_handler == SIG_IGN) return;
+  if (action.sa_handler == SIG_DFL) { /* which ends the process */
+    REAL(sigaction)(TIMER_SIGNAL, &action, NULL);
+    raise(TIMER_SIGNAL);
+    return;
+  }
+  if (action.sa_flags & SA_RESETHAND) programs_action.sa_handler = SIG_DFL;
+  sigset_t mask;
+  sigorset(&mask, &context->uc_sigmask, &action.sa_mask);
+  if (!(action.sa_flags & SA_NODEFER)) sigaddset(&mask, TIMER_SIGNAL);
+  REAL(pthread_sigmask)(SIG_SETMASK, &mask, NULL);
+  if (action.sa_flags & SA_SIGINFO) {
+    action.sa_sigaction(TIMER_SIGNAL, cause, context);
+  } else {
+    action.sa_handler(TIMER_SIGNAL);
+  }
+}
+
+static void handle(int number, siginfo_t *cause, void *context) {
+  (void)number;
+  if (!is_ours(cause) && !self.blocks_timer_signal) {
+    run_programs_action(cause, context);
+    return;
+  }
+  SHIELD;
+  if (is_ours(cause)) {
+    take_sample(context);
+  } else {
+    keep_pending(cause, context);
+  }
+}
+
+/* Since 5.16, Linux sends a CPU timer's signal only on the way back to the program, on x86 and Arm alike.
+ * Before that it could come within a system call, just before that began to wait. */
+static bool is_kernel_old(void) {
+  struct utsname system;
+  if (uname(&system) != 0) return true;
+  char *rest;
+  long major = strtol(system.release, &rest, 10);
+  return major < 5 || (major == 5 && strtol(rest + 1, NULL, 10) < 16);
+}
+
+static void install_handler(void) {
+  struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+  sigfillset(&action.sa_mask);
+  interrupts_waits = is_kernel_old();
+  __atomic_store_n(&is_claimed, REAL(sigaction)(TIMER_SIGNAL, &action, &programs_action) == 0, __ATOMIC_RELEASE);
+}
+
+/* claim_timer_signal makes the signal reach this thread, and returns its number, or 0 if it cannot be had. */
+int claim_timer_signal(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, install_handler);
+  sigset_t mask;
+  if (!is_claimed || (sigpending(&mask) == 0 && sigismember(&mask, TIMER_SIGNAL))) return 0;
+  REAL(pthread_sigmask)(SIG_BLOCK, NULL, &mask);
+  self.blocks_timer_signal = self.blocks_timer_signal || sigismember(&mask, TIMER_SIGNAL);
+  change_own_mask(SIG_UNBLOCK, NULL);
+  return TIMER_SIGNAL;
+}
+
+static bool is_hidden(int number) { return __atomic_load_n(&is_claimed, __ATOMIC_ACQUIRE) && number == TIMER_SIGNAL; }
+
+int sigaction(int number, const struct sigaction *action, struct sigaction *before) {
+  if (!is_hidden(number)) return REAL(sigaction)(number, action, before);
+  struct sigaction kept = programs_action;
+  if (action && !is_vfork_child()) programs_action = *action;
+  if (before) *before = kept;
+  return 0;
+}
+
+/* libc's older ways to set a handler do not go through the sigaction above. */
+#define SETS_HANDLER(name, flags)                                        \
+  CALL(name);                                                            \
+  sighandler_t name(int number, sighandler_t handler) {                  \
+    if (!is_hidden(number)) return REAL(name)(number, handler);          \
+    struct sigaction action = {.sa_handler = handler, .sa_flags = flags}; \
+    struct sigaction before;                                             \
+    sigaction(number, handler == SIG_HOLD ? NULL : &action, &before);    \
+    return before.sa_handler;                                            \
+  }
+
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+SETS_HANDLER(signal, SA_RESTART)
+SETS_HANDLER(bsd_signal, SA_RESTART)
+SETS_HANDLER(ssignal, SA_RESTART)
+SETS_HANDLER(sysv_signal, SA_RESETHAND | SA_NODEFER)
+SETS_HANDLER(__sysv_signal, SA_RESETHAND | SA_NODEFER)
+SETS_HANDLER(sigset, 0)
+
+int sigignore(int number) { return sigaction(number, &(struct sigaction){.sa_handler = SIG_IGN}, NULL); }
+
+int pthread_sigmask(int how, const sigset_t *change, sigset_t *before) {
+  if (!self.has_timer || is_vfork_child()) return REAL(pthread_sigmask)(how, change, before);
+  bool was_blocked = self.blocks_timer_signal;
+  sigset_t passed;
+  if (change) {
+    passed = *change;
+    bool is_named = sigismember(change, TIMER_SIGNAL);
+    if (how == SIG_SETMASK || (is_named && (how == SIG_BLOCK || how == SIG_UNBLOCK))) {
+      self.blocks_timer_signal = is_named && how != SIG_UNBLOCK;
+    }
+    if (how != SIG_UNBLOCK) sigdelset(&passed, TIMER_SIGNAL);
+  }
+  int result = REAL(pthread_sigmask)(how, change ? &passed : NULL, before);
+  if (result == 0 && before && was_blocked) sigaddset(before, TIMER_SIGNAL);
+  return result;
+}
+
+CALL(sigprocmask);
+int sigprocmask(int how, const sigset_t *change, sigset_t *before) {
+  if (!self.has_timer) return REAL(sigprocmask)(how, change, before);
+  int result = pthread_sigmask(how, change, before);
+  if (result != 0) errno = result;
+  return result == 0 ? 0 : -1;
+}
+
+/* A thread that waits for all signals must not be given the timer's. */
+CALL(sigtimedwait);
+int sigtimedwait(const sigset_t *wanted, siginfo_t *cause, const struct timespec *timeout) {
+  siginfo_t own;
+  if (!cause) cause = &own;
+  for (;;) {
+    int number = REAL(sigtimedwait)(wanted, cause, timeout);
+    if (number < 0 || !is_ours(cause)) return number;
+  }
+}
+
+int sigwaitinfo(const sigset_t *wanted, siginfo_t *cause) { return sigtimedwait(wanted, cause, NULL); }
+
+CALL(sigwait);
+int sigwait(const sigset_t *wanted, int *number) {
+  if (!self.has_timer) return REAL(sigwait)(wanted, number);
+  for (;;) {
+    int found = sigwaitinfo(wanted, NULL);
+    if (found >= 0) *number = found;
+    if (found >= 0 || errno != EINTR) return found >= 0 ? 0 : errno;
+  }
+}
+
+/* hold_timer_signal blocks it in earnest until release_timer_signal, and reports whether that changed anything. */
+bool hold_timer_signal(bool is_wanted) {
+  if (!is_wanted || !self.has_timer) return false;
+  sigset_t before;
+  change_own_mask(SIG_BLOCK, &before);
+  return !sigismember(&before, TIMER_SIGNAL);
+}
+
+void release_timer_signal(const bool *is_held) {
+  if (*is_held && self.has_timer) change_own_mask(SIG_UNBLOCK, NULL);
+}
+
+/* could_be_interrupted reports whether a wait that no signal restarts has to be kept from the timer. MPI retries its own. */
+bool could_be_interrupted(void) { return interrupts_waits && !self.is_inside; }
+
+#define NEVER_RESTARTED(name, parameters, arguments) \
+  CALL(name);                                        \
+  int name parameters {                              \
+    HOLD_TIMER_IF(could_be_interrupted());           \
+    return REAL(name) arguments;                     \
+  }
+
+NEVER_RESTARTED(pause, (void), ())
+NEVER_RESTARTED(poll, (struct pollfd * files, nfds_t count, int timeout), (files, count, timeout))
+NEVER_RESTARTED(epoll_wait, (int file, struct epoll_event *events, int count, int timeout), (file, events, count, timeout))
+NEVER_RESTARTED(select, (int count, fd_set *in, fd_set *out, fd_set *faults, struct timeval *timeout),
+                (count, in, out, faults, timeout))

@@ -1,0 +1,93 @@
+/* The layout of the spool, version 2. spool.go has the same numbers, and docs/formats.md lists the files. */
+#ifndef PATHTUNE_SPOOL_H
+#define PATHTUNE_SPOOL_H
+
+#include <stdint.h>
+
+#define SPOOL_MAGIC 0x326c6f6f70737470 /* "ptspool2" */
+
+/* A record is words: its kind with the number of values above it, its time, and the values. */
+enum kind {
+  ENTER_CALL = 1,     /* call, return addresses */
+  LEAVE_CALL = 2,
+  ENTER_FUNCTION = 3, /* address */
+  LEAVE_FUNCTION = 4, /* address */
+  SAMPLE = 5,         /* address, return addresses */
+  BLOCKED = 6,        /* for how long, since the record before */
+  FLUSH = 7,          /* until when */
+  EXIT = 8,           /* whether the whole process ends */
+  SEND = 9,           /* communicator, peer, tag, bytes, and a request if it does not block */
+  RECEIVE = 10,       /* communicator, peer, tag, bytes */
+  POST = 11,          /* communicator, request */
+  PERSIST = 12,       /* no values: the SEND or POST that follows waits for each START */
+  START = 13,         /* request, and the handle that it has afterwards */
+  COMPLETE = 14,      /* request, peer, tag, bytes, whether it was cancelled */
+  CANCEL = 15,        /* request */
+  FREE = 16,          /* request */
+  MATCH = 17,         /* communicator, message */
+  CLAIM = 18,         /* message, whose communicator is that of the RECEIVE or POST that follows */
+  COLLECTIVE = 19,    /* communicator, operation, root, bytes sent, bytes received, and a request if it does not block */
+  COMMUNICATOR = 20,  /* communicator, parent, the size of its own group, the world ranks in that and in any remote one */
+  DUPLICATE = 21,     /* communicator, parent */
+  DISCARD = 22,       /* communicator */
+  FORK = 23,          /* threads asked for, team, an address in the team's function or 0, return addresses */
+  JOIN = 24,
+  TEAM_BEGIN = 25,    /* team */
+  /* 26 was the end of one member, in version 1. */
+  CREATE = 27,        /* serial number, pthread_t */
+  BEGIN = 28,         /* serial number, the thread's function */
+  WAIT = 29,          /* pthread_t */
+  ACQUIRE = 30,       /* lock, enum lock_kind */
+  RELEASE = 31,       /* the same */
+  RAISE = 32,         /* semaphore, its value before */
+  LOWER = 33,         /* the same */
+  QUIET_CALLS = 34,   /* their total length, the end of the last, call, return addresses */
+  TEAM_DONE = 35,     /* team: the master has seen all members reach the end */
+  TASK_BEGIN = 36,    /* an address in the task's function, or 0 */
+  TASK_END = 37,
+  SPAWN = 38,         /* the child's process id, or 0 if that is not known */
+  REAP = 39,          /* the same, and its status as waitpid gives it */
+  USAGE = 40,         /* struct usage */
+};
+
+enum lock_kind {
+  POSIX_LOCK,
+  OPENMP_LOCK,
+  /* OMPT reports a release only afterwards, when the next holder may have the lock already. */
+  OMPT_LOCK,
+};
+
+/* usage is explained at accounting.Time. */
+struct usage {
+  uint64_t wall, cpu, code, queued, blocked;
+};
+
+/* header begins each thread's file. A file serves one thread after another, and an EXIT ends the life of each. */
+struct header {
+  uint64_t magic;
+  uint64_t capacity; /* of the buffer, in words */
+  uint64_t written;  /* words in all */
+  uint64_t flushed;  /* of those, how many are in the file behind the buffer */
+  uint64_t fault;    /* the errno that ended the recording */
+
+  /* These are filled in only for a process's first thread, but `world` also for the one that called MPI_Init. */
+  uint64_t job; /* the same for the ranks of one launch, or 0 */
+  uint64_t rank, ranks;
+  uint64_t world; /* the handle of MPI_COMM_WORLD */
+  uint64_t began;
+  uint64_t is_sampled;
+  uint64_t clock; /* the same for processes that read the same one */
+  struct {
+    uint64_t time;
+    int64_t offset;
+  } alignments[2];
+  uint64_t id, parent_id;
+  uint64_t has_ended;
+  int64_t time_of_day; /* less the time on that clock */
+  uint64_t dropped_threads, unsampled_time, unnamed_tasks;
+
+  uint64_t world_life; /* how many lives in this file came before that which called MPI_Init */
+  struct usage usage;  /* since the latest USAGE record */
+};
+
+#endif

@@ -1,0 +1,155 @@
+package record
+
+import (
+	"bufio"
+	"debug/elf"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// programs is what a command line shows of the programs that it will run. What a script runs cannot be seen.
+type programs struct {
+	usesMPI    bool
+	mpiLibrary string // as the program names it, or empty
+}
+
+var (
+	// starter matches the commands whose arguments name the program.
+	starter = regexp.MustCompile(anyLauncher.String() + `|^(env|taskset|numactl|nice|nohup|time|timeout|stdbuf)$`)
+
+	mpiLibrary = regexp.MustCompile(`^libmpi(ch|_abi|_cray|_gnu\w*|_intel)?\.so`)
+)
+
+// examineCommand refuses a command whose program the recorder cannot get into, before any time is spent on running it.
+func examineCommand(command []string) (programs, error) {
+	var found programs
+	isSeeking := true
+	for i, word := range command {
+		name := filepath.Base(word)
+		switch {
+		case word == ":": // which parts the programs of one MPI job
+			isSeeking = starter.MatchString(filepath.Base(command[0]))
+		case !isSeeking:
+		case starter.MatchString(name):
+			found.usesMPI = found.usesMPI || mpiLauncher.MatchString(name)
+		default:
+			p, isProgram := examineProgram(word, i > 0)
+			// A word after an option may be its value, and only by chance the name of a program.
+			isCertain := isProgram && (i == 0 || !strings.HasPrefix(command[i-1], "-") || strings.Contains(word, "/"))
+			if p.obstacle != "" && isCertain && !startsAnother(command[i+1:]) {
+				return found, fmt.Errorf("%s cannot be recorded: %s", word, p.obstacle)
+			}
+			if p.mpiLibrary != "" {
+				found.usesMPI = true
+				found.mpiLibrary = p.mpiLibrary
+			}
+			isSeeking = !isCertain
+		}
+	}
+	return found, nil
+}
+
+// startsAnother reports whether a program's arguments name a launcher or an MPI program. A static tool, as one that sets up
+// an environment, may well start those with the recorder.
+func startsAnother(arguments []string) bool {
+	if end := slices.Index(arguments, ":"); end >= 0 {
+		arguments = arguments[:end]
+	}
+	return slices.ContainsFunc(arguments, func(word string) bool {
+		p, _ := examineProgram(word, true)
+		return p.mpiLibrary != "" || anyLauncher.MatchString(filepath.Base(word))
+	})
+}
+
+type program struct {
+	obstacle   string // to recording it
+	mpiLibrary string
+}
+
+// examineProgram looks in the current folder too for an argument, as launchers do. A script is judged by its interpreter.
+func examineProgram(word string, isArgument bool) (_ program, isProgram bool) {
+	path, err := exec.LookPath(word)
+	if err != nil && isArgument {
+		path, err = exec.LookPath("./" + word)
+	}
+	if err != nil {
+		return program{}, false
+	}
+	if interpreter := interpreterOf(path); interpreter != "" {
+		path = interpreter
+	}
+	if raisesPrivileges(path) {
+		return program{obstacle: "it is set-uid or set-gid, or has capabilities, so the loader would not preload the recorder; record a plain copy"}, true
+	}
+	file, err := elf.Open(path)
+	if err != nil {
+		return program{}, true
+	}
+	defer file.Close()
+	p := program{obstacle: obstacleIn(file)}
+	libraries, _ := file.ImportedLibraries()
+	if i := slices.IndexFunc(libraries, mpiLibrary.MatchString); i >= 0 {
+		p.mpiLibrary = libraries[i]
+	}
+	return p, true
+}
+
+func interpreterOf(path string) string {
+	const longestLine = 256 // as the kernel has it
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	line, _ := bufio.NewReader(io.LimitReader(file, longestLine)).ReadString('\n')
+	if command, isScript := strings.CutPrefix(line, "#!"); isScript {
+		interpreter, _, _ := strings.Cut(strings.TrimSpace(command), " ")
+		return interpreter
+	}
+	return ""
+}
+
+func raisesPrivileges(path string) bool {
+	if info, err := os.Stat(path); err == nil && info.Mode()&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
+		return true
+	}
+	size, err := unix.Getxattr(path, "security.capability", nil)
+	return err == nil && size > 0
+}
+
+func obstacleIn(file *elf.File) string {
+	loader := ""
+	for _, segment := range file.Progs {
+		if segment.Type == elf.PT_INTERP {
+			text, _ := io.ReadAll(io.LimitReader(segment.Open(), unix.PathMax))
+			loader = string(text)
+		}
+	}
+	sonames, _ := file.DynString(elf.DT_SONAME)
+	switch {
+	case loader == "" && len(sonames) == 0: // The loader itself has a name, and can be given a program to run.
+		return "it is linked statically, so no library can be preloaded into it; link it without -static"
+	case file.Class != elf.ELFCLASS64:
+		return "it is a 32-bit program, and the recorder has 64 bits"
+	case strings.Contains(loader, "musl"):
+		return "it is built on musl, and the recorder needs glibc"
+	case hasStaticMPI(file):
+		return "its MPI is linked statically, so the recorder cannot get between the two; link it to the shared library"
+	}
+	return ""
+}
+
+// hasStaticMPI looks for the profiling interface, which neither stubs nor a program's own wrappers define.
+func hasStaticMPI(file *elf.File) bool {
+	all, _ := file.Symbols()
+	return slices.ContainsFunc(all, func(s elf.Symbol) bool { return s.Name == "PMPI_Comm_group" && s.Section != elf.SHN_UNDEF })
+}
