@@ -134,6 +134,8 @@ func resolve(folder string, format Format) (string, Format, error) {
 			"pathtune record --finish %s", folder, printable.Shell(folder))
 	case len(namesOf(func(name string) bool { return filepath.Ext(name) == ".cubex" })) > 0:
 		return "", "", fmt.Errorf("%s: the folder holds a Score-P profile but no trace; run again with SCOREP_ENABLE_TRACING=true", folder)
+	case len(numberedRuns(folder)) > 0:
+		return resolveRuns(folder, format)
 	}
 	return "", "", fmt.Errorf("%s: the folder holds no OTF2 anchor file, such as traces.otf2, no Nextflow trace and no .snakemake/metadata", folder)
 }

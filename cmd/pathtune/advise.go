@@ -16,7 +16,7 @@ func adviseCommand() *cobra.Command {
 		Short: "Say which functions to speed up, by how much, for what gain",
 		Long: `Finds the functions whose tuning shortens the run most, and the least share to take off each.
 --malus, --budget, --goal and --method path lift the default of --top.
-Given several runs of one program, it finds the plan that is best on average.
+Given several runs of one program, or a folder of them, it finds the plan that is best on average.
 Ctrl-C during the search prints the best plan so far.`,
 		Example: `  pathtune advise testdata/climate
   pathtune advise testdata/climate --goal 20% --top 4 --format json
@@ -33,6 +33,7 @@ Ctrl-C during the search prints the best plan so far.`,
 		if err := a.prepare(); err != nil {
 			return err
 		}
+		args = runsOf(args)
 		switch {
 		case len(args) > 1 && (a.reschedules() || a.options.By == taskgraph.ByTask):
 			return errors.New("several runs go neither with scheduling anew nor with --by task")

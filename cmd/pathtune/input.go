@@ -26,6 +26,14 @@ func atLeastOneInput(cmd *cobra.Command, args []string) error {
 	return oneInput(cmd, args[:min(len(args), 1)])
 }
 
+// runsOf puts its runs in the place of each folder of runs.
+func runsOf(inputs []string) (paths []string) {
+	for _, input := range inputs {
+		paths = append(paths, trace.RunsIn(input)...)
+	}
+	return paths
+}
+
 // addReading adds the flags for reading inputs, and returns what reads one.
 func addReading(cmd *cobra.Command) func(path string) (*trace.Run, error) {
 	var options trace.Options
