@@ -1,23 +1,31 @@
 package advisor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/pathtune/pathtune/internal/units"
-	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// Verification holds the model against two runs, one before some tuning and one after.
+// Verification holds the model against the runs before some tuning and after. With several on a side, its times are means.
 type Verification struct {
-	// Prediction is for the run before, with every type's time changed as it really was.
+	// Prediction is for the run before, with every type's time changed as it really was. Where the Load changed,
+	// it is made without the waiting for a core, and Predicted saves the same share of the recorded run.
 	Prediction
 	// MeasuredBefore and MeasuredAfter are the recorded lengths, or the makespans where a run has none.
 	MeasuredBefore, MeasuredAfter float64
+	// LengthsBefore and LengthsAfter have the same for each single run.
+	LengthsBefore, LengthsAfter []float64
+	// Margin is half the width of the 95% interval of MeasuredGain. It is nil for two single runs.
+	Margin *float64
+	// Load is nil if the machine was about as busy before as after, or if that is not known.
+	Load *LoadChange
+	// AssuredGain is MeasuredGain without what is put down to load, and at the low end of its interval if it has one.
+	AssuredGain float64
 	// Changes has the types whose time changed noticeably, the largest saving first. The rest saved OtherSaving in all.
 	Changes     []Change
 	OtherSaving float64
@@ -25,8 +33,8 @@ type Verification struct {
 	Added []Usage
 	// FixedGrowth is how much more of the run after lies outside all code than was predicted.
 	FixedGrowth float64
-	// ByProcessor is the makespan if each type changes on each processor as it did there. It is nil unless the runs have the same
-	// processors and keep their order.
+	// ByProcessor is the makespan if each type changes on each processor as it did there. It is nil unless the runs have
+	// the same processors and keep their order.
 	ByProcessor *float64
 	// Next is the advice on the run after.
 	Next *Plan
@@ -37,6 +45,10 @@ type Change struct {
 	Usage
 	// Improvement is the share that came off its time. It is negative if the time grew.
 	Improvement float64
+	// Margin is half the width of the 95% interval of Improvement. It is nil for two single runs.
+	Margin *float64
+	// ComparedTotal is the time before that Improvement was found from: Total, less the waiting for a core if the load changed.
+	ComparedTotal float64
 	// GainAlone is nil where it was not worked out.
 	GainAlone *float64
 }
@@ -52,62 +64,75 @@ func (v *Verification) MeasuredGain() float64 {
 }
 
 // Verify compares two runs of one program, type by type. The options are those for the next plan.
-func Verify(ctx context.Context, before, after *trace.Run, options Options) (_ *Verification, err error) {
-	// A type changed noticeably if its time did by the first share of itself, by the second of the run,
-	// and by twice the deviation of a count of samples.
-	const ownShare, runShare = 0.02, 0.005
-	if err := checkAlike(before, after); err != nil {
+func Verify(ctx context.Context, before, after *trace.Run, options Options) (*Verification, error) {
+	return VerifyRuns(ctx, []*trace.Run{before}, []*trace.Run{after}, options)
+}
+
+// VerifyRuns is Verify for one or more repeated runs on each side, whose spread tells a change from noise.
+func VerifyRuns(ctx context.Context, runsBefore, runsAfter []*trace.Run, options Options) (*Verification, error) {
+	before, err := newRunSet(runsBefore, options.By)
+	if err != nil {
+		return nil, fmt.Errorf("the runs before: %w", err)
+	}
+	after, err := newRunSet(runsAfter, options.By)
+	if err != nil {
+		return nil, fmt.Errorf("the runs after: %w", err)
+	}
+	if err := checkAlike(runsBefore[0], runsAfter[0]); err != nil {
 		return nil, fmt.Errorf("the runs before and after: %w", err)
 	}
-	types := before.Graph.Types(options.By)
-	typesAfter := after.Graph.Types(options.By)
-	changes, added := changesBetween(types, typesAfter)
-	prediction, judge := predict(before, types, engineOf(before, types), withNewTime(types, typesAfter, options.By))
-	v := &Verification{Prediction: *prediction, MeasuredBefore: prediction.Makespan, MeasuredAfter: after.Graph.Makespan()}
-	if before.Measured > 0 && after.Measured > 0 {
-		v.MeasuredBefore, v.MeasuredAfter = before.Measured, after.Measured
+	c, err := newComparison(before, after, options.By)
+	if err != nil {
+		return nil, err
 	}
-	if v.Next, err = Advise(ctx, after, options); err != nil {
+	v := &Verification{}
+	v.LengthsBefore, v.LengthsAfter = lengthsOf(before, after)
+	v.MeasuredBefore = stat.Mean(v.LengthsBefore, nil)
+	v.MeasuredAfter = stat.Mean(v.LengthsAfter, nil)
+	v.Margin = relativeMargin(v.LengthsBefore, v.LengthsAfter)
+	c.fillIn(v)
+	v.Next, err = after.advise(ctx, options)
+	if err != nil {
 		return nil, err
 	}
 	v.Warnings = slices.Concat(about("before", v.Warnings), about("after", slices.Clone(v.Next.Warnings)))
-	v.Added = slices.DeleteFunc(added, func(u Usage) bool { return u.Total < max(runShare*v.Makespan, 4*after.SamplePeriod) })
-	if len(v.Added) > 0 {
-		v.warn("new_types", "the run after has %s that the run before lacks, so the prediction has to guess where that time goes", units.Count(len(v.Added), "type"))
-	}
-	if a, b := len(before.Graph.Processors()), len(after.Graph.Processors()); a != b && before.Workflow == nil {
-		v.warn("runs_differ", "the run before has %s and the run after %d, which the prediction knows nothing of", units.Count(a, "processor"), b)
-	}
-	if v.Model == Fixed && before.Workflow == nil && len(before.Graph.Processors()) > 1 && slices.Equal(before.Graph.Processors(), after.Graph.Processors()) {
-		v.ByProcessor = new(replayByProcessor(before.Graph, after.Graph))
-	}
-	path := types.CriticalPath()
-	slices.SortStableFunc(changes, func(a, b change) int {
-		return cmp.Compare(math.Abs(b.share)*types.Total(b.typ), math.Abs(a.share)*types.Total(a.typ))
-	})
-	for _, c := range changes {
-		saving, chance := c.share*types.Total(c.typ), 2*math.Sqrt(types.Total(c.typ)*(before.SamplePeriod+(1-c.share)*after.SamplePeriod))
-		if math.Abs(c.share) < ownShare || math.Abs(saving) < max(runShare*v.Makespan, chance) {
-			v.OtherSaving += saving
-			continue
-		}
-		noted := Change{Usage: usageOf(types, c.typ, timeOn(path, c.typ)), Improvement: c.share}
-		if len(v.Changes) < mostGainsAlone {
-			noted.GainAlone = new(shareOf(v.Makespan-judge.makespanAt([]change{c}), v.MeasuredBefore))
-		}
-		v.Changes = append(v.Changes, noted)
-	}
-	slices.SortStableFunc(v.Changes, func(a, b Change) int { return cmp.Compare(b.Improvement*b.Total, a.Improvement*a.Total) })
-	functions := after.Graph.Types(taskgraph.ByFunction)
-	v.FixedGrowth = v.MeasuredAfter - codeIn(breakDown(functions, functions.CriticalPath(), nil)) - (v.MeasuredBefore - v.Makespan + v.Predicted - codeIn(v.After))
+	v.warnOfDifferences(before, after)
 	return v, nil
 }
 
-func codeIn(b Breakdown) (time float64) {
-	for _, usage := range b.Types {
-		if usage.Function.Kind == taskgraph.Code {
-			time += usage.Critical
-		}
+// relativeMargin returns marginOfDifference as a share of the mean before, or nil if there is none.
+func relativeMargin(before, after []float64) *float64 {
+	margin, isKnown := marginOfDifference(before, after)
+	if !isKnown {
+		return nil
 	}
-	return time
+	return new(shareOf(margin, stat.Mean(before, nil)))
+}
+
+func (v *Verification) warnOfDifferences(before, after *runSet) {
+	if len(v.Added) > 0 {
+		v.warn("new_types", "the run after has %s that the run before lacks, "+
+			"so the prediction has to guess where that time goes",
+			units.Count(len(v.Added), "type"))
+	}
+	countBefore := len(before.mean.Graph.Processors())
+	countAfter := len(after.mean.Graph.Processors())
+	if countBefore != countAfter && before.runs[0].Workflow == nil {
+		v.warn("runs_differ", "the run before has %s and the run after %d, which the prediction knows nothing of",
+			units.Count(countBefore, "processor"), countAfter)
+	}
+	v.warnOfUnlikeRuns("before", before.dissimilarity(v.LengthsBefore))
+	v.warnOfUnlikeRuns("after", after.dissimilarity(v.LengthsAfter))
+	if v.Load != nil {
+		v.warn("load_differs", "the load on the machine changed: "+
+			"on %s, code waited for a core for %s of its time before and %s after",
+			v.Load.Processor, units.Percent(v.Load.ProcessorQueuedBefore), units.Percent(v.Load.ProcessorQueuedAfter))
+	}
+}
+
+func (v *Verification) warnOfUnlikeRuns(side, dissimilarity string) {
+	if dissimilarity != "" {
+		v.warn("runs_unlike", "the runs %s are not alike: %s; if they are different jobs, verify each against its counterpart",
+			side, dissimilarity)
+	}
 }

@@ -13,9 +13,16 @@ import (
 
 type verdict struct {
 	answer
-	PredictedGain float64 `json:"predicted_gain"`
-	MeasuredGain  float64 `json:"measured_gain"`
-	Improvements  []struct {
+	PredictedGain float64   `json:"predicted_gain"`
+	MeasuredGain  float64   `json:"measured_gain"`
+	AssuredGain   float64   `json:"assured_gain"`
+	LengthsBefore []float64 `json:"lengths_before"`
+	Interval      *struct {
+		Low, High     float64
+		IsWithinNoise bool `json:"within_noise"`
+	}
+	Load         *struct{ Gain float64 }
+	Improvements []struct {
 		Type        string
 		Improvement float64
 	}
