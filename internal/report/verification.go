@@ -112,7 +112,8 @@ func (v verification) agreement() string {
 		if v.FixedGrowth < 0 {
 			how = "less"
 		}
-		return fmt.Sprintf("They are %s apart, mainly because communication and overhead took %s %s than the model keeps for them.",
+		return fmt.Sprintf("They are %s apart, mainly because communication and overhead took %s %s "+
+			"than the model keeps for them.",
 			apart, v.time(math.Abs(v.FixedGrowth)), how)
 	}
 	text := fmt.Sprintf("They are %s apart: the changes were not even over the run, or the runs differ in other ways.", apart)

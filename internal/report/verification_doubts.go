@@ -36,7 +36,8 @@ func (v verification) spread(lengths []float64) string {
 	if len(lengths) == 1 {
 		return "one run, taken to vary as the others do"
 	}
-	return fmt.Sprintf("the mean of %d runs, from %s to %s", len(lengths), v.time(slices.Min(lengths)), v.time(slices.Max(lengths)))
+	return fmt.Sprintf("the mean of %d runs, from %s to %s",
+		len(lengths), v.time(slices.Min(lengths)), v.time(slices.Max(lengths)))
 }
 
 // sayLoad opens the text where the load changed.
