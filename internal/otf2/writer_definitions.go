@@ -160,14 +160,14 @@ func (d definer) property(property Property) {
 	d.define(defLocationProperty)
 }
 
-// timer defines the source of samples, with the period that the recorder asks for: 10^-3 seconds.
+// timer defines the source of samples, with the period that the recorder asks for: 2 x 10^-3 seconds.
 func (d definer) timer() {
 	const byTime, decimal = 0, 1
 	exponent := int64(-3)
 	d.body.uint32(0, d.text("CPU time"))
 	d.body.bytes(byTime, decimal)
 	d.body.uint64(uint64(exponent))
-	d.body.uint64(1)
+	d.body.uint64(2)
 	d.define(defInterruptGenerator)
 }
 

@@ -41,7 +41,7 @@ type sampleRequest struct {
 // watch is the draining of one thread's ring.
 type watch struct{ stop, done chan struct{} }
 
-// drainEvery is well within the second that a ring holds.
+// drainEvery is well within the 2.7 s that a ring holds.
 const drainEvery = 250 * time.Millisecond
 
 // startCollector returns nil where the kernel refuses. Threads then sample themselves with a timer.

@@ -27,6 +27,8 @@ var (
 	// Other ranks take part in these, or they never return, so each call needs a record of its own, written on entry.
 	callsOneByOne = regexp.MustCompile(`(?i)` + collectiveWords + `|^MPI_(Abort|Win_(create|allocate|fence|free)(_shared|_dynamic)?(_c)?$` +
 		`|File_(open|close|set_view|\w+_all)|Comm_(spawn|accept|connect|disconnect|join))|Isendrecv|P(send|recv)_init`)
+	// These have wrappers in pmpi/mpi_requests.c.
+	poll = regexp.MustCompile(`^MPI_(Test(any|all|some)?|Im?probe|Request_get_status)$`)
 	// Fortran's bindings convert each handle through the profiling interface. That is part of the call that they then make.
 	conversionOfHandle = regexp.MustCompile(`_(c2f|f2c|c2f08|f082c|f2f08|f082f|toint|fromint)$`)
 	// The standard has these as constants, which a program passes to MPI and may compare.
@@ -91,5 +93,9 @@ func (f mpiFunction) appendEntry(source []byte, symbol, which string) []byte {
 		parameters = "word " + strings.Join(names, ", word ")
 		arguments = strings.Join(names, ", ")
 	}
-	return fmt.Appendf(source, "ENTRY(%s, %s, %s, (%s), (%s))\n", symbol, f.name, which, parameters, arguments)
+	macro := "ENTRY"
+	if poll.MatchString(f.name) {
+		macro = "POLL_ENTRY"
+	}
+	return fmt.Appendf(source, "%s(%s, %s, %s, (%s), (%s))\n", macro, symbol, f.name, which, parameters, arguments)
 }

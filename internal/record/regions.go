@@ -43,8 +43,8 @@ var runtimes = []struct {
 	{regexp.MustCompile(`^` + regexp.QuoteMeta(libraryName)), recorderRegion},
 }
 
-// systemCode matches the files that MPI and the recorder call as much as the program does.
-var systemCode = regexp.MustCompile(`^(\[vdso\]|libc[-.])`)
+// systemCode matches the files that MPI and the recorder call at least as much as a program does.
+var systemCode = regexp.MustCompile(`^(\[vdso\]|lib(c[-.]|pthread|event|hwloc|numa|ibverbs|mlx|rdmacm|xpmem))`)
 
 var roles = map[string]otf2.Role{
 	"GOMP_barrier": otf2.RoleBarrier, "GOMP_barrier_cancel": otf2.RoleBarrier, "omp barrier": otf2.RoleBarrier,

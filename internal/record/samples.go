@@ -15,7 +15,8 @@ import (
 // The collector writes a thread's samples beside its records, as pairs of words: a time and an address.
 const (
 	samplesSuffix = ".samples"
-	samplePeriod  = uint64(time.Millisecond)
+	// A sample costs up to 20 µs in a virtual machine, so this keeps them to a hundredth of the time.
+	samplePeriod = uint64(2 * time.Millisecond)
 	// inKernel stands for the address of a sample that the kernel kept to itself.
 	inKernel = math.MaxUint64
 )
@@ -59,13 +60,16 @@ func (t *thread) noteSamples(until, latest int64) {
 	}
 }
 
-// noteSample passes over one within a call. Within a burst of calls, only its address can tell.
+// noteSample passes over one within a call whose time is known.
 func (t *thread) noteSample(taken, shown int64, addresses []uint64) {
 	if t.life == nil || !t.isSampled || !t.runsUnhookedCode() {
 		return
 	}
 	p := t.placeOf(addresses[0], taken)
-	if taken <= t.burstUntil && (p.isRuntime || p.isSystem || t.burstUntil == t.quietUntil) {
+	if t.burst.isInCall(taken, p) {
+		if t.burst.hasUntimed {
+			t.moveTo(shown, otf2.ContextSample, t.burst.nextCall())
+		}
 		return
 	}
 	t.samples++
@@ -78,7 +82,7 @@ func (t *thread) noteSample(taken, shown int64, addresses []uint64) {
 // countMissingSamples compares the collected samples with the CPU time. They fall short if the collector was killed or could
 // not keep up.
 func (t *thread) countMissingSamples() {
-	// A thread's first and last millisecond may have none, and nor has the time of switching to it.
+	// A thread's first and last period may have none, and nor has the time of switching to it.
 	const periodsMissedByLife = 2
 	// So only this share of its life is taken for a loss.
 	const noticeableShare = 0.1

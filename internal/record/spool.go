@@ -75,7 +75,7 @@ var leastValues = [...]int{
 	send: 4, receive: 4, post: 2, start: 1, complete: 5, cancel: 1, free: 1, match: 2, claim: 1,
 	collective: 5, communicator: 4, duplicate: 2, discard: 1,
 	fork: 1, teamBegin: 1, teamEnd: 1, create: 2, begin: 1, await: 1, acquire: 2, release: 2, raise: 2, lower: 2,
-	quietCalls: 4, teamDone: 1, taskBegin: 1, spawn: 1, reap: 2, usage: 5,
+	quietCalls: 5, teamDone: 1, taskBegin: 1, spawn: 1, reap: 2, usage: 5,
 }
 
 // A spool's magic ends in its version. It outlives a recording only if pathtune itself was killed.

@@ -20,10 +20,9 @@ type thread struct {
 	open       []frame
 	teams      []membership
 	isIdle     bool // in the OpenMP runtime, outside any team
-	// The latest burst of quiet calls: where its calls end when laid end to end, and where it really ended
-	quietUntil, burstUntil int64
-	spent                  accounting.Time // in all its lives
-	path                   []uint32        // scratch
+	burst      burst
+	spent      accounting.Time // in all its lives
+	path       []uint32        // scratch
 
 	// What a record says about the one that follows it.
 	persists bool
@@ -106,7 +105,7 @@ func (t *thread) handle() {
 	case leaveCall:
 		t.endCall(t.time)
 	case quietCalls:
-		t.noteQuietCalls(int64(v[0]), int64(v[1]), v[2], v[3:])
+		t.noteQuietCalls()
 	case enterFunction:
 		t.enter(t.time, frame{kind: hookedFrame, region: t.placeOf(v[0], t.time).regions[0], function: v[0]}, t.callerAt(nil))
 	case leaveFunction:
@@ -216,13 +215,4 @@ func (t *thread) endCall(time int64) {
 	if depth := len(t.open) - 1; depth >= 0 && t.open[depth].kind == callFrame {
 		t.leaveTo(time, depth)
 	}
-}
-
-// noteQuietCalls writes the calls of a burst end to end. All that ran between them then follows.
-func (t *thread) noteQuietCalls(length, until int64, number uint64, addresses []uint64) {
-	began := max(t.time, t.quietUntil)
-	t.quietUntil = began + length
-	t.burstUntil = max(t.burstUntil, until)
-	t.enterCall(began, number, addresses)
-	t.endCall(t.quietUntil)
 }

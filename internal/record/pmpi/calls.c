@@ -5,14 +5,9 @@
 
 #define DEEPEST_PATH 128
 
-/* A spin would fill the disk. So quiet calls with little between them form a burst, in which those from one place share one
- * record of their total length. */
-#define BURST_GAP_NANOSECONDS 2000
-#define BURST_NANOSECONDS 1000000
-
 extern const char __start_pathtune_names[] __attribute__((visibility("hidden")));
 
-static uint64_t number_of(const struct call *call) { return (uint64_t)(call->name - __start_pathtune_names); }
+uint64_t number_of(const struct call *call) { return (uint64_t)(call->name - __start_pathtune_names); }
 
 /* The unwinder's frame is large, so only a program that asked for call paths gets it on its stack. */
 __attribute__((noinline)) static void note_path(enum kind kind, uint64_t time, size_t count, const uint64_t *values,
@@ -45,8 +40,9 @@ void note_place(enum kind kind, uint64_t time, size_t count, const uint64_t *val
  * or a loop that does nothing but call MPI would seem worth tuning. */
 static uint64_t margin;
 
-static uint64_t entry_time(void) {
+uint64_t entry_time(void) {
   uint64_t time = now() - margin;
+  if (self.burst.window > 0) close_window(time + margin);
   return time > self.left_at ? time : self.left_at;
 }
 
@@ -95,70 +91,4 @@ void leave_scope(const bool *is_entered) {
 /* A thread waits outside the recorder where a signal handler may jump out of the wait, never to come back. */
 void leave_from_outside(const bool *is_entered) {
   if (*is_entered && step_inside()) leave();
-}
-
-struct quiet_call begin_quiet_call(const struct call *call, const void *from) {
-  struct quiet_call quiet = {.call = call, .from = from, .is_recorded = step_inside()};
-  if (quiet.is_recorded) {
-    quiet.began = entry_time();
-    pause_code(quiet.began);
-  }
-  return quiet;
-}
-
-/* enter_after_all is for a call that turns out to have more to note. */
-void enter_after_all(struct quiet_call *quiet) {
-  note_entry(quiet->call, quiet->began, quiet->from, true);
-  quiet->is_entered = true;
-}
-
-static bool continues_burst(const struct quiet_call *quiet, uint64_t ended) {
-  const struct burst *burst = &self.burst;
-  return burst->written == self.written && quiet->began - self.left_at <= BURST_GAP_NANOSECONDS &&
-         ended - burst->began <= BURST_NANOSECONDS;
-}
-
-static bool add_to_burst(const struct quiet_call *quiet, uint64_t ended) {
-  for (unsigned i = 0; i < self.burst.count; i++) {
-    if (self.burst.sites[i].from == quiet->from && self.burst.sites[i].call == quiet->call) {
-      self.burst.sites[i].values[0] += ended - quiet->began;
-      self.burst.sites[i].values[1] = ended;
-      return true;
-    }
-  }
-  return false;
-}
-
-static void note_in_burst(const struct quiet_call *quiet, uint64_t ended) {
-  struct burst *burst = &self.burst;
-  if (burst->count == 0 || burst->count == MOST_QUIET_SITES) {
-    burst->count = 0;
-    burst->began = quiet->began;
-  }
-  uint64_t position = self.written;
-  note_place(QUIET_CALLS, quiet->began, VALUES(ended - quiet->began, ended, number_of(quiet->call)), quiet->from, true);
-  uint64_t *record = buffered_word(position);
-  if (!record) { /* It was flushed, and with it the records of the other sites. */
-    burst->count = 0;
-    return;
-  }
-  burst->sites[burst->count].call = quiet->call;
-  burst->sites[burst->count].from = quiet->from;
-  burst->sites[burst->count].values = record + 2;
-  burst->count++;
-  burst->written = self.written;
-}
-
-void end_quiet_call(struct quiet_call *quiet) {
-  if (!quiet->is_recorded) return;
-  if (quiet->is_entered) {
-    leave();
-    return;
-  }
-  uint64_t ended = now();
-  if (!continues_burst(quiet, ended)) self.burst.count = 0;
-  if (!add_to_burst(quiet, ended)) note_in_burst(quiet, ended);
-  self.left_at = ended;
-  resume_code(ended);
-  step_outside();
 }

@@ -92,7 +92,10 @@ static void end_thread(void *unused) {
     self.slot->lives++;
     give_up_slot(self.slot);
   }
+  self.burst.untimed_left = 0;
+  /* Even freeing nothing could give the thread an arena of the allocator's. */
   if (self.scratch) free(self.scratch);
+  if (self.burst.sites) free(self.burst.sites);
   self.header = NULL;
 }
 

@@ -5,32 +5,32 @@ static void put_members(MPI_Group group, int size) {
   enum { BATCH = 256 };
   int own[BATCH], in_world[BATCH];
   MPI_Group world;
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
+  OWN_CALL(Comm_group)(MPI_COMM_WORLD, &world);
   for (int first = 0; first < size; first += BATCH) {
     int count = size - first < BATCH ? size - first : BATCH;
     for (int i = 0; i < count; i++) own[i] = first + i;
-    PMPI_Group_translate_ranks(group, count, own, world, in_world);
+    OWN_CALL(Group_translate_ranks)(group, count, own, world, in_world);
     for (int i = 0; i < count; i++) put((uint64_t)in_world[i]);
   }
-  PMPI_Group_free(&world);
-  PMPI_Group_free(&group);
+  OWN_CALL(Group_free)(&world);
+  OWN_CALL(Group_free)(&group);
 }
 
 void note_communicator(MPI_Comm comm, MPI_Comm parent) {
   int is_inter, size, remote_size = 0;
   MPI_Group group;
   if (comm == MPI_COMM_NULL) return;
-  PMPI_Comm_test_inter(comm, &is_inter);
-  PMPI_Comm_size(comm, &size);
-  if (is_inter) PMPI_Comm_remote_size(comm, &remote_size);
+  OWN_CALL(Comm_test_inter)(comm, &is_inter);
+  OWN_CALL(Comm_size)(comm, &size);
+  if (is_inter) OWN_CALL(Comm_remote_size)(comm, &remote_size);
   begin_record(COMMUNICATOR, now(), 3 + (size_t)size + (size_t)remote_size);
   put(HANDLE(comm));
   put(HANDLE(parent));
   put((uint64_t)size);
-  PMPI_Comm_group(comm, &group);
+  OWN_CALL(Comm_group)(comm, &group);
   put_members(group, size);
   if (is_inter) {
-    PMPI_Comm_remote_group(comm, &group);
+    OWN_CALL(Comm_remote_group)(comm, &group);
     put_members(group, remote_size);
   }
   end_record();

@@ -22,19 +22,22 @@ static word answer_without_mpi(const struct mpi_function *function, const word *
   return SUCCESS;
 }
 
+INLINE word call_quietly(const struct invocation *invocation, const word *arguments) {
+  QUIET_CALL(invocation);
+  return hand_on(invocation->real, arguments);
+}
+
 word call_mpi(struct mpi_function *function, struct call *name, const word *arguments, const void *from) {
+  struct invocation invocation = {&function->plain, name, untimed_target(name, from), from, true};
+  if (invocation.real && !function->wrapper) return call_quietly(&invocation, arguments);
   struct definition next = next_definition(name, from);
   if (!next.address) return answer_without_mpi(function, arguments);
   if (!(function->style == STARTS_MPI ? choose_library(next.object) : is_recorded(next))) return hand_on(next.address, arguments);
-  if (function->wrapper) {
-    const struct invocation invocation = {&function->plain, next.address, from};
-    return ((word(*)(const struct invocation *, WORDS))function->wrapper)(&invocation, ALL(arguments));
-  }
-  if (function->style == ONE_BY_ONE) {
-    UNTIL_RETURN(leave_scope) bool is_entered __attribute__((unused)) = enter(&function->plain, from);
-    return hand_on(next.address, arguments);
-  }
-  UNTIL_RETURN(end_quiet_call) struct quiet_call quiet __attribute__((unused)) = begin_quiet_call(&function->plain, from);
+  invocation.real = next.address;
+  invocation.is_untimed = false;
+  if (function->wrapper) return ((word(*)(const struct invocation *, WORDS))function->wrapper)(&invocation, ALL(arguments));
+  if (function->style == QUIET) return call_quietly(&invocation, arguments);
+  UNTIL_RETURN(leave_scope) bool is_entered __attribute__((unused)) = enter(&function->plain, from);
   return hand_on(next.address, arguments);
 }
 
@@ -44,6 +47,7 @@ double call_mpi_clock(struct mpi_function *function, struct call *name, const vo
   double (*real)(void) = next.address;
   if (!real) return 0;
   if (!is_recorded(next)) return real();
-  UNTIL_RETURN(end_quiet_call) struct quiet_call quiet __attribute__((unused)) = begin_quiet_call(&function->plain, from);
+  const struct invocation invocation = {&function->plain, name, real, from, untimed_target(name, from) != NULL};
+  QUIET_CALL(&invocation);
   return real();
 }

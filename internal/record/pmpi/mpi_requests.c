@@ -2,11 +2,10 @@
 #include "mpi_wrappers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 uint64_t bytes_of(MPI_Count count, MPI_Datatype type) {
   MPI_Count size = 0;
-  if (count > 0 && type != MPI_DATATYPE_NULL) PMPI_Type_size_x(type, &size);
+  if (count > 0 && type != MPI_DATATYPE_NULL) OWN_CALL(Type_size_x)(type, &size);
   return (uint64_t)(count * size);
 }
 
@@ -27,20 +26,24 @@ uint64_t bytes_in(const MPI_Status *status) {
 static void complete(MPI_Request request, MPI_Status *status) {
   int is_cancelled = 0;
   if (request == MPI_REQUEST_NULL) return;
-  PMPI_Test_cancelled(status, &is_cancelled);
+  OWN_CALL(Test_cancelled)(status, &is_cancelled);
   NOTE(COMPLETE, HANDLE(request), (uint64_t)status->MPI_SOURCE, (uint64_t)status->MPI_TAG, bytes_in(status), is_cancelled != 0);
 }
 
+__attribute__((noinline)) static void grow_scratch(size_t size) {
+  free(self.scratch);
+  self.scratch = calloc(size, 1);
+  self.scratch_size = self.scratch ? size : 0;
+}
+
 /* keep returns a copy of the requests, which the call will reset, and gives statuses to a caller who wants none. */
-static MPI_Request *keep(int count, const MPI_Request *requests, MPI_Status **statuses) {
+INLINE MPI_Request *keep(int count, const MPI_Request *requests, MPI_Status **statuses) {
   size_t size = count > 0 && requests ? (size_t)count * (sizeof(MPI_Request) + sizeof(MPI_Status)) : 0;
-  if (size > self.scratch_size) {
-    free(self.scratch);
-    self.scratch = calloc(size, 1);
-    self.scratch_size = self.scratch ? size : 0;
-  }
-  if (size == 0 || !self.scratch) return NULL;
-  MPI_Request *kept = memcpy(self.scratch, requests, (size_t)count * sizeof(MPI_Request));
+  if (size > self.scratch_size) grow_scratch(size);
+  MPI_Request *kept = self.scratch;
+  if (size == 0 || !kept) return NULL;
+  /* There are mostly so few that memcpy would take longer, and volatile keeps the compiler from calling it. */
+  for (int i = 0; i < count; i++) ((volatile MPI_Request *)kept)[i] = requests[i];
   if (statuses && *statuses == MPI_STATUSES_IGNORE) *statuses = (MPI_Status *)(kept + count);
   return kept;
 }
@@ -59,7 +62,7 @@ static void match(MPI_Comm comm, const MPI_Message *message) {
 /* A poll that fails is a quiet call. */
 #define POLL(name, parameters, arguments, before, succeeded, ...)                                                \
   WRAPPER_WITH(name, SPREAD parameters) {                                                                        \
-    UNTIL_RETURN(end_quiet_call) struct quiet_call quiet = begin_quiet_call(invocation->call, invocation->from); \
+    QUIET_CALL(invocation);                                                                                     \
     if (!quiet.is_recorded) return REAL_MPI(name) arguments;                                                     \
     before;                                                                                                      \
     int result = REAL_MPI(name) arguments;                                                                       \

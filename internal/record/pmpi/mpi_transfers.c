@@ -26,11 +26,11 @@ struct part {
 
 static struct part part_in(MPI_Comm comm, int root) {
   int is_inter, rank, size, others;
-  PMPI_Comm_test_inter(comm, &is_inter);
-  PMPI_Comm_rank(comm, &rank);
-  PMPI_Comm_size(comm, &size);
+  OWN_CALL(Comm_test_inter)(comm, &is_inter);
+  OWN_CALL(Comm_rank)(comm, &rank);
+  OWN_CALL(Comm_size)(comm, &size);
   others = size;
-  if (is_inter) PMPI_Comm_remote_size(comm, &others);
+  if (is_inter) OWN_CALL(Comm_remote_size)(comm, &others);
   bool is_root = is_inter ? root == MPI_ROOT : root == rank;
   return (struct part){rank, (uint64_t)size, (uint64_t)others, is_root, !is_root && root != MPI_PROC_NULL};
 }

@@ -11,10 +11,8 @@
 const struct link_map *mpi_library;
 
 /* The program has a copy of its own of each object that it names itself. */
-void *predefined_object(void **known, const char *name) {
-  void *address = __atomic_load_n(known, __ATOMIC_RELAXED);
-  if (address) return address;
-  address = symbol_in_program(name);
+void *find_in_mpi(void **known, const char *name) {
+  void *address = symbol_in_program(name);
   if (!address) address = symbol_in(mpi_library, name);
   __atomic_store_n(known, address, __ATOMIC_RELAXED);
   return address;
@@ -62,9 +60,9 @@ static MPI_Comm leaders;
 static void tell_time(int size) {
   for (int i = 0; i < ROUND_TRIPS * (size - 1); i++) {
     int peer = 1 + i / ROUND_TRIPS;
-    PMPI_Recv(NULL, 0, MPI_BYTE, peer, 0, leaders, MPI_STATUS_IGNORE);
+    OWN_CALL(Recv)(NULL, 0, MPI_BYTE, peer, 0, leaders, MPI_STATUS_IGNORE);
     uint64_t time = now();
-    PMPI_Send(&time, 1, MPI_UINT64_T, peer, 0, leaders);
+    OWN_CALL(Send)(&time, 1, MPI_UINT64_T, peer, 0, leaders);
   }
 }
 
@@ -74,7 +72,7 @@ static void ask_time(int which) {
   for (int i = 0; i < ROUND_TRIPS; i++) {
     uint64_t theirs;
     uint64_t asked = now();
-    PMPI_Sendrecv(NULL, 0, MPI_BYTE, 0, 0, &theirs, 1, MPI_UINT64_T, 0, 0, leaders, MPI_STATUS_IGNORE);
+    OWN_CALL(Sendrecv)(NULL, 0, MPI_BYTE, 0, 0, &theirs, 1, MPI_UINT64_T, 0, 0, leaders, MPI_STATUS_IGNORE);
     uint64_t trip = now() - asked;
     if (trip < shortest) {
       shortest = trip;
@@ -86,8 +84,8 @@ static void ask_time(int which) {
 
 static void align(int which) {
   int rank, size;
-  PMPI_Comm_rank(leaders, &rank);
-  PMPI_Comm_size(leaders, &size);
+  OWN_CALL(Comm_rank)(leaders, &rank);
+  OWN_CALL(Comm_size)(leaders, &size);
   if (rank == 0) {
     process->alignments[which].time = now();
     tell_time(size);
@@ -102,7 +100,7 @@ static int align_at_end(MPI_Comm comm, int key, void *value, void *state) {
   (void)comm, (void)key, (void)value, (void)state;
   if (is_leader && process) {
     align(1);
-    PMPI_Comm_free(&leaders);
+    OWN_CALL(Comm_free)(&leaders);
   }
   is_leader = false;
   return MPI_SUCCESS;
@@ -118,30 +116,30 @@ static int copy_nothing(MPI_Comm comm, int key, void *state, void *value, void *
 static bool is_first_on_clock(int rank) {
   MPI_Comm coarse, fine;
   int place;
-  PMPI_Comm_split(MPI_COMM_WORLD, (int)(process->clock >> 33), rank, &coarse);
-  PMPI_Comm_split(coarse, (int)(process->clock & 0x7fffffff), rank, &fine);
-  PMPI_Comm_rank(fine, &place);
-  PMPI_Comm_free(&fine);
-  PMPI_Comm_free(&coarse);
+  OWN_CALL(Comm_split)(MPI_COMM_WORLD, (int)(process->clock >> 33), rank, &coarse);
+  OWN_CALL(Comm_split)(coarse, (int)(process->clock & 0x7fffffff), rank, &fine);
+  OWN_CALL(Comm_rank)(fine, &place);
+  OWN_CALL(Comm_free)(&fine);
+  OWN_CALL(Comm_free)(&coarse);
   return place == 0;
 }
 
 static void align_clocks(int rank) {
   is_leader = is_first_on_clock(rank);
-  PMPI_Comm_split(MPI_COMM_WORLD, is_leader ? 0 : MPI_UNDEFINED, rank, &leaders);
+  OWN_CALL(Comm_split)(MPI_COMM_WORLD, is_leader ? 0 : MPI_UNDEFINED, rank, &leaders);
   if (is_leader) {
     int key;
     align(0);
-    PMPI_Comm_create_keyval(copy_nothing, align_at_end, &key, NULL);
-    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    OWN_CALL(Comm_create_keyval)(copy_nothing, align_at_end, &key, NULL);
+    OWN_CALL(Comm_set_attr)(MPI_COMM_SELF, key, NULL);
   }
-  PMPI_Barrier(MPI_COMM_WORLD);
+  OWN_CALL(Barrier)(MPI_COMM_WORLD);
 }
 
 static void join_world(bool has_answered) {
   int rank, size;
-  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  PMPI_Comm_size(MPI_COMM_WORLD, &size);
+  OWN_CALL(Comm_rank)(MPI_COMM_WORLD, &rank);
+  OWN_CALL(Comm_size)(MPI_COMM_WORLD, &size);
   process->rank = (uint64_t)rank;
   process->world = HANDLE(MPI_COMM_WORLD);
   process->ranks = (uint64_t)size;

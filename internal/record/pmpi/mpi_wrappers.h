@@ -18,18 +18,21 @@ bool answer_roll_call(uint64_t job);
 bool is_everyone_present(uint64_t job, int rank, int size);
 
 /* mpi_world.c */
-void *predefined_object(void **known, const char *name);
+void *find_in_mpi(void **known, const char *name);
 
 #pragma GCC visibility pop
 
-/* Open MPI's handles are addresses in its library, to which the recorder must not be linked. */
+/* The recorder must not be linked to MPI, so it looks up what it uses itself. Open MPI's handles are addresses there too. */
+#define SYMBOL_OF_MPI(name)                                         \
+  ({                                                                \
+    static void *known;                                             \
+    void *address = __atomic_load_n(&known, __ATOMIC_RELAXED);      \
+    address ? address : find_in_mpi(&known, name);                  \
+  })
+#define OWN_CALL(name) ((__typeof__(&PMPI_##name))SYMBOL_OF_MPI("PMPI_" #name))
 #ifdef OPEN_MPI
 #undef OMPI_PREDEFINED_GLOBAL
-#define OMPI_PREDEFINED_GLOBAL(type, global)        \
-  ({                                                \
-    static void *known;                             \
-    (type) predefined_object(&known, #global);      \
-  })
+#define OMPI_PREDEFINED_GLOBAL(type, global) ((type)SYMBOL_OF_MPI(#global))
 #endif
 
 #define WRAPPER(name, ...) \

@@ -76,18 +76,17 @@ struct slot {
   uint64_t serial;
 };
 
-#define MOST_QUIET_SITES 8
-
-/* burst is the quiet calls that are being added up. */
+/* burst is explained in bursts.c. */
 struct burst {
+  struct site *sites; /* NULL until the first */
+  uint64_t first;     /* the position of its first record */
+  uint64_t latest;    /* and of its latest */
+  uint64_t written;   /* as of that */
   uint64_t began;
-  uint64_t written; /* as of its latest record */
-  unsigned count;
-  struct {
-    const struct call *call;
-    const void *from;
-    uint64_t *values; /* of its record, in the buffer */
-  } sites[MOST_QUIET_SITES];
+  int64_t trust;
+  unsigned window;    /* how many calls may go untimed since the latest timed one */
+  unsigned untimed_left;
+  volatile bool is_in_untimed_call;
 };
 
 struct thread {
@@ -192,6 +191,8 @@ bool could_be_interrupted(void);
 /* calls.c */
 void note_place(enum kind kind, uint64_t time, size_t count, const uint64_t *values, const void *address, bool unwinds);
 void note_entry(const struct call *call, uint64_t time, const void *from, bool unwinds);
+uint64_t number_of(const struct call *call);
+uint64_t entry_time(void);
 void measure_margin(void);
 bool enter(const struct call *call, const void *from);
 bool enter_briefly(const struct call *call, const void *from);
@@ -199,16 +200,8 @@ void leave(void);
 void leave_scope(const bool *is_entered);
 void leave_from_outside(const bool *is_entered);
 
-/* quiet_call is one that usually has nothing to note but its time. */
-struct quiet_call {
-  const struct call *call;
-  const void *from;
-  uint64_t began;
-  bool is_recorded, is_entered;
-};
-struct quiet_call begin_quiet_call(const struct call *call, const void *from);
-void enter_after_all(struct quiet_call *quiet);
-void end_quiet_call(struct quiet_call *quiet);
+/* bursts.c */
+void close_window(uint64_t time);
 
 /* teams.c */
 uint64_t fork_team(unsigned threads, const void *function, const void *from);

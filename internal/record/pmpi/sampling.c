@@ -1,4 +1,4 @@
-/* Samples of the running code, every millisecond of a thread's CPU time.
+/* Samples of the running code, every 2 ms of a thread's CPU time.
  *
  * Where it can, pathtune takes them from outside with perf_event_open, and the thread only asks for that. On another node,
  * where the kernel refuses, or for call paths, a timer on the thread's CPU clock sends a signal; see signals.c. */
@@ -14,7 +14,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#define SAMPLE_NANOSECONDS 1000000 /* or the kernel's tick, if that is longer */
+#define SAMPLE_NANOSECONDS 2000000 /* or the kernel's tick, if that is longer */
 #define PATIENCE_SECONDS 2         /* with a pathtune that does not answer */
 #define STACK_FOR_UNWINDING 32768  /* bytes */
 
@@ -96,6 +96,7 @@ static void *address_in(const ucontext_t *context) {
 
 /* take_sample runs in the signal's handler, which is on the program's alternate stack if it has one. */
 void take_sample(void *context) {
+  if (self.burst.is_in_untimed_call) note_place(SAMPLE, now(), 0, NULL, address_in(context), false);
   if (!self.header || self.depth > 0 || !step_inside()) return;
   const stack_t *stack = &((const ucontext_t *)context)->uc_stack;
   bool has_room = stack->ss_size == 0 || stack->ss_size >= STACK_FOR_UNWINDING;

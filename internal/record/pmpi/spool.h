@@ -41,7 +41,7 @@ enum kind {
   RELEASE = 31,       /* the same */
   RAISE = 32,         /* semaphore, its value before */
   LOWER = 33,         /* the same */
-  QUIET_CALLS = 34,   /* their total length, the end of the last, call, return addresses */
+  QUIET_CALLS = 34,   /* their total length, the end of the last, how many more went untimed, call, return addresses */
   TEAM_DONE = 35,     /* team: the master has seen all members reach the end */
   TASK_BEGIN = 36,    /* an address in the task's function, or 0 */
   TASK_END = 37,
