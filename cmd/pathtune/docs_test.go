@@ -60,7 +60,7 @@ func enterReadersFolder(t *testing.T) {
 // Each paragraph of a console example must be in its command's output.
 func TestDocsShowTrueOutput(t *testing.T) {
 	const pattern = "(?s)```console\n\\$ pathtune ([^\n]*)\n(.*?)```"
-	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md", "docs/workflows.md", "docs/moldable.md", "docs/recording.md"} {
+	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md", "docs/workflows.md", "docs/moldable.md", "docs/verifying.md"} {
 		if text, err := os.ReadFile(testenv.Data("../" + name)); err != nil || !regexp.MustCompile(pattern).Match(text) {
 			t.Fatalf("%s has no examples: %v", name, err)
 		}

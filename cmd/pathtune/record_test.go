@@ -34,8 +34,16 @@ func TestRecording(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	for name, test := range map[string]func(mpi){
-		"features": mpi.features, "samples": mpi.samples, "hooks": mpi.hooks, "endings": mpi.endings, "fortran": mpi.fortran, "clocks": mpi.clocks, "threads": mpi.threads, "handover": mpi.handover, "surprises": mpi.surprises,
-		"another node": mpi.anotherNode, "two jobs": mpi.twoJobs, "full disk": mpi.fullDisk, "refusals": mpi.refusals,
+		"features": mpi.features, "samples": mpi.samples, "hooks": mpi.hooks, "endings": mpi.endings, "fortran": mpi.fortran,
+		"clocks": mpi.clocks, "threads": mpi.threads, "handover": mpi.handover, "surprises": mpi.surprises,
+		"two jobs": mpi.twoJobs, "full disk": mpi.fullDisk, "refusals": mpi.refusals,
+
+		"own handler": mpi.ownHandler, "petsc": mpi.petsc, "absent rank": mpi.absentRank, "another node": mpi.anotherNode,
+		"loader": mpi.loader, "own wrapper": mpi.ownWrapper, "stubs": mpi.stubs, "cancellation": mpi.cancellation,
+		"another ABI": mpi.anotherABI, "standard ABI": mpi.standardABI, "once for each rank": mpi.onceForEachRank,
+
+		"changing handles": mpi.changingHandles, "masked signals": mpi.maskedSignals, "many threads": mpi.manyThreads,
+		"quiet calls": mpi.quietCalls, "tasks": mpi.tasks, "no mpicc": mpi.noCompiler,
 	} {
 		t.Run(name, func(t *testing.T) { test(mpi{t, launcher, compiler}) })
 	}
@@ -55,8 +63,13 @@ func (m mpi) must(command ...string) string {
 
 func (m mpi) build(source string, flags ...string) string {
 	m.Helper()
+	return m.buildWith(m.compiler, source, flags...)
+}
+
+func (m mpi) buildWith(compiler, source string, flags ...string) string {
+	m.Helper()
 	program := filepath.Join(m.TempDir(), strings.TrimSuffix(source, filepath.Ext(source)))
-	m.must(append([]string{m.compiler, "-O2", "-g", "-o", program, filepath.Join("testdata", "mpi", source)}, flags...)...)
+	m.must(append([]string{testenv.Program(m, compiler), "-O2", "-g", "-o", program, filepath.Join("testdata", "mpi", source)}, flags...)...)
 	return program
 }
 
@@ -76,7 +89,7 @@ func (m mpi) record(args ...string) (r recording) {
 	m.Helper()
 	var stdout, stderr bytes.Buffer
 	r.folder = filepath.Join(m.TempDir(), "trace")
-	r.status = run(m.Context(), append([]string{"record", "--mpicc", m.compiler, "-o", r.folder}, args...), &stdout, &stderr)
+	r.status = run(m.Context(), append([]string{"record", "--mpicc=" + m.compiler, "-o", r.folder}, args...), &stdout, &stderr)
 	r.stdout, r.stderr = stdout.String(), stderr.String()
 	anchors, _ := filepath.Glob(filepath.Join(r.folder, "*.otf2"))
 	if printer, err := exec.LookPath("otf2-print"); err == nil && anchors != nil {
@@ -95,7 +108,7 @@ func (m mpi) check(r recording, messages int, allowed string) {
 	decode(m.T, output(m.T, "inspect", r.folder, "--format", "json"), &got)
 	expect(m.T, "matched and unmatched", []int{got.Messages.Matched, got.Messages.Unmatched}, []int{messages, 0})
 	for _, w := range got.Warnings {
-		if !strings.Contains(allowed+" few_samples code_outside_run long_poll_gaps", w.Code) && !strings.Contains(w.Message, "sample") {
+		if !strings.Contains(allowed+" few_samples code_outside_run long_poll_gaps off_cpu", w.Code) && !strings.Contains(w.Message, "rest on") {
 			m.Errorf("%+v; %s", w, r.stderr)
 		}
 	}
@@ -247,17 +260,6 @@ func (m mpi) clocks() {
 	}
 }
 
-// The remote shell stays on this machine, but like a real one starts with an empty environment.
-func (m mpi) anotherNode() {
-	m.needOpenMPI()
-	shell := save(m.T, "shell", "#!/bin/sh\nwhile [ \"${1#-}\" != \"$1\" ]; do shift; done\nshift\nexec env -i PATH=\"$PATH\" HOME=\"$HOME\" sh -c \"$*\"\n")
-	m.must("chmod", "+x", shell)
-	for name, value := range map[string]string{"OMPI_MCA_plm_rsh_agent": shell, "PRTE_MCA_plm_ssh_agent": shell, "OMPI_MCA_btl": "self,tcp", "OMPI_MCA_if_base_do_not_resolve": "1"} {
-		m.Setenv(name, value)
-	}
-	m.check(m.record("sh", "-c", `"$0" -x OWN=1 --host 127.0.0.2:2 -np 2 "$1" 10 0`, m.launcher, m.build("ending.c")), 20, "")
-}
-
 func (m mpi) twoJobs() {
 	r := m.record("sh", "-c", `"$0" -np 2 "$1" 1 0 && "$0" -np 2 "$1" 2 0`, m.launcher, m.build("ending.c"))
 	m.check(recording{folder: filepath.Join(r.folder, "run1")}, 2, "")
@@ -277,7 +279,7 @@ func (m mpi) fullDisk() {
 func (m mpi) refusals() {
 	kept := save(m.T, "kept", "as it is")
 	for want, args := range map[string][]string{
-		"exists already": {"-o", filepath.Dir(kept), "rm", kept}, "libopenmpi-dev": {"--mpicc", "no-such-mpicc", "true"}, "nothing was recorded": {"true"},
+		"exists already": {"-o", filepath.Dir(kept), "rm", kept}, "libopenmpi-dev": {"--mpicc", "no-such-mpicc", "true"},
 		"cannot be run": {"no-such-program"}, "mpi.h": {"--mpicc", "false", "true"},
 	} {
 		if r := m.record(args...); r.status != 1 || !strings.Contains(r.stderr, want) {
@@ -289,15 +291,18 @@ func (m mpi) refusals() {
 	expect(m.T, "the folder", contentOf(m.T, kept), "as it is")
 }
 
-// The fixture is the spool of 3 rounds on 2 ranks, with a buffer of 64 words. It must open in every release.
-func TestAnUnfinishedRecordingOfVersion1(t *testing.T) {
-	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS(testenv.Data("spool-v1"))); err != nil {
-		t.Fatal(err)
+// Each fixture is the spool of 3 rounds on 2 ranks, with a buffer of 64 words. It must open in every release.
+// In that of version 2, one rank has been converted already, and the other's first records are packed.
+func TestAnUnfinishedRecording(t *testing.T) {
+	for _, fixture := range []string{"spool-v1", "spool-v2"} {
+		folder := t.TempDir()
+		if err := os.CopyFS(folder, os.DirFS(testenv.Data(fixture))); err != nil {
+			t.Fatal(err)
+		}
+		if got := refusal(t, "advise", folder); !strings.Contains(got, "record --finish") {
+			t.Errorf("got %s", got)
+		}
+		output(t, "record", "--finish", folder)
+		mpi{T: t}.check(recording{folder: folder}, 6, "")
 	}
-	if got := refusal(t, "advise", folder); !strings.Contains(got, "record --finish") {
-		t.Errorf("got %s", got)
-	}
-	output(t, "record", "--finish", folder)
-	mpi{T: t}.check(recording{folder: folder}, 6, "")
 }

@@ -25,7 +25,6 @@ const (
 	UnfollowedOperations
 	UnrecordedOpenMP
 	UnnamedTasks
-	UnnamedFiles
 	UnalignedClocks
 	kindCount
 )
@@ -86,10 +85,6 @@ var descriptions = [kindCount]struct {
 	UnnamedTasks: {
 		property: "unnamed_tasks", noun: "OpenMP task",
 		message: "the work of %s may count as waiting, since the program has over 1,024 task constructs",
-	},
-	UnnamedFiles: {
-		property: "unnamed_files", noun: "file",
-		message: "the functions of %s have no names, since those changed or went away after the run",
 	},
 	UnalignedClocks: {
 		property: "unaligned_clocks", noun: "node",

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -143,18 +142,17 @@ func (m *merger) defineTeams() {
 // finish returns the doubts about the archive. They are those that reading it will give, with the details that it does not keep.
 func (m *merger) finish() (doubts []string, _ error) {
 	m.defineTeams()
-	m.losses[accounting.UnnamedFiles] = uint64(len(m.changed))
 	m.archive.Regions = m.code.Regions
 	m.archive.Contexts = m.code.Contexts
 	m.archive.Properties = append(m.archive.Properties, m.losses.Properties(0)...)
 	for _, notice := range m.losses.Notices() {
-		switch notice.Kind {
-		case accounting.StoppedThreads:
+		if notice.Kind == accounting.StoppedThreads {
 			notice.Message = fmt.Sprintf("the recording stopped before the program did: %v", syscall.Errno(m.fault))
-		case accounting.UnnamedFiles:
-			notice.Message += ": " + strings.Join(slices.Sorted(maps.Keys(m.changed)), ", ")
 		}
 		doubts = append(doubts, notice.Message)
+	}
+	for _, path := range slices.Sorted(maps.Keys(m.changed)) {
+		doubts = append(doubts, path+" has changed or is gone since the run, so its functions have no names")
 	}
 	return doubts, m.out.Finish(m.archive)
 }

@@ -103,10 +103,8 @@ func (w wording) assumption(model advisor.Model) string {
 	switch {
 	case model == advisor.Redispatched && w.run.Rules() == nil:
 		return "this is a task farm, whose master deals the same jobs in the same order to whichever worker asks first; MPI keeps its speed"
-	case w.run.Pinned && slices.ContainsFunc(w.run.Graph.Processors(), flat.IsThread):
-		return "each thread keeps its share of the work, which in a pool it would not; messages keep their partners, and MPI its speed"
 	case w.run.Pinned:
-		return "messages keep their partners, and MPI its speed"
+		return w.assumptionOfProgram()
 	case model == advisor.Redispatched && len(w.run.Rules().Pools) > 1:
 		return "tasks stay on their machines and start as cores come free there, and overhead stays as it is"
 	case model == advisor.Redispatched:
@@ -115,6 +113,18 @@ func (w wording) assumption(model advisor.Model) string {
 		return "tasks start as soon as they are ready"
 	}
 	return "tasks keep their processors and order, and edges their delays"
+}
+
+func (w wording) assumptionOfProgram() string {
+	ofAll := "messages keep their partners, and MPI its speed"
+	isMPI := func(f taskgraph.Function) bool { return f.Kind == taskgraph.MPI }
+	if w.run.Events > 0 && !slices.ContainsFunc(w.run.Graph.Calls().Functions, isMPI) {
+		ofAll = "time outside the program's code stays as it is"
+	}
+	if slices.ContainsFunc(w.run.Graph.Processors(), flat.IsThread) {
+		return "each thread keeps its share of the work, which in a pool it would not; " + ofAll
+	}
+	return ofAll
 }
 
 // taskNames gives the name by which the user knows a task.

@@ -12,6 +12,9 @@ import (
 // offCPUShare is the part of the code's time off the CPU from which its times say more of the machine than of the code.
 const offCPUShare = 0.1
 
+// leastOffCPUSeconds is a few of the scheduler's time slices, which any run may lose.
+const leastOffCPUSeconds = 0.01
+
 // diagnoseAccounts passes on what pathtune's own recorder noted beside the events. Other tracers note none of it.
 func (r *run) diagnoseAccounts(result *ingest.Result) {
 	for _, notice := range accounting.LossesIn(r.archive.Properties).Notices() {
@@ -58,6 +61,9 @@ func warnOffCPU(result *ingest.Result) {
 		if offCPU(worst) <= offCPUShare*max(worst.Code, result.Measured) {
 			return
 		}
+	}
+	if offCPU(shown) < leastOffCPUSeconds {
+		return
 	}
 	result.Warn("off_cpu", affected, "running code was off the CPU for %s of its time on %s: %s",
 		units.Percent(offCPU(shown)/shown.Code), shown.Processor, causeOffCPU(shown))

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/pathtune/pathtune/internal/testenv"
+)
+
+// These run as on a machine that has compilers, but no MPI.
+func TestRecordingWithoutMPI(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("recording needs Linux")
+	}
+	t.Setenv("PATHTUNE_CACHE", t.TempDir())
+	t.Setenv("MPICC", "")
+	installed := []string{testenv.Program(t, "cc")}
+	for _, name := range []string{"gcc", "clang", "as", "ld", "sh", "env", "cp", "timeout", "taskset", "setarch", "pigz", "otf2-print"} {
+		if path, err := exec.LookPath(name); err == nil {
+			installed = append(installed, path)
+		}
+	}
+	for i, path := range installed {
+		installed[i] = filepath.Base(path)
+	}
+	mpi{T: t}.keepOnlyInPath(installed...)
+	for name, test := range map[string]func(mpi){
+		"signals": mpi.signals, "children": mpi.children, "both compilers": mpi.bothCompilers, "another tool": mpi.anotherTool,
+		"pigz": mpi.pigz, "unreachable programs": mpi.unreachablePrograms, "crowd": mpi.crowd, "load": mpi.load, "repeats": mpi.repeats,
+	} {
+		t.Run(name, func(t *testing.T) { test(mpi{T: t}) })
+	}
+}
+
+// setarch makes the kernel seem too old to keep the timer's signal out of waits.
+func (m mpi) signals() {
+	program := m.buildWith("cc", "signals.c", "-pthread")
+	for _, sampler := range samplers {
+		m.expectLeader(m.unharmed(sampler, program), "kernel", 0.8)
+	}
+	m.unharmed(samplers[1], testenv.Program(m, "setarch"), "--uname-2.6", program)
+}
+
+// The six parts follow each other, so all of each is on the critical path.
+func (m mpi) children() {
+	program := m.buildWith("cc", "children.c", "-pthread")
+	for _, sampler := range samplers {
+		r := m.unharmed(sampler, program)
+		m.check(r, 0, "")
+		for _, function := range []string{"in_parent", "forked", "spawned", "by_system", "piped", "after_main"} {
+			got := ask(m.T, "whatif", r.folder, "--improve", function+"=100%")
+			if saved := got.Makespan - got.Predicted; saved < 0.07 {
+				m.Errorf("%s: without %s the run saves %v s of %v", sampler, function, saved, got.Makespan)
+			}
+		}
+	}
+}
+
+// The gains are worked out in teams.c. Sleeps last a little longer than they should, and on a busy machine much longer.
+func (m mpi) bothCompilers() {
+	m.Setenv("OMP_WAIT_POLICY", "passive")
+	want := map[string]float64{"slow": 0.3, "quick": 0, "setup": 0.1, "guarded": 0.1}
+	for _, compiler := range []string{"gcc", "clang"} {
+		r := m.record(m.buildWith(compiler, "teams.c", "-fopenmp"))
+		m.check(r, 0, "")
+		for function, gain := range want {
+			got := ask(m.T, "whatif", r.folder, "--improve", function+"=50%")
+			// What a function saves is judged against the run as it should be, which a late wake-up does not change.
+			const rightLength = 1.0
+			if saved := (got.Makespan - got.Predicted) / rightLength; math.Abs(saved-gain) > 0.02+0.5*(got.Makespan-rightLength) {
+				m.Errorf("%s: halving %s saves %v s of %v, want %v", compiler, function, saved, got.Makespan, gain)
+			}
+		}
+	}
+}
+
+func (m mpi) anotherTool() {
+	m.Setenv("OMP_TOOL", "disabled")
+	r := m.record(m.buildWith("clang", "teams.c", "-fopenmp"))
+	if !strings.Contains(r.stderr, "OpenMP teams of 1 process are not recorded") || ask(m.T, "advise", r.folder).count("unreliable") != 1 {
+		m.Errorf("got %+v", r)
+	}
+}
+
+func (m mpi) pigz() {
+	var numbers strings.Builder
+	for i := range 3_000_000 {
+		fmt.Fprintln(&numbers, i)
+	}
+	r := m.record("--", testenv.Program(m, "pigz"), "-p", "2", "-k", save(m.T, "numbers", numbers.String()))
+	got := ask(m.T, "advise", r.folder, "--top", "1")
+	if len(got.Recommendations) != 1 || !strings.Contains(got.Recommendations[0].Type, "libz.so") || got.Predicted > 0.85*got.Makespan {
+		m.Errorf("got %+v", got)
+	}
+}
+
+// The program would print a line if it ran.
+func (m mpi) unreachablePrograms() {
+	static, privileged := m.buildWith("cc", "crowd.c", "-static", "-pthread"), m.buildWith("cc", "crowd.c", "-pthread")
+	if err := os.Chmod(privileged, os.ModeSetuid|0o755); err != nil {
+		m.Fatal(err)
+	}
+	script := save(m.T, "script", "#!"+static+" 1\n")
+	if err := os.Chmod(script, 0o755); err != nil {
+		m.Fatal(err)
+	}
+	for reason, commands := range map[string][][]string{
+		"linked statically": {{static, "1"}, {"env", "A=1", static, "1"}, {"timeout", "-s", "KILL", "9", static, "1"}, {script}},
+		"set-uid":           {{privileged, "1"}},
+	} {
+		for _, command := range commands {
+			r := m.record(command...)
+			if _, err := os.Stat(r.folder); err == nil || r.status != 1 || r.stdout != "" || !strings.Contains(r.stderr, reason) {
+				m.Errorf("%v: got %+v, want %q", command, r, reason)
+			}
+		}
+	}
+	// As data it is no obstacle, and as a child it is counted.
+	expect(m.T, "status", m.record("cp", static, static+".copy").status, 0)
+	if r := m.record("sh", "-c", `"$0" 1; :`, static); ask(m.T, "inspect", r.folder).count("lost_records") != 1 {
+		m.Errorf("got %+v", r)
+	}
+}
+
+// The first thread takes one of the 4,096 places.
+func (m mpi) crowd() {
+	r := m.record("--functions=none", m.buildWith("cc", "crowd.c", "-pthread"), "4100")
+	expect(m.T, "output and loss", []any{r.stdout, ask(m.T, "inspect", r.folder).count("lost_records")}, []any{"all met\n", 5})
+}
+
+// On one core beside a rival, the program's 160 ms of CPU time take twice as long.
+func (m mpi) load() {
+	program, oneCore := m.buildWith("cc", "signals.c", "-pthread"), []string{testenv.Program(m, "taskset"), "-c", "0"}
+	rival := exec.CommandContext(m.Context(), oneCore[0], append(oneCore[1:], "sh", "-c", "while :; do :; done")...)
+	if err := rival.Start(); err != nil {
+		m.Fatal(err)
+	}
+	busy := m.record(append(oneCore, program)...)
+	_ = rival.Process.Kill()
+	_ = rival.Wait()
+	var got struct {
+		answer
+		Times []struct {
+			CPU    float64 `json:"cpu_time"`
+			Queued float64 `json:"queued_time"`
+		} `json:"cpu_times"`
+	}
+	decode(m.T, output(m.T, "inspect", busy.folder, "--format", "json"), &got)
+	if len(got.Times) != 2 || math.Abs(got.Times[0].CPU-0.12) > 0.02 || got.Times[0].Queued < 0.06 || got.count("off_cpu") == 0 {
+		m.Errorf("got %+v", got)
+	}
+}
+
+func (m mpi) repeats() {
+	mark := filepath.Join(m.TempDir(), "mark")
+	r := m.record("--repeat=3", "sh", "-c", "echo ran")
+	runs, _ := filepath.Glob(filepath.Join(r.folder, "run?", "traces.otf2"))
+	if len(runs) != 3 || r.stdout != "ran\nran\nran\n" || strings.Count(r.stderr, "next: pathtune advise") != 1 {
+		m.Errorf("got %v and %+v", runs, r)
+	}
+	r = m.record("--repeat=3", "sh", "-c", `echo ran; [ -e "$0" ] && exit 4; : >"$0"`, mark)
+	expect(m.T, "a run that fails is the last", []any{r.status, r.stdout}, []any{4, "ran\nran\n"})
+}

@@ -1,0 +1,67 @@
+/* Takes, blocks, waits for and resets every signal, computing in between, and prints all that it sees. */
+#define _GNU_SOURCE
+#include "busy.h"
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+BUSY(kernel)
+
+static volatile int caught[NSIG];
+static sigset_t all;
+
+static void count(int number) { caught[number]++; }
+
+#define EACH_SIGNAL for (int number = 1; number < NSIG; number++) if (sigismember(&all, number))
+
+static void show(const char *when) {
+  sigset_t mask, pending;
+  pthread_sigmask(SIG_BLOCK, NULL, &mask);
+  sigpending(&pending);
+  printf("%s:", when);
+  EACH_SIGNAL {
+    struct sigaction action;
+    sigaction(number, NULL, &action);
+    printf(" %d%d%d%d", caught[number], action.sa_handler == count, sigismember(&mask, number), sigismember(&pending, number));
+  }
+  puts("");
+}
+
+static void *work(void *unused) {
+  kernel(40);
+  show("in a thread");
+  return unused;
+}
+
+int main(void) {
+  sigfillset(&all);
+  sigdelset(&all, SIGKILL);
+  sigdelset(&all, SIGSTOP);
+  show("at first");
+
+  EACH_SIGNAL signal(number, count);
+  kernel(40);
+  EACH_SIGNAL raise(number);
+  show("handled");
+
+  EACH_SIGNAL signal(number, SIG_DFL);
+  kernel(40);
+  printf("waited %d %d\n", poll(NULL, 0, 10), usleep(1000));
+
+  sigprocmask(SIG_BLOCK, &all, NULL);
+  pthread_t thread;
+  pthread_create(&thread, NULL, work, NULL);
+  pthread_join(thread, NULL);
+  kernel(40);
+  struct signalfd_siginfo cause;
+  printf("found %d %zd\n", sigtimedwait(&all, NULL, &(struct timespec){0}), read(signalfd(-1, &all, SFD_NONBLOCK), &cause, sizeof cause));
+
+  for (int number = SIGRTMIN; number <= SIGRTMAX; number++) kill(getpid(), number);
+  show("pending");
+  for (int number = SIGRTMIN, taken; number <= SIGRTMAX && sigwait(&all, &taken) == 0; number++) printf("%d ", taken);
+  return 5;
+}
