@@ -32,6 +32,7 @@ func TestRecordingWithoutMPI(t *testing.T) {
 	mpi{T: t}.keepOnlyInPath(installed...)
 	for name, test := range map[string]func(mpi){
 		"signals": mpi.signals, "children": mpi.children, "both compilers": mpi.bothCompilers, "another tool": mpi.anotherTool,
+		"habits": mpi.habits, "own hooks": mpi.ownHooks, "sanitizer": mpi.sanitizer, "constructs": mpi.constructs,
 		"pigz": mpi.pigz, "unreachable programs": mpi.unreachablePrograms, "crowd": mpi.crowd, "load": mpi.load, "repeats": mpi.repeats,
 	} {
 		t.Run(name, func(t *testing.T) { test(mpi{T: t}) })
@@ -45,6 +46,57 @@ func (m mpi) signals() {
 		m.expectLeader(m.unharmed(sampler, program), "kernel", 0.8)
 	}
 	m.unharmed(samplers[1], testenv.Program(m, "setarch"), "--uname-2.6", program)
+}
+
+func (m mpi) habits() {
+	program := m.buildWith("cc", "habits.c", "-pthread")
+	for _, sampler := range samplers {
+		for _, habit := range []string{"jump", "clone", "brief"} {
+			m.expectLeader(m.unharmed(sampler, program, habit), "kernel", 0.7)
+		}
+		expect(m.T, "losses", ask(m.T, "inspect", m.unharmed(sampler, program, "filter").folder).count("lost_records"), 1)
+		m.unharmed(sampler, program, "stack")
+	}
+	if length := ask(m.T, "inspect", m.record("--functions=none", program, "plain").folder).Makespan; length < 0.1 {
+		m.Errorf("without samples, the run takes %v s", length)
+	}
+	expect(m.T, "what it finds", m.record(m.buildWith("cc", "habits.c", "-pthread", "-DPROBES"), "probe").stdout, "0 0\nprobe\n")
+	script := save(m.T, "script", "echo without a first line\n")
+	if err := os.Chmod(script, 0o755); err != nil {
+		m.Fatal(err)
+	}
+	expect(m.T, "a script's output", m.record(script).stdout, "without a first line\n")
+}
+
+func (m mpi) ownHooks() {
+	library := m.buildWith("cc", "own-hooks.c", "-shared", "-fPIC")
+	r := m.unharmed(samplers[0], m.buildWith("cc", "habits.c", "-pthread", "-finstrument-functions", "-Wl,--no-as-needed", library), "plain")
+	m.expectLeader(r, "after_main", 0.3)
+	if r := m.record(m.buildWith("cc", "habits.c", "-pthread", "-Wl,--no-as-needed", library), "plain"); !strings.Contains(r.stderr, "constructors") {
+		m.Errorf("got %+v", r)
+	}
+}
+
+func (m mpi) sanitizer() {
+	m.unharmed(samplers[0], "env", "ASAN_OPTIONS=detect_leaks=0", m.buildWith("gcc", "habits.c", "-pthread", "-fsanitize=address"), "jump")
+}
+
+func (m mpi) constructs() {
+	m.Setenv("OMP_WAIT_POLICY", "passive")
+	m.Setenv("OMP_MAX_ACTIVE_LEVELS", "2")
+	for _, compiler := range []string{"gcc", "clang"} {
+		program := m.buildWith(compiler, "constructs.c", "-fopenmp")
+		for _, construct := range []string{"teams", "copyprivate", "lock", "ordered", "nested", "tasks"} {
+			r := m.record(program, construct)
+			m.check(r, 0, "openmp_tasks")
+			// Waiting for a task is fixed time, so only its work is held to the account.
+			got := ask(m.T, "whatif", r.folder, "--improve", "kernel=50%")
+			if saved := got.Makespan - got.Predicted; construct != "tasks" && (saved < 0.08 || saved > got.Makespan/2) {
+				m.Errorf("%s, %s: halving the kernel saves %v s of %v", compiler, construct, saved, got.Makespan)
+			}
+			m.expectLeader(r, "kernel", 0.8)
+		}
+	}
 }
 
 // The six parts follow each other, so all of each is on the critical path.

@@ -264,6 +264,10 @@ func (m mpi) twoJobs() {
 	r := m.record("sh", "-c", `"$0" -np 2 "$1" 1 0 && "$0" -np 2 "$1" 2 0`, m.launcher, m.build("ending.c"))
 	m.check(recording{folder: filepath.Join(r.folder, "run1")}, 2, "")
 	m.check(recording{folder: filepath.Join(r.folder, "run2")}, 4, "")
+	r = m.record("sh", "-c", `"$2" 1; "$0" -np 2 "$1" 1 0`, m.launcher, m.build("ending.c"), m.buildWith("cc", "signals.c", "-pthread"))
+	if !strings.Contains(fmt.Sprint(ask(m.T, "inspect", r.folder).Warnings), "outside the MPI job") {
+		m.Errorf("a serial step is left out in silence: %+v", r)
+	}
 }
 
 func (m mpi) fullDisk() {
@@ -292,11 +296,11 @@ func (m mpi) refusals() {
 }
 
 // Each fixture is the spool of 3 rounds on 2 ranks, with a buffer of 64 words. It must open in every release.
-// In that of version 2, one rank has been converted already, and the other's first records are packed.
+// In that of version 2, one rank has been converted already, and the other's last records are packed.
 func TestAnUnfinishedRecording(t *testing.T) {
-	for _, fixture := range []string{"spool-v1", "spool-v2"} {
+	for _, version := range []string{"spool-v1", "spool-v2"} {
 		folder := t.TempDir()
-		if err := os.CopyFS(folder, os.DirFS(testenv.Data(fixture))); err != nil {
+		if err := os.CopyFS(folder, os.DirFS(testenv.Data(version))); err != nil {
 			t.Fatal(err)
 		}
 		if got := refusal(t, "advise", folder); !strings.Contains(got, "record --finish") {

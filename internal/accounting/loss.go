@@ -12,7 +12,7 @@ import (
 // Kind is one way in which a recording can fall short.
 type Kind int
 
-// The kinds of loss. Each is a count, except for UnsampledTime, which is in nanoseconds.
+// The kinds of loss. Each is a count, or where its name says so a time in nanoseconds.
 // A spool stores them by number, so a new one goes at the end.
 const (
 	AbsentRanks Kind = iota
@@ -26,6 +26,9 @@ const (
 	UnrecordedOpenMP
 	UnnamedTasks
 	UnalignedClocks
+	UnfollowedOpenMP
+	TimeBeforeRecorder
+	TimeOutsideJobs
 	kindCount
 )
 
@@ -52,7 +55,7 @@ var descriptions = [kindCount]struct {
 	},
 	StoppedThreads: {
 		property: "stopped_threads", noun: "thread",
-		message: "the recording of %s stopped before the program did, since the spool could not be written",
+		message: "the recording of %s stopped before the program did, as when the disk is full or the program filters its system calls",
 	},
 	DroppedThreads: {
 		property: "dropped_threads", noun: "thread",
@@ -70,7 +73,7 @@ var descriptions = [kindCount]struct {
 	UnsampledTime: {
 		property: "unsampled_time",
 		message: "%s of the threads' time has no samples, so it may be counted for the wrong functions; the program " +
-			"took over the timer's signal, or samples came faster than they could be stored",
+			"took over the timer's signal, or pathtune could not store the samples",
 	},
 	UnfollowedOperations: {
 		property: "unfollowed_operations", noun: "MPI operation",
@@ -89,6 +92,19 @@ var descriptions = [kindCount]struct {
 	UnalignedClocks: {
 		property: "unaligned_clocks", noun: "node",
 		message: "the clocks of %s are aligned only by their time of day, so short waits may be misjudged",
+	},
+	UnfollowedOpenMP: {
+		property: "unfollowed_openmp", noun: "process",
+		message: "the threads of %s spend over a tenth of their time in the OpenMP runtime outside the waits that are recorded; " +
+			"that is fixed time, so gains may be too low if they wait there, as in a doacross loop",
+	},
+	TimeBeforeRecorder: {
+		property: "time_before_recorder",
+		message:  "the record lacks the program's first %s of CPU time, in the loader and the constructors of its libraries",
+	},
+	TimeOutsideJobs: {
+		property: "time_outside_jobs",
+		message:  "the record lacks %s of CPU time in processes outside the MPI job; record those by themselves",
 	},
 }
 

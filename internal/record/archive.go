@@ -47,13 +47,14 @@ func Finish(folder string, progress func(bytes int, total int64)) ([]Archive, er
 	}
 	jobs := findJobs(processes)
 	foreign, _ := os.ReadFile(filepath.Join(spool, foreignFile))
-	if err := explainEmptiness(spool, jobs, string(foreign)); err != nil {
+	if err := explainEmptiness(spool, processes, jobs, string(foreign)); err != nil {
 		return nil, err
 	}
 	c, err := newConversion(spool, jobs, progress)
 	if err != nil {
 		return nil, err
 	}
+	c.timeOutside = timeOutside(processes, jobs)
 	var archives []Archive
 	for i, j := range jobs {
 		target := folder
@@ -93,7 +94,7 @@ func checkPresence(processes []*spooled) error {
 
 // explainEmptiness returns an error where an archive would show only what started the program, or an MPI program without
 // its MPI. Either would look like a trace.
-func explainEmptiness(spool string, jobs []job, foreign string) error {
+func explainEmptiness(spool string, processes []*spooled, jobs []job, foreign string) error {
 	switch {
 	case len(jobs) == 0 && !exists(filepath.Join(spool, launcherFile)):
 		return fmt.Errorf("%w: no process could load the recorder and write to the output folder", ErrNothingRecorded)
@@ -101,7 +102,7 @@ func explainEmptiness(spool string, jobs []job, foreign string) error {
 		return nil
 	case foreign != "":
 		return fmt.Errorf("%w: %s; name that one's compiler with --mpicc", ErrNothingRecorded, foreign)
-	case exists(filepath.Join(spool, launcherFile)) && !hasLaunchedProgram(jobs):
+	case exists(filepath.Join(spool, launcherFile)) && !hasLaunchedProgram(jobs) && cpuTimeOf(processes) < noticeableTime:
 		return fmt.Errorf("%w: no process got through MPI_Init; the program may be linked statically, "+
 			"or the launcher may drop LD_PRELOAD, as with --export=NONE or -genvnone", ErrNothingRecorded)
 	}
@@ -129,6 +130,8 @@ type conversion struct {
 	tables   *symbolTables
 	calls    []byte // the names of the calls, each ended by a zero
 	progress func(bytes int)
+	// timeOutside is that of the processes which are in no archive.
+	timeOutside uint64
 }
 
 func newConversion(spool string, jobs []job, progress func(bytes int, total int64)) (*conversion, error) {
@@ -184,6 +187,7 @@ func (c *conversion) writeArchive(folder string, j job) (Archive, error) {
 	}
 	m := newMerger(out, len(j.roots))
 	m.losses[accounting.UnalignedClocks] = unaligned
+	m.losses[accounting.TimeOutsideJobs] = c.timeOutside
 	for rank, root := range j.roots {
 		if err := m.addRank(uint64(rank), root); err != nil {
 			return archive, err

@@ -100,12 +100,6 @@ func (t *thread) noteReaping(id uint64, status syscall.WaitStatus) {
 	}
 }
 
-// isCut reports whether a process may have gone on unseen. For a rank, the reader says so.
-func (p *process) isCut() bool {
-	s := p.spooled
-	return s.HasEnded == 0 && s.successor == nil && !s.isRank() && !p.wasKilled
-}
-
 // exit takes the end of a thread. A process lasts until its last thread ends or one calls exit, so its first thread is made
 // to wait for those.
 func (t *thread) exit(endsProcess bool) {
@@ -117,6 +111,10 @@ func (t *thread) exit(endsProcess bool) {
 		return
 	}
 	ended := t.life
+	if ended.lane == t.lanes[0] && !t.spooled.isRank() { // A run lasts until its last event.
+		t.leaveTo(t.time, 0)
+		t.enter(t.time, frame{region: t.region(exitRegion)}, otf2.Undefined)
+	}
 	t.noteEnd(t.time)
 	if t != first && first.life != nil && (t.isFirstWaiting || endsProcess) {
 		first.catchUp(t.time)

@@ -39,7 +39,10 @@ type sampleRequest struct {
 }
 
 // watch is the draining of one thread's ring.
-type watch struct{ stop, done chan struct{} }
+type watch struct {
+	began      time.Time
+	stop, done chan struct{}
+}
 
 // drainEvery is well within the 2.7 s that a ring holds.
 const drainEvery = 250 * time.Millisecond
@@ -51,9 +54,9 @@ func startCollector(spool string) *collector {
 	}
 	c := &collector{name: "pathtune-" + rand.Text(), spool: spool, seesKernel: true, watches: map[slotKey]*watch{}}
 	var err error
-	if c.probe, err = openEvent(os.Getpid(), c.seesKernel, unix.PerfBitDisabled); err != nil {
+	if c.probe, err = openEvent(os.Getpid(), sampling{samplePeriod, c.seesKernel}, unix.PerfBitDisabled); err != nil {
 		c.seesKernel = false
-		c.probe, err = openEvent(os.Getpid(), c.seesKernel, unix.PerfBitDisabled)
+		c.probe, err = openEvent(os.Getpid(), sampling{samplePeriod, c.seesKernel}, unix.PerfBitDisabled)
 	}
 	if err != nil {
 		return nil
@@ -142,17 +145,26 @@ func isOwnProcess(control []byte, request sampleRequest) bool {
 	return err == nil && int(sender.Uid) == os.Getuid() && uint64(sender.Pid) == request.ProcessID
 }
 
+// periodAfter lets a thread get some samples even if it lives no longer than the one before it in its slot, which may be nil.
+func periodAfter(earlier *watch) uint64 {
+	const samplesWanted, shortestPeriod = 4, samplePeriod / 10
+	if earlier == nil {
+		return samplePeriod
+	}
+	return min(samplePeriod, max(shortestPeriod, uint64(time.Since(earlier.began))/samplesWanted))
+}
+
 func (c *collector) attach(request sampleRequest) bool {
 	if request.NeedsAnswer != 0 && hasShiftedClock(fmt.Sprint(request.ProcessID)) {
 		return false
 	}
 	stem := filepath.Join(c.spool, fmt.Sprintf("%016x", request.Process))
-	r, err := openRing(int(request.ThreadID), c.seesKernel, stem, request.Slot)
+	earlier := c.watches[request.slotKey]
+	r, err := openRing(int(request.ThreadID), sampling{periodAfter(earlier), c.seesKernel}, stem, request.Slot)
 	if err != nil {
 		return false
 	}
-	earlier := c.watches[request.slotKey]
-	w := &watch{stop: make(chan struct{}), done: make(chan struct{})}
+	w := &watch{began: time.Now(), stop: make(chan struct{}), done: make(chan struct{})}
 	c.watches[request.slotKey] = w
 	if earlier != nil {
 		close(earlier.stop)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -11,8 +12,13 @@ import (
 
 // runToEnd outlives the signals that would end pathtune, so that it is the program that ends, and what it has recorded can
 // still be written. It hands them on, unless a launcher sends each to the program too.
-func runToEnd(command *exec.Cmd, handsOn bool) (int, error) {
+func (o Options) runToEnd(ctx context.Context, words, environment []string) (int, error) {
 	const shellStatusBase = 128
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	command.Env = environment
+	command.Stdin = o.Stdin
+	command.Stdout = o.Stdout
+	command.Stderr = o.Stderr
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGUSR2} {
 		if !signal.Ignored(s) { // as under nohup, which the command then inherits
@@ -28,7 +34,7 @@ func runToEnd(command *exec.Cmd, handsOn bool) (int, error) {
 		for s := range signals {
 			// A second Ctrl-C would cut mpirun's cleaning up short.
 			isFromKeyboard := (s == syscall.SIGINT || s == syscall.SIGQUIT) && isInForeground()
-			if handsOn && !isFromKeyboard {
+			if o.Launch == nil && !isFromKeyboard {
 				_ = command.Process.Signal(s)
 			}
 		}

@@ -52,8 +52,8 @@ type process struct {
 	// life is that of its first thread, and stands for the whole process.
 	life *life
 	// For telling whether MPI or OpenMP ran unseen
-	samples, samplesInMPI      int
-	hasOpenMPThreads, hasTeams bool
+	samples, samplesInMPI, samplesInOpenMP int
+	hasOpenMPThreads, hasTeams             bool
 }
 
 // convertRank writes a rank's event files and its part, and then frees the disk of its records.
@@ -152,18 +152,7 @@ func (p *process) close() {
 	for _, t := range slices.Backward(p.threads) {
 		t.close()
 	}
-	s := p.spooled
-	p.losses[accounting.DroppedThreads] += s.DroppedThreads
-	p.losses[accounting.UnsampledTime] += s.UnsampledTime
-	p.losses[accounting.UnnamedTasks] += s.UnnamedTasks
-	// A program that is only linked to MPI may be caught in its set-up now and then.
-	const leastSamplesInMPI, mostSamplesPerOneInMPI = 3, 100
-	if !s.isRank() && p.samplesInMPI >= max(leastSamplesInMPI, p.samples/mostSamplesPerOneInMPI) {
-		p.losses[accounting.UnrecordedMPI]++
-	}
-	if p.hasOpenMPThreads && !p.hasTeams {
-		p.losses[accounting.UnrecordedOpenMP]++
-	}
+	p.countLosses()
 	p.threads = nil
 	p.namer = namer{}
 }

@@ -33,25 +33,30 @@ const libraryName = "libpathtune.so"
 
 // recipe is how the recorder is built.
 type recipe struct {
-	compiler string
-	hasMPI   bool
+	compiler  string
+	hasMPI    bool
+	lacksGOMP bool
 }
 
 // chooseLibrary builds the recorder with MPI wherever it can, since any command may start an MPI program.
 // Where the command plainly does, it must.
 func chooseLibrary(ctx context.Context, o Options, found programs) (string, error) {
-	compiler, err := findMPICompiler(o.Compiler, o.Command[0], found.mpiLibrary)
-	path := ""
-	if err == nil {
-		path, err = recipe{compiler: compiler, hasMPI: true}.library(ctx, o.Cache)
+	needsMPI := o.Compiler != "" || found.usesMPI
+	if found.usesMPI || !found.forMPI {
+		compiler, err := findMPICompiler(o.Compiler, o.Command[0], found.mpiLibrary)
+		path := ""
+		if err == nil {
+			path, err = recipe{compiler: compiler, hasMPI: true, lacksGOMP: found.forOpenMP}.library(ctx, o.Cache)
+		}
+		if err == nil || needsMPI {
+			return path, err
+		}
 	}
-	if err == nil || o.Compiler != "" || found.usesMPI {
-		return path, err
-	}
-	if compiler, err = findPlainCompiler(); err != nil {
+	compiler, err := findPlainCompiler()
+	if err != nil {
 		return "", err
 	}
-	return recipe{compiler: compiler}.library(ctx, o.Cache)
+	return recipe{compiler: compiler, lacksGOMP: found.forOpenMP}.library(ctx, o.Cache)
 }
 
 // library returns the built recorder. A compiler is asked for that only once for each MPI and source.
@@ -130,7 +135,7 @@ func (r recipe) compile(ctx context.Context, folder string, files []string, entr
 		return err
 	}
 	files = slices.DeleteFunc(append(files, entriesFile), func(name string) bool {
-		return filepath.Ext(name) != ".c" || !r.hasMPI && strings.HasPrefix(filepath.Base(name), "mpi_")
+		return filepath.Ext(name) != ".c" || !r.hasMPI && strings.HasPrefix(name, "pmpi/mpi_") || r.lacksGOMP && name == "pmpi/gomp.c"
 	})
 	// It is bound at once, so that no signal handler has to call the loader. It must not bring MPI into any process.
 	flags := []string{"-std=gnu11", "-O2", "-fexceptions", "-fPIC", "-shared", "-Wl,-z,now", "-Wl,--as-needed", "-o", libraryName}

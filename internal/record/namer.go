@@ -104,6 +104,9 @@ func (n *namer) lookUp(key placeKey) place {
 		}
 		p.isSystem = systemCode.MatchString(file)
 		functions = n.functionsAt(code, key.address)
+		if p.isSystem && strings.HasSuffix(functions[0].Name, "sched_yield") { // Whoever calls it is waiting.
+			return place{regions: []uint32{n.defined.region(yieldRegion)}, isRuntime: true}
+		}
 	}
 	for _, f := range functions {
 		p.regions = append(p.regions, n.defined.region(otf2.Region{

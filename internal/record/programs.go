@@ -20,13 +20,20 @@ import (
 type programs struct {
 	usesMPI    bool
 	mpiLibrary string // as the program names it, or empty
+	probes
 }
+
+// probes says which runtimes a program looks for by weak references, though it is not linked to them.
+// It would find the recorder's functions, and take them for the runtime's.
+type probes struct{ forMPI, forOpenMP bool }
 
 var (
 	// starter matches the commands whose arguments name the program.
 	starter = regexp.MustCompile(anyLauncher.String() + `|^(env|taskset|numactl|nice|nohup|time|timeout|stdbuf)$`)
 
-	mpiLibrary = regexp.MustCompile(`^libmpi(ch|_abi|_cray|_gnu\w*|_intel)?\.so`)
+	mpiLibrary   = regexp.MustCompile(`^libmpi(ch|_abi|_cray|_gnu\w*|_intel)?\.so`)
+	mpiSymbol    = regexp.MustCompile(`^P?MPI_`)
+	openMPSymbol = regexp.MustCompile(`^(GOMP_|omp_(un)?set_\w*lock)`)
 )
 
 // examineCommand refuses a command whose program the recorder cannot get into, before any time is spent on running it.
@@ -52,6 +59,9 @@ func examineCommand(command []string) (programs, error) {
 				found.usesMPI = true
 				found.mpiLibrary = p.mpiLibrary
 			}
+			if isCertain {
+				found.probes = p.probes
+			}
 			isSeeking = !isCertain
 		}
 	}
@@ -73,6 +83,7 @@ func startsAnother(arguments []string) bool {
 type program struct {
 	obstacle   string // to recording it
 	mpiLibrary string
+	probes
 }
 
 // examineProgram looks in the current folder too for an argument, as launchers do. A script is judged by its interpreter.
@@ -100,7 +111,16 @@ func examineProgram(word string, isArgument bool) (_ program, isProgram bool) {
 	if i := slices.IndexFunc(libraries, mpiLibrary.MatchString); i >= 0 {
 		p.mpiLibrary = libraries[i]
 	}
+	p.forMPI = p.mpiLibrary == "" && refersWeaklyTo(file, mpiSymbol)
+	p.forOpenMP = !slices.ContainsFunc(libraries, openMPLibrary.MatchString) && refersWeaklyTo(file, openMPSymbol)
 	return p, true
+}
+
+func refersWeaklyTo(file *elf.File, names *regexp.Regexp) bool {
+	all, _ := file.DynamicSymbols()
+	return slices.ContainsFunc(all, func(s elf.Symbol) bool {
+		return s.Section == elf.SHN_UNDEF && elf.ST_BIND(s.Info) == elf.STB_WEAK && names.MatchString(s.Name)
+	})
 }
 
 func interpreterOf(path string) string {

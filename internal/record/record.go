@@ -68,12 +68,12 @@ func Run(ctx context.Context, o Options) (status int, err error) {
 		sampler = startCollector(spool)
 	}
 	defer sampler.stop()
-	command := exec.CommandContext(ctx, o.Command[0], o.Command[1:]...)
-	command.Env = slices.Concat(os.Environ(), o.Environment, o.environment(preloaded, spool, sampler.address()))
-	command.Stdin = o.Stdin
-	command.Stdout = o.Stdout
-	command.Stderr = o.Stderr
-	status, err = runToEnd(command, o.Launch == nil)
+	environment := slices.Concat(os.Environ(), o.Environment, o.environment(preloaded, spool, sampler.address()))
+	status, err = o.runToEnd(ctx, o.Command, environment)
+	if errors.Is(err, unix.ENOEXEC) { // A shell takes such a file for a script of its own.
+		script, _ := exec.LookPath(o.Command[0])
+		status, err = o.runToEnd(ctx, slices.Concat([]string{"/bin/sh", script}, o.Command[1:]), environment)
+	}
 	if err != nil && o.Launch == nil {
 		Discard(o.Folder)
 	}
@@ -117,7 +117,7 @@ func (o Options) environment(library, spool, collector string) []string {
 		"OMPI_PATHTUNE_SPOOL=" + spool,
 		"OMPI_PATHTUNE_WANTS=" + wanted,
 		"OMPI_PATHTUNE_COLLECTOR=" + collector,
-		// A program with AddressSanitizer would else refuse any preloading.
+		// For a program with AddressSanitizer that has default options of its own; see pmpi/guards.c.
 		before("ASAN_OPTIONS", "verify_asan_link_order=0", ":", ""),
 		// Open MPI 5 hands these on to other nodes. For version 4, see pmpi/launchers.c.
 		before("PMIX_MCA_pmdl_ompi_include_envars", "LD_PRELOAD,ASAN_OPTIONS,OMPI_PATHTUNE_*", ",", "OMPI_*,OPAL_*"),

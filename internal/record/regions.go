@@ -12,6 +12,8 @@ import (
 var (
 	blockedRegion  = measurementRegion("(blocked outside MPI)")
 	kernelRegion   = measurementRegion("(in the kernel)")
+	yieldRegion    = measurementRegion("(yielding the CPU)")
+	exitRegion     = measurementRegion("(start-up and exit)")
 	recorderRegion = measurementRegion("(recorder)")
 	mpiRegion      = otf2.Region{Name: "(MPI library)", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmMPI}
 	openMPRegion   = otf2.Region{Name: "(OpenMP runtime)", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmOpenMP}
@@ -29,6 +31,8 @@ func measurementRegion(name string) otf2.Region {
 	return otf2.Region{Name: name, Role: otf2.RoleArtificial, Paradigm: otf2.ParadigmMeasurement}
 }
 
+var openMPLibrary = regexp.MustCompile(`^lib(gomp|omp|iomp5|craymp)(-\w+)?\.so`)
+
 // runtimes are the libraries whose code a user does not tune.
 var runtimes = []struct {
 	files  *regexp.Regexp
@@ -39,7 +43,7 @@ var runtimes = []struct {
 			`|libuc[mpst]|libfabric|libpsm2|(lib)?mca_\w+)\.so`),
 		mpiRegion,
 	},
-	{regexp.MustCompile(`^lib(gomp|omp|iomp5|craymp)(-\w+)?\.so`), openMPRegion},
+	{openMPLibrary, openMPRegion},
 	{regexp.MustCompile(`^` + regexp.QuoteMeta(libraryName)), recorderRegion},
 }
 
@@ -50,6 +54,7 @@ var roles = map[string]otf2.Role{
 	"GOMP_barrier": otf2.RoleBarrier, "GOMP_barrier_cancel": otf2.RoleBarrier, "omp barrier": otf2.RoleBarrier,
 	"GOMP_loop_end": otf2.RoleImplicitBarrier, "GOMP_loop_end_cancel": otf2.RoleImplicitBarrier,
 	"GOMP_sections_end": otf2.RoleImplicitBarrier, "GOMP_sections_end_cancel": otf2.RoleImplicitBarrier,
+	"GOMP_single_copy_start": otf2.RoleImplicitBarrier, "GOMP_single_copy_end": otf2.RoleImplicitBarrier,
 	"GOMP_parallel (barrier)": otf2.RoleImplicitBarrier, "omp implicit barrier": otf2.RoleImplicitBarrier,
 	"GOMP_taskwait": otf2.RoleTaskWait, "GOMP_taskwait_depend": otf2.RoleTaskWait, "omp taskwait": otf2.RoleTaskWait,
 	"GOMP_taskgroup_end": otf2.RoleTaskWait, "omp taskgroup": otf2.RoleTaskWait,

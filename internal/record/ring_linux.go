@@ -16,25 +16,31 @@ import (
 
 // ring is the buffer into which the kernel writes one thread's samples, and the libraries that it maps.
 type ring struct {
-	event      int
-	mapped     []byte
-	control    *unix.PerfEventMmapPage
-	data       []byte
-	seesKernel bool
-	cpuTime    uint64 // as of the latest sample
-	isOver     bool
+	event   int
+	mapped  []byte
+	control *unix.PerfEventMmapPage
+	data    []byte
+	sampling
+	cpuTime uint64 // as of the latest sample
+	isOver  bool
 
 	samplesPath, namesPath string
 	samples, names         []byte // yet to be written
+}
+
+// sampling is how a thread is sampled. The period is in nanoseconds of its CPU time.
+type sampling struct {
+	period     uint64
+	seesKernel bool
 }
 
 // ringBytes holds 1,365 samples. It counts against the memory that a user may lock.
 const ringBytes = 64 << 10
 
 // openEvent asks for the innermost address in the program, which is there also while the thread is in the kernel.
-func openEvent(thread int, seesKernel bool, moreBits uint64) (int, error) {
+func openEvent(thread int, how sampling, moreBits uint64) (int, error) {
 	attributes := unix.PerfEventAttr{
-		Type: unix.PERF_TYPE_SOFTWARE, Config: unix.PERF_COUNT_SW_TASK_CLOCK, Sample: samplePeriod,
+		Type: unix.PERF_TYPE_SOFTWARE, Config: unix.PERF_COUNT_SW_TASK_CLOCK, Sample: how.period,
 		Sample_type:      unix.PERF_SAMPLE_TIME | unix.PERF_SAMPLE_READ | unix.PERF_SAMPLE_CALLCHAIN,
 		Sample_max_stack: 1,
 		Clockid:          unix.CLOCK_MONOTONIC,
@@ -42,15 +48,15 @@ func openEvent(thread int, seesKernel bool, moreBits uint64) (int, error) {
 			unix.PerfBitMmap | unix.PerfBitComm | unix.PerfBitCommExec | unix.PerfBitSampleIDAll,
 	}
 	attributes.Size = uint32(unsafe.Sizeof(attributes))
-	if !seesKernel {
+	if !how.seesKernel {
 		attributes.Bits |= unix.PerfBitExcludeKernel
 	}
 	const anyCPU, noGroup = -1, -1
 	return unix.PerfEventOpen(&attributes, thread, anyCPU, noGroup, unix.PERF_FLAG_FD_CLOEXEC)
 }
 
-func openRing(thread int, seesKernel bool, stem string, slot uint64) (*ring, error) {
-	event, err := openEvent(thread, seesKernel, 0)
+func openRing(thread int, how sampling, stem string, slot uint64) (*ring, error) {
+	event, err := openEvent(thread, how, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +67,7 @@ func openRing(thread int, seesKernel bool, stem string, slot uint64) (*ring, err
 	}
 	return &ring{
 		event: event, mapped: mapped, control: (*unix.PerfEventMmapPage)(unsafe.Pointer(&mapped[0])), data: mapped[page:],
-		seesKernel: seesKernel, samplesPath: fmt.Sprintf("%s.%04d%s", stem, slot, samplesSuffix), namesPath: stem + ".names",
+		sampling: how, samplesPath: fmt.Sprintf("%s.%04d%s", stem, slot, samplesSuffix), namesPath: stem + ".names",
 	}, nil
 }
 
@@ -132,9 +138,9 @@ func (r *ring) addSample(body []byte) {
 		r.samples = binary.LittleEndian.AppendUint64(r.samples, address)
 	}
 	if !r.seesKernel && r.cpuTime > 0 {
-		periods := (cpuTime - r.cpuTime + samplePeriod/2) / samplePeriod
+		periods := (cpuTime - r.cpuTime + r.period/2) / r.period
 		for ; periods > 1; periods-- {
-			add(taken-(periods-1)*samplePeriod, inKernel)
+			add(taken-(periods-1)*r.period, inKernel)
 		}
 	}
 	r.cpuTime = cpuTime

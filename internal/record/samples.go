@@ -73,8 +73,11 @@ func (t *thread) noteSample(taken, shown int64, addresses []uint64) {
 		return
 	}
 	t.samples++
-	if p.isRuntime && t.Regions[p.regions[0]].Paradigm == otf2.ParadigmMPI {
+	switch name := t.Regions[p.regions[0]].Name; {
+	case name == mpiRegion.Name:
 		t.samplesInMPI++
+	case len(t.teams) > 0 && (name == openMPRegion.Name || name == yieldRegion.Name):
+		t.samplesInOpenMP++
 	}
 	t.moveTo(shown, otf2.ContextSample, t.contextAt(addresses, taken, true))
 }
@@ -84,12 +87,13 @@ func (t *thread) noteSample(taken, shown int64, addresses []uint64) {
 func (t *thread) countMissingSamples() {
 	// A thread's first and last period may have none, and nor has the time of switching to it.
 	const periodsMissedByLife = 2
-	// So only this share of its life is taken for a loss.
-	const noticeableShare = 0.1
-	if t.collected == nil || t.spooled.IsSampled == 0 {
+	if t.IsCollected == 0 || t.spooled.IsSampled == 0 {
 		return
 	}
-	covered := (t.collected.count + periodsMissedByLife*(t.endedLives+1)) * samplePeriod
+	covered := periodsMissedByLife * (t.endedLives + 1) * samplePeriod
+	if t.collected != nil {
+		covered += t.collected.count * samplePeriod
+	}
 	if float64(covered)+noticeableShare*float64(t.spent.Wall) < float64(t.spent.CPU) {
 		t.losses[accounting.UnsampledTime] += t.spent.CPU - covered
 	}

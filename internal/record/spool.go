@@ -90,9 +90,12 @@ type header struct {
 	ID, ParentID   uint64
 	HasEnded       uint64
 	TimeOfDay      int64
+	CPUBefore      uint64
+	CPUSince       uint64
 	DroppedThreads uint64
 	UnsampledTime  uint64
 	UnnamedTasks   uint64
+	IsCollected    uint64
 	WorldLife      uint64
 	Usage          accounting.Time
 }

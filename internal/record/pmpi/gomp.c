@@ -84,6 +84,19 @@ TEAM_WAIT(bool, GOMP_sections_end_cancel, (void), ())
 TEAM_WAIT(void, GOMP_taskwait, (void), ())
 TEAM_WAIT(void, GOMP_taskwait_depend, (void **dependences), (dependences))
 TEAM_WAIT(void, GOMP_taskgroup_end, (void), ())
+TEAM_WAIT(void, GOMP_single_copy_end, (void *data), (data))
+
+/* This is the other threads' side of that barrier. The one that gets NULL has not waited, and is to run the block. */
+CALL(GOMP_single_copy_start);
+void *GOMP_single_copy_start(void) {
+  if (self.teams == 0 || !step_inside()) return RUNTIME(GOMP_single_copy_start)();
+  uint64_t began = entry_time();
+  pause_code(began);
+  void *data = RUNTIME(GOMP_single_copy_start)();
+  if (data) note_entry(&call_GOMP_single_copy_start, began, CALLER, true);
+  leave();
+  return data;
+}
 
 /* A task's data has a layout that the runtime relies on, so nothing can be added to it. Instead each of the program's task
  * functions gets a stand-in of its own, which knows it by its number. */
@@ -125,7 +138,7 @@ static task_function *stand_in_for(task_function *function) {
     }
     if (known == function) return stand_ins[number];
   }
-  COUNT_LOSS(unnamed_tasks, 1);
+  ADD_TO_PROCESS(unnamed_tasks, 1);
   return function;
 }
 
@@ -189,3 +202,5 @@ LOCK(GOMP_ordered_start, GOMP_ordered_end, (void), (), ORDERED_SECTION)
 /* These serve any compiler. */
 LOCK(omp_set_lock, omp_unset_lock, (void *lock), (lock), lock)
 LOCK(omp_set_lock_, omp_unset_lock_, (void *lock), (lock), lock)
+LOCK(omp_set_nest_lock, omp_unset_nest_lock, (void *lock), (lock), lock)
+LOCK(omp_set_nest_lock_, omp_unset_nest_lock_, (void *lock), (lock), lock)

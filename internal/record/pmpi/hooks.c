@@ -1,8 +1,7 @@
 /* The hooks that -finstrument-functions calls around each function. */
 #include "recorder.h"
 
-void __cyg_profile_func_enter(void *function, void *from) {
-  (void)from;
+static void note_function_entry(const void *function) {
   if (!step_inside()) return;
   if (wants_hooks) {
     uint64_t time = now();
@@ -13,8 +12,7 @@ void __cyg_profile_func_enter(void *function, void *from) {
   step_outside();
 }
 
-void __cyg_profile_func_exit(void *function, void *from) {
-  (void)from;
+static void note_function_exit(const void *function) {
   if (self.depth == 0 || !step_inside()) return;
   uint64_t time = now();
   account(time);
@@ -26,4 +24,17 @@ void __cyg_profile_func_exit(void *function, void *from) {
     start_sampling();
   }
   step_outside();
+}
+
+/* The next definitions are libc's, which do nothing, or those of a tool that the program is linked to. */
+CALL(__cyg_profile_func_enter);
+void __cyg_profile_func_enter(void *function, void *from) {
+  REAL(__cyg_profile_func_enter)(function, from);
+  note_function_entry(function);
+}
+
+CALL(__cyg_profile_func_exit);
+void __cyg_profile_func_exit(void *function, void *from) {
+  note_function_exit(function);
+  REAL(__cyg_profile_func_exit)(function, from);
 }

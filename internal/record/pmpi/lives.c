@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define MOST_THREADS 4096 /* alive at once */
@@ -28,12 +29,27 @@ static struct slot slots[MOST_THREADS];
 static uint64_t capacity = BUFFER_WORDS;
 static pthread_key_t ending;
 
+/* ownership is in a page that the kernel clears in any child, also in one that no handler of fork is told of. */
+static volatile bool *ownership;
+
+bool owns_spool(void) { return ownership && *ownership; }
+void disown_spool(void) { *ownership = false; }
+
+static bool make_ownership(void) {
+  enum { WIPE_ON_FORK = 18 }; /* Older headers lack the name, and older kernels refuse it. */
+  void *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED) return false;
+  madvise(page, 1, WIPE_ON_FORK);
+  ownership = page;
+  return true;
+}
+
 /* take_slot returns NULL if there is none. It takes the lowest, so that few files are made. */
 struct slot *take_slot(void) {
   for (struct slot *slot = slots; slot < slots + MOST_THREADS; slot++) {
     if (!__atomic_load_n(&slot->is_taken, __ATOMIC_RELAXED) && !__atomic_test_and_set(&slot->is_taken, __ATOMIC_ACQUIRE)) return slot;
   }
-  COUNT_LOSS(dropped_threads, 1);
+  ADD_TO_PROCESS(dropped_threads, 1);
   return NULL;
 }
 
@@ -45,7 +61,7 @@ static void occupy(struct slot *slot, uint64_t time) {
   self.number = (unsigned)(slot - slots);
   if (!slot->header) slot->header = map_file(self.number, capacity);
   if (!slot->header) {
-    COUNT_LOSS(dropped_threads, 1);
+    ADD_TO_PROCESS(dropped_threads, 1);
     return;
   }
   self.header = slot->header;
@@ -68,9 +84,13 @@ void begin_created_thread(struct slot *slot) {
   uint64_t time = now();
   self.is_inside = true;
   self.has_begun = true;
-  occupy(slot, time);
+  if (owns_spool()) occupy(slot, time);
+  if (!self.header) {
+    step_outside();
+    return;
+  }
   note(BEGIN, time, VALUES(slot->serial, HANDLE(slot->function)));
-  if (self.header && process->is_sampled) start_sampling();
+  if (process->is_sampled) start_sampling();
   note_set_up(time);
   step_outside();
 }
@@ -86,9 +106,10 @@ static void end_thread(void *unused) {
   (void)unused;
   SHIELD;
   self.is_inside = true; /* as OpenMP's threads are already, between teams */
-  /* A thread that was cancelled in the middle of a record has left the rest of its file unusable. */
-  if (self.header && self.header->written == self.written) end_life(false);
-  if (self.header && self.header->written == self.written && self.header != process) {
+  if (!owns_spool()) self.header = NULL;
+  if (self.header) drop_unfinished_record(); /* It may have been cancelled anywhere. */
+  if (self.header) end_life(false);
+  if (self.header && self.header != process) {
     self.slot->lives++;
     give_up_slot(self.slot);
   }
@@ -130,7 +151,9 @@ static void begin_process(uint64_t parent_id) {
   self.header->clock = clock;
   self.header->time_of_day = time_of_day_offset();
   self.header->is_sampled = wants_samples;
+  self.header->cpu_before = self.cpu_time;
   process = self.header;
+  *ownership = true;
   note_code();
   if (wants_samples) start_sampling();
   note_set_up(time);
@@ -140,7 +163,7 @@ static void begin_process(uint64_t parent_id) {
 static void begin_forked_child(void) {
   SHIELD;
   struct thread parent = self;
-  uint64_t parent_id = process ? process->id : 0;
+  uint64_t parent_id = process && !process->fault ? process->id : 0;
   self = (struct thread){.is_inside = true, .has_begun = true, .blocks_timer_signal = parent.blocks_timer_signal};
   process = NULL;
   is_in_world = false;
@@ -153,6 +176,26 @@ static void begin_forked_child(void) {
   if (parent_id && !parent.is_inside) begin_process(parent_id);
   self.teams = parent.teams;
   self.is_inside = parent.is_inside;
+}
+
+/* The child of a vfork runs in its parent's memory, and must leave the parent's state alone. */
+bool is_vfork_child(void) { return process && process->id != (uint64_t)getpid(); }
+
+static void end_process(void) {
+  if (!owns_spool() || is_vfork_child()) return;
+  SHIELD;
+  note_code();
+  process->has_ended = true;
+  if (!self.header || !step_inside()) return;
+  end_life(true);
+  trim_file();
+  self.header = NULL;
+  step_outside();
+}
+
+static void end_process_on_exit(int status, void *unused) {
+  (void)status, (void)unused;
+  end_process();
 }
 
 /* Open MPI hands a variable on to other nodes only if its name begins with OMPI_. */
@@ -181,7 +224,9 @@ static void begin_program(void) {
     name_launch();
     return;
   }
-  if (pthread_key_create(&ending, end_thread) != 0) return;
+  if (!make_ownership() || pthread_key_create(&ending, end_thread) != 0) return;
+  find_sanitizer();
+  on_exit(end_process_on_exit, NULL); /* Being registered so early, it runs after all destructors. */
   pthread_atfork(NULL, NULL, begin_forked_child);
   void *path[1];
   if (wants_call_paths) backtrace(path, 1); /* The first call loads a library. */
@@ -194,7 +239,7 @@ static void adopt(void) {
   if (self.has_begun) return;
   SHIELD;
   self.has_begun = true;
-  struct slot *slot = process ? take_slot() : NULL;
+  struct slot *slot = owns_spool() ? take_slot() : NULL;
   if (slot) occupy(slot, now());
   if (self.header && process->is_sampled) start_sampling();
 }
@@ -205,8 +250,9 @@ bool step_inside(void) {
   self.is_inside = true;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   if (!self.has_begun) adopt();
-  self.is_inside = self.header != NULL;
-  return self.header != NULL;
+  bool may_write = self.header && *ownership;
+  self.is_inside = may_write;
+  return may_write;
 }
 
 void step_outside(void) {
@@ -216,22 +262,6 @@ void step_outside(void) {
 
 __attribute__((constructor)) static void construct(void) {
   if (step_inside()) step_outside();
-}
-
-/* The child of a vfork runs in its parent's memory, and must leave the parent's state alone. */
-bool is_vfork_child(void) { return process && process->id != (uint64_t)getpid(); }
-
-/* A later destructor may still call MPI_Finalize, so a rank that has not done so stays open. */
-__attribute__((destructor)) static void end_process(void) {
-  if (!process || is_vfork_child()) return;
-  SHIELD;
-  note_code();
-  process->has_ended = true;
-  if (is_in_world || !self.header || !step_inside()) return;
-  end_life(true);
-  trim_file();
-  self.header = NULL;
-  step_outside();
 }
 
 CALL(_exit);

@@ -76,7 +76,7 @@ static void note_lines(int file, uint64_t time) {
 }
 
 void note_code(void) {
-  if (!process || __atomic_test_and_set(&is_looking, __ATOMIC_ACQUIRE)) return;
+  if (!owns_spool() || __atomic_test_and_set(&is_looking, __ATOMIC_ACQUIRE)) return;
   SHIELD;
   uint64_t began = now();
   int file = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
@@ -112,7 +112,7 @@ static void note_closing(void) {
 /* The addresses of a library that is closed may serve another. What MPI closes for itself never shows in a record. */
 CALL(dlclose);
 int dlclose(void *library) {
-  bool is_noted = self.header && !self.is_inside;
+  bool is_noted = self.header && !self.is_inside && owns_spool();
   if (is_noted) note_code();
   int result = REAL(dlclose)(library);
   forget_bindings();

@@ -18,7 +18,7 @@ enum event {
 enum { SCOPE_BEGIN = 1 };
 enum { SYNC_EXPLICIT_BARRIER = 3, SYNC_TASKWAIT = 5, SYNC_TASKGROUP = 6 };
 enum { MUTEX_CRITICAL = 5, MUTEX_ORDERED = 7 };
-enum { TASK_IS_INITIAL = 1, TASK_IS_EXPLICIT = 4 };
+enum { TASK_IS_EXPLICIT = 4 };
 
 /* The runtime keeps a word for the tool with each region and task. A region's is its team's name. A task's has these flags,
  * and above them the address at which it was created. */
@@ -39,6 +39,7 @@ static const void *within_call(const void *from) { return from ? (const char *)f
 static void on_parallel_begin(uint64_t *task, const void *frame, uint64_t *region, unsigned threads, int flags, const void *from) {
   (void)task, (void)frame, (void)flags;
   *region = fork_team(threads, within_call(from), from);
+  self.forked_team = *region;
 }
 
 static void on_parallel_end(uint64_t *region, uint64_t *task, int flags, const void *from) {
@@ -47,11 +48,14 @@ static void on_parallel_end(uint64_t *region, uint64_t *task, int flags, const v
 }
 
 static void on_implicit_task(int endpoint, uint64_t *region, uint64_t *task, unsigned threads, unsigned index, int flags) {
-  (void)threads, (void)index;
-  if (flags & TASK_IS_INITIAL || !task) return;
+  (void)threads, (void)index, (void)flags;
+  if (!task) return;
   if (endpoint == SCOPE_BEGIN) {
-    *task = region && *region ? IS_MEMBER : 0;
-    if (*task) begin_member(*region);
+    /* For a league of one team, LLVM's runtime names the wrong region. But a master's first task is of its own fork. */
+    uint64_t team = self.forked_team || !region ? self.forked_team : *region;
+    self.forked_team = 0;
+    *task = team ? IS_MEMBER : 0;
+    if (team) begin_member(team);
   } else if (*task & IS_MEMBER) {
     end_member();
   }
@@ -146,7 +150,7 @@ struct tool *ompt_start_tool(unsigned version, const char *runtime) {
   __typeof__(&ompt_start_tool) next = next_definition(&call_ompt_start_tool, CALLER).address;
   struct tool *other = next ? next(version, runtime) : NULL;
   const char *named = getenv("OMP_TOOL_LIBRARIES");
-  bool is_wanted_elsewhere = other || (named && *named) || symbol_in_program("__tsan_init");
+  bool is_wanted_elsewhere = other || (named && *named) || has_thread_sanitizer;
   return process && !is_wanted_elsewhere ? &recorder : other;
 }
 

@@ -116,6 +116,7 @@ struct thread {
 
   unsigned teams; /* that it is in */
   bool waits_in_team, has_noted_tasks, has_noted_loops, is_taking_lock;
+  uint64_t forked_team; /* that it has yet to begin its own part of */
   const void *runtime; /* an address in the OpenMP runtime of its team */
 
   void *scratch;
@@ -129,7 +130,7 @@ extern const char *spool_folder;
 extern bool wants_hooks, wants_samples, wants_call_paths;
 extern bool is_in_world; /* between MPI_Init and MPI_Finalize */
 
-#define COUNT_LOSS(field, amount) (void)(process && __atomic_add_fetch(&process->field, amount, __ATOMIC_RELAXED))
+#define ADD_TO_PROCESS(field, amount) (void)(process && __atomic_add_fetch(&process->field, amount, __ATOMIC_RELAXED))
 
 bool step_inside(void);
 void step_outside(void);
@@ -137,6 +138,8 @@ struct slot *take_slot(void);
 void give_up_slot(struct slot *slot);
 void begin_created_thread(struct slot *slot);
 bool is_vfork_child(void);
+bool owns_spool(void);
+void disown_spool(void);
 
 /* spool.c */
 
@@ -158,6 +161,7 @@ void append_names(const char *text, size_t size);
 void begin_record(enum kind kind, uint64_t time, size_t values);
 void put(uint64_t value);
 void end_record(void);
+void drop_unfinished_record(void);
 void note(enum kind kind, uint64_t time, size_t count, const uint64_t *values);
 uint64_t *buffered_word(uint64_t position);
 #define VALUES(...) sizeof((uint64_t[]){__VA_ARGS__}) / 8, (uint64_t[]){__VA_ARGS__}
@@ -213,6 +217,10 @@ void end_team_wait(const bool *has_begun);
 bool begin_task(const void *function);
 void end_task(const bool *has_begun);
 void note_first(bool *was_noted, const struct call *call, const void *from);
+
+/* guards.c */
+extern bool has_thread_sanitizer;
+void find_sanitizer(void);
 
 /* launchers.c */
 bool is_launcher(void);

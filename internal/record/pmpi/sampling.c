@@ -62,7 +62,8 @@ static bool ask_collector(void) {
 static void start_timer(void) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = claim_timer_signal(), .sigev_value.sival_ptr = &self};
   event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
-  const struct itimerspec period = {{0, SAMPLE_NANOSECONDS}, {0, SAMPLE_NANOSECONDS}};
+  /* The first sample comes at the next tick, so that a short thread has its chance too. */
+  const struct itimerspec period = {.it_interval.tv_nsec = SAMPLE_NANOSECONDS, .it_value.tv_nsec = 1};
   self.has_timer = event.sigev_signo && timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &self.timer) == 0;
   self.has_lost_timer = !self.has_timer;
   if (self.has_timer) timer_settime(self.timer, 0, &period, NULL);
@@ -72,7 +73,11 @@ void start_sampling(void) {
   SHIELD;
   if (self.is_sampled) return;
   self.is_sampled = true;
-  if (!ask_collector()) start_timer();
+  if (!ask_collector()) {
+    start_timer();
+  } else if (self.header) {
+    self.header->is_collected = true;
+  }
 }
 
 void stop_sampling(void) {

@@ -38,12 +38,17 @@ static void change_own_mask(int how, sigset_t *before) {
   REAL(pthread_sigmask)(how, &one, before);
 }
 
-/* keep_pending blocks the signal in earnest and sends it again. That is the end of this thread's samples. */
-static void keep_pending(siginfo_t *cause, ucontext_t *context) {
+/* give_up_timer is the end of this thread's samples. Its mask must then be made what the program believes it to be. */
+static void give_up_timer(void) {
   if (self.has_timer) timer_delete(self.timer);
   self.has_lost_timer = self.has_lost_timer || self.has_timer;
   self.has_timer = false;
   self.blocks_timer_signal = false;
+}
+
+/* keep_pending blocks the signal in earnest and sends it again. */
+static void keep_pending(siginfo_t *cause, ucontext_t *context) {
+  give_up_timer();
   sigaddset(&context->uc_sigmask, TIMER_SIGNAL);
   if (cause->si_code == SI_TKILL) {
     raise(TIMER_SIGNAL);
@@ -169,6 +174,18 @@ int sigprocmask(int how, const sigset_t *change, sigset_t *before) {
   int result = pthread_sigmask(how, change, before);
   if (result != 0) errno = result;
   return result == 0 ? 0 : -1;
+}
+
+/* The handler runs on the program's alternate stack, which has to hold the processor's whole state. */
+#define LEAST_STACK_BYTES 8192
+
+CALL(sigaltstack);
+int sigaltstack(const stack_t *stack, stack_t *before) {
+  if (self.has_timer && stack && !(stack->ss_flags & SS_DISABLE) && stack->ss_size < LEAST_STACK_BYTES) {
+    if (self.blocks_timer_signal) change_own_mask(SIG_BLOCK, NULL);
+    give_up_timer();
+  }
+  return REAL(sigaltstack)(stack, before);
 }
 
 /* A thread that waits for all signals must not be given the timer's. */

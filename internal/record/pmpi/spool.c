@@ -158,6 +158,14 @@ void end_record(void) {
   }
 }
 
+/* What was flushed of it cannot be taken back, and then the file ends there. */
+void drop_unfinished_record(void) {
+  self.written = self.header->written;
+  if (self.written >= self.header->flushed) return;
+  self.header->fault = EINTR;
+  self.header = NULL;
+}
+
 void note(enum kind kind, uint64_t time, size_t count, const uint64_t *values) {
   begin_record(kind, time, count);
   for (size_t i = 0; i < count; i++) put(values[i]);

@@ -84,8 +84,11 @@ struct header {
   uint64_t id, parent_id;
   uint64_t has_ended;
   int64_t time_of_day; /* less the time on that clock */
+  uint64_t cpu_before; /* the recorder began */
+  uint64_t cpu_since;  /* of all threads */
   uint64_t dropped_threads, unsampled_time, unnamed_tasks;
 
+  uint64_t is_collected; /* its samples are in a file of their own */
   uint64_t world_life; /* how many lives in this file came before that which called MPI_Init */
   struct usage usage;  /* since the latest USAGE record */
 };

@@ -97,11 +97,14 @@ static unsigned waiting[BUCKETS];
 static bool guards[BUCKETS];
 #define BUCKET(mutex) (HANDLE(mutex) / 8 % BUCKETS)
 
+/* ThreadSanitizer checks the order of locks only where they are not just tried. */
+static bool is_always_noted(const void *lock) { return guards[BUCKET(lock)] || has_thread_sanitizer; }
+
 #define TAKES(name, type, attempt, busy)                                  \
   CALL(name);                                                             \
   int name(type *lock) {                                                  \
     if (!HAS_THREADS || self.is_inside) return REAL(name)(lock);          \
-    int result = guards[BUCKET(lock)] ? busy : attempt(lock);             \
+    int result = is_always_noted(lock) ? busy : attempt(lock);            \
     if (result != busy) return result;                                    \
     BEGIN_WAIT(ENTER_BRIEFLY(name));                                      \
     __atomic_add_fetch(&waiting[BUCKET(lock)], 1, __ATOMIC_SEQ_CST);      \
@@ -112,7 +115,7 @@ static bool guards[BUCKETS];
   }
 
 static bool is_contended(const void *lock) {
-  return guards[BUCKET(lock)] || __atomic_load_n(&waiting[BUCKET(lock)], __ATOMIC_SEQ_CST) > 0;
+  return is_always_noted(lock) || __atomic_load_n(&waiting[BUCKET(lock)], __ATOMIC_SEQ_CST) > 0;
 }
 
 #define GIVES(name, type)                                                                           \

@@ -91,7 +91,8 @@ static void add_usage(struct usage more) {
   usage->code += more.code;
   usage->queued += more.queued;
   usage->blocked += more.blocked;
-  if (self.has_lost_timer) COUNT_LOSS(unsampled_time, more.code - more.blocked);
+  ADD_TO_PROCESS(cpu_since, more.cpu);
+  if (self.has_lost_timer) ADD_TO_PROCESS(unsampled_time, more.code - more.blocked);
 }
 
 /* open_usage counts from now on, and drops what was counted so far. */

@@ -100,6 +100,9 @@ func (d *decoder) enterContext(context *callingContext) {
 }
 
 func (d *decoder) leaveContext(context *callingContext) {
+	if d.isOnStack(place{d.siteOf(context), context.depth}) {
+		d.popTo(context.depth + 1) // The callers that unwinding found within it have no exits of their own.
+	}
 	if !context.function.isSleep() {
 		d.leave(context.region)
 	}
