@@ -48,7 +48,7 @@ prepare_nwchem() { command=("${ranks[@]}" nwchem.openmpi "$inputs/water.nw"); }
 result_nwchem() { grep 'Total DFT energy' output | awk '{ printf "%.7f\n", $NF }' && rm -f water.*; }
 
 prepare_hpcc() {
-  sed 's/^1000\( *Ns\)/2000\1/; s/^2\( *Ps\)/1\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
+  sed 's/^1000\( *Ns\)/4000\1/; s/^2\( *Ps\)/1\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
   command=("${ranks[@]}" hpcc)
 }
 result_hpcc() { grep '^Success=1' hpccoutf.txt && grep -E '^(PTRANS_residual|MPIRandomAccess(_LCG)?_Errors)=' hpccoutf.txt && rm hpccoutf.txt; }
@@ -60,7 +60,7 @@ prepare_mpi4py() { command=("${ranks[@]}" /usr/bin/python3 "$inputs/heat.py"); }
 result_mpi4py() { grep . output; }
 
 prepare_pigz() {
-  seq 30000000 >numbers
+  seq 60000000 >numbers
   command=(pigz -p 2 -k -f -n numbers)
 }
 result_pigz() { cksum <numbers.gz && rm numbers.gz; }
@@ -109,7 +109,8 @@ for name in "${names[@]}"; do
     grep -Eq 'Messages unmatched +0$' output || fail "a message is unmatched"
   done
   overhead='100 * ($3 / $1 - 1)'
-  advice=$("$work/pathtune" advise trace --top 1 --format json 2>/dev/null | sed -n '/"recommendations"/,$s/.*"type": "\([^(]*\|(.*\)[("].*/\1/p' | head -n 1)
+  advice=$("$work/pathtune" advise trace --top 1 --format json 2>/dev/null |
+    /usr/bin/python3 -c 'import json, re, sys; print(re.sub(r"(?<=\w)\(.*", "", json.load(sys.stdin)["recommendations"][0]["type"]))')
   printf '| %s | %.1f s | %s | %.1f%% | %.1f to %.1f%% | %.1f%% | `%s` |\n' "$name" "$(quantile 0.5 '$1')" \
     "$(awk '/Messages matched/ { print $3 }' output)" "$(quantile 0.5 "$overhead")" "$(quantile 0.25 "$overhead")" \
     "$(quantile 0.75 "$overhead")" "$(quantile 0.5 '100 * ($4 / $2 - 1)')" "$advice"

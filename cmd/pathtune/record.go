@@ -29,10 +29,12 @@ All nodes must reach the output folder and the cache.`,
 	r := recorder{cmd: cmd}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
-	flags.StringVarP(&r.Folder, "output", "o", "", "the `DIR` for the trace, which must not exist (default: pathtune- with the date and time)")
+	flags.StringVarP(&r.Folder, "output", "o", "",
+		"the `DIR` for the trace, which must not exist (default: pathtune- with the date and time)")
 	flags.StringVar(&r.Compiler, "mpicc", "", "the `COMPILER` of the program's MPI (default: $MPICC, or the one beside mpirun)")
 	flags.StringVar(&r.Cache, "cache", "", "the `DIR` for the compiled recorder (default: $PATHTUNE_CACHE, or ~/.cache/pathtune)")
-	addWord(cmd, &r.Functions, "functions", "how functions get their names; auto takes the hooks of -finstrument-functions where the program has them",
+	addWord(cmd, &r.Functions, "functions",
+		"how functions get their names; auto takes the hooks of -finstrument-functions where the program has them",
 		word("auto", record.HooksOrSamples), word("samples", record.Samples), word("none", record.NoFunctions))
 	addWord(cmd, &r.UsesTimer, "sampler", "auto takes perf_event_open where the kernel allows it, and else a timer's signal",
 		word("auto", false), word("timer", true))

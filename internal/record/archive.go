@@ -86,7 +86,8 @@ func checkPresence(processes []*spooled) error {
 	const mostAbsent, mostAbsentPerPresent = 1024, 64
 	for _, p := range processes {
 		if p.isRank() && p.Ranks > uint64(mostAbsent+mostAbsentPerPresent*len(processes)) {
-			return fmt.Errorf("%s: only %d of %d ranks left a record; all nodes must reach the output folder", p.stem, len(processes), p.Ranks)
+			return fmt.Errorf("%s: only %d of %d ranks left a record; all nodes must reach the output folder",
+				p.stem, len(processes), p.Ranks)
 		}
 	}
 	return nil

@@ -2,8 +2,10 @@ package record
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"sync"
@@ -117,5 +119,51 @@ func TestClocksFallBackOnTheTimeOfDay(t *testing.T) {
 	clocks, unaligned := alignClocks([]*spooled{process(1, 2000, 70_000), process(2, 1600, 70_500), process(1, 2050, 70_001)})
 	if first, second := clocks[1].at(2000), clocks[2].at(1600); first != 0 || second != 100 || unaligned != 1 {
 		t.Errorf("the processes begin at %d and %d, with %d unaligned; want 0 and 100, with 1", first, second, unaligned)
+	}
+}
+
+// A failing node may leave any records, in any order. Their values are small, so that they often refer to each other.
+func TestRandomRecordsGiveAReadableArchive(t *testing.T) {
+	const seeds, processes, threads, records, capacity = 150, 3, 2, 60, 1024
+	for seed := range uint64(seeds) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		folder := t.TempDir()
+		spool := filepath.Join(folder, spoolFolder)
+		if err := os.Mkdir(spool, 0o777); err != nil {
+			t.Fatal(err)
+		}
+		for file := range uint64(processes * threads) {
+			var words, samples []uint64
+			time := 1000 + random.Uint64N(3000)
+			h := header{ID: 1 + random.Uint64N(processes), ParentID: random.Uint64N(processes), HasEnded: random.Uint64N(2)}
+			h.Began = int64(time)
+			for range random.IntN(records) {
+				k := 1 + random.IntN(len(leastValues)-1)
+				count := leastValues[k] + random.IntN(4)
+				time += random.Uint64N(100)
+				samples = append(samples, time, random.Uint64N(3))
+				words = append(words, uint64(k|count<<8), time)
+				for range count {
+					words = append(words, random.Uint64N(3))
+				}
+			}
+			h.Magic = [8]byte([]byte(magicOfVersion2))
+			h.Capacity, h.Written, h.IsSampled, h.World = capacity, uint64(len(words)), seed%2, random.Uint64N(2)
+			if file < threads {
+				h.Ranks = seed / 2 % 2
+			}
+			path := filepath.Join(spool, fmt.Sprintf("%d.%04d", file/threads, file%threads))
+			data := must(binary.Append(must(binary.Append(nil, binary.LittleEndian, h)), binary.LittleEndian, words))
+			err := os.WriteFile(path+samplesSuffix, must(binary.Append(nil, binary.LittleEndian, samples)), 0o666)
+			if err := errors.Join(err, os.WriteFile(path, data, 0o666)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, err := Finish(folder, nil); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		if _, err := trace.Read(t.Context(), folder, trace.Options{}); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
 	}
 }

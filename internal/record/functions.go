@@ -25,7 +25,8 @@ var (
 	brackets  = regexp.MustCompile(`\([^()]*\)`)
 
 	// Other ranks take part in these, or they never return, so each call needs a record of its own, written on entry.
-	callsOneByOne = regexp.MustCompile(`(?i)` + collectiveWords + `|^MPI_(Abort|Win_(create|allocate|fence|free)(_shared|_dynamic)?(_c)?$` +
+	callsOneByOne = regexp.MustCompile(`(?i)` + collectiveWords +
+		`|^MPI_(Abort|Win_(create|allocate|fence|free)(_shared|_dynamic)?(_c)?$` +
 		`|File_(open|close|set_view|\w+_all)|Comm_(spawn|accept|connect|disconnect|join))|Isendrecv|P(send|recv)_init`)
 	// These have wrappers in pmpi/mpi_requests.c.
 	poll = regexp.MustCompile(`^MPI_(Test(any|all|some)?|Im?probe|Request_get_status)$`)
@@ -45,7 +46,8 @@ func declaredFunctions(header string) []mpiFunction {
 			continue
 		}
 		result, name, parameters := strings.TrimSpace(found[1]), found[2], strings.TrimSpace(found[3])
-		if isListed[name] || strings.Contains(result, "typedef") || strings.Contains(result, "static") || callbackConstant.MatchString(name) {
+		isInLibrary := !strings.Contains(result, "typedef") && !strings.Contains(result, "static")
+		if isListed[name] || !isInLibrary || callbackConstant.MatchString(name) {
 			continue
 		}
 		isListed[name] = true

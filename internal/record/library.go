@@ -79,7 +79,8 @@ func (r recipe) library(ctx context.Context, cache string) (string, error) {
 	case err != nil:
 		return "", err
 	case strings.ContainsAny(path, " :,"):
-		return "", fmt.Errorf("%s: the way to the recorder cannot have a space, a colon or a comma; choose another folder with --cache", cache)
+		return "", fmt.Errorf("%s: the way to the recorder cannot have a space, a colon or a comma; "+
+			"choose another folder with --cache", cache)
 	case exists(path):
 		return path, nil
 	}

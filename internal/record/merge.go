@@ -54,7 +54,8 @@ func (m *merger) addRank(rank uint64, root *spooled) error {
 	tables := m.translate(p)
 	for _, location := range p.Locations {
 		if location.ID != rank {
-			m.archive.Locations = append(m.archive.Locations, otf2.Location{ID: location.ID, Type: otf2.LocationThread, Process: uint32(rank)})
+			further := otf2.Location{ID: location.ID, Type: otf2.LocationThread, Process: uint32(rank)}
+			m.archive.Locations = append(m.archive.Locations, further)
 		}
 		if location.Time.Wall > 0 {
 			m.archive.Properties = append(m.archive.Properties, location.Time.Properties(location.ID)...)
@@ -87,7 +88,11 @@ func (m *merger) translate(p part) otf2.LocalDefinitions {
 	for _, c := range p.Comms {
 		comms = append(comms, m.comm(c))
 	}
-	return otf2.LocalDefinitions{Regions: otf2.Mapping{Dense: regions}, Contexts: otf2.Mapping{Dense: contexts}, Comms: otf2.Mapping{Dense: comms}}
+	return otf2.LocalDefinitions{
+		Regions:  otf2.Mapping{Dense: regions},
+		Contexts: otf2.Mapping{Dense: contexts},
+		Comms:    otf2.Mapping{Dense: comms},
+	}
 }
 
 func (m *merger) group(kind otf2.GroupType, paradigm otf2.Paradigm, members []uint64) uint32 {

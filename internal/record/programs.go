@@ -99,7 +99,8 @@ func examineProgram(word string, isArgument bool) (_ program, isProgram bool) {
 		path = interpreter
 	}
 	if raisesPrivileges(path) {
-		return program{obstacle: "it is set-uid or set-gid, or has capabilities, so the loader would not preload the recorder; record a plain copy"}, true
+		const obstacle = "it is set-uid or set-gid, or has capabilities, so the loader would not preload the recorder; record a plain copy"
+		return program{obstacle: obstacle}, true
 	}
 	file, err := elf.Open(path)
 	if err != nil {

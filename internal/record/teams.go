@@ -33,7 +33,12 @@ type meetings struct {
 }
 
 func newMeetings() meetings {
-	return meetings{teamOf: map[uint64]*team{}, bySerial: map[uint64]*life{}, byHandle: map[uint64]*life{}, lockAt: map[uint64]*lockState{}}
+	return meetings{
+		teamOf:   map[uint64]*team{},
+		bySerial: map[uint64]*life{},
+		byHandle: map[uint64]*life{},
+		lockAt:   map[uint64]*lockState{},
+	}
 }
 
 // lifeOf is called once for a thread's creation and once for its beginning, in either order.

@@ -33,17 +33,17 @@ pid_t fork(void) {
   return child;
 }
 
-#define SPAWNS(name)                                                                                    \
-  CALL(name);                                                                                           \
-  int name(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,                   \
-           const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[]) {   \
-    pid_t own;                                                                                          \
-    if (!child) child = &own;                                                                           \
-    uint64_t time = prepare_spawn();                                                                    \
-    HOLD_TIMER_IF(self.blocks_timer_signal); /* The child inherits the mask. */                         \
-    int result = REAL(name)(child, path, actions, attributes, arguments, environment);                  \
-    if (result == 0) note_spawn(time, *child);                                                          \
-    return result;                                                                                      \
+#define SPAWNS(name)                                                                                  \
+  CALL(name);                                                                                         \
+  int name(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,                 \
+           const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[]) { \
+    pid_t own;                                                                                        \
+    if (!child) child = &own;                                                                         \
+    uint64_t time = prepare_spawn();                                                                  \
+    HOLD_TIMER_IF(self.blocks_timer_signal); /* The child inherits the mask. */                       \
+    int result = REAL(name)(child, path, actions, attributes, arguments, environment);                \
+    if (result == 0) note_spawn(time, *child);                                                        \
+    return result;                                                                                    \
   }
 
 SPAWNS(posix_spawn)
@@ -96,15 +96,15 @@ static void note_reaped(bool is_entered, pid_t child, int status) {
   step_outside();
 }
 
-#define WAITS(name, parameters, arguments)                                          \
-  CALL(name);                                                                       \
-  pid_t name parameters {                                                           \
-    int own;                                                                        \
-    if (!status) status = &own;                                                     \
+#define WAITS(name, parameters, arguments)                                               \
+  CALL(name);                                                                            \
+  pid_t name parameters {                                                                \
+    int own;                                                                             \
+    if (!status) status = &own;                                                          \
     UNTIL_RETURN(leave_from_outside) bool is_entered = begin_wait(&call_##name, CALLER); \
-    pid_t child = REAL(name) arguments;                                             \
-    if (child > 0) note_reaped(is_entered, child, *status);                         \
-    return child;                                                                   \
+    pid_t child = REAL(name) arguments;                                                  \
+    if (child > 0) note_reaped(is_entered, child, *status);                              \
+    return child;                                                                        \
   }
 
 WAITS(wait, (int *status), (status))

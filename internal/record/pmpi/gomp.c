@@ -34,14 +34,14 @@ static void end_region(const struct team *team, const void *outer_runtime) {
   if (team->name) join_team(team->name);
 }
 
-#define PARALLEL(name, parameters, arguments)                                             \
-  CALL(name);                                                                             \
-  void name(void (*function)(void *), void *data, unsigned threads, SPREAD parameters) {  \
-    __typeof__(&name) real = REAL_FOR(name, function);                                    \
-    const void *outer_runtime = self.runtime;                                             \
-    struct team team = begin_region(function, data, threads, real, CALLER);               \
-    real(run_member, &team, threads, SPREAD arguments);                                   \
-    end_region(&team, outer_runtime);                                                     \
+#define PARALLEL(name, parameters, arguments)                                            \
+  CALL(name);                                                                            \
+  void name(void (*function)(void *), void *data, unsigned threads, SPREAD parameters) { \
+    __typeof__(&name) real = REAL_FOR(name, function);                                   \
+    const void *outer_runtime = self.runtime;                                            \
+    struct team team = begin_region(function, data, threads, real, CALLER);              \
+    real(run_member, &team, threads, SPREAD arguments);                                  \
+    end_region(&team, outer_runtime);                                                    \
   }
 #define CHUNKED(name) PARALLEL(name, (long from, long to, long step, long chunk, unsigned flags), (from, to, step, chunk, flags))
 #define BY_SETTING(name) PARALLEL(name, (long from, long to, long step, unsigned flags), (from, to, step, flags))
@@ -68,11 +68,11 @@ unsigned GOMP_parallel_reductions(void (*function)(void *), void *data, unsigned
   return members;
 }
 
-#define TEAM_WAIT(type, name, parameters, arguments)                                                          \
-  CALL(name);                                                                                                 \
-  type name parameters {                                                                                      \
-    UNTIL_RETURN(end_team_wait) bool waits __attribute__((unused)) = begin_team_wait(&call_##name, CALLER);   \
-    return RUNTIME(name) arguments;                                                                           \
+#define TEAM_WAIT(type, name, parameters, arguments)                                                        \
+  CALL(name);                                                                                               \
+  type name parameters {                                                                                    \
+    UNTIL_RETURN(end_team_wait) bool waits __attribute__((unused)) = begin_team_wait(&call_##name, CALLER); \
+    return RUNTIME(name) arguments;                                                                         \
   }
 
 TEAM_WAIT(void, GOMP_barrier, (void), ())
@@ -114,11 +114,11 @@ __attribute__((noinline)) static void run_task(void *data, unsigned number) {
 
 /* The numbers are spelled in octal, digit by digit. */
 #define EACH_OF_8(do, n) do(n##0) do(n##1) do(n##2) do(n##3) do(n##4) do(n##5) do(n##6) do(n##7)
-#define EACH_OF_64(do, n)                                                            \
-  EACH_OF_8(do, n##0) EACH_OF_8(do, n##1) EACH_OF_8(do, n##2) EACH_OF_8(do, n##3)    \
+#define EACH_OF_64(do, n)                                                         \
+  EACH_OF_8(do, n##0) EACH_OF_8(do, n##1) EACH_OF_8(do, n##2) EACH_OF_8(do, n##3) \
   EACH_OF_8(do, n##4) EACH_OF_8(do, n##5) EACH_OF_8(do, n##6) EACH_OF_8(do, n##7)
-#define EACH_OF_512(do, n)                                                             \
-  EACH_OF_64(do, n##0) EACH_OF_64(do, n##1) EACH_OF_64(do, n##2) EACH_OF_64(do, n##3)  \
+#define EACH_OF_512(do, n)                                                            \
+  EACH_OF_64(do, n##0) EACH_OF_64(do, n##1) EACH_OF_64(do, n##2) EACH_OF_64(do, n##3) \
   EACH_OF_64(do, n##4) EACH_OF_64(do, n##5) EACH_OF_64(do, n##6) EACH_OF_64(do, n##7)
 #define EACH_NUMBER(do) EACH_OF_512(do, 00) EACH_OF_512(do, 01)
 
@@ -152,22 +152,22 @@ void GOMP_task(TASK_PARAMETERS) {
   RUNTIME(GOMP_task)(TASK_ARGUMENTS);
 }
 
-#define TASK_LOOP(name)                                                                                      \
-  CALL(name);                                                                                                \
-  void name(TASK_PARAMETERS) {                                                                               \
-    note_first(&self.has_noted_tasks, &call_GOMP_task, CALLER);                                              \
-    UNTIL_RETURN(end_team_wait) bool waits __attribute__((unused)) = begin_team_wait(&call_##name, CALLER);  \
-    RUNTIME(name)(TASK_ARGUMENTS);                                                                           \
+#define TASK_LOOP(name)                                                                                     \
+  CALL(name);                                                                                               \
+  void name(TASK_PARAMETERS) {                                                                              \
+    note_first(&self.has_noted_tasks, &call_GOMP_task, CALLER);                                             \
+    UNTIL_RETURN(end_team_wait) bool waits __attribute__((unused)) = begin_team_wait(&call_##name, CALLER); \
+    RUNTIME(name)(TASK_ARGUMENTS);                                                                          \
   }
 
 TASK_LOOP(GOMP_taskloop)
 TASK_LOOP(GOMP_taskloop_ull)
 
-#define DYNAMIC(name)                                         \
-  CALL(name);                                                 \
-  bool name(void *from, void *to) {                           \
-    note_first(&self.has_noted_loops, &call_##name, CALLER);  \
-    return RUNTIME(name)(from, to);                           \
+#define DYNAMIC(name)                                        \
+  CALL(name);                                                \
+  bool name(void *from, void *to) {                          \
+    note_first(&self.has_noted_loops, &call_##name, CALLER); \
+    return RUNTIME(name)(from, to);                          \
   }
 #define SCHEDULE(kind) DYNAMIC(GOMP_loop_##kind##_next) DYNAMIC(GOMP_loop_ull_##kind##_next)
 

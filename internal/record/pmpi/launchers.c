@@ -41,8 +41,8 @@ uint64_t launch_identity(void) {
   static const struct {
     const char *name, *qualifier;
   } variables[] = {
-      {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"}, /* Open MPI 4's names alone repeat too soon. */
       {"PATHTUNE_LAUNCH", ""},
+      {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"}, /* Open MPI 4's names alone repeat too soon. */
       {"PALS_APID", ""},
       {"ALPS_APP_ID", ""},
       {"FLUX_JOB_ID", ""},

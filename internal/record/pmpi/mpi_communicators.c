@@ -75,7 +75,8 @@ WRAP(Comm_idup, (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, ma
 WRAP_WITH(Comm_free, (MPI_Comm *comm), (comm), MPI_Comm kept = comm ? *comm : MPI_COMM_NULL, NOTE(DISCARD, HANDLE(kept)))
 
 #if MPI_VERSION >= 4 || (defined OMPI_MAJOR_VERSION && OMPI_MAJOR_VERSION >= 5)
-WRAP(Comm_idup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made, MPI_Request *request), (comm, info, made, request), note_duplicate(*made, comm, request))
+WRAP(Comm_idup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made, MPI_Request *request), (comm, info, made, request),
+     note_duplicate(*made, comm, request))
 WRAP(Comm_create_from_group, (MPI_Group group, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made), (group, tag, info, handler, made),
      note_creation(*made, MPI_COMM_NULL, *made))
 WRAP(Intercomm_create_from_groups,

@@ -34,29 +34,29 @@ bool choose_library(const struct link_map *object);
 #pragma GCC visibility pop
 
 /* A call is caught under its profiling name too. Fortran's bindings go straight to that, and so do other tools. */
-#define FUNCTION(name, style)                                                              \
-  NAME_OF_CALL(name_##name, "P" #name);                                                    \
-  __attribute__((weak, visibility("hidden"))) void wrapper_of_##name(void);                \
+#define FUNCTION(name, style)                                               \
+  NAME_OF_CALL(name_##name, "P" #name);                                     \
+  __attribute__((weak, visibility("hidden"))) void wrapper_of_##name(void); \
   static struct mpi_function function_##name = {{name_##name + 1, NULL}, {name_##name, NULL}, style, wrapper_of_##name};
 
 /* The words beyond the function's own are left as they are, since clearing them takes longer than many a call. */
-#define CALL_MPI(name, which, arguments)           \
-  word own[] = {SPREAD arguments};                 \
-  word words[MOST_ARGUMENTS];                      \
-  __builtin_memcpy(words, own, sizeof own);        \
+#define CALL_MPI(name, which, arguments)    \
+  word own[] = {SPREAD arguments};          \
+  word words[MOST_ARGUMENTS];               \
+  __builtin_memcpy(words, own, sizeof own); \
   return call_mpi(&function_##name, &function_##name.which, words, CALLER)
 
 #define ENTRY(symbol, name, which, parameters, arguments) \
   word symbol parameters { CALL_MPI(name, which, arguments); }
 
 /* A poll has a wrapper, which an untimed call reaches by the shortest way. */
-#define POLL_ENTRY(symbol, name, which, parameters, arguments)                                     \
-  word symbol parameters {                                                                         \
-    const struct call *called = &function_##name.which;                                            \
-    void *real = untimed_target(called, CALLER);                                                   \
-    word (*wrapper)(const struct invocation *, SPREAD parameters) = (void *)function_##name.wrapper; \
+#define POLL_ENTRY(symbol, name, which, parameters, arguments)                                                            \
+  word symbol parameters {                                                                                                \
+    const struct call *called = &function_##name.which;                                                                   \
+    void *real = untimed_target(called, CALLER);                                                                          \
+    word (*wrapper)(const struct invocation *, SPREAD parameters) = (void *)function_##name.wrapper;                      \
     if (real) return wrapper(&(struct invocation){&function_##name.plain, called, real, CALLER, true}, SPREAD arguments); \
-    CALL_MPI(name, which, arguments);                                                              \
+    CALL_MPI(name, which, arguments);                                                                                     \
   }
 
 #define CLOCK_ENTRY(symbol, name, which) \

@@ -60,17 +60,17 @@ static void match(MPI_Comm comm, const MPI_Message *message) {
 }
 
 /* A poll that fails is a quiet call. */
-#define POLL(name, parameters, arguments, before, succeeded, ...)                                                \
-  WRAPPER_WITH(name, SPREAD parameters) {                                                                        \
-    QUIET_CALL(invocation);                                                                                     \
-    if (!quiet.is_recorded) return REAL_MPI(name) arguments;                                                     \
-    before;                                                                                                      \
-    int result = REAL_MPI(name) arguments;                                                                       \
-    if (result == MPI_SUCCESS && (succeeded)) {                                                                  \
-      enter_after_all(&quiet);                                                                                   \
-      __VA_ARGS__;                                                                                               \
-    }                                                                                                            \
-    return result;                                                                                               \
+#define POLL(name, parameters, arguments, before, succeeded, ...) \
+  WRAPPER_WITH(name, SPREAD parameters) {                         \
+    QUIET_CALL(invocation);                                       \
+    if (!quiet.is_recorded) return REAL_MPI(name) arguments;      \
+    before;                                                       \
+    int result = REAL_MPI(name) arguments;                        \
+    if (result == MPI_SUCCESS && (succeeded)) {                   \
+      enter_after_all(&quiet);                                    \
+      __VA_ARGS__;                                                \
+    }                                                             \
+    return result;                                                \
   }
 #define KEEP_ONE(count, requests) \
   KEEP_STATUS;                    \

@@ -23,11 +23,11 @@ void *find_in_mpi(void **known, const char *name);
 #pragma GCC visibility pop
 
 /* The recorder must not be linked to MPI, so it looks up what it uses itself. Open MPI's handles are addresses there too. */
-#define SYMBOL_OF_MPI(name)                                         \
-  ({                                                                \
-    static void *known;                                             \
-    void *address = __atomic_load_n(&known, __ATOMIC_RELAXED);      \
-    address ? address : find_in_mpi(&known, name);                  \
+#define SYMBOL_OF_MPI(name)                                    \
+  ({                                                           \
+    static void *known;                                        \
+    void *address = __atomic_load_n(&known, __ATOMIC_RELAXED); \
+    address ? address : find_in_mpi(&known, name);             \
   })
 #define OWN_CALL(name) ((__typeof__(&PMPI_##name))SYMBOL_OF_MPI("PMPI_" #name))
 #ifdef OPEN_MPI

@@ -48,8 +48,8 @@ struct call {
 
 /* The names stand in a section of their own, of which the spool gets a copy. A call's number is the offset of its name. */
 #define NAME_OF_CALL(variable, text) static const char variable[] __attribute__((section("pathtune_names"), aligned(1))) = text
-#define NAMED_CALL(identifier, text)       \
-  NAME_OF_CALL(name_##identifier, text);   \
+#define NAMED_CALL(identifier, text)     \
+  NAME_OF_CALL(name_##identifier, text); \
   static struct call call_##identifier = {name_##identifier, NULL}
 #define CALL(name) NAMED_CALL(name, #name)
 #define REAL_FOR(name, caller) ((__typeof__(&name))required_definition(&call_##name, caller))

@@ -131,14 +131,14 @@ int sigaction(int number, const struct sigaction *action, struct sigaction *befo
 }
 
 /* libc's older ways to set a handler do not go through the sigaction above. */
-#define SETS_HANDLER(name, flags)                                        \
-  CALL(name);                                                            \
-  sighandler_t name(int number, sighandler_t handler) {                  \
-    if (!is_hidden(number)) return REAL(name)(number, handler);          \
+#define SETS_HANDLER(name, flags)                                         \
+  CALL(name);                                                             \
+  sighandler_t name(int number, sighandler_t handler) {                   \
+    if (!is_hidden(number)) return REAL(name)(number, handler);           \
     struct sigaction action = {.sa_handler = handler, .sa_flags = flags}; \
-    struct sigaction before;                                             \
-    sigaction(number, handler == SIG_HOLD ? NULL : &action, &before);    \
-    return before.sa_handler;                                            \
+    struct sigaction before;                                              \
+    sigaction(number, handler == SIG_HOLD ? NULL : &action, &before);     \
+    return before.sa_handler;                                             \
   }
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"

@@ -26,12 +26,12 @@ static void end_sleep(const enum sleep *sleep) {
   step_outside();
 }
 
-#define SLEEP(type, name, parameters, arguments)                                                 \
-  CALL(name);                                                                                    \
-  type name parameters {                                                                         \
+#define SLEEP(type, name, parameters, arguments)                                                         \
+  CALL(name);                                                                                            \
+  type name parameters {                                                                                 \
     UNTIL_RETURN(end_sleep) enum sleep kind __attribute__((unused)) = begin_sleep(&call_##name, CALLER); \
-    HOLD_TIMER_IF(could_be_interrupted());                                                       \
-    return REAL(name) arguments;                                                                 \
+    HOLD_TIMER_IF(could_be_interrupted());                                                               \
+    return REAL(name) arguments;                                                                         \
   }
 
 SLEEP(unsigned, sleep, (unsigned seconds), (seconds))
