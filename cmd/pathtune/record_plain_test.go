@@ -32,7 +32,8 @@ func TestRecordingWithoutMPI(t *testing.T) {
 	mpi{T: t}.keepOnlyInPath(installed...)
 	for name, test := range map[string]func(mpi){
 		"signals": mpi.signals, "children": mpi.children, "both compilers": mpi.bothCompilers, "another tool": mpi.anotherTool,
-		"habits": mpi.habits, "own hooks": mpi.ownHooks, "sanitizer": mpi.sanitizer, "constructs": mpi.constructs,
+		"habits": mpi.habits, "long run": mpi.longRun,
+		"own hooks": mpi.ownHooks, "sanitizer": mpi.sanitizer, "constructs": mpi.constructs,
 		"pigz": mpi.pigz, "unreachable programs": mpi.unreachablePrograms, "crowd": mpi.crowd, "load": mpi.load, "repeats": mpi.repeats,
 	} {
 		t.Run(name, func(t *testing.T) { test(mpi{T: t}) })
@@ -66,6 +67,14 @@ func (m mpi) habits() {
 		m.Fatal(err)
 	}
 	expect(m.T, "a script's output", m.record(script).stdout, "without a first line\n")
+}
+
+// The period changes halfway, which must not change the two halves' shares.
+func (m mpi) longRun() {
+	r := m.record(m.buildWith("cc", "habits.c", "-pthread"), "long")
+	m.expectLeader(r, "early", 0.45)
+	m.expectLeader(r, "kernel", 0.45)
+	m.check(r, 0, "")
 }
 
 func (m mpi) ownHooks() {

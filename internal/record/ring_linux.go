@@ -26,6 +26,7 @@ type ring struct {
 
 	samplesPath, namesPath string
 	samples, names         []byte // yet to be written
+	early                  []byte // all samples so far, while the period is short
 }
 
 // sampling is how a thread is sampled. The period is in nanoseconds of its CPU time.
@@ -122,8 +123,38 @@ func (r *ring) drain() {
 	}
 	appendTo(r.samplesPath, r.samples)
 	appendTo(r.namesPath, r.names)
+	if r.period < longSamplePeriod {
+		r.early = append(r.early, r.samples...)
+		if r.cpuTime >= longPeriodFrom && !r.isOver {
+			r.lengthenPeriod()
+		}
+	}
 	r.samples = r.samples[:0]
 	r.names = r.names[:0]
+}
+
+// lengthenPeriod thins out the samples so far to match, since each must stand for the same time as those to come.
+func (r *ring) lengthenPeriod() {
+	period := longSamplePeriod
+	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(r.event), unix.PERF_EVENT_IOC_PERIOD, uintptr(unsafe.Pointer(&period)))
+	if errno != 0 {
+		return
+	}
+	var kept []byte
+	covered := uint64(0)
+	for pair := range slices.Chunk(r.early, sampleBytes) {
+		covered += r.period
+		if covered >= longSamplePeriod {
+			covered -= longSamplePeriod
+			kept = append(kept, pair...)
+		}
+	}
+	info, err := os.Stat(r.samplesPath)
+	if err == nil && os.Truncate(r.samplesPath, info.Size()-int64(len(r.early))) == nil {
+		appendTo(r.samplesPath, kept)
+	}
+	r.period = longSamplePeriod
+	r.early = nil
 }
 
 func wordAt(body []byte, index int) uint64 { return binary.NativeEndian.Uint64(body[8*index:]) }

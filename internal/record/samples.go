@@ -15,8 +15,12 @@ import (
 // The collector writes a thread's samples beside its records, as pairs of words: a time and an address.
 const (
 	samplesSuffix = ".samples"
-	// A sample costs up to 20 µs in a virtual machine, so this keeps them to a hundredth of the time.
-	samplePeriod = uint64(2 * time.Millisecond)
+	// In a virtual machine a sample costs a program some 50 µs, with the caches that it cools. So a thread gets the shorter
+	// period only until the longer one would have given it 500, which tell a function's share to within 5 points.
+	samplePeriod     = uint64(2 * time.Millisecond)
+	longSamplePeriod = uint64(4 * time.Millisecond)
+	longPeriodFrom   = 500 * longSamplePeriod
+	sampleBytes      = 16
 	// inKernel stands for the address of a sample that the kernel kept to itself.
 	inKernel = math.MaxUint64
 )
@@ -41,7 +45,7 @@ func openCollected(path string) (*collected, error) {
 }
 
 func (c *collected) advance() {
-	var pair [16]byte
+	var pair [sampleBytes]byte
 	c.time = math.MaxInt64
 	if _, err := io.ReadFull(c.in, pair[:]); err == nil {
 		c.time = int64(binary.LittleEndian.Uint64(pair[:]))
@@ -90,9 +94,9 @@ func (t *thread) countMissingSamples() {
 	if t.IsCollected == 0 || t.spooled.IsSampled == 0 {
 		return
 	}
-	covered := periodsMissedByLife * (t.endedLives + 1) * samplePeriod
+	covered := periodsMissedByLife * (t.endedLives + 1) * longSamplePeriod
 	if t.collected != nil {
-		covered += t.collected.count * samplePeriod
+		covered += t.collected.count * longSamplePeriod
 	}
 	if float64(covered)+noticeableShare*float64(t.spent.Wall) < float64(t.spent.CPU) {
 		t.losses[accounting.UnsampledTime] += t.spent.CPU - covered

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 BUSY(kernel)
+BUSY(early)
 
 static sigjmp_buf place;
 static void jump(int number) { siglongjmp(place, number); }
@@ -76,6 +77,10 @@ int main(int argc, char **argv) {
   if (strcmp(habit, "stack") == 0) have_small_stack();
   if (strcmp(habit, "clone") == 0) fork_unseen();
   if (strcmp(habit, "brief") == 0) run_brief_threads();
+  if (strcmp(habit, "long") == 0) {
+    early(2000);
+    kernel(1900);
+  }
 #ifdef PROBES
   printf("%d %d\n", MPI_Init != NULL, GOMP_barrier != NULL);
 #endif
