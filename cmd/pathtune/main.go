@@ -31,7 +31,7 @@ func rootCommand() *cobra.Command {
 		Short: "Find the functions to speed up in a parallel run, and prove the gain",
 		Long: `pathtune says which functions to speed up, by how much, and what the whole run will gain.
 
-An INPUT is the OTF2 trace of an MPI program, from pathtune record or Score-P; what Nextflow, Snakemake,
+An INPUT is the OTF2 trace of a program, from pathtune record or Score-P; what Nextflow, Snakemake,
 WfCommons or go build wrote; a table of tasks; or a task graph. Its format is told from its content.`,
 		Example: `  pathtune record -o before -- mpirun -np 4 ./app
   pathtune advise before

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The case study of docs/recording.md: Tachyon's own `make linux-mpi` does not optimise.
+# The case study of docs/verifying.md: Tachyon's own `make linux-mpi` does not optimise.
 # This records it so, compiles only the files that the advice names with -O3, and verifies.
 #
 #   examples/tachyon/check.sh SOURCE_FOLDER     # from `apt-get source tachyon`
