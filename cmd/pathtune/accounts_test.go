@@ -165,5 +165,5 @@ func TestLostRecordsAreWarnedOfOrRefused(t *testing.T) {
 	absent := scriptedRun(t, scriptedRank{calls: "solve 1", losses: accounting.Losses{accounting.AbsentRanks: 1}})
 	got = ask(t, "advise", absent)
 	expect(t, "lost and unreliable", []int{got.count("lost_records"), got.count("unreliable")}, "[1 1]")
-	expectWords(t, refusal(t, "advise", absent, "--strict"), "part of the program is missing")
+	expectWords(t, refusal(t, "advise", absent, "--strict"), "the record lacks 1 rank")
 }
