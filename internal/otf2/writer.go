@@ -34,9 +34,13 @@ func (w *Writer) count(location uint64, written Written) {
 	w.lastTime = max(w.lastTime, written.LastTime)
 }
 
+func newWriter(dir string, bigEndian bool) *Writer {
+	return &Writer{stem: filepath.Join(dir, "traces"), bigEndian: bigEndian, events: map[uint64]uint64{}}
+}
+
 // Create starts an archive in the folder dir, which must not hold one already.
 func Create(dir string, bigEndian bool) (*Writer, error) {
-	w := &Writer{stem: filepath.Join(dir, "traces"), bigEndian: bigEndian, events: map[uint64]uint64{}}
+	w := newWriter(dir, bigEndian)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -45,7 +49,7 @@ func Create(dir string, bigEndian bool) (*Writer, error) {
 
 // Reopen starts an archive in the folder dir, or goes on with one that was not finished. Its event files stay.
 func Reopen(dir string) (*Writer, error) {
-	w := &Writer{stem: filepath.Join(dir, "traces"), events: map[uint64]uint64{}}
+	w := newWriter(dir, false)
 	return w, os.MkdirAll(w.stem, 0o777)
 }
 

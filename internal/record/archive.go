@@ -96,14 +96,15 @@ func checkPresence(processes []*spooled) error {
 // explainEmptiness returns an error where an archive would show only what started the program, or an MPI program without
 // its MPI. Either would look like a trace.
 func explainEmptiness(spool string, processes []*spooled, jobs []job, foreign string) error {
+	hasLauncher := exists(filepath.Join(spool, launcherFile))
 	switch {
-	case len(jobs) == 0 && !exists(filepath.Join(spool, launcherFile)):
+	case len(jobs) == 0 && !hasLauncher:
 		return fmt.Errorf("%w: no process could load the recorder and write to the output folder", ErrNothingRecorded)
 	case len(jobs) > 0 && jobs[0].isMPI:
 		return nil
 	case foreign != "":
 		return fmt.Errorf("%w: %s; name that one's compiler with --mpicc", ErrNothingRecorded, foreign)
-	case exists(filepath.Join(spool, launcherFile)) && !hasLaunchedProgram(jobs) && cpuTimeOf(processes) < noticeableTime:
+	case hasLauncher && !hasLaunchedProgram(jobs) && cpuTimeOf(processes) < noticeableTime:
 		return fmt.Errorf("%w: no process got through MPI_Init; the program may be linked statically, "+
 			"or the launcher may drop LD_PRELOAD, as with --export=NONE or -genvnone", ErrNothingRecorded)
 	}
@@ -114,10 +115,8 @@ func explainEmptiness(spool string, processes []*spooled, jobs []job, foreign st
 // Launchers are not recorded, so their children are the roots that do not descend from the command itself.
 func hasLaunchedProgram(jobs []job) bool {
 	return len(jobs) > 0 && slices.ContainsFunc(jobs[0].roots, func(p *spooled) bool {
-		for p.successor != nil {
-			p = p.successor
-		}
-		return p.Job != 0 && p.HasEnded != 0
+		last := p.lastProgram()
+		return last.Job != 0 && last.HasEnded != 0
 	})
 }
 

@@ -89,11 +89,8 @@ func (t *thread) noteReaping(id uint64, status syscall.WaitStatus) {
 		}
 		return
 	}
-	child := t.unreaped[found]
+	child := t.processOf(t.unreaped[found].spooled.lastProgram())
 	t.unreaped = slices.Delete(t.unreaped, found, found+1)
-	for child.spooled.successor != nil {
-		child = t.processOf(child.spooled.successor)
-	}
 	child.wasKilled = status.Signaled()
 	if child.life != nil {
 		t.noteJoin(t.time, child.life)

@@ -86,6 +86,14 @@ func (j job) present() []*spooled {
 	return slices.DeleteFunc(slices.Clone(j.roots), func(p *spooled) bool { return p == nil })
 }
 
+// lastProgram follows a process through all its execs.
+func (p *spooled) lastProgram() *spooled {
+	for p.successor != nil {
+		p = p.successor
+	}
+	return p
+}
+
 // withDescendants returns a process and all that came from it, in the order in which they began.
 func (p *spooled) withDescendants() []*spooled {
 	all := []*spooled{p}

@@ -16,8 +16,8 @@ const offCPUShare = 0.1
 const leastOffCPUSeconds = 0.01
 
 // diagnoseAccounts passes on what pathtune's own recorder noted beside the events. Other tracers note none of it.
-func (r *run) diagnoseAccounts(result *ingest.Result) {
-	for _, notice := range accounting.LossesIn(r.archive.Properties).Notices() {
+func (r *run) diagnoseAccounts(result *ingest.Result, losses accounting.Losses) {
+	for _, notice := range losses.Notices() {
 		result.Warn("lost_records", notice.Count, "%s", notice.Message)
 		if notice.IsFatal {
 			result.Distrust("part of the program is missing from the record")

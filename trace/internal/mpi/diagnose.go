@@ -23,9 +23,10 @@ func (r *run) diagnose(result *ingest.Result) {
 	length, show := r.end-r.start, r.show
 	result.Events, result.Measured, result.Matched, result.Unmatched = all.events, r.seconds(length), all.matched, all.unmatched
 	r.diagnoseLoss(result)
-	r.diagnoseAccounts(result)
+	losses := accounting.LossesIn(r.archive.Properties)
+	r.diagnoseAccounts(result, losses)
 
-	unfinished := -int(accounting.LossesIn(r.archive.Properties)[accounting.AbsentRanks]) // which have a warning of their own
+	unfinished := -int(losses[accounting.AbsentRanks]) // which have a warning of their own
 	for _, rank := range r.ranks[:r.processes] {
 		if rank.isUnfinished || rank.events == 0 && rank.fault == nil && r.processes > 1 {
 			unfinished++
