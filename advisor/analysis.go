@@ -3,7 +3,7 @@ package advisor
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -14,8 +14,8 @@ const noteworthyGain = 0.01
 // analysis looks at the unchanged run by call path, and replays it with other times.
 type analysis struct {
 	g        *taskgraph.Graph
-	edges    *flat.Edges
-	work     *flat.Work
+	edges    *graph.Edges
+	work     *graph.Work
 	makespan float64
 	critical []float64 // by site
 	delay    float64   // on the critical path
@@ -26,23 +26,23 @@ type analysis struct {
 
 func newAnalysis(g *taskgraph.Graph) *analysis {
 	a := &analysis{g: g, critical: make([]float64, len(g.Calls().Sites))}
-	a.edges, a.work = g.Arrays()
-	path := g.Critical()
+	a.edges, a.work = graph.Of(g).Edges, graph.Of(g).Work
+	path := graph.Of(g).Critical()
 	a.makespan, a.delay = path.Makespan, path.Delay
 	for key, time := range path.Times {
-		a.critical[flat.SiteOf(uint32(key))] += time
+		a.critical[graph.Key(key).Site()] += time
 	}
 	return a
 }
 
 // replay returns the makespan with other edges and times. A nil scale leaves every key as it is.
-func (a *analysis) replay(edges *flat.Edges, times, scale []float64) float64 {
+func (a *analysis) replay(edges *graph.Edges, times, scale []float64) float64 {
 	if scale == nil {
 		scale = slices.Repeat([]float64{1}, len(a.work.Total))
 	}
 	work := *a.work
 	work.Time = times
-	return flat.Makespan(edges, &work, scale)
+	return graph.Makespan(edges, &work, scale)
 }
 
 func (a *analysis) gainAt(makespan float64) float64 {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -189,21 +189,21 @@ func (l *loads) countAlike() (alike int) {
 // waitingCaused blames each wait on the processor that ended it, if that was within the phase.
 func (a *analysis) waitingCaused() []float64 {
 	finish := make([]float64, len(a.edges.Processor))
-	flat.Sweep(a.edges, a.work, slices.Repeat([]float64{1}, len(a.work.Total)), finish)
+	graph.Sweep(a.edges, a.work, slices.Repeat([]float64{1}, len(a.work.Total)), finish)
 	caused, free := make([]float64, len(a.g.Processors())), make([]float64, len(a.g.Processors()))
 	blamed := slices.Clone(a.edges.Processor) // a task on no processor passes the blame on
 	for task := int32(1); task < a.edges.Sink(); task++ {
-		edge, start := flat.LatestEdge(a.edges, a.work, finish, task)
+		edge, start := graph.LatestEdge(a.edges, a.work, finish, task)
 		culprit, p := blamed[a.edges.From[edge]], a.edges.Processor[task]
-		if p == flat.NoProcessor {
+		if p == graph.NoProcessor {
 			blamed[task] = culprit
 			continue
 		}
-		if culprit != flat.NoProcessor && culprit != p {
+		if culprit != graph.NoProcessor && culprit != p {
 			caused[culprit] += start - free[p]
 		}
 		if a.isOutsidePhase(task) {
-			blamed[task] = flat.NoProcessor
+			blamed[task] = graph.NoProcessor
 		}
 		free[p] = finish[task]
 	}

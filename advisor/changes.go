@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -78,7 +78,7 @@ func withNewTime(before, after *taskgraph.Types, by taskgraph.By) []change {
 // chargeCallers adds the time of new functions to that of their nearest old callers, and returns how much that was.
 func chargeCallers(after *taskgraph.Graph, was, is map[string]float64) (charged float64) {
 	calls := after.Calls()
-	_, work := after.Arrays()
+	work := graph.Of(after).Work
 	nearest := make([]string, len(calls.Sites))
 	for i, site := range calls.Sites {
 		f := calls.FunctionAt(i)
@@ -126,15 +126,15 @@ func replayByProcessor(before, after *taskgraph.Graph) float64 {
 			known[p.processor] += is[p]
 		}
 	}
-	edges, work := before.Arrays()
+	edges, work := graph.Of(before).Edges, graph.Of(before).Work
 	changed := *work
 	changed.Time = slices.Clone(work.Time)
 	for t := range before.Tasks() {
 		for i := work.End[t-1]; i < work.End[t]; i++ {
-			if p := (part{before.Processor(t), functionAt[flat.SiteOf(work.Key[i])]}); p.function > 0 {
+			if p := (part{before.Processor(t), functionAt[work.Key[i].Site()]}); p.function > 0 {
 				changed.Time[i] *= shareOf(is[p], was[p]) * shareOf(total[p.processor], known[p.processor])
 			}
 		}
 	}
-	return before.Variant(before.Calls(), edges, &changed).Makespan()
+	return graph.Variant(before, before.Calls(), edges, &changed).Makespan()
 }

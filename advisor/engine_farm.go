@@ -2,7 +2,7 @@ package advisor
 
 import (
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -27,30 +27,30 @@ func (e *farmEngine) size() int                       { return len(e.Edges.Proce
 
 // rebuild lists the tasks in an order, with each edge from its start's stand-in, and further tasks beside them all.
 func (e *farmEngine) rebuild(order, standIn []int32, stretch float64, beside [][]float64) *taskgraph.Types {
-	edges, work := flat.NewEdges(0, len(order), len(e.Edges.From)), flat.NewWork(e.types.Len(), len(order), len(order))
+	edges, work := graph.NewEdges(0, len(order), len(e.Edges.From)), graph.NewWork(e.types.Len(), len(order), len(order))
 	number := make([]int32, len(standIn))
 	for _, task := range order[1 : len(order)-1] {
-		number[task] = edges.Begin(flat.NoProcessor)
+		number[task] = edges.Begin(graph.NoProcessor)
 		for edge := e.Edges.End[task-1]; edge < e.Edges.End[task]; edge++ {
 			if from := number[standIn[e.Edges.From[edge]]]; from != 0 {
 				edges.AfterDelay(from, e.Edges.DelayOf(edge)*stretch)
 			}
 		}
 		for k, piece := range e.types.Work(taskgraph.Task(task)) {
-			work.Spend(uint32(k)<<1, piece.Time*stretch)
+			work.Spend(graph.KeyOf(k), piece.Time*stretch)
 		}
 		work.EndTask()
 	}
 	for _, times := range beside {
-		edges.Begin(flat.NoProcessor)
+		edges.Begin(graph.NoProcessor)
 		for k, time := range times {
-			work.Spend(uint32(k)<<1, time*stretch)
+			work.Spend(graph.KeyOf(k), time*stretch)
 		}
 		work.EndTask()
 	}
 	edges.Finish()
 	work.EndTask()
-	g, err := taskgraph.Assemble(asFunctions(e.types), nil, edges, work)
+	g, err := graph.Assemble[taskgraph.Graph](asFunctions(e.types), graph.Arrays{Edges: edges, Work: work})
 	if err != nil {
 		panic(err) // it is no larger than the run's own graph
 	}

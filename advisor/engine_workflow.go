@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -28,7 +29,7 @@ type workflowEngine struct {
 func newWorkflowEngine(run *trace.Run, types *taskgraph.Types) *workflowEngine {
 	workload, _ := run.Workload()
 	g := types.Graph()
-	_, work := g.Arrays()
+	work := graph.Of(g).Work
 	d := &workflowEngine{
 		Dispatcher: dispatch.NewEngine(workload, run.Rules()).NewDispatcher(), types: types, makespan: run.Graph.Makespan(),
 		taskOf: dispatch.TasksByJob(g), pieces: make([]taskgraph.TypeTime, 0, len(work.Time)), piecesEnd: make([]int32, 1, g.Len()+1),

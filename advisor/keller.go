@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/linegraph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -124,7 +125,7 @@ func (p *pool) freeCriticalTypes(changes []change, freed *freedTypes, isFirst bo
 // then the longest of them. A type gets the most that any path wants of it, less what the slowest path makes useless.
 func (p *pool) solveSeparately(ctx context.Context, by taskgraph.By) (solution, []SeparatePath, error) {
 	g, tolerance := p.types.Graph(), tieTolerance*p.makespan
-	_, work := g.Arrays()
+	work := graph.Of(g).Work
 	own := unconstrained
 	own.keepsPath = true
 	wanted := make([]float64, len(p.limit))
@@ -132,7 +133,7 @@ func (p *pool) solveSeparately(ctx context.Context, by taskgraph.By) (solution, 
 	var solved []taskgraph.Path
 	p.sweep(nil)
 	slack := p.sweeper.Slack()
-	rivals := g.Variant(g.Calls(), linegraph.New(g, p.sweeper, nil).OnlyLongest(slack, tolerance), work).Types(by).NewSweeper()
+	rivals := graph.Variant(g, g.Calls(), linegraph.New(g, p.sweeper, nil).OnlyLongest(slack, tolerance), work).Types(by).NewSweeper()
 	for ctx.Err() == nil {
 		rivals.Sweep(wanted)
 		path, tasks := rivals.CriticalPath(), rivals.CriticalTasks()
@@ -140,7 +141,7 @@ func (p *pool) solveSeparately(ctx context.Context, by taskgraph.By) (solution, 
 		if isSolved || path.Length(nil) < p.makespan-p.tolerance {
 			break
 		}
-		alone := g.Variant(g.Calls(), linegraph.New(g, p.sweeper, tasks).WithoutRivals(slack, tolerance), work)
+		alone := graph.Variant(g, g.Calls(), linegraph.New(g, p.sweeper, tasks).WithoutRivals(slack, tolerance), work)
 		limit := make([]float64, len(p.limit))
 		for _, part := range path.Times {
 			limit[part.Type] = p.limit[part.Type]

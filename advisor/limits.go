@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/pathtune/pathtune/internal/textfile"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/base/units"
 )
 
 // Limit says how far some types can be improved.

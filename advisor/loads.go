@@ -3,7 +3,7 @@ package advisor
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -31,7 +31,7 @@ type load struct {
 
 // newLoads tallies the given functions, with the given time for each work entry.
 func newLoads(g *taskgraph.Graph, times []float64, functions []int) *loads {
-	edges, work := g.Arrays()
+	edges, work := graph.Of(g).Edges, graph.Of(g).Work
 	calls, processors := g.Calls(), len(g.Processors())
 	l := &loads{g: g, slot: make([]int32, len(work.Total)), code: make([]float64, processors)}
 	slotOf := slices.Repeat([]int32{otherCode}, len(calls.Functions))
@@ -39,14 +39,14 @@ func newLoads(g *taskgraph.Graph, times []float64, functions []int) *loads {
 		slotOf[f], l.functions = int32(i), append(l.functions, load{function: f, time: make([]float64, processors), pieces: make([]int32, processors)})
 	}
 	for key := range l.slot {
-		f := calls.Sites[flat.SiteOf(uint32(key))].Function
+		f := calls.Sites[graph.Key(key).Site()].Function
 		if l.slot[key] = slotOf[f]; calls.Functions[f].Kind != taskgraph.Code {
 			l.slot[key] = notCode
 		}
 	}
 	slots, keys, first := l.slot, work.Key[:len(times)], uint32(0)
 	for task, end := range work.End[:len(edges.Processor)] {
-		if p := edges.Processor[task]; p != flat.NoProcessor {
+		if p := edges.Processor[task]; p != graph.NoProcessor {
 			for i := first; i < end; i++ {
 				if slot := slots[keys[i]]; slot != notCode {
 					l.add(slot, p, times[i])
@@ -86,10 +86,10 @@ func (f *load) summarise(code []float64) {
 
 // each visits the work entries of the tallied functions on the processors that run them, in order.
 func (l *loads) each(visit func(slot, processor int32, entry uint32)) {
-	edges, work := l.g.Arrays()
+	edges, work := graph.Of(l.g).Edges, graph.Of(l.g).Work
 	for task := 1; task < len(edges.Processor); task++ {
 		p := edges.Processor[task]
-		for i := work.End[task-1]; i < work.End[task] && p != flat.NoProcessor; i++ {
+		for i := work.End[task-1]; i < work.End[task] && p != graph.NoProcessor; i++ {
 			if slot := l.slot[work.Key[i]]; slot >= 0 {
 				visit(slot, p, i)
 			}

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/timemodel"
-	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/suggest"
+	"github.com/pathtune/pathtune/internal/base/suggest"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 

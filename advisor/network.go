@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -38,8 +38,8 @@ func isNetwork(f taskgraph.Function) bool {
 }
 
 // fasterNetwork returns the edges, and the scale of each key, with a share taken off all communication.
-func fasterNetwork(g *taskgraph.Graph, share float64) (*flat.Edges, []float64) {
-	original, work := g.Arrays()
+func fasterNetwork(g *taskgraph.Graph, share float64) (*graph.Edges, []float64) {
+	original, work := graph.Of(g).Edges, graph.Of(g).Work
 	edges := *original
 	edges.Delay = slices.Clone(edges.Delay)
 	for i := range edges.Delay {
@@ -47,7 +47,7 @@ func fasterNetwork(g *taskgraph.Graph, share float64) (*flat.Edges, []float64) {
 	}
 	scale := slices.Repeat([]float64{1}, len(work.Total))
 	for key := range scale {
-		if isNetwork(g.Calls().FunctionAt(flat.SiteOf(uint32(key)))) {
+		if isNetwork(g.Calls().FunctionAt(graph.Key(key).Site())) {
 			scale[key] = 1 - share
 		}
 	}

@@ -3,7 +3,7 @@ package advisor
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -52,15 +52,15 @@ func cpuTimesByProcessor(run *trace.Run) []trace.CPUTime {
 	return times
 }
 
-// forEachCodeEntry visits the graph's pieces of code that have a processor. An entry is an index into its flat.Work.
+// forEachCodeEntry visits the graph's pieces of code that have a processor. An entry is an index into its graph.Work.
 func forEachCodeEntry(g *taskgraph.Graph, visit func(processor int, entry uint32)) {
-	_, work := g.Arrays()
+	work := graph.Of(g).Work
 	for t := range g.Tasks() {
 		if g.Processor(t) == taskgraph.None {
 			continue
 		}
 		for entry := work.End[t-1]; entry < work.End[t]; entry++ {
-			if g.Calls().FunctionAt(flat.SiteOf(work.Key[entry])).Kind == taskgraph.Code {
+			if g.Calls().FunctionAt(work.Key[entry].Site()).Kind == taskgraph.Code {
 				visit(g.Processor(t), entry)
 			}
 		}
@@ -68,7 +68,7 @@ func forEachCodeEntry(g *taskgraph.Graph, visit func(processor int, entry uint32
 }
 
 func codeByProcessor(g *taskgraph.Graph) []float64 {
-	_, work := g.Arrays()
+	work := graph.Of(g).Work
 	code := make([]float64, len(g.Processors()))
 	forEachCodeEntry(g, func(processor int, entry uint32) { code[processor] += work.Time[entry] })
 	return code
@@ -79,8 +79,8 @@ func withoutQueueing(run *trace.Run) *trace.Run {
 	g := run.Graph
 	times := cpuTimesByProcessor(run)
 	code := codeByProcessor(g)
-	edges, recorded := g.Arrays()
-	work := &flat.Work{End: recorded.End, Key: recorded.Key, Time: slices.Clone(recorded.Time)}
+	edges, recorded := graph.Of(g).Edges, graph.Of(g).Work
+	work := &graph.Work{End: recorded.End, Key: recorded.Key, Time: slices.Clone(recorded.Time)}
 	var codeBefore, codeAfter float64
 	forEachCodeEntry(g, func(processor int, entry uint32) {
 		codeBefore += work.Time[entry]
@@ -91,7 +91,7 @@ func withoutQueueing(run *trace.Run) *trace.Run {
 	for entry, key := range work.Key {
 		work.Total[key] += work.Time[entry]
 	}
-	quiet := run.WithVariant(g.Variant(g.Calls(), edges, work))
+	quiet := run.WithVariant(graph.Variant(g, g.Calls(), edges, work))
 	quiet.SamplePeriod *= shareOf(codeAfter, codeBefore)
 	quiet.Measured -= g.Makespan() - quiet.Graph.Makespan()
 	return quiet

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -14,16 +14,16 @@ type regraph struct {
 	*workflowEngine
 	calls    taskgraph.CallTree
 	queueing int // a type
-	edges    *flat.Edges
-	work     *flat.Work
+	edges    *graph.Edges
+	work     *graph.Work
 	task     []int32 // by job
 }
 
 func (d *workflowEngine) newRegraph() *regraph {
 	r := &regraph{workflowEngine: d, calls: asFunctions(d.types), task: make([]int32, len(d.durations))}
 	r.queueing = dispatch.QueueingSite(&r.calls)
-	edges, _ := d.types.Graph().Arrays()
-	r.edges, r.work = flat.NewEdges(0, len(r.task), len(edges.From)), flat.NewWork(len(r.calls.Sites), len(r.task), len(d.pieces))
+	edges := graph.Of(d.types.Graph()).Edges
+	r.edges, r.work = graph.NewEdges(0, len(r.task), len(edges.From)), graph.NewWork(len(r.calls.Sites), len(r.task), len(d.pieces))
 	return r
 }
 
@@ -40,12 +40,12 @@ func (d *workflowEngine) heldWork(job int32, give func(k int, time float64)) {
 
 func (r *regraph) spend(k int, time float64) {
 	if time > 0 {
-		r.work.Spend(uint32(k)<<1, time)
+		r.work.Spend(graph.KeyOf(k), time)
 	}
 }
 
 func (r *regraph) add(job int32, inTheWay []int32, queueing float64) {
-	r.task[job] = r.edges.Begin(flat.NoProcessor)
+	r.task[job] = r.edges.Begin(graph.NoProcessor)
 	for _, all := range [...][]int32{r.Before.Of(int(job)), inTheWay} {
 		for _, before := range all {
 			r.edges.After(r.task[before])
@@ -59,7 +59,7 @@ func (r *regraph) add(job int32, inTheWay []int32, queueing float64) {
 func (r *regraph) finish() *taskgraph.Types {
 	r.edges.Finish()
 	r.work.EndTask()
-	g, err := taskgraph.Assemble(r.calls, nil, r.edges, r.work)
+	g, err := graph.Assemble[taskgraph.Graph](r.calls, graph.Arrays{Edges: r.edges, Work: r.work})
 	if err != nil {
 		panic(err) // only for billions of tasks, which no workflow's text can hold
 	}
@@ -119,7 +119,7 @@ func (r *regraph) addIfLonger(load map[int]float64, floor float64) {
 		total += load[k]
 	}
 	if total > floor {
-		r.edges.Begin(flat.NoProcessor)
+		r.edges.Begin(graph.NoProcessor)
 		for _, k := range types {
 			r.spend(k, load[k])
 		}

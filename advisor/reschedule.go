@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -126,7 +127,7 @@ func ignoredCores(w *taskgraph.Workload, schedule *sched.Schedule) []trace.Warni
 const changingLoad = "changing_load"
 
 func hasChangingLoad(run *trace.Run) bool {
-	_, work := run.Graph.Arrays()
+	work := graph.Of(run.Graph).Work
 	for site := range run.Graph.Calls().Sites {
 		if work.SiteTotal(site) > 0 && run.Graph.Calls().FunctionAt(site).Name == sched.ChangingLoad {
 			return true

@@ -6,14 +6,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // outsidePhase takes all time that a Scope leaves out.
-var outsidePhase = taskgraph.Function{Name: "(outside the phase)", Kind: taskgraph.Overhead}
+var outsidePhase = taskgraph.Function{Name: "(outside the phase)", Kind: taskgraph.Overhead, Role: graph.OutsidePhase}
 
 // Scope says which part of a run to look at, and in what grain. The zero value is all of it.
 type Scope struct {
@@ -40,7 +40,7 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	edges, work := g.Arrays()
+	edges, work := graph.Of(g).Edges, graph.Of(g).Work
 	if hasWindow {
 		sweeper := g.Types(taskgraph.ByFunction).NewSweeper()
 		if makespan := sweeper.Sweep(nil); scope.From >= makespan {
@@ -50,12 +50,12 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 			scope.To = math.Inf(1)
 		}
 		work = clip(g, sweeper, scope, len(calls.Sites))
-		_, whole := g.Arrays()
+		whole := graph.Of(g).Work
 		for site := range g.Calls().Sites { // so that the time of a visit stays what it was
 			calls.Sites[site].Visits = int64(math.Ceil(float64(calls.Sites[site].Visits) * shareOf(work.SiteTotal(site), whole.SiteTotal(site))))
 		}
 	}
-	return run.WithVariant(g.Variant(calls, edges, work)), nil
+	return run.WithVariant(graph.Variant(g, calls, edges, work)), nil
 }
 
 // regroup gives the sites their new functions. For a window it adds a last site, for the time outside.
@@ -100,9 +100,9 @@ func regroup(g *taskgraph.Graph, scope Scope, hasWindow bool) (taskgraph.CallTre
 }
 
 // clip moves the work outside a window to the last site. A task's pieces are taken to run in the order of their first start.
-func clip(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, scope Scope, sites int) *flat.Work {
-	_, whole := g.Arrays()
-	work := flat.NewWork(sites, g.Len(), len(whole.Key))
+func clip(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, scope Scope, sites int) *graph.Work {
+	whole := graph.Of(g).Work
+	work := graph.NewWork(sites, g.Len(), len(whole.Key))
 	for t := range g.Tasks() {
 		now, outside := sweeper.Start(t), 0.0
 		for i := whole.End[t-1]; i < whole.End[t]; i++ {
@@ -114,7 +114,7 @@ func clip(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, scope Scope, sites int
 			now, outside = now+time, outside+time-inside
 		}
 		if outside > 0 {
-			work.Spend(uint32(sites-1)<<1, outside)
+			work.Spend(graph.KeyOf(sites-1), outside)
 		}
 		work.EndTask()
 	}
@@ -126,7 +126,7 @@ func clip(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, scope Scope, sites int
 func (a *analysis) isOutsidePhase(task int32) bool {
 	excess := 0.0
 	for i := a.work.End[task-1]; i < a.work.End[task]; i++ {
-		if a.g.Calls().FunctionAt(flat.SiteOf(a.work.Key[i])) == outsidePhase {
+		if a.g.Calls().FunctionAt(a.work.Key[i].Site()) == outsidePhase {
 			excess += a.work.Time[i]
 		} else {
 			excess -= a.work.Time[i]

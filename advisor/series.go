@@ -4,19 +4,20 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // inSeries joins n graphs end to end, each shrunk to 1/n. At any improvements the makespan is then their mean, so one search,
 // with its proof, serves them all. Key gives each piece of work its place in the calls.
-func inSeries(parts []*taskgraph.Types, calls taskgraph.CallTree, key func(part, k int, work taskgraph.Work) uint32) (*taskgraph.Graph, error) {
-	edges, work := &flat.Edges{Processor: []int32{flat.NoProcessor}, End: []uint32{0}}, flat.NewWork(len(calls.Sites), 0, 0)
-	hasDelays := slices.ContainsFunc(parts, func(types *taskgraph.Types) bool { own, _ := types.Graph().Arrays(); return own.Delay != nil })
+func inSeries(parts []*taskgraph.Types, calls taskgraph.CallTree, key func(part, k int, work taskgraph.Work) graph.Key) (*taskgraph.Graph, error) {
+	edges, work := &graph.Edges{Processor: []int32{graph.NoProcessor}, End: []uint32{0}}, graph.NewWork(len(calls.Sites), 0, 0)
+	hasDelays := slices.ContainsFunc(parts, func(types *taskgraph.Types) bool { own := graph.Of(types.Graph()).Edges; return own.Delay != nil })
 	var processors []string
+	var locations []graph.Location
 	for i, types := range parts {
-		own, _ := types.Graph().Arrays()
+		own := graph.Of(types.Graph()).Edges
 		source, firstEdge := edges.Sink(), uint32(len(edges.From))
 		edges.Processor = append(edges.Processor, own.Processor[1:]...)
 		for _, end := range own.End[1:] {
@@ -36,9 +37,10 @@ func inSeries(parts []*taskgraph.Types, calls taskgraph.CallTree, key func(part,
 		work.EndTask()
 		if names := types.Graph().Processors(); len(names) > len(processors) {
 			processors = names
+			locations = graph.Of(types.Graph()).Locations
 		}
 	}
-	return taskgraph.Assemble(calls, processors, edges, work)
+	return graph.Assemble[taskgraph.Graph](calls, graph.Arrays{Edges: edges, Work: work, Processors: processors, Locations: locations})
 }
 
 // meanGraph keeps each run's call paths, and joins their functions by name.
@@ -59,11 +61,11 @@ func meanGraph(parts []*taskgraph.Types) (*taskgraph.Graph, error) {
 			calls.Sites = append(calls.Sites, taskgraph.Site{Function: index[f.Name], Caller: site.Caller})
 		}
 	}
-	return inSeries(parts, calls, func(part, _ int, work taskgraph.Work) uint32 {
+	return inSeries(parts, calls, func(part, _ int, work taskgraph.Work) graph.Key {
 		if work.Resumed {
-			return uint32(firstSite[part]+work.Site)<<1 | 1
+			return graph.KeyOf(firstSite[part] + work.Site).Resumed()
 		}
-		return uint32(firstSite[part]+work.Site) << 1
+		return graph.KeyOf(firstSite[part] + work.Site)
 	})
 }
 
@@ -134,7 +136,7 @@ func (s *seriesEngine) join(graphOf func(part int) *taskgraph.Types) *taskgraph.
 		}
 		numbers[i] = s.typeOf(parts[i])
 	}
-	g, err := inSeries(parts, s.calls, func(part, k int, _ taskgraph.Work) uint32 { return uint32(numbers[part][k]) << 1 })
+	g, err := inSeries(parts, s.calls, func(part, k int, _ taskgraph.Work) graph.Key { return graph.KeyOf(numbers[part][k]) })
 	if err != nil {
 		panic(err) // only for billions of tasks, and the mean graph has about as many
 	}

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -27,7 +28,7 @@ type ShortFunction struct {
 // One that calls MPI is left out: it holds the waiting that the graph does not, and is needed to see who communicates.
 func ShortFunctions(run *trace.Run) []ShortFunction {
 	calls := run.Graph.Calls()
-	_, work := run.Graph.Arrays()
+	work := graph.Of(run.Graph).Work
 	below, callsMPI := make([]float64, len(calls.Sites)), make([]bool, len(calls.Sites))
 	type tally struct {
 		visits   int64

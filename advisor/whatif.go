@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -81,8 +81,8 @@ func rearranged(g *taskgraph.Graph, scenario Scenario) (*taskgraph.Graph, error)
 	if len(scenario.Balance) == 0 && scenario.Network == 0 {
 		return g, nil
 	}
-	_, original := g.Arrays()
-	work := &flat.Work{End: original.End, Key: original.Key, Time: slices.Clone(original.Time), Total: make([]float64, len(original.Total))}
+	original := graph.Of(g).Work
+	work := &graph.Work{End: original.End, Key: original.Key, Time: slices.Clone(original.Time), Total: make([]float64, len(original.Total))}
 	for _, name := range scenario.Balance {
 		f, err := findType(g.Types(taskgraph.ByFunction), name)
 		switch processor := slices.Index(g.Processors(), name); {
@@ -99,5 +99,5 @@ func rearranged(g *taskgraph.Graph, scenario Scenario) (*taskgraph.Graph, error)
 		work.Time[i] *= scale[key]
 		work.Total[key] += work.Time[i]
 	}
-	return g.Variant(g.Calls(), edges, work), nil
+	return graph.Variant(g, g.Calls(), edges, work), nil
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -42,7 +43,7 @@ func (p *pool) newWholeGraph(o objective, unit float64) wholeGraph {
 		column[k], w.columns = len(w.columns), append(w.columns, next)
 		spending.Terms = append(spending.Terms, lp.Term{Column: column[k], Coefficient: effort})
 	}
-	edges, _ := g.Arrays()
+	edges := graph.Of(g).Edges
 	for to := int32(1); to <= edges.Sink(); to++ {
 		for edge := edges.End[to-1]; edge < edges.End[to]; edge++ {
 			if from := taskgraph.Task(edges.From[edge]); from != 0 {

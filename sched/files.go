@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/sharing"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -105,8 +106,8 @@ func sendFiles(ctx context.Context, w *taskgraph.Workload, platform Platform, al
 
 // addTransfers appends a job for each transfer. Since they go one by one, a task needs only the edge from its last.
 func (s *Schedule) addTransfers(w *taskgraph.Workload, placement *taskgraph.Placement) {
-	site, jobs := w.Calls.SiteOf(taskgraph.Function{Name: Transfers, Kind: taskgraph.Overhead}), len(w.Jobs)
-	master, sentBy := taskgraph.Processor{Name: Master}, map[[2]int]int{}
+	site, jobs := w.Calls.SiteOf(taskgraph.Function{Name: Transfers, Kind: taskgraph.Overhead, Role: graph.FileTransfer}), len(w.Jobs)
+	master, sentBy := taskgraph.Processor{Name: Master, Location: graph.Location{Kind: graph.Master}}, map[[2]int]int{}
 	for _, t := range s.Transfers {
 		sentBy[[2]int{t.File, t.Processor}] = len(w.Jobs)
 		master.Jobs, master.Starts = append(master.Jobs, len(w.Jobs)), append(master.Starts, t.Start)
@@ -123,13 +124,16 @@ func (s *Schedule) addTransfers(w *taskgraph.Workload, placement *taskgraph.Plac
 			placement.Waits = append(placement.Waits, taskgraph.Wait{From: last, To: job})
 		}
 	}
+	for p := range placement.Processors {
+		placement.Processors[p].Location.Kind = graph.Worker
+	}
 	placement.Processors = append(placement.Processors, master)
 }
 
 // withoutTransfers undoes addTransfers.
 func withoutTransfers(w *taskgraph.Workload, placement taskgraph.Placement) (*taskgraph.Workload, taskgraph.Placement) {
 	last := len(placement.Processors) - 1
-	if last < 0 || placement.Processors[last].Name != Master {
+	if last < 0 || placement.Processors[last].Location.Kind != graph.Master {
 		return w, placement
 	}
 	sent := placement.Processors[last].Jobs

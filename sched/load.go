@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -75,7 +76,7 @@ func addLoad(timed *taskgraph.Workload, slots []Slot, platform Platform) {
 		job := &timed.Jobs[i]
 		if lost := slot.Finish - slot.Start - job.Time(); lost > 1e-9*slot.Finish {
 			if slices.ContainsFunc(slot.Processors, func(p int) bool { return !isSteady(platform.Nodes[nodeOf[p]].Load) }) {
-				site := timed.Calls.SiteOf(taskgraph.Function{Name: ChangingLoad, Kind: taskgraph.Overhead})
+				site := timed.Calls.SiteOf(taskgraph.Function{Name: ChangingLoad, Kind: taskgraph.Overhead, Role: graph.ChangingLoad})
 				job.Work = append(slices.Clip(job.Work), taskgraph.Work{Site: site, Time: lost})
 			} else { // a time for each processor, or a busier one among several
 				*job = scaled(*job, 1+lost/job.Time())

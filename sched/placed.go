@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -85,7 +86,7 @@ func (p Platform) Empty() taskgraph.Placement {
 func PlatformOf(placement taskgraph.Placement) Platform {
 	platform := Platform{Latency: placement.Latency}
 	for i, p := range placement.Processors {
-		if p.Name == Master && i == len(placement.Processors)-1 {
+		if p.Location.Kind == graph.Master && i == len(placement.Processors)-1 {
 			break
 		}
 		platform.Processors = append(platform.Processors, Processor{Name: p.Name, Speed: p.Speed, Bandwidth: p.Bandwidth})

@@ -9,8 +9,8 @@ import (
 	"io"
 	"maps"
 
-	"github.com/pathtune/pathtune/internal/suggest"
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/suggest"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 )
 
 type platformFile struct {

@@ -3,6 +3,8 @@ package taskgraph
 import (
 	"fmt"
 	"slices"
+
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
 // Kind says whose time a function's time is. Only Code can be tuned.
@@ -40,7 +42,13 @@ type Function struct {
 	File     string
 	Line     int
 	LastLine int
+	// Role is set by the readers and the schedulers, for time that is not Code.
+	Role Role
 }
+
+// Role says what time that is not Code stands for, such as queueing. The zero value says nothing beyond the Kind.
+// Its text forms are those of the graph file.
+type Role = graph.Role
 
 // Source returns "file:line", or as much of it as is known.
 func (f Function) Source() string {
@@ -78,19 +86,19 @@ type Work struct {
 	Resumed bool
 }
 
-// key packs the site and Resumed of a Work.
-func (w Work) key() uint32 {
+func (w Work) key() graph.Key {
 	if w.Resumed {
-		return uint32(w.Site)<<1 | 1
+		return graph.KeyOf(w.Site).Resumed()
 	}
-	return uint32(w.Site) << 1
+	return graph.KeyOf(w.Site)
 }
-
-func isResumed(key uint32) bool { return key&1 == 1 }
 
 // SiteOf returns the first site of a function. What the tree lacks is added, without writing to the lists that it had.
 func (c *CallTree) SiteOf(f Function) int {
-	function := slices.Index(c.Functions, f)
+	function := slices.IndexFunc(c.Functions, func(known Function) bool {
+		known.Role = f.Role // a caller need not know it
+		return known == f
+	})
 	if function < 0 {
 		function, c.Functions = len(c.Functions), append(slices.Clip(c.Functions), f)
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
 // CycleError reports tasks that wait for each other.
@@ -37,8 +37,8 @@ func Compile(workload *Workload, placement Placement) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	edges := flat.NewEdges(len(placement.Processors), len(workload.Jobs), len(workload.Dependencies))
-	work := flat.NewWork(len(workload.Calls.Sites), len(workload.Jobs), len(workload.Jobs))
+	edges := graph.NewEdges(len(placement.Processors), len(workload.Jobs), len(workload.Dependencies))
+	work := graph.NewWork(len(workload.Calls.Sites), len(workload.Jobs), len(workload.Jobs))
 	ids := make([]string, 1, len(workload.Jobs)+1)
 	for _, index := range c.order {
 		edges.Begin(int32(c.jobs[index].processor))
@@ -46,7 +46,9 @@ func Compile(workload *Workload, placement Placement) (*Graph, error) {
 			if before := int32(c.jobs[c.origin(i)].task); c.isWait(i) {
 				edges.InOrderAfter(before)
 			} else {
-				edges.AfterDelay(before, workload.Dependencies[i].Delay)
+				dependency := workload.Dependencies[i]
+				edges.AfterDelay(before, dependency.Delay)
+				edges.Describe(dependency.Kind, dependency.Bytes)
 			}
 		}
 		for _, piece := range workload.Jobs[index].Work {
@@ -57,16 +59,12 @@ func Compile(workload *Workload, placement Placement) (*Graph, error) {
 	}
 	edges.Finish()
 	work.EndTask()
-	names := make([]string, len(placement.Processors))
-	for p, processor := range placement.Processors {
-		names[p] = processor.Name
+	arrays := graph.Arrays{Edges: edges, Work: work, IDs: ids, Jobs: c.order}
+	for _, processor := range placement.Processors {
+		arrays.Processors = append(arrays.Processors, processor.Name)
+		arrays.Locations = append(arrays.Locations, processor.Location)
 	}
-	g, err := Assemble(workload.Calls, names, edges, work)
-	if err != nil {
-		return nil, err
-	}
-	g.ids, g.jobs = ids, c.order
-	return g, nil
+	return graph.Assemble[Graph](workload.Calls, arrays)
 }
 
 // Order checks the workload, and returns the indices of its jobs with each after all that it waits for.
@@ -86,7 +84,7 @@ func sortJobs(workload *Workload, placement Placement) (*compiler, error) {
 	if err := c.place(placement); err != nil {
 		return nil, err
 	}
-	c.edges = flat.GroupBy(len(c.jobs), len(workload.Dependencies)+len(c.waits), func(i int) int {
+	c.edges = graph.GroupBy(len(c.jobs), len(workload.Dependencies)+len(c.waits), func(i int) int {
 		if c.isWait(int32(i)) {
 			return c.waits[i-len(workload.Dependencies)].To
 		}
@@ -152,7 +150,7 @@ func (w *Workload) check() error {
 type compiler struct {
 	workload *Workload
 	waits    []Wait
-	edges    flat.Groups // by the job that waits: the dependencies, and after them the waits
+	edges    graph.Groups // by the job that waits: the dependencies, and after them the waits
 	jobs     []compiledJob
 	order    []int
 	stack    []int
@@ -186,6 +184,10 @@ func (c *compiler) place(placement Placement) error {
 		c.jobs[i].processor, c.jobs[i].previous = None, None
 	}
 	for p, processor := range placement.Processors {
+		location := processor.Location
+		if location.HasParent() && (location.Parent < 0 || location.Parent >= len(placement.Processors) || location.Parent == p) {
+			return fmt.Errorf("processor %q is a %s, and needs another processor as its parent", processor.Name, location.Kind)
+		}
 		previous := None
 		for _, job := range processor.Jobs {
 			if job < 0 || job >= len(c.jobs) {

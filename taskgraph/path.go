@@ -1,6 +1,6 @@
 package taskgraph
 
-import "github.com/pathtune/pathtune/internal/flat"
+import "github.com/pathtune/pathtune/internal/graph"
 
 // Path is a way from the source to the sink, with its original times.
 // At improvements x its length is Delay plus the sum of Time * (1 - x[Type]).
@@ -28,7 +28,7 @@ func (p Path) Length(improvement []float64) float64 {
 	return length
 }
 
-func (ts *Types) pathOf(critical *flat.Critical) Path {
+func (ts *Types) pathOf(critical *graph.Critical) Path {
 	sums := make([]float64, ts.Len())
 	for key, time := range critical.Times {
 		sums[ts.typeOf[key]] += time

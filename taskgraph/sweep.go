@@ -3,7 +3,7 @@ package taskgraph
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
 // Sweeper replays a graph. Its methods describe the latest sweep. It is not safe for concurrent use.
@@ -25,14 +25,7 @@ func (ts *Types) NewSweeper() *Sweeper {
 }
 
 // Makespan returns the length of the unchanged run.
-func (g *Graph) Makespan() float64 { return g.unchanged().Makespan }
-
-// Critical is for this module. It returns a longest path of the unchanged run, which is found only once.
-func (g *Graph) Critical() *flat.Critical { return g.unchanged() }
-
-func (g *Graph) sweepUnchanged() *flat.Critical {
-	return flat.Longest(g.edges, g.work, slices.Repeat([]float64{1}, len(g.work.Total)))
-}
+func (g *Graph) Makespan() float64 { return graph.Of(g).Critical().Makespan }
 
 // CriticalPath returns what a longest path of the unchanged run spends its time on.
 func (ts *Types) CriticalPath() Path {
@@ -40,27 +33,27 @@ func (ts *Types) CriticalPath() Path {
 		_, path := ts.NewSweeper().Longest(nil)
 		return path
 	}
-	return ts.pathOf(ts.g.unchanged())
+	return ts.pathOf(graph.Of(ts.g).Critical())
 }
 
 // Sweep returns the makespan when the share improvement[k] is taken off the time of each type k.
 // A nil slice improves nothing.
 func (s *Sweeper) Sweep(improvement []float64) float64 {
 	if s.setScale(improvement); s.finish == nil {
-		s.finish = make([]float64, len(s.types.g.edges.Processor))
+		s.finish = make([]float64, len(s.types.g.edges().Processor))
 	}
-	return flat.Sweep(s.types.g.edges, s.types.work(), s.scale, s.finish)
+	return graph.Sweep(s.types.g.edges(), s.types.work(), s.scale, s.finish)
 }
 
 // work returns the graph's work by the types' keys.
-func (ts *Types) work() *flat.Work {
-	work := *ts.g.work
+func (ts *Types) work() *graph.Work {
+	work := *ts.g.work()
 	work.Key = ts.keys
 	return &work
 }
 
 func (s *Sweeper) walkBack(visit func(task int32)) (delay float64) {
-	return flat.WalkBack(s.types.g.edges, s.types.work(), s.scale, s.finish, visit)
+	return graph.WalkBack(s.types.g.edges(), s.types.work(), s.scale, s.finish, visit)
 }
 
 // Longest is Sweep and CriticalPath in one, and faster. The other methods then describe nothing until the next Sweep.
@@ -69,7 +62,7 @@ func (s *Sweeper) Longest(improvement []float64) (makespan float64, path Path) {
 		return s.Sweep(improvement), s.CriticalPath()
 	}
 	edges, work, scale, isMerged := s.fastest(improvement)
-	critical := flat.Longest(edges, work, scale)
+	critical := graph.Longest(edges, work, scale)
 	if isMerged {
 		return critical.Makespan, newPath(critical.Delay, critical.Times)
 	}
@@ -79,7 +72,7 @@ func (s *Sweeper) Longest(improvement []float64) (makespan float64, path Path) {
 // Makespan is Longest without the path.
 func (s *Sweeper) Makespan(improvement []float64) float64 {
 	edges, work, scale, _ := s.fastest(improvement)
-	return flat.Makespan(edges, work, scale)
+	return graph.Makespan(edges, work, scale)
 }
 
 func (s *Sweeper) setScale(improvement []float64) {
@@ -97,7 +90,7 @@ func (s *Sweeper) setScale(improvement []float64) {
 
 // Start returns the earliest start of t.
 func (s *Sweeper) Start(t Task) float64 {
-	_, start := flat.LatestEdge(s.types.g.edges, s.types.g.work, s.finish, int32(t))
+	_, start := graph.LatestEdge(s.types.g.edges(), s.types.g.work(), s.finish, int32(t))
 	return start
 }
 
@@ -107,8 +100,8 @@ func (s *Sweeper) Finish(t Task) float64 { return s.finish[t] }
 // Duration returns the time that t takes, with the improvements.
 func (s *Sweeper) Duration(t Task) float64 {
 	g, duration := s.types.g, 0.0
-	for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
-		duration += float64(g.work.Time[i] * s.scale[s.types.keys[i]])
+	for i := g.work().End[t-1]; i < g.work().End[t]; i++ {
+		duration += float64(g.work().Time[i] * s.scale[s.types.keys[i]])
 	}
 	return duration
 }
@@ -124,9 +117,9 @@ func (s *Sweeper) Slack() []float64 {
 	// Summing the idle gaps along edges, instead of subtracting times, leaves exactly 0 on critical paths.
 	for t := g.sink(); t > source; t-- {
 		start := s.Start(t)
-		for i := g.edges.End[t-1]; i < g.edges.End[t]; i++ {
-			from := g.edges.From[i]
-			slack[from] = min(slack[from], slack[t]+(start-(s.finish[from]+g.edges.DelayOf(i))))
+		for i := g.edges().End[t-1]; i < g.edges().End[t]; i++ {
+			from := g.edges().From[i]
+			slack[from] = min(slack[from], slack[t]+(start-(s.finish[from]+g.edges().DelayOf(i))))
 		}
 	}
 	return slack
@@ -144,16 +137,16 @@ func (s *Sweeper) CriticalTasks() []Task {
 func (s *Sweeper) CriticalPath() Path {
 	g := s.types.g
 	if s.types.typeOf != nil {
-		return s.types.pathOf(flat.Longest(g.edges, g.work, s.scale))
+		return s.types.pathOf(graph.Longest(g.edges(), g.work(), s.scale))
 	}
 	var touched []int
 	path := Path{Delay: s.walkBack(func(t int32) {
-		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
+		for i := g.work().End[t-1]; i < g.work().End[t]; i++ {
 			k := s.types.of(i)
-			if s.sums[k] == 0 && g.work.Time[i] > 0 {
+			if s.sums[k] == 0 && g.work().Time[i] > 0 {
 				touched = append(touched, k)
 			}
-			s.sums[k] += g.work.Time[i]
+			s.sums[k] += g.work().Time[i]
 		}
 	})}
 	slices.Sort(touched)

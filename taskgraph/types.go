@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
 // By says what one code change speeds up.
@@ -23,8 +23,8 @@ type Types struct {
 	g      *Graph
 	types  []typeOrigin
 	total  []float64
-	keys   []uint32 // by work entry
-	typeOf []int32  // by key; nil if the keys are types already
+	keys   []graph.Key // by work entry
+	typeOf []int32     // by key; nil if the keys are types already
 	merged func() mergedGraph
 }
 
@@ -48,10 +48,10 @@ func (g *Graph) Types(by By) *Types {
 	}
 	ts.total = make([]float64, len(ts.types))
 	for key, k := range ts.typeOf {
-		ts.total[k] += g.work.Total[key]
+		ts.total[k] += g.work().Total[key]
 	}
 	if ts.typeOf == nil {
-		for i, time := range g.work.Time {
+		for i, time := range g.work().Time {
 			ts.total[ts.keys[i]] += time
 		}
 	}
@@ -59,29 +59,29 @@ func (g *Graph) Types(by By) *Types {
 }
 
 func (ts *Types) divideByFunction() {
-	calls := ts.g.calls
+	calls := ts.g.Calls()
 	for f := range calls.Functions {
 		ts.add(typeOrigin{function: int32(f)})
 	}
-	ts.keys, ts.typeOf = ts.g.work.Key, make([]int32, 2*len(calls.Sites))
+	ts.keys, ts.typeOf = ts.g.work().Key, make([]int32, graph.KeyCount(len(calls.Sites)))
 	for key := range ts.typeOf {
-		ts.typeOf[key] = int32(calls.Sites[flat.SiteOf(uint32(key))].Function)
+		ts.typeOf[key] = int32(calls.Sites[graph.Key(key).Site()].Function)
 	}
 }
 
 func (ts *Types) divideBySegment() {
 	type call struct{ processor, site int32 }
 	g := ts.g
-	ts.keys = make([]uint32, len(g.work.Key))
+	ts.keys = make([]graph.Key, len(g.work().Key))
 	lastSegment := map[call]int32{}
-	bySegment := make([][]uint32, len(g.calls.Functions))
+	bySegment := make([][]graph.Key, len(g.Calls().Functions))
 	for t := range g.Tasks() {
-		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
+		for i := g.work().End[t-1]; i < g.work().End[t]; i++ {
 			function, kind := g.functionOf(i)
 			origin, index := typeOrigin{function: function}, int32(0)
 			if kind == Code {
-				c := call{g.edges.Processor[t], int32(flat.SiteOf(g.work.Key[i]))}
-				if isResumed(g.work.Key[i]) {
+				c := call{g.edges().Processor[t], int32(g.work().Key[i].Site())}
+				if g.work().Key[i].IsResumed() {
 					index = lastSegment[c]
 				}
 				origin.segment = index + 1
@@ -97,16 +97,16 @@ func (ts *Types) divideBySegment() {
 
 func (ts *Types) divideByTask() {
 	g := ts.g
-	ts.keys = make([]uint32, len(g.work.Key))
-	fixed := make([]uint32, len(g.calls.Functions))
-	for f, function := range g.calls.Functions {
+	ts.keys = make([]graph.Key, len(g.work().Key))
+	fixed := make([]graph.Key, len(g.Calls().Functions))
+	for f, function := range g.Calls().Functions {
 		if function.Kind != Code {
 			fixed[f] = ts.add(typeOrigin{function: int32(f)})
 		}
 	}
 	for t := range g.Tasks() {
-		own, longest := uint32(0), -1.0
-		for i := g.work.End[t-1]; i < g.work.End[t]; i++ {
+		own, longest := graph.Key(0), -1.0
+		for i := g.work().End[t-1]; i < g.work().End[t]; i++ {
 			function, kind := g.functionOf(i)
 			if kind != Code {
 				ts.keys[i] = fixed[function]
@@ -115,8 +115,8 @@ func (ts *Types) divideByTask() {
 			if longest < 0 {
 				own = ts.add(typeOrigin{task: t})
 			}
-			if g.work.Time[i] > longest {
-				ts.types[own].function, longest = function, g.work.Time[i]
+			if g.work().Time[i] > longest {
+				ts.types[own].function, longest = function, g.work().Time[i]
 			}
 			ts.keys[i] = own
 		}
@@ -124,13 +124,13 @@ func (ts *Types) divideByTask() {
 }
 
 func (g *Graph) functionOf(entry uint32) (int32, Kind) {
-	f := g.calls.Sites[flat.SiteOf(g.work.Key[entry])].Function
-	return int32(f), g.calls.Functions[f].Kind
+	f := g.Calls().Sites[g.work().Key[entry].Site()].Function
+	return int32(f), g.Calls().Functions[f].Kind
 }
 
-func (ts *Types) add(origin typeOrigin) uint32 {
+func (ts *Types) add(origin typeOrigin) graph.Key {
 	ts.types = append(ts.types, origin)
-	return uint32(len(ts.types) - 1)
+	return graph.Key(len(ts.types) - 1)
 }
 
 func (ts *Types) of(entry uint32) int {
@@ -159,7 +159,7 @@ func (ts *Types) Name(k int) string {
 }
 
 // Function returns the function that type k is, or is part of. For a task it is the one with most of its time.
-func (ts *Types) Function(k int) Function { return ts.g.calls.Functions[ts.types[k].function] }
+func (ts *Types) Function(k int) Function { return ts.g.Calls().Functions[ts.types[k].function] }
 
 // Total returns the time of type k over all tasks.
 func (ts *Types) Total(k int) float64 { return ts.total[k] }
@@ -167,7 +167,7 @@ func (ts *Types) Total(k int) float64 { return ts.total[k] }
 // Work yields the type of each piece of t's work, with that work.
 func (ts *Types) Work(t Task) iter.Seq2[int, Work] {
 	return func(yield func(int, Work) bool) {
-		entry := ts.g.work.End[t-1]
+		entry := ts.g.work().End[t-1]
 		for work := range ts.g.Work(t) {
 			if !yield(ts.of(entry), work) {
 				return

@@ -1,5 +1,7 @@
 package taskgraph
 
+import "github.com/pathtune/pathtune/internal/graph"
+
 // Workload is what must run, wherever it runs.
 type Workload struct {
 	Calls        CallTree
@@ -41,7 +43,12 @@ type Dependency struct {
 	From, To int
 	Delay    float64 // counts only between different processors
 	Bytes    float64 // 0 if not known
+	Kind     EdgeKind
 }
+
+// EdgeKind says why a job waits for another, such as for a message. The zero value is a plain dependency.
+// Its text forms are those of the graph file.
+type EdgeKind = graph.EdgeKind
 
 // Placement says where jobs run and in what order. A job that it leaves out has a processor to itself.
 type Placement struct {
@@ -62,7 +69,12 @@ type Processor struct {
 	Speed, Bandwidth float64
 	Jobs             []int
 	Starts           []float64 // when each of Jobs was said to start, or nil; only their order binds
+	Location         Location
 }
+
+// Location says what a processor is, such as a thread of some rank. The zero value is a plain core.
+// The text forms of its Kind are those of the graph file.
+type Location = graph.Location
 
 // WithJobs returns a workload that differs only in its jobs.
 func (w *Workload) WithJobs(jobs []Job) *Workload {
@@ -73,12 +85,13 @@ func (w *Workload) WithJobs(jobs []Job) *Workload {
 
 // Decompile returns a workload and a placement that compile to the same run as g.
 func (g *Graph) Decompile() (*Workload, Placement) {
-	workload := &Workload{Calls: g.calls, Jobs: make([]Job, 0, g.Len()), Dependencies: make([]Dependency, 0, g.edges.Dependencies)}
-	placement := Placement{Processors: make([]Processor, len(g.processors))}
-	for p, name := range g.processors {
+	workload := &Workload{Calls: g.Calls(), Jobs: make([]Job, 0, g.Len()), Dependencies: make([]Dependency, 0, g.edges().Dependencies)}
+	placement := Placement{Processors: make([]Processor, len(g.Processors()))}
+	for p, name := range g.Processors() {
 		placement.Processors[p].Name = name
+		placement.Processors[p].Location = graph.Of(g).Locations[p]
 	}
-	allWork := make([]Work, 0, len(g.work.Key))
+	allWork := make([]Work, 0, len(g.work().Key))
 	for t := range g.Tasks() {
 		job, first := len(workload.Jobs), len(allWork)
 		for work := range g.Work(t) {
@@ -91,11 +104,18 @@ func (g *Graph) Decompile() (*Workload, Placement) {
 			isOrderEdge = len(*jobs) > 0
 			*jobs = append(*jobs, job)
 		}
-		for edge := range g.Edges(t) {
-			if !isOrderEdge {
-				workload.Dependencies = append(workload.Dependencies, Dependency{From: int(edge.From) - 1, To: job, Delay: edge.Delay})
+		firstEdge, end := g.edges().End[t-1], g.edges().End[t]
+		if isOrderEdge {
+			firstEdge++
+		}
+		for edge := firstEdge; edge < end; edge++ {
+			from := Task(g.edges().From[edge])
+			if from == source {
+				continue
 			}
-			isOrderEdge = false
+			workload.Dependencies = append(workload.Dependencies, Dependency{
+				From: int(from) - 1, To: job, Delay: g.edges().DelayOf(edge), Bytes: g.edges().BytesOf(edge), Kind: g.edges().KindOf(edge),
+			})
 		}
 	}
 	return workload, placement

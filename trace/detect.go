@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/internal/printable"
-	"github.com/pathtune/pathtune/internal/textfile"
 	"github.com/pathtune/pathtune/trace/internal/academic"
 	"github.com/pathtune/pathtune/trace/internal/graphfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"

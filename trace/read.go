@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 	"github.com/pathtune/pathtune/trace/internal/mpi"
 	"github.com/pathtune/pathtune/trace/internal/workflow"
@@ -75,18 +75,12 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 	if options.Farm != nil && !*options.Farm {
 		result.Farms = nil
 	}
-	for _, warning := range result.Warnings {
-		if options.Strict && slices.Contains(damage, warning.Code) {
-			return nil, fmt.Errorf("%s: %s", path, warning.Message)
+	for _, w := range result.Warnings {
+		if options.Strict && warning.SeverityOf(w) == warning.Damage {
+			return nil, fmt.Errorf("%s: %s", path, w.Message)
 		}
 	}
 	return newRun(options.Format, result).consistent()
-}
-
-// damage has the codes of the warnings that Options.Strict makes errors.
-var damage = []string{
-	Unreliable, "damaged_files", "unfinished_ranks", "open_regions", "bad_nesting", "measurement_off", "clocks_repaired", "unmatched_messages",
-	"incomplete_collectives", "cyclic_dependencies", "negative_times", "missing_times", "times_ignored", "lost_records",
 }
 
 func (o Options) forMPI() mpi.Options {

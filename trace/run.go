@@ -71,7 +71,7 @@ type Warning struct {
 }
 
 // Unreliable is the code of a warning after which no prediction should be trusted.
-const Unreliable = ingest.Unreliable
+const Unreliable = "unreliable"
 
 func newRun(format Format, r *ingest.Result) *Run {
 	run := &Run{

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/base/printable"
 )
 
 // RunsIn returns the paths of the runs in a folder that holds several as run1, run2 and so on, in order of their numbers.

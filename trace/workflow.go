@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pathtune/pathtune/internal/base/suggest"
 	"github.com/pathtune/pathtune/internal/sharing"
-	"github.com/pathtune/pathtune/internal/suggest"
 	"github.com/pathtune/pathtune/sched"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
-	"github.com/pathtune/pathtune/internal/paths"
+	"github.com/pathtune/pathtune/internal/base/paths"
+	"github.com/pathtune/pathtune/internal/base/scratch"
 	"github.com/pathtune/pathtune/internal/report"
-	"github.com/pathtune/pathtune/internal/scratch"
 	"github.com/pathtune/pathtune/trace"
 )
 

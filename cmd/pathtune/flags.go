@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 

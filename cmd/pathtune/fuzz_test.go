@@ -13,7 +13,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/optsched"
-	"github.com/pathtune/pathtune/internal/ranks"
+	"github.com/pathtune/pathtune/internal/placement"
 	"github.com/pathtune/pathtune/internal/record"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/testenv"
@@ -187,13 +187,13 @@ func FuzzPlatform(f *testing.F) {
 	fuzzReader(f, func(t *testing.T, r io.Reader) {
 		if platform, err := sched.ReadPlatform("p", r); err == nil {
 			schedulesSoundly(t, run, platform, "anticipated")
-			_, _ = ranks.NewCluster(platform)
+			_, _ = placement.NewCluster(platform)
 		}
 	}, fixture(f, "cluster-v1.json"), fixture(f, "nodes-v1.json"), fixture(f, "platform-v1.json"))
 }
 
 func FuzzRankfile(f *testing.F) {
-	cluster, _ := ranks.NewCluster(sched.Uniform(2))
+	cluster, _ := placement.NewCluster(sched.Uniform(2))
 	fuzzReader(f, func(t *testing.T, r io.Reader) {
 		placement, _ := cluster.ReadPlacement("r", r, 3)
 		for _, node := range placement {

@@ -11,8 +11,9 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/spf13/cobra"
+
+	"github.com/pathtune/pathtune/internal/base/printable"
 )
 
 const (

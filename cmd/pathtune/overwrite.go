@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/pathtune/pathtune/internal/paths"
+	"github.com/pathtune/pathtune/internal/base/paths"
 	"github.com/pathtune/pathtune/trace"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pathtune/pathtune/internal/ranks"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/placement"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -22,8 +22,8 @@ import (
 // rankFlags are those with which schedule places the ranks of MPI programs. --generations and --mutation are EMTS's too.
 type rankFlags struct {
 	cmd                *cobra.Command
-	problem            ranks.Problem
-	genetic            ranks.Genetic
+	problem            placement.Problem
+	genetic            placement.Genetic
 	priorities         []float64
 	dependency         float64
 	current            []string
@@ -36,7 +36,7 @@ var (
 )
 
 func addRankFlags(cmd *cobra.Command) *rankFlags {
-	f, flags := &rankFlags{cmd: cmd, genetic: ranks.FinalSettings}, cmd.Flags()
+	f, flags := &rankFlags{cmd: cmd, genetic: placement.FinalSettings}, cmd.Flags()
 	flags.Float64SliceVar(&f.priorities, "priority", nil, "for ranks: how much each program's speed counts, in the order of the inputs (default 1)")
 	addShare(cmd, &f.dependency, "dependency", "100%", "for ranks: the share of its messages' time that a rank waits for")
 	flags.BoolVar(&f.problem.Exclusive, "exclusive", false, "for ranks: no node gets more than it has processors")
@@ -47,13 +47,13 @@ func addRankFlags(cmd *cobra.Command) *rankFlags {
 	flags.StringVar(&f.hostfile, "hostfile", "", "for ranks: write a Slurm host list to this `FILE`, likewise")
 	g := &f.genetic
 	flags.IntVar(&g.Population, "population", g.Population, "for genetic: how many placements")
-	addWord(cmd, &g.Selection, "selection", "for genetic: how to choose the next generation", word("tournament", ranks.Tournament), word("roulette", ranks.Roulette), word("rank", ranks.ByRank))
+	addWord(cmd, &g.Selection, "selection", "for genetic: how to choose the next generation", word("tournament", placement.Tournament), word("roulette", placement.Roulette), word("rank", placement.ByRank))
 	addShare(cmd, &g.Tournament, "tournament", units.Percent(g.Tournament), "for genetic: the chance that the fitter of two wins")
 	flags.BoolVar(&g.CorrelationBias, "correlation-bias", false, "for genetic: prefer placements unlike those chosen so far")
 	flags.BoolVar(&g.Elitism, "elitism", g.Elitism, "for genetic: always keep the best placement")
 	addWord(cmd, &g.UniformCrossover, "crossover", "for genetic: how two placements mix", word("one-point", false), word("uniform", true))
 	addShare(cmd, &g.CrossoverRate, "crossover-rate", units.Percent(g.CrossoverRate), "for genetic: the chance that a placement is mixed")
-	addWord(cmd, &g.Mutation, "mutation-kind", "for genetic: how a rank's node changes", word("simple", ranks.Simple), word("swap", ranks.Swap), word("scaled", ranks.Scaled))
+	addWord(cmd, &g.Mutation, "mutation-kind", "for genetic: how a rank's node changes", word("simple", placement.Simple), word("swap", placement.Swap), word("scaled", placement.Scaled))
 	flags.BoolVar(&g.Polish, "polish", g.Polish, "for genetic: follow it with double-opt")
 	return f
 }
@@ -72,8 +72,8 @@ func (f *rankFlags) check(algorithm string, inputs []string, platforms int) erro
 	foreign := firstGiven(f.cmd, slices.Concat([]string{"stage"}, onlyForEMTS, modelFlagNames)...)
 	genetic := firstGiven(f.cmd, slices.Concat(sharedEvolutionFlagNames, geneticFlagNames)...)
 	switch {
-	case !slices.Contains(ranks.Algorithms, algorithm):
-		return fmt.Errorf("ranks are placed by one of %v, and not by %s", ranks.Algorithms, algorithm)
+	case !slices.Contains(placement.Algorithms, algorithm):
+		return fmt.Errorf("ranks are placed by one of %v, and not by %s", placement.Algorithms, algorithm)
 	case platforms != 1:
 		return errors.New("placing ranks needs one cluster, from --platform")
 	case isGiven("output") && !isPage(f.cmd.Flag("output").Value.String()):
@@ -123,11 +123,11 @@ func (f *rankFlags) pathOf(path string, program int) string {
 
 func (f *rankFlags) setUp(platform sched.Platform, runs []*trace.Run) (err error) {
 	p := &f.problem
-	if p.Cluster, err = ranks.NewCluster(platform); err != nil {
+	if p.Cluster, err = placement.NewCluster(platform); err != nil {
 		return err
 	}
 	for i, run := range runs {
-		program, err := ranks.ProgramOf(f.cmd.Flags().Arg(i), run)
+		program, err := placement.ProgramOf(f.cmd.Flags().Arg(i), run)
 		if err != nil {
 			return err
 		} else if run.Unit != runs[0].Unit {
@@ -139,7 +139,7 @@ func (f *rankFlags) setUp(platform sched.Platform, runs []*trace.Run) (err error
 		p.Programs = append(p.Programs, program)
 	}
 	for i, path := range f.current {
-		part, err := readFile(path, func(name string, r io.Reader) (ranks.Placement, error) {
+		part, err := readFile(path, func(name string, r io.Reader) (placement.Placement, error) {
 			return p.ReadPlacement(name, r, len(p.Programs[i].Loads))
 		})
 		if err != nil {
@@ -154,15 +154,15 @@ func (f *rankFlags) setUp(platform sched.Platform, runs []*trace.Run) (err error
 }
 
 // place searches, and writes the files that were asked for.
-func (f *rankFlags) place(startSearch func() (context.Context, context.CancelFunc), algorithm string, seed uint64, runs []*trace.Run) (*ranks.Advice, error) {
+func (f *rankFlags) place(startSearch func() (context.Context, context.CancelFunc), algorithm string, seed uint64, runs []*trace.Run) (*placement.Advice, error) {
 	p := &f.problem
 	ctx, stop := startSearch()
-	placement := p.Search(ctx, f.genetic, seed, algorithm)
+	placed := p.Search(ctx, f.genetic, seed, algorithm)
 	wasStopped := ctx.Err() != nil
 	stop()
 	ctx, stop = signal.NotifyContext(f.cmd.Context(), os.Interrupt)
 	defer stop()
-	advice := p.Advise(ctx, runs, placement)
+	advice := p.Advise(ctx, runs, placed)
 	if p.Exclusive && advice.After.Excess > 0 {
 		return nil, errors.New("no placement was found that gives each rank a processor and does any work; the migrations may take longer than the horizon")
 	}
@@ -170,11 +170,11 @@ func (f *rankFlags) place(startSearch func() (context.Context, context.CancelFun
 		advice.Warnings = append(advice.Warnings, trace.Warning{Code: "search_stopped", Count: 1, Message: "the search was stopped; this is the best placement found until then"})
 	}
 	for i := range runs {
-		for path, write := range map[string]func(io.Writer, ranks.Placement, int) error{f.rankfile: p.WriteRankfile, f.hostfile: p.WriteHostList} {
+		for path, write := range map[string]func(io.Writer, placement.Placement, int) error{f.rankfile: p.WriteRankfile, f.hostfile: p.WriteHostList} {
 			if path == "" {
 				continue
 			}
-			if err := writeFile(f.cmd, f.pathOf(path, i), func(w io.Writer) error { return write(w, placement, i) }); err != nil {
+			if err := writeFile(f.cmd, f.pathOf(path, i), func(w io.Writer) error { return write(w, placed, i) }); err != nil {
 				return nil, err
 			}
 		}

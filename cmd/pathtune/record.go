@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/record"
-	"github.com/pathtune/pathtune/internal/units"
 )
 
 func recordCommand() *cobra.Command {

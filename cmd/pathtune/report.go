@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/spf13/cobra"
+
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/survey"
 	"github.com/pathtune/pathtune/sched"
-	"github.com/spf13/cobra"
 )
 
 func reportCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/ranks"
+	"github.com/pathtune/pathtune/internal/placement"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
@@ -37,7 +37,7 @@ func scheduleCommand() *cobra.Command {
 		Long: `Any schedule that a graph has is ignored. Without --processors or --platform, it keeps its number of processors.
 MPI traces, one for each program, have their ranks placed on the nodes of --platform.
 
-` + algorithmHelp() + "\n  For ranks: " + strings.Join(ranks.Algorithms[1:], ", "),
+` + algorithmHelp() + "\n  For ranks: " + strings.Join(placement.Algorithms[1:], ", "),
 		Example: `  pathtune schedule testdata/pipeline.dot --processors 2 --algorithm exact
   pathtune schedule testdata/pipeline.dot --processors 1,2,4,8 -o gantt.html
   pathtune schedule testdata/strassen.json --platform grelon --algorithm emts10 --model model2
@@ -47,7 +47,7 @@ MPI traces, one for each program, have their ranks placed on the nodes of --plat
 	}
 	s := &scheduling{cmd: cmd, read: addReading(cmd), output: addOutput(cmd), startSearch: addTimeLimit(cmd)}
 	s.platform = addPlatform(cmd, "schedule on this many equal processors; a list such as 2,4,8 compares them")
-	addAlgorithm(cmd, &s.algorithm, flagSpec{"algorithm", "NAME", sched.Algorithms()[0], "how to schedule"}, ranks.Algorithms[1:]...)
+	addAlgorithm(cmd, &s.algorithm, flagSpec{"algorithm", "NAME", sched.Algorithms()[0], "how to schedule"}, placement.Algorithms[1:]...)
 	s.models, s.evolutionFor, s.ranks = addModels(cmd), addEvolution(cmd), addRankFlags(cmd)
 	cmd.Flags().StringVarP(&s.path, "output", "o", "", "write the scheduled graph to this `FILE` as JSON, or by its name as .dot, or a page with its Gantt chart as .html")
 	cmd.RunE = func(_ *cobra.Command, inputs []string) error { return s.run(inputs) }
@@ -65,14 +65,14 @@ func (s *scheduling) run(inputs []string) error {
 	if err != nil {
 		return err
 	}
-	if slices.Contains(ranks.Algorithms[1:], s.algorithm) || firstGiven(s.cmd, rankFlagNames...) != "" || len(inputs) > 1 {
+	if slices.Contains(placement.Algorithms[1:], s.algorithm) || firstGiven(s.cmd, rankFlagNames...) != "" || len(inputs) > 1 {
 		return s.placeRanks(inputs, nil, platforms)
 	}
 	run, err := s.read(inputs[0])
 	switch {
 	case err != nil:
 		return err
-	case run.Pinned && s.platform.path != "" && s.algorithm == ranks.Algorithms[0]:
+	case run.Pinned && s.platform.path != "" && s.algorithm == placement.Algorithms[0]:
 		return s.placeRanks(inputs, []*trace.Run{run}, platforms)
 	case run.Pinned:
 		return aboutInput(s.cmd, fmt.Errorf("%w; with --platform and the default algorithm, whole ranks are placed on its nodes", advisor.ErrPinned))

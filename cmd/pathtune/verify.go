@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report"
-	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/trace"
 )

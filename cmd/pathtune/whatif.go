@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report"
-	"github.com/pathtune/pathtune/internal/units"
 )
 
 func whatifCommand() *cobra.Command {

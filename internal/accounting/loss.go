@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/internal/units"
 )
 
 // Kind is one way in which a recording can fall short.

@@ -16,11 +16,11 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/paths"
+	"github.com/pathtune/pathtune/internal/base/paths"
+	"github.com/pathtune/pathtune/internal/base/scratch"
+	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/record"
-	"github.com/pathtune/pathtune/internal/scratch"
-	"github.com/pathtune/pathtune/internal/textfile"
-	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
 )
 

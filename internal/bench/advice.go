@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/parallel"
+	"github.com/pathtune/pathtune/internal/base/parallel"
 	"github.com/pathtune/pathtune/internal/synth"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pathtune/pathtune/internal/parallel"
+	"github.com/pathtune/pathtune/internal/base/parallel"
 	"github.com/pathtune/pathtune/internal/synth"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"

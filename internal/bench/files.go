@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/pathtune/pathtune/internal/parallel"
+	"github.com/pathtune/pathtune/internal/base/parallel"
 	"github.com/pathtune/pathtune/internal/sharing"
 	"github.com/pathtune/pathtune/internal/synth"
 )

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/paths"
+	"github.com/pathtune/pathtune/internal/base/paths"
 	"github.com/pathtune/pathtune/trace"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/pathtune/pathtune/internal/parallel"
-	"github.com/pathtune/pathtune/internal/ranks"
+	"github.com/pathtune/pathtune/internal/base/parallel"
+	"github.com/pathtune/pathtune/internal/placement"
 )
 
 // PlacementRules are the settings of an evaluation.
@@ -28,7 +28,7 @@ type PlacementSummary struct {
 // method is a row of a table, with the work that it found on each problem for each seed.
 type method struct {
 	table, row string
-	settings   ranks.Genetic
+	settings   placement.Genetic
 	algorithms []string
 	work       [][]float64
 }
@@ -40,44 +40,44 @@ const (
 )
 
 func placementMethods(evaluations int) (methods []method) {
-	plain := ranks.FinalSettings
+	plain := placement.FinalSettings
 	plain.Polish = false
 	methods = []method{
 		{table: methodsTitle, row: geneticRow, settings: plain, algorithms: []string{"genetic"}},
 		{table: methodsTitle, row: "doubleOpt", algorithms: []string{"double-opt"}},
 		{table: methodsTitle, row: "non-GA", algorithms: []string{"opt-per-programme", "less-stupid-opt", "double-opt"}},
-		{table: methodsTitle, row: combinedRow, settings: ranks.FinalSettings, algorithms: []string{"genetic"}},
+		{table: methodsTitle, row: combinedRow, settings: placement.FinalSettings, algorithms: []string{"genetic"}},
 		{table: methodsTitle, row: "annealing", algorithms: []string{"anneal"}},
-		{table: methodsTitle, row: "best", settings: ranks.FinalSettings, algorithms: []string{"best"}},
+		{table: methodsTitle, row: "best", settings: placement.FinalSettings, algorithms: []string{"best"}},
 	}
-	vary := func(table, row string, change func(*ranks.Genetic)) {
+	vary := func(table, row string, change func(*placement.Genetic)) {
 		settings := plain
 		change(&settings)
 		settings.Generations = max(1, evaluations/settings.Population)
 		methods = append(methods, method{table: table, row: row, settings: settings, algorithms: []string{"genetic"}})
 	}
-	for selection, name := range map[ranks.Selection]string{ranks.Roulette: "roulette", ranks.ByRank: "rank", ranks.Tournament: "tournament"} {
+	for selection, name := range map[placement.Selection]string{placement.Roulette: "roulette", placement.ByRank: "rank", placement.Tournament: "tournament"} {
 		for i, options := range []string{"", ", bias", ", elitism", ", bias, elitism"} {
-			vary("Section 6.3: selection", name+options, func(g *ranks.Genetic) { g.Selection, g.CorrelationBias, g.Elitism = selection, i%2 == 1, i >= 2 })
+			vary("Section 6.3: selection", name+options, func(g *placement.Genetic) { g.Selection, g.CorrelationBias, g.Elitism = selection, i%2 == 1, i >= 2 })
 		}
 	}
 	slices.SortStableFunc(methods[len(methods)-12:], func(a, b method) int { return int(b.settings.Selection) - int(a.settings.Selection) })
 	for _, chance := range []float64{0.6, 0.75, 0.9, 0.98} {
-		vary("Section 6.3: the chance that the fitter wins a tournament", fmt.Sprint(chance), func(g *ranks.Genetic) { g.Tournament = chance })
+		vary("Section 6.3: the chance that the fitter wins a tournament", fmt.Sprint(chance), func(g *placement.Genetic) { g.Tournament = chance })
 	}
 	for _, mutation := range []float64{0.01, 0.025, 0.05, 0.1, 0.2} {
 		for _, crossover := range []float64{0, 0.5, 1} {
-			vary("Sections 6.2 and 6.5: the rates", fmt.Sprintf("mutation %v, crossover %v", mutation, crossover), func(g *ranks.Genetic) { g.MutationRate, g.CrossoverRate = mutation, crossover })
+			vary("Sections 6.2 and 6.5: the rates", fmt.Sprintf("mutation %v, crossover %v", mutation, crossover), func(g *placement.Genetic) { g.MutationRate, g.CrossoverRate = mutation, crossover })
 		}
 	}
 	const operators = "Section 6.6: mutation and crossover"
-	vary(operators, "simple, one-point", func(*ranks.Genetic) {})
-	vary(operators, "swap mutation", func(g *ranks.Genetic) { g.Mutation = ranks.Swap })
-	vary(operators, "scaled mutation", func(g *ranks.Genetic) { g.Mutation = ranks.Scaled })
-	vary(operators, "uniform crossover", func(g *ranks.Genetic) { g.UniformCrossover = true })
+	vary(operators, "simple, one-point", func(*placement.Genetic) {})
+	vary(operators, "swap mutation", func(g *placement.Genetic) { g.Mutation = placement.Swap })
+	vary(operators, "scaled mutation", func(g *placement.Genetic) { g.Mutation = placement.Scaled })
+	vary(operators, "uniform crossover", func(g *placement.Genetic) { g.UniformCrossover = true })
 	for _, mutation := range []float64{0.05, 0.15} {
 		for _, population := range []int{5, 20, 80} {
-			vary("Sections 6.4 and 6.7: the population", fmt.Sprintf("%d, mutation %v", population, mutation), func(g *ranks.Genetic) { g.Population, g.MutationRate = population, mutation })
+			vary("Sections 6.4 and 6.7: the population", fmt.Sprintf("%d, mutation %v", population, mutation), func(g *placement.Genetic) { g.Population, g.MutationRate = population, mutation })
 		}
 	}
 	return methods
@@ -133,8 +133,8 @@ func placementTables(names []string, methods []method) (tables []Table) {
 }
 
 // pairsTable counts how often a method does as well on the ring as putting neighbours together in pairs.
-func pairsTable(ring *ranks.Problem, methods []method) Table {
-	pairs := make(ranks.Placement, ring.Ranks())
+func pairsTable(ring *placement.Problem, methods []method) Table {
+	pairs := make(placement.Placement, ring.Ranks())
 	for rank := range pairs {
 		pairs[rank] = int32(rank / 2)
 	}

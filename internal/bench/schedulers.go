@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/pathtune/pathtune/internal/parallel"
-	"github.com/pathtune/pathtune/internal/textfile"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/parallel"
+	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/ranks"
+	"github.com/pathtune/pathtune/internal/placement"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -15,12 +15,12 @@ func channel(from, to int, bytes float64) trace.Traffic {
 	return trace.Traffic{From: from, To: to, Bytes: bytes, Messages: 1}
 }
 
-func program(priority, dependency float64, loads []float64, traffic ...trace.Traffic) ranks.Program {
-	return ranks.Program{Priority: priority, Dependency: dependency, Loads: loads, Traffic: traffic}
+func program(priority, dependency float64, loads []float64, traffic ...trace.Traffic) placement.Program {
+	return placement.Program{Priority: priority, Dependency: dependency, Loads: loads, Traffic: traffic}
 }
 
 // ring links each of so many equal tasks to the next, and to the fourth ahead with so many times the traffic.
-func ring(tasks int, bytes, ahead, dependency float64) ranks.Program {
+func ring(tasks int, bytes, ahead, dependency float64) placement.Program {
 	p := program(float64(tasks), dependency, slices.Repeat([]float64{1}, tasks))
 	for task := range tasks {
 		p.Traffic = append(p.Traffic, channel(task, (task+1)%tasks, bytes), channel(task, (task+4)%tasks, ahead*bytes))
@@ -29,11 +29,11 @@ func ring(tasks int, bytes, ahead, dependency float64) ranks.Program {
 }
 
 // smallPrograms are a star twice, with different dependency, and four serial programs.
-func smallPrograms() []ranks.Program {
-	star := func(dependency float64) ranks.Program {
+func smallPrograms() []placement.Program {
+	star := func(dependency float64) placement.Program {
 		return program(3, dependency, []float64{1, 0.6, 0.8, 0.5}, channel(0, 1, 0.05), channel(1, 0, 0.05), channel(0, 2, 1), channel(2, 0, 1), channel(0, 3, 0.3), channel(3, 0, 0.3))
 	}
-	return append([]ranks.Program{star(1), star(0.3)}, slices.Repeat([]ranks.Program{program(1, 0, []float64{1})}, 4)...)
+	return append([]placement.Program{star(1), star(0.3)}, slices.Repeat([]placement.Program{program(1, 0, []float64{1})}, 4)...)
 }
 
 func addNode(platform *sched.Platform, hub, cpus int, speed, bandwidth float64) {
@@ -69,7 +69,7 @@ func fiveHubs(hubOf []int, dual ...int) sched.Platform {
 
 // thesisProblems returns 7b, 9 and 16d. In the last, the hub lets one task on each node run at 3/8 of its speed, and
 // pairs of neighbours at the 1/2 that their CPUs allow; three on a node would have 1/3.
-func thesisProblems() (names []string, problems []*ranks.Problem, _ error) {
+func thesisProblems() (names []string, problems []*placement.Problem, _ error) {
 	hubOf := []int{1, 1, 2, 2, 3, 3, 4, 4, 0}
 	chain := program(6, 0.7, []float64{1, 0.7, 0.9, 0.6, 0.8}, channel(0, 1, 0.8), channel(1, 2, 0.4), channel(2, 3, 0.8), channel(3, 4, 0.4), channel(4, 0, 0.2), channel(2, 0, 0.3))
 	dedicated := sched.Platform{Hubs: []sched.Hub{{Capacity: 12}}}
@@ -77,12 +77,12 @@ func thesisProblems() (names []string, problems []*ranks.Problem, _ error) {
 		addNode(&dedicated, 0, 1, 1, 4)
 	}
 	for i, platform := range []sched.Platform{fiveHubs(hubOf), fiveHubs(append(hubOf, 0), 0, 1, 8, 9), dedicated} {
-		cluster, err := ranks.NewCluster(platform)
+		cluster, err := placement.NewCluster(platform)
 		if err != nil {
 			return nil, nil, err
 		}
-		programs := [][]ranks.Program{append(smallPrograms(), chain), append(smallPrograms(), ring(8, 0.25, 2, 0.7)), {ring(16, 1, 1, 0)}}[i]
-		problems = append(problems, &ranks.Problem{Cluster: cluster, Programs: programs})
+		programs := [][]placement.Program{append(smallPrograms(), chain), append(smallPrograms(), ring(8, 0.25, 2, 0.7)), {ring(16, 1, 1, 0)}}[i]
+		problems = append(problems, &placement.Problem{Cluster: cluster, Programs: programs})
 	}
 	return []string{"7b", "9", "16d"}, problems, nil
 }

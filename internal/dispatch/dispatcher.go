@@ -3,7 +3,7 @@ package dispatch
 import (
 	"math"
 
-	"github.com/pathtune/pathtune/internal/priority"
+	"github.com/pathtune/pathtune/internal/base/priority"
 )
 
 // sameInstant is the share of the time so far within which two events come together, so that rounding decides no order.

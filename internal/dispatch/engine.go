@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -91,7 +91,7 @@ func (r *Rules) Merged(cores int) *Rules {
 // Engine is a workload under rules. A job without work only joins others, and takes no room. Delays are not modelled.
 type Engine struct {
 	*Rules
-	Before, After flat.Groups // by job: those that it depends on, and those that depend on it
+	Before, After graph.Groups // by job: those that it depends on, and those that depend on it
 	// Held is how many cores each job takes: 0 for a join, and at most all of its pool.
 	Held []int32
 }
@@ -101,8 +101,8 @@ func NewEngine(w *taskgraph.Workload, rules *Rules) *Engine {
 	from, to := func(i int) int { return w.Dependencies[i].From }, func(i int) int { return w.Dependencies[i].To }
 	e := &Engine{
 		Rules: rules, Held: make([]int32, len(w.Jobs)),
-		Before: flat.GroupBy(len(w.Jobs), len(w.Dependencies), to).Mapped(from),
-		After:  flat.GroupBy(len(w.Jobs), len(w.Dependencies), from).Mapped(to),
+		Before: graph.GroupBy(len(w.Jobs), len(w.Dependencies), to).Mapped(from),
+		After:  graph.GroupBy(len(w.Jobs), len(w.Dependencies), from).Mapped(to),
 	}
 	for i, job := range w.Jobs {
 		if len(job.Work) > 0 {

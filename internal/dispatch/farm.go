@@ -3,23 +3,22 @@ package dispatch
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/pathtune/pathtune/internal/flat"
-	"github.com/pathtune/pathtune/internal/priority"
+	"github.com/pathtune/pathtune/internal/base/priority"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
 // Farm has a master deal its jobs again. The master keeps its program, and each job stays with the reply that began it.
 // Only the workers change places: all that followed the k-th request in the record now follows the k-th to arrive.
 type Farm struct {
-	Edges    *flat.Edges
+	Edges    *graph.Edges
 	Requests [][]int32 // by farm: the tasks that end in one
 	FarmOf   []int32   // by task, or -1
 	// Stretch makes the unchanged run as long as recorded, which it is not quite where waiting requests were taken out of turn.
 	Stretch float64
 
-	successors flat.Groups // tasks
+	successors graph.Groups // tasks
 }
 
 // NewFarm takes the recorded graph or a variant of it as g, and for each farm the jobs that end in a request.
@@ -32,7 +31,7 @@ func NewFarm(g, recorded *taskgraph.Graph, farms [][]int) *Farm {
 			to[edge] = task
 		}
 	}
-	f.successors = flat.GroupBy(len(edges.Processor), len(to), func(edge int) int { return int(edges.From[edge]) }).Mapped(func(edge int) int { return int(to[edge]) })
+	f.successors = graph.GroupBy(len(edges.Processor), len(to), func(edge int) int { return int(edges.From[edge]) }).Mapped(func(edge int) int { return int(to[edge]) })
 	for i, jobs := range farms {
 		f.Requests = append(f.Requests, make([]int32, len(jobs)))
 		for turn, job := range jobs {
@@ -51,16 +50,16 @@ func NewFarm(g, recorded *taskgraph.Graph, farms [][]int) *Farm {
 
 // withFreeThreads lets a worker's threads go along with its jobs. Where a thread is joined and then forked again, its own
 // order adds nothing in the record, and would tie the next job to the one that this worker happened to have before.
-func withFreeThreads(g *taskgraph.Graph) *flat.Edges {
-	recorded, _ := g.Arrays()
-	names := g.Processors()
-	if !slices.ContainsFunc(names, flat.IsThread) {
+func withFreeThreads(g *taskgraph.Graph) *graph.Edges {
+	recorded := graph.Of(g).Edges
+	locations := graph.Of(g).Locations
+	if !graph.Of(g).HasThreads() {
 		return recorded
 	}
 	// leads reports whether a task's processor is the rank of another's thread.
 	leads := func(task, other int32) bool {
 		rank, thread := recorded.Processor[task], recorded.Processor[other]
-		return rank != flat.NoProcessor && thread != flat.NoProcessor && strings.HasPrefix(names[thread], names[rank]+":")
+		return rank != graph.NoProcessor && thread != graph.NoProcessor && locations[thread].HasParent() && locations[thread].Parent == int(rank)
 	}
 	edges, joinOf := recorded.Rewirable(), make([]int32, len(recorded.Processor))
 	for task := int32(1); task < edges.Sink(); task++ {

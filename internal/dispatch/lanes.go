@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pathtune/pathtune/internal/flat"
-	"github.com/pathtune/pathtune/internal/priority"
+	"github.com/pathtune/pathtune/internal/base/priority"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -60,14 +60,14 @@ func (e *Engine) Place(table *Timetable, fit Fit) taskgraph.Placement {
 }
 
 // InTheWay lists for each job those that a placement puts directly before it.
-func InTheWay(placement taskgraph.Placement, jobs int) flat.Groups {
+func InTheWay(placement taskgraph.Placement, jobs int) graph.Groups {
 	waits := append(make([]taskgraph.Wait, 0, jobs+len(placement.Waits)), placement.Waits...)
 	for _, p := range placement.Processors {
 		for i := 1; i < len(p.Jobs); i++ {
 			waits = append(waits, taskgraph.Wait{From: p.Jobs[i-1], To: p.Jobs[i]})
 		}
 	}
-	return flat.GroupBy(jobs, len(waits), func(i int) int { return waits[i].To }).Mapped(func(i int) int { return waits[i].From })
+	return graph.GroupBy(jobs, len(waits), func(i int) int { return waits[i].To }).Mapped(func(i int) int { return waits[i].From })
 }
 
 func (p Pool) laneName(core, overall int) string {

@@ -3,7 +3,7 @@ package dispatch
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -12,11 +12,11 @@ const Queueing = "(queueing)"
 
 // QueueingSite returns the site of that time, which it adds if the calls lack it.
 func QueueingSite(calls *taskgraph.CallTree) int {
-	return calls.SiteOf(taskgraph.Function{Name: Queueing, Kind: taskgraph.Overhead})
+	return calls.SiteOf(taskgraph.Function{Name: Queueing, Kind: taskgraph.Overhead, Role: graph.Queueing})
 }
 
 // Idleness returns for each patient job how long it waits after its dependencies and all in its way have ended.
-func (e *Engine) Idleness(table *Timetable, inTheWay flat.Groups) []float64 {
+func (e *Engine) Idleness(table *Timetable, inTheWay graph.Groups) []float64 {
 	idle := make([]float64, len(e.Claims))
 	for job, claim := range e.Claims {
 		if claim.Patience > 0 {

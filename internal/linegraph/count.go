@@ -3,6 +3,7 @@ package linegraph
 import (
 	"math"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -15,7 +16,7 @@ func CountPaths(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, slack []float64,
 		countedFor   int32 // the latest task that has counted this one's paths
 		meeting      int32 // the latest task of no length that has
 	}
-	edges, _ := g.Arrays()
+	edges := graph.Of(g).Edges
 	index := make([]int32, len(slack)) // into tallies, for the tasks without slack
 	tallies := []tally{{count: 1}}
 	var tight []int32

@@ -6,7 +6,7 @@
 package linegraph
 
 import (
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -14,8 +14,8 @@ const offPath = -1
 
 // Line is a graph at the times of one sweep, with a longest path of that sweep.
 type Line struct {
-	edges         *flat.Edges
-	work          *flat.Work
+	edges         *graph.Edges
+	work          *graph.Work
 	start, finish []float64
 	path          []int32 // from the source to the sink
 	position      []int32 // by task: its index in path, or offPath
@@ -23,7 +23,7 @@ type Line struct {
 
 // New takes the times of the sweeper's latest sweep, and the real tasks of a longest path in it.
 func New(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, path []taskgraph.Task) *Line {
-	edges, work := g.Arrays()
+	edges, work := graph.Of(g).Edges, graph.Of(g).Work
 	tasks := len(edges.Processor)
 	l := &Line{edges: edges, work: work, start: make([]float64, tasks), finish: make([]float64, tasks), path: []int32{0}, position: make([]int32, tasks)}
 	for t := taskgraph.Task(1); int(t) < tasks; t++ {
@@ -51,7 +51,7 @@ func (l *Line) gap(edge uint32, task int32) float64 {
 // isPathStep reports whether an edge joins neighbours on the path, or two that have only a meeting point between them.
 func (l *Line) isPathStep(from, to int32) bool {
 	first, last := l.position[from], l.position[to]
-	return first != offPath && (first+1 == last || first+2 == last && flat.IsMeeting(l.edges, l.work, l.path[first+1]))
+	return first != offPath && (first+1 == last || first+2 == last && graph.IsMeeting(l.edges, l.work, l.path[first+1]))
 }
 
 // Edge is an outside edge. Task 0 as From is the start of the run, and as To its end.

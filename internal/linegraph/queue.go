@@ -3,7 +3,7 @@ package linegraph
 import (
 	"cmp"
 
-	"github.com/pathtune/pathtune/internal/priority"
+	"github.com/pathtune/pathtune/internal/base/priority"
 )
 
 // visit is a place that a search has reached at some distance.

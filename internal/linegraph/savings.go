@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
 // Savings solves Keller's program where every task has a variable of its own: it returns how much to take off each real
@@ -52,19 +52,19 @@ func (l *Line) Savings(most []float64) []float64 {
 }
 
 // WithoutRivals returns the edges with all other longest paths broken.
-func (l *Line) WithoutRivals(slack []float64, tolerance float64) *flat.Edges {
+func (l *Line) WithoutRivals(slack []float64, tolerance float64) *graph.Edges {
 	return l.without(func(edge uint32, task int32) bool {
 		return slack[task]+l.gap(edge, task) <= tolerance && !l.isPathStep(l.edges.From[edge], task)
 	})
 }
 
 // OnlyLongest returns the edges with all paths broken but the longest ones.
-func (l *Line) OnlyLongest(slack []float64, tolerance float64) *flat.Edges {
+func (l *Line) OnlyLongest(slack []float64, tolerance float64) *graph.Edges {
 	return l.without(func(edge uint32, task int32) bool { return slack[task]+l.gap(edge, task) > tolerance })
 }
 
 // without makes some edges start at the source instead, where they hold nothing back.
-func (l *Line) without(isBroken func(edge uint32, task int32) bool) *flat.Edges {
+func (l *Line) without(isBroken func(edge uint32, task int32) bool) *graph.Edges {
 	edges := l.edges.Rewirable()
 	for task := int32(1); task <= edges.Sink(); task++ {
 		for edge, end := l.incoming(task); edge < end; edge++ {

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/parallel"
 	"github.com/pathtune/pathtune/internal/bench"
-	"github.com/pathtune/pathtune/internal/parallel"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"

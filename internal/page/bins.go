@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
 )
 
 // addBins cuts the length as finely as the timeline's bytes allow.

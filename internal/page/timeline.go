@@ -7,7 +7,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/base/printable"
 )
 
 const (

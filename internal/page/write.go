@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pathtune/pathtune/internal/printable"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
 )
 
 //go:embed web/page.html web/*.css web/*.js web/uplot

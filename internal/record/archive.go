@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/accounting"
+	"github.com/pathtune/pathtune/internal/base/parallel"
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/internal/parallel"
 )
 
 // ErrNothingRecorded means that the recorder got into none of the program's processes, or stayed out of them.

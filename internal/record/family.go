@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/accounting"
+	"github.com/pathtune/pathtune/internal/base/priority"
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/internal/priority"
 )
 
 // family is one rank on its way into the archive, with the processes that it started. Those count as further threads of it.

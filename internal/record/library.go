@@ -18,7 +18,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/pathtune/pathtune/internal/scratch"
+	"github.com/pathtune/pathtune/internal/base/scratch"
 )
 
 //go:embed pmpi

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pathtune/pathtune/internal/priority"
+	"github.com/pathtune/pathtune/internal/base/priority"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -19,9 +19,9 @@ type portable struct {
 
 // portableWork gives each task the entries up to its End. Slider counts from 1, and is 0 for fixed time.
 type portableWork struct {
-	End    []uint32  `json:"end"`
-	Slider []uint32  `json:"slider"`
-	Time   []float64 `json:"time"`
+	End    []uint32    `json:"end"`
+	Slider []graph.Key `json:"slider"`
+	Time   []float64   `json:"time"`
 }
 
 type portableEdges struct {
@@ -57,8 +57,8 @@ type portableJob struct {
 // It is nil if that takes more than so many bytes.
 func (p *Player) Portable(sliders []int, mostBytes int) json.RawMessage {
 	const leastBytesPerTask = 8
-	edges, _ := p.run.Graph.Arrays()
-	if most := mostBytes / leastBytesPerTask; p.run.Graph.Len() > most && (!p.IsFixed() || flat.CountChains(edges) > most) {
+	edges := graph.Of(p.run.Graph).Edges
+	if most := mostBytes / leastBytesPerTask; p.run.Graph.Len() > most && (!p.IsFixed() || graph.CountChains(edges) > most) {
 		return nil
 	}
 	var out portable
@@ -72,7 +72,7 @@ func (p *Player) Portable(sliders []int, mostBytes int) json.RawMessage {
 	case p.farm != nil:
 		edges, out.Farm = p.farm.Edges, &portableFarm{p.farm.Requests, p.farm.Stretch}
 	default:
-		edges, work = flat.Merge(edges, work, keys, len(keys))
+		edges, work = graph.Merge(edges, work, keys, len(keys))
 	}
 	if out.Work = (portableWork{work.End, work.Key, work.Time}); out.Engine == nil {
 		out.Edges = &portableEdges{edges.End, edges.From, edges.Delay}
@@ -84,15 +84,15 @@ func (p *Player) Portable(sliders []int, mostBytes int) json.RawMessage {
 }
 
 // workBySlider keeps every entry, so that sums are rounded as here, and a tie in the order falls the same way.
-func (p *Player) workBySlider(sliders []int) *flat.Work {
-	_, work := p.run.Graph.Arrays()
-	keys := make([]uint32, 0, len(work.Key))
+func (p *Player) workBySlider(sliders []int) *graph.Work {
+	work := graph.Of(p.run.Graph).Work
+	keys := make([]graph.Key, 0, len(work.Key))
 	for t := range p.run.Graph.Tasks() {
 		for k := range p.types.Work(t) {
-			keys = append(keys, uint32(1+slices.Index(sliders, k)))
+			keys = append(keys, graph.Key(1+slices.Index(sliders, k)))
 		}
 	}
-	return &flat.Work{End: work.End, Key: keys, Time: work.Time}
+	return &graph.Work{End: work.End, Key: keys, Time: work.Time}
 }
 
 func (p *Player) portableEngine() *portableEngine {

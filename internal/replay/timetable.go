@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -37,7 +37,7 @@ type Piece struct {
 // Timetable plays the run once.
 func (p *Player) Timetable(improvement []float64) *Timetable {
 	g := p.run.Graph
-	edges, _ := g.Arrays()
+	edges := graph.Of(g).Edges
 	t := &Timetable{
 		Types: p.types, Start: make([]float64, g.Len()+1), IsCritical: make([]bool, g.Len()+1),
 		Lanes: slices.Clone(g.Processors()), Lane: slices.Clone(edges.Processor), scale: slices.Repeat([]float64{1}, p.types.Len()),
@@ -150,7 +150,7 @@ func (p *Player) fillFromFarm(t *Timetable, improvement []float64) bool {
 			if ready := d.Finish[from] + edges.DelayOf(edge); ready >= start {
 				start, cause[task] = ready, from
 			}
-			if own == flat.NoProcessor || recorded == flat.NoProcessor {
+			if own == graph.NoProcessor || recorded == graph.NoProcessor {
 				continue
 			}
 			// A task goes on where its rank does, and a thread is that of the same number there.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
 )
 
 func (a advice) missedGoal() string {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/printable"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/trace"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/bench"
 	"github.com/pathtune/pathtune/internal/page"
-	"github.com/pathtune/pathtune/internal/printable"
 )
 
 // barsOf has a table's shares or ratios with their 95% intervals, and the paper's figures beside them.

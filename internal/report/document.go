@@ -12,9 +12,9 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/page"
-	"github.com/pathtune/pathtune/internal/printable"
-	"github.com/pathtune/pathtune/internal/units"
 )
 
 const (

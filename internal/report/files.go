@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
 )
 
 func (a advice) sayLink(d *document) {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/page"
-	"github.com/pathtune/pathtune/internal/printable"
-	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 )

@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )

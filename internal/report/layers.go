@@ -3,7 +3,7 @@ package report
 import (
 	"strconv"
 
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
 )
 
 func (s schedules) showLayers(d *document) {

@@ -9,9 +9,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/replay"
-	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )

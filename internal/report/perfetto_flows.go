@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -62,11 +62,11 @@ func (p *perfetto) flowName(from, to taskgraph.Task) string {
 // causes gives the tasks that one waits for, without those that only come before it on a workflow's cores.
 func (p *perfetto) causes() func(taskgraph.Task) []int32 {
 	g := p.run.Graph
-	if edges, _ := g.Arrays(); p.run.Pinned {
+	if edges := graph.Of(g).Edges; p.run.Pinned {
 		return func(task taskgraph.Task) []int32 { return edges.From[edges.End[task-1]:edges.End[task]] }
 	}
 	workload, _ := p.run.Workload()
 	all, taskOf := workload.Dependencies, dispatch.TasksByJob(g)
-	before := flat.GroupBy(g.Len(), len(all), func(i int) int { return all[i].To }).Mapped(func(i int) int { return int(taskOf[all[i].From]) })
+	before := graph.GroupBy(g.Len(), len(all), func(i int) int { return all[i].To }).Mapped(func(i int) int { return int(taskOf[all[i].From]) })
 	return func(task taskgraph.Task) []int32 { return before.Of(g.Job(task)) }
 }

@@ -6,7 +6,9 @@ import (
 	"math"
 
 	"github.com/google/pprof/profile"
-	"github.com/pathtune/pathtune/internal/printable"
+
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -16,8 +18,8 @@ const mostTicks = 1 << 61
 
 // PProf writes the time of each call path, on the critical path and on all processors, for go tool pprof.
 func PProf(w io.Writer, run *trace.Run) (warnings []trace.Warning, _ error) {
-	calls, critical := run.Graph.Calls(), run.Graph.Critical()
-	_, work := run.Graph.Arrays()
+	calls, critical := run.Graph.Calls(), graph.Of(run.Graph).Critical()
+	work := graph.Of(run.Graph).Work
 	largest := critical.Delay
 	for _, time := range work.Total {
 		largest += time

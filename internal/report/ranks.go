@@ -6,24 +6,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/page"
-	"github.com/pathtune/pathtune/internal/ranks"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/placement"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // Ranks writes a placement of programs on nodes. The unit is that of their times.
-func Ranks(out Output, algorithm, unit string, a *ranks.Advice) error {
+func Ranks(out Output, algorithm, unit string, a *placement.Advice) error {
 	return write(out, placedRanks{a, algorithm, unit}, a.Warnings)
 }
 
 type placedRanks struct {
-	*ranks.Advice
+	*placement.Advice
 	algorithm, unit string
 }
 
-var limitWords = map[ranks.Limit]string{
-	ranks.ByCPU: "its share of a node", ranks.ByNode: "its node's line", ranks.ByNetwork: "a hub or line", ranks.ByBalance: "its own work and waiting",
+var limitWords = map[placement.Limit]string{
+	placement.ByCPU: "its share of a node", placement.ByNode: "its node's line", placement.ByNetwork: "a hub or line", placement.ByBalance: "its own work and waiting",
 }
 
 func (p placedRanks) document() *document {
@@ -90,7 +90,7 @@ func (p placedRanks) showNodes(d *document) {
 }
 
 // rangesOf lists the ranks on a node, as in "0-3, 7".
-func rangesOf(nodes ranks.Placement, node int32) string {
+func rangesOf(nodes placement.Placement, node int32) string {
 	var parts []string
 	for rank := 0; rank < len(nodes); rank++ {
 		first := rank
@@ -118,16 +118,16 @@ type ranksJSON struct {
 }
 
 type programJSON struct {
-	Input          string      `json:"input"`
-	Priority       float64     `json:"priority"`
-	TimeBefore     float64     `json:"time_before"`
-	Time           float64     `json:"time"`
-	ReplayedBefore *float64    `json:"replayed_before"`
-	Replayed       *float64    `json:"replayed"`
-	Limit          ranks.Limit `json:"limit"`
-	LimitingRank   int         `json:"limiting_rank"`
-	Migrations     int         `json:"migrations"`
-	Nodes          []string    `json:"nodes"`
+	Input          string          `json:"input"`
+	Priority       float64         `json:"priority"`
+	TimeBefore     float64         `json:"time_before"`
+	Time           float64         `json:"time"`
+	ReplayedBefore *float64        `json:"replayed_before"`
+	Replayed       *float64        `json:"replayed"`
+	Limit          placement.Limit `json:"limit"`
+	LimitingRank   int             `json:"limiting_rank"`
+	Migrations     int             `json:"migrations"`
+	Nodes          []string        `json:"nodes"`
 }
 
 func (p placedRanks) json() ranksJSON {

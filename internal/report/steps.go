@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
 )
 
 // showSteps explains a plan of the path method.

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/page"
-	"github.com/pathtune/pathtune/internal/printable"
 	"github.com/pathtune/pathtune/internal/survey"
-	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/trace"
 )
 

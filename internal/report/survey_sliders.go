@@ -1,8 +1,8 @@
 package report
 
 import (
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/page"
-	"github.com/pathtune/pathtune/internal/units"
 )
 
 func (r surveyPage) showSliders(d *document) {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/page"
 	"github.com/pathtune/pathtune/internal/replay"
-	"github.com/pathtune/pathtune/internal/units"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -49,7 +49,7 @@ func (r surveyPage) showWaiting(d *document, before *replay.Timetable) {
 	}
 	ranks, noun := rankTimes(before, len(processors)), "processor"
 	title := "Waiting by processor"
-	if r.run.Pinned && slices.ContainsFunc(processors, flat.IsThread) {
+	if r.run.Pinned && graph.Of(r.run.Graph).HasThreads() {
 		noun, title = "thread", "Waiting by rank and thread"
 	} else if r.run.Pinned {
 		noun, title = "rank", "Waiting by rank"

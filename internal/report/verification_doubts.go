@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
 )
 
 // This file tells how much of a measured difference is noise, or load on the machine.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/flat"
-	"github.com/pathtune/pathtune/internal/printable"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -121,7 +121,7 @@ func (w wording) assumptionOfProgram() string {
 	if w.run.Events > 0 && !slices.ContainsFunc(w.run.Graph.Calls().Functions, isMPI) {
 		ofAll = "time outside the program's code stays as it is"
 	}
-	if slices.ContainsFunc(w.run.Graph.Processors(), flat.IsThread) {
+	if graph.Of(w.run.Graph).HasThreads() {
 		return "each thread keeps its share of the work, which in a pool it would not; " + ofAll
 	}
 	return ofAll

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
 // Problem is tasks, files and workers. A task takes Work / Speed, and a file Latency + Size / Bandwidth.
@@ -21,8 +21,8 @@ type Problem struct {
 	// Cluster numbers each worker's from 0. If it is nil, each is one of its own.
 	Cluster []int
 
-	users flat.Groups // by file
-	needs []need      // by task
+	users graph.Groups // by file
+	needs []need       // by task
 }
 
 // need is the files of a task that a worker lacks.
@@ -41,7 +41,7 @@ func (p *Problem) Prepare() *Problem {
 			p.needs[task] = need{p.needs[task].size + p.Sizes[file], p.needs[task].files + 1}
 		}
 	}
-	p.users = flat.GroupBy(len(p.Sizes), len(files), func(i int) int { return files[i] }).Mapped(func(i int) int { return tasks[i] })
+	p.users = graph.GroupBy(len(p.Sizes), len(files), func(i int) int { return files[i] }).Mapped(func(i int) int { return tasks[i] })
 	return p
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -36,12 +36,12 @@ func (m MPI) Graph() (*taskgraph.Graph, error) {
 	sendrecv, barrier := m.Functions, m.Functions+1
 	calls := flatCalls(append(p.functions(), taskgraph.Function{Name: "MPI_Sendrecv", Kind: taskgraph.MPI}, taskgraph.Function{Name: "MPI_Barrier", Kind: taskgraph.MPI}))
 	tasks := m.Ranks*(m.Steps+1) + m.Steps/m.Barrier
-	edges, work := flat.NewEdges(m.Ranks, tasks, 2*tasks), flat.NewWork(len(calls.Sites), tasks, (callsPerStep+1)*tasks)
+	edges, work := graph.NewEdges(m.Ranks, tasks, 2*tasks), graph.NewWork(len(calls.Sites), tasks, (callsPerStep+1)*tasks)
 	before, now := make([]int32, m.Ranks), make([]int32, m.Ranks)
 	for step := range m.Steps + 1 {
 		hub, call := int32(0), sendrecv
 		if step > 0 && p.isBarrier(step-1) {
-			hub, call = edges.Begin(flat.NoProcessor), barrier
+			hub, call = edges.Begin(graph.NoProcessor), barrier
 			for _, task := range before {
 				edges.After(task)
 			}
@@ -54,10 +54,10 @@ func (m MPI) Graph() (*taskgraph.Graph, error) {
 				} else if from != rank {
 					edges.After(before[from])
 				}
-				work.Spend(uint32(call)<<1, latency/ticksPerSecond)
+				work.Spend(graph.KeyOf(call), latency/ticksPerSecond)
 			}
 			for _, c := range p.calls(rank, step) {
-				work.Spend(uint32(c.function)<<1, float64(c.ticks)/ticksPerSecond)
+				work.Spend(graph.KeyOf(c.function), float64(c.ticks)/ticksPerSecond)
 			}
 			work.EndTask()
 		}
@@ -65,7 +65,8 @@ func (m MPI) Graph() (*taskgraph.Graph, error) {
 	}
 	edges.Finish()
 	work.EndTask()
-	return taskgraph.Assemble(calls, numbered("rank", m.Ranks), edges, work)
+	locations := slices.Repeat([]graph.Location{{Kind: graph.Rank}}, m.Ranks)
+	return graph.Assemble[taskgraph.Graph](calls, graph.Arrays{Edges: edges, Work: work, Processors: numbered("rank", m.Ranks), Locations: locations})
 }
 
 // Workflow makes a random workflow of 6 to 15 stages with one to three types each. A task needs up to three of the two stages

@@ -9,7 +9,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
@@ -28,7 +28,7 @@ func Anticipated(_ context.Context, p *core.Problem, _ uint64) core.Result {
 	n := p.Tasks()
 	s := &scheduler{Problem: p, serverOf: make([]int, n), result: core.Result{Start: make([]float64, n), Finish: make([]float64, n), Processors: make([][]int, n)}}
 	levels, count := p.Levels()
-	members := flat.GroupBy(count, n, func(task int) int { return levels[task] })
+	members := graph.GroupBy(count, n, func(task int) int { return levels[task] })
 	for level := range count {
 		layer := core.Layer{Start: s.now, Finish: s.now}
 		for _, task := range members.Of(level) {

@@ -3,7 +3,7 @@ package layers
 import (
 	"cmp"
 
-	"github.com/pathtune/pathtune/internal/priority"
+	"github.com/pathtune/pathtune/internal/base/priority"
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
-	"github.com/pathtune/pathtune/internal/priority"
+	"github.com/pathtune/pathtune/internal/base/priority"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
@@ -50,7 +50,7 @@ func Best(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 	return core.Shorter(c.backfilled(c.best), g.evolved(ctx, evolved))
 }
 
-func (g *graph) newClimber(ctx context.Context, seed uint64) *climber {
+func (g *dag) newClimber(ctx context.Context, seed uint64) *climber {
 	c := &climber{
 		mapper: g.newMapper(), random: rand.New(rand.NewPCG(seed, 6)), now: g.newAllocation(), best: g.newAllocation(),
 		start: make([]float64, g.n), began: make([]float64, g.n), ended: make([]float64, g.n),
@@ -94,7 +94,7 @@ func (c *climber) offer(a *allocation) {
 func (c *climber) byLevel() *allocation {
 	levels, count := c.Levels()
 	a, at := c.allocate(func(int) int { return 1 }), make([]int, c.n)
-	members := flat.GroupBy(count, c.n, func(task int) int { return levels[task] })
+	members := graph.GroupBy(count, c.n, func(task int) int { return levels[task] })
 	for level := range count {
 		left := c.processors
 		slowest := priority.NewQueue(func(x, y int32) int { return cmp.Or(cmp.Compare(a.time[y], a.time[x]), int(x-y)) })

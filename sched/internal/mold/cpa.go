@@ -8,29 +8,29 @@ import (
 )
 
 // An allocator is the first step of a heuristic. If the context ends, it returns what it has.
-type allocator func(*graph, context.Context) *allocation
+type allocator func(*dag, context.Context) *allocation
 
 func (allocate allocator) run(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 	g := newGraph(p)
 	return g.newMapper().schedule(allocate(g, ctx))
 }
 
-func (g *graph) cpa(ctx context.Context) *allocation {
+func (g *dag) cpa(ctx context.Context) *allocation {
 	return g.grow(ctx, float64(g.processors), false)
 }
 
 // hcpa is the form of 2007, which stops sooner where there are more processors than tasks.
-func (g *graph) hcpa(ctx context.Context) *allocation {
+func (g *dag) hcpa(ctx context.Context) *allocation {
 	return g.grow(ctx, min(float64(g.processors), math.Sqrt(float64(g.n)*float64(g.processors))), false)
 }
 
-func (g *graph) mcpa(ctx context.Context) *allocation {
+func (g *dag) mcpa(ctx context.Context) *allocation {
 	return g.grow(ctx, float64(g.processors), true)
 }
 
 // grow adds one processor at a time to the critical task that gains most, until the critical path is no longer than
 // the area over the divisor. By level, the tasks of a precedence level get no more than all processors together.
-func (g *graph) grow(ctx context.Context, divisor float64, byLevel bool) *allocation {
+func (g *dag) grow(ctx context.Context, divisor float64, byLevel bool) *allocation {
 	a := g.allocate(func(int) int { return 1 })
 	levels, count := g.Levels()
 	used, gain, nextTime := make([]int32, count), make([]float64, g.n), make([]float64, g.n)
@@ -71,7 +71,7 @@ const tie = 1e-12
 
 // paths keeps the longest path from each task, without delays, while one time after another changes.
 type paths struct {
-	*graph
+	*dag
 	time, level []float64 // a last level of 0 stands for the end
 	// after is the largest level among a task's successors, and second no less than any other's. heir has the largest.
 	after, second []float64
@@ -81,9 +81,9 @@ type paths struct {
 	list          []int32
 }
 
-func (g *graph) newPaths(time []float64) *paths {
+func (g *dag) newPaths(time []float64) *paths {
 	p := &paths{
-		graph: g, time: time, level: make([]float64, g.n+1), after: make([]float64, g.n), second: make([]float64, g.n), heir: make([]int32, g.n),
+		dag: g, time: time, level: make([]float64, g.n+1), after: make([]float64, g.n), second: make([]float64, g.n), heir: make([]int32, g.n),
 		isListed: make([]bool, g.n),
 	}
 	for task := g.n - 1; task >= 0; task-- {
@@ -153,7 +153,7 @@ func (p *paths) critical() (float64, []int32) {
 }
 
 // deltaCritical shares all processors among the tasks of each precedence level whose paths are nearly its longest.
-func (g *graph) deltaCritical(context.Context) *allocation {
+func (g *dag) deltaCritical(context.Context) *allocation {
 	level := g.newPaths(g.allocate(func(int) int { return 1 }).time).level
 	levels, count := g.Levels()
 	longest, critical := make([]float64, count), make([]int, count)

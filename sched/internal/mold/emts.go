@@ -13,7 +13,7 @@ import (
 // evolution is a run of EMTS, a (mu + lambda) strategy whose individuals are allocations.
 // Each child has random numbers of its own, so neither the number of workers nor rejection changes the result.
 type evolution struct {
-	*graph
+	*dag
 	core.Evolution
 	seed       uint64
 	rejects    bool
@@ -40,10 +40,10 @@ func emts(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 	return g.evolved(ctx, g.evolve(ctx, p.Evolution, seed, true))
 }
 
-var starts = []allocator{(*graph).mcpa, (*graph).hcpa, (*graph).deltaCritical}
+var starts = []allocator{(*dag).mcpa, (*dag).hcpa, (*dag).deltaCritical}
 
 // evolved schedules the winner. Edges that turn out to be free may put one of the starts ahead again.
-func (g *graph) evolved(ctx context.Context, winner *allocation) core.Result {
+func (g *dag) evolved(ctx context.Context, winner *allocation) core.Result {
 	m := g.newMapper()
 	best := m.schedule(winner)
 	for i := 0; i < len(starts) && g.preds.delay != nil; i++ {
@@ -52,8 +52,8 @@ func (g *graph) evolved(ctx context.Context, winner *allocation) core.Result {
 	return best
 }
 
-func (g *graph) evolve(ctx context.Context, settings core.Evolution, seed uint64, rejects bool) *allocation {
-	e := &evolution{graph: g, Evolution: settings, seed: seed, rejects: rejects}
+func (g *dag) evolve(ctx context.Context, settings core.Evolution, seed uint64, rejects bool) *allocation {
+	e := &evolution{dag: g, Evolution: settings, seed: seed, rejects: rejects}
 	const fewestChildrenEach = 4
 	e.breeders = make([]*breeder, max(1, min(cmp.Or(e.Workers, math.MaxInt), runtime.GOMAXPROCS(0), e.Offspring/fewestChildrenEach)))
 	workers := newCrew(len(e.breeders))

@@ -14,7 +14,7 @@ const rejectionMargin = 1 + 1e-9
 
 // mapper is the list scheduler that gives an allocation its makespan. It allocates no memory, and is for one goroutine.
 type mapper struct {
-	*graph
+	*dag
 	level, finish []float64 // by task; the level is the longest path from its start to the end
 	keys          []uint64  // each a task, and above that its level, so that a lower key goes first
 	taskMask      uint64
@@ -28,9 +28,9 @@ type stretch struct {
 	count int32
 }
 
-func (g *graph) newMapper() *mapper {
+func (g *dag) newMapper() *mapper {
 	return &mapper{
-		graph: g, level: make([]float64, g.n), finish: make([]float64, g.n), keys: make([]uint64, g.n),
+		dag: g, level: make([]float64, g.n), finish: make([]float64, g.n), keys: make([]uint64, g.n),
 		taskMask: 1<<bits.Len(uint(g.n)) - 1, buckets: make([]int32, 2*g.n+2), free: make([]stretch, 2*g.n+2),
 	}
 }
@@ -136,7 +136,7 @@ func (m *mapper) schedule(a *allocation) core.Result {
 }
 
 // inOrder puts each task in turn on the processors that come free first. An edge is free where both tasks have the same first one.
-func (g *graph) inOrder(a *allocation, order []int) core.Result {
+func (g *dag) inOrder(a *allocation, order []int) core.Result {
 	free, processors, total := make([]float64, g.processors), make([]int, g.processors), 0 // both in order of that time
 	for i := range processors {
 		processors[i] = i

@@ -121,7 +121,7 @@ func TestAgainstPlainDefinitions(t *testing.T) {
 		p := sample(seed)
 		g, size := newGraph(p), float64(p.Processors())
 		for i, want := range [][]int32{plainCPA(p, size, false), plainCPA(p, min(size, math.Sqrt(size*float64(g.n))), false), plainCPA(p, size, true)} {
-			a := []allocator{(*graph).cpa, (*graph).hcpa, (*graph).mcpa}[i](g, t.Context())
+			a := []allocator{(*dag).cpa, (*dag).hcpa, (*dag).mcpa}[i](g, t.Context())
 			if !slices.Equal(a.count, want) {
 				t.Fatalf("seed %d, heuristic %d: got %v, want %v", seed, i, a.count, want)
 			}
@@ -166,7 +166,7 @@ func TestNeitherRejectionNorWorkersChangeTheResult(t *testing.T) {
 // |X| of a normal X with a deviation of 5 is below 1 in 15.85% of all cases, and its whole part has a mean of 3.503.
 func TestTheMutation(t *testing.T) {
 	const draws = 100_000
-	e, random := &evolution{graph: &graph{n: 100}, Evolution: emts10}, rand.New(rand.NewPCG(1, 1))
+	e, random := &evolution{dag: &dag{n: 100}, Evolution: emts10}, rand.New(rand.NewPCG(1, 1))
 	table, shrunk, ones, sum := newSteps(emts10), 0.0, 0.0, 0.0
 	for range draws {
 		step := table.at(random.Uint32())

@@ -17,7 +17,7 @@ type choice struct {
 const mostChoices = 4 << 20
 
 // choices returns for each task the counts that are faster than all smaller ones, and whether those are all such.
-func (g *graph) choices() (all [][]choice, isComplete bool) {
+func (g *dag) choices() (all [][]choice, isComplete bool) {
 	total := 0
 	for _, shape := range g.Shapes {
 		total += shape.Most - shape.Least + 1
@@ -59,7 +59,7 @@ func hullOf(choices []choice) []choice {
 // Any weighted mean of those is a bound too. With weights that flow through the graph, that mean falls apart by task,
 // so its least value over all allocations is easy to find. Raising the weights of what is longest then tightens it.
 type relaxation struct {
-	*graph
+	*dag
 	hulls [][]choice
 	at    []int // by task: its best choice at the present weights
 	// edge has a weight for each entry of preds, exit one for each task's way to the end, and flow their sum through it.
@@ -69,9 +69,9 @@ type relaxation struct {
 	bound            float64
 }
 
-func (g *graph) newRelaxation(choices [][]choice) *relaxation {
+func (g *dag) newRelaxation(choices [][]choice) *relaxation {
 	r := &relaxation{
-		graph: g, hulls: make([][]choice, g.n), at: make([]int, g.n), edge: slices.Repeat([]float64{1}, len(g.preds.task)),
+		dag: g, hulls: make([][]choice, g.n), at: make([]int, g.n), edge: slices.Repeat([]float64{1}, len(g.preds.task)),
 		exit: make([]float64, g.n), flow: make([]float64, g.n), finish: make([]float64, g.n), areaWeight: 1,
 	}
 	for task := range g.n {

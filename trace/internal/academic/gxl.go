@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -73,8 +73,8 @@ func (d *document) parseValue(decoder *json.Decoder, key string) error {
 	switch key {
 	case "pathtune":
 		offset, err := decode(d, decoder, key, &d.Version)
-		if err == nil && d.Version != nil && *d.Version != version {
-			err = d.errorAt(offset, "the file has format version %v, and this pathtune reads version %d", *d.Version, version)
+		if err == nil && d.Version != nil && *d.Version != 1 && *d.Version != version {
+			err = d.errorAt(offset, "the file has format version %v, and this pathtune reads versions 1 to %d", *d.Version, version)
 		}
 		return err
 	case "unit":
@@ -85,6 +85,8 @@ func (d *document) parseValue(decoder *json.Decoder, key string) error {
 		return decodeValue(d, decoder, key, &d.Origin)
 	case "processors":
 		return decodeValue(d, decoder, key, &d.Processors)
+	case "locations":
+		return decodeValue(d, decoder, key, &d.Locations)
 	case "platform":
 		return decodeValue(d, decoder, key, &d.Platform)
 	case "limits":

@@ -10,7 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/pathtune/pathtune/internal/suggest"
+	"github.com/pathtune/pathtune/internal/base/suggest"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -22,7 +23,7 @@ func Read(path string, data []byte) (*ingest.Result, error) {
 		return nil, err
 	}
 	r := reader{document: d, functionIndex: map[string]int{}, outermostSite: map[int]int{}, jobIndex: map[string]int{}}
-	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readModels, r.readFiles, r.readEdges, r.place, r.readPlatform, r.checkLimits, r.readEngine} {
+	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readModels, r.readFiles, r.readEdges, r.place, r.readPlatform, r.readLocations, r.migrate, r.checkLimits, r.readEngine} {
 		if err := stage(); err != nil {
 			return nil, err
 		}
@@ -49,7 +50,7 @@ func Read(path string, data []byte) (*ingest.Result, error) {
 	}
 	const mostShown = 5
 	unknown := slices.Compact(slices.Sorted(slices.Values(d.unknownKeys)))
-	result.Warn("unknown_keys", len(unknown), "%s has keys that mean nothing to pathtune: %s", path, strings.Join(unknown[:min(len(unknown), mostShown)], ", "))
+	result.Warn(warning.UnknownKeys, len(unknown), "%s has keys that mean nothing to pathtune: %s", path, strings.Join(unknown[:min(len(unknown), mostShown)], ", "))
 	return result, nil
 }
 
@@ -240,7 +241,7 @@ func (r *reader) readEdges() error {
 			r.placement.Waits = append(r.placement.Waits, taskgraph.Wait{From: ends[0], To: ends[1]})
 			continue
 		}
-		r.workload.Dependencies = append(r.workload.Dependencies, taskgraph.Dependency{From: ends[0], To: ends[1], Delay: e.item.Delay, Bytes: e.item.Bytes})
+		r.workload.Dependencies = append(r.workload.Dependencies, taskgraph.Dependency{From: ends[0], To: ends[1], Delay: e.item.Delay, Bytes: e.item.Bytes, Kind: e.item.Kind})
 	}
 	return nil
 }

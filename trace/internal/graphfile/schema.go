@@ -2,14 +2,15 @@
 package graphfile
 
 import (
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
 const (
-	version       = 1
+	version       = 2
 	fixedFunction = "(fixed)"
 )
 
@@ -20,11 +21,18 @@ type header struct {
 	Pinned     bool                      `json:"pinned,omitempty"`
 	Origin     *origin                   `json:"origin,omitempty"`
 	Processors []name                    `json:"processors,omitempty"`
+	Locations  []location                `json:"locations,omitempty"`
 	Platform   *platform                 `json:"platform,omitempty"`
 	Limits     map[string]float64        `json:"limits,omitempty"`
 	Models     map[string]timemodel.Spec `json:"models,omitempty"`
 	Engine     *engine                   `json:"engine,omitempty"`
 	Files      map[string]float64        `json:"files,omitempty"`
+}
+
+// location says what one of the processors is.
+type location struct {
+	Kind   graph.LocationKind `json:"kind"`
+	Parent name               `json:"parent,omitempty"`
 }
 
 // engine is what deals a workflow's tasks, and how well the run is known.
@@ -78,6 +86,7 @@ type function struct {
 	File     string         `json:"file,omitempty"`
 	Line     int            `json:"line,omitempty"`
 	LastLine int            `json:"last_line,omitempty"`
+	Role     taskgraph.Role `json:"role,omitempty"`
 }
 
 type call struct {
@@ -111,10 +120,11 @@ type part struct {
 }
 
 type edge struct {
-	From  name    `json:"from"`
-	To    name    `json:"to"`
-	Delay float64 `json:"delay,omitempty"`
-	Bytes float64 `json:"bytes,omitempty"`
+	From  name               `json:"from"`
+	To    name               `json:"to"`
+	Delay float64            `json:"delay,omitempty"`
+	Bytes float64            `json:"bytes,omitempty"`
+	Kind  taskgraph.EdgeKind `json:"kind,omitempty"`
 }
 
 type name = textfile.Name

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/suggest"
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/suggest"
 	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"

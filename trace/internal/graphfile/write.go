@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/printable"
+	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -35,7 +35,7 @@ func Write(w io.Writer, r *ingest.Result) error {
 	writeList(out, "tasks", len(tasks), func(i int) task { return tasks[i].describe(workload.Jobs[i], calls, withCalls).withNeeds(r, i) })
 	writeList(out, "edges", len(workload.Dependencies), func(i int) edge {
 		d := workload.Dependencies[i]
-		return edge{From: name(workload.Jobs[d.From].ID), To: name(workload.Jobs[d.To].ID), Delay: d.Delay, Bytes: d.Bytes}
+		return edge{From: name(workload.Jobs[d.From].ID), To: name(workload.Jobs[d.To].ID), Delay: d.Delay, Bytes: d.Bytes, Kind: d.Kind}
 	})
 	writeList(out, "waits", len(r.Placement.Waits), func(i int) edge {
 		wait := r.Placement.Waits[i]
@@ -92,6 +92,7 @@ func headerOf(r *ingest.Result) header {
 	if r.Events > 0 || r.Measured > 0 || len(r.Warnings) > 0 {
 		h.Origin = &origin{Events: r.Events, Measured: r.Measured, Matched: r.Matched, Unmatched: r.Unmatched, SamplePeriod: r.SamplePeriod, Warnings: r.Warnings}
 	}
+	h.Locations = locationsOf(r.Placement.Processors)
 	own := &platform{Latency: r.Placement.Latency}
 	for _, p := range r.Placement.Processors {
 		if math.IsInf(p.Bandwidth, 1) { // which JSON lacks; with none given, the delays stay 0 just as well

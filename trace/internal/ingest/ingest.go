@@ -2,10 +2,8 @@
 package ingest
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -61,25 +59,18 @@ const (
 )
 
 // Warning is a doubt about the input.
-type Warning struct {
-	Code    string `json:"code"`
-	Count   int    `json:"count"`
-	Message string `json:"message"`
-}
-
-// Unreliable is the code of a warning after which no prediction should be trusted.
-const Unreliable = "unreliable"
+type Warning = warning.Warning
 
 // Warn adds a warning, unless count is zero.
-func (r *Result) Warn(code string, count int, format string, args ...any) {
+func (r *Result) Warn(code warning.Code, count int, format string, args ...any) {
 	if count > 0 {
-		r.Warnings = append(r.Warnings, Warning{Code: code, Count: count, Message: fmt.Sprintf(format, args...)})
+		r.Warnings = append(r.Warnings, code.New(count, format, args...))
 	}
 }
 
 // Distrust gives the reason why no prediction should be trusted, unless there is one already.
 func (r *Result) Distrust(format string, args ...any) {
-	if !slices.ContainsFunc(r.Warnings, func(w Warning) bool { return w.Code == Unreliable }) {
-		r.Warn(Unreliable, 1, format, args...)
+	if !warning.Has(r.Warnings, warning.Unreliable) {
+		r.Warn(warning.Unreliable, 1, format, args...)
 	}
 }

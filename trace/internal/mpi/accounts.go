@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/internal/accounting"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -18,7 +19,7 @@ const leastOffCPUSeconds = 0.01
 // diagnoseAccounts passes on what pathtune's own recorder noted beside the events. Other tracers note none of it.
 func (r *run) diagnoseAccounts(result *ingest.Result, losses accounting.Losses) {
 	for _, notice := range losses.Notices() {
-		result.Warn("lost_records", notice.Count, "%s", notice.Message)
+		result.Warn(warning.LostRecords, notice.Count, "%s", notice.Message)
 		if notice.IsFatal {
 			result.Distrust("part of the program is missing from the record")
 		}
@@ -65,7 +66,7 @@ func warnOffCPU(result *ingest.Result) {
 	if offCPU(shown) < leastOffCPUSeconds {
 		return
 	}
-	result.Warn("off_cpu", affected, "running code was off the CPU for %s of its time on %s: %s",
+	result.Warn(warning.OffCPU, affected, "running code was off the CPU for %s of its time on %s: %s",
 		units.Percent(offCPU(shown)/shown.Code), shown.Processor, causeOffCPU(shown))
 }
 

@@ -8,8 +8,10 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
 // function is a function of the trace, however many regions stand for it.
@@ -23,15 +25,15 @@ type function struct {
 // Time that no region of the trace accounts for.
 var (
 	uninstrumented = &function{Function: taskgraph.Function{Name: "(uninstrumented code)"}}
-	outsideProgram = overhead("(start-up and exit)")
-	lateStart      = overhead("(late start)")
-	bufferFlush    = overhead("(trace buffer flush)")
-	unmeasured     = overhead("(measurement off)")
+	outsideProgram = overhead("(start-up and exit)", graph.StartUp)
+	lateStart      = overhead("(late start)", graph.StartUp)
+	bufferFlush    = overhead("(trace buffer flush)", graph.Tracer)
+	unmeasured     = overhead("(measurement off)", graph.Unmeasured)
 	unnamedCall    = &function{Function: taskgraph.Function{Name: "(MPI)", Kind: taskgraph.MPI}}
 )
 
-func overhead(name string) *function {
-	return &function{Function: taskgraph.Function{Name: name, Kind: taskgraph.Overhead}}
+func overhead(name string, role graph.Role) *function {
+	return &function{Function: taskgraph.Function{Name: name, Kind: taskgraph.Overhead, Role: role}}
 }
 
 // callClass is what the name of an MPI call tells beyond its records.
@@ -69,8 +71,6 @@ var (
 	// conditionWait matches the waits for a condition variable, in POSIX and in C11.
 	conditionWait = regexp.MustCompile(`^(pthread_cond|cnd)_\w*wait$`)
 )
-
-var oneSidedName = regexp.MustCompile(`(?i)^mpi_(win_|r?put|r?get(_accumulate)?(_c)?_*$|r?accumulate|fetch_and_op|compare_and_swap)`)
 
 func (c callClass) waits() bool { return c == classWait || c == classWaitAll }
 
@@ -129,7 +129,8 @@ func newCatalog(regions []otf2.Region) *catalog {
 			f.Name += " (" + place + ")"
 		}
 		if byName[f.Name] == nil {
-			byName[f.Name] = &function{Function: f, class: c.classify(f, regions[i]), isGPU: isGPU(regions[i].Paradigm), isOneSided: f.Kind == taskgraph.MPI && oneSidedName.MatchString(f.Name)}
+			f.Role = roleOf(f, regions[i])
+			byName[f.Name] = &function{Function: f, class: c.classify(f, regions[i]), isGPU: isGPU(regions[i].Paradigm), isOneSided: f.Role == graph.OneSided}
 		}
 		c.byRegion[regions[i].ID] = byName[f.Name]
 		c.isSampledRegion[regions[i].ID] = regions[i].Paradigm == otf2.ParadigmSampling
@@ -179,6 +180,25 @@ func kindOf(region otf2.Region) taskgraph.Kind {
 		return taskgraph.Overhead
 	}
 	return taskgraph.Code
+}
+
+func roleOf(f taskgraph.Function, region otf2.Region) graph.Role {
+	isOfThreads := region.Paradigm == otf2.ParadigmOpenMP || region.Paradigm == otf2.ParadigmPthread
+	switch {
+	case f.Kind == taskgraph.Code:
+		return graph.Plain
+	case f.Kind == taskgraph.MPI:
+		return ingest.RoleOfMPICall(f.Name)
+	case isGPU(region.Paradigm):
+		return graph.GPUCall
+	case region.Paradigm == otf2.ParadigmMeasurement:
+		return graph.Tracer
+	case isOfThreads && (region.Role == otf2.RoleTaskCreate || region.Role == otf2.RoleThreadCreate || region.Role == otf2.RoleArtificial):
+		return graph.ThreadRuntime
+	case isOfThreads:
+		return graph.ThreadWait
+	}
+	return graph.Plain
 }
 
 func isGPU(paradigm otf2.Paradigm) bool {

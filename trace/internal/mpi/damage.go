@@ -6,8 +6,9 @@ import (
 	"math"
 	"sort"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -91,7 +92,7 @@ func (r *run) diagnoseLoss(result *ingest.Result) {
 	if l.absent > 0 {
 		result.Distrust("the record of %d of the ranks and threads is lost, so waiting for those looks like fixed time", l.absent)
 	}
-	result.Warn("damaged_files", l.files, "%s damaged (%v); %s", map[bool]string{true: "an event file is", false: fmt.Sprint(l.files, " event files are")}[l.files == 1], l.fault, outcome)
+	result.Warn(warning.DamagedFiles, l.files, "%s damaged (%v); %s", map[bool]string{true: "an event file is", false: fmt.Sprint(l.files, " event files are")}[l.files == 1], l.fault, outcome)
 }
 
 // gap is the calls of a rank between which it was not measured, from the first time to the last.

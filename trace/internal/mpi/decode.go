@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/parallel"
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/internal/parallel"
 )
 
 // decode reads every location up to its first fault, or up to the run's cut.

@@ -4,7 +4,8 @@ import (
 	"math"
 
 	"github.com/pathtune/pathtune/internal/accounting"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -42,44 +43,44 @@ func (r *run) diagnose(result *ingest.Result) {
 		result.Distrust("the ranks' clocks disagree by %s in a run of %s", show(all.worstViolation), show(length))
 	}
 	if apart := r.largestCorrection(); apart > 0 {
-		result.Warn("clocks_repaired", 1, "the ranks' clocks were up to %s apart, and have been aligned by the messages and collectives", show(apart))
+		result.Warn(warning.ClocksRepaired, 1, "the ranks' clocks were up to %s apart, and have been aligned by the messages and collectives", show(apart))
 	}
-	result.Warn("unfinished_ranks", unfinished, "%d of %s did not reach MPI_Finalize in the trace, so this is about the first %s only",
+	result.Warn(warning.UnfinishedRanks, unfinished, "%d of %s did not reach MPI_Finalize in the trace, so this is about the first %s only",
 		unfinished, units.Count(r.processes, "rank"), show(length))
-	result.Warn("unmatched_messages", all.unmatched, "%d of %d messages have no matching send or receive", all.unmatched, messages)
-	result.Warn("clock_violations", all.violations, "%s returned before the awaited call began, by up to %s: the ranks' clocks disagree",
+	result.Warn(warning.UnmatchedMessages, all.unmatched, "%d of %d messages have no matching send or receive", all.unmatched, messages)
+	result.Warn(warning.ClockViolations, all.violations, "%s returned before the awaited call began, by up to %s: the ranks' clocks disagree",
 		units.Count(all.violations, "call"), show(all.worstViolation))
-	result.Warn("cyclic_dependencies", r.cycles, "%s left out to break cycles: the trace's messages or clocks are faulty", units.Count(r.cycles, "edge"))
+	result.Warn(warning.CyclicDependencies, r.cycles, "%s left out to break cycles: the trace's messages or clocks are faulty", units.Count(r.cycles, "edge"))
 	broken := r.faults.incomplete + all.lostCollectives
-	result.Warn("incomplete_collectives", broken, "%s with a member, root or communicator missing; waiting there may look like fixed time",
+	result.Warn(warning.IncompleteCollectives, broken, "%s with a member, root or communicator missing; waiting there may look like fixed time",
 		units.Count(broken, "collective"))
-	result.Warn("guessed_collectives", r.faults.guessed, "the tracer did not record the partners of %s; they are guessed from order and time",
+	result.Warn(warning.GuessedCollectives, r.faults.guessed, "the tracer did not record the partners of %s; they are guessed from order and time",
 		units.Count(r.faults.guessed, "non-blocking or neighbourhood collective call"))
 	r.diagnoseFarms(result)
 	r.diagnoseUnmodelled(result, all)
-	result.Warn("code_outside_run", ranksWithCodeOutside, "up to %s of user code runs before MPI_Init or after MPI_Finalize, "+
+	result.Warn(warning.CodeOutsideRun, ranksWithCodeOutside, "up to %s of user code runs before MPI_Init or after MPI_Finalize, "+
 		"outside the %s that are timed; --whole-run includes it", show(all.codeOutside), show(length))
 	if float64(all.longPollGapTicks) > noteworthyShare*float64(length) {
-		result.Warn("long_poll_gaps", all.longPollGaps, "%s between polls count as waiting, in pauses long enough to be computation; "+
+		result.Warn(warning.LongPollGaps, all.longPollGaps, "%s between polls count as waiting, in pauses long enough to be computation; "+
 			"if they are, move that code into a function of its own", show(all.longPollGapTicks))
 	}
-	result.Warn("measurement_off", all.switchedOff, "measurement was switched off %s, for %s of the ranks' time; that counts as fixed", units.Count(all.switchedOff, "time"),
+	result.Warn(warning.MeasurementOff, all.switchedOff, "measurement was switched off %s, for %s of the ranks' time; that counts as fixed", units.Count(all.switchedOff, "time"),
 		r.shareOf(result, func(f *function) bool { return f == unmeasured }))
-	result.Warn("bad_nesting", all.badlyNested, "%s out of order or missing; each closes the regions inside it", units.Count(all.badlyNested, "region exit"))
-	result.Warn("open_regions", all.openRegions, "%s still open where the trace ends; what followed is lost", units.Count(all.openRegions, "region"))
+	result.Warn(warning.BadNesting, all.badlyNested, "%s out of order or missing; each closes the regions inside it", units.Count(all.badlyNested, "region exit"))
+	result.Warn(warning.OpenRegions, all.openRegions, "%s still open where the trace ends; what followed is lost", units.Count(all.openRegions, "region"))
 	r.diagnoseSamples(result)
 	if r.archive.TicksPerSecond == 0 {
-		result.Warn("no_clock", 1, "the archive does not say how long a tick is, so times are in ticks")
+		result.Warn(warning.NoClock, 1, "the archive does not say how long a tick is, so times are in ticks")
 	}
 }
 
 func (r *run) diagnoseFarms(result *ingest.Result) {
 	if masters := r.farms.doubtful; len(masters) > 0 {
-		result.Warn("dynamic_work", len(masters), "rank %d answers other ranks in changing order, and that order is kept; if a faster run would deal its work "+
+		result.Warn(warning.DynamicWork, len(masters), "rank %d answers other ranks in changing order, and that order is kept; if a faster run would deal its work "+
 			"differently, as a task farm does, predictions may be far off without --farm on", masters[0])
 	}
 	if r.Farm == FarmOn && result.Farms == nil {
-		result.Warn("no_farm", 1, "no rank has two or more workers that ask it for work from their first threads, so nothing is dealt again")
+		result.Warn(warning.NoFarm, 1, "no rank has two or more workers that ask it for work from their first threads, so nothing is dealt again")
 	}
 }
 
@@ -100,7 +101,7 @@ func (r *run) diagnoseSamples(result *ingest.Result) {
 	if !r.archive.IsSampled || margin <= noteworthyShare {
 		return
 	}
-	result.Warn("few_samples", max(samples, 1), "too few samples to trust: with %d on a rank, a function's share of the run may be off by %.0f points; "+
+	result.Warn(warning.FewSamples, max(samples, 1), "too few samples to trust: with %d on a rank, a function's share of the run may be off by %.0f points; "+
 		"record a run %.0f times as long; if it cannot be longer, compile with -finstrument-functions, "+
 		"and leave short, frequent functions out with -finstrument-functions-exclude-function-list",
 		samples, 100*margin, math.Ceil(margin*margin/(noteworthyShare*noteworthyShare)))

@@ -3,7 +3,7 @@ package mpi
 import (
 	"strconv"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -11,7 +11,7 @@ import (
 // and then that point's rank runs until it is. A demand on a rank that is itself held up is a cycle.
 type emitter struct {
 	*run
-	edges    *flat.Edges
+	edges    *graph.Edges
 	order    chan<- []int32 // the processors of the tasks emitted, in batches
 	sent     int
 	lanes    []lane
@@ -37,12 +37,15 @@ var dropped = point{rank: -2}
 func (r *run) emit() (*taskgraph.Graph, error) {
 	calls := newCallTreeBuilder()
 	names, readers := make([]string, len(r.ranks)), make([]workReader, len(r.ranks))
+	locations := make([]graph.Location, len(r.ranks))
 	tasks, dependencies, entries := len(r.hubs), len(r.hubInputs), 0
 	for i, rank := range r.ranks {
 		if readers[i] = r.newWorkReader(rank, &calls); i < r.processes {
 			names[i] = "rank" + strconv.Itoa(i)
+			locations[i] = graph.Location{Kind: graph.Rank}
 			for number, thread := range rank.threads {
 				names[thread.index] = names[i] + ":" + strconv.Itoa(number+1)
+				locations[thread.index] = graph.Location{Kind: graph.Thread, Parent: i}
 			}
 		}
 		tasks += int(rank.steps.size)
@@ -56,16 +59,16 @@ func (r *run) emit() (*taskgraph.Graph, error) {
 	}
 	go func() {
 		defer close(order)
-		e.edges = flat.NewEdges(len(r.ranks), tasks, dependencies)
+		e.edges = graph.NewEdges(len(r.ranks), tasks, dependencies)
 		for i, rank := range r.ranks {
 			e.reach(point{int32(i), rank.steps.size - 1})
 		}
 		order <- e.edges.Processor[e.sent:]
 	}()
-	work := flat.NewWork(len(calls.tree.Sites), tasks, entries)
+	work := graph.NewWork(len(calls.tree.Sites), tasks, entries)
 	for batch := range order {
 		for _, rank := range batch {
-			if rank != flat.NoProcessor {
+			if rank != graph.NoProcessor {
 				readers[rank].copyTask(work, r.ticksPerSecond)
 			}
 			work.EndTask()
@@ -73,7 +76,7 @@ func (r *run) emit() (*taskgraph.Graph, error) {
 	}
 	e.edges.Finish()
 	work.EndTask()
-	return taskgraph.Assemble(calls.tree, names, e.edges, work)
+	return graph.Assemble[taskgraph.Graph](calls.tree, graph.Arrays{Edges: e.edges, Work: work, Processors: names, Locations: locations})
 }
 
 const orderBatch = 1 << 14
@@ -141,7 +144,7 @@ func (e *emitter) advanceHub(index uint32) *point {
 			return &inputs[*next]
 		}
 	}
-	e.hubTasks[index] = e.begin(flat.NoProcessor)
+	e.hubTasks[index] = e.begin(graph.NoProcessor)
 	e.after(inputs)
 	return nil
 }

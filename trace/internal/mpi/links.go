@@ -3,7 +3,7 @@ package mpi
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
 // shortestWaitSeconds keeps chance from making a link: a call that waits for nobody takes a few microseconds,
@@ -92,7 +92,7 @@ type linkRoom struct {
 
 // findResiduals drops the links that do not hold, and replaces each call's exit with the time that the rest leave unexplained.
 func (r *run) findResiduals(rank *timeline, byCall []uint32) {
-	sources := flat.Large[point](len(byCall))[:0]
+	sources := graph.Large[point](len(byCall))[:0]
 	next, nextRun := uint32(0), 0
 	for call, end := range rank.linkEnd {
 		s := rank.steps.at(uint32(call))
@@ -119,7 +119,7 @@ func (r *run) findResiduals(rank *timeline, byCall []uint32) {
 
 // groupLinksByCall orders the links' numbers by a counting sort, and sets linkEnd to match.
 func (t *timeline) groupLinksByCall(room []uint32) []uint32 {
-	ends := flat.Large[uint32](int(t.steps.size))
+	ends := graph.Large[uint32](int(t.steps.size))
 	for i := range t.links.size {
 		ends[t.links.at(i).call]++
 	}

@@ -3,7 +3,7 @@ package mpi
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
 const (
@@ -35,7 +35,7 @@ func (p *paged[T]) grow() {
 	case p.pages == nil:
 		p.pages = [][]T{make([]T, 4)}
 	case page == len(p.pages):
-		p.pages = append(p.pages, flat.Large[T](pageSize))
+		p.pages = append(p.pages, graph.Large[T](pageSize))
 	case int(p.size) == len(p.pages[0]) && page == 0:
 		p.pages[0] = append(make([]T, 0, 2*p.size), p.pages[0]...)[:2*p.size]
 	}

@@ -1,16 +1,17 @@
 package mpi
 
 import (
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
 // Time between the records of threads, where no region accounts for it. Each is a call like any other.
 var (
-	idleThread = overhead("(waking a thread)")
-	forking    = overhead("(starting a team)")
-	joining    = overhead("(ending a team)")
-	handingOn  = overhead("(thread runtime)")
+	idleThread = overhead("(waking a thread)", graph.ThreadRuntime)
+	forking    = overhead("(starting a team)", graph.ThreadRuntime)
+	joining    = overhead("(ending a team)", graph.ThreadWait)
+	handingOn  = overhead("(thread runtime)", graph.ThreadRuntime)
 )
 
 // threadLog has the calls at which a thread meets others of its process.

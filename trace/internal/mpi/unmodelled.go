@@ -3,8 +3,10 @@ package mpi
 import (
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -18,7 +20,7 @@ func (r *run) shareOf(result *ingest.Result, isWanted func(*function) bool) stri
 			}
 		}
 	}
-	_, work := result.Graph.Arrays()
+	work := graph.Of(result.Graph).Work
 	for site := range result.Graph.Calls().Sites {
 		if wanted[result.Graph.Calls().FunctionAt(site).Name] {
 			seconds += work.SiteTotal(site)
@@ -49,13 +51,13 @@ func (r *run) diagnoseUnmodelled(result *ingest.Result, all tally) {
 			}
 		}
 	}
-	result.Warn("threads_ignored", threads, "the work of %s is left out, since the trace shows nobody waiting for it; waiting for it looks like fixed time or like work",
+	result.Warn(warning.ThreadsIgnored, threads, "the work of %s is left out, since the trace shows nobody waiting for it; waiting for it looks like fixed time or like work",
 		units.Count(threads, "thread"))
-	result.Warn("openmp_tasks", all.ompTasks, "OpenMP tasks are not modelled: they stay on their threads, and waiting for them is fixed time, so gains may be too low")
+	result.Warn(warning.OpenMPTasks, all.ompTasks, "OpenMP tasks are not modelled: they stay on their threads, and waiting for them is fixed time, so gains may be too low")
 	r.diagnoseThreadOrder(result)
-	result.Warn("gpu_ignored", max(streams, callsGPU), "GPU streams are not modelled: the busiest of %d works for %s of the run, and the ranks spend %s of their time in calls to them, which is fixed",
+	result.Warn(warning.GPUIgnored, max(streams, callsGPU), "GPU streams are not modelled: the busiest of %d works for %s of the run, and the ranks spend %s of their time in calls to them, which is fixed",
 		streams, units.Percent(min(1, float64(busiest)/length)), r.shareOf(result, func(f *function) bool { return f.isGPU }))
-	result.Warn("one_sided_ignored", oneSided, "one-sided MPI is not modelled: the ranks spend %s of their time in it, which is fixed",
+	result.Warn(warning.OneSidedIgnored, oneSided, "one-sided MPI is not modelled: the ranks spend %s of their time in it, which is fixed",
 		r.shareOf(result, func(f *function) bool { return f.isOneSided }))
 }
 
@@ -78,6 +80,6 @@ func (r *run) diagnoseThreadOrder(result *ingest.Result) {
 			queues++
 		}
 	}
-	result.Warn("dynamic_loops", dynamicLoops, "an OpenMP loop deals its chunks as threads come free, but here they stay on their threads, so gains may be far too low")
-	result.Warn("thread_queues", queues, "threads keep their recorded turns at a condition variable; if it guards a queue or a pool, gains may be too low")
+	result.Warn(warning.DynamicLoops, dynamicLoops, "an OpenMP loop deals its chunks as threads come free, but here they stay on their threads, so gains may be far too low")
+	result.Warn(warning.ThreadQueues, queues, "threads keep their recorded turns at a condition variable; if it guards a queue or a pool, gains may be too low")
 }

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -61,7 +61,7 @@ func (l *workLog) addBlock(room int) {
 	if l.used > 0 {
 		l.full = append(l.full, l.open[:l.used])
 	}
-	l.open, l.used = flat.Large[byte](max(room, min(2*len(l.open)+128, largest))), 0
+	l.open, l.used = graph.Large[byte](max(room, min(2*len(l.open)+128, largest))), 0
 }
 
 // workReader turns one rank's log into the graph's work, task by task.
@@ -85,11 +85,11 @@ func (r *run) newWorkReader(rank *timeline, calls *callTreeBuilder) workReader {
 	return w
 }
 
-func (w *workReader) key(local workKey) uint32 {
-	return uint32(w.sites[local.site()])<<1 | uint32(local&resumedBit)
+func (w *workReader) key(local workKey) graph.Key {
+	return graph.Key(local).At(w.sites[local.site()])
 }
 
-func (w *workReader) copyTask(out *flat.Work, ticksPerSecond float64) {
+func (w *workReader) copyTask(out *graph.Work, ticksPerSecond float64) {
 	fixed := w.leadIn
 	if w.task > 0 {
 		fixed = w.rank.steps.at(w.task - 1).exit
@@ -102,7 +102,7 @@ func (w *workReader) copyTask(out *flat.Work, ticksPerSecond float64) {
 		w.pollRuns = w.pollRuns[1:]
 	}
 	if fixed > 0 {
-		out.Spend(uint32(w.callSite)<<1, float64(fixed)/ticksPerSecond)
+		out.Spend(graph.KeyOf(w.callSite), float64(fixed)/ticksPerSecond)
 	}
 	if w.position == len(w.block) {
 		w.block, w.blocks, w.position = w.blocks[0], w.blocks[1:], 0

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 )
 
 // given returns nothing for the ways to write that a cell has no value.

@@ -8,9 +8,9 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/suggest"
-	"github.com/pathtune/pathtune/internal/textfile"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/base/suggest"
+	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 

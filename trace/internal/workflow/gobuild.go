@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 

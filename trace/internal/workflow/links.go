@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pathtune/pathtune/internal/flat"
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -87,14 +88,14 @@ func (r *record) linkToFirst(tasks []int, demands []demand) {
 }
 
 // usersByFile lists the tasks that have each file among their uses, in order.
-func (r *record) usersByFile(usesOf func(*task) []fileUse) flat.Groups {
+func (r *record) usersByFile(usesOf func(*task) []fileUse) graph.Groups {
 	var files, users []int32
 	for i := range r.tasks {
 		for _, use := range usesOf(&r.tasks[i]) {
 			files, users = append(files, int32(use.file)), append(users, int32(i))
 		}
 	}
-	return flat.GroupBy(len(r.files.list), len(files), func(i int) int { return int(files[i]) }).Mapped(func(i int) int { return int(users[i]) })
+	return graph.GroupBy(len(r.files.list), len(files), func(i int) int { return int(files[i]) }).Mapped(func(i int) int { return int(users[i]) })
 }
 
 // linkByFiles makes each task wait for those that write what it reads. If it writes that file too, only for those before it.
@@ -125,16 +126,16 @@ func (r *record) inferEdgesIfNone() {
 	}
 	if r.linkByFiles(); len(r.edges) == 0 {
 		r.Workflow.Edges = ingest.Unknown
-		r.Warn("no_dependencies", 1, "the file has no dependencies, and no task reads what another writes, so all count as independent")
+		r.Warn(warning.NoDependencies, 1, "the file has no dependencies, and no task reads what another writes, so all count as independent")
 		return
 	}
 	r.Workflow.Edges, r.Workflow.Basis = ingest.Inferred, "the files that tasks write and read"
-	r.Warn("inferred_edges", 1, "the file declares no dependencies, so they are inferred from %s", r.Workflow.Basis)
+	r.Warn(warning.InferredEdges, 1, "the file declares no dependencies, so they are inferred from %s", r.Workflow.Basis)
 }
 
 // sizedEdges returns each edge once, with the bytes of the files that its one task writes and its other reads.
 func (r *record) sizedEdges() []taskgraph.Dependency {
-	into := flat.GroupBy(len(r.tasks), len(r.edges), func(i int) int { return r.edges[i].To }).Mapped(func(i int) int { return r.edges[i].From })
+	into := graph.GroupBy(len(r.tasks), len(r.edges), func(i int) int { return r.edges[i].To }).Mapped(func(i int) int { return r.edges[i].From })
 	for i := range r.tasks {
 		t := &r.tasks[i]
 		t.inputs, t.outputs = eachOnce(t.inputs), eachOnce(t.outputs)

@@ -9,7 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -157,7 +158,7 @@ func (r *nextflowReader) readRows() error {
 		}
 	}
 	if r.hasStarts = unstarted == 0; unstarted < len(rows) {
-		r.Warn("times_ignored", unstarted, "the start times are not used: %d of the %d tasks have none", unstarted, len(rows))
+		r.Warn(warning.TimesIgnored, unstarted, "the start times are not used: %d of the %d tasks have none", unstarted, len(rows))
 	}
 	return r.checkSomethingRan(len(r.Rows))
 }

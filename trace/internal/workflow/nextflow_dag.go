@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/paths"
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/paths"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 )
 
 // processDAG is a drawing whose nodes have been matched with a trace's processes.

@@ -9,6 +9,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -101,7 +102,7 @@ func (r *nextflowReader) inferEdges(dagPath string) error {
 	for _, s := range supplies {
 		r.linkToFirst(s.tasks, s.demands)
 	}
-	r.Warn("inferred_edges", 1, "Nextflow records no edges between tasks, so they are inferred from %s", r.Workflow.Basis)
+	r.Warn(warning.InferredEdges, 1, "Nextflow records no edges between tasks, so they are inferred from %s", r.Workflow.Basis)
 	return nil
 }
 
@@ -114,15 +115,15 @@ func (r *nextflowReader) readUpstream(dagPath string, processes []string) (map[s
 	if dag == nil {
 		r.Workflow.Edges = ingest.Unknown
 		if len(processes) > 1 {
-			r.Warn("no_dependencies", 1, "no DAG of these processes lies beside the trace: run Nextflow with -with-dag, or name the file with --dag")
-			r.Warn(ingest.Unreliable, 1, "without the DAG no dependency is known, and tasks only wait for each other's slots")
+			r.Warn(warning.NoDependencies, 1, "no DAG of these processes lies beside the trace: run Nextflow with -with-dag, or name the file with --dag")
+			r.Warn(warning.Unreliable, 1, "without the DAG no dependency is known, and tasks only wait for each other's slots")
 		}
 		return nil, nil
 	}
 	r.Workflow.Edges, r.Workflow.Basis = ingest.Inferred, fmt.Sprintf("the processes in %s, the tags and the times", filepath.Base(dag.path))
 	if missing := slices.DeleteFunc(slices.Clone(processes), func(p string) bool { return len(dag.nodesOf[p]) > 0 }); len(missing) > 0 {
 		const mostNamed = 3
-		r.Warn("processes_not_in_dag", len(missing), "%s lacks %d of the %d processes, whose tasks so have no dependencies: %s",
+		r.Warn(warning.ProcessesNotInDAG, len(missing), "%s lacks %d of the %d processes, whose tasks so have no dependencies: %s",
 			dag.path, len(missing), len(processes), strings.Join(missing[:min(len(missing), mostNamed)], ", "))
 	}
 	return dag.upstream(processes), nil

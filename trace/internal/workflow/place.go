@@ -5,9 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/priority"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/priority"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -31,7 +32,7 @@ func (r *record) place(order []int) error {
 			r.replay(rules, table)
 			return nil
 		}
-		r.Warn("times_ignored", misfits, "the start of %s comes before the end of a dependency, so the order is simulated", units.Count(misfits, "task"))
+		r.Warn(warning.TimesIgnored, misfits, "the start of %s comes before the end of a dependency, so the order is simulated", units.Count(misfits, "task"))
 	}
 	if err := rules.Check(); err != nil || rules.Cores() == 0 {
 		r.Workflow.Order = ingest.Unknown

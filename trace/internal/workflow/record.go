@@ -12,8 +12,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -90,7 +92,7 @@ func (r *record) seconds(time float64) float64 {
 func coresOf(cores float64) int { return int(math.Ceil(min(max(cores, 0), math.MaxInt32))) }
 
 func (r *record) warnOfOutcomes() {
-	warn := func(code string, count int, noun, rule string) {
+	warn := func(code warning.Code, count int, noun, rule string) {
 		r.Warn(code, count, "%s %s", units.Count(count, noun), rule)
 	}
 	o := r.outcomes
@@ -132,14 +134,14 @@ func (r *record) warnOfLookalikes() {
 		}
 		seen[plain] = f.Name
 	}
-	r.Warn("similar_types", count, "%s differ only in spelling, and count as two types", example)
+	r.Warn(warning.SimilarTypes, count, "%s differ only in spelling, and count as two types", example)
 }
 
 // warnOfExcess doubts a model that takes longer than the run did.
 func (r *record) warnOfExcess() {
 	const tolerated, wholeSecond = 1.1, 1
 	if makespan := r.Graph.Makespan(); r.Measured > 0 && makespan > tolerated*r.Measured+wholeSecond {
-		r.Warn(ingest.Unreliable, 1, "the tasks need %s, but the whole run is recorded with %s, so their times, edges or cores are wrong",
+		r.Warn(warning.Unreliable, 1, "the tasks need %s, but the whole run is recorded with %s, so their times, edges or cores are wrong",
 			units.Time(makespan, "s"), units.Time(r.Measured, "s"))
 	}
 }
@@ -153,6 +155,9 @@ func (r *record) workload() *taskgraph.Workload {
 		if !known {
 			site = addFunction(&w.Calls, name, kind)
 			sites[name] = site
+			if kind != taskgraph.Code {
+				w.Calls.Functions[site].Role = fixedRoles[name]
+			}
 		}
 		work = append(work, taskgraph.Work{Site: site, Time: time})
 	}
@@ -169,6 +174,10 @@ func (r *record) workload() *taskgraph.Workload {
 	}
 	w.Dependencies = r.sizedEdges()
 	return w
+}
+
+var fixedRoles = map[string]graph.Role{
+	staging: graph.Staging, queueAndStage: graph.Staging, bookkeeping: graph.Staging, failedAttempts: graph.FailedAttempts,
 }
 
 func addFunction(calls *taskgraph.CallTree, name string, kind taskgraph.Kind) (site int) {

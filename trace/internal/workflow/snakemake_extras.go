@@ -5,8 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -28,7 +29,7 @@ func (r *record) addThreads(log snakemakeLog) {
 			unknown++
 		}
 	}
-	r.Warn("threads_unknown", unknown, "no log gives the threads of %s, as under --quiet or for a rule with a message; "+
+	r.Warn(warning.ThreadsUnknown, unknown, "no log gives the threads of %s, as under --quiet or for a rule with a message; "+
 		"each counts as one, and if it had more, its gain is too low", units.Count(unknown, "job"))
 	if log.cores > 0 && log.cores <= dispatch.MaxCores {
 		r.machines = []dispatch.Pool{{Cores: log.cores}}
@@ -85,6 +86,6 @@ func (r *record) unlinkPipes() {
 		from, to := &r.tasks[d.From], &r.tasks[d.To]
 		return math.Abs(to.start-from.start) < together && to.start < from.end()-from.rounding-clockStep
 	})
-	r.Warn("piped_tasks", all-len(r.edges), "%s ran side by side, as through a pipe; each pair gains only if its slower job is tuned",
+	r.Warn(warning.PipedTasks, all-len(r.edges), "%s ran side by side, as through a pipe; each pair gains only if its slower job is tuned",
 		units.Count(all-len(r.edges), "pair")+" of writing and reading jobs")
 }

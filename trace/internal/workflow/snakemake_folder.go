@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/paths"
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/paths"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 )
 
 // snakemakeFolder is what matters of a .snakemake folder. Files are in order of their names.

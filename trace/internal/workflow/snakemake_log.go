@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 )
 
 // snakemakeLog is what a run's log adds to the metadata. The zero value adds nothing. Times are seconds since 1970.

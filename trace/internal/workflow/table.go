@@ -10,10 +10,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pathtune/pathtune/internal/base/suggest"
+	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/suggest"
-	"github.com/pathtune/pathtune/internal/textfile"
-	"github.com/pathtune/pathtune/internal/units"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -52,10 +53,10 @@ func ReadTable(path string, text []byte) (*ingest.Result, error) {
 		}
 	}
 	unknown := slices.DeleteFunc(slices.Clone(r.Columns), func(column string) bool { return column == "" || slices.Contains(tableColumns, column) })
-	r.Warn("unknown_keys", len(unknown), "the columns that count are %s; these do not: %s", strings.Join(tableColumns, ", "), strings.Join(unknown, ", "))
+	r.Warn(warning.UnknownKeys, len(unknown), "the columns that count are %s; these do not: %s", strings.Join(tableColumns, ", "), strings.Join(unknown, ", "))
 	if !r.Has("depends_on") && len(r.tasks) > 1 {
 		r.Workflow.Edges = ingest.Unknown
-		r.Warn("no_dependencies", 1, "the table has no column depends_on, so all tasks count as independent")
+		r.Warn(warning.NoDependencies, 1, "the table has no column depends_on, so all tasks count as independent")
 	}
 	if !r.hasStarts {
 		r.declareWorkers()
@@ -167,7 +168,7 @@ func (r *tableReader) readStarts() error {
 		}
 	}
 	if r.hasStarts = missing == 0; missing < len(tasks) {
-		r.Warn("times_ignored", missing, "the start times are not used: %d of the %d tasks have none", missing, len(tasks))
+		r.Warn(warning.TimesIgnored, missing, "the start times are not used: %d of the %d tasks have none", missing, len(tasks))
 	}
 	return nil
 }

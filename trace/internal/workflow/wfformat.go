@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/base/suggest"
+	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/internal/suggest"
-	"github.com/pathtune/pathtune/internal/textfile"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -78,7 +79,7 @@ func ReadWfFormat(path string, text []byte) (*ingest.Result, error) {
 	}
 	r := wfReader{record: newRecord(path), isNextflow: strings.EqualFold(cmp.Or(file.RuntimeSystem.Name, file.WMS.Name), "nextflow")}
 	if version := string(file.SchemaVersion); version != "" && !slices.Contains([]string{"1", "1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"}, version) {
-		r.Warn("unknown_version", 1, "WfFormat %s is not known; it is read as far as it is like 1.0 to 1.6", version)
+		r.Warn(warning.UnknownVersion, 1, "WfFormat %s is not known; it is read as far as it is like 1.0 to 1.6", version)
 	}
 	run, read := &file.Workflow.wfExecution, r.readFlat
 	if file.Workflow.Specification != nil {
@@ -257,5 +258,5 @@ func (r *wfReader) acceptStarts() {
 			return
 		}
 	}
-	r.Warn("times_ignored", len(r.tasks), "the tasks' start times are not used: %s", why)
+	r.Warn(warning.TimesIgnored, len(r.tasks), "the tasks' start times are not used: %s", why)
 }

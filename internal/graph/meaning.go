@@ -1,0 +1,129 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Role says what a function's time stands for, where that matters beyond whether it is code, MPI or overhead.
+type Role uint8
+
+// The roles. All but Plain belong to time that cannot be tuned.
+const (
+	Plain          Role = iota // the function's kind says all
+	MPISetup                   // MPI_Init and MPI_Finalize, which no network shortens
+	OneSided                   // one-sided MPI, whose waiting the graph does not explain
+	ThreadRuntime              // starting and waking threads, and handing them work
+	ThreadWait                 // a wait for other threads, less what the graph explains
+	GPUCall                    // a call to a GPU's runtime, whose waiting the graph does not explain
+	StartUp                    // before the program begins, and after it ends
+	Tracer                     // the tracer's own work
+	Unmeasured                 // a gap in the record
+	Queueing                   // a task waits although its inputs and its cores are there
+	Staging                    // an engine prepares a task, or clears up after it
+	FailedAttempts             // runs of a task that failed
+	FileTransfer               // a master sends a task its files
+	ChangingLoad               // lost to other programs whose load changes
+	OutsidePhase               // outside the phase that the run was confined to
+)
+
+var roleNames = []string{
+	Plain:          "plain",
+	MPISetup:       "mpi_setup",
+	OneSided:       "one_sided",
+	ThreadRuntime:  "thread_runtime",
+	ThreadWait:     "thread_wait",
+	GPUCall:        "gpu_call",
+	StartUp:        "start_up",
+	Tracer:         "tracer",
+	Unmeasured:     "unmeasured",
+	Queueing:       "queueing",
+	Staging:        "staging",
+	FailedAttempts: "failed_attempts",
+	FileTransfer:   "file_transfer",
+	ChangingLoad:   "changing_load",
+	OutsidePhase:   "outside_phase",
+}
+
+func (r Role) String() string { return roleNames[r] }
+
+// MarshalText returns the role's name in a graph file.
+func (r Role) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText is the inverse of MarshalText.
+func (r *Role) UnmarshalText(text []byte) error { return setByName(r, "role", roleNames, text) }
+
+// Location says what a processor is.
+type Location struct {
+	Kind LocationKind
+	// Parent is the index of the processor that a Thread or a Stream belongs to. For any other kind it means nothing.
+	Parent int
+}
+
+// HasParent reports whether the processor belongs to another.
+func (l Location) HasParent() bool { return l.Kind == Thread || l.Kind == Stream }
+
+// LocationKind is the kind of a Location.
+type LocationKind uint8
+
+// The kinds of location.
+const (
+	Core   LocationKind = iota // a processor of which nothing more is known
+	Rank                       // the first thread of a process
+	Thread                     // a further thread, or a child process, of a rank
+	Stream                     // a rank's queue of work on a GPU
+	Worker                     // a processor that a Master sends files to
+	Master                     // it sends the workers their files, and runs no task of its own
+)
+
+var locationNames = []string{Core: "core", Rank: "rank", Thread: "thread", Stream: "stream", Worker: "worker", Master: "master"}
+
+func (k LocationKind) String() string { return locationNames[k] }
+
+// MarshalText returns the kind's name in a graph file.
+func (k LocationKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText is the inverse of MarshalText.
+func (k *LocationKind) UnmarshalText(text []byte) error {
+	return setByName(k, "kind of location", locationNames, text)
+}
+
+// EdgeKind says why one task waits for another.
+type EdgeKind uint8
+
+// The kinds of edge.
+const (
+	PlainEdge      EdgeKind = iota // a dependency, or the order on a processor
+	MessageEdge                    // a receive waits for its send
+	HandshakeEdge                  // a send waits for its receive
+	CollectiveEdge                 // a member of a collective waits for another
+	ThreadEdge                     // a fork, a join, a barrier or a lock among the threads of one rank
+)
+
+var edgeNames = []string{
+	PlainEdge:      "dependency",
+	MessageEdge:    "message",
+	HandshakeEdge:  "handshake",
+	CollectiveEdge: "collective",
+	ThreadEdge:     "thread",
+}
+
+func (k EdgeKind) String() string { return edgeNames[k] }
+
+// MarshalText returns the kind's name in a graph file.
+func (k EdgeKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText is the inverse of MarshalText.
+func (k *EdgeKind) UnmarshalText(text []byte) error {
+	return setByName(k, "kind of edge", edgeNames, text)
+}
+
+func setByName[T ~uint8](value *T, what string, names []string, text []byte) error {
+	index := slices.Index(names, string(text))
+	if index < 0 {
+		return fmt.Errorf("%q is no %s; there are %s", text, what, strings.Join(names, ", "))
+	}
+	*value = T(index)
+	return nil
+}

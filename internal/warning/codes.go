@@ -1,0 +1,176 @@
+package warning
+
+// What a trace lost.
+var (
+	Unreliable = define("unreliable", Damage,
+		"Over 1% of the messages are unmatched, or clocks disagree by over 1% of the run; a rank's record is lost, or MPI or "+
+			"OpenMP ran unseen; a Nextflow run has no DAG; a workflow's tasks need 10% longer than its recorded run. It heads the "+
+			"text too.")
+	DamagedFiles = define("damaged_files", Damage,
+		"Event files are cut short or missing, so only [the sound part](model.md#damaged-traces) counts.")
+	UnfinishedRanks = define("unfinished_ranks", Damage,
+		"The trace ends before `MPI_Finalize`.")
+	OpenRegions = define("open_regions", Damage,
+		"Functions were entered and never left.")
+	BadNesting = define("bad_nesting", Damage,
+		"Functions were left in another order than they were entered.")
+	MeasurementOff = define("measurement_off", Damage,
+		"The tracer was switched off for a time.")
+	LostRecords = define("lost_records", Damage,
+		"The recorder [had to leave something out](recording.md#what-is-recorded).")
+	UnmatchedMessages = define("unmatched_messages", Damage,
+		"Sends or receives lack their other end.")
+	IncompleteCollectives = define("incomplete_collectives", Damage,
+		"Collectives have a member missing.")
+	CyclicDependencies = define("cyclic_dependencies", Damage,
+		"Edges were left out because faulty matches made a cycle.")
+	ClocksRepaired = define("clocks_repaired", Damage,
+		"The ranks' clocks disagreed, and [were shifted](model.md#damaged-traces).")
+	ClockViolations = define("clock_violations", Doubt,
+		"Calls returned before what they wait for began. A few microseconds are normal.")
+	NoClock = define("no_clock", Doubt,
+		"The trace gives no unit of time, so times are in ticks.")
+	GuessedCollectives = define("guessed_collectives", Doubt,
+		"Collectives have no records, and were matched by name.")
+)
+
+// What the model leaves out.
+var (
+	DynamicWork = define("dynamic_work", Doubt,
+		"A rank answers others in changing order, but its jobs are not dealt again.")
+	NoFarm = define("no_farm", Doubt,
+		"`--farm on` found no master.")
+	ThreadsIgnored = define("threads_ignored", Doubt,
+		"The trace shows nobody waiting for [some threads](model.md#threads), so their work is left out.")
+	OpenMPTasks = define("openmp_tasks", Doubt,
+		"OpenMP tasks stay on their threads.")
+	DynamicLoops = define("dynamic_loops", Doubt,
+		"The chunks of a dynamic OpenMP loop stay on their threads.")
+	ThreadQueues = define("thread_queues", Doubt,
+		"Threads keep their recorded turns at a condition variable.")
+	GPUIgnored = define("gpu_ignored", Doubt,
+		"GPU streams are not modelled.")
+	OneSidedIgnored = define("one_sided_ignored", Doubt,
+		"One-sided MPI is not modelled.")
+	CodeOutsideRun = define("code_outside_run", Doubt,
+		"User code before `MPI_Init` or after `MPI_Finalize` takes over 5% as long as the run.")
+	LongPollGaps = define("long_poll_gaps", Doubt,
+		"Pauses of over 2 ms between polls, counted as waiting, make up over 5% of the run.")
+)
+
+// How the run was measured.
+var (
+	FewSamples = define("few_samples", Doubt,
+		"There are [too few samples](recording.md#where-the-names-come-from) to trust the shares. Record a longer run, or else "+
+			"use hooks without the short functions.")
+	OffCPU = define("off_cpu", Doubt,
+		"Running code waited for a core, or was blocked, for over a tenth of its time and 10 ms.")
+	ShortFunctions = define("short_functions", Doubt,
+		"Functions have 10,000 calls or more of under 5 µs, which the tracer inflates. Leave them out of the recording.")
+)
+
+// Several runs.
+var (
+	RunsDisagree = define("runs_disagree", Doubt,
+		"[Several runs](verifying.md#several-runs) want other plans.")
+	RunsUnlike = define("runs_unlike", Doubt,
+		"[A folder's runs](verifying.md#several-runs) look like different jobs.")
+	RunsDiffer = define("runs_differ", Doubt,
+		"The run after has other processors.")
+	NewTypes = define("new_types", Note,
+		"The run after has functions that the run before lacks.")
+	LoadDiffers = define("load_differs", Doubt,
+		"[The machine's load](verifying.md#load-on-the-machine) changed between before and after.")
+)
+
+// A workflow's record.
+var (
+	NegativeTimes = define("negative_times", Damage,
+		"Tasks have a time below zero.")
+	MissingTimes = define("missing_times", Damage,
+		"Tasks have no time.")
+	TimesIgnored = define("times_ignored", Damage,
+		"The recorded order does not fit the times, so the order is simulated.")
+	RetriedTasks = define("retried_tasks", Note,
+		"Tasks [ran more than once](workflows.md#what-is-known-and-what-is-guessed).")
+	FailedTasks = define("failed_tasks", Doubt,
+		"Tasks failed for good.")
+	AbortedTasks = define("aborted_tasks", Doubt,
+		"Tasks were stopped before their end.")
+	CachedTasks = define("cached_tasks", Doubt,
+		"Tasks came from the cache, and did not run.")
+	InferredEdges = define("inferred_edges", Doubt,
+		"The edges between tasks are guessed.")
+	NoDependencies = define("no_dependencies", Doubt,
+		"The record has no edges between tasks.")
+	ProcessesNotInDAG = define("processes_not_in_dag", Doubt,
+		"The trace has processes that the DAG lacks.")
+	ThreadsUnknown = define("threads_unknown", Doubt,
+		"No log gives the threads of some Snakemake jobs.")
+	PipedTasks = define("piped_tasks", Doubt,
+		"Snakemake jobs are joined by a pipe.")
+	SimilarTypes = define("similar_types", Doubt,
+		"Names of steps differ only in spelling.")
+	UnknownVersion = define("unknown_version", Doubt,
+		"The WfFormat is newer than 1.6.")
+)
+
+// What holds a workflow back more than its code. The text opens with these instead.
+var (
+	LimitedByUnexplained = define("limited_by_unexplained", Note,
+		"The recorded run took longer than its tasks explain.")
+	LimitedByOverhead = define("limited_by_overhead", Note,
+		"Queueing, staging and failed attempts limit the run.")
+	LimitedByCapacity = define("limited_by_capacity", Note,
+		"The number of cores limits the run.")
+	LimitedByQuota = define("limited_by_quota", Note,
+		"How many tasks of one step may run at once limits the run.")
+)
+
+// Schedules and platforms.
+var (
+	OrderSensitive = define("order_sensitive", Doubt,
+		"The gain hangs on the order in which tasks happen to start.")
+	TooFewCores = define("too_few_cores", Doubt,
+		"Tasks have more cores than `--processors`.")
+	CoresIgnored = define("cores_ignored", Doubt,
+		"Tasks have more cores than the schedule gives them.")
+	StageChosen = define("stage_chosen", Note,
+		"The stage for shared files was not given, and one was chosen.")
+	AssumedBandwidth = define("assumed_bandwidth", Doubt,
+		"The link for shared files was not given.")
+	Oversubscribed = define("oversubscribed", Doubt,
+		"Nodes get more ranks than they have processors.")
+	ModelsDisagree = define("models_disagree", Doubt,
+		"The measure of a placement and its replay are over 10 points apart.")
+	ChangingLoad = define("changing_load", Doubt,
+		"The prediction keeps the time lost to a load that changes.")
+	AssumedScaling = define("assumed_scaling", Doubt,
+		"Tasks have only the default time model.")
+	NotFitted = define("not_fitted", Doubt,
+		"Steps ran on only one number of cores.")
+	UnpairedTasks = define("unpaired_tasks", Doubt,
+		"Steps have no task that is in two runs.")
+	PoorFit = define("poor_fit", Doubt,
+		"Amdahl's law misses a step's times by 15%.")
+)
+
+// What was asked for.
+var (
+	UnknownKeys = define("unknown_keys", Doubt,
+		"A graph file has keys that have no effect.")
+	UnusedLimit = define("unused_limit", Doubt,
+		"A row of a table matches nothing.")
+	UnknownLength = define("unknown_length", Doubt,
+		"Functions have no length, under `--effort lines`.")
+	GoalOutOfReach = define("goal_out_of_reach", Note,
+		"The plan falls short of the goal.")
+	SearchStopped = define("search_stopped", Doubt,
+		"The plan or schedule is the best found until the time limit.")
+	NotLeast = define("not_least", Note,
+		"A plan with less effort may gain as much.")
+	GraphsLeftOut = define("graphs_left_out", Note,
+		"Benchmark graphs are too large, or have no proved gain or known optimum.")
+	PartialResults = define("partial_results", Doubt,
+		"Shards of a benchmark are missing.")
+)

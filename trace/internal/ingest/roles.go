@@ -1,0 +1,24 @@
+package ingest
+
+import (
+	"regexp"
+
+	"github.com/pathtune/pathtune/internal/graph"
+)
+
+// The MPI standard fixes the names of its calls, and a trace has nothing else to tell them by.
+var (
+	setupCall    = regexp.MustCompile(`(?i)^mpi_(init|finalize)`)
+	oneSidedCall = regexp.MustCompile(`(?i)^mpi_(win_|r?put|r?get(_accumulate)?(_c)?_*$|r?accumulate|fetch_and_op|compare_and_swap)`)
+)
+
+// RoleOfMPICall returns the role of the MPI function of that name.
+func RoleOfMPICall(name string) graph.Role {
+	switch {
+	case setupCall.MatchString(name):
+		return graph.MPISetup
+	case oneSidedCall.MatchString(name):
+		return graph.OneSided
+	}
+	return graph.Plain
+}
