@@ -78,9 +78,7 @@ func TestReferenceGraphs(t *testing.T) {
 		}
 	}
 	for _, pattern := range []string{"stg/*/*.stg", "daggen/*.dot", "daggen/*/*", "sinnen/course/*"} {
-		paths, err := filepath.Glob(filepath.Join(testenv.Shared(t, "graphs"), pattern))
-		check(t, err)
-		for _, path := range paths {
+		for _, path := range testenv.Glob(t, filepath.Join(testenv.Shared(t, "graphs"), pattern)) {
 			text, err := os.ReadFile(path)
 			check(t, err)
 			got := strconv.FormatFloat(without(t, read(t, path, trace.Options{})), 'f', -1, 64)

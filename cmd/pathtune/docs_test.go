@@ -16,7 +16,7 @@ import (
 )
 
 func docs(t *testing.T) (pages []string) {
-	paths, _ := filepath.Glob(testenv.Data("../docs/*.md"))
+	paths := testenv.Glob(t, testenv.Data("../docs/*.md"))
 	for _, path := range append(paths, testenv.Data("../README.md")) {
 		text, err := os.ReadFile(path)
 		if err != nil {

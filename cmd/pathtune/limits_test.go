@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -28,7 +27,7 @@ func bomb(beginning, filling string) string {
 func sparse(t *testing.T, beginning string) string {
 	path := save(t, "input", beginning+strings.Repeat(" ", 1<<16))
 	if err := os.Truncate(path, 100<<30); err != nil {
-		t.Skip(err)
+		testenv.Absent(t, "the file system has no sparse files: %v", err)
 	}
 	return path
 }
@@ -49,9 +48,7 @@ func damagedClimate(t *testing.T, name string, at int, with string) string {
 
 // Each runs with 1 GB of memory and 20 s of the CPU.
 func TestInputPastALimitIsRefused(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux enforces the cap on memory")
-	}
+	testenv.Linux(t) // Only Linux enforces the cap on memory.
 	binary, graph := filepath.Join(t.TempDir(), "pathtune"), testenv.Data("pipeline.dot")
 	if out, err := exec.CommandContext(t.Context(), "go", "build", "-race=false", "-o", binary, ".").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)

@@ -39,7 +39,7 @@ func (m mpi) petsc() {
 	m.needOpenMPI()
 	libraries, _ := filepath.Glob("/usr/lib/*/libpetsc_real.so.3.*")
 	if libraries == nil {
-		m.Skip("PETSc is not installed")
+		testenv.Absent(m, "PETSc is not installed")
 	}
 	program := m.build("petsc.c", libraries[0])
 	for _, sampler := range samplers {

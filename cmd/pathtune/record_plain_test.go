@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -15,9 +14,7 @@ import (
 
 // These run as on a machine that has compilers, but no MPI.
 func TestRecordingWithoutMPI(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("recording needs Linux")
-	}
+	testenv.Linux(t)
 	t.Setenv("PATHTUNE_CACHE", t.TempDir())
 	t.Setenv("MPICC", "")
 	installed := []string{testenv.Program(t, "cc")}

@@ -24,7 +24,7 @@ func TestRecording(t *testing.T) {
 	launcher := testenv.Program(t, cmp.Or(os.Getenv("PATHTUNE_TEST_MPIRUN"), "mpirun.openmpi"))
 	compiler, err := record.FindCompiler("", launcher)
 	if err != nil {
-		t.Skip(err)
+		testenv.Absent(t, "%v", err)
 	}
 	for name, value := range map[string]string{
 		"PATHTUNE_CACHE": t.TempDir(), "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "OMPI_MCA_rmaps_base_oversubscribe": "1",
@@ -75,7 +75,7 @@ func (m mpi) buildWith(compiler, source string, flags ...string) string {
 
 func (m mpi) needOpenMPI() {
 	if !strings.Contains(m.must(m.launcher, "--version"), "open-mpi") {
-		m.Skip("this is about Open MPI")
+		testenv.Absent(m, "this is about Open MPI")
 	}
 }
 
@@ -250,7 +250,7 @@ func (m mpi) fortran() {
 func (m mpi) clocks() {
 	ahead := []string{"unshare", "--time", "--monotonic", "3600"}
 	if exec.CommandContext(m.Context(), ahead[0], append(ahead[1:], "true")...).Run() != nil {
-		m.Skip("time namespaces are not available")
+		testenv.Absent(m, "time namespaces are not available")
 	}
 	program := m.build("ending.c")
 	r := m.record(m.launcher, "-np", "1", program, "100", "0", ":", "-np", "1", ahead[0], ahead[1], ahead[2], ahead[3], program, "100", "0")

@@ -45,7 +45,7 @@ func TestEveryFunctionOfTheHeaderIsCaught(t *testing.T) {
 			compile := exec.CommandContext(t.Context(), r.compiler, "-aux-info", listing, "-fsyntax-only", "-x", "c", "-")
 			compile.Stdin = strings.NewReader("#include <mpi.h>\n")
 			if out, err := compile.CombinedOutput(); err != nil {
-				t.Skipf("%v: %s", err, out)
+				testenv.Absent(t, "%v: %s", err, out)
 			}
 			declared := listed.FindAllStringSubmatch(string(must(os.ReadFile(listing))), -1)
 			if len(declared) < 400 {

@@ -42,7 +42,7 @@ func TestNamesOfEveryAddress(t *testing.T) {
 	for path, want := range map[string]string{"full": described, "old": described, "linked": described, "bare": "hidden .:0-0, outer .:0-0", "stripped": "outer .:0-0"} {
 		file, err := elf.Open(path)
 		if err != nil {
-			t.Skip(err)
+			testenv.Absent(t, "the compiler does not write ELF: %v", err)
 		}
 		table, err := Open(path)
 		if err != nil {

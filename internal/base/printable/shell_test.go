@@ -3,6 +3,8 @@ package printable
 import (
 	"os/exec"
 	"testing"
+
+	"github.com/pathtune/pathtune/internal/testenv"
 )
 
 func TestShellQuotesOnlyWhereNeeded(t *testing.T) {
@@ -23,10 +25,7 @@ func TestShellQuotesOnlyWhereNeeded(t *testing.T) {
 }
 
 func TestShellReadsTheWordBack(t *testing.T) {
-	bash, err := exec.LookPath("bash")
-	if err != nil {
-		t.Skip("needs bash")
-	}
+	bash := testenv.Program(t, "bash")
 	words := []string{
 		"", "-x", "~", "#", "a b", "$HOME", "*", "{a,b}", `"'\`, "f<int>(a&)", "!1",
 		"\x1b[0m'\\1", "\xff", "a\u202eb",
