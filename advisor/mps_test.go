@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/synth"
+	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/trace"
 )

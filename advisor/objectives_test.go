@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/synth"
+	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/internal/testgraph"
 	"github.com/pathtune/pathtune/lp"

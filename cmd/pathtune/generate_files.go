@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/synth"
+	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/trace"
 )
 

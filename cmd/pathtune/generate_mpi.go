@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pathtune/pathtune/internal/synth"
+	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/trace"
 )
 

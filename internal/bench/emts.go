@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/internal/base/parallel"
-	"github.com/pathtune/pathtune/internal/synth"
+	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 )

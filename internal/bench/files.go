@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pathtune/pathtune/internal/base/parallel"
+	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/internal/sharing"
-	"github.com/pathtune/pathtune/internal/synth"
 )
 
 // FilesRules are the settings of an evaluation. Its instances go through the families and the ratios 0.1, 1 and 10.

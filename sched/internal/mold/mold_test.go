@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pathtune/pathtune/internal/synth"
+	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/sched/internal/core"
 	"github.com/pathtune/pathtune/taskgraph"
 )
