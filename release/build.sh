@@ -37,7 +37,7 @@ notices() {
     echo
   done < <(
     echo "Go $(go env GOROOT)"
-    echo "uPlot internal/page/web/uplot"
+    echo "uPlot internal/report/html/web/uplot"
     go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/pathtune | sort -u
   )
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/bench"
-	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/bench/benchreport"
 )
 
 func benchCommand() *cobra.Command {
@@ -28,7 +28,7 @@ func addCharts(cmd *cobra.Command) func([]bench.Table) error {
 	return func(tables []bench.Table) (err error) {
 		warnOfEnding(cmd, *dir, "a folder")
 		for i := 0; i < len(tables) && *dir != "" && err == nil; i++ {
-			draw := func(w io.Writer) error { return report.Chart(w, tables[i]) }
+			draw := func(w io.Writer) error { return benchreport.Chart(w, tables[i]) }
 			err = cmp.Or(os.MkdirAll(*dir, 0o777), writeFile(cmd, filepath.Join(*dir, tables[i].Name+".svg"), draw))
 		}
 		return err

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/bench"
-	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/bench/benchreport"
 )
 
 func benchAccuracyCommand() *cobra.Command {
@@ -35,7 +35,7 @@ A program takes the shares in $FASTER off its functions, and prints its own time
 		if done(); err != nil {
 			return inputError{err}
 		}
-		return asInputError(report.AccuracyBench(output(), rows))
+		return asInputError(benchreport.Accuracy(output(), rows))
 	}
 	return cmd
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/bench"
-	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/bench/benchreport"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -53,7 +53,7 @@ func benchAdviceCommand() *cobra.Command {
 		if leftOut > 0 {
 			warnings = append(warnings, trace.Warning{Code: "graphs_left_out", Count: leftOut, Message: fmt.Sprintf("%s left out for lack of a proved gain", units.Count(leftOut, "graph"))})
 		}
-		return asInputError(report.AdviceBench(output(), rules, scores, warnings))
+		return asInputError(benchreport.Advice(output(), rules, scores, warnings))
 	}
 	return cmd
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/bench"
+	"github.com/pathtune/pathtune/internal/bench/benchreport"
 	"github.com/pathtune/pathtune/internal/optsched"
-	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -106,6 +106,6 @@ func addSummary(cmd *cobra.Command) func(*optsched.Results) error {
 		if err := drawCharts(summary.Tables); err != nil {
 			return inputError{err}
 		}
-		return asInputError(report.OptSched(output(), summary, warnings))
+		return asInputError(benchreport.OptSched(output(), summary, warnings))
 	}
 }

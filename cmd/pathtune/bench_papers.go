@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/bench"
-	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/bench/benchreport"
 )
 
 func benchEMTSCommand() *cobra.Command {
@@ -34,7 +34,7 @@ func benchEMTSCommand() *cobra.Command {
 		if err != nil {
 			return inputError{err}
 		}
-		return asInputError(report.EMTSBench(output(), summary))
+		return asInputError(benchreport.EMTS(output(), summary))
 	}
 	return cmd
 }
@@ -63,7 +63,7 @@ func benchFilesCommand() *cobra.Command {
 		if done(); err != nil {
 			return inputError{err}
 		}
-		return asInputError(report.FilesBench(output(), summary))
+		return asInputError(benchreport.Files(output(), summary))
 	}
 	return cmd
 }
@@ -92,7 +92,7 @@ func benchPlacementCommand() *cobra.Command {
 		if err != nil {
 			return inputError{err}
 		}
-		return asInputError(report.PlacementBench(output(), summary))
+		return asInputError(benchreport.Placement(output(), summary))
 	}
 	return cmd
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/bench"
-	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/bench/benchreport"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -46,7 +46,7 @@ func benchSchedulersCommand() *cobra.Command {
 		if unknown > 0 {
 			warnings = append(warnings, trace.Warning{Code: "graphs_left_out", Count: unknown, Message: units.Count(unknown, "graph") + " left out for lack of a known optimum"})
 		}
-		return asInputError(report.SchedulerBench(output(), scores, warnings))
+		return asInputError(benchreport.Schedulers(output(), scores, warnings))
 	}
 	return cmd
 }

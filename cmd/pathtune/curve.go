@@ -46,7 +46,7 @@ func curveCommand() *cobra.Command {
 		if err != nil {
 			return inputError{err}
 		}
-		return asInputError(report.Ladder(output(), run, options.By, ladder))
+		return asInputError(report.GainByCount(output(), run, options.By, ladder))
 	}
 	return cmd
 }

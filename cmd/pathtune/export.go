@@ -10,6 +10,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/report/export"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -19,8 +20,8 @@ type exporter func(io.Writer, *trace.Run, advisor.Options) ([]trace.Warning, err
 var exporters = []meaning[exporter]{
 	{"json", exportJSON},
 	{"dot", exportDOT},
-	{"perfetto", withoutOptions(report.Perfetto)},
-	{"pprof", withoutOptions(report.PProf)},
+	{"perfetto", withoutOptions(export.Perfetto)},
+	{"pprof", withoutOptions(export.PProf)},
 	{"mps", advisor.WriteMPS},
 	{"scorep-filter", exportFilter},
 }
@@ -87,7 +88,7 @@ func exportJSON(w io.Writer, run *trace.Run, _ advisor.Options) ([]trace.Warning
 }
 
 func exportDOT(w io.Writer, run *trace.Run, _ advisor.Options) ([]trace.Warning, error) {
-	return nil, report.DOT(w, run)
+	return nil, export.DOT(w, run)
 }
 
 func exportFilter(w io.Writer, run *trace.Run, _ advisor.Options) (warnings []trace.Warning, err error) {
@@ -95,5 +96,5 @@ func exportFilter(w io.Writer, run *trace.Run, _ advisor.Options) (warnings []tr
 	if len(short) == 0 {
 		warnings = append(warnings, trace.Warning{Message: "no function is short and frequent enough to filter"})
 	}
-	return warnings, report.ScorePFilter(w, short)
+	return warnings, export.ScorePFilter(w, short)
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/paths"
 	"github.com/pathtune/pathtune/internal/base/scratch"
-	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/report/export"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -74,7 +74,7 @@ func writeGraph(cmd *cobra.Command, path string, run *trace.Run) error {
 		return err
 	}
 	if format == "dot" {
-		return asInputError(writeFile(cmd, path, func(w io.Writer) error { return report.DOT(w, run) }))
+		return asInputError(writeFile(cmd, path, func(w io.Writer) error { return export.DOT(w, run) }))
 	}
 	return asInputError(writeFile(cmd, path, run.WriteJSON))
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/report"
-	"github.com/pathtune/pathtune/internal/survey"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/sched"
 )
 
@@ -39,7 +39,7 @@ func reportCommand() *cobra.Command {
 		}
 		ctx, stop := a.startSearch()
 		defer stop()
-		s, err := survey.New(ctx, run, a.options, plan, a.sideSchedule())
+		s, err := reportdata.NewOverview(ctx, run, a.options, plan, a.sideSchedule())
 		if err != nil {
 			return inputError{err}
 		}
@@ -47,7 +47,7 @@ func reportCommand() *cobra.Command {
 		if err := writeFile(cmd, *path, func(w io.Writer) (err error) {
 			out := outputOf(cmd, report.HTML)
 			out.Results = w
-			verdict, err = report.Survey(out, a.options, s)
+			verdict, err = report.Overview(out, a.options, s)
 			return err
 		}); err != nil || isStandardOutput(*path) {
 			return asInputError(err)

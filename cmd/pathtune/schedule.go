@@ -13,6 +13,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/placement"
 	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -122,7 +123,7 @@ func (s *scheduling) scheduleTasks(run *trace.Run, platforms []sched.Platform) e
 			return aboutInput(s.cmd, err)
 		}
 	}
-	var all []report.Scheduled
+	var all []reportdata.Scheduled
 	var stopped []trace.Warning
 	for _, platform := range platforms {
 		platform = s.platform.suited(platform, run)
@@ -134,9 +135,9 @@ func (s *scheduling) scheduleTasks(run *trace.Run, platforms []sched.Platform) e
 		if stop(); err != nil {
 			return aboutInput(s.cmd, err)
 		}
-		all = append(all, report.Scheduled{Schedule: schedule, Platform: platform, Placed: next})
+		all = append(all, reportdata.Scheduled{Schedule: schedule, Platform: platform, Placed: next})
 	}
-	chosen := report.Enough(all).Placed
+	chosen := reportdata.Enough(all).Placed
 	if !isPage(s.path) {
 		if err := writeGraph(s.cmd, s.path, chosen); err != nil {
 			return err

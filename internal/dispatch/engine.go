@@ -1,7 +1,7 @@
 // Package dispatch models who hands out work: a workflow's engine, which starts each ready job as soon as there is room for it,
 // and a task farm's master.
 //
-// The report's sliders repeat both in internal/page/web, and a test holds the two together.
+// The report's sliders repeat both in internal/report/html/web, and a test holds the two together.
 package dispatch
 
 import (

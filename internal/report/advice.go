@@ -24,7 +24,7 @@ func Advice(out Output, run *trace.Run, options advisor.Options, plan *advisor.P
 	if plan.Loop != nil {
 		run = plan.Loop.Before
 	}
-	return write(out, advice{wording: wording{run, options.By}, options: options, Plan: plan}, notSaid(plan.Warnings, out.Format, plan.Headroom))
+	return Write(out, advice{wording: wording{run, options.By}, options: options, Plan: plan}, notSaid(plan.Warnings, out.Format, plan.Headroom))
 }
 
 type advice struct {
@@ -35,27 +35,27 @@ type advice struct {
 	averaged []*trace.Run // the runs that those inputs gave
 }
 
-func (a advice) document() *document {
+func (a advice) Document() *Document {
 	d := a.begin()
 	a.sayLimits(d)
 	a.sayLink(d)
 	a.showPlan(d)
 	a.sayEvidence(d)
-	d.say("%s", a.assumed())
+	d.Say("%s", a.assumed())
 	return d
 }
 
-func (a advice) showPlan(d *document) {
+func (a advice) showPlan(d *Document) {
 	if a.Runs != nil {
-		d.say("All times are means over %s.", units.Count(len(a.Runs), "run"))
+		d.Say("All times are means over %s.", units.Count(len(a.Runs), "run"))
 	}
 	switch {
 	case len(a.Recommendations) == 0 && a.Loop != nil:
-		d.say("Tune nothing. %s", a.outcome(a.Prediction))
+		d.Say("Tune nothing. %s", a.outcome(a.Prediction))
 	case len(a.Recommendations) == 0:
 		a.sayNothingHelps(d)
 	default:
-		d.say("%sSpeed up %s. %s %s", a.missedGoal(), units.Count(len(a.Recommendations), a.noun()), a.outcome(a.Prediction), a.proof())
+		d.Say("%sSpeed up %s. %s %s", a.missedGoal(), units.Count(len(a.Recommendations), a.noun()), a.outcome(a.Prediction), a.proof())
 		a.showRecommendations(d)
 	}
 	a.showRuns(d)
@@ -63,24 +63,24 @@ func (a advice) showPlan(d *document) {
 		a.showLoop(d)
 	} else if a.Steps != nil {
 		if a.Model == advisor.Redispatched {
-			d.say("The path method's own steps keep every task in its present order.")
+			d.Say("The path method's own steps keep every task in its present order.")
 		}
 		a.showSteps(d)
 	} else if idle := a.idleLeaders(); idle != "" {
-		d.say("%s", idle)
+		d.Say("%s", idle)
 	}
 	if len(a.Recommendations) > 0 && a.Predicted > 0 {
-		d.say("Afterwards the critical path is %s.%s", a.spentOn(a.After, a.Predicted), a.beyond())
+		d.Say("Afterwards the critical path is %s.%s", a.spentOn(a.After, a.Predicted), a.beyond())
 	}
 	if a.PhaseTime != nil {
-		d.say("The phase is %s of the critical path, so the gain is %s of it. What the same changes gain outside it is not counted.",
+		d.Say("The phase is %s of the critical path, so the gain is %s of it. What the same changes gain outside it is not counted.",
 			a.time(*a.PhaseTime), percentOf(a.Makespan-a.Predicted, *a.PhaseTime))
 	}
 	if a.Network != nil {
-		d.say("%s", a.networkRemark(a.Network))
+		d.Say("%s", a.networkRemark(a.Network))
 	}
 	if remark := a.balanceRemark(a.Balance); remark != "" {
-		d.say("%s", remark)
+		d.Say("%s", remark)
 	}
 	a.sayMoldable(d)
 }
@@ -106,7 +106,7 @@ func (a advice) pathLength() float64 {
 
 func (a advice) weighsEffort() bool { return a.options.Budget != nil || a.options.Goal != nil }
 
-func (a advice) showRecommendations(d *document) {
+func (a advice) showRecommendations(d *Document) {
 	header := []string{a.heading(), "Source", "Take off", "That is", "Profile", "Critical path", "Gain alone"}
 	if a.weighsEffort() {
 		header = append(header, "Effort")
@@ -137,7 +137,7 @@ func (a advice) showRecommendations(d *document) {
 	case len(enough) > 0:
 		note = fmt.Sprintf("Taking more off %s gains nothing.", joinWithAnd(enough))
 	}
-	d.say("%s", strings.TrimSpace("Take that share off each one's own time, which is summed over all processors. "+note))
+	d.Say("%s", strings.TrimSpace("Take that share off each one's own time, which is summed over all processors. "+note))
 }
 
 var ordinals = [...]string{"first", "second", "third", "fourth", "fifth"}

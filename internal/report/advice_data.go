@@ -46,7 +46,7 @@ func candidatesJSON(candidates []advisor.Candidate) []candidateJSON {
 	return list
 }
 
-func (a advice) json() adviceJSON {
+func (a advice) JSON() adviceJSON {
 	var goalReached *bool
 	if a.options.Goal != nil {
 		goalReached = new(!a.MissesGoal)
@@ -59,12 +59,12 @@ func (a advice) json() adviceJSON {
 	}
 }
 
-func (a advice) csv() [][]string {
+func (a advice) CSV() [][]string {
 	rows := [][]string{{"type", "improvement", "source", "limit", "total_time", "critical_time", "gain_alone", "effort", "makespan", "predicted", "gain", "optimal"}}
 	for _, r := range a.Recommendations {
 		rows = append(rows, []string{
-			csvText(r.Type), csvNumber(r.Improvement), csvText(r.Function.Source()), csvNumber(r.Limit), csvNumber(r.Total), csvNumber(r.Critical),
-			csvOptional(r.GainAlone), csvNumber(r.Effort), csvNumber(a.Makespan), csvNumber(a.Predicted), csvNumber(a.Gain()), strconv.FormatBool(a.Optimal),
+			CSVText(r.Type), CSVNumber(r.Improvement), CSVText(r.Function.Source()), CSVNumber(r.Limit), CSVNumber(r.Total), CSVNumber(r.Critical),
+			CSVOptional(r.GainAlone), CSVNumber(r.Effort), CSVNumber(a.Makespan), CSVNumber(a.Predicted), CSVNumber(a.Gain()), strconv.FormatBool(a.Optimal),
 		})
 	}
 	return rows

@@ -14,7 +14,7 @@ func (a advice) missedGoal() string {
 	return fmt.Sprintf("The goal of %s is out of reach: the most that a plan%s gains is %s. ", units.Percent(*a.options.Goal), a.rules(), units.Percent(a.Gain()))
 }
 
-func (a advice) sayNothingHelps(d *document) {
+func (a advice) sayNothingHelps(d *Document) {
 	var verdict string
 	switch {
 	case !a.Optimal:
@@ -31,10 +31,10 @@ func (a advice) sayNothingHelps(d *document) {
 		verdict = fmt.Sprintf("No choice of %s shortens the run: several paths are equally long.", units.Count(a.options.Top, a.noun()))
 	}
 	if a.Makespan == 0 {
-		d.say("%s The run takes no time.", verdict)
+		d.Say("%s The run takes no time.", verdict)
 		return
 	}
-	d.say("%s%s Its %s go to %s.%s", a.missedGoal(), verdict, a.time(a.Makespan), a.spentOn(a.After, a.Makespan), a.beyond())
+	d.Say("%s%s Its %s go to %s.%s", a.missedGoal(), verdict, a.time(a.Makespan), a.spentOn(a.After, a.Makespan), a.beyond())
 }
 
 // rules words what narrows the choice, to follow "plan".

@@ -13,7 +13,7 @@ import (
 
 // Balance writes how evenly a run spreads its work.
 func Balance(out Output, run *trace.Run, b *advisor.Balance) error {
-	return write(out, balance{wording{run: run}, b}, b.Warnings)
+	return Write(out, balance{wording{run: run}, b}, b.Warnings)
 }
 
 type balance struct {
@@ -42,18 +42,18 @@ func (w wording) balanceRemark(b *advisor.Balance) string {
 	return fmt.Sprintf("The run is data-parallel (%s). With no tuning at all, evening out %s; see pathtune balance.", efficiencies(b), joinWithAnd(gains))
 }
 
-func (b balance) document() *document {
+func (b balance) Document() *Document {
 	d, processors := b.begin(), len(b.run.Graph.Processors())
 	if b.DataParallel {
-		d.say("The run is data-parallel: %d of %d processors spend their time in the same %ss, so its critical paths are near-identical.", b.Alike, processors, b.noun())
+		d.Say("The run is data-parallel: %d of %d processors spend their time in the same %ss, so its critical paths are near-identical.", b.Alike, processors, b.noun())
 	} else {
-		d.say("The run is not data-parallel: its %s and its critical path do not share one mix of %ss.", units.Count(processors, "processor"), b.noun())
+		d.Say("The run is not data-parallel: its %s and its critical path do not share one mix of %ss.", units.Count(processors, "processor"), b.noun())
 	}
-	d.say("Its parallel efficiency is %s, the product of %s.", units.Percent(parallelEfficiency(b.Balance)), efficiencies(b.Balance))
+	d.Say("Its parallel efficiency is %s, the product of %s.", units.Percent(parallelEfficiency(b.Balance)), efficiencies(b.Balance))
 	const visible = 0.0005
 	uneven := slices.DeleteFunc(slices.Clone(b.Functions), func(f advisor.UnevenFunction) bool { return math.Abs(f.Gain) < visible })
 	if len(uneven) == 0 {
-		d.say("Evening out any one shared %s changes next to nothing.", b.noun())
+		d.Say("Evening out any one shared %s changes next to nothing.", b.noun())
 	} else {
 		d.show([]string{b.heading(), "Source", "Heaviest", "There", "Mean", "On the path", "Gain if even"}, 3, len(uneven), func(i int) []string {
 			f := uneven[i]
@@ -61,7 +61,7 @@ func (b balance) document() *document {
 		})
 	}
 	if len(b.Serial) > 0 {
-		d.say("These run on one processor only, so they must be tuned or made parallel: %s.", someOf(len(b.Serial), func(i int) string {
+		d.Say("These run on one processor only, so they must be tuned or made parallel: %s.", someOf(len(b.Serial), func(i int) string {
 			f := b.Serial[i]
 			return fmt.Sprintf("%s on %s (%s of the critical path)", printable.Short(f.Function.Name), f.Heaviest, percentOf(f.Critical, b.Makespan))
 		}))
@@ -72,7 +72,7 @@ func (b balance) document() *document {
 			return []string{p.Name, b.time(p.Code), b.time(p.Waiting), units.Percent(p.Gain)}
 		})
 	}
-	d.say("Each gain is for that change alone, by replay; whatif --balance NAME combines them. Assumed: work moves at no cost, among the processors that run it now.")
+	d.Say("Each gain is for that change alone, by replay; whatif --balance NAME combines them. Assumed: work moves at no cost, among the processors that run it now.")
 	return d
 }
 
@@ -139,15 +139,15 @@ type runJSON struct {
 	Unit     *string `json:"unit"`
 }
 
-func (b balance) json() balanceResultJSON {
-	return balanceResultJSON{runJSON{b.Makespan, optional(b.run.Unit)}, newBalanceJSON(b.Balance), listOf(b.Warnings)}
+func (b balance) JSON() balanceResultJSON {
+	return balanceResultJSON{runJSON{b.Makespan, optional(b.run.Unit)}, newBalanceJSON(b.Balance), ListOf(b.Warnings)}
 }
 
-func (b balance) csv() [][]string {
+func (b balance) CSV() [][]string {
 	rows := [][]string{{"type", "source", "critical_time", "mean_time", "heaviest", "heaviest_time", "gain"}}
 	for _, f := range b.Functions {
 		rows = append(rows, []string{
-			csvText(f.Function.Name), csvText(f.Function.Source()), csvNumber(f.Critical), csvNumber(f.Mean), csvText(f.Heaviest), csvNumber(f.Most), csvNumber(f.Gain),
+			CSVText(f.Function.Name), CSVText(f.Function.Source()), CSVNumber(f.Critical), CSVNumber(f.Mean), CSVText(f.Heaviest), CSVNumber(f.Most), CSVNumber(f.Gain),
 		})
 	}
 	return rows

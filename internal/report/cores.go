@@ -11,7 +11,7 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
-func (a advice) showCores(d *document) {
+func (a advice) showCores(d *Document) {
 	header := []string{"Type", "Tasks", "Cores now", "In the schedule"}
 	if a.Loop.OnEngine != nil {
 		header = append(header, "For the engine")
@@ -25,18 +25,18 @@ func (a advice) showCores(d *document) {
 		return []string{t.Type, strconv.Itoa(t.Tasks), strconv.Itoa(t.Now), scheduled, strconv.Itoa(t.ForEngine)}[:len(header)]
 	})
 	if a.Loop.OnEngine != nil {
-		d.say("An engine takes no schedule. With the tuning and the last column's cores for every task of a type, it takes %s, a gain of %s.",
+		d.Say("An engine takes no schedule. With the tuning and the last column's cores for every task of a type, it takes %s, a gain of %s.",
 			a.time(*a.Loop.OnEngine), units.Percent(gainOf(a.Makespan, *a.Loop.OnEngine)))
 	}
 }
 
 // sayMoldable points to the advice on cores, where that was not asked for.
-func (a advice) sayMoldable(d *document) {
+func (a advice) sayMoldable(d *Document) {
 	if a.Loop != nil || a.run.Pinned {
 		return
 	}
 	if workload, _ := a.run.Workload(); slices.ContainsFunc(workload.Jobs, func(job taskgraph.Job) bool { return job.Scaling != nil }) {
-		d.say("Tasks are moldable: --reschedule best also says how many cores to give each.")
+		d.Say("Tasks are moldable: --reschedule best also says how many cores to give each.")
 	}
 }
 
@@ -60,11 +60,11 @@ func newCoresJSON(types []advisor.TypeCores) []coresJSON {
 
 // Fits writes Amdahl's law for each type. As CSV it is a table of models.
 func Fits(out Output, list []advisor.Fit, warnings []trace.Warning) error {
-	f := fits{Warnings: listOf(warnings)}
+	f := fits{Warnings: ListOf(warnings)}
 	for _, fit := range list {
 		f.Fits = append(f.Fits, fitJSON(fit))
 	}
-	return write(out, f, warnings)
+	return Write(out, f, warnings)
 }
 
 type fits struct {
@@ -81,24 +81,24 @@ type fitJSON struct {
 	Error      float64 `json:"error"`
 }
 
-func (f fits) json() fits { return f }
+func (f fits) JSON() fits { return f }
 
-func (f fits) document() *document {
-	d := &document{}
+func (f fits) Document() *Document {
+	d := &Document{}
 	d.show([]string{"Type", "Alpha", "Times", "Cores", "Typical error"}, 1, len(f.Fits), func(i int) []string {
 		fit := f.Fits[i]
 		return []string{fit.Type, units.Percent(fit.Alpha), strconv.Itoa(fit.Times), fmt.Sprintf("%d to %d", fit.LeastCores, fit.MostCores), units.Percent(fit.Error)}
 	})
-	d.say("Alpha is the share of the time on one core that more cores do not shorten. Two numbers of cores cannot show that the law holds, " +
+	d.Say("Alpha is the share of the time on one core that more cores do not shorten. Two numbers of cores cannot show that the law holds, " +
 		"and beyond those measured it is a guess. --format csv writes a table for --models.")
 	return d
 }
 
-func (f fits) csv() [][]string {
+func (f fits) CSV() [][]string {
 	rows := [][]string{{"type", "model", "alpha", "times", "least_cores", "most_cores", "error"}}
 	for _, fit := range f.Fits {
 		rows = append(rows, []string{
-			csvText(fit.Type), string(taskgraph.Amdahl), csvNumber(fit.Alpha), strconv.Itoa(fit.Times), strconv.Itoa(fit.LeastCores), strconv.Itoa(fit.MostCores), csvNumber(fit.Error),
+			CSVText(fit.Type), string(taskgraph.Amdahl), CSVNumber(fit.Alpha), strconv.Itoa(fit.Times), strconv.Itoa(fit.LeastCores), strconv.Itoa(fit.MostCores), CSVNumber(fit.Error),
 		})
 	}
 	return rows

@@ -15,7 +15,7 @@ import (
 
 // Curve writes the gain against one type's improvement.
 func Curve(out Output, run *trace.Run, c *advisor.Curve) error {
-	return write(out, curve{wording{run: run}, c}, c.Warnings)
+	return Write(out, curve{wording{run: run}, c}, c.Warnings)
 }
 
 type curve struct {
@@ -66,14 +66,14 @@ func (c curve) mainPoints() []advisor.CurvePoint {
 	return points
 }
 
-func (c curve) document() *document {
+func (c curve) Document() *Document {
 	if c.Model == advisor.Redispatched {
 		return c.samples()
 	}
 	d, points := c.begin(), c.mainPoints()
 	most := gainOf(c.Makespan, points[len(points)-1].Predicted)
 	if most <= 0 {
-		d.say("%s gains nothing alone, however much comes off: another path is at least as long.", printable.Short(c.Type))
+		d.Say("%s gains nothing alone, however much comes off: another path is at least as long.", printable.Short(c.Type))
 		return d
 	}
 	takeover := "No other path takes over."
@@ -83,29 +83,29 @@ func (c curve) document() *document {
 	if last := c.Points[len(c.Points)-2]; last.Predicted-points[len(points)-1].Predicted <= 1e-9*c.Makespan {
 		takeover += fmt.Sprintf(" Beyond %s nothing more is gained.", units.Percent(last.Improvement))
 	}
-	d.say("Tuning %s alone gains at most %s of the run's %s. %s", printable.Short(c.Type), units.Percent(most), c.time(c.Makespan), takeover)
+	d.Say("Tuning %s alone gains at most %s of the run's %s. %s", printable.Short(c.Type), units.Percent(most), c.time(c.Makespan), takeover)
 	d.show([]string{"Take off", "Gain", "Run time", "The next path has more of", ""}, 5, len(points), func(i int) []string {
 		gain := gainOf(c.Makespan, points[i].Predicted)
 		return []string{units.Percent(points[i].Improvement), units.Percent(gain), c.time(points[i].Predicted), points[i].Takeover, bar(gain, most)}
 	})
 	if hidden := len(c.Points) - len(points); hidden > 0 {
-		d.say("The gain is nearly straight between rows. --format csv has the %s too.", units.Count(hidden, "slighter corner"))
+		d.Say("The gain is nearly straight between rows. --format csv has the %s too.", units.Count(hidden, "slighter corner"))
 	} else {
-		d.say("The gain is straight between rows.")
+		d.Say("The gain is straight between rows.")
 	}
 	return d
 }
 
 // samples shows a curve under an engine, which need be neither straight nor rising between them.
-func (c curve) samples() *document {
+func (c curve) samples() *Document {
 	d := c.begin()
 	most := gainOf(c.Makespan, slices.MinFunc(c.Points, func(a, b advisor.CurvePoint) int { return cmp.Compare(a.Predicted, b.Predicted) }).Predicted)
-	d.say("Tuning %s alone gains at most %s of the run's %s.", printable.Short(c.Type), units.Percent(most), c.time(c.Makespan))
+	d.Say("Tuning %s alone gains at most %s of the run's %s.", printable.Short(c.Type), units.Percent(most), c.time(c.Makespan))
 	d.show([]string{"Take off", "Gain", "Run time", ""}, 4, len(c.Points), func(i int) []string {
 		gain := gainOf(c.Makespan, c.Points[i].Predicted)
 		return []string{units.Percent(c.Points[i].Improvement), units.Percent(gain), c.time(c.Points[i].Predicted), bar(gain, most)}
 	})
-	d.say("Each row is the run dispatched again. Between rows the gain may jump, as the order changes.")
+	d.Say("Each row is the run dispatched again. Between rows the gain may jump, as the order changes.")
 	return d
 }
 
@@ -125,18 +125,18 @@ type pointJSON struct {
 	Takeover    *string `json:"takeover"`
 }
 
-func (c curve) json() curveJSON {
-	out := curveJSON{runJSON: runJSON{c.Makespan, optional(c.run.Unit)}, Model: c.Model, Type: c.Type, MaxError: c.MaxError, Warnings: listOf(c.Warnings)}
+func (c curve) JSON() curveJSON {
+	out := curveJSON{runJSON: runJSON{c.Makespan, optional(c.run.Unit)}, Model: c.Model, Type: c.Type, MaxError: c.MaxError, Warnings: ListOf(c.Warnings)}
 	for _, p := range c.Points {
 		out.Points = append(out.Points, pointJSON{p.Improvement, p.Predicted, gainOf(c.Makespan, p.Predicted), optional(p.Takeover)})
 	}
 	return out
 }
 
-func (c curve) csv() [][]string {
+func (c curve) CSV() [][]string {
 	rows := [][]string{{"improvement", "predicted", "gain", "takeover"}}
 	for _, p := range c.Points {
-		rows = append(rows, []string{csvNumber(p.Improvement), csvNumber(p.Predicted), csvNumber(gainOf(c.Makespan, p.Predicted)), csvText(p.Takeover)})
+		rows = append(rows, []string{CSVNumber(p.Improvement), CSVNumber(p.Predicted), CSVNumber(gainOf(c.Makespan, p.Predicted)), CSVText(p.Takeover)})
 	}
 	return rows
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/page"
+	page "github.com/pathtune/pathtune/internal/report/html"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 )
 
 // document is a result for people: paragraphs and tables, written as plain text, as Markdown or as a page.
-type document struct {
+type Document struct {
 	blocks []block
 	// command goes before a flag that is another command's.
 	command string
@@ -43,27 +43,27 @@ type table struct {
 	rows        [][]string
 }
 
-func (d *document) say(format string, args ...any) {
+func (d *Document) Say(format string, args ...any) {
 	d.blocks = append(d.blocks, block{paragraph: fmt.Sprintf(format, args...)})
 }
 
 // title is a paragraph that a page makes a heading.
-func (d *document) title(text string) {
+func (d *Document) Title(text string) {
 	d.blocks = append(d.blocks, block{paragraph: text, isTitle: true})
 }
 
 // draw adds lines that must stay as they are.
-func (d *document) draw(lines string) { d.blocks = append(d.blocks, block{drawing: lines}) }
+func (d *Document) draw(lines string) { d.blocks = append(d.blocks, block{drawing: lines}) }
 
 // show adds a table of count rows, or of the first ones with a word on the rest.
-func (d *document) show(header []string, textColumns, count int, row func(i int) []string) {
-	d.showAll(header, textColumns, min(count, longestTable), row)
+func (d *Document) show(header []string, textColumns, count int, row func(i int) []string) {
+	d.ShowAll(header, textColumns, min(count, longestTable), row)
 	if count > longestTable {
-		d.say("%s left out; %s--format json has them all.", units.Count(count-longestTable, "more row"), d.command)
+		d.Say("%s left out; %s--format json has them all.", units.Count(count-longestTable, "more row"), d.command)
 	}
 }
 
-func (d *document) showAll(header []string, textColumns, count int, row func(i int) []string) {
+func (d *Document) ShowAll(header []string, textColumns, count int, row func(i int) []string) {
 	t := &table{header: slices.Clone(header), textColumns: textColumns}
 	for i := range count {
 		t.rows = append(t.rows, row(i))
@@ -79,7 +79,7 @@ func (d *document) showAll(header []string, textColumns, count int, row func(i i
 	d.blocks = append(d.blocks, block{table: t})
 }
 
-func (d *document) write(w io.Writer, markdown bool) error {
+func (d *Document) write(w io.Writer, markdown bool) error {
 	var out bytes.Buffer
 	for i, b := range slices.DeleteFunc(d.blocks, func(b block) bool { return b.figure != nil }) {
 		if i > 0 {

@@ -5,7 +5,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 )
 
-func (a advice) sayLink(d *document) {
+func (a advice) sayLink(d *Document) {
 	if a.Link == nil {
 		return
 	}
@@ -13,7 +13,7 @@ func (a advice) sayLink(d *document) {
 	if a.Link.HalvedLink > a.Link.HalvedCode {
 		verdict = "The master's link limits the run more than code does."
 	}
-	d.say("%s The link is busy %s of the time. In this schedule, halving the time of all transfers would gain %s, and that of all code %s.",
+	d.Say("%s The link is busy %s of the time. In this schedule, halving the time of all transfers would gain %s, and that of all code %s.",
 		verdict, percentOf(a.Link.Busy, a.Makespan), units.Percent(a.Link.HalvedLink), units.Percent(a.Link.HalvedCode))
 }
 
@@ -25,22 +25,22 @@ type linkJSON struct {
 
 func newLinkJSON(l *advisor.Link) *linkJSON { return (*linkJSON)(l) }
 
-func (s schedules) showTransfers(d *document) {
+func (s schedules) showTransfers(d *Document) {
 	const mostShown = 8
 	busy, files := 0.0, map[int]bool{}
 	for _, t := range s.Transfers {
 		busy, files[t.File] = busy+t.Finish-t.Start, true
 	}
-	d.say("The master sends %s in %s, and is busy %s of the time.", units.Count(len(files), "file"), units.Count(len(s.Transfers), "transfer"), percentOf(busy, s.Makespan))
+	d.Say("The master sends %s in %s, and is busy %s of the time.", units.Count(len(files), "file"), units.Count(len(s.Transfers), "transfer"), percentOf(busy, s.Makespan))
 	if len(s.Transfers) == 0 {
 		return
 	}
-	d.showAll([]string{"File", "To", "From", "Until"}, 2, min(len(s.Transfers), mostShown), func(i int) []string {
+	d.ShowAll([]string{"File", "To", "From", "Until"}, 2, min(len(s.Transfers), mostShown), func(i int) []string {
 		t := s.Transfers[i]
 		return []string{s.files[t.File].Name, s.Platform.Processors[t.Processor].Name, s.time(t.Start), s.time(t.Finish)}
 	})
 	if len(s.Transfers) > mostShown {
-		d.say("%s left out; --format json has them all.", units.Count(len(s.Transfers)-mostShown, "more transfer"))
+		d.Say("%s left out; --format json has them all.", units.Count(len(s.Transfers)-mostShown, "more transfer"))
 	}
 }
 

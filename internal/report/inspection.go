@@ -14,7 +14,7 @@ func Inspection(out Output, run *trace.Run, makespan float64, headroom *advisor.
 	g := run.Graph
 	i := inspection{
 		Format: run.Format, Processors: len(g.Processors()), Events: run.Events, Tasks: g.Len(), Measured: optional(run.Measured),
-		Makespan: makespan, Unit: optional(run.Unit), Messages: run.Messages, Warnings: listOf(run.Warnings), wording: wording{run: run},
+		Makespan: makespan, Unit: optional(run.Unit), Messages: run.Messages, Warnings: ListOf(run.Warnings), wording: wording{run: run},
 	}
 	i.Edges, i.OrderEdges = g.EdgeCount()
 	if i.Workflow = i.workflowJSON(headroom); i.Workflow != nil {
@@ -29,7 +29,7 @@ func Inspection(out Output, run *trace.Run, makespan float64, headroom *advisor.
 			i.Types++
 		}
 	}
-	return write(out, i, run.Warnings)
+	return Write(out, i, run.Warnings)
 }
 
 type inspection struct {
@@ -59,9 +59,9 @@ type cpuTimeJSON struct {
 	Blocked   float64 `json:"blocked_time"`
 }
 
-func (i inspection) json() inspection { return i }
+func (i inspection) JSON() inspection { return i }
 
-func (i inspection) document() *document {
+func (i inspection) Document() *Document {
 	rows := [][]string{{"Processors", strconv.Itoa(i.Processors)}}
 	if i.Processors == 0 {
 		rows[0][1] = "unlimited"
@@ -94,14 +94,14 @@ func (i inspection) document() *document {
 	i.showCPUTimes(d)
 	i.sayEvidence(d)
 	if len(i.Warnings) == 0 {
-		d.say("Nothing is wrong with the input.")
+		d.Say("Nothing is wrong with the input.")
 	} else {
-		d.say("Reading it gave %s.", units.Count(len(i.Warnings), "warning"))
+		d.Say("Reading it gave %s.", units.Count(len(i.Warnings), "warning"))
 	}
 	return d
 }
 
-func (i inspection) showCPUTimes(d *document) {
+func (i inspection) showCPUTimes(d *Document) {
 	if len(i.CPUTimes) == 0 {
 		return
 	}
@@ -112,12 +112,12 @@ func (i inspection) showCPUTimes(d *document) {
 	})
 }
 
-func (i inspection) csv() [][]string {
+func (i inspection) CSV() [][]string {
 	return [][]string{
 		{"format", "processors", "events", "tasks", "edges", "types", "measured", "makespan", "matched", "unmatched", "warnings"},
 		{
 			string(i.Format), strconv.Itoa(i.Processors), strconv.FormatInt(i.Events, 10), strconv.Itoa(i.Tasks), strconv.Itoa(i.Edges),
-			strconv.Itoa(i.Types), csvOptional(i.Measured), csvNumber(i.Makespan), strconv.Itoa(i.Messages.Matched),
+			strconv.Itoa(i.Types), CSVOptional(i.Measured), CSVNumber(i.Makespan), strconv.Itoa(i.Messages.Matched),
 			strconv.Itoa(i.Messages.Unmatched), strconv.Itoa(len(i.Warnings)),
 		},
 	}

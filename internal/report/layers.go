@@ -6,7 +6,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 )
 
-func (s schedules) showLayers(d *document) {
+func (s schedules) showLayers(d *Document) {
 	d.show([]string{"Layer", "Tasks", "Could migrate", "Migrated", "Takes", "Times its optimum, at most"}, 0, len(s.Layers), func(i int) []string {
 		layer, bound := s.Layers[i], ""
 		if layer.Bound > 0 {
@@ -14,7 +14,7 @@ func (s schedules) showLayers(d *document) {
 		}
 		return []string{strconv.Itoa(i + 1), strconv.Itoa(len(layer.Jobs)), strconv.Itoa(layer.Migratable), strconv.Itoa(layer.Migrated), s.time(layer.Finish - layer.Start), bound}
 	})
-	d.say("A layer has a bound only where the conditions of its proof hold.")
+	d.Say("A layer has a bound only where the conditions of its proof hold.")
 }
 
 type layerJSON struct {

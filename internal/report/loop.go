@@ -12,7 +12,7 @@ func reschedulingAlone(loop *advisor.Loop) string {
 	return "Rescheduling alone"
 }
 
-func (a advice) showLoop(d *document) {
+func (a advice) showLoop(d *Document) {
 	times := []float64{a.Loop.TuningAlone, a.Loop.ReschedulingAlone, a.Predicted}
 	labels := []string{"Tuning alone", reschedulingAlone(a.Loop), "Both"}
 	d.show([]string{"Change", "Run time", "Gain"}, 1, len(times), func(i int) []string {
@@ -22,9 +22,9 @@ func (a advice) showLoop(d *document) {
 		a.showCores(d)
 	}
 	if a.Predicted >= a.Loop.TuningAlone && a.Loop.Untuned == a.Makespan {
-		d.say("No new schedule was better, so keep the one in hand.")
+		d.Say("No new schedule was better, so keep the one in hand.")
 	} else {
-		d.say("The shares above refer to the schedule that goes with the plan; %s-o FILE writes it.", d.command)
+		d.Say("The shares above refer to the schedule that goes with the plan; %s-o FILE writes it.", d.command)
 	}
 }
 

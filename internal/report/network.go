@@ -29,8 +29,8 @@ func (w wording) networkRemark(n *advisor.Network) string {
 	return fmt.Sprintf("%s. No faster network gains more than %s; try whatif --network 50%%.", text, units.Percent(n.IdealGain))
 }
 
-func (w wording) showNetwork(d *document, n *advisor.Network) {
-	d.say("Communication is %s of the %s. Halving its time would gain %s, and removing it %s.",
+func (w wording) showNetwork(d *Document, n *advisor.Network) {
+	d.Say("Communication is %s of the %s. Halving its time would gain %s, and removing it %s.",
 		percentOf(n.Critical, n.Of), pathName(n), units.Percent(*n.HalvedGain), units.Percent(n.IdealGain))
 	if len(n.Calls) > 0 {
 		d.show([]string{"Call", "Caller", "On the path", "Share", "Total"}, 2, len(n.Calls), func(i int) []string {

@@ -39,10 +39,10 @@ func (name taskNames) ends(edge advisor.OutsideEdge) (from, to string) {
 	return from, to
 }
 
-func (c criticalPath) showOutsideEdges(d *document) {
+func (c criticalPath) showOutsideEdges(d *Document) {
 	edges := c.Outside.Tightest
 	if len(edges) == 0 {
-		d.say("It has no outside edges: no other way joins two of its tasks.")
+		d.Say("It has no outside edges: no other way joins two of its tasks.")
 		return
 	}
 	atLeast, shown := "", ""
@@ -52,9 +52,9 @@ func (c criticalPath) showOutsideEdges(d *document) {
 	if omitted := c.Outside.Total - int64(len(edges)); omitted > 0 {
 		shown = fmt.Sprintf(" The %d tightest are listed, and %s%d left out (see --max-edges).", len(edges), atLeast, omitted)
 	}
-	d.say("It has %s%s. Each is the longest way between two of its tasks that avoids the rest; its slack is how much can come off "+
+	d.Say("It has %s%s. Each is the longest way between two of its tasks that avoids the rest; its slack is how much can come off "+
 		"the path between them before that way takes over.%s", atLeast, units.Count(int(c.Outside.Total), "outside edge"), shown)
-	d.showAll([]string{"From", "To", "Weight", "Slack"}, 2, len(edges), func(i int) []string {
+	d.ShowAll([]string{"From", "To", "Weight", "Slack"}, 2, len(edges), func(i int) []string {
 		from, to := c.names().ends(edges[i])
 		return []string{from, to, c.time(edges[i].Weight), c.time(edges[i].Slack)}
 	})
@@ -99,7 +99,7 @@ func (c criticalPath) outsideCSV() [][]string {
 	rows := [][]string{{"from", "to", "weight", "slack"}}
 	for _, edge := range c.Outside.Tightest {
 		from, to := c.names().ends(edge)
-		rows = append(rows, []string{csvText(from), csvText(to), csvNumber(edge.Weight), csvNumber(edge.Slack)})
+		rows = append(rows, []string{CSVText(from), CSVText(to), CSVNumber(edge.Weight), CSVNumber(edge.Slack)})
 	}
 	return rows
 }

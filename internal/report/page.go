@@ -5,27 +5,27 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/page"
+	page "github.com/pathtune/pathtune/internal/report/html"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // illustrate adds what only a page has, and is only worked out for one.
-func (d *document) illustrate(figure func() page.Block) {
+func (d *Document) illustrate(figure func() page.Block) {
 	d.blocks = append(d.blocks, block{figure: figure})
 }
 
-func (d *document) put(b page.Block) { d.illustrate(func() page.Block { return b }) }
+func (d *Document) Put(b page.Block) { d.illustrate(func() page.Block { return b }) }
 
-func (d *document) heading(text string) { d.put(page.Block{Heading: text}) }
+func (d *Document) heading(text string) { d.Put(page.Block{Heading: text}) }
 
-func (d *document) aside(format string, args ...any) {
-	d.put(page.Block{Aside: fmt.Sprintf(format, args...)})
+func (d *Document) Aside(format string, args ...any) {
+	d.Put(page.Block{Aside: fmt.Sprintf(format, args...)})
 }
 
-func (d *document) listCaveats(caveats []string) {
+func (d *Document) listCaveats(caveats []string) {
 	if len(caveats) > 0 {
 		d.heading("Caveats")
-		d.put(page.Block{List: caveats})
+		d.Put(page.Block{List: caveats})
 	}
 }
 
@@ -36,7 +36,7 @@ func sentencesOf(warnings []trace.Warning) (sentences []string) {
 	return sentences
 }
 
-func (d *document) writePage(out Output) error {
+func (d *Document) writePage(out Output) error {
 	p := page.Page{Title: out.Title, Subject: out.Subject, Flags: out.Flags}
 	for _, b := range d.blocks {
 		switch {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/page"
+	page "github.com/pathtune/pathtune/internal/report/html"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 

@@ -18,7 +18,7 @@ func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPat
 	if edges, work := graph.Of(run.Graph).Edges, graph.Of(run.Graph).Work; run.Workflow != nil { // a join is nothing that the engine ran
 		shown.Tasks = slices.DeleteFunc(slices.Clone(path.Tasks), func(t taskgraph.Task) bool { return graph.IsMeeting(edges, work, int32(t)) })
 	}
-	return write(out, criticalPath{wording{run, by}, &shown}, path.Warnings)
+	return Write(out, criticalPath{wording{run, by}, &shown}, path.Warnings)
 }
 
 type criticalPath struct {
@@ -26,16 +26,16 @@ type criticalPath struct {
 	*advisor.CriticalPath
 }
 
-func (c criticalPath) document() *document {
+func (c criticalPath) Document() *Document {
 	d := c.begin()
 	delays := ""
 	if c.Delay > 0 {
 		delays = fmt.Sprintf(", %s of it in delays between processors", c.time(c.Delay))
 	}
-	d.say("The critical path takes %s%s, through %s: %s",
+	d.Say("The critical path takes %s%s, through %s: %s",
 		c.time(c.Makespan), delays, units.Count(len(c.Tasks), "task"), c.names().route(c.Tasks))
 	if c.Paths.Count > 1 {
-		d.say("It is one of %s equally long critical paths.", pathCount(c.Paths))
+		d.Say("It is one of %s equally long critical paths.", pathCount(c.Paths))
 	}
 	if c.Outside != nil {
 		c.showOutsideEdges(d)
@@ -60,7 +60,7 @@ func (c criticalPath) document() *document {
 		})
 	}
 	c.sayEvidence(d)
-	d.say("Total is over all processors, without waiting. Slack is how much longer a task could take without delaying the end.")
+	d.Say("Total is over all processors, without waiting. Slack is how much longer a task could take without delaying the end.")
 	return d
 }
 
@@ -90,11 +90,11 @@ type processorJSON struct {
 	Critical float64 `json:"critical_time"`
 }
 
-func (c criticalPath) json() pathJSON {
+func (c criticalPath) JSON() pathJSON {
 	out := pathJSON{
 		Makespan: c.Makespan, Unit: optional(c.run.Unit), Delay: c.Delay, Tasks: c.names().ids(c.Tasks),
 		pathCountJSON: newPathCountJSON(c.Paths), Outside: c.outsideJSON(), Network: newNetworkJSON(c.Network),
-		Profile: []profileJSON{}, Processors: []processorJSON{}, Warnings: listOf(c.Warnings),
+		Profile: []profileJSON{}, Processors: []processorJSON{}, Warnings: ListOf(c.Warnings),
 	}
 	for _, e := range c.Profile {
 		out.Profile = append(out.Profile, profileJSON{newUsageJSON(e.Usage), e.Slack, optional(e.Function.Source())})
@@ -105,13 +105,13 @@ func (c criticalPath) json() pathJSON {
 	return out
 }
 
-func (c criticalPath) csv() [][]string {
+func (c criticalPath) CSV() [][]string {
 	if c.Outside != nil {
 		return c.outsideCSV()
 	}
 	rows := [][]string{{"type", "critical_time", "total_time", "slack", "kind", "source"}}
 	for _, e := range c.Profile {
-		rows = append(rows, []string{csvText(e.Type), csvNumber(e.Critical), csvNumber(e.Total), csvNumber(e.Slack), e.Function.Kind.String(), csvText(e.Function.Source())})
+		rows = append(rows, []string{CSVText(e.Type), CSVNumber(e.Critical), CSVNumber(e.Total), CSVNumber(e.Slack), e.Function.Kind.String(), CSVText(e.Function.Source())})
 	}
 	return rows
 }

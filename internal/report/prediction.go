@@ -12,7 +12,7 @@ import (
 
 // Prediction writes the outcome of a scenario.
 func Prediction(out Output, run *trace.Run, scenario advisor.Scenario, p *advisor.Prediction) error {
-	return write(out, prediction{wording{run, scenario.By}, scenario, p}, p.Warnings)
+	return Write(out, prediction{wording{run, scenario.By}, scenario, p}, p.Warnings)
 }
 
 type prediction struct {
@@ -21,7 +21,7 @@ type prediction struct {
 	*advisor.Prediction
 }
 
-func (p prediction) document() *document {
+func (p prediction) Document() *Document {
 	d := p.begin()
 	var changes []string
 	for _, improvement := range p.scenario.Improvements {
@@ -40,12 +40,12 @@ func (p prediction) document() *document {
 	if len(changes) > 0 {
 		opening += fmt.Sprintf("Take %s. ", joinWithAnd(changes))
 	}
-	d.say("%s%s", opening, p.outcome(*p.Prediction))
+	d.Say("%s%s", opening, p.outcome(*p.Prediction))
 	if p.Predicted > 0 {
-		d.say("Afterwards the critical path is %s.", p.spentOn(p.After, p.Predicted))
+		d.Say("Afterwards the critical path is %s.", p.spentOn(p.After, p.Predicted))
 	}
 	p.sayEvidence(d)
-	d.say("Assumed: apart from that, %s.", p.assumption(p.Model))
+	d.Say("Assumed: apart from that, %s.", p.assumption(p.Model))
 	return d
 }
 
@@ -85,20 +85,20 @@ func newUsageJSON(u advisor.Usage) usageJSON {
 
 func newAfterJSON(p advisor.Prediction) afterJSON {
 	const mostListed = 10
-	after := afterJSON{After: []usageJSON{}, Warnings: listOf(p.Warnings)}
+	after := afterJSON{After: []usageJSON{}, Warnings: ListOf(p.Warnings)}
 	for _, usage := range p.After.Types[:min(len(p.After.Types), mostListed)] {
 		after.After = append(after.After, newUsageJSON(usage))
 	}
 	return after
 }
 
-func (p prediction) json() predictionJSON {
+func (p prediction) JSON() predictionJSON {
 	return predictionJSON{p.outcomeJSON(*p.Prediction), newAfterJSON(*p.Prediction)}
 }
 
-func (p prediction) csv() [][]string {
+func (p prediction) CSV() [][]string {
 	return [][]string{
 		{"makespan", "predicted", "gain", "model"},
-		{csvNumber(p.Makespan), csvNumber(p.Predicted), csvNumber(p.Gain()), string(p.Model)},
+		{CSVNumber(p.Makespan), CSVNumber(p.Predicted), CSVNumber(p.Gain()), string(p.Model)},
 	}
 }

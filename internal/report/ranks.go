@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/page"
 	"github.com/pathtune/pathtune/internal/placement"
+	page "github.com/pathtune/pathtune/internal/report/html"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // Ranks writes a placement of programs on nodes. The unit is that of their times.
 func Ranks(out Output, algorithm, unit string, a *placement.Advice) error {
-	return write(out, placedRanks{a, algorithm, unit}, a.Warnings)
+	return Write(out, placedRanks{a, algorithm, unit}, a.Warnings)
 }
 
 type placedRanks struct {
@@ -26,7 +26,7 @@ var limitWords = map[placement.Limit]string{
 	placement.ByCPU: "its share of a node", placement.ByNode: "its node's line", placement.ByNetwork: "a hub or line", placement.ByBalance: "its own work and waiting",
 }
 
-func (p placedRanks) document() *document {
+func (p placedRanks) Document() *Document {
 	d, against := begin(p.Warnings), "filling the nodes in order, as mpirun does"
 	if p.Current != nil {
 		against = "the current placement"
@@ -35,7 +35,7 @@ func (p placedRanks) document() *document {
 	if gain, ok := p.ReplayedGain(); ok {
 		second = fmt.Sprintf("Replaying the traces there gains %s, so the two are %.1f points apart.", units.Percent(gain), 100*math.Abs(gain-p.Gain()))
 	}
-	d.say("With %s, the model gains %s against %s. %s", p.algorithm, units.Percent(p.Gain()), against, second)
+	d.Say("With %s, the model gains %s against %s. %s", p.algorithm, units.Percent(p.Gain()), against, second)
 	change := func(before, after float64) string {
 		return units.Time(before, p.unit) + " → " + units.Time(after, p.unit)
 	}
@@ -49,11 +49,11 @@ func (p placedRanks) document() *document {
 	d.illustrate(p.timeBars)
 	p.showNodes(d)
 	if moved := p.migrations(); p.Current != nil && p.MigrationCost > 0 {
-		d.say("That is %s of %s each, which the gain over %s allows for.", units.Count(moved, "migration"), units.Time(p.MigrationCost, p.unit), units.Time(p.Horizon, p.unit))
+		d.Say("That is %s of %s each, which the gain over %s allows for.", units.Count(moved, "migration"), units.Time(p.MigrationCost, p.unit), units.Time(p.Horizon, p.unit))
 	} else if p.Current != nil {
-		d.say("That is %s, at no cost.", units.Count(moved, "migration"))
+		d.Say("That is %s, at no cost.", units.Count(moved, "migration"))
 	}
-	d.say("Assumed: the recorded times are those at speed 1, and the programs run side by side for good. The search proves nothing.")
+	d.Say("Assumed: the recorded times are those at speed 1, and the programs run side by side for good. The search proves nothing.")
 	return d
 }
 
@@ -76,7 +76,7 @@ func (p placedRanks) migrations() (count int) {
 	return count
 }
 
-func (p placedRanks) showNodes(d *document) {
+func (p placedRanks) showNodes(d *Document) {
 	var rows [][]string
 	parts := p.Split(p.After.Placement)
 	for index, node := range p.Nodes {
@@ -130,8 +130,8 @@ type programJSON struct {
 	Nodes          []string        `json:"nodes"`
 }
 
-func (p placedRanks) json() ranksJSON {
-	out := ranksJSON{Algorithm: p.algorithm, Unit: optional(p.unit), WorkBefore: p.Before.Work, Work: p.After.Work, Gain: p.Gain(), Warnings: listOf(p.Warnings)}
+func (p placedRanks) JSON() ranksJSON {
+	out := ranksJSON{Algorithm: p.algorithm, Unit: optional(p.unit), WorkBefore: p.Before.Work, Work: p.After.Work, Gain: p.Gain(), Warnings: ListOf(p.Warnings)}
 	for i, nodes := range p.Split(p.After.Placement) {
 		after := p.After.Programs[i]
 		program := programJSON{
@@ -149,11 +149,11 @@ func (p placedRanks) json() ranksJSON {
 	return out
 }
 
-func (p placedRanks) csv() [][]string {
+func (p placedRanks) CSV() [][]string {
 	rows := [][]string{{"input", "rank", "node"}}
-	for _, program := range p.json().Programs {
+	for _, program := range p.JSON().Programs {
 		for rank, node := range program.Nodes {
-			rows = append(rows, []string{csvText(program.Input), strconv.Itoa(rank), csvText(node)})
+			rows = append(rows, []string{CSVText(program.Input), strconv.Itoa(rank), CSVText(node)})
 		}
 	}
 	return rows

@@ -37,13 +37,13 @@ type Output struct {
 }
 
 // result can show itself in each format. J is its JSON form.
-type result[J any] interface {
-	document() *document
-	json() J
-	csv() [][]string
+type Result[J any] interface {
+	Document() *Document
+	JSON() J
+	CSV() [][]string
 }
 
-func write[J any](out Output, r result[J], warnings []trace.Warning) error {
+func Write[J any](out Output, r Result[J], warnings []trace.Warning) error {
 	out.Warn(warnings)
 	switch out.Format {
 	case JSON:
@@ -51,19 +51,19 @@ func write[J any](out Output, r result[J], warnings []trace.Warning) error {
 		encoder := json.NewEncoder(&encoded)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(r.json()); err != nil {
+		if err := encoder.Encode(r.JSON()); err != nil {
 			return err
 		}
 		_, err := out.Results.Write(printable.JSON(encoded.Bytes()))
 		return err
 	case HTML:
-		d := r.document()
+		d := r.Document()
 		d.listCaveats(sentencesOf(warnings))
 		return d.writePage(out)
 	case CSV:
-		return csv.NewWriter(out.Results).WriteAll(r.csv())
+		return csv.NewWriter(out.Results).WriteAll(r.CSV())
 	}
-	return r.document().write(out.Results, out.Format == Markdown)
+	return r.Document().write(out.Results, out.Format == Markdown)
 }
 
 // Warn writes each warning on a line of its own.
@@ -80,8 +80,8 @@ func messageOf(w trace.Warning) string {
 	return w.Message
 }
 
-// listOf makes a missing list an empty one, which JSON writes as [] and not as null.
-func listOf[T any](items []T) []T {
+// ListOf makes a missing list an empty one, which JSON writes as [] and not as null.
+func ListOf[T any](items []T) []T {
 	if items == nil {
 		return []T{}
 	}
@@ -97,17 +97,17 @@ func optional[T comparable](value T) *T {
 	return &value
 }
 
-func csvNumber(value float64) string { return strconv.FormatFloat(value, 'g', -1, 64) }
+func CSVNumber(value float64) string { return strconv.FormatFloat(value, 'g', -1, 64) }
 
-func csvOptional(value *float64) string {
+func CSVOptional(value *float64) string {
 	if value == nil {
 		return ""
 	}
-	return csvNumber(*value)
+	return CSVNumber(*value)
 }
 
 // A spreadsheet that expects semicolons starts a cell after each.
 var formulaStart = regexp.MustCompile(`(^|;)([\pZ"]*[=+\-@])`)
 
-// csvText keeps a spreadsheet from running a name as a formula.
-func csvText(text string) string { return formulaStart.ReplaceAllString(printable.Text(text), "$1'$2") }
+// CSVText keeps a spreadsheet from running a name as a formula.
+func CSVText(text string) string { return formulaStart.ReplaceAllString(printable.Text(text), "$1'$2") }

@@ -18,7 +18,7 @@ func AverageAdvice(out Output, inputs []string, runs []*trace.Run, options advis
 	for i := 0; i < len(runs) && !slices.ContainsFunc(runs, func(run *trace.Run) bool { return run.Measured == 0 }); i++ {
 		mean.Measured += runs[i].Measured / float64(len(runs))
 	}
-	return write(out, advice{wording{&mean, options.By}, options, plan, inputs, runs}, plan.Warnings)
+	return Write(out, advice{wording{&mean, options.By}, options, plan, inputs, runs}, plan.Warnings)
 }
 
 // names says of which run a task is, if there are several.
@@ -40,12 +40,12 @@ func (a advice) gainRange() (least, most float64) {
 	return slices.MinFunc(a.Runs, byGain).Gain(), slices.MaxFunc(a.Runs, byGain).Gain()
 }
 
-func (a advice) showRuns(d *document) {
+func (a advice) showRuns(d *Document) {
 	if a.Runs == nil {
 		return
 	}
 	least, most := a.gainRange()
-	d.say("The gain ranges from %s to %s.", units.Percent(least), units.Percent(most))
+	d.Say("The gain ranges from %s to %s.", units.Percent(least), units.Percent(most))
 	d.show([]string{"Run", "Its own best plan", "Now", "After", "Gain", "By its own"}, 2, len(a.Runs), func(i int) []string {
 		r := a.Runs[i]
 		return []string{

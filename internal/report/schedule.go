@@ -1,64 +1,50 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/page"
+	page "github.com/pathtune/pathtune/internal/report/html"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// Scheduled is a schedule with its platform, and the run that follows it.
-type Scheduled struct {
-	*sched.Schedule
-	Platform sched.Platform
-	Placed   *trace.Run
-}
-
 // Schedules writes a schedule. Of several, on more and more processors, it compares all and shows the last worth having.
-func Schedules(out Output, run *trace.Run, algorithm string, all []Scheduled, warnings []trace.Warning) error {
+func Schedules(out Output, run *trace.Run, algorithm string, all []reportdata.Scheduled, warnings []trace.Warning) error {
 	workload, _ := run.Workload()
-	return write(out, schedules{wording{run: run}, Enough(all), algorithm, workload.Jobs[:len(all[0].Slots)], workload.Files, all, warnings}, warnings)
-}
-
-// Enough returns the first schedule that comes within 5% of the shortest.
-func Enough(all []Scheduled) Scheduled {
-	const nearEnough = 1.05
-	shortest := slices.MinFunc(all, func(a, b Scheduled) int { return cmp.Compare(a.Makespan, b.Makespan) })
-	return all[slices.IndexFunc(all, func(s Scheduled) bool { return s.Makespan <= nearEnough*shortest.Makespan })]
+	return Write(out, schedules{wording{run: run}, reportdata.Enough(all), algorithm, workload.Jobs[:len(all[0].Slots)], workload.Files, all, warnings}, warnings)
 }
 
 type schedules struct {
 	wording
-	Scheduled
+	reportdata.Scheduled
 	algorithm string
 	jobs      []taskgraph.Job
 	files     []taskgraph.File
-	all       []Scheduled
+	all       []reportdata.Scheduled
 	warnings  []trace.Warning
 }
 
-func (s schedules) document() *document {
+func (s schedules) Document() *Document {
 	d := s.begin()
 	if len(s.all) > 1 {
-		d.showAll([]string{"Processors", "Makespan", "Lower bound", "Gain", "Busy"}, 0, len(s.all), func(i int) []string {
+		d.ShowAll([]string{"Processors", "Makespan", "Lower bound", "Gain", "Busy"}, 0, len(s.all), func(i int) []string {
 			row, gain := s.all[i], ""
 			if i > 0 {
 				gain = units.Percent(gainOf(s.all[i-1].Makespan, row.Makespan))
 			}
-			return []string{strconv.Itoa(len(row.Platform.Processors)), s.time(row.Makespan), s.time(row.LowerBound), gain, units.Percent(row.busy())}
+			return []string{strconv.Itoa(len(row.Platform.Processors)), s.time(row.Makespan), s.time(row.LowerBound), gain, units.Percent(busy(row))}
 		})
 		d.illustrate(s.scalingPlot)
 		if s.Schedule == s.all[len(s.all)-1].Schedule {
-			d.say("More processors still pay at %d.", len(s.Platform.Processors))
+			d.Say("More processors still pay at %d.", len(s.Platform.Processors))
 		} else {
-			d.say("More than %s gain under 5%%.", units.Count(len(s.Platform.Processors), "processor"))
+			d.Say("More than %s gain under 5%%.", units.Count(len(s.Platform.Processors), "processor"))
 		}
 	}
 	verdict := "No schedule is shorter."
@@ -72,8 +58,8 @@ func (s schedules) document() *document {
 	if len(s.jobs) == 1 {
 		verb = "takes"
 	}
-	d.say("With %s, %s %s %s on %s, busy %s of the time. %s", s.algorithm, units.Count(len(s.jobs), "task"), verb, s.time(s.Makespan),
-		units.Count(len(s.Platform.Processors), "processor"), units.Percent(s.busy()), verdict)
+	d.Say("With %s, %s %s %s on %s, busy %s of the time. %s", s.algorithm, units.Count(len(s.jobs), "task"), verb, s.time(s.Makespan),
+		units.Count(len(s.Platform.Processors), "processor"), units.Percent(busy(s.Scheduled)), verdict)
 	if s.Makespan > 0 {
 		d.draw(s.gantt())
 		d.illustrate(func() page.Block { return page.Block{Timeline: s.timeline()} })
@@ -87,7 +73,7 @@ func (s schedules) document() *document {
 	return d
 }
 
-func (s Scheduled) busy() (share float64) {
+func busy(s reportdata.Scheduled) (share float64) {
 	for _, slot := range s.Slots {
 		if s.Makespan > 0 {
 			share += (slot.Finish - slot.Start) * float64(len(slot.Processors)) / (s.Makespan * float64(len(s.Platform.Processors)))
@@ -121,14 +107,14 @@ type placementJSON struct {
 	Finish     float64 `json:"finish"`
 }
 
-func (s Scheduled) scalingJSON() scalingJSON {
+func newScalingJSON(s reportdata.Scheduled) scalingJSON {
 	return scalingJSON{len(s.Platform.Processors), s.Makespan, s.LowerBound, s.Optimal}
 }
 
-func (s schedules) json() scheduleJSON {
-	out := scheduleJSON{scalingJSON: s.scalingJSON(), Unit: optional(s.run.Unit), Algorithm: s.algorithm, Layers: s.layersJSON(), Transfers: s.transfersJSON(), Warnings: listOf(s.warnings)}
+func (s schedules) JSON() scheduleJSON {
+	out := scheduleJSON{scalingJSON: newScalingJSON(s.Scheduled), Unit: optional(s.run.Unit), Algorithm: s.algorithm, Layers: s.layersJSON(), Transfers: s.transfersJSON(), Warnings: ListOf(s.warnings)}
 	for _, row := range s.all {
-		out.Scaling = append(out.Scaling, row.scalingJSON())
+		out.Scaling = append(out.Scaling, newScalingJSON(row))
 	}
 	for job, slot := range s.Slots {
 		out.Placements = append(out.Placements, placementJSON{s.jobs[job].ID, slot.Processors, slot.Start, slot.Finish})
@@ -136,17 +122,17 @@ func (s schedules) json() scheduleJSON {
 	return out
 }
 
-func (s schedules) csv() [][]string {
+func (s schedules) CSV() [][]string {
 	if len(s.all) > 1 {
 		rows := [][]string{{"processors", "makespan", "lower_bound", "optimal"}}
 		for _, row := range s.all {
-			rows = append(rows, []string{strconv.Itoa(len(row.Platform.Processors)), csvNumber(row.Makespan), csvNumber(row.LowerBound), strconv.FormatBool(row.Optimal)})
+			rows = append(rows, []string{strconv.Itoa(len(row.Platform.Processors)), CSVNumber(row.Makespan), CSVNumber(row.LowerBound), strconv.FormatBool(row.Optimal)})
 		}
 		return rows
 	}
 	rows := [][]string{{"task", "processors", "start", "finish"}}
 	for job, slot := range s.Slots {
-		rows = append(rows, []string{csvText(s.jobs[job].ID), strings.Trim(fmt.Sprint(slot.Processors), "[]"), csvNumber(slot.Start), csvNumber(slot.Finish)})
+		rows = append(rows, []string{CSVText(s.jobs[job].ID), strings.Trim(fmt.Sprint(slot.Processors), "[]"), CSVNumber(slot.Start), CSVNumber(slot.Finish)})
 	}
 	return rows
 }

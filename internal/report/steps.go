@@ -9,7 +9,7 @@ import (
 )
 
 // showSteps explains a plan of the path method.
-func (a advice) showSteps(d *document) {
+func (a advice) showSteps(d *Document) {
 	steps, name := a.Steps, a.names()
 	if len(steps.Targets) > 0 {
 		d.show([]string{a.heading(), "Stopped by", "On the path", "Target"}, 2, len(steps.Targets), func(i int) []string {
@@ -18,12 +18,12 @@ func (a advice) showSteps(d *document) {
 		})
 	}
 	if first := steps.Rounds[0]; len(steps.Separate) > 0 {
-		d.say("There are %s critical paths. These were solved each on its own; the run gains what the slowest does.", pathCount(first.Paths))
+		d.Say("There are %s critical paths. These were solved each on its own; the run gains what the slowest does.", pathCount(first.Paths))
 		d.show([]string{"Path", "Reaches alone"}, 1, len(steps.Separate), func(i int) []string {
 			return []string{name.route(steps.Separate[i].Tasks), a.time(steps.Separate[i].Reaches)}
 		})
 	} else if first.Paths.Count > 1 {
-		d.say("There are %s critical paths, so the %ss on all of them were tuned together.", pathCount(first.Paths), a.noun())
+		d.Say("There are %s critical paths, so the %ss on all of them were tuned together.", pathCount(first.Paths), a.noun())
 	}
 	if a.options.Rounds > 1 {
 		d.show([]string{"Round", "Tasks that became critical", a.heading() + "s that joined", "Critical paths", "Run time"}, 3, len(steps.Rounds), func(i int) []string {
@@ -35,9 +35,9 @@ func (a advice) showSteps(d *document) {
 		})
 	}
 	if exact := steps.Exact; exact != nil && a.Predicted-*exact > 1e-7*a.Makespan {
-		d.say("The default method, which optimises over all paths at once, reaches %s: a gain of %s.", a.time(*exact), percentOf(a.Makespan-*exact, a.Makespan))
+		d.Say("The default method, which optimises over all paths at once, reaches %s: a gain of %s.", a.time(*exact), percentOf(a.Makespan-*exact, a.Makespan))
 	} else if exact != nil {
-		d.say("The default method gains no more.")
+		d.Say("The default method gains no more.")
 	}
 }
 
@@ -92,7 +92,7 @@ func (a advice) stepsJSON() *stepsJSON {
 	}
 	for _, r := range a.Steps.Rounds {
 		newTasks := a.names().ids(r.NewTasks)
-		out.Rounds = append(out.Rounds, roundJSON{newPathCountJSON(r.Paths), newTasks, listOf(r.Joined), r.Makespan})
+		out.Rounds = append(out.Rounds, roundJSON{newPathCountJSON(r.Paths), newTasks, ListOf(r.Joined), r.Makespan})
 	}
 	for _, path := range a.Steps.Separate {
 		out.Separate = append(out.Separate, separateJSON{a.names().ids(path.Tasks), path.Reaches})

@@ -7,27 +7,27 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/page"
-	"github.com/pathtune/pathtune/internal/survey"
+	page "github.com/pathtune/pathtune/internal/report/html"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// Survey writes the page of the report command, and returns its verdict.
-func Survey(out Output, options advisor.Options, s *survey.Survey) (verdict string, _ error) {
+// Overview writes the page of the report command, and returns its verdict.
+func Overview(out Output, options advisor.Options, s *reportdata.Overview) (verdict string, _ error) {
 	r := surveyPage{advice{wording: wording{s.Before, options.By}, options: options, Plan: s.Plan}, s, briefNames(s)}
 	out.Warn(r.Warnings)
 	d := r.begin()
 	d.command = "pathtune advise "
-	d.put(page.Block{Verdict: r.verdict()})
+	d.Put(page.Block{Verdict: r.verdict()})
 	for _, sentence := range sentencesOf(slices.DeleteFunc(slices.Clone(r.Warnings), func(w trace.Warning) bool { return w.Code != damaged })) {
-		d.put(page.Block{Alert: sentence})
+		d.Put(page.Block{Alert: sentence})
 	}
-	limits := &document{}
+	limits := &Document{}
 	r.sayLimits(limits)
 	for _, limit := range limits.blocks {
-		d.put(page.Block{Alert: limit.paragraph})
+		d.Put(page.Block{Alert: limit.paragraph})
 	}
-	d.put(page.Block{Tiles: r.tiles()})
+	d.Put(page.Block{Tiles: r.tiles()})
 	r.sayLink(d)
 	d.heading("The plan")
 	r.showPlan(d)
@@ -48,7 +48,7 @@ const damaged = "damaged_files"
 
 type surveyPage struct {
 	advice
-	s     *survey.Survey
+	s     *reportdata.Overview
 	brief map[string]string // by name, where there is a shorter one
 }
 

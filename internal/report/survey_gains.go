@@ -8,8 +8,8 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/page"
-	"github.com/pathtune/pathtune/internal/survey"
+	page "github.com/pathtune/pathtune/internal/report/html"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -17,7 +17,7 @@ func shareBar(key page.Key, share float64) page.Bar {
 	return page.Bar{Key: key, Value: share, Text: units.Percent(share)}
 }
 
-func (r surveyPage) showShares(d *document) {
+func (r surveyPage) showShares(d *Document) {
 	makespan := r.s.Subject.Graph.Makespan()
 	if len(r.s.Leaders) == 0 || makespan == 0 {
 		return
@@ -32,12 +32,12 @@ func (r surveyPage) showShares(d *document) {
 		}})
 	}
 	d.heading("What a profile says, and what is gained")
-	d.put(page.Block{Bars: bars})
-	if slices.ContainsFunc(r.s.Leaders, func(l survey.Leader) bool { return l.Gain > l.Limit*l.Critical/makespan+negligibleGain }) {
-		d.aside("Since the order changes with the times, a gain can be larger than the present critical path promises.")
+	d.Put(page.Block{Bars: bars})
+	if slices.ContainsFunc(r.s.Leaders, func(l reportdata.Leader) bool { return l.Gain > l.Limit*l.Critical/makespan+negligibleGain }) {
+		d.Aside("Since the order changes with the times, a gain can be larger than the present critical path promises.")
 	}
 	if others := r.codeTypes() - len(r.s.Leaders); others > 0 {
-		d.aside("Left out here, from the sliders and from the curves: %s. pathtune path --format csv lists them all.", units.Count(others, "more "+r.noun()))
+		d.Aside("Left out here, from the sliders and from the curves: %s. pathtune path --format csv lists them all.", units.Count(others, "more "+r.noun()))
 	}
 }
 
@@ -50,7 +50,7 @@ func (r surveyPage) codeTypes() (count int) {
 	return count
 }
 
-func (r surveyPage) showCurves(d *document) {
+func (r surveyPage) showCurves(d *Document) {
 	var plots []page.Plot
 	var idle []string
 	makespan, notes := r.s.Subject.Graph.Makespan(), "Each is tuned alone, and has a scale of its own. The dashed line is its limit."
@@ -82,10 +82,10 @@ func (r surveyPage) showCurves(d *document) {
 		d.heading("Where each " + r.noun() + " stops paying")
 	}
 	if plots != nil {
-		d.put(page.Block{Plots: plots})
+		d.Put(page.Block{Plots: plots})
 	}
 	if idle != nil {
-		d.say("Nothing is gained from %s alone, however much comes off.", joinWith("or", idle))
+		d.Say("Nothing is gained from %s alone, however much comes off.", joinWith("or", idle))
 	}
 	if plots == nil {
 		return
@@ -96,10 +96,10 @@ func (r surveyPage) showCurves(d *document) {
 	if r.s.AreCurvesSampled {
 		notes += fmt.Sprintf(" The curves are sampled at every %d%%.", r.s.Step)
 	}
-	d.aside("%s", notes)
+	d.Aside("%s", notes)
 }
 
-func (r surveyPage) showLadder(d *document) {
+func (r surveyPage) showLadder(d *Document) {
 	l := r.s.Ladder
 	if len(l.Rungs) == 0 {
 		return
@@ -119,10 +119,10 @@ func (r surveyPage) showLadder(d *document) {
 		bars.Rows = append(bars.Rows, page.BarRow{Label: "All " + r.noun() + "s", Bars: []page.Bar{shareBar(page.Key{Colour: page.OtherCode}, gainOf(l.Makespan, l.Floor))}})
 	}
 	d.heading("The best gain by number of " + r.noun() + "s")
-	d.put(page.Block{Bars: bars})
+	d.Put(page.Block{Bars: bars})
 	proof := "Every choice is proved best."
 	if slices.ContainsFunc(l.Rungs, func(rung advisor.Rung) bool { return !rung.Optimal }) {
 		proof = "These are the best choices that were found; not all are proved best."
 	}
-	d.aside("A row says how its choice differs from the one above. Each %s is at its limit. %s", r.noun(), proof)
+	d.Aside("A row says how its choice differs from the one above. Each %s is at its limit. %s", r.noun(), proof)
 }

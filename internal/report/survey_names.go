@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/printable"
-	"github.com/pathtune/pathtune/internal/survey"
+	"github.com/pathtune/pathtune/internal/reportdata"
 )
 
 // briefNames drops the sub-workflows before the name of a workflow's step, as far as that leaves it unique, and keeps long names apart.
-func briefNames(s *survey.Survey) map[string]string {
+func briefNames(s *reportdata.Overview) map[string]string {
 	var shown []string
 	for _, leader := range s.Leaders {
 		shown = append(shown, s.Types.Name(leader.Type))

@@ -6,12 +6,12 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/page"
+	page "github.com/pathtune/pathtune/internal/report/html"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // showAlternatives sets tuning against the other ways to a shorter run.
-func (r surveyPage) showAlternatives(d *document) {
+func (r surveyPage) showAlternatives(d *Document) {
 	bars := &page.Bars{}
 	add := func(label string, colour page.Colour, makespan float64) {
 		text := r.time(makespan)
@@ -42,15 +42,15 @@ func (r surveyPage) showAlternatives(d *document) {
 		return
 	}
 	d.heading(title)
-	d.put(page.Block{Bars: bars})
+	d.Put(page.Block{Bars: bars})
 	switch {
 	case r.s.IsTooLargeToReschedule:
-		d.aside("Rescheduling is left out for so many tasks; --reschedule best adds it.")
+		d.Aside("Rescheduling is left out for so many tasks; --reschedule best adds it.")
 	case both != nil && both != r.Plan:
 		news := slices.DeleteFunc(slices.Clone(both.Warnings), func(w trace.Warning) bool {
 			return slices.Contains(r.Warnings, w) || strings.HasPrefix(w.Code, advisor.Obstacle("").Code())
 		})
-		d.aside("%s", strings.Join(slices.Insert(sentencesOf(news), 0, "Rescheduling assumes that any task can run on any processor, and is not proved best. "+
+		d.Aside("%s", strings.Join(slices.Insert(sentencesOf(news), 0, "Rescheduling assumes that any task can run on any processor, and is not proved best. "+
 			"With --reschedule best, the plan is that for both."), " "))
 	}
 }

@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/page"
 	"github.com/pathtune/pathtune/internal/replay"
+	page "github.com/pathtune/pathtune/internal/report/html"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -28,7 +28,7 @@ func (r surveyPage) play(title string, p palette, t *replay.Timetable) page.Play
 	}
 }
 
-func (r surveyPage) showTimeline(d *document, before *replay.Timetable) {
+func (r surveyPage) showTimeline(d *Document, before *replay.Timetable) {
 	if before.Makespan == 0 || len(before.Lanes) == 0 {
 		return
 	}
@@ -49,12 +49,12 @@ func (r surveyPage) showTimeline(d *document, before *replay.Timetable) {
 	}
 	d.heading("Timeline")
 	timeline := page.NewTimeline(r.run.Unit, gap, colours.keys(r.noun(), mpiKey, r.overheadKey()), plays...)
-	d.put(page.Block{Timeline: timeline})
+	d.Put(page.Block{Timeline: timeline})
 	switch {
 	case r.run.Pinned && timeline.Bins == 0:
-		d.aside("Between two calls of MPI, each function's time is drawn in one piece.")
+		d.Aside("Between two calls of MPI, each function's time is drawn in one piece.")
 	case !slices.Equal(before.Lanes, r.run.Graph.Processors()):
-		d.aside("Each task is drawn on the first rows that are free when it starts, so a row is no particular core.")
+		d.Aside("Each task is drawn on the first rows that are free when it starts, so a row is no particular core.")
 	}
 }
 

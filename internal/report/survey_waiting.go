@@ -6,8 +6,8 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/graph"
-	"github.com/pathtune/pathtune/internal/page"
 	"github.com/pathtune/pathtune/internal/replay"
+	page "github.com/pathtune/pathtune/internal/report/html"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -41,7 +41,7 @@ func rankTimes(t *replay.Timetable, count int) []rankTime {
 	return ranks
 }
 
-func (r surveyPage) showWaiting(d *document, before *replay.Timetable) {
+func (r surveyPage) showWaiting(d *Document, before *replay.Timetable) {
 	const mostRows, extremes = 32, 5
 	processors := r.run.Graph.Processors()
 	if r.run.Workflow != nil || len(processors) < 2 || before.Makespan == 0 || !slices.Equal(before.Lanes[:min(len(before.Lanes), len(processors))], processors) {
@@ -60,9 +60,9 @@ func (r surveyPage) showWaiting(d *document, before *replay.Timetable) {
 		for i, rank := range ranks {
 			plot.X, plot.Lines[0].Y = append(plot.X, float64(i)), append(plot.Lines[0].Y, rank.times[waitingIndex])
 		}
-		d.put(page.Block{Plots: []page.Plot{plot.Thinned()}})
+		d.Put(page.Block{Plots: []page.Plot{plot.Thinned()}})
 		slices.SortStableFunc(ranks, func(a, b rankTime) int { return cmp.Compare(b.times[waitingIndex], a.times[waitingIndex]) })
-		d.say("Of the %s, these wait most and least:", units.Count(len(ranks), noun))
+		d.Say("Of the %s, these wait most and least:", units.Count(len(ranks), noun))
 		ranks = slices.Delete(ranks, extremes, len(ranks)-extremes)
 	}
 	keys, bars := [...]page.Key{codeKey, mpiKey, r.overheadKey(), waitingKey}, &page.Bars{IsStacked: true}
@@ -81,10 +81,10 @@ func (r surveyPage) showWaiting(d *document, before *replay.Timetable) {
 		}
 		bars.Rows = append(bars.Rows, row)
 	}
-	d.put(page.Block{Bars: bars})
+	d.Put(page.Block{Bars: bars})
 	if r.run.Pinned {
-		d.aside("Those that wait least tend to be the ones that the others wait for. pathtune balance says what evening them out would gain.")
+		d.Aside("Those that wait least tend to be the ones that the others wait for. pathtune balance says what evening them out would gain.")
 	} else {
-		d.aside("The time after a processor's last task is not counted as waiting.")
+		d.Aside("The time after a processor's last task is not counted as waiting.")
 	}
 }

@@ -14,7 +14,7 @@ import (
 func Verification(out Output, after *trace.Run, options advisor.Options, v *advisor.Verification) error {
 	both := *after
 	both.Warnings = v.Warnings
-	return write(out, verification{wording{&both, options.By}, options, v}, v.Warnings)
+	return Write(out, verification{wording{&both, options.By}, options, v}, v.Warnings)
 }
 
 type verification struct {
@@ -30,27 +30,27 @@ func gainOrLoss(gain float64) string {
 	return "a gain of " + units.Percent(gain)
 }
 
-func (v verification) document() *document {
+func (v verification) Document() *Document {
 	d := v.begin()
 	if v.Load != nil {
 		v.sayLoad(d)
 	} else {
-		d.say("%s For the changes that were really made, the model predicts %s. %s",
+		d.Say("%s For the changes that were really made, the model predicts %s. %s",
 			v.measurement(), gainOrLoss(v.PredictedGain()), v.agreement())
 	}
 	switch {
 	case len(v.Changes)+len(v.Added) > 0:
 		v.showChanges(d)
 	case v.Load != nil:
-		d.say("No %s changed noticeably. %s", v.noun(), v.hiddenByLoad())
+		d.Say("No %s changed noticeably. %s", v.noun(), v.hiddenByLoad())
 	default:
-		d.say("No %s changed noticeably.", v.noun())
+		d.Say("No %s changed noticeably.", v.noun())
 	}
-	d.say("%s", v.next())
+	d.Say("%s", v.next())
 	return d
 }
 
-func (v verification) showChanges(d *document) {
+func (v verification) showChanges(d *Document) {
 	header := []string{v.heading(), "Source", "Before", "After", "Taken off", "Gain alone"}
 	d.show(header, 2, len(v.Changes)+len(v.Added), func(i int) []string {
 		if i < len(v.Changes) {
@@ -65,18 +65,18 @@ func (v verification) showChanges(d *document) {
 	}
 	switch {
 	case v.Load != nil && len(v.Added) > 0:
-		d.say("%s, and but for the new ones without the waiting for a core. %s", note, v.hiddenByLoad())
+		d.Say("%s, and but for the new ones without the waiting for a core. %s", note, v.hiddenByLoad())
 	case v.Load != nil:
-		d.say("%s, without the waiting for a core. %s", note, v.hiddenByLoad())
+		d.Say("%s, without the waiting for a core. %s", note, v.hiddenByLoad())
 	case math.Abs(v.OtherSaving) >= negligibleGain*v.Makespan:
 		how := "shrank"
 		if v.OtherSaving < 0 {
 			how = "grew"
 		}
-		d.say("%s. The others, which are counted too, changed too little to tell from noise: in all they %s by %s.",
+		d.Say("%s. The others, which are counted too, changed too little to tell from noise: in all they %s by %s.",
 			note, how, v.time(math.Abs(v.OtherSaving)))
 	default:
-		d.say("%s.", note)
+		d.Say("%s.", note)
 	}
 }
 
@@ -184,7 +184,7 @@ type nextJSON struct {
 	Recommendations []candidateJSON `json:"recommendations"`
 }
 
-func (v verification) json() verificationJSON {
+func (v verification) JSON() verificationJSON {
 	out := verificationJSON{
 		Before:        v.MeasuredBefore,
 		After:         v.MeasuredAfter,
@@ -205,7 +205,7 @@ func (v verification) json() verificationJSON {
 		FixedGrowth:   v.FixedGrowth,
 		ByProcessor:   v.ByProcessor,
 		Next:          nextJSON{v.Next.Predicted, v.Next.Gain(), candidatesJSON(v.Next.Recommendations)},
-		Warnings:      listOf(v.Warnings),
+		Warnings:      ListOf(v.Warnings),
 	}
 	for _, c := range v.Changes {
 		out.Improvements = append(out.Improvements, changeJSON{
@@ -218,12 +218,12 @@ func (v verification) json() verificationJSON {
 	return out
 }
 
-func (v verification) csv() [][]string {
+func (v verification) CSV() [][]string {
 	rows := [][]string{{"type", "improvement", "source", "total_time", "gain_alone", "predicted_gain", "measured_gain"}}
 	for _, c := range v.Changes {
 		rows = append(rows, []string{
-			csvText(c.Type), csvNumber(c.Improvement), csvText(c.Function.Source()), csvNumber(c.Total), csvOptional(c.GainAlone),
-			csvNumber(v.PredictedGain()), csvNumber(v.MeasuredGain()),
+			CSVText(c.Type), CSVNumber(c.Improvement), CSVText(c.Function.Source()), CSVNumber(c.Total), CSVOptional(c.GainAlone),
+			CSVNumber(v.PredictedGain()), CSVNumber(v.MeasuredGain()),
 		})
 	}
 	return rows

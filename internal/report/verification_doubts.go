@@ -41,14 +41,14 @@ func (v verification) spread(lengths []float64) string {
 }
 
 // sayLoad opens the text where the load changed.
-func (v verification) sayLoad(d *document) {
-	d.say("%s: %s. Record both again on a quiet machine, with a core for each rank and thread.", v.loadVerdict(), v.waiting())
+func (v verification) sayLoad(d *Document) {
+	d.Say("%s: %s. Record both again on a quiet machine, with a core for each rank and thread.", v.loadVerdict(), v.waiting())
 	text := v.measurement()
 	gain := v.MeasuredGain() - v.Load.Gain
 	if !v.isOnlyLoad() {
 		text += fmt.Sprintf(" Load accounts for about %s of that, which leaves %s.", points(v.Load.Gain), gainOrLoss(gain))
 	}
-	d.say("%s For the changes that were really made, the model predicts %s.", text, gainOrLoss(v.PredictedGain()))
+	d.Say("%s For the changes that were really made, the model predicts %s.", text, gainOrLoss(v.PredictedGain()))
 }
 
 func (v verification) isOnlyLoad() bool {

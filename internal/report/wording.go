@@ -46,17 +46,17 @@ func (w wording) heading() string { return strings.ToUpper(w.noun()[:1]) + w.nou
 const unreliable = "These figures are unreliable: "
 
 // begin starts a document about a prediction, with the reason not to trust it if there is one.
-func begin(warnings []trace.Warning) *document {
-	d := &document{}
+func begin(warnings []trace.Warning) *Document {
+	d := &Document{}
 	for _, warning := range warnings {
 		if warning.Code == trace.Unreliable {
-			d.say(unreliable+"%s.", warning.Message)
+			d.Say(unreliable+"%s.", warning.Message)
 		}
 	}
 	return d
 }
 
-func (w wording) begin() *document { return begin(w.run.Warnings) }
+func (w wording) begin() *Document { return begin(w.run.Warnings) }
 
 func (w wording) outcome(p advisor.Prediction) string {
 	if p.Predicted > p.Makespan {

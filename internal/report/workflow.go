@@ -13,7 +13,7 @@ import (
 )
 
 // sayLimits opens advice with what holds a workflow back more than its code.
-func (a advice) sayLimits(d *document) {
+func (a advice) sayLimits(d *Document) {
 	if a.Headroom == nil {
 		return
 	}
@@ -21,16 +21,16 @@ func (a advice) sayLimits(d *document) {
 	for _, obstacle := range h.LimitedBy {
 		switch obstacle {
 		case advisor.Unexplained:
-			d.say("Look at overhead first: %s of the recorded %s (%s) is unexplained by the tasks. The file does not say where it went; "+
+			d.Say("Look at overhead first: %s of the recorded %s (%s) is unexplained by the tasks. The file does not say where it went; "+
 				"queueing, staging and the engine are the usual causes.", a.time(h.Unexplained), a.time(a.run.Measured), percentOf(h.Unexplained, a.run.Measured))
 		case advisor.Overhead:
-			d.say("The run is limited by overhead, which is no code to tune: without %s it would take %s, a gain of %s.",
+			d.Say("The run is limited by overhead, which is no code to tune: without %s it would take %s, a gain of %s.",
 				a.overheads(), a.time(h.WithoutOverhead), units.Percent(gainOf(a.Makespan, h.WithoutOverhead)))
 		case advisor.Quota:
-			d.say("The run is limited by how many tasks of one type run at once, as with a cap on forks or memory, or threads that were not recorded. "+
+			d.Say("The run is limited by how many tasks of one type run at once, as with a cap on forks or memory, or threads that were not recorded. "+
 				"Without that, and with enough cores, it would take %s.", a.time(h.WithoutQuotas))
 		case advisor.Capacity:
-			d.say("The run is limited by capacity: tasks wait for room on its %s. With enough cores it would take %s, a gain of %s; "+
+			d.Say("The run is limited by capacity: tasks wait for room on its %s. With enough cores it would take %s, a gain of %s; "+
 				"--processors N tries a number.", a.cores(), a.time(h.UnlimitedCores), units.Percent(gainOf(a.Makespan, h.UnlimitedCores)))
 		}
 	}
@@ -90,9 +90,9 @@ func (w wording) evidence() string {
 	return edges + " " + order
 }
 
-func (w wording) sayEvidence(d *document) {
+func (w wording) sayEvidence(d *Document) {
 	if w.run.Workflow != nil {
-		d.say("%s", w.evidence())
+		d.Say("%s", w.evidence())
 	}
 }
 

@@ -1,4 +1,4 @@
-package report
+package benchreport
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/pathtune/pathtune/internal/bench"
+	"github.com/pathtune/pathtune/internal/report"
 )
 
 func axes(t bench.Table) (rows, columns []string) {
@@ -21,7 +22,7 @@ func axes(t bench.Table) (rows, columns []string) {
 	return rows, columns
 }
 
-func (d *document) showTables(tables []bench.Table) {
+func showTables(d *report.Document, tables []bench.Table) {
 	for _, t := range tables {
 		rows, columns := axes(t)
 		header := append([]string{cmp.Or(t.RowsAre, "Scheduler")}, columns...)
@@ -29,9 +30,9 @@ func (d *document) showTables(tables []bench.Table) {
 			header = append(header, "Paper")
 			header[0] = "Graphs"
 		}
-		d.title(t.Title)
-		d.illustrateTable(t)
-		d.showAll(header, 1, len(rows), func(i int) []string {
+		d.Title(t.Title)
+		illustrateTable(d, t)
+		d.ShowAll(header, 1, len(rows), func(i int) []string {
 			row := make([]string, len(header))
 			row[0] = rows[i]
 			for _, cell := range t.Cells {
@@ -46,7 +47,7 @@ func (d *document) showTables(tables []bench.Table) {
 			return row
 		})
 		if t.Note != "" {
-			d.say("%s", t.Note)
+			d.Say("%s", t.Note)
 		}
 	}
 }
@@ -65,7 +66,7 @@ func tablesCSV(tables []bench.Table) [][]string {
 	rows := [][]string{{"table", "row", "column", "count", "mean", "margin", "paper"}}
 	for _, t := range tables {
 		for _, c := range t.Cells {
-			rows = append(rows, []string{t.Name, c.Row, c.Column, strconv.Itoa(c.Count), csvNumber(c.Mean), csvNumber(c.Margin), csvOptional(c.Paper)})
+			rows = append(rows, []string{t.Name, c.Row, c.Column, strconv.Itoa(c.Count), report.CSVNumber(c.Mean), report.CSVNumber(c.Margin), report.CSVOptional(c.Paper)})
 		}
 	}
 	return rows

@@ -1,4 +1,4 @@
-package survey
+package reportdata
 
 import (
 	"context"
@@ -16,7 +16,7 @@ const (
 )
 
 // alone returns the makespan if only the leader changes.
-func (s *Survey) alone(leader Leader, share float64) float64 {
+func (s *Overview) alone(leader Leader, share float64) float64 {
 	if share == 0 || leader.Critical == 0 && s.Player.IsFixed() {
 		return s.Subject.Graph.Makespan()
 	}
@@ -25,7 +25,7 @@ func (s *Survey) alone(leader Leader, share float64) float64 {
 	return s.Player.Makespan(improvement)
 }
 
-func (s *Survey) gainAt(predicted float64) float64 {
+func (s *Overview) gainAt(predicted float64) float64 {
 	gain := advisor.Prediction{Makespan: s.Subject.Graph.Makespan(), Predicted: predicted}.Gain()
 	if math.Abs(gain) <= rounding {
 		return 0
@@ -34,7 +34,7 @@ func (s *Survey) gainAt(predicted float64) float64 {
 }
 
 // sample takes the finest steps that the budget allows.
-func (s *Survey) sample() {
+func (s *Overview) sample() {
 	cost := s.Subject.Graph.Len() * len(s.Leaders)
 	if !s.Player.IsFixed() {
 		cost *= dealingCost
@@ -57,7 +57,7 @@ func (s *Survey) sample() {
 }
 
 // findCurves gives the leaders their exact corners where those are few and quick to find, and else sets AreCurvesSampled.
-func (s *Survey) findCurves(ctx context.Context, by taskgraph.By) {
+func (s *Overview) findCurves(ctx context.Context, by taskgraph.By) {
 	const mostTasks, mostCorners = 20_000, 500
 	s.AreCurvesSampled = !s.Player.IsFixed() || s.Subject.Graph.Len() > mostTasks
 	var exact [][]advisor.CurvePoint

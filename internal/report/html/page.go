@@ -1,5 +1,5 @@
-// Package page writes one HTML file that works offline. It knows figures, and nothing of what they mean.
-package page
+// Package html writes one HTML file that works offline. It knows figures, and nothing of what they mean.
+package html
 
 import (
 	"encoding/json"

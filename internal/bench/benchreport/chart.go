@@ -1,4 +1,4 @@
-package report
+package benchreport
 
 import (
 	"fmt"
@@ -9,7 +9,8 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/bench"
-	"github.com/pathtune/pathtune/internal/page"
+	"github.com/pathtune/pathtune/internal/report"
+	page "github.com/pathtune/pathtune/internal/report/html"
 )
 
 // barsOf has a table's shares or ratios with their 95% intervals, and the paper's figures beside them.
@@ -45,9 +46,9 @@ func barsOf(t bench.Table) *page.Bars {
 }
 
 // illustrateTable adds a table's bars to a page.
-func (d *document) illustrateTable(t bench.Table) {
+func illustrateTable(d *report.Document, t bench.Table) {
 	if bars := barsOf(t); bars.Rows != nil {
-		d.put(page.Block{Bars: bars})
+		d.Put(page.Block{Bars: bars})
 	}
 }
 

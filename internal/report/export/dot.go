@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"bufio"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -32,7 +33,7 @@ func DOT(w io.Writer, run *trace.Run) error {
 	for t := range g.Tasks() {
 		id, duration := g.ID(t), sweeper.Duration(t)
 		// Graphviz reads entities in a label.
-		label := strings.TrimSuffix(dotText(strings.ReplaceAll(id, "&", "&amp;")), `"`) + `\n` + wording{run: run}.time(duration) + `"`
+		label := strings.TrimSuffix(dotText(strings.ReplaceAll(id, "&", "&amp;")), `"`) + `\n` + units.Time(duration, run.Unit) + `"`
 		fmt.Fprintf(out, `  %s [label=%s, Weight="%v"`, dotText(id), label, duration)
 		if name := soleFunction(g, t); name != "" && name != id {
 			fmt.Fprintf(out, ", Type=%s", dotText(name))

@@ -11,9 +11,9 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
-// Ladder writes the best gain for each number of types.
-func Ladder(out Output, run *trace.Run, by taskgraph.By, l *advisor.Ladder) error {
-	return write(out, ladder{wording{run, by}, l}, l.Warnings)
+// GainByCount writes the best gain for each number of types.
+func GainByCount(out Output, run *trace.Run, by taskgraph.By, l *advisor.Ladder) error {
+	return Write(out, ladder{wording{run, by}, l}, l.Warnings)
 }
 
 type ladder struct {
@@ -37,13 +37,13 @@ func difference(before, after []string) string {
 	return strings.Join(parts, " ")
 }
 
-func (l ladder) document() *document {
+func (l ladder) Document() *Document {
 	d, most := l.begin(), gainOf(l.Makespan, l.Floor)
 	if len(l.Rungs) == 0 {
-		d.say("No %s shortens the run within its limit.", l.noun())
+		d.Say("No %s shortens the run within its limit.", l.noun())
 		return d
 	}
-	d.say("The run takes %s. With every %s at its limit it gains %s.", l.time(l.Makespan), l.noun(), units.Percent(most))
+	d.Say("The run takes %s. With every %s at its limit it gains %s.", l.time(l.Makespan), l.noun(), units.Percent(most))
 	d.show([]string{l.heading() + "s", "Best gain", "Adds", "Run time", "Choice", ""}, 6, len(l.Rungs), func(i int) []string {
 		before := advisor.Rung{Predicted: l.Makespan}
 		if i > 0 {
@@ -57,7 +57,7 @@ func (l ladder) document() *document {
 		}
 	})
 	if l.Model == advisor.Redispatched && slices.ContainsFunc(l.Rungs, func(r advisor.Rung) bool { return !r.Optimal }) {
-		d.say("Each row is the run dispatched again, with the best choice that was found. Not all are proved best.")
+		d.Say("Each row is the run dispatched again, with the best choice that was found. Not all are proved best.")
 	}
 	return d
 }
@@ -78,18 +78,18 @@ type rungJSON struct {
 	Types     []string `json:"types"`
 }
 
-func (l ladder) json() ladderJSON {
-	out := ladderJSON{runJSON{l.Makespan, optional(l.run.Unit)}, l.Model, l.Floor, []rungJSON{}, listOf(l.Warnings)}
+func (l ladder) JSON() ladderJSON {
+	out := ladderJSON{runJSON{l.Makespan, optional(l.run.Unit)}, l.Model, l.Floor, []rungJSON{}, ListOf(l.Warnings)}
 	for i, rung := range l.Rungs {
 		out.Rungs = append(out.Rungs, rungJSON{i + 1, rung.Predicted, gainOf(l.Makespan, rung.Predicted), rung.Optimal, rung.Types})
 	}
 	return out
 }
 
-func (l ladder) csv() [][]string {
+func (l ladder) CSV() [][]string {
 	rows := [][]string{{"top", "predicted", "gain", "optimal", "types"}}
-	for _, r := range l.json().Rungs {
-		rows = append(rows, []string{strconv.Itoa(r.Top), csvNumber(r.Predicted), csvNumber(r.Gain), strconv.FormatBool(r.Optimal), csvText(strings.Join(r.Types, "; "))})
+	for _, r := range l.JSON().Rungs {
+		rows = append(rows, []string{strconv.Itoa(r.Top), CSVNumber(r.Predicted), CSVNumber(r.Gain), strconv.FormatBool(r.Optimal), CSVText(strings.Join(r.Types, "; "))})
 	}
 	return rows
 }

@@ -1,4 +1,4 @@
-package survey
+package reportdata
 
 import (
 	"math/rand/v2"
@@ -20,7 +20,7 @@ type Bound struct {
 }
 
 // findBound gathers the longest paths at many settings of the leaders, and then tries them at others.
-func (s *Survey) findBound() {
+func (s *Overview) findBound() {
 	const fewestSweeps, mostSweeps, checks = 32, 1000, 16
 	relaxed := advisor.Relaxed(s.Subject, s.Types)
 	sweeper, random := relaxed.NewSweeper(), rand.New(rand.NewPCG(1, 1))

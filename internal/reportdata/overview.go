@@ -1,5 +1,5 @@
-// Package survey works out what a report shows beside the plan.
-package survey
+// Package reportdata works out what a report shows beside the plan.
+package reportdata
 
 import (
 	"cmp"
@@ -21,8 +21,8 @@ const (
 	mostModelBytes = 2_000_000
 )
 
-// Survey is a run, looked at from all sides.
-type Survey struct {
+// Overview is a run, looked at from all sides.
+type Overview struct {
 	Plan *advisor.Plan
 	// Before is the run as it is. Subject is what the plan's shares refer to, which differs only if the plan has a new schedule.
 	Before, Subject *trace.Run
@@ -55,9 +55,9 @@ type Leader struct {
 	Curve   []advisor.CurvePoint
 }
 
-// New surveys a run that a plan was made for. Its searches end with the context. Without r it tries no other schedule.
-func New(ctx context.Context, run *trace.Run, options advisor.Options, plan *advisor.Plan, r *advisor.Rescheduling) (*Survey, error) {
-	s := &Survey{Plan: plan, Before: run, Subject: run}
+// NewOverview looks at a run that a plan was made for. Its searches end with the context. Without r it tries no other schedule.
+func NewOverview(ctx context.Context, run *trace.Run, options advisor.Options, plan *advisor.Plan, r *advisor.Rescheduling) (*Overview, error) {
+	s := &Overview{Plan: plan, Before: run, Subject: run}
 	if plan.Loop != nil {
 		s.Before, s.Subject, s.Rescheduled = plan.Loop.Before, plan.Loop.Run, plan
 	}
@@ -86,7 +86,7 @@ func New(ctx context.Context, run *trace.Run, options advisor.Options, plan *adv
 }
 
 // chooseLeaders takes the plan's types, and then in turn those with most time on the critical path and in the profile.
-func (s *Survey) chooseLeaders(limits []float64) {
+func (s *Overview) chooseLeaders(limits []float64) {
 	const negligible = 0.001
 	critical, byName := make([]float64, s.Types.Len()), map[string]int{}
 	for _, part := range s.Types.CriticalPath().Times {
@@ -126,14 +126,14 @@ func (s *Survey) chooseLeaders(limits []float64) {
 }
 
 // Unchanged returns the timetable of Before.
-func (s *Survey) Unchanged(by taskgraph.By) *replay.Timetable {
+func (s *Overview) Unchanged(by taskgraph.By) *replay.Timetable {
 	if s.Before == s.Subject {
 		return s.Player.Timetable(nil)
 	}
 	return replay.New(s.Before, s.Before.Graph.Types(by)).Timetable(nil)
 }
 
-func (s *Survey) leadingTypes() (types []int) {
+func (s *Overview) leadingTypes() (types []int) {
 	for _, leader := range s.Leaders {
 		types = append(types, leader.Type)
 	}
@@ -141,7 +141,7 @@ func (s *Survey) leadingTypes() (types []int) {
 }
 
 // climb leaves half of the time for the other searches.
-func (s *Survey) climb(ctx context.Context, options advisor.Options) (err error) {
+func (s *Overview) climb(ctx context.Context, options advisor.Options) (err error) {
 	const rungs = 8
 	if deadline, isLimited := ctx.Deadline(); isLimited {
 		var stop context.CancelFunc
@@ -153,7 +153,7 @@ func (s *Survey) climb(ctx context.Context, options advisor.Options) (err error)
 }
 
 // reschedule is a side remark, and so is left out for a run that the scheduler refuses.
-func (s *Survey) reschedule(ctx context.Context, options advisor.Options, r advisor.Rescheduling) {
+func (s *Overview) reschedule(ctx context.Context, options advisor.Options, r advisor.Rescheduling) {
 	const mostTasks = 10_000
 	if g := s.Before.Graph; s.Before.Pinned || len(g.Processors()) < 2 {
 		return
