@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -94,23 +93,6 @@ func scriptedRuns(t *testing.T, runs ...scriptedRank) string {
 		writeScriptedRun(t, filepath.Join(folder, fmt.Sprint("run", i+1)), rank)
 	}
 	return folder
-}
-
-// expectWords looks for phrases in a text, wherever its lines break and however wide its columns are.
-func expectWords(t *testing.T, text string, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(strings.Join(strings.Fields(text), " "), phrase) {
-			t.Errorf("%q is not in:\n%s", phrase, text)
-		}
-	}
-}
-
-// statusAndNotes runs a command, and returns its exit status and standard error.
-func statusAndNotes(t *testing.T, args ...string) (int, string) {
-	var stdout, stderr bytes.Buffer
-	status := run(t.Context(), args, &stdout, &stderr)
-	return status, stderr.String()
 }
 
 func TestInspectShowsCPUTimes(t *testing.T) {
