@@ -33,6 +33,8 @@ type Options struct {
 	DAG string
 	// Progress, if not nil, is told of each batch of bytes that was read, possibly from several goroutines at once.
 	Progress func(bytes int, total int64)
+	// Used, if not nil, is set to which of these options the reader of the input makes use of.
+	Used *UsedOptions
 }
 
 // Read reads a file in one of the Formats, or the folder that holds an OTF2 archive, a Nextflow trace or Snakemake's metadata.
@@ -72,6 +74,7 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.reportUse(result)
 	if options.Farm != nil && !*options.Farm {
 		result.Farms = nil
 	}

@@ -157,6 +157,8 @@ var (
 
 // What was asked for.
 var (
+	FlagIgnored = define("flag_ignored", Note,
+		"A flag [has no effect](commands.md#flags-that-have-no-effect) on this input, or beside the other flags.")
 	UnknownKeys = define("unknown_keys", Doubt,
 		"A graph file has keys that have no effect.")
 	UnusedLimit = define("unused_limit", Doubt,
