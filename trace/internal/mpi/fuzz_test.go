@@ -17,12 +17,12 @@ func FuzzArchive(f *testing.F) {
 		f.Fatal(err)
 	}
 	names := []string{"traces.otf2", "traces.def", "traces/0.def", "traces/0.evt", "traces/4294967296.evt"}
-	var seeds []any
+	var seeds [][]byte
 	for _, name := range names {
 		seeds = append(seeds, []byte(testenv.Fixture(f, "threads/"+name)))
 	}
 
-	f.Add(seeds...)
+	f.Add(seeds[0], seeds[1], seeds[2], seeds[3], seeds[4])
 	f.Fuzz(func(t *testing.T, anchor, definitions, local, rank, thread []byte) {
 		for i, data := range [][]byte{anchor, definitions, local, rank, thread} {
 			testenv.Overwrite(t, filepath.Join(folder, names[i]), data)
