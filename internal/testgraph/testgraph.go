@@ -1,26 +1,23 @@
-// Package testgraph makes small random graphs with all their paths listed, as an oracle that shares no code with the sweep.
 package testgraph
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
-	"testing"
+	"strings"
 
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
-// Case is a placed workload. Function k is named "f<k>", and has site k.
+// Case is a placed workload. Function k is named "f<k>", and has site k. Job i is named "t<i>".
 type Case struct {
 	Workload  taskgraph.Workload
 	Placement taskgraph.Placement
 	// Paths holds every path from a task without predecessors to one without successors.
 	Paths []Path
-
-	// Edges has the order edges too, and no local delays.
+	// Edges has the dependencies and each processor's order. Between two jobs of one processor there is no delay.
 	Edges []taskgraph.Dependency
 
-	processor []int
+	processorOf []int // by job
 }
 
 // Path is a list of jobs, with its time by function.
@@ -30,93 +27,23 @@ type Path struct {
 	Times []float64
 }
 
-// Length returns the path's length with the share x[k] off each function k.
-func (p Path) Length(x []float64) float64 {
+// Length returns the path's length with shares[k] taken off each function k. A nil slice takes nothing off.
+func (p Path) Length(shares []float64) float64 {
 	length := p.Delay
 	for k, time := range p.Times {
-		length += time * (1 - x[k])
+		if shares != nil {
+			time *= 1 - shares[k]
+		}
+		length += time
 	}
 	return length
 }
 
-// Random makes a case with up to the given number of tasks. Odd seeds give small whole times, and so many ties.
-func Random(seed uint64, tasks, functions int) *Case {
-	random := rand.New(rand.NewPCG(seed, 1))
-	time := func(most int) float64 {
-		if seed%2 == 1 {
-			return float64(1 + random.IntN(most/3))
-		}
-		return float64(most) * random.Float64()
-	}
-	c := &Case{Placement: taskgraph.Placement{Processors: make([]taskgraph.Processor, 2+random.IntN(3))}}
-	for p := range c.Placement.Processors {
-		c.Placement.Processors[p].Name = fmt.Sprint("p", p)
-	}
-	for k := range functions {
-		c.Workload.Calls.Functions = append(c.Workload.Calls.Functions, taskgraph.Function{Name: fmt.Sprint("f", k)})
-		c.Workload.Calls.Sites = append(c.Workload.Calls.Sites, taskgraph.Site{Function: k, Caller: taskgraph.None})
-	}
-	for job := range tasks/2 + random.IntN(tasks/2+1) {
-		var work []taskgraph.Work
-		for _, k := range random.Perm(functions)[:1+random.IntN(2)] {
-			work = append(work, taskgraph.Work{Site: k, Time: time(10)})
-		}
-		c.Workload.Jobs = append(c.Workload.Jobs, taskgraph.Job{ID: fmt.Sprint("t", job), Work: work})
-		c.place(job, random.IntN(len(c.Placement.Processors)))
-		for from := range job {
-			if random.IntN(6) == 0 {
-				c.depend(taskgraph.Dependency{From: from, To: job, Delay: time(3)})
-			}
-		}
-	}
-	for job := range c.Workload.Jobs {
-		if !slices.ContainsFunc(c.Edges, func(e taskgraph.Dependency) bool { return e.To == job }) {
-			c.listPaths(Path{Times: make([]float64, functions)}, job)
-		}
-	}
-	return c
-}
-
-func (c *Case) place(job, processor int) {
-	jobs := &c.Placement.Processors[processor].Jobs
-	if n := len(*jobs); n > 0 {
-		c.Edges = append(c.Edges, taskgraph.Dependency{From: (*jobs)[n-1], To: job})
-	}
-	*jobs, c.processor = append(*jobs, job), append(c.processor, processor)
-}
-
-func (c *Case) depend(d taskgraph.Dependency) {
-	c.Workload.Dependencies = append(c.Workload.Dependencies, d)
-	if c.processor[d.From] == c.processor[d.To] {
-		d.Delay = 0
-	}
-	if !slices.Contains(c.Edges, d) {
-		c.Edges = append(c.Edges, d)
-	}
-}
-
-func (c *Case) listPaths(path Path, job int) {
-	path.Jobs, path.Times = append(slices.Clone(path.Jobs), job), slices.Clone(path.Times)
-	for _, work := range c.Workload.Jobs[job].Work {
-		path.Times[work.Site] += work.Time
-	}
-	isEnd := true
-	for _, e := range c.Edges {
-		if e.From == job {
-			isEnd = false
-			c.listPaths(Path{Jobs: path.Jobs, Delay: path.Delay + e.Delay, Times: path.Times}, e.To)
-		}
-	}
-	if isEnd {
-		c.Paths = append(c.Paths, path)
-	}
-}
-
 // Makespan returns the length of the longest path.
-func (c *Case) Makespan(x []float64) float64 {
+func (c *Case) Makespan(shares []float64) float64 {
 	longest := 0.0
 	for _, path := range c.Paths {
-		longest = max(longest, path.Length(x))
+		longest = max(longest, path.Length(shares))
 	}
 	return longest
 }
@@ -133,12 +60,84 @@ func (c *Case) Scale(factor float64) {
 	}
 }
 
+// Test is a *testing.T or a *rapid.T.
+type Test interface {
+	Helper()
+	Fatal(args ...any)
+}
+
 // Compile returns the case's graph.
-func (c *Case) Compile(t testing.TB) *taskgraph.Graph {
+func (c *Case) Compile(t Test) *taskgraph.Graph {
 	t.Helper()
 	g, err := taskgraph.Compile(&c.Workload, c.Placement)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return g
+}
+
+// GoString is how rapid prints a case that failed: a line for each job.
+func (c *Case) GoString() string {
+	var text strings.Builder
+	for i, job := range c.Workload.Jobs {
+		fmt.Fprintf(&text, "\n%s on p%d:", job.ID, c.processorOf[i])
+		for _, work := range job.Work {
+			fmt.Fprintf(&text, " f%d=%v", work.Site, work.Time)
+		}
+		for _, dependency := range c.Workload.Dependencies {
+			if dependency.To == i {
+				fmt.Fprintf(&text, ", after t%d+%v", dependency.From, dependency.Delay)
+			}
+		}
+	}
+	return text.String()
+}
+
+// place puts the latest job at the end of a processor's order.
+func (c *Case) place(job, processor int) {
+	jobs := &c.Placement.Processors[processor].Jobs
+	if count := len(*jobs); count > 0 {
+		c.Edges = append(c.Edges, taskgraph.Dependency{From: (*jobs)[count-1], To: job})
+	}
+	*jobs = append(*jobs, job)
+	c.processorOf = append(c.processorOf, processor)
+}
+
+func (c *Case) depend(dependency taskgraph.Dependency) {
+	c.Workload.Dependencies = append(c.Workload.Dependencies, dependency)
+	if c.processorOf[dependency.From] == c.processorOf[dependency.To] {
+		dependency.Delay = 0
+	}
+	if !slices.Contains(c.Edges, dependency) {
+		c.Edges = append(c.Edges, dependency)
+	}
+}
+
+func (c *Case) listPaths() {
+	for job := range c.Workload.Jobs {
+		leadsHere := func(edge taskgraph.Dependency) bool { return edge.To == job }
+		if !slices.ContainsFunc(c.Edges, leadsHere) {
+			c.followPaths(Path{Times: make([]float64, len(c.Workload.Calls.Functions))}, job)
+		}
+	}
+}
+
+// followPaths lists every path that begins as the given one and goes on through the job.
+func (c *Case) followPaths(path Path, job int) {
+	path.Jobs = append(slices.Clone(path.Jobs), job)
+	path.Times = slices.Clone(path.Times)
+	for _, work := range c.Workload.Jobs[job].Work {
+		path.Times[work.Site] += work.Time
+	}
+
+	isEnd := true
+	for _, edge := range c.Edges {
+		if edge.From == job {
+			isEnd = false
+			c.followPaths(Path{Jobs: path.Jobs, Delay: path.Delay + edge.Delay, Times: path.Times}, edge.To)
+		}
+	}
+	if isEnd {
+		c.Paths = append(c.Paths, path)
+	}
 }
