@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -80,7 +81,15 @@ type Plan struct {
 	Headroom *Headroom
 	// PhaseTime is the part of the critical path within the phase that the run was confined to, or nil.
 	PhaseTime *float64
+
+	planExtras
 }
+
+// planExtras is what a report needs of a plan beyond its released fields.
+type planExtras = hidden.Part[struct {
+	// LimitByType is the most that can come off each type of the run, which after a Loop is that Loop's Run.
+	LimitByType []float64
+}]
 
 // Candidate is a type with an improvement.
 type Candidate struct {
@@ -95,6 +104,8 @@ type Candidate struct {
 
 // Advise finds the best plan. If the context ends first, it returns the best so far, which is not Optimal.
 func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error) {
+	options, ctx, stop := options.withDefaults(ctx, run)
+	defer stop()
 	return advise(ctx, run, options, func(types *taskgraph.Types) engine { return engineOf(run, types) })
 }
 
@@ -112,6 +123,7 @@ func advise(ctx context.Context, run *trace.Run, options Options, engineFor func
 		return nil, err
 	}
 	plan.Warnings = slices.Concat(warningsOf(run), warnings)
+	hidden.Of(plan).LimitByType = p.limit
 	o := options.objective(p.makespan)
 	var best solution
 	if options.Method == PathMethod {

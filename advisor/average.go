@@ -35,6 +35,8 @@ func AdviseOnAverage(ctx context.Context, runs []*trace.Run, options Options) (*
 	if len(runs) == 0 || options.By == taskgraph.ByTask {
 		return nil, errors.New("an average needs some runs, and types that are functions or segments")
 	}
+	options, ctx, stop := options.withDefaults(ctx, runs...)
+	defer stop()
 	mean := &trace.Run{Format: runs[0].Format, Pinned: runs[0].Pinned, Unit: runs[0].Unit, Limits: map[string]float64{}}
 	parts := make([]*taskgraph.Types, len(runs))
 	for i, run := range runs {

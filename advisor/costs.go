@@ -124,8 +124,10 @@ func perType(types *taskgraph.Types, by taskgraph.By, valueOf func(part string, 
 	return values
 }
 
-// LimitsByType is for this module. It returns the most that can come off each type.
+// LimitsByType returns the most that can come off each type.
+//
+// Deprecated: Use the Limit of a Plan's Recommendations and Leaders.
 func LimitsByType(run *trace.Run, types *taskgraph.Types, options Options) ([]float64, error) {
-	c, _, err := resolveCosts(run, types, options)
+	c, _, err := resolveCosts(run, types, options.withDefaultLimit(run))
 	return c.limit, err
 }

@@ -26,6 +26,8 @@ type Rung struct {
 
 // GainLadder climbs to options.Top types, or with 0 to the floor. Of the options it uses only By and the limits besides.
 func GainLadder(ctx context.Context, run *trace.Run, options Options) (*Ladder, error) {
+	options, ctx, stop := options.withDefaults(ctx, run)
+	defer stop()
 	p, warnings, err := prepare(run, options)
 	if err != nil {
 		return nil, err

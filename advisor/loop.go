@@ -49,6 +49,8 @@ type advised struct {
 // schedule in hand and from a new one, and keeps a new schedule only if it is better. If a platform is given, the schedule
 // in hand is the run's on that platform, or where that does not fit a new one. The plan is never proved best.
 func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r Rescheduling) (*Plan, error) {
+	options, ctx, stopSearch := options.withDefaults(ctx, run)
+	defer stopSearch()
 	turn, stop := schedulersTurn(ctx)
 	var fresh advised
 	var err error

@@ -10,6 +10,13 @@ import (
 )
 
 // Options are the rules that a plan must keep. Without Malus or Goal, the best plan is the one with the shortest run.
+//
+// If nothing says how far any code can be improved, as in the zero value, the defaults of the advise command hold:
+//   - MaxImprovement is 30%.
+//   - A Top of 0 is 3, unless there is a Malus, a Budget, a Goal or PathMethod.
+//   - The search ends after 30 seconds, unless its context has a deadline.
+//
+// Beside a MaxImprovement, Limits, or a limit above 0 in the run itself, every field means what it says.
 type Options struct {
 	By taskgraph.By
 	// Top is the largest number of types to tune, or 0 for any number.
@@ -32,6 +39,9 @@ type Options struct {
 	Rounds int
 	Ties   Ties
 	Solver lp.Solver
+
+	// NoDefaults has every field mean what it says in any case, so that a MaxImprovement of 0 tunes nothing.
+	NoDefaults bool
 }
 
 // Method is a way to choose a plan.

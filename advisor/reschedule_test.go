@@ -63,7 +63,7 @@ func TestAPlatformCountsOnce(t *testing.T) {
 	}
 	placed = graphFile(t, saved.String())
 	for _, again := range []advisor.Rescheduling{r, {}} {
-		if plan, err := advisor.AdviseAndReschedule(t.Context(), placed, advisor.Options{}, again); err != nil || plan.Makespan != 20 || plan.Predicted != 20 {
+		if plan, err := advisor.AdviseAndReschedule(t.Context(), placed, advisor.Options{NoDefaults: true}, again); err != nil || plan.Makespan != 20 || plan.Predicted != 20 {
 			t.Errorf("got %+v, %v, want 20 throughout", plan, err)
 		}
 	}
@@ -72,7 +72,7 @@ func TestAPlatformCountsOnce(t *testing.T) {
 		t.Errorf("got %+v, %v, want 114", p, err)
 	}
 	// The schedule in hand needs the second processor, so on one it is made anew.
-	if plan, err := advisor.AdviseAndReschedule(t.Context(), placed, advisor.Options{}, advisor.Rescheduling{Platform: sched.Uniform(1)}); err != nil || plan.Predicted != 200 {
+	if plan, err := advisor.AdviseAndReschedule(t.Context(), placed, advisor.Options{NoDefaults: true}, advisor.Rescheduling{Platform: sched.Uniform(1)}); err != nil || plan.Predicted != 200 {
 		t.Errorf("got %+v, %v, want 200", plan, err)
 	}
 }

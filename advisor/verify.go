@@ -70,6 +70,8 @@ func Verify(ctx context.Context, before, after *trace.Run, options Options) (*Ve
 
 // VerifyRuns is Verify for one or more repeated runs on each side, whose spread tells a change from noise.
 func VerifyRuns(ctx context.Context, runsBefore, runsAfter []*trace.Run, options Options) (*Verification, error) {
+	options, ctx, stop := options.withDefaults(ctx, runsAfter...)
+	defer stop()
 	before, err := newRunSet(runsBefore, options.By)
 	if err != nil {
 		return nil, fmt.Errorf("the runs before: %w", err)

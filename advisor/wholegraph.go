@@ -115,6 +115,7 @@ func (p *pool) solveWholeGraph(ctx context.Context, o objective, start solution)
 // WriteMPS writes the whole graph as one linear program for any solver. Its optimum is the Predicted of Advise,
 // or with a Goal the Effort. Of the options, Top, Malus and PathMethod have no such form.
 func WriteMPS(w io.Writer, run *trace.Run, options Options) ([]trace.Warning, error) {
+	options = options.withDefaultLimit(run)
 	p, warnings, err := prepare(run, options)
 	if err != nil {
 		return nil, err

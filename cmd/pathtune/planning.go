@@ -15,6 +15,7 @@ import (
 
 // addLimits adds the flags that say what can be tuned and how far, and returns what reads the limits table.
 func addLimits(cmd *cobra.Command, options *advisor.Options) func() error {
+	options.NoDefaults = true // the flags have their own, and --max-improvement 0 means 0
 	addBy(cmd, &options.By)
 	addShare(cmd, &options.MaxImprovement, "max-improvement", "30%", "the most that can come off a function's time, as 30% or 0.3")
 	path := cmd.Flags().String("limits", "", "a `FILE` with the columns type (a name or glob), max_improvement and optionally effort")

@@ -119,7 +119,7 @@ func sharesOfOptimum(ctx context.Context, c Case, rules AdviceRules) ([]float64,
 	}
 	ctx, cancel := context.WithTimeout(ctx, rules.TimeLimit)
 	defer cancel()
-	plan, err := advisor.Advise(ctx, &trace.Run{Graph: g}, advisor.Options{Top: rules.Top, MaxImprovement: rules.MaxImprovement})
+	plan, err := advisor.Advise(ctx, &trace.Run{Graph: g}, advisor.Options{Top: rules.Top, MaxImprovement: rules.MaxImprovement, NoDefaults: true})
 	if err != nil || !plan.Optimal || len(plan.Recommendations) == 0 {
 		return nil, err
 	}

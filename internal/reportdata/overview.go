@@ -148,7 +148,7 @@ func (s *Overview) climb(ctx context.Context, options advisor.Options) (err erro
 		ctx, stop = context.WithTimeout(ctx, time.Until(deadline)/2)
 		defer stop()
 	}
-	s.Ladder, err = advisor.GainLadder(ctx, s.Subject, advisor.Options{By: options.By, Top: rungs, MaxImprovement: options.MaxImprovement, Limits: options.Limits, Solver: options.Solver})
+	s.Ladder, err = advisor.GainLadder(ctx, s.Subject, advisor.Options{By: options.By, Top: rungs, MaxImprovement: options.MaxImprovement, Limits: options.Limits, Solver: options.Solver, NoDefaults: true})
 	return err
 }
 
