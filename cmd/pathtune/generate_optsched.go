@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pathtune/pathtune/internal/optsched"
+	"github.com/pathtune/pathtune/optsched"
 )
 
 func generateOptSchedCommand() *cobra.Command {

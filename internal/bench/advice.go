@@ -1,4 +1,3 @@
-// Package bench holds the suites of `pathtune bench`.
 package bench
 
 import (
@@ -11,6 +10,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/parallel"
+	stats "github.com/pathtune/pathtune/internal/base/sample"
 	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -107,7 +107,7 @@ func Advice(ctx context.Context, cases []Case, rules AdviceRules) (scores []Scor
 func summarise(family, strategy string, sample []float64) Score {
 	count := float64(len(sample))
 	score := Score{Family: family, Strategy: strategy, Graphs: len(sample), Worst: slices.Min(sample)}
-	score.Mean, score.Margin = MeanAndMargin(sample)
+	score.Mean, score.Margin = stats.MeanAndMargin(sample)
 	score.Optimal = float64(len(slices.DeleteFunc(sample, func(share float64) bool { return share < 1-1e-6 }))) / count
 	return score
 }

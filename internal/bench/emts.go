@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/internal/base/parallel"
+	stats "github.com/pathtune/pathtune/internal/base/sample"
 	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -180,7 +181,7 @@ func (t *Table) add(row string, cases []emtsCase, isWanted func(emtsCase) bool, 
 		}
 	}
 	if len(sample) > 0 {
-		mean, margin := MeanAndMargin(sample)
+		mean, margin := stats.MeanAndMargin(sample)
 		t.Cells = append(t.Cells, Cell{Row: row, Column: m.column, Count: len(sample), Mean: mean, Margin: margin})
 	}
 }

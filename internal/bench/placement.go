@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pathtune/pathtune/internal/base/parallel"
+	stats "github.com/pathtune/pathtune/internal/base/sample"
 	"github.com/pathtune/pathtune/internal/placement"
 )
 
@@ -121,7 +122,7 @@ func placementTables(names []string, methods []method) (tables []Table) {
 		table := &tables[len(tables)-1]
 		var lower []Cell
 		for p, work := range m.work {
-			mean, margin := MeanAndMargin(work)
+			mean, margin := stats.MeanAndMargin(work)
 			table.Cells = append(table.Cells, Cell{Row: m.row, Column: names[p], Count: len(work), Mean: mean / best[p], Margin: margin / best[p], IsShare: true})
 			lower = append(lower, Cell{Row: m.row + ", less σ", Column: names[p], Count: len(work), Mean: (mean - stat.PopStdDev(work, nil)) / best[p], IsShare: true})
 		}
@@ -149,7 +150,7 @@ func pairsTable(ring *placement.Problem, methods []method) Table {
 				reached[len(reached)-1] = 1
 			}
 		}
-		mean, margin := MeanAndMargin(reached)
+		mean, margin := stats.MeanAndMargin(reached)
 		table.Cells = append(table.Cells, Cell{Row: m.row, Column: "Seeds", Count: len(reached), Mean: mean, Margin: margin, IsShare: true})
 	}
 	return table

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/internal/base/parallel"
+	stats "github.com/pathtune/pathtune/internal/base/sample"
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/sched"
@@ -130,7 +131,7 @@ func scoreScheduler(algorithm string, attempts []attempt, stride int) SchedulerS
 			score.Conflicts++
 		}
 	}
-	score.Mean, score.Margin = MeanAndMargin(ratios)
+	score.Mean, score.Margin = stats.MeanAndMargin(ratios)
 	score.Cases, score.Worst = len(ratios), slices.Max(ratios)
 	return score
 }

@@ -2,18 +2,18 @@ package benchreport
 
 import (
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/optsched"
+	"github.com/pathtune/pathtune/internal/bench"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // OptSched writes the tables of an evaluation.
-func OptSched(out report.Output, summary optsched.Summary, warnings []trace.Warning) error {
+func OptSched(out report.Output, summary bench.OptSchedSummary, warnings []trace.Warning) error {
 	return report.Write(out, evaluation{summary, report.ListOf(warnings)}, warnings)
 }
 
 type evaluation struct {
-	optsched.Summary
+	bench.OptSchedSummary
 	Warnings []trace.Warning `json:"warnings"`
 }
 
