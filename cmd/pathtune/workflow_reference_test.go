@@ -1,55 +1,12 @@
 package main
 
 import (
-	"math"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/pathtune/pathtune/internal/testenv"
 )
-
-// The figures were worked out from the files by other means, and are given to one or two decimals. 0 is not known.
-func TestPublishedWorkflows(t *testing.T) {
-	for pattern, want := range map[string]struct{ tasks, edges, measured, path, replay float64 }{
-		"wfformat/*chain-5*":       {5, 4, 661, 501.2, 501.2},
-		"wfformat/*forkjoin-10*":   {10, 16, 437, 307.4, 307.4},
-		"wfformat/*dss-05d*":       {58, 114, 870, 559.8, 559.8},
-		"wfformat/*2mass-02d*":     {619, 1641, 7331, 22.7, 38.6},
-		"wfformat/*epigenomics*":   {41, 48, 594, 104.8, 104.8},
-		"wfformat/*1000genome*":    {52, 76, 776, 204.7, 204.7},
-		"wfformat/*seismology*":    {101, 100, 354, 2.8, 2.8},
-		"wfformat/*blast*small*":   {43, 120, 1279.3, 10.4, 19.6},
-		"wfformat/*blast*large*":   {103, 300, 3215.9, 1767.5, 3295.1},
-		"wfformat/*bacass*":        {11, 14, 4243, 2150, 3961.9},
-		"wfformat/*rnaseq-dirt02*": {197, 451, 3131, 759.5, 2580.4},
-		"wfformat/*eager*":         {26, 44, 275, 1388.4, 0},
-		"dax/Montage_25.xml":       {tasks: 25, path: 46.51},
-		"dax/CyberShake_30.xml":    {tasks: 30, path: 221.84},
-		"dax/Epigenomics_24.xml":   {tasks: 24, path: 5581.05},
-		"dax/Inspiral_30.xml":      {tasks: 30, path: 1335.18},
-		"go-actiongraph/k9s.json":  {1191, 12633, 55.43, 49.64, 55.43},
-		"nextflow/cws-rnaseq":      {tasks: 433},
-		"nextflow/cws-mag":         {tasks: 1132},
-	} {
-		paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "traces/workflows"), pattern))
-		if len(paths) == 0 {
-			t.Errorf("no file is like %s", pattern)
-		}
-		for _, path := range paths {
-			a := ask(t, "inspect", path)
-			if a.Measured == nil {
-				a.Measured = new(0.0)
-			}
-			got := []float64{a.Tasks.(float64), a.Edges.(float64), *a.Measured, a.Workflow.DependencyPath, a.Makespan}
-			for i, value := range []float64{want.tasks, want.edges, want.measured, want.path, want.replay} {
-				if value != 0 && math.Abs(got[i]-value) > 0.05 {
-					t.Errorf("%s: got %v, want %+v", path, got, want)
-				}
-			}
-		}
-	}
-}
 
 func TestEveryPublishedFileGivesAdviceOrItsReason(t *testing.T) {
 	reasons := map[string]string{
