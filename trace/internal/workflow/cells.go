@@ -1,16 +1,34 @@
 package workflow
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/warning"
 )
 
-// given returns nothing for the ways to write that a cell has no value.
-func given(cell string) string {
+// The units of time, in seconds.
+const (
+	second      = 1.0
+	millisecond = 1e-3
+)
+
+// secondsBy2100 is about the seconds from 1970 to 2100. A larger number must be in a smaller unit.
+const secondsBy2100 = 4.1e9
+
+var (
+	// dateLike matches what begins like a date or has a time of day, and so is no plain number.
+	dateLike = regexp.MustCompile(`^\d+([-/]\d+[-/]\d|\.\d+\.\d+[ T])|^\d{8}T|\d:\d\d|\pL{3}.*\d{4}`)
+	// roundedEpoch matches a time since 1970 that a spreadsheet saved as 1.66957E+12. Its last digits are gone.
+	roundedEpoch = regexp.MustCompile(`^\d[.,]\d{1,8}[eE]\+(09|1\d)$`)
+)
+
+// valueOf returns a cell's text, or nothing if that is one of the ways to write "no value".
+func valueOf(cell string) string {
 	switch cell {
 	case "-", "NA", "N/A", "n/a", "null", "NULL", "None":
 		return ""
@@ -18,108 +36,108 @@ func given(cell string) string {
 	return cell
 }
 
+// isKnown tells a time from NaN, which stands for one that the table does not give.
+// Any sum or difference with an unknown time is then unknown by itself.
 func isKnown(time float64) bool { return !math.IsNaN(time) }
 
-type status uint8
-
-const (
-	completed status = iota
-	failed
-	aborted
-	cached
-)
-
-func statusOf(cell string) (_ status, known bool) {
-	switch strings.ToLower(given(cell)) {
-	case "", "completed", "complete", "ok", "done", "success", "succeeded", "finished":
-		return completed, true
-	case "failed", "error", "timeout":
-		return failed, true
-	case "aborted", "cancelled", "canceled", "killed", "new", "submitted", "running", "pending":
-		return aborted, true
-	case "cached", "skipped":
-		return cached, true
+// firstKnown returns NaN if none is known.
+func firstKnown(times ...float64) float64 {
+	if i := slices.IndexFunc(times, isKnown); i >= 0 {
+		return times[i]
 	}
-	return aborted, false
+	return math.NaN()
 }
 
-// keeps counts a task's status, and reports whether it took time in this run.
-func (o *outcomes) keeps(s status, hasTime bool) bool {
-	switch s {
-	case cached:
-		o.cached++
-		return false
-	case failed:
-		o.failed++
-	case aborted:
-		o.aborted++
+// useStartsIfComplete takes the starts only if every task has one. It warns if just some do.
+func useStartsIfComplete(r *record, missing, tasks int) {
+	r.hasStarts = missing == 0
+	if missing < tasks {
+		r.Warn(warning.TimesIgnored, missing, "the start times are not used: %d of the %d tasks have none", missing, tasks)
 	}
-	return hasTime || s == completed
 }
 
-// retry makes a task the next attempt at a failed one.
-func (r *record) retry(failed, next int) {
-	r.link(failed, next)
-	r.outcomes.failed, r.outcomes.retried = r.outcomes.failed-1, r.outcomes.retried+1
+// momentCells are the cells of some columns that hold points in time, one column after the other.
+// They are read together, since only all of them show whether 01/02/2024 is in January.
+type momentCells struct {
+	table   *textfile.Table
+	rows    []textfile.Row
+	columns []string
+	texts   []string
 }
-
-func (r *record) checkSomethingRan(rows int) error {
-	switch {
-	case rows == 0:
-		return r.errorf("the file has a header and no rows")
-	case r.outcomes.cached == rows:
-		return r.errorf("every task is cached, so nothing ran; use the trace of the first run")
-	case !slices.ContainsFunc(r.tasks, func(t task) bool { return t.fixedAs != failedAttempts && !t.isJoin }):
-		return r.errorf("no task completed: %d failed, %d aborted, %d cached", r.outcomes.failed+r.outcomes.retried, r.outcomes.aborted, r.outcomes.cached)
-	}
-	return nil
-}
-
-var (
-	dateLike = regexp.MustCompile(`^\d+([-/]\d+[-/]\d|\.\d+\.\d+[ T])|^\d{8}T|\d:\d\d|\pL{3}.*\d{4}`)
-	// A spreadsheet saves a long number so, and its last digits are gone.
-	roundedEpoch = regexp.MustCompile(`^\d[.,]\d{1,8}[eE]\+(09|1\d)$`)
-)
 
 // readMoments returns the cells of each column in seconds from a common origin, and NaN for those that are not given.
-// They are dates, or numbers in the given unit.
-func readMoments(t *textfile.Table, rows []textfile.Row, numbers textfile.Numbers, unit float64, columns ...string) ([][]float64, error) {
-	texts := make([]string, 0, len(rows)*len(columns))
+// They are all dates, or all numbers in the given unit. There must be a row.
+func readMoments(table *textfile.Table, rows []textfile.Row, numbers textfile.Numbers, unit float64, columns ...string) ([][]float64, error) {
+	cells := momentCells{table: table, rows: rows, columns: columns}
+	cells.texts = make([]string, 0, len(rows)*len(columns))
 	for _, column := range columns {
 		for _, row := range rows {
-			texts = append(texts, given(t.Cell(row, column)))
+			cells.texts = append(cells.texts, valueOf(table.Cell(row, column)))
 		}
 	}
-	first := slices.IndexFunc(texts, func(text string) bool { return text != "" })
-	seconds, isDates := make([]float64, len(texts)), first >= 0 && dateLike.MatchString(texts[first])
-	if isDates {
-		var fault *textfile.MomentError
-		if seconds, fault = textfile.Moments(texts); fault != nil {
-			return nil, t.Errorf(rows[fault.Index%len(rows)], "%s: %w", columns[fault.Index/len(rows)], fault)
-		}
+
+	var seconds []float64
+	var err error
+	first := slices.IndexFunc(cells.texts, func(text string) bool { return text != "" })
+	switch {
+	case first < 0:
+		seconds = slices.Repeat([]float64{math.NaN()}, len(cells.texts))
+	case dateLike.MatchString(cells.texts[first]):
+		seconds, err = cells.asDates()
+	default:
+		seconds, err = cells.asNumbers(numbers, unit, first)
 	}
-	for i, text := range texts {
-		var err error
-		switch {
-		case text == "":
-			seconds[i] = math.NaN()
-		case strings.Contains(text, "+") && roundedEpoch.MatchString(text):
-			return nil, t.Errorf(rows[i%len(rows)], "%s: a spreadsheet has rounded the time to %s; use the file as it was written", columns[i/len(rows)], text)
-		case !isDates:
-			seconds[i], err = numbers.Span(text, unit)
-		}
-		if err != nil {
-			return nil, t.Errorf(rows[i%len(rows)], "%s: %w", columns[i/len(rows)], err)
-		}
-	}
-	if !isDates && first >= 0 {
-		const secondsBy2100 = 4.1e9
-		if seconds[first] > secondsBy2100 && !t.HasUnit(columns[0]) {
-			return nil, t.Errorf(rows[first%len(rows)], "%s: %s is too late for seconds since 1970; give the unit in the header, as in \"start (ms)\"", columns[first/len(rows)], texts[first])
-		}
-		for i, origin := 0, seconds[first]; i < len(seconds); i++ {
-			seconds[i] = sinceOrigin(seconds[i], origin)
-		}
+	if err != nil {
+		return nil, err
 	}
 	return slices.Collect(slices.Chunk(seconds, len(rows))), nil
+}
+
+// errorf words a fault of a cell, with its line and column.
+func (c momentCells) errorf(cell int, format string, args ...any) error {
+	row := c.rows[cell%len(c.rows)]
+	column := c.columns[cell/len(c.rows)]
+	return c.table.Errorf(row, "%s: %w", column, fmt.Errorf(format, args...))
+}
+
+func (c momentCells) asDates() ([]float64, error) {
+	seconds, fault := textfile.Moments(c.texts)
+	if fault != nil {
+		return nil, c.errorf(fault.Index, "%w", fault)
+	}
+	for i, text := range c.texts {
+		if text == "" {
+			seconds[i] = math.NaN()
+		}
+	}
+	return seconds, nil
+}
+
+// asNumbers counts from the cell first, which is the first with a value.
+func (c momentCells) asNumbers(numbers textfile.Numbers, unit float64, first int) ([]float64, error) {
+	seconds := make([]float64, len(c.texts))
+	for i, text := range c.texts {
+		if text == "" {
+			seconds[i] = math.NaN()
+			continue
+		}
+		// Looking for the plus sign first spares nearly every cell the slower pattern.
+		if strings.Contains(text, "+") && roundedEpoch.MatchString(text) {
+			return nil, c.errorf(i, "a spreadsheet has rounded the time to %s; use the file as it was written", text)
+		}
+		moment, err := numbers.Span(text, unit)
+		if err != nil {
+			return nil, c.errorf(i, "%w", err)
+		}
+		seconds[i] = moment
+	}
+
+	origin := seconds[first]
+	if origin > secondsBy2100 && !c.table.HasUnit(c.columns[0]) {
+		return nil, c.errorf(first, `%s is too late for seconds since 1970; give the unit in the header, as in "start (ms)"`, c.texts[first])
+	}
+	for i, moment := range seconds {
+		seconds[i] = sinceOrigin(moment, origin)
+	}
+	return seconds, nil
 }

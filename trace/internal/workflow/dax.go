@@ -5,25 +5,33 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/base/suggest"
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
+var daxStart = regexp.MustCompile(`(?s)^(<[?!].*)?<(\w+:)?adag\b`)
+
+// IsDAX reports whether a text begins like a Pegasus workflow.
+func IsDAX(head []byte) bool { return daxStart.Match(head) }
+
+// daxFile is Pegasus' XML. A sub-workflow counts as one job.
 type daxFile struct {
-	Jobs     []daxJob `xml:"job"`
-	SubDAGs  []daxJob `xml:"dag"`
-	SubDAXes []daxJob `xml:"dax"`
-	Children []struct {
-		Ref     string `xml:"ref,attr"`
-		Parents []struct {
-			Ref string `xml:"ref,attr"`
-		} `xml:"parent"`
-	} `xml:"child"`
+	Jobs     []daxJob   `xml:"job"`
+	SubDAGs  []daxJob   `xml:"dag"`
+	SubDAXes []daxJob   `xml:"dax"`
+	Children []daxChild `xml:"child"`
+}
+
+type daxChild struct {
+	Ref     string `xml:"ref,attr"`
+	Parents []struct {
+		Ref string `xml:"ref,attr"`
+	} `xml:"parent"`
 }
 
 type daxJob struct {
@@ -44,6 +52,21 @@ type daxJob struct {
 	} `xml:"uses"`
 }
 
+// profile returns the first value that the job's profiles have for a key.
+func (j daxJob) profile(key string) string {
+	for _, profile := range j.Profiles {
+		if strings.ToLower(profile.Key) == key && profile.Value != "" {
+			return profile.Value
+		}
+	}
+	return ""
+}
+
+type daxReader struct {
+	*record
+	index taskIndex
+}
+
 // ReadDAX reads a Pegasus workflow whose jobs have run times. The path is for messages.
 func ReadDAX(path string, text []byte) (*ingest.Result, error) {
 	var file daxFile
@@ -54,66 +77,76 @@ func ReadDAX(path string, text []byte) (*ingest.Result, error) {
 		}
 		return nil, fmt.Errorf("%s: not valid XML: %w", path, err)
 	}
-	r, index := newRecord(path), names{}
-	for _, jobs := range [...][]daxJob{file.Jobs, file.SubDAGs, file.SubDAXes} {
-		for _, job := range jobs {
-			if err := index.add(job.ID, len(r.tasks)); err != nil {
-				return nil, r.errorf("%w", err)
-			}
-			if err := r.addDAXJob(job); err != nil {
-				return nil, r.errorf("job %q: %w", job.ID, err)
-			}
+
+	r := daxReader{record: newRecord(path), index: taskIndex{}}
+	for _, job := range slices.Concat(file.Jobs, file.SubDAGs, file.SubDAXes) {
+		if err := r.index.add(job.ID, len(r.tasks)); err != nil {
+			return nil, r.errorf("%w", err)
+		}
+		if err := r.addJob(job); err != nil {
+			return nil, r.errorf("job %q: %w", job.ID, err)
 		}
 	}
-	switch len(r.tasks) {
-	case 0:
+	if len(r.tasks) == 0 {
 		return nil, r.errorf("the workflow has no jobs")
-	case r.outcomes.untimed:
+	}
+	if r.outcomes.untimed == len(r.tasks) {
 		return nil, r.errorf("no job has a runtime: the file only specifies the workflow")
 	}
-	for _, child := range file.Children {
-		for _, parent := range child.Parents {
-			for _, id := range [...]string{parent.Ref, child.Ref} {
-				if _, known := index[id]; !known {
-					return nil, r.errorf("a dependency names the job %q, which does not exist%s", id, suggest.Nearest(id, maps.Keys(index)))
-				}
-			}
-			r.link(index[parent.Ref], index[child.Ref])
-		}
+
+	if err := r.readEdges(file.Children); err != nil {
+		return nil, err
 	}
 	r.inferEdgesIfNone()
 	return r.build()
 }
 
-func (r *record) addDAXJob(job daxJob) error {
-	for _, profile := range job.Profiles {
-		switch strings.ToLower(profile.Key) {
-		case "runtime":
-			job.Runtime = cmp.Or(job.Runtime, profile.Value)
-		case "cores":
-			job.Cores = cmp.Or(job.Cores, profile.Value)
-		}
-	}
-	if job.Runtime == "" {
+func (r *daxReader) addJob(job daxJob) error {
+	runtimeText := cmp.Or(job.Runtime, job.profile("runtime"))
+	if runtimeText == "" {
 		r.outcomes.untimed++
 	}
-	var fault error
-	number := func(text string) float64 {
-		value, err := units.ParseNumber(cmp.Or(text, "0"))
-		fault = cmp.Or(fault, err)
-		return value
+	runtime, err := numberOrZero(runtimeText)
+	if err != nil {
+		return err
 	}
-	t := task{id: job.ID, kind: job.Name, code: r.seconds(number(job.Runtime)), cores: coresOf(number(job.Cores))}
-	for _, uses := range job.Uses {
-		use, link := r.files.use(cmp.Or(uses.File, uses.Name), number(uses.Size)), strings.ToLower(uses.Link)
-		if link == "input" || link == "inout" {
+	cores, err := numberOrZero(cmp.Or(job.Cores, job.profile("cores")))
+	if err != nil {
+		return err
+	}
+
+	runtime = r.outcomes.nonNegative(runtime)
+	t := task{id: job.ID, kind: job.Name, length: runtime, code: runtime, cores: wholeCores(cores)}
+	for _, file := range job.Uses {
+		size, err := numberOrZero(file.Size)
+		if err != nil {
+			return err
+		}
+		use := r.files.use(cmp.Or(file.File, file.Name), size)
+		direction := strings.ToLower(file.Link)
+		if direction == "input" || direction == "inout" {
 			t.inputs = append(t.inputs, use)
 		}
-		if link == "output" || link == "inout" {
+		if direction == "output" || direction == "inout" {
 			t.outputs = append(t.outputs, use)
 		}
 	}
-	t.length = t.code
-	r.tasks = append(r.tasks, t)
-	return fault
+	r.add(t)
+	return nil
+}
+
+func numberOrZero(text string) (float64, error) { return units.ParseNumber(cmp.Or(text, "0")) }
+
+func (r *daxReader) readEdges(children []daxChild) error {
+	for _, child := range children {
+		for _, parent := range child.Parents {
+			for _, id := range [...]string{parent.Ref, child.Ref} {
+				if !r.index.has(id) {
+					return r.errorf("a dependency names the job %s", r.index.missing(id))
+				}
+			}
+			r.link(r.index[parent.Ref], r.index[child.Ref])
+		}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -10,21 +11,42 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
+var goBuildStart = regexp.MustCompile(`(?s)^\[\s*\{.*"Mode"\s*:`)
+
+// IsGoBuild reports whether a text begins like the go command's action graph.
+func IsGoBuild(head []byte) bool { return goBuildStart.Match(head) }
+
+// goAction is one step of a build, as the go command writes it.
 type goAction struct {
-	ID                  int
-	Mode, Package       string
-	ActionID, BuildID   string
-	Deps                []int
-	Failed              bool
-	TimeStart, TimeDone time.Time
-	CmdReal             time.Duration
+	ID        int
+	Mode      string // such as "build" or "link"
+	Package   string
+	ActionID  string // the hash of its inputs, once they are there
+	BuildID   string // the hash of its result
+	Deps      []int
+	Failed    bool
+	TimeStart time.Time
+	TimeDone  time.Time
+	CmdReal   time.Duration // the time of its commands, which is 0 if its result was in the cache
 }
 
 func (a goAction) makesCode() bool { return a.Mode == "build" || a.Mode == "link" }
 
 // hasFailed goes by a missing result too, since the go command leaves Failed unset.
 func (a goAction) hasFailed() bool {
-	return a.Failed || a.makesCode() && a.CmdReal > 0 && a.ActionID != "" && a.BuildID == ""
+	ranWithoutResult := a.CmdReal > 0 && a.ActionID != "" && a.BuildID == ""
+	return a.Failed || a.makesCode() && ranWithoutResult
+}
+
+// wasSkipped reports whether the build never got to the action. Those behind a failure have times, but no inputs.
+func (a goAction) wasSkipped(hasBuildFailed bool) bool {
+	lacksInputs := a.makesCode() && a.ActionID == "" && a.CmdReal == 0
+	return a.TimeStart.IsZero() || a.TimeDone.IsZero() || hasBuildFailed && lacksInputs
+}
+
+type goBuildReader struct {
+	*record
+	taskOf map[int]int // by the action's ID; leftOut if it was skipped
 }
 
 // ReadGoBuild reads what go build -debug-actiongraph writes. The path is for messages.
@@ -33,60 +55,91 @@ func ReadGoBuild(path string, text []byte) (*ingest.Result, error) {
 	if err := json.Unmarshal(text, &actions); err != nil {
 		return nil, textfile.JSONError(path, text, err)
 	}
-	r, index := newRecord(path), map[int]int{}
-	var origin time.Time
-	hasFailed := slices.ContainsFunc(actions, goAction.hasFailed)
-	for _, a := range actions {
-		if _, repeated := index[a.ID]; repeated {
-			return nil, r.errorf("two actions have the ID %d", a.ID)
-		} else if strings.TrimSpace(a.Mode) == "" {
-			return nil, r.errorf("action %d has no Mode", a.ID)
-		}
-		if index[a.ID] = len(r.tasks); a.TimeStart.IsZero() || a.TimeDone.IsZero() || hasFailed && a.makesCode() && a.ActionID == "" && a.CmdReal == 0 {
-			index[a.ID], r.outcomes.aborted = -1, r.outcomes.aborted+1
-			continue
-		}
-		if len(r.tasks) == 0 {
-			origin = a.TimeStart
-		}
-		r.tasks = append(r.tasks, r.goTask(a, origin))
+
+	r := goBuildReader{record: newRecord(path), taskOf: map[int]int{}}
+	if err := r.readTasks(actions); err != nil {
+		return nil, err
 	}
 	if len(r.tasks) == 0 {
 		return nil, r.errorf("no action has a start and an end: the build did not run, or was stopped")
 	}
 	if !slices.ContainsFunc(r.tasks, func(t task) bool { return t.code > 0 }) {
-		return nil, r.errorf("no command completed: %d failed, %d cached; go build -a builds everything anew", r.outcomes.failed, r.outcomes.cached)
+		return nil, r.errorf("no command completed: %d failed, %d cached; go build -a builds everything anew",
+			r.outcomes.failed, r.outcomes.cached)
 	}
-	for _, a := range actions {
-		for _, dep := range a.Deps {
-			if from, known := index[dep]; !known {
-				return nil, r.errorf("action %d depends on action %d, which does not exist", a.ID, dep)
-			} else if from >= 0 && index[a.ID] >= 0 {
-				r.link(from, index[a.ID])
-			}
-		}
+
+	if err := r.readEdges(actions); err != nil {
+		return nil, err
 	}
 	r.hasStarts = true
-	r.makeIDsUnique()
+	makeIDsUnique(r.tasks)
 	return r.build()
 }
 
-func (r *record) goTask(a goAction, origin time.Time) task {
+func (r *goBuildReader) readTasks(actions []goAction) error {
+	hasBuildFailed := slices.ContainsFunc(actions, goAction.hasFailed)
+	var origin time.Time
+	for _, action := range actions {
+		if _, isRepeated := r.taskOf[action.ID]; isRepeated {
+			return r.errorf("two actions have the ID %d", action.ID)
+		}
+		if strings.TrimSpace(action.Mode) == "" {
+			return r.errorf("action %d has no Mode", action.ID)
+		}
+		if action.wasSkipped(hasBuildFailed) {
+			r.taskOf[action.ID] = leftOut
+			r.outcomes.aborted++
+			continue
+		}
+
+		if len(r.tasks) == 0 {
+			origin = action.TimeStart
+		}
+		r.taskOf[action.ID] = r.add(r.newTask(action, origin))
+	}
+	return nil
+}
+
+func (r *goBuildReader) newTask(action goAction, origin time.Time) task {
 	t := task{
-		id: strings.TrimSpace(a.Mode + " " + a.Package), kind: a.Package, start: a.TimeStart.Sub(origin).Seconds(),
-		length: r.seconds(a.TimeDone.Sub(a.TimeStart).Seconds()),
+		id:     strings.TrimSpace(action.Mode + " " + action.Package),
+		start:  action.TimeStart.Sub(origin).Seconds(),
+		length: r.outcomes.nonNegative(action.TimeDone.Sub(action.TimeStart).Seconds()),
 	}
-	if t.code = min(r.seconds(a.CmdReal.Seconds()), t.length); a.Mode != "build" && !strings.Contains(a.Mode, "cgo") {
-		t.kind = t.id
+	t.code = min(r.outcomes.nonNegative(action.CmdReal.Seconds()), t.length)
+
+	// All that compiles a package is tuned together, its cgo steps included. Linking it is another matter.
+	t.kind = t.id
+	if action.Mode == "build" || strings.Contains(action.Mode, "cgo") {
+		t.kind = action.Package
 	}
+
 	switch {
-	case a.hasFailed():
+	case action.hasFailed():
 		r.outcomes.failed++
 		t.fail()
-	case a.CmdReal <= 0:
-		if t.fixedAs, t.kind = bookkeeping, ""; a.makesCode() {
+	case action.CmdReal <= 0:
+		t.overhead = bookkeeping
+		t.kind = ""
+		if action.makesCode() {
 			r.outcomes.cached++
 		}
 	}
 	return t
+}
+
+func (r *goBuildReader) readEdges(actions []goAction) error {
+	for _, action := range actions {
+		to := r.taskOf[action.ID]
+		for _, dependency := range action.Deps {
+			from, isKnown := r.taskOf[dependency]
+			if !isKnown {
+				return r.errorf("action %d depends on action %d, which does not exist", action.ID, dependency)
+			}
+			if from != leftOut && to != leftOut {
+				r.link(from, to)
+			}
+		}
+	}
+	return nil
 }

@@ -10,224 +10,206 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
-	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
-const millisecond = 1e-3
-
-func isNextflowTrace(t *textfile.Table) bool {
-	return t.Has("name", "process") && t.Has("task_id", "hash", "native_id", "realtime", "submit", "complete") && !isTaskTable(t)
+// Users choose the columns of a trace, so no single one can be relied on.
+func isNextflowTrace(table *textfile.Table) bool {
+	hasNames := table.Has("name", "process")
+	hasOwnColumn := table.Has("task_id", "hash", "native_id", "realtime", "submit", "complete")
+	return hasNames && hasOwnColumn && !isTaskTable(table)
 }
 
-// IsNextflow reports whether a text begins like a Nextflow trace, if perhaps one that lacks a column.
+// IsNextflow reports whether a text begins like a Nextflow trace.
+// One that lacks the names counts too, so that its reader can say so.
 func IsNextflow(head []byte) bool {
-	return textfile.FindHeader("", head, func(t *textfile.Table) bool {
-		return isNextflowTrace(t) || t.Has("task_id", "hash") && t.Has("realtime", "submit") && !isTaskTable(t)
-	}) != nil
+	resembles := func(table *textfile.Table) bool {
+		hasIDsAndTimes := table.Has("task_id", "hash") && table.Has("realtime", "submit")
+		return isNextflowTrace(table) || hasIDsAndTimes && !isTaskTable(table)
+	}
+	return textfile.FindHeader("", head, resembles) != nil
 }
 
-// attempt is what a row says beyond its task.
-type attempt struct {
-	name, tag string
+// nextflowAttempt is what a row says beyond its task. It serves to infer the edges.
+type nextflowAttempt struct {
+	name      string // the process and the tag, which a retry repeats
+	tag       string // usually the sample; empty if there is none
 	status    status
-	number    int // 0 if not known
+	number    int // 1 for the first attempt; 0 if not known
 	submit    float64
 	isRetried bool
 }
 
 type nextflowReader struct {
 	*record
-	*textfile.Table
-	attempts []attempt // by task
+	table    *textfile.Table
+	numbers  textfile.Numbers
+	attempts []nextflowAttempt // by task
 }
 
 // ReadNextflow reads a trace. Its DAG is at dagPath or, if that is empty, beside it.
+//
+// The trace has a row for each attempt at a task, but no edges. The DAG has edges, but only between processes.
+// So the edges between tasks are inferred from the two.
 func ReadNextflow(path string, text []byte, dagPath string) (*ingest.Result, error) {
-	r := nextflowReader{record: newRecord(path), Table: textfile.FindHeader(path, text, isNextflowTrace)}
-	if r.Table == nil {
+	table := textfile.FindHeader(path, text, isNextflowTrace)
+	if table == nil {
 		return nil, fmt.Errorf("%s:1: no header line of a Nextflow trace, with name or process and realtime", path)
 	}
-	if !r.Has("realtime", "duration") && (!r.Has("start") || !r.Has("complete")) {
+	r := nextflowReader{record: newRecord(path), table: table}
+	hasTimes := table.Has("realtime", "duration") || table.Has("start") && table.Has("complete")
+	if !hasTimes {
 		return nil, r.errorf("the trace has no times: add realtime, submit, start and complete to trace.fields")
 	}
-	if err := r.ReadMendedRows(r.mend); err != nil {
+
+	if err := table.ReadMendedRows(newRowMender(table).mend); err != nil {
 		return nil, err
 	}
-	if err := r.readRows(); err != nil {
+	if err := r.readTasks(); err != nil {
 		return nil, err
 	}
+	if err := checkSomethingRan(r.record, len(table.Rows)); err != nil {
+		return nil, err
+	}
+
 	r.linkRetries()
 	if err := r.inferEdges(dagPath); err != nil {
 		return nil, err
 	}
-	r.makeIDsUnique()
+	makeIDsUnique(r.tasks)
 	return r.build()
 }
 
-// mend joins what Nextflow's lack of quoting has split: a script over several lines, and a tag with the separator in it.
-func (r *nextflowReader) mend(lines []textfile.Row) (rows []textfile.Row) {
-	script := max(slices.Index(r.Columns, "script"), slices.Index(r.Columns, "env"))
-	for _, line := range lines {
-		if last := len(rows) - 1; script >= 0 && last >= 0 && r.continues(rows[last], line, script) {
-			rows[last].Cells = append(rows[last].Cells, line.Cells[1:]...)
-		} else {
-			rows = append(rows, line)
-		}
-	}
-	for i, row := range rows {
-		if len(row.Cells) > len(r.Columns) {
-			rows[i].Cells = r.rejoin(row.Cells, script)
-		}
-	}
-	return rows
+func (r *nextflowReader) value(row textfile.Row, column string) string {
+	return valueOf(r.table.Cell(row, column))
 }
 
-// continues reports whether a line is more of the row's script. The next row shows by its status.
-func (r *nextflowReader) continues(row, line textfile.Row, script int) bool {
-	if at := slices.Index(r.Columns, "status"); at >= 0 && at < script {
-		return !slices.ContainsFunc(line.Cells[min(at, len(line.Cells)):], func(cell string) bool {
-			return slices.Contains([]string{"COMPLETED", "FAILED", "ABORTED", "CACHED"}, cell)
-		})
+func (r *nextflowReader) readTasks() error {
+	r.numbers = r.table.Numbers("duration", "realtime")
+	rows, err := r.rowsThatTookTime()
+	if err != nil || len(rows) == 0 {
+		return err
 	}
-	return len(row.Cells) < len(r.Columns) || script == len(r.Columns)-1 && len(line.Cells) < len(r.Columns)
-}
-
-// rejoin puts a row's surplus cells back into its script, or else into its tag, which may stand both alone and in the name.
-func (r *nextflowReader) rejoin(cells []string, script int) []string {
-	var holders []int
-	for i, column := range r.Columns {
-		if script < 0 && (column == "tag" || column == "name") || i == script {
-			holders = append(holders, i)
-		}
-	}
-	surplus := len(cells) - len(r.Columns)
-	if len(holders) == 0 || surplus%len(holders) != 0 {
-		return cells
-	}
-	mended := slices.Clone(cells)
-	for _, at := range holders {
-		end := at + 1 + surplus/len(holders)
-		whole := strings.Join(mended[at:end], string(r.Separator))
-		if r.Columns[at] == "name" && !strings.HasSuffix(whole, ")") {
-			return cells
-		}
-		mended = slices.Replace(mended, at, end, whole)
-	}
-	return mended
-}
-
-func (r *nextflowReader) readRows() error {
-	numbers := r.Numbers("duration", "realtime")
-	var rows []textfile.Row
-	for _, row := range r.Rows {
-		cell := r.Cell(row, "status")
-		s, known := statusOf(cell)
-		if !known {
-			return r.Errorf(row, "%q is no status of Nextflow's", cell)
-		} else if cell == "" && r.Has("status") { // the line was cut off
-			s = aborted
-		}
-		hasAny := func(columns ...string) bool {
-			return slices.ContainsFunc(columns, func(column string) bool { return given(r.Cell(row, column)) != "" })
-		}
-		hasTime := hasAny("duration", "realtime") || hasAny("complete") && hasAny("submit", "start")
-		hasTime = hasTime && (hasAny("submit", "start", "complete") || !r.Has("submit", "start", "complete"))
-		if r.outcomes.keeps(s, hasTime) {
-			rows, r.attempts = append(rows, row), append(r.attempts, attempt{status: s})
-		}
-	}
-	if len(rows) == 0 {
-		return r.checkSomethingRan(len(r.Rows))
-	}
-	moments, err := readMoments(r.Table, rows, numbers, millisecond, "submit", "start", "complete")
+	moments, err := readMoments(r.table, rows, r.numbers, millisecond, "submit", "start", "complete")
 	if err != nil {
 		return err
 	}
-	unstarted := 0
-	r.origin = new(math.Inf(1))
+
+	firstSubmit := math.Inf(1)
+	withoutStart := 0
 	for i, row := range rows {
-		t, err := r.readTask(row, &r.attempts[i], numbers, nextflowTimes{submit: moments[0][i], start: moments[1][i], complete: moments[2][i]})
+		times := nextflowTimes{submit: moments[0][i], start: moments[1][i], complete: moments[2][i]}
+		t, err := r.readTask(row, &r.attempts[i], times)
 		if err != nil {
-			return r.Errorf(row, "%w", err)
+			return r.table.Errorf(row, "%w", err)
 		}
-		if r.tasks = append(r.tasks, t); isKnown(t.start) {
-			*r.origin = min(*r.origin, r.attempts[i].submit)
+		r.add(t)
+		if isKnown(t.start) {
+			firstSubmit = min(firstSubmit, r.attempts[i].submit)
 		} else {
-			unstarted++
+			withoutStart++
 		}
 	}
-	if r.hasStarts = unstarted == 0; unstarted < len(rows) {
-		r.Warn(warning.TimesIgnored, unstarted, "the start times are not used: %d of the %d tasks have none", unstarted, len(rows))
-	}
-	return r.checkSomethingRan(len(r.Rows))
+	r.origin = &firstSubmit
+	useStartsIfComplete(r.record, withoutStart, len(rows))
+	return nil
 }
 
-// nextflowTimes are NaN where they are not known.
-type nextflowTimes struct{ submit, start, complete, duration, realtime float64 }
+// rowsThatTookTime counts the status of every row, and begins an attempt for each row that it returns.
+func (r *nextflowReader) rowsThatTookTime() ([]textfile.Row, error) {
+	var rows []textfile.Row
+	for _, row := range r.table.Rows {
+		cell := r.table.Cell(row, "status")
+		status, isStatus := parseStatus(cell)
+		if !isStatus {
+			return nil, r.table.Errorf(row, "%q is no status of Nextflow's", cell)
+		}
+		// Nextflow always writes a status, so the line was cut off.
+		if cell == "" && r.table.Has("status") {
+			status = aborted
+		}
 
-func firstKnown(times ...float64) float64 {
-	if i := slices.IndexFunc(times, isKnown); i >= 0 {
-		return times[i]
-	}
-	return math.NaN()
-}
-
-func (r *nextflowReader) readTask(row textfile.Row, a *attempt, numbers textfile.Numbers, times nextflowTimes) (t task, err error) {
-	process, bracketed, _ := strings.Cut(r.Cell(row, "name"), " (")
-	t.kind, a.tag = cmp.Or(given(r.Cell(row, "process")), process), cmp.Or(given(r.Cell(row, "tag")), strings.TrimSuffix(bracketed, ")"))
-	if t.kind == "" {
-		return t, errors.New("the row has neither a name nor a process")
-	}
-	if a.name = t.kind; a.tag != "" {
-		a.name += " (" + a.tag + ")"
-	}
-	// Without a tag, the brackets hold a running number, which pairs nothing.
-	if _, err := strconv.Atoi(a.tag); err == nil && given(r.Cell(row, "tag")) == "" {
-		a.tag = ""
-	}
-	a.number, _ = strconv.Atoi(r.Cell(row, "attempt")) // these two only refine, so they may be missing
-	cores, _ := numbers.Parse(r.Cell(row, "cpus"))
-	t.id, t.cores, t.machine = a.name, coresOf(cores), given(r.Cell(row, "hostname"))
-	for column, time := range map[string]*float64{"duration": &times.duration, "realtime": &times.realtime} {
-		if *time = math.NaN(); given(r.Cell(row, column)) != "" {
-			if *time, err = numbers.Span(r.Cell(row, column), millisecond); err != nil {
-				return t, fmt.Errorf("%s: %w", column, err)
-			}
+		r.outcomes.count(status)
+		if status.tookTime(r.hasTime(row)) {
+			rows = append(rows, row)
+			r.attempts = append(r.attempts, nextflowAttempt{status: status})
 		}
 	}
-	if !isKnown(times.complete) || !isKnown(firstKnown(times.start, times.submit)) {
-		t.rounding = roundingOf(r.Cell(row, "duration"))
+	return rows, nil
+}
+
+// hasTime reports whether a row shows how long it took and, in a trace with such columns, when.
+func (r *nextflowReader) hasTime(row textfile.Row) bool {
+	hasAny := func(columns ...string) bool {
+		return slices.ContainsFunc(columns, func(column string) bool { return r.value(row, column) != "" })
 	}
-	r.setTimes(&t, a, times)
-	if a.status != completed {
+	hasLength := hasAny("duration", "realtime") || hasAny("complete") && hasAny("submit", "start")
+	lacksMoment := r.table.Has("submit", "start", "complete") && !hasAny("submit", "start", "complete")
+	return hasLength && !lacksMoment
+}
+
+// readTask fills in the attempt too. Of the times, it is given the points in time, and reads the lengths itself.
+func (r *nextflowReader) readTask(row textfile.Row, attempt *nextflowAttempt, times nextflowTimes) (task, error) {
+	process, err := r.readName(row, attempt)
+	if err != nil {
+		return task{}, err
+	}
+	times.duration, err = r.readSpan(row, "duration")
+	if err != nil {
+		return task{}, err
+	}
+	times.realtime, err = r.readSpan(row, "realtime")
+	if err != nil {
+		return task{}, err
+	}
+
+	// The attempt's number and the cores only refine the model, so a cell without a number counts as 0.
+	attempt.number, _ = strconv.Atoi(r.table.Cell(row, "attempt"))
+	cores, _ := r.numbers.Parse(r.table.Cell(row, "cpus"))
+	attempt.submit = times.submitted()
+
+	t := task{id: attempt.name, kind: process, cores: wholeCores(cores), machine: r.value(row, "hostname")}
+	times.applyTo(&t, &r.outcomes)
+	if times.endRestsOnDuration() {
+		t.rounding = roundingOfDuration(r.table.Cell(row, "duration"))
+	}
+	if attempt.status != completed {
 		t.fail()
 	}
 	return t, nil
 }
 
-// setTimes has a task hold its slot from its start or, where that is not known, from its submission.
-func (r *nextflowReader) setTimes(t *task, a *attempt, times nextflowTimes) {
-	a.submit = firstKnown(times.submit, times.complete-times.duration, times.start, times.complete-times.realtime)
-	end := firstKnown(times.complete, a.submit+times.duration, times.start+times.realtime, a.submit+times.realtime)
-	if t.start = max(times.start, a.submit); !isKnown(t.start) {
-		t.start, t.fixedAs = a.submit, queueAndStage
+// readName sets the attempt's name and tag, and returns its process.
+// Where those have no columns of their own, they come from the column name, as in "ALIGN (liver)".
+func (r *nextflowReader) readName(row textfile.Row, attempt *nextflowAttempt) (string, error) {
+	beforeBracket, inBrackets, _ := strings.Cut(r.table.Cell(row, "name"), " (")
+	process := cmp.Or(r.value(row, "process"), beforeBracket)
+	if process == "" {
+		return "", errors.New("the row has neither a name nor a process")
 	}
-	length := firstKnown(end-t.start, times.duration, times.realtime)
-	if !isKnown(length) {
-		r.outcomes.untimed++
+
+	statedTag := r.value(row, "tag")
+	attempt.tag = cmp.Or(statedTag, strings.TrimSuffix(inBrackets, ")"))
+	attempt.name = process
+	if attempt.tag != "" {
+		attempt.name += " (" + attempt.tag + ")"
 	}
-	t.length = max(firstKnown(length, 0), 0) // a start in whole seconds can come after its end
-	t.code = r.seconds(firstKnown(times.realtime, t.length))
+	// A process without a tag has a running number in the brackets, which says nothing of the sample.
+	if _, err := strconv.Atoi(attempt.tag); err == nil && statedTag == "" {
+		attempt.tag = ""
+	}
+	return process, nil
 }
 
-// roundingOf returns how far a readable duration may be above the true one.
-func roundingOf(duration string) float64 {
-	switch {
-	case strings.HasSuffix(duration, "ms") || !strings.ContainsAny(duration, "smhd"):
-		return millisecond
-	case strings.ContainsAny(duration, "mhd"):
-		return 0.5 + millisecond
+// readSpan returns NaN for a cell without a value. A bare number is in milliseconds.
+func (r *nextflowReader) readSpan(row textfile.Row, column string) (float64, error) {
+	cell := r.value(row, column)
+	if cell == "" {
+		return math.NaN(), nil
 	}
-	return 0.05 + millisecond
+	seconds, err := r.numbers.Span(cell, millisecond)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", column, err)
+	}
+	return seconds, nil
 }

@@ -3,7 +3,6 @@ package workflow
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -13,118 +12,132 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
-// surelyEnded is the earliest that a task may have ended.
-func (r *nextflowReader) surelyEnded(task int) float64 {
-	t := &r.tasks[task]
-	if !r.hasStarts {
-		return math.Inf(-1)
-	}
-	return max(t.start, t.end()-t.rounding-clockStep/2)
+// taskGroup is the tasks of one process, or those of them with one tag, and the tasks that wait for them.
+type taskGroup struct {
+	producers []int // in order of their ends
+	consumers []consumer
 }
 
-// linkRetries pairs a failed task with the next of its name that was submitted after it ended. A name alone proves nothing.
-func (r *nextflowReader) linkRetries() {
-	order := make([]int, len(r.tasks))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.attempts[a].submit, r.attempts[b].submit) })
-	open := map[string][]int{}
-	for _, task := range order {
-		a := r.attempts[task]
-		candidates := open[a.name]
-		if at := slices.IndexFunc(candidates[:min(len(candidates), mostOpenFailures)], func(before int) bool {
-			return (a.number == 0 || a.number == r.attempts[before].number+1) && (!r.hasStarts || r.surelyEnded(before) <= a.submit)
-		}); at >= 0 {
-			r.retry(candidates[at], task)
-			r.attempts[candidates[at]].isRetried = true
-			candidates[at] = candidates[0]
-			open[a.name] = candidates[1:]
-		}
-		if a.status == failed {
-			open[a.name] = append(open[a.name], task)
-		}
-	}
+// groupKey names a taskGroup. With an empty tag it is the whole process.
+type groupKey struct {
+	process string
+	tag     string
 }
 
-// mostOpenFailures keeps thousands of failures under one name from taking quadratic time.
-const mostOpenFailures = 1000
-
-// supply is some tasks of one process in order of their ends, with those that wait for the first so many of them.
-type supply struct {
-	tasks   []int
-	demands []demand
+// taskGroups keeps the order in which processes and groups first appear, so that the same trace gives the same graph.
+type taskGroups struct {
+	processes []string
+	list      []*taskGroup
+	byKey     map[groupKey]*taskGroup
 }
 
-type supplyKey struct{ process, tag string }
+// at returns a group, which it adds if it is new.
+func (g *taskGroups) at(key groupKey) *taskGroup {
+	if group, isKnown := g.byKey[key]; isKnown {
+		return group
+	}
+	group := &taskGroup{}
+	g.byKey[key] = group
+	g.list = append(g.list, group)
+	if key.tag == "" {
+		g.processes = append(g.processes, key.process)
+	}
+	return group
+}
 
-// inferEdges makes a task wait, in each process upstream of its own, for the tasks with its tag that ended before it was
-// submitted, or else for all that did.
+// inferEdges adds the edges between the tasks of a Nextflow trace.
+//
+// Most processes handle one sample at a time, and their tasks are tagged with it. Others collect all samples.
+// So in each process upstream of its own, a task waits for the tasks with its tag that ended before it was submitted.
+// If there are none, it waits for all that ended by then. With TRIM -> ALIGN -> REPORT:
+//
+//	TRIM (liver) -> ALIGN (liver) -> REPORT
+//	TRIM (lung)  -> ALIGN (lung)  -> REPORT
 func (r *nextflowReader) inferEdges(dagPath string) error {
-	var processes []string
-	var supplies []*supply
-	byKey := map[supplyKey]*supply{}
-	for task, a := range r.attempts {
-		process := r.tasks[task].kind
-		if byKey[supplyKey{process, ""}] == nil {
-			processes = append(processes, process)
-		}
-		for _, key := range slices.Compact([]supplyKey{{process, ""}, {process, a.tag}}) {
-			if byKey[key] == nil {
-				byKey[key] = &supply{}
-				supplies = append(supplies, byKey[key])
-			}
-			if !a.isRetried {
-				byKey[key].tasks = append(byKey[key].tasks, task)
-			}
-		}
-	}
-	upstream, err := r.readUpstream(dagPath, processes)
-	if err != nil || upstream == nil {
+	groups := r.groupTasks()
+	dag, err := chooseDAG(r.path, dagPath, groups.processes)
+	if err != nil {
 		return err
 	}
-	for _, s := range supplies {
-		slices.SortStableFunc(s.tasks, func(a, b int) int { return cmp.Compare(r.surelyEnded(a), r.surelyEnded(b)) })
+	if dag == nil {
+		r.noteMissingDAG(groups.processes)
+		return nil
 	}
-	for task, a := range r.attempts {
-		for _, process := range upstream[r.tasks[task].kind] {
-			for _, s := range [...]*supply{byKey[supplyKey{process, a.tag}], byKey[supplyKey{process, ""}]} {
-				if s == nil {
-					continue
-				}
-				if count := sort.Search(len(s.tasks), func(i int) bool { return r.surelyEnded(s.tasks[i]) > a.submit }); count > 0 {
-					s.demands = append(s.demands, demand{task, count})
-					break
-				}
+
+	upstreamOf := dag.upstream(groups.processes)
+	for task, attempt := range r.attempts {
+		for _, process := range upstreamOf[r.tasks[task].kind] {
+			sameTag := groups.byKey[groupKey{process, attempt.tag}]
+			if !r.waitFor(sameTag, task) {
+				r.waitFor(groups.byKey[groupKey{process, ""}], task)
 			}
 		}
 	}
-	for _, s := range supplies {
-		r.linkToFirst(s.tasks, s.demands)
+	for _, group := range groups.list {
+		r.linkToProducers(group.producers, group.consumers)
 	}
-	r.Warn(warning.InferredEdges, 1, "Nextflow records no edges between tasks, so they are inferred from %s", r.Workflow.Basis)
+	r.noteDAG(dag, groups.processes)
 	return nil
 }
 
-// readUpstream returns the processes that feed each one, or nil if there is no DAG.
-func (r *nextflowReader) readUpstream(dagPath string, processes []string) (map[string][]string, error) {
-	dag, err := chooseDAG(r.path, dagPath, processes)
-	if err != nil {
-		return nil, err
-	}
-	if dag == nil {
-		r.Workflow.Edges = ingest.Unknown
-		if len(processes) > 1 {
-			r.Warn(warning.NoDependencies, 1, "no DAG of these processes lies beside the trace: run Nextflow with -with-dag, or name the file with --dag")
-			r.Warn(warning.Unreliable, 1, "without the DAG no dependency is known, and tasks only wait for each other's slots")
+// groupTasks leaves out the attempts that had a retry, since nothing used their results.
+func (r *nextflowReader) groupTasks() *taskGroups {
+	groups := &taskGroups{byKey: map[groupKey]*taskGroup{}}
+	for task, attempt := range r.attempts {
+		process := r.tasks[task].kind
+		keys := []groupKey{{process, ""}, {process, attempt.tag}}
+		for _, key := range slices.Compact(keys) {
+			group := groups.at(key)
+			if !attempt.isRetried {
+				group.producers = append(group.producers, task)
+			}
 		}
-		return nil, nil
 	}
-	r.Workflow.Edges, r.Workflow.Basis = ingest.Inferred, fmt.Sprintf("the processes in %s, the tags and the times", filepath.Base(dag.path))
-	if missing := slices.DeleteFunc(slices.Clone(processes), func(p string) bool { return len(dag.nodesOf[p]) > 0 }); len(missing) > 0 {
-		const mostNamed = 3
-		r.Warn(warning.ProcessesNotInDAG, len(missing), "%s lacks %d of the %d processes, whose tasks so have no dependencies: %s",
-			dag.path, len(missing), len(processes), strings.Join(missing[:min(len(missing), mostNamed)], ", "))
+
+	for _, group := range groups.list {
+		slices.SortStableFunc(group.producers, func(a, b int) int { return cmp.Compare(r.earliestEnd(a), r.earliestEnd(b)) })
 	}
-	return dag.upstream(processes), nil
+	return groups
+}
+
+// waitFor makes a task wait for those of a group that ended before it was submitted. It reports whether there are any.
+func (r *nextflowReader) waitFor(group *taskGroup, task int) bool {
+	if group == nil {
+		return false
+	}
+	submit := r.attempts[task].submit
+	ended := sort.Search(len(group.producers), func(i int) bool { return r.earliestEnd(group.producers[i]) > submit })
+	if ended == 0 {
+		return false
+	}
+	group.consumers = append(group.consumers, consumer{task: task, count: ended})
+	return true
+}
+
+// noteMissingDAG does not warn of a single process, which needs no DAG.
+func (r *nextflowReader) noteMissingDAG(processes []string) {
+	r.Workflow.Edges = ingest.Unknown
+	if len(processes) > 1 {
+		r.Warn(warning.NoDependencies, 1,
+			"no DAG of these processes lies beside the trace: run Nextflow with -with-dag, or name the file with --dag")
+		r.Warn(warning.Unreliable, 1, "without the DAG no dependency is known, and tasks only wait for each other's slots")
+	}
+}
+
+// noteDAG says what the edges rest on, and which processes the DAG lacks.
+func (r *nextflowReader) noteDAG(dag *processDAG, processes []string) {
+	const mostNamed = 3
+	var missing []string
+	for _, process := range processes {
+		if len(dag.nodesOf[process]) == 0 {
+			missing = append(missing, process)
+		}
+	}
+	examples := strings.Join(missing[:min(len(missing), mostNamed)], ", ")
+	r.Warn(warning.ProcessesNotInDAG, len(missing), "%s lacks %d of the %d processes, whose tasks so have no dependencies: %s",
+		dag.path, len(missing), len(processes), examples)
+
+	r.Workflow.Edges = ingest.Inferred
+	r.Workflow.Basis = fmt.Sprintf("the processes in %s, the tags and the times", filepath.Base(dag.path))
+	r.Warn(warning.InferredEdges, 1, "Nextflow records no edges between tasks, so they are inferred from %s", r.Workflow.Basis)
 }

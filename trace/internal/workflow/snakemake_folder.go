@@ -3,6 +3,7 @@ package workflow
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,95 +18,73 @@ import (
 	"github.com/pathtune/pathtune/internal/base/textfile"
 )
 
-// snakemakeFolder is what matters of a .snakemake folder. Files are in order of their names.
-type snakemakeFolder struct {
-	metadata, logs []folderFile
-	incomplete     int
-	size           int64
+// The limits of the reader, in bytes. docs/formats.md lists them.
+const (
+	largestSnakemakeFile   = 512 << 20
+	largestSnakemakeFolder = 2 << 30
+)
+
+// subfolder is one of the folders in .snakemake that are read. Its value is its usual name.
+type subfolder string
+
+const (
+	metadataFolder   subfolder = "metadata"   // a file for each output
+	logFolder        subfolder = "log"        // a file for each run
+	incompleteFolder subfolder = "incomplete" // a file for each output that was begun and not finished
+)
+
+var subfolders = []subfolder{metadataFolder, logFolder, incompleteFolder}
+
+// beside returns the subfolder's path, given that of the metadata.
+func (s subfolder) beside(metadata string) string {
+	if s == metadataFolder {
+		return metadata
+	}
+	return filepath.Join(metadata, "..", string(s))
 }
 
-// room is the limit for the next file, with which all stay within 2 GiB.
-func (f *snakemakeFolder) room() int64 { return min(512<<20, 2<<30-f.size) }
+// snakemakeFolder is what matters of a .snakemake folder. Files are in order of their names.
+type snakemakeFolder struct {
+	metadata   []folderFile
+	logs       []folderFile
+	incomplete int
+	size       int64 // of all that was read
+}
 
 type folderFile struct {
-	path, name string // the name is from its part of the folder on, without .gz
-	text       []byte
+	path string // for messages
+	name string // within its subfolder, without .gz
+	text []byte
 }
 
 // SnakemakeMetadata returns the metadata folder that a folder is or holds, or nothing.
 func SnakemakeMetadata(folder string) string {
 	for _, below := range []string{".snakemake/metadata", "metadata"} {
-		if info, err := os.Stat(filepath.Join(folder, below)); err == nil && info.IsDir() {
-			return filepath.Join(folder, below)
+		path := filepath.Join(folder, below)
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return path
 		}
 	}
-	if whole, err := filepath.Abs(folder); err == nil && filepath.Base(whole) == "metadata" {
+	if absolute, err := filepath.Abs(folder); err == nil && filepath.Base(absolute) == "metadata" {
 		return folder
 	}
 	return ""
 }
 
+// metadataIn takes a folder without metadata for the metadata itself: it was copied under another name, and the user gave the format.
+func metadataIn(folder string) string { return cmp.Or(SnakemakeMetadata(folder), folder) }
+
 // IsTar reports whether a file begins like a tar file.
 func IsTar(head []byte) bool {
-	const magicAt = 257
-	return len(head) > magicAt && strings.HasPrefix(string(head[magicAt:]), "ustar")
-}
-
-func readSnakemakeFolder(path string) (*snakemakeFolder, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	f := &snakemakeFolder{}
-	if info.IsDir() {
-		err = f.readDirectories(path)
-	} else {
-		err = f.readTar(path)
-	}
-	for _, files := range [][]folderFile{f.metadata, f.logs} {
-		slices.SortFunc(files, func(a, b folderFile) int { return strings.Compare(a.name, b.name) })
-	}
-	return f, err
-}
-
-func (f *snakemakeFolder) add(part, name, path string, read func() ([]byte, error)) (err error) {
-	file := folderFile{path: path, name: strings.TrimSuffix(name, ".gz")}
-	switch {
-	case strings.HasPrefix(filepath.Base(name), "."):
-	case part == "incomplete":
-		f.incomplete++
-	case part == "log":
-		file.text, err = read()
-		f.logs = append(f.logs, file)
-	default:
-		file.text, err = read()
-		f.metadata = append(f.metadata, file)
-	}
-	f.size += int64(cap(file.text))
-	return err
-}
-
-// snakemakeParts returns the folders that are read, by their usual names.
-func snakemakeParts(folder string) map[string]string {
-	metadata := SnakemakeMetadata(folder)
-	if metadata == "" { // it was copied under another name, and the format is given
-		metadata = folder
-	}
-	return map[string]string{
-		"metadata":   metadata,
-		"log":        filepath.Join(metadata, "..", "log"),
-		"incomplete": filepath.Join(metadata, "..", "incomplete"),
-	}
+	const magicOffset = 257 // in a POSIX header
+	return len(head) > magicOffset && bytes.HasPrefix(head[magicOffset:], []byte("ustar"))
 }
 
 // IsOfSnakemake reports whether a file at a path is, or would be, part of what Snakemake recorded of the run in a folder.
 func IsOfSnakemake(path, folder string) bool {
-	for _, part := range snakemakeParts(folder) {
-		if paths.Within(path, part) {
-			return true
-		}
-	}
-	return isBenchmark(path)
+	metadata := metadataIn(folder)
+	holdsPath := func(s subfolder) bool { return paths.Within(path, s.beside(metadata)) }
+	return slices.ContainsFunc(subfolders, holdsPath) || isBenchmark(path)
 }
 
 // isBenchmark goes by the header line, since a rule may put its benchmark file anywhere.
@@ -118,23 +97,71 @@ func isBenchmark(path string) bool {
 	return err == nil && bytes.HasPrefix(text, []byte("s\th:m:s"))
 }
 
-func (f *snakemakeFolder) readDirectories(folder string) error {
-	for part, root := range snakemakeParts(folder) {
+func readSnakemakeFolder(path string) (*snakemakeFolder, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	folder := &snakemakeFolder{}
+	if info.IsDir() {
+		err = folder.readSubfolders(metadataIn(path))
+	} else {
+		err = folder.readTar(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	byName := func(a, b folderFile) int { return strings.Compare(a.name, b.name) }
+	slices.SortFunc(folder.metadata, byName)
+	slices.SortFunc(folder.logs, byName)
+	return folder, nil
+}
+
+// add takes in a file of a subfolder. It calls read, with a limit in bytes, only if it needs the text.
+func (f *snakemakeFolder) add(in subfolder, name, path string, read func(limit int64) ([]byte, error)) error {
+	if strings.HasPrefix(filepath.Base(name), ".") {
+		return nil
+	}
+	if in == incompleteFolder {
+		f.incomplete++
+		return nil
+	}
+
+	text, err := read(min(largestSnakemakeFile, largestSnakemakeFolder-f.size))
+	if err != nil {
+		return err
+	}
+	f.size += int64(cap(text))
+	file := folderFile{path: path, name: strings.TrimSuffix(name, ".gz"), text: text}
+	if in == logFolder {
+		f.logs = append(f.logs, file)
+	} else {
+		f.metadata = append(f.metadata, file)
+	}
+	return nil
+}
+
+func (f *snakemakeFolder) readSubfolders(metadata string) error {
+	for _, in := range subfolders {
+		root := in.beside(metadata)
 		err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}
 			path := filepath.Join(root, name)
-			return f.add(part, name, path, func() ([]byte, error) { return textfile.ReadFile(path, f.room()) })
+			return f.add(in, name, path, func(limit int64) ([]byte, error) { return textfile.ReadFile(path, limit) })
 		})
-		if err != nil && part == "metadata" { // the other two only refine
+		// The other two only refine the model, and are often missing.
+		if err != nil && in == metadataFolder {
 			return err
 		}
 	}
 	return nil
 }
 
-var folderPart = regexp.MustCompile(`^(?:.*\.snakemake/|\./)?(metadata|log|incomplete)/(.+)$`)
+// tarMember matches the subfolder and the name of a member, whether the tar file was made above .snakemake or in it.
+var tarMember = regexp.MustCompile(`^(?:.*\.snakemake/|\./)?(metadata|log|incomplete)/(.+)$`)
 
 func (f *snakemakeFolder) readTar(path string) error {
 	file, err := os.Open(path)
@@ -146,21 +173,30 @@ func (f *snakemakeFolder) readTar(path string) error {
 	if err != nil {
 		return err
 	}
-	for archive := tar.NewReader(content); ; {
+
+	archive := tar.NewReader(content)
+	for {
 		header, err := archive.Next()
-		switch {
-		case errors.Is(err, io.EOF) && len(f.metadata) == 0:
-			return fmt.Errorf("%s: the tar file holds no .snakemake/metadata; unpack any other trace", path)
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		if match := folderPart.FindStringSubmatch(header.Name); match != nil && header.Typeflag == tar.TypeReg {
-			member := path + ":" + header.Name
-			if err := f.add(match[1], match[2], member, func() ([]byte, error) { return textfile.ReadAll(member, archive, header.Size, f.room()) }); err != nil {
-				return err
-			}
+		match := tarMember.FindStringSubmatch(header.Name)
+		if match == nil || header.Typeflag != tar.TypeReg {
+			continue
+		}
+
+		member := path + ":" + header.Name
+		read := func(limit int64) ([]byte, error) { return textfile.ReadAll(member, archive, header.Size, limit) }
+		if err := f.add(subfolder(match[1]), match[2], member, read); err != nil {
+			return err
 		}
 	}
+
+	if len(f.metadata) == 0 {
+		return fmt.Errorf("%s: the tar file holds no .snakemake/metadata; unpack any other trace", path)
+	}
+	return nil
 }
