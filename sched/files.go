@@ -13,12 +13,6 @@ import (
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
-// Transfer is one of the workload's Files on its way from the master to a processor.
-type Transfer struct {
-	File, Processor int
-	Start, Finish   float64
-}
-
 // In the graph of a schedule, transfers are tasks of the function Transfers, on a last processor named Master.
 const (
 	Master    = "(master)"

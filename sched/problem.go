@@ -29,7 +29,7 @@ func newProblem(w *taskgraph.Workload, platform Platform, molds bool) (*core.Pro
 	if most := max(n, 2); len(p.Speed) > most && p.IsUniform() && !hasTables && !p.IsMoldable() && platform.Nodes == nil {
 		p.Speed, p.Bandwidth = p.Speed[:most], p.Bandwidth[:most] // more equal processors than tasks are of no use
 	}
-	p.Nodes, p.Outside = nodesOf(platform, len(p.Speed)), outsideInputs(w, jobs, platform.hasBandwidth())
+	p.Nodes, p.ExternalInput = nodesOf(platform, len(p.Speed)), outsideInputs(w, jobs, platform.hasBandwidth())
 	taskOf, total := make([]int, n), 0.0
 	for task, index := range jobs {
 		job := w.Jobs[index]
@@ -67,10 +67,10 @@ func shapesOf(w *taskgraph.Workload, jobs []int, processors int, molds bool) ([]
 	shapes, choices := make([]core.Shape, len(jobs)), 0
 	for task, index := range jobs {
 		job, shape := w.Jobs[index], &shapes[task]
-		*shape = core.Shape{Scaling: job.Scaling, Least: 1, Most: 1}
+		*shape = core.Shape{Scaling: job.Scaling, MinCount: 1, MaxCount: 1}
 		for _, work := range job.Work {
 			if job.Scaling != nil && w.Calls.FunctionAt(work.Site).Kind == taskgraph.Code {
-				shape.Unit += work.Time / job.Scaling.Time(max(job.Cores, 1))
+				shape.Scalable += work.Time / job.Scaling.Time(max(job.Cores, 1))
 			} else {
 				shape.Fixed += work.Time
 			}
@@ -78,12 +78,12 @@ func shapesOf(w *taskgraph.Workload, jobs []int, processors int, molds bool) ([]
 		switch {
 		case !molds || job.Durations != nil:
 		case job.Scaling == nil:
-			shape.Least = min(max(job.Cores, 1), processors)
-			shape.Most = shape.Least
-		case shape.Unit > 0:
-			shape.Most = min(cmp.Or(job.Scaling.MaxCores, processors), processors)
+			shape.MinCount = min(max(job.Cores, 1), processors)
+			shape.MaxCount = shape.MinCount
+		case shape.Scalable > 0:
+			shape.MaxCount = min(cmp.Or(job.Scaling.MaxCores, processors), processors)
 		}
-		if choices += shape.Most; choices > mostChoices {
+		if choices += shape.MaxCount; choices > mostChoices {
 			return nil, fmt.Errorf("the tasks times the processors that each can use are over the limit of %d", mostChoices)
 		}
 	}

@@ -8,6 +8,33 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+// LowerBound returns a length that no schedule beats if each task has one processor.
+// It is the larger of what the longest chains demand, and the total work spread over all processors.
+func (p *Problem) LowerBound() float64 {
+	cost := p.Minima().Cost
+	tails := p.Tails()
+	reversedTails := p.Reversed().Tails()
+
+	longestChain, work := 0.0, 0.0
+	for task, tail := range tails {
+		head := reversedTails[len(tails)-1-task] - cost[task]
+		longestChain = max(longestChain, head+tail)
+		work += cost[task]
+	}
+
+	// The work is counted on the fastest processor, so a slower one counts as a fraction of that.
+	capacity := float64(p.Processors())
+	if !p.HasTables() {
+		capacity = floats.Sum(p.Speed) / slices.Max(p.Speed)
+	}
+
+	bound := max(longestChain, work/capacity)
+	if p.HasWholeTimes() {
+		return math.Ceil(bound - Rounding*bound)
+	}
+	return bound
+}
+
 // Tails returns for each task a time that must pass from its start to the end, on any number of processors.
 func (p *Problem) Tails() []float64 {
 	tails := make([]float64, p.Tasks())
@@ -15,33 +42,48 @@ func (p *Problem) Tails() []float64 {
 	return tails
 }
 
-// RaiseTails raises such times to what the successors' demand.
-// Each successor either waits for the edge or shares the task's processor, and those that share it run one by one.
+// maxLocalSuccessors is how many successors RaiseTails looks at. The rest are let off, which weakens the bound a little.
+// It is a choice that keeps a wide fork from taking quadratic time.
+const maxLocalSuccessors = 32
+
+// RaiseTails raises each task's tail to what those of its successors demand.
+//
+// A bound cannot simply count the edges, since an edge within a processor is free. But that has a price: the successors
+// that share the task's processor run one by one. So the successors are moved there in turn, the one that would end last
+// elsewhere first, and the best of these splits is the bound.
+//
+// For example, a task has two successors of 4, over edges of 3. With both elsewhere, 7 must follow it. With one beside it
+// that is still 7, and with both it is 8. So the bound is 7.
 func (p *Problem) RaiseTails(tails []float64) {
-	const mostLocal = 32 // beyond that many, the rest are let off, which keeps a wide fork from taking quadratic time
-	least := p.Minima()
+	minima := p.Minima()
+	ifRemote := func(edge Edge) float64 { return minima.Transfer(edge) + tails[edge.Task] }
+	byRemoteEnd := func(a, b Edge) int { return cmp.Compare(ifRemote(b), ifRemote(a)) }
+	// On one processor it is best to begin with the task that has the most after it.
+	byTimeAfter := func(a, b int) int { return cmp.Compare(tails[b]-minima.Cost[b], tails[a]-minima.Cost[a]) }
+
 	var local []int
 	for task := p.Tasks() - 1; task >= 0; task-- {
-		remote := func(edge Edge) float64 { return least.Transfer(edge) + tails[edge.Task] }
-		succs := slices.SortedFunc(slices.Values(p.Succs[task]), func(a, b Edge) int { return cmp.Compare(remote(b), remote(a)) })
-		best, inTurn := math.Inf(1), 0.0
+		succs := slices.SortedFunc(slices.Values(p.Succs[task]), byRemoteEnd)
+		bestSplit := math.Inf(1)
+		localEnd := 0.0
 		local = local[:0]
-		for _, edge := range succs[:min(len(succs), mostLocal)] {
-			best, local = min(best, max(inTurn, remote(edge))), append(local, edge.Task)
-			slices.SortFunc(local, func(a, b int) int { return cmp.Compare(tails[b]-least.Cost[b], tails[a]-least.Cost[a]) })
-			begin := 0.0
+		for _, edge := range succs[:min(len(succs), maxLocalSuccessors)] {
+			bestSplit = min(bestSplit, max(localEnd, ifRemote(edge)))
+
+			local = append(local, edge.Task)
+			slices.SortFunc(local, byTimeAfter)
+			start := 0.0
 			for _, next := range local {
-				inTurn, begin = max(inTurn, begin+tails[next]), begin+least.Cost[next]
+				localEnd = max(localEnd, start+tails[next])
+				start += minima.Cost[next]
 			}
 		}
-		tails[task] = max(tails[task], least.Cost[task]+min(best, inTurn))
+		tails[task] = max(tails[task], minima.Cost[task]+min(bestSplit, localEnd))
 	}
 }
 
-// IsWhole reports whether every time is a whole number, so that the optimum is one too.
-func (p *Problem) IsWhole() bool {
-	const largestExact = 1 << 40
-	isWhole := func(time float64) bool { return time == math.Trunc(time) && time < largestExact }
+// HasWholeTimes reports whether every time is a whole number, so that the optimum is one too.
+func (p *Problem) HasWholeTimes() bool {
 	bandwidths := slices.Compact(slices.Sorted(slices.Values(p.Bandwidth)))
 	for task, edges := range p.Succs {
 		for processor := range p.Processors() {
@@ -50,29 +92,18 @@ func (p *Problem) IsWhole() bool {
 			}
 		}
 		for _, edge := range edges {
-			if slices.ContainsFunc(bandwidths, func(bandwidth float64) bool { return !isWhole(p.Latency + edge.Volume/bandwidth) }) {
-				return false
+			for _, bandwidth := range bandwidths {
+				if !isWhole(p.Latency + edge.Volume/bandwidth) {
+					return false
+				}
 			}
 		}
 	}
 	return true
 }
 
-// LowerBound is the larger of what the longest chains and the total work demand.
-func (p *Problem) LowerBound() float64 {
-	cost, tails, heads := p.Minima().Cost, p.Tails(), p.Reversed().Tails()
-	bound, work, capacity := 0.0, 0.0, float64(p.Processors())
-	for task, tail := range tails {
-		bound, work = max(bound, heads[len(tails)-1-task]-cost[task]+tail), work+cost[task]
-	}
-	if !p.HasTables() {
-		capacity = floats.Sum(p.Speed) / slices.Max(p.Speed)
-	}
-	if bound = max(bound, work/capacity); p.IsWhole() {
-		return math.Ceil(bound - 1e-12*bound)
-	}
-	return bound
+func isWhole(time float64) bool {
+	// Every very large float is whole, though it was rounded. Below this limit, thousands of times still add up exactly.
+	const limit = 1 << 40
+	return time == math.Trunc(time) && time < limit
 }
-
-// IsProved reports whether the schedule meets its bound, apart from rounding.
-func (r Result) IsProved() bool { return r.Makespan <= r.LowerBound*(1+1e-9) }

@@ -1,32 +1,6 @@
-// Package core is what every scheduling algorithm works on: a problem in flat form, and a schedule under construction.
 package core
 
-import (
-	"context"
-	"math"
-	"slices"
-)
-
-// Algorithm schedules a problem. If the context ends it returns its best schedule so far.
-type Algorithm func(ctx context.Context, p *Problem, seed uint64) Result
-
-// Named is an algorithm as users choose it.
-type Named struct {
-	Name string
-	Run  Algorithm
-}
-
-// Result is a schedule, with a length that no schedule can beat.
-type Result struct {
-	Processor  []int // by task
-	Start      []float64
-	Makespan   float64
-	LowerBound float64
-	// Processors and Finish take the place of Processor where tasks may have several, or load slows them.
-	Processors [][]int
-	Finish     []float64
-	Layers     []Layer
-}
+import "slices"
 
 // Edge leads to another task. No two edges join the same tasks.
 type Edge struct {
@@ -36,19 +10,21 @@ type Edge struct {
 
 // Problem is a workload on a platform. Its tasks are numbered in topological order.
 type Problem struct {
-	Work         []float64
-	Table        [][]float64 // by task: its time on each processor, or nil for Work / Speed
+	// Work is each task's time on one processor of speed 1, and its Shape that on any number.
+	Work   []float64
+	Shapes []Shape
+	// Table has for each task its time on each processor, or nil if that is Work / Speed.
+	Table        [][]float64
 	Preds, Succs [][]Edge
+	// ExternalInput is the size of the files that a task reads and no task writes, or 0 if the platform has no bandwidth.
+	ExternalInput []float64
 
+	// Speed and Bandwidth are by processor.
 	Speed, Bandwidth []float64
 	Latency          float64
-
-	// Work is a task's time on one processor, and its Shape that on any number.
-	Shapes []Shape
-	// Outside is by task the size of the files that it reads and no task writes, or 0 if the platform has no bandwidth.
-	Outside []float64
 	// Nodes covers all processors.
-	Nodes     []Node
+	Nodes []Node
+
 	Evolution Evolution
 }
 
@@ -76,73 +52,33 @@ func (p *Problem) Transfer(volume float64, from, to int) float64 {
 
 // IsUniform reports whether all processors are alike.
 func (p *Problem) IsUniform() bool {
-	isFlat := func(values []float64) bool { return values == nil || slices.Min(values) == slices.Max(values) }
-	return isFlat(p.Speed) && isFlat(p.Bandwidth) && !slices.ContainsFunc(p.Table, func(row []float64) bool { return !isFlat(row) })
+	return !varies(p.Speed) && !varies(p.Bandwidth) && !slices.ContainsFunc(p.Table, varies)
 }
+
+func varies(values []float64) bool { return values != nil && slices.Min(values) != slices.Max(values) }
 
 // HasTables reports whether any task has a time for each processor.
 func (p *Problem) HasTables() bool {
 	return slices.ContainsFunc(p.Table, func(row []float64) bool { return row != nil })
 }
 
-// Estimates are one time for each task and one rate for all edges, whatever the processors.
-type Estimates struct {
-	Cost               []float64
-	Latency, PerVolume float64
-}
-
-// Transfer returns the time of an edge.
-func (e Estimates) Transfer(edge Edge) float64 { return e.Latency + edge.Volume*e.PerVolume }
-
-// WithoutEdges returns the estimates with free communication.
-func (e Estimates) WithoutEdges() Estimates { return Estimates{Cost: e.Cost} }
-
-// Means averages over the processors, and over the pairs of them.
-func (p *Problem) Means() Estimates {
-	count := p.Processors()
-	e := Estimates{Cost: make([]float64, p.Tasks())}
-	for task := range e.Cost {
-		for processor := range count {
-			e.Cost[task] += p.Cost(task, processor)
+// PrecedenceLevels returns for each task the most edges on a path to it, and how many such levels there are.
+// The tasks of one level do not depend on each other.
+func (p *Problem) PrecedenceLevels() (levels []int, count int) {
+	levels = make([]int, p.Tasks())
+	for task, preds := range p.Preds {
+		for _, edge := range preds {
+			levels[task] = max(levels[task], levels[edge.Task]+1)
 		}
-		e.Cost[task] /= float64(count)
+		count = max(count, levels[task]+1)
 	}
-	if count > 1 {
-		for i, bandwidth := range slices.Sorted(slices.Values(p.Bandwidth)) { // it is the slower end of each link to a faster one
-			e.PerVolume += float64(count-1-i) / bandwidth
-		}
-		e.Latency, e.PerVolume = p.Latency, e.PerVolume/float64(count*(count-1)/2)
-	}
-	return e
-}
-
-// Minima takes the fastest processor for each task, and the fastest link.
-func (p *Problem) Minima() Estimates {
-	e := Estimates{Cost: slices.Repeat([]float64{math.Inf(1)}, p.Tasks()), Latency: p.Latency, PerVolume: 1 / slices.Max(p.Bandwidth)}
-	for task := range e.Cost {
-		for processor := range p.Processors() {
-			e.Cost[task] = min(e.Cost[task], p.Cost(task, processor))
-		}
-	}
-	return e
-}
-
-// BottomLevels returns for each task the longest path from its start to the end.
-func (p *Problem) BottomLevels(e Estimates) []float64 {
-	levels := make([]float64, p.Tasks())
-	for task := p.Tasks() - 1; task >= 0; task-- {
-		for _, edge := range p.Succs[task] {
-			levels[task] = max(levels[task], e.Transfer(edge)+levels[edge.Task])
-		}
-		levels[task] += e.Cost[task]
-	}
-	return levels
+	return levels, count
 }
 
 // Reversed returns the problem with time running backwards, in which task t is Tasks()-1-t. It has the same optimum.
+// It is only for tasks on one processor each, since Shapes and ExternalInput stay as they are.
 func (p *Problem) Reversed() *Problem {
-	r, last := *p, p.Tasks()-1
-	r.Work, r.Table, r.Preds, r.Succs = nil, nil, nil, nil
+	last := p.Tasks() - 1
 	mirror := func(edges []Edge) []Edge {
 		edges = slices.Clone(edges)
 		for i := range edges {
@@ -150,17 +86,26 @@ func (p *Problem) Reversed() *Problem {
 		}
 		return edges
 	}
-	for task := last; task >= 0; task-- {
-		r.Work, r.Table = append(r.Work, p.Work[task]), append(r.Table, p.Table[task])
-		r.Preds, r.Succs = append(r.Preds, mirror(p.Succs[task])), append(r.Succs, mirror(p.Preds[task]))
+
+	reversed := *p
+	reversed.Work = make([]float64, p.Tasks())
+	reversed.Table = make([][]float64, p.Tasks())
+	reversed.Preds = make([][]Edge, p.Tasks())
+	reversed.Succs = make([][]Edge, p.Tasks())
+	for task := range p.Tasks() {
+		reversed.Work[last-task] = p.Work[task]
+		reversed.Table[last-task] = p.Table[task]
+		reversed.Preds[last-task] = mirror(p.Succs[task])
+		reversed.Succs[last-task] = mirror(p.Preds[task])
 	}
-	return &r
+	return &reversed
 }
 
-// Shorter returns the better of two schedules, or of equals the first.
-func Shorter(a, b Result) Result {
-	if b.Makespan < a.Makespan {
-		return b
+// Sequence returns the numbers from 0 to below count. As tasks, they are in topological order.
+func Sequence(count int) []int {
+	numbers := make([]int, count)
+	for i := range numbers {
+		numbers[i] = i
 	}
-	return a
+	return numbers
 }

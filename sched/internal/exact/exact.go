@@ -23,7 +23,7 @@ func Solve(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 		return search.Best(ctx, p, seed)
 	}
 	const firstTurn, annealAfter, allocatorTurns = 500, 4000, 2
-	best := search.Improve(ctx, p, seed, 0)
+	best := search.BestOfList(ctx, p, seed)
 	forward, backward := newTree(p), newTree(p.Reversed())
 	byAllocation := newAllocator(forward)
 	forwardDolls, backwardDolls := newDolls(forward), newDolls(backward)
@@ -73,5 +73,5 @@ func (t *tree) schedule(p *core.Problem, isReversed bool) core.Result {
 			order[i] = len(order) - 1 - order[i]
 		}
 	}
-	return core.Replay(p, order, processors)
+	return core.InOrder(p, order, processors)
 }

@@ -24,7 +24,7 @@ type facts struct {
 func newFacts(p *core.Problem) facts {
 	minima, n := p.Minima(), p.Tasks()
 	f := facts{
-		isUniform: p.IsUniform(), isWhole: p.IsWhole(), least: minima.Cost, perVolume: minima.PerVolume,
+		isUniform: p.IsUniform(), isWhole: p.HasWholeTimes(), least: minima.Cost, perVolume: minima.PerVolume,
 		after: make([]float64, n), afterIfLast: make([]float64, n), preds: make([]uint64, n), outranks: make([]uint64, n),
 	}
 	for task, succs := range p.Succs {

@@ -8,59 +8,64 @@ import (
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
-// mostPairs bounds the memory. With that many, each placement takes a tenth of a second.
-const mostPairs = 1 << 25
+// maxPairs bounds the ready tasks times the processors, and so the memory. With that many, each placement takes a tenth of a second.
+const maxPairs = 1 << 25
+
+// pairScore rates starting a task on a processor at some time. Lower is better.
+type pairScore func(task, processor int, start float64) float64
+
+// readyTask keeps when a task's inputs would be on each processor, which no later placement changes.
+type readyTask struct {
+	task      int
+	dataReady []float64
+}
 
 // byPairs places, again and again, the ready task and the processor with the least score. Ties go to the higher static level.
-// That takes time in the number of ready tasks; once the context ends, or with too many pairs, the rest are placed as hlfet would.
-func byPairs(ctx context.Context, p *core.Problem, levels []float64, score func(task, processor int, start float64) float64) core.Result {
-	type candidate struct {
-		task      int
-		dataReady []float64
-	}
-	b := core.NewBoard(p, false)
-	var ready []candidate
-	for ctx.Err() == nil && len(ready)+len(b.NewlyReady) > 0 {
-		if (len(ready)+len(b.NewlyReady))*p.Processors() > mostPairs {
+// Each step takes time in the number of pairs. So once the context ends, or with too many, the rest are placed as HLFET would.
+func byPairs(ctx context.Context, p *core.Problem, levels []float64, score pairScore) core.Result {
+	b := core.NewBuilder(p, core.Append)
+	var ready []readyTask
+	for ctx.Err() == nil {
+		pairs := (len(ready) + len(b.NewlyReady)) * p.Processors()
+		if pairs == 0 || pairs > maxPairs {
 			break
 		}
 		for _, task := range b.NewlyReady {
-			c := candidate{task, make([]float64, p.Processors())}
-			for processor := range c.dataReady {
-				c.dataReady[processor] = b.DataReady(task, processor)
-			}
-			ready = append(ready, c)
+			ready = append(ready, newReadyTask(b, task))
 		}
 		b.NewlyReady = b.NewlyReady[:0]
-		best, where, least := 0, 0, math.Inf(1)
-		for i, c := range ready {
-			for processor, dataReady := range c.dataReady {
-				value := score(c.task, processor, max(dataReady, b.Free[processor]))
-				if value < least || value == least && levels[c.task] > levels[ready[best].task] {
-					best, where, least = i, processor, value
-				}
+
+		index, processor := bestPair(b, ready, levels, score)
+		task := ready[index].task
+		b.Place(task, b.FirstSlotOn(task, processor))
+		ready = slices.Delete(ready, index, index+1)
+	}
+
+	for _, left := range ready {
+		b.NewlyReady = append(b.NewlyReady, left.task)
+	}
+	return byPriority(b, highestFirst(levels), b.BestSlot)
+}
+
+func newReadyTask(b *core.Builder, task int) readyTask {
+	dataReady := make([]float64, b.Problem.Processors())
+	for processor := range dataReady {
+		dataReady[processor] = b.DataReady(task, processor)
+	}
+	return readyTask{task, dataReady}
+}
+
+// bestPair returns an index into ready, and a processor.
+func bestPair(b *core.Builder, ready []readyTask, levels []float64, score pairScore) (best, bestProcessor int) {
+	least := math.Inf(1)
+	for i, candidate := range ready {
+		for processor, dataReady := range candidate.dataReady {
+			value := score(candidate.task, processor, max(dataReady, b.Free[processor]))
+			if value < least || value == least && levels[candidate.task] > levels[ready[best].task] {
+				best, bestProcessor = i, processor
+				least = value
 			}
 		}
-		b.Place(ready[best].task, b.Earliest(ready[best].task, where))
-		ready = slices.Delete(ready, best, best+1)
 	}
-	for _, c := range ready {
-		b.NewlyReady = append(b.NewlyReady, c.task)
-	}
-	return byPriority(b, highestFirst(levels), b.Soonest)
-}
-
-func etf(ctx context.Context, p *core.Problem, _ uint64) core.Result {
-	return byPairs(ctx, p, staticLevels(p), func(_, _ int, start float64) float64 { return start })
-}
-
-// dls takes the highest dynamic level. On unequal processors, a task gains what it saves there against its mean time.
-func dls(ctx context.Context, p *core.Problem, _ uint64) core.Result {
-	levels, mean, isUniform := staticLevels(p), p.Means().Cost, p.IsUniform()
-	return byPairs(ctx, p, levels, func(task, processor int, start float64) float64 {
-		if isUniform {
-			return start - levels[task]
-		}
-		return start - levels[task] + p.Cost(task, processor) - mean[task]
-	})
+	return best, bestProcessor
 }

@@ -92,7 +92,7 @@ func (c *climber) offer(a *allocation) {
 
 // byLevel has the tasks of each precedence level run side by side, with the slowest growing while processors are left.
 func (c *climber) byLevel() *allocation {
-	levels, count := c.Levels()
+	levels, count := c.PrecedenceLevels()
 	a, at := c.allocate(func(int) int { return 1 }), make([]int, c.n)
 	members := graph.GroupBy(count, c.n, func(task int) int { return levels[task] })
 	for level := range count {

@@ -32,10 +32,10 @@ func (g *dag) mcpa(ctx context.Context) *allocation {
 // the area over the divisor. By level, the tasks of a precedence level get no more than all processors together.
 func (g *dag) grow(ctx context.Context, divisor float64, byLevel bool) *allocation {
 	a := g.allocate(func(int) int { return 1 })
-	levels, count := g.Levels()
+	levels, count := g.PrecedenceLevels()
 	used, gain, nextTime := make([]int32, count), make([]float64, g.n), make([]float64, g.n)
 	weigh := func(task int) {
-		if p := a.count[task]; int(p) < g.Shapes[task].Most {
+		if p := a.count[task]; int(p) < g.Shapes[task].MaxCount {
 			nextTime[task] = g.time(task, p+1)
 			gain[task] = a.time[task]/float64(p) - nextTime[task]/float64(p+1)
 		} else {
@@ -155,7 +155,7 @@ func (p *paths) critical() (float64, []int32) {
 // deltaCritical shares all processors among the tasks of each precedence level whose paths are nearly its longest.
 func (g *dag) deltaCritical(context.Context) *allocation {
 	level := g.newPaths(g.allocate(func(int) int { return 1 }).time).level
-	levels, count := g.Levels()
+	levels, count := g.PrecedenceLevels()
 	longest, critical := make([]float64, count), make([]int, count)
 	for task, l := range levels {
 		longest[l] = max(longest[l], level[task])

@@ -76,7 +76,7 @@ func (g *dag) time(task int, processors int32) float64 {
 }
 
 func (g *dag) clamp(task int, processors int) int32 {
-	return int32(min(max(processors, g.Shapes[task].Least), g.Shapes[task].Most))
+	return int32(min(max(processors, g.Shapes[task].MinCount), g.Shapes[task].MaxCount))
 }
 
 // allocation gives each task a number of processors, and keeps its time on them.

@@ -24,7 +24,7 @@ func problemOf(w *taskgraph.Workload, model taskgraph.TimeModel, processors int)
 		Speed: slices.Repeat([]float64{3.1e9}, processors), Bandwidth: slices.Repeat([]float64{math.Inf(1)}, processors),
 	}
 	for _, job := range w.Jobs {
-		p.Shapes = append(p.Shapes, core.Shape{Scaling: &taskgraph.Scaling{Model: model, Alpha: job.Scaling.Alpha}, Unit: job.Time(), Least: 1, Most: processors})
+		p.Shapes = append(p.Shapes, core.Shape{Scaling: &taskgraph.Scaling{Model: model, Alpha: job.Scaling.Alpha}, Scalable: job.Time(), MinCount: 1, MaxCount: processors})
 	}
 	for _, d := range w.Dependencies {
 		p.Preds[d.To], p.Succs[d.From] = append(p.Preds[d.To], core.Edge{Task: d.From, Volume: d.Bytes}), append(p.Succs[d.From], core.Edge{Task: d.To, Volume: d.Bytes})
@@ -66,7 +66,7 @@ func plainLevels(p *core.Problem, count []int32) (time, level []float64) {
 // plainCPA follows the definition, with nothing kept from step to step.
 func plainCPA(p *core.Problem, divisor float64, byLevel bool) []int32 {
 	count := slices.Repeat([]int32{1}, p.Tasks())
-	depth, _ := p.Levels()
+	depth, _ := p.PrecedenceLevels()
 	for {
 		time, level := plainLevels(p, count)
 		top, used, area := make([]float64, p.Tasks()), map[int]int{}, 0.0

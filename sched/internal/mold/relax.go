@@ -20,18 +20,18 @@ const mostChoices = 4 << 20
 func (g *dag) choices() (all [][]choice, isComplete bool) {
 	total := 0
 	for _, shape := range g.Shapes {
-		total += shape.Most - shape.Least + 1
+		total += shape.MaxCount - shape.MinCount + 1
 	}
 	all, isComplete = make([][]choice, g.n), total <= mostChoices
 	store := make([]choice, 0, min(total, mostChoices))
 	for task, shape := range g.Shapes {
 		first := len(store)
-		for count := shape.Least; count <= shape.Most; count++ {
+		for count := shape.MinCount; count <= shape.MaxCount; count++ {
 			if time := g.time(task, int32(count)); len(store) == first || time < store[len(store)-1].time {
 				store = append(store, choice{int32(count), time, float64(count) * time})
 			}
-			if !isComplete && count >= 8 && count < shape.Most {
-				count = min((count+count/3)&^1, shape.Most) - 1
+			if !isComplete && count >= 8 && count < shape.MaxCount {
+				count = min((count+count/3)&^1, shape.MaxCount) - 1
 			}
 		}
 		all[task] = store[first:len(store):len(store)]
@@ -159,7 +159,7 @@ func LowerBound(p *core.Problem) float64 {
 	finish, longest, area := make([]float64, g.n), 0.0, 0.0
 	for task, shape := range g.Shapes {
 		time, least := math.Inf(1), math.Inf(1)
-		for count := shape.Least; count <= shape.Most; count++ {
+		for count := shape.MinCount; count <= shape.MaxCount; count++ {
 			t := g.time(task, int32(count))
 			time, least = min(time, t), min(least, t*float64(count))
 		}

@@ -1,0 +1,123 @@
+package core
+
+import "math"
+
+// Builder is a schedule under construction. Each task is placed once, on one processor, after all its predecessors.
+type Builder struct {
+	*Problem
+	Result
+	Finish []float64 // by task
+	Free   []float64 // by processor: when its last task ends
+	// NewlyReady collects the tasks whose last predecessor has been placed. The algorithm empties it.
+	NewlyReady []int
+
+	unplacedPreds []int     // by task
+	idle          []gapTree // by processor; nil if tasks are only appended
+}
+
+// Slot is where a task could run.
+type Slot struct {
+	Processor     int
+	Start, Finish float64
+	gap           *gap // nil if the slot is after the processor's last task
+}
+
+// Policy says where on a processor a task may go.
+type Policy int
+
+// The policies.
+const (
+	Append Policy = iota // only after its last task
+	Insert               // also into an idle stretch before that
+)
+
+// NewBuilder starts an empty schedule.
+func NewBuilder(p *Problem, policy Policy) *Builder {
+	b := &Builder{
+		Problem:       p,
+		Result:        Result{Processor: make([]int, p.Tasks()), Start: make([]float64, p.Tasks())},
+		Finish:        make([]float64, p.Tasks()),
+		Free:          make([]float64, p.Processors()),
+		unplacedPreds: make([]int, p.Tasks()),
+	}
+	if policy == Insert {
+		b.idle = make([]gapTree, p.Processors())
+	}
+	for task, preds := range p.Preds {
+		b.unplacedPreds[task] = len(preds)
+		if len(preds) == 0 {
+			b.NewlyReady = append(b.NewlyReady, task)
+		}
+	}
+	return b
+}
+
+// DataReady returns when a task's last input would arrive on a processor.
+func (b *Builder) DataReady(task, processor int) (ready float64) {
+	for _, edge := range b.Preds[task] {
+		arrival := b.Finish[edge.Task] + b.Transfer(edge.Volume, b.Processor[edge.Task], processor)
+		if arrival > ready {
+			ready = arrival
+		}
+	}
+	return ready
+}
+
+// FirstSlotOn returns a task's first slot on a processor.
+func (b *Builder) FirstSlotOn(task, processor int) Slot {
+	ready := b.DataReady(task, processor)
+	cost := b.Cost(task, processor)
+
+	slot := Slot{Processor: processor, Start: max(ready, b.Free[processor])}
+	if b.idle != nil && ready < slot.Start {
+		slot.gap = b.idle[processor].root.firstFit(ready, cost)
+		if slot.gap != nil {
+			slot.Start = max(ready, slot.gap.from)
+		}
+	}
+	slot.Finish = slot.Start + cost
+	return slot
+}
+
+// BestSlot returns the slot in which a task finishes first. On equal processors it also starts first there.
+func (b *Builder) BestSlot(task int) Slot {
+	best := Slot{Finish: math.Inf(1)}
+	for processor := range b.Free {
+		if slot := b.FirstSlotOn(task, processor); slot.Finish < best.Finish {
+			best = slot
+		}
+	}
+	return best
+}
+
+// Place puts a task in a slot that was found since the last placement on that processor.
+func (b *Builder) Place(task int, slot Slot) {
+	processor := slot.Processor
+	if slot.gap != nil {
+		b.idle[processor].fill(slot.gap, slot.Start, slot.Finish)
+	} else if b.idle != nil {
+		b.idle[processor].add(b.Free[processor], slot.Start)
+	}
+
+	b.Processor[task] = processor
+	b.Start[task] = slot.Start
+	b.Finish[task] = slot.Finish
+	b.Free[processor] = max(b.Free[processor], slot.Finish)
+	b.Makespan = max(b.Makespan, slot.Finish)
+
+	for _, edge := range b.Succs[task] {
+		b.unplacedPreds[edge.Task]--
+		if b.unplacedPreds[edge.Task] == 0 {
+			b.NewlyReady = append(b.NewlyReady, edge.Task)
+		}
+	}
+}
+
+// InOrder builds the schedule that runs the tasks in the given order, each as early as it can on its processor.
+func InOrder(p *Problem, order, processorOf []int) Result {
+	b := NewBuilder(p, Append)
+	for _, task := range order {
+		b.Place(task, b.FirstSlotOn(task, processorOf[task]))
+	}
+	return b.Result
+}

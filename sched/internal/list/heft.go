@@ -1,0 +1,17 @@
+package list
+
+import (
+	"context"
+
+	"github.com/pathtune/pathtune/sched/internal/core"
+)
+
+// HEFT is Heterogeneous Earliest Finish Time, from Topcuoglu, Hariri and Wu, "Performance-Effective and Low-Complexity Task
+// Scheduling for Heterogeneous Computing".
+//
+// It takes the ready task of highest bottom level, so edges count towards its urgency. The task goes where it finishes
+// first, which may be an idle stretch between two tasks that are placed already.
+func HEFT(_ context.Context, p *core.Problem, _ uint64) core.Result {
+	b := core.NewBuilder(p, core.Insert)
+	return byPriority(b, highestFirst(p.BottomLevels(p.Means())), b.BestSlot)
+}
