@@ -8,6 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -106,10 +107,10 @@ type Candidate struct {
 func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error) {
 	options, ctx, stop := options.withDefaults(ctx, run)
 	defer stop()
-	return advise(ctx, run, options, func(types *taskgraph.Types) engine { return engineOf(run, types) })
+	return advise(ctx, run, options, func(types *taskgraph.Types) replay.Model { return replay.ModelOf(run, types) })
 }
 
-func advise(ctx context.Context, run *trace.Run, options Options, engineFor func(*taskgraph.Types) engine) (*Plan, error) {
+func advise(ctx context.Context, run *trace.Run, options Options, modelOf func(*taskgraph.Types) replay.Model) (*Plan, error) {
 	plan := &Plan{Prediction: Prediction{Model: Fixed}}
 	diagnosed := make(chan struct{})
 	go func() { // it shares nothing with the search but the graph
@@ -135,8 +136,8 @@ func advise(ctx context.Context, run *trace.Run, options Options, engineFor func
 		return nil, err
 	}
 	var judge evaluator = p
-	if e := engineFor(p.types); e != nil {
-		d := &dealer{engine: e, makespan: p.makespan}
+	if e := modelOf(p.types); !e.Traits().KeepsOrder {
+		d := &cachedReplay{Model: e, makespan: p.makespan}
 		plan.Model, judge, best = Redispatched, d, d.revise(ctx, p, o, best, options.Method)
 		plan.Warnings = append(plan.Warnings, d.doubts(best.changes)...)
 	}

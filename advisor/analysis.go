@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -56,12 +57,13 @@ func (a *analysis) gainAt(makespan float64) float64 {
 func diagnose(run *trace.Run, plan *Plan) {
 	const functionsToBalance = 3
 	a, mainLoads := newAnalysis(run.Graph), make(chan *loads, 1)
-	canBalance := run.Workflow == nil && run.Farms == nil
+	traits := replay.TraitsOf(run)
+	canBalance := !traits.BalancesItself
 	if canBalance {
 		go func() { mainLoads <- a.mainLoads() }()
 	}
 	plan.PhaseTime, plan.Headroom, plan.Link = a.phaseTime(), FindHeadroom(run), a.link()
-	if run.Workflow == nil && plan.Link == nil { // an engine or a master balances the work itself
+	if !traits.SharesCores && plan.Link == nil { // an engine or a master balances the work itself
 		if plan.Network = a.network(false); canBalance {
 			plan.Balance = a.balance(<-mainLoads, functionsToBalance, true)
 		}

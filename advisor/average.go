@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -48,16 +49,17 @@ func AdviseOnAverage(ctx context.Context, runs []*trace.Run, options Options) (*
 		mean.Warnings = append(mean.Warnings, about(fmt.Sprint("run ", i+1), warningsOf(run))...)
 	}
 	var err error
-	if mean.Graph, err = meanGraph(parts); err != nil {
+	if mean.Graph, err = replay.MeanGraph(parts); err != nil {
 		return nil, err
 	}
-	plan, err := advise(ctx, mean, options, func(types *taskgraph.Types) engine { return newSeriesEngine(runs, parts, types) })
+	plan, err := advise(ctx, mean, options, func(types *taskgraph.Types) replay.Model { return replay.MeanOf(runs, parts, mean, types) })
 	if err != nil {
 		return nil, err
 	}
-	if plan.Link = nil; runs[0].Workflow != nil {
+	plan.Link = nil
+	if traits := replay.TraitsOfMean(runs); traits.SharesCores {
 		plan.Network, plan.Balance = nil, nil
-	} else if plan.Model == Redispatched {
+	} else if traits.BalancesItself {
 		plan.Balance = nil
 	}
 	for i, run := range runs {
@@ -140,7 +142,7 @@ func outcomeIn(ctx context.Context, run *trace.Run, types *taskgraph.Types, plan
 			changes, outcome.OwnTypes = append(changes, change{k, share}), append(outcome.OwnTypes, types.Name(k))
 		}
 	}
-	p, _ := predict(run, types, engineOf(run, types), changes)
+	p, _ := predict(run, types, replay.ModelOf(run, types), changes)
 	outcome.Makespan, outcome.Predicted, outcome.OwnPredicted = p.Makespan, p.Predicted, p.Predicted
 	// A limit may name a type that only the other runs have.
 	options.Limits = slices.DeleteFunc(slices.Clone(options.Limits), func(limit Limit) bool {

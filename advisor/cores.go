@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -70,20 +70,20 @@ func coresByType(before, after *trace.Run) []TypeCores {
 
 // chooseForEngine sets ForEngine, one type after another, and returns the makespan. An engine takes no schedule,
 // but it does take a number of cores for each step. A type keeps its cores unless others gain half a percent.
-func chooseForEngine(ctx context.Context, w *taskgraph.Workload, rules *dispatch.Rules, types []TypeCores) float64 {
+func chooseForEngine(ctx context.Context, w *taskgraph.Workload, run *trace.Run, types []TypeCores) float64 {
 	const worthwhile, mostWork, fewestDeals = 0.995, 4_000_000, 16 // work is tasks dealt
 	trial, dealsLeft, widest := w.WithJobs(slices.Clone(w.Jobs)), max(fewestDeals, mostWork/len(w.Jobs)), 0
-	for _, pool := range rules.Pools {
-		widest = max(widest, pool.Cores)
+	for _, host := range replay.TraitsOf(run).Hosts {
+		widest = max(widest, host.Cores)
 	}
 	deal := func() float64 {
 		dealsLeft--
-		return dispatch.NewEngine(trial, rules).NewDispatcher().Run(dispatch.Durations(trial)).Makespan
+		return replay.MakespanOnHosts(run, trial)
 	}
 	give := func(t *TypeCores, cores int) {
 		for _, job := range t.jobs {
 			if trial.Jobs[job] = w.Jobs[job]; cores > 0 {
-				trial.Jobs[job] = w.OnCores(job, min(cores, cmp.Or(w.Jobs[job].Scaling.MaxCores, cores), cmp.Or(rules.Pools[rules.Claims[job].Pool].Cores, cores)))
+				trial.Jobs[job] = w.OnCores(job, min(cores, cmp.Or(w.Jobs[job].Scaling.MaxCores, cores), cmp.Or(replay.HostOf(run, job).Cores, cores)))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -62,8 +63,8 @@ func GainCurve(ctx context.Context, run *trace.Run, by taskgraph.By, name string
 		return nil, err
 	}
 	p := newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
-	if e := engineOf(run, types); e != nil {
-		return sampleCurve(ctx, run, p, &dealer{engine: e, makespan: p.makespan}, k), nil
+	if e := replay.ModelOf(run, types); !e.Traits().KeepsOrder {
+		return sampleCurve(ctx, run, p, &cachedReplay{Model: e, makespan: p.makespan}, k), nil
 	}
 	touch := func(share float64) tangent {
 		e := p.evaluate([]change{{k, share}})
@@ -112,7 +113,7 @@ func (p *pool) takeover(before, after taskgraph.Path) (name string) {
 	return name
 }
 
-func sampleCurve(ctx context.Context, run *trace.Run, p *pool, d *dealer, k int) *Curve {
+func sampleCurve(ctx context.Context, run *trace.Run, p *pool, d *cachedReplay, k int) *Curve {
 	const steps = 20
 	curve := &Curve{Usage: usageOf(p.types, k, timeOn(p.rows[0].path, k)), Makespan: p.makespan, Model: Redispatched, Warnings: warningsOf(run)}
 	for step := range steps + 1 {

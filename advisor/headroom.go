@@ -3,12 +3,10 @@ package advisor
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/dispatch"
-	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -42,54 +40,17 @@ func (o Obstacle) Code() string { return "limited_by_" + string(o) }
 
 // FindHeadroom returns nil unless the run is a workflow's.
 func FindHeadroom(run *trace.Run) *Headroom {
-	if run.Workflow == nil {
+	found := replay.BottlenecksOf(run)
+	if found == nil {
 		return nil
 	}
-	workload, _ := run.Workload()
-	timesOf := func(counts func(taskgraph.Function) bool) []float64 {
-		isCounted := make([]bool, len(workload.Calls.Sites))
-		for site := range isCounted {
-			isCounted[site] = counts(workload.Calls.FunctionAt(site))
-		}
-		times := make([]float64, len(workload.Jobs))
-		for i, job := range workload.Jobs {
-			for _, work := range job.Work {
-				if isCounted[work.Site] {
-					times[i] += work.Time
-				}
-			}
-		}
-		return times
+	return &Headroom{
+		DependencyPath:  found.DependencyPath,
+		UnlimitedCores:  found.UnlimitedCores,
+		WithoutOverhead: found.WithoutOverhead,
+		WithoutQuotas:   found.WithoutQuotas,
+		Unexplained:     found.Unexplained,
 	}
-	rules, unhindered := cmp.Or(run.Rules(), dispatch.Unlimited(len(workload.Jobs))), dispatch.Durations(workload)
-	for job, claim := range rules.Claims {
-		unhindered[job] += claim.Patience - claim.Unheld
-	}
-	engine := dispatch.NewEngine(workload, rules.Greedy())
-	longestChain := func(times []float64) float64 {
-		table := dispatch.Timetable{Finish: times}
-		for t := range run.Graph.Tasks() {
-			job := run.Graph.Job(t)
-			times[job] += table.LatestOf(engine.Before.Of(job))
-		}
-		return slices.Max(times)
-	}
-	h := &Headroom{
-		DependencyPath:  longestChain(timesOf(func(f taskgraph.Function) bool { return f.Name != trace.Queueing })),
-		WithoutQuotas:   longestChain(unhindered),
-		WithoutOverhead: run.Graph.Makespan(),
-	}
-	if h.UnlimitedCores = h.WithoutQuotas; len(rules.Quotas) > 0 {
-		h.UnlimitedCores = dispatch.NewEngine(workload, rules.Merged(math.MaxInt32)).NewDispatcher().Run(dispatch.Durations(workload)).Makespan
-	}
-	if excess := run.Measured - h.WithoutOverhead; run.Measured > 0 && max(excess, -excess) > 1e-6*run.Measured {
-		h.Unexplained = excess
-	}
-	isKept := func(f taskgraph.Function) bool { return f.Kind == taskgraph.Code || f == outsidePhase }
-	if slices.ContainsFunc(workload.Calls.Functions, func(f taskgraph.Function) bool { return !isKept(f) }) {
-		h.WithoutOverhead = engine.NewDispatcher().Run(timesOf(isKept)).Makespan
-	}
-	return h
 }
 
 // findLimits names each obstacle that costs a fifth of the run, or a tenth and more than the plan saves.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -33,8 +34,8 @@ func GainLadder(ctx context.Context, run *trace.Run, options Options) (*Ladder, 
 		return nil, err
 	}
 	ladder := &Ladder{Makespan: p.makespan, Model: Fixed, Floor: p.floor().makespan, Warnings: slices.Concat(warningsOf(run), warnings)}
-	if e := engineOf(run, p.types); e != nil {
-		return ladder, (&dealer{engine: e, makespan: p.makespan}).climb(ctx, p, options.objective(0).top, ladder)
+	if e := replay.ModelOf(run, p.types); !e.Traits().KeepsOrder {
+		return ladder, (&cachedReplay{Model: e, makespan: p.makespan}).climb(ctx, p, options.objective(0).top, ladder)
 	}
 	best := selection{makespan: p.makespan, proved: true}
 	for count := 1; count <= options.objective(0).top && best.makespan > ladder.Floor+p.tolerance && best.proved; count++ {
@@ -62,7 +63,7 @@ func (p *pool) namesOf(types []int) []string {
 }
 
 // climb fills a ladder from a search under the engine for each rung. It ends when a few more types have added nothing.
-func (d *dealer) climb(ctx context.Context, p *pool, top int, ladder *Ladder) error {
+func (d *cachedReplay) climb(ctx context.Context, p *pool, top int, ladder *Ladder) error {
 	const mostIdleRungs = 3
 	ladder.Model, ladder.Floor = Redispatched, d.makespanAt(p.atLimits(p.tunable()))
 	best, o := solution{makespan: p.makespan}, unconstrained

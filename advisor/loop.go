@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -132,9 +133,9 @@ func (l *looper) conclude(plan *Plan, loop *Loop) {
 	if plan.Headroom = FindHeadroom(loop.Before); plan.Headroom != nil {
 		plan.findLimits(loop.Before)
 	}
-	if loop.Cores = coresByType(loop.Before, loop.Run); loop.Cores != nil && loop.Before.Rules() != nil {
+	if loop.Cores = coresByType(loop.Before, loop.Run); loop.Cores != nil && replay.TraitsOf(loop.Before).Hosts != nil {
 		workload, _ := loop.Before.Workload()
-		loop.OnEngine = new(chooseForEngine(l.ctx, tuned(workload, loop.Before.Graph.Types(l.options.By), plan), loop.Before.Rules(), loop.Cores))
+		loop.OnEngine = new(chooseForEngine(l.ctx, tuned(workload, loop.Before.Graph.Types(l.options.By), plan), loop.Before, loop.Cores))
 	}
 }
 

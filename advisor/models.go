@@ -11,6 +11,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -70,7 +71,7 @@ func Mold(run *trace.Run, molding Molding) (*trace.Run, error) {
 		warnings = append(warnings, trace.Warning{Code: "assumed_scaling", Count: assumed, Message: fmt.Sprintf(
 			"nothing shows how %s would scale, so what cores gain is a guess, with %s; 'pathtune fit' measures it", units.Count(assumed, "task"), describe(molding.Default))})
 	}
-	molded := run.WithScalings(withinMachines(run, scalings))
+	molded := replay.WithScalings(run, withinMachines(run, scalings))
 	molded.Warnings = slices.Concat(run.Warnings, warnings)
 	return molded, nil
 }
@@ -102,12 +103,13 @@ func describe(s *taskgraph.Scaling) string {
 
 // withinMachines keeps a workflow's tasks to the cores of its largest machine, unless their models have a limit of their own.
 func withinMachines(run *trace.Run, scalings []*taskgraph.Scaling) []*taskgraph.Scaling {
-	if run.Rules() == nil || len(run.Rules().Pools) < 2 {
+	hosts := replay.TraitsOf(run).Hosts
+	if len(hosts) < 2 {
 		return scalings
 	}
 	largest := 0
-	for _, pool := range run.Rules().Pools {
-		largest = max(largest, pool.Cores)
+	for _, host := range hosts {
+		largest = max(largest, host.Cores)
 	}
 	for i, scaling := range scalings {
 		if scaling != nil && scaling.MaxCores == 0 {

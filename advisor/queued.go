@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -91,7 +92,7 @@ func withoutQueueing(run *trace.Run) *trace.Run {
 	for entry, key := range work.Key {
 		work.Total[key] += work.Time[entry]
 	}
-	quiet := run.WithVariant(graph.Variant(g, g.Calls(), edges, work))
+	quiet := replay.WithVariant(run, graph.Variant(g, g.Calls(), edges, work))
 	quiet.SamplePeriod *= shareOf(codeAfter, codeBefore)
 	quiet.Measured -= g.Makespan() - quiet.Graph.Makespan()
 	return quiet

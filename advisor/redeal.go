@@ -19,7 +19,7 @@ const (
 
 // redeal is one search for a plan under an engine.
 type redeal struct {
-	*dealer
+	*cachedReplay
 	ctx  context.Context
 	pool *pool // on the run's own order
 	o    objective
@@ -27,9 +27,9 @@ type redeal struct {
 }
 
 // revise takes the best plan for the run's own order as a start, and returns the best found under the engine.
-func (d *dealer) revise(ctx context.Context, p *pool, o objective, fixed solution, method Method) solution {
+func (d *cachedReplay) revise(ctx context.Context, p *pool, o objective, fixed solution, method Method) solution {
 	if method == PathMethod { // which is about one critical path, so only its outcome changes
-		return solution{changes: fixed.changes, makespan: d.makespanAt(fixed.changes), bound: poolOn(d.relaxed(p.limit), p).floor().makespan}
+		return solution{changes: fixed.changes, makespan: d.makespanAt(fixed.changes), bound: poolOn(d.Relax(p.limit), p).floor().makespan}
 	}
 	return d.search(ctx, p, o, fixed.changes)
 }
@@ -40,9 +40,9 @@ func poolOn(types *taskgraph.Types, p *pool) *pool {
 	return newPool(types, costs{limit: slices.Concat(p.limit, padding), effort: slices.Concat(p.effort, padding)}, p.solver)
 }
 
-func (d *dealer) search(ctx context.Context, p *pool, o objective, starts ...[]change) solution {
-	s := &redeal{dealer: d, ctx: ctx, pool: p, o: o, best: solution{makespan: p.makespan}}
-	relaxed := poolOn(d.relaxed(p.limit), p)
+func (d *cachedReplay) search(ctx context.Context, p *pool, o objective, starts ...[]change) solution {
+	s := &redeal{cachedReplay: d, ctx: ctx, pool: p, o: o, best: solution{makespan: p.makespan}}
+	relaxed := poolOn(d.Relax(p.limit), p)
 	ideal, err := s.solveOn(relaxed)
 	if err != nil || !ideal.proved {
 		ideal.proved, ideal.bound = false, max(ideal.bound, relaxed.floor().makespan)
@@ -160,7 +160,7 @@ func (s *redeal) shrink() { s.consider(s.justEnough(nil, s.best.changes)) }
 // reorder solves again on the order that the best plan brings about, for as long as that helps.
 func (s *redeal) reorder() {
 	for round := 0; round < mostReorderings && s.ctx.Err() == nil; round++ {
-		if next, err := s.solveOn(poolOn(s.ordered(s.best.changes), s.pool)); err != nil || !s.try(next.changes) {
+		if next, err := s.solveOn(poolOn(s.frozenAt(s.best.changes), s.pool)); err != nil || !s.try(next.changes) {
 			return
 		}
 	}
@@ -171,7 +171,7 @@ func (s *redeal) giveBack() {
 	if len(s.best.changes) == 0 || s.ctx.Err() != nil {
 		return
 	}
-	p := poolOn(s.ordered(s.best.changes), s.pool)
+	p := poolOn(s.frozenAt(s.best.changes), s.pool)
 	limit := make([]float64, len(p.limit))
 	for _, c := range s.best.changes {
 		limit[c.typ] = c.share
@@ -183,10 +183,10 @@ func (s *redeal) giveBack() {
 
 // exchange adds, drops and swaps types at their limits, one at a time.
 func (s *redeal) exchange() {
-	p, lastDeal := s.pool, s.deals+max(fewestExchanges, exchangeWork/s.size())
+	p, lastDeal := s.pool, s.replays+max(fewestExchanges, exchangeWork/s.Types().Graph().Len())
 	savingOf := func(k int) float64 { return p.limit[k] * p.types.Total(k) }
 	candidates := largest(len(p.limit), mostToExchange, func(k int) float64 { return savingOf(k) + p.limit[k]*timeOn(p.rows[0].path, k) })
-	goesOn := func() bool { return s.deals < lastDeal && s.ctx.Err() == nil }
+	goesOn := func() bool { return s.replays < lastDeal && s.ctx.Err() == nil }
 	for isBetter := true; isBetter; {
 		isBetter = false
 		types := typesOf(s.best.changes)

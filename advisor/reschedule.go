@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -30,11 +30,12 @@ func PlatformOf(run *trace.Run) (sched.Platform, error) {
 	if run.Pinned {
 		return sched.Platform{}, ErrPinned
 	}
-	workload, placement := run.Workload()
+	_, placement := run.Workload()
+	traits := replay.TraitsOf(run)
 	platform := sched.PlatformOf(placement)
 	unplaced := 0
 	for t := range run.Graph.Tasks() {
-		if run.Graph.Processor(t) == taskgraph.None && (run.Workflow == nil || len(workload.Jobs[run.Graph.Job(t)].Work) > 0) {
+		if run.Graph.Processor(t) == taskgraph.None && !traits.IsJoin(run.Graph, t) {
 			unplaced++
 		}
 	}
@@ -63,12 +64,12 @@ func Reschedule(ctx context.Context, run *trace.Run, r Rescheduling) (*sched.Sch
 
 // untimed returns a run's workload as it is on no platform in particular.
 func untimed(run *trace.Run) *taskgraph.Workload {
-	return dispatch.WithPatience(sched.Untimed(run.Workload()), run.Rules())
+	return replay.WithLaunchDelays(run, sched.Untimed(run.Workload()))
 }
 
 // onPlatform returns the run with its own placement on other processors, or nil if it does not fit there.
 func onPlatform(run *trace.Run, platform sched.Platform) (*trace.Run, error) {
-	if run.Workflow != nil && platform.Latency == 0 && platform.Nodes == nil && slices.Equal(platform.Processors, sched.Uniform(len(platform.Processors)).Processors) {
+	if replay.TraitsOf(run).SharesCores && platform.Latency == 0 && platform.Nodes == nil && slices.Equal(platform.Processors, sched.Uniform(len(platform.Processors)).Processors) {
 		return run.OnCores(len(platform.Processors))
 	}
 	workload, own := run.Workload()

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -51,7 +52,7 @@ func newRunSet(runs []*trace.Run, by taskgraph.By) (*runSet, error) {
 	if by == taskgraph.ByTask {
 		return nil, errors.New("several runs cannot be compared task by task")
 	}
-	graph, err := meanGraph(s.parts)
+	graph, err := replay.MeanGraph(s.parts)
 	if err != nil {
 		return nil, err
 	}
@@ -67,9 +68,9 @@ func newRunSet(runs []*trace.Run, by taskgraph.By) (*runSet, error) {
 
 func (s *runSet) predict(changes []change) (*Prediction, evaluator) {
 	if len(s.runs) == 1 {
-		return predict(s.mean, s.types, engineOf(s.mean, s.types), changes)
+		return predict(s.mean, s.types, replay.ModelOf(s.mean, s.types), changes)
 	}
-	return predict(s.mean, s.types, newSeriesEngine(s.runs, s.parts, s.types), changes)
+	return predict(s.mean, s.types, replay.MeanOf(s.runs, s.parts, s.mean, s.types), changes)
 }
 
 func (s *runSet) advise(ctx context.Context, options Options) (*Plan, error) {
@@ -117,7 +118,7 @@ func (s *runSet) dissimilarity(lengths []float64) string {
 	first := s.runs[0]
 	for i, run := range s.runs[1:] {
 		a, b := len(first.Graph.Processors()), len(run.Graph.Processors())
-		if a != b && first.Workflow == nil {
+		if a != b && !replay.TraitsOf(first).SharesCores {
 			return fmt.Sprintf("run 1 has %s and run %d has %d", units.Count(a, "processor"), i+2, b)
 		}
 		moved := profileDistance(first.Graph, run.Graph)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -55,7 +56,7 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 			calls.Sites[site].Visits = int64(math.Ceil(float64(calls.Sites[site].Visits) * shareOf(work.SiteTotal(site), whole.SiteTotal(site))))
 		}
 	}
-	return run.WithVariant(graph.Variant(g, calls, edges, work)), nil
+	return replay.WithVariant(run, graph.Variant(g, calls, edges, work)), nil
 }
 
 // regroup gives the sites their new functions. For a window it adds a last site, for the time outside.

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -119,7 +120,7 @@ func (v *Verification) warnOfDifferences(before, after *runSet) {
 	}
 	countBefore := len(before.mean.Graph.Processors())
 	countAfter := len(after.mean.Graph.Processors())
-	if countBefore != countAfter && before.runs[0].Workflow == nil {
+	if countBefore != countAfter && !replay.TraitsOf(before.runs[0]).SharesCores {
 		v.warn("runs_differ", "the run before has %s and the run after %d, which the prediction knows nothing of",
 			units.Count(countBefore, "processor"), countAfter)
 	}

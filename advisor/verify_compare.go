@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -118,7 +119,7 @@ func (c *comparison) baseline(saving float64) float64 {
 
 func (c *comparison) haveSameProcessors() bool {
 	processors := c.before.mean.Graph.Processors()
-	return c.before.runs[0].Workflow == nil && len(processors) > 1 && slices.Equal(processors, c.after.mean.Graph.Processors())
+	return !replay.TraitsOf(c.before.runs[0]).SharesCores && len(processors) > 1 && slices.Equal(processors, c.after.mean.Graph.Processors())
 }
 
 func (c *comparison) addedTypes() []Usage {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -51,23 +52,24 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 		changes = append(changes, change{k, improvement.Share})
 	}
 	slices.SortFunc(changes, byType)
-	var e engine
-	if len(scenario.Moves) == 0 { // a move is about one fixed order
-		e = engineOf(run, types)
+	modelOf := replay.ModelOf
+	if len(scenario.Moves) > 0 { // a move is about one fixed order
+		modelOf = replay.InFixedOrder
 	}
-	prediction, _ := predict(run, types, e, changes)
+	prediction, _ := predict(run, types, modelOf(run, types), changes)
 	return prediction, nil
 }
 
-// predict takes the types of the run's graph or of a changed one, and an engine that may be nil.
-func predict(run *trace.Run, types *taskgraph.Types, e engine, changes []change) (*Prediction, evaluator) {
+// predict takes the types of the run's graph or of a changed one, and their model.
+func predict(run *trace.Run, types *taskgraph.Types, e replay.Model, changes []change) (*Prediction, evaluator) {
 	prediction := &Prediction{Makespan: run.Graph.Makespan(), Model: Fixed, Warnings: warningsOf(run)}
 	var judge evaluator
-	if e == nil {
+	if e.Traits().KeepsOrder {
 		judge = newPool(types, costs{limit: make([]float64, types.Len())}, lp.Solver{})
 	} else {
-		judge = &dealer{engine: e, makespan: prediction.Makespan}
-		prediction.Model, prediction.Warnings = Redispatched, append(prediction.Warnings, e.doubts(changes)...)
+		cached := &cachedReplay{Model: e, makespan: prediction.Makespan}
+		judge = cached
+		prediction.Model, prediction.Warnings = Redispatched, append(prediction.Warnings, cached.doubts(changes)...)
 	}
 	prediction.Predicted, prediction.After = judge.outcome(changes)
 	return prediction, judge

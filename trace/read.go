@@ -83,7 +83,11 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 			return nil, fmt.Errorf("%s: %s", path, w.Message)
 		}
 	}
-	return newRun(options.Format, result).consistent()
+	run, err := newRun(options.Format, result).inOrderOfQueues()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return run, nil
 }
 
 func (o Options) forMPI() mpi.Options {

@@ -2,8 +2,9 @@ package trace
 
 import (
 	"io"
-	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/hidden"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/graphfile"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -36,9 +37,11 @@ type Run struct {
 	// Workflow is nil unless an engine handed out the tasks.
 	Workflow *Workflow
 
-	workload  *taskgraph.Workload
-	placement taskgraph.Placement
+	unreleased
 }
+
+// unreleased is what only this module's packages can reach, with rundata.Of.
+type unreleased = hidden.Part[rundata.Data]
 
 // Messages counts the sends that found their receive, and the sends and receives that found nothing.
 type Messages struct {
@@ -76,8 +79,9 @@ const Unreliable = "unreliable"
 func newRun(format Format, r *ingest.Result) *Run {
 	run := &Run{
 		Format: format, Graph: r.Graph, Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured, SamplePeriod: r.SamplePeriod,
-		Messages: Messages{Matched: r.Matched, Unmatched: r.Unmatched}, Farms: r.Farms, Limits: r.Limits, workload: r.Workload, placement: r.Placement,
+		Messages: Messages{Matched: r.Matched, Unmatched: r.Unmatched}, Farms: r.Farms, Limits: r.Limits,
 	}
+	*rundata.Of(run) = rundata.Data{Workload: r.Workload, Placement: r.Placement, Queues: r.Queues}
 	run.Workflow = newWorkflow(r.Workflow)
 	for _, t := range r.Traffic {
 		run.Traffic = append(run.Traffic, Traffic(t))
@@ -93,10 +97,7 @@ func newRun(format Format, r *ingest.Result) *Run {
 
 // Workload returns what must run and where it ran. Unlike Graph, it keeps the delays between tasks of one processor.
 func (r *Run) Workload() (*taskgraph.Workload, taskgraph.Placement) {
-	if r.workload == nil {
-		return r.Graph.Decompile()
-	}
-	return r.workload, r.placement
+	return rundata.Of(r).Jobs(r.Graph)
 }
 
 // WithWorkload returns the run with other tasks or places. What was measured no longer holds, and no engine deals them.
@@ -105,30 +106,27 @@ func (r *Run) WithWorkload(workload *taskgraph.Workload, placement taskgraph.Pla
 	if err != nil {
 		return nil, err
 	}
-	return &Run{Format: r.Format, Graph: graph, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings, workload: workload, placement: placement}, nil
+	other := &Run{Format: r.Format, Graph: graph, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings}
+	*rundata.Of(other) = rundata.Data{Workload: workload, Placement: placement}
+	return other, nil
 }
 
-// WithVariant is for this module. It returns the run with a Variant of its graph that has other calls or work.
+// WithVariant returns the run with a variant of its graph that has other calls or work.
+//
+// Deprecated: Only this module can make such a variant. Use WithWorkload.
 func (r *Run) WithVariant(variant *taskgraph.Graph) *Run {
 	other := *r
-	if other.Graph = variant; r.workload != nil {
-		other.workload = r.workload.WithJobs(slices.Clone(r.workload.Jobs))
-		other.workload.Calls = variant.Calls()
-		for t := range variant.Tasks() {
-			other.workload.Jobs[variant.Job(t)].Work = slices.Collect(variant.Work(t))
-		}
-	}
+	other.Graph = variant
+	rundata.Of(&other).FollowVariant(variant)
 	return &other
 }
 
-// WithScalings is for this module. It returns the run with the given time model for each job.
+// WithScalings returns the run with the given time model for each job.
+//
+// Deprecated: Use advisor.Mold.
 func (r *Run) WithScalings(scalings []*taskgraph.Scaling) *Run {
 	other := *r
-	workload, placement := r.Workload()
-	other.workload, other.placement = workload.WithJobs(slices.Clone(workload.Jobs)), placement
-	for i := range other.workload.Jobs {
-		other.workload.Jobs[i].Scaling = scalings[i]
-	}
+	rundata.Of(&other).SetScalings(r.Graph, scalings)
 	return &other
 }
 
@@ -139,6 +137,7 @@ func (r *Run) WriteJSON(w io.Writer) error {
 		Matched: r.Messages.Matched, Unmatched: r.Messages.Unmatched, Farms: r.Farms, Limits: r.Limits, Workflow: r.Workflow.stored(),
 	}
 	result.Workload, result.Placement = r.Workload()
+	result.Queues = r.queues()
 	for _, warning := range r.Warnings {
 		result.Warnings = append(result.Warnings, ingest.Warning(warning))
 	}

@@ -1,13 +1,12 @@
 package trace
 
 import (
-	"cmp"
 	"errors"
-	"math"
-	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -23,7 +22,7 @@ const (
 )
 
 // Queueing is the function for the time that tasks waited although their inputs and their cores were there.
-const Queueing = dispatch.Queueing
+const Queueing = queueing.Queueing
 
 // Workflow says what is known of an engine's run, and what is guessed.
 type Workflow struct {
@@ -32,30 +31,30 @@ type Workflow struct {
 	Basis string
 	// Joins is how many of the graph's tasks have no work, and only stand for many inferred edges.
 	Joins int
-
-	rules *dispatch.Rules
 }
 
 func newWorkflow(w *ingest.Workflow) *Workflow {
 	if w == nil {
 		return nil
 	}
-	return &Workflow{Edges: Evidence(w.Edges), Order: Evidence(w.Order), Basis: w.Basis, Joins: w.Joins, rules: w.Rules}
+	return &Workflow{Edges: Evidence(w.Edges), Order: Evidence(w.Order), Basis: w.Basis, Joins: w.Joins}
 }
 
 func (w *Workflow) stored() *ingest.Workflow {
 	if w == nil {
 		return nil
 	}
-	return &ingest.Workflow{Edges: string(w.Edges), Order: string(w.Order), Basis: w.Basis, Joins: w.Joins, Rules: w.rules}
+	return &ingest.Workflow{Edges: string(w.Edges), Order: string(w.Order), Basis: w.Basis, Joins: w.Joins}
 }
 
-// Rules is for this module. They are nil unless an engine deals the run's tasks to a limited number of cores.
+// Rules are nil unless an engine deals the run's tasks to a limited number of cores.
+//
+// Deprecated: Its type is internal. The cores are the Graph's Processors, and OnCores changes their number.
 func (r *Run) Rules() *dispatch.Rules {
-	if r.Workflow == nil {
+	if !r.queues().HasHosts() {
 		return nil
 	}
-	return r.Workflow.rules
+	return dispatch.Released(r.queues())
 }
 
 // OnCores returns a Workflow's run as its engine would deal it to so many cores. What was measured no longer holds.
@@ -64,14 +63,15 @@ func (r *Run) OnCores(cores int) (*Run, error) {
 		return nil, errors.New("only a workflow's run can be dealt to other cores, and it needs at least one")
 	}
 	workload, _ := r.Workload()
-	rules := cmp.Or(r.Rules(), dispatch.Unlimited(len(workload.Jobs))).Merged(cores)
+	rules := queueing.Unlimited(len(workload.Jobs), r.queues()).OnOneHost(cores)
 	if err := rules.Check(); err != nil {
 		return nil, err
 	}
-	dealt, err := r.simulated(rules)
+	dealt, err := r.simulatedOnHosts(rules)
 	if err != nil {
 		return nil, err
 	}
+
 	tooWide := 0
 	for _, job := range workload.Jobs {
 		if job.Cores > cores {
@@ -79,38 +79,8 @@ func (r *Run) OnCores(cores int) (*Run, error) {
 		}
 	}
 	if tooWide > 0 {
-		dealt.Warnings = append(slices.Clone(r.Warnings), Warning{"too_few_cores", tooWide,
-			units.Count(tooWide, "task") + " had more cores than there are now; each takes them all, for its recorded time"})
+		dealt.warn(warning.TooFewCores.New(tooWide,
+			"%s had more cores than there are now; each takes them all, for its recorded time", units.Count(tooWide, "task")))
 	}
 	return dealt, nil
-}
-
-// simulated returns the run as it is dealt under some rules.
-func (r *Run) simulated(rules *dispatch.Rules) (*Run, error) {
-	workload, _ := r.Workload()
-	workload, placement, rules := dispatch.Simulate(workload, rules)
-	dealt, err := r.WithWorkload(workload, placement)
-	if err == nil {
-		dealt.Workflow = &Workflow{Edges: r.Workflow.Edges, Order: Simulated, Basis: r.Workflow.Basis, Joins: r.Workflow.Joins, rules: rules}
-	}
-	return dealt, err
-}
-
-// consistent makes sure that changing nothing gains nothing. Dispatching may not give the stored order, as after an edit.
-func (r *Run) consistent() (*Run, error) {
-	const rounding = 1e-8
-	if r.Rules() == nil || r.Workflow.Order == Simulated && r.Format != JSON {
-		return r, nil
-	}
-	makespan := r.Graph.Makespan()
-	again := dispatch.NewEngine(r.workload, r.Rules()).NewDispatcher().Run(dispatch.Durations(r.workload)).Makespan
-	if math.Abs(again-makespan) <= rounding*makespan {
-		return r, nil
-	}
-	dealt, err := r.simulated(r.Rules())
-	if err == nil {
-		dealt.Measured = r.Measured
-		dealt.Warnings = append(dealt.Warnings, Warning{"times_ignored", 1, "an engine would not start tasks of these times in the given order, so the order is simulated"})
-	}
-	return dealt, err
 }

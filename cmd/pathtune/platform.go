@@ -14,6 +14,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -144,7 +145,7 @@ func (f *platformFlags) place(cmd *cobra.Command, run *trace.Run) (*trace.Run, e
 	if err != nil || len(r.Platform.Processors) == 0 && f.stage == nil && !waitsForWorkers(run) {
 		return run, err
 	}
-	if r.Platform = f.suited(r.Platform, run); run.Workflow != nil && f.path == "" && f.bandwidth == 0 {
+	if r.Platform = f.suited(r.Platform, run); replay.TraitsOf(run).SharesCores && f.path == "" && f.bandwidth == 0 {
 		dealt, err := run.OnCores(len(r.Platform.Processors))
 		return dealt, aboutInput(cmd, err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/placement"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/sched"
@@ -97,7 +98,7 @@ func (s *scheduling) placeRanks(inputs []string, runs []*trace.Run, platforms []
 		run, err := s.read(path)
 		if err != nil {
 			return err
-		} else if run.Workflow != nil {
+		} else if replay.TraitsOf(run).SharesCores {
 			return inputError{errors.New(path + ": a workflow has no ranks to place")}
 		}
 		runs = append(runs, run)

@@ -99,9 +99,10 @@ func (e *Edges) After(from int32) {
 	e.Dependencies++
 }
 
-// InOrderAfter is After for an edge that only keeps an order.
+// InOrderAfter is After for an edge that only keeps the order of a queue.
 func (e *Edges) InOrderAfter(from int32) {
 	e.link(from)
+	e.Describe(QueueEdge, 0)
 	e.OrderEdges++
 }
 

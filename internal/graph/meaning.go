@@ -99,6 +99,7 @@ const (
 	HandshakeEdge                  // a send waits for its receive
 	CollectiveEdge                 // a member of a collective waits for another
 	ThreadEdge                     // a fork, a join, a barrier or a lock among the threads of one rank
+	QueueEdge                      // a task takes what another had or gave, which a replay through queues decides anew
 )
 
 var edgeNames = []string{
@@ -107,6 +108,7 @@ var edgeNames = []string{
 	HandshakeEdge:  "handshake",
 	CollectiveEdge: "collective",
 	ThreadEdge:     "thread",
+	QueueEdge:      "queue",
 }
 
 func (k EdgeKind) String() string { return edgeNames[k] }

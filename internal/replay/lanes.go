@@ -7,22 +7,25 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/priority"
 	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
 )
 
-// giveLanes finds room for the tasks without a processor. Where tasks hold several, it does so for all, since a placement names only the first.
-func (p *Player) giveLanes(t *Timetable) {
-	g := p.run.Graph
-	if !p.run.Pinned {
-		workload, placement := p.run.Workload()
-		if len(placement.Waits) > 0 && slices.ContainsFunc(workload.Jobs, func(job taskgraph.Job) bool { return job.Cores > 1 }) {
-			t.Lanes = nil
-			t.pack([]string{""}, func(task taskgraph.Task) (_, cores int) {
-				return 0, min(max(workload.Jobs[g.Job(task)].Cores, 1), len(g.Processors()))
-			})
-			return
-		}
+// laneClaim says in which group of lanes a task is drawn, and on how many. With none, it stays where it is.
+type laneClaim func(taskgraph.Task) (group, lanes int)
+
+// packFreeTasks finds lanes for the tasks without a processor.
+// Where tasks hold several processors it does so for all, since a placement names only the first of each.
+func (t *Timetable) packFreeTasks(run *trace.Run) {
+	g := t.Types.Graph()
+	if workload := workloadIfWide(run); workload != nil {
+		t.Lanes = nil
+		t.pack([]string{"core"}, func(task taskgraph.Task) (group, lanes int) {
+			return 0, min(max(workload.Jobs[g.Job(task)].Cores, 1), len(g.Processors()))
+		})
+		return
 	}
-	t.pack([]string{"lane"}, func(task taskgraph.Task) (_, cores int) {
+
+	t.pack([]string{"lane"}, func(task taskgraph.Task) (group, lanes int) {
 		if g.Processor(task) != taskgraph.None {
 			return 0, 0
 		}
@@ -30,20 +33,31 @@ func (p *Player) giveLanes(t *Timetable) {
 	})
 }
 
-// giveCores puts a workflow's tasks on the cores of their pools, for as long as they hold those.
-func (p *Player) giveCores(t *Timetable) {
-	t.unheld = make([]float64, len(t.Start))
-	for task := range p.run.Graph.Tasks() {
-		t.unheld[task] = p.engine.Claims[p.run.Graph.Job(task)].Unheld
+// workloadIfWide returns nil unless some task was placed on several processors.
+func workloadIfWide(run *trace.Run) *taskgraph.Workload {
+	if run.Pinned {
+		return nil
 	}
+	workload, placement := run.Workload()
+	isWide := func(job taskgraph.Job) bool { return job.Cores > 1 }
+	if len(placement.Waits) == 0 || !slices.ContainsFunc(workload.Jobs, isWide) {
+		return nil
+	}
+	return workload
+}
+
+// packOnHosts puts the tasks on the cores of their hosts, for as long as they hold those.
+func (t *Timetable) packOnHosts(system *jobs) {
+	groups := make([]string, len(system.Hosts))
+	for i, host := range system.Hosts {
+		groups[i] = cmp.Or(host.Name, "core")
+	}
+
+	jobOf := system.byTask(t.Types.Graph())
 	t.Lanes = nil
-	groups := make([]string, len(p.engine.Pools))
-	for i, pool := range p.engine.Pools {
-		groups[i] = pool.Name
-	}
-	t.pack(groups, func(task taskgraph.Task) (group, cores int) {
-		job := p.run.Graph.Job(task)
-		return int(p.engine.Claims[job].Pool), max(int(p.engine.Held[job]), 1)
+	t.pack(groups, func(task taskgraph.Task) (group, lanes int) {
+		job := jobOf[task]
+		return int(system.Claims[job].Host), max(system.CoresOf(job), 1)
 	})
 }
 
@@ -55,25 +69,60 @@ type holding struct {
 	lanes  []int32
 }
 
-// pack gives each task that claims cores the first lanes of its group that are free, and adds the lanes that this takes.
-func (t *Timetable) pack(groups []string, claim func(taskgraph.Task) (group, cores int)) {
-	const rounding = 1e-9
+// pack gives each task that claims lanes the first of its group that are free, and adds the lanes that this takes.
+func (t *Timetable) pack(groups []string, claim laneClaim) {
+	holdings := t.holdingsByStart(claim)
+	sizes := t.assignLanes(holdings, len(groups))
+
+	firstLane := make([]int32, len(groups))
+	for group, name := range groups {
+		firstLane[group] = int32(len(t.Lanes))
+		for i := range int(sizes[group]) {
+			t.Lanes = append(t.Lanes, name+" "+strconv.Itoa(i))
+		}
+	}
+
+	t.FurtherLanes = map[taskgraph.Task][]int32{}
+	for _, h := range holdings {
+		for i := range h.lanes {
+			h.lanes[i] += firstLane[h.group]
+		}
+		t.Lane[h.task] = h.lanes[0]
+		if len(h.lanes) > 1 {
+			t.FurtherLanes[h.task] = h.lanes[1:]
+		}
+	}
+}
+
+// holdingsByStart takes the tasks that claim lanes off those that they had.
+func (t *Timetable) holdingsByStart(claim laneClaim) []*holding {
 	var holdings []*holding
 	for task := range t.Types.Graph().Tasks() {
-		if group, cores := claim(task); cores > 0 {
-			t.Lane[task] = taskgraph.None
-			for range t.Pieces(task) {
-				holdings = append(holdings, &holding{task, group, t.Finish(task), make([]int32, cores)})
-				break
-			}
+		group, lanes := claim(task)
+		if lanes == 0 {
+			continue
+		}
+		t.Lane[task] = taskgraph.None
+		if t.takesTime(task) {
+			holdings = append(holdings, &holding{task: task, group: group, finish: t.Finish(task), lanes: make([]int32, lanes)})
 		}
 	}
 	slices.SortStableFunc(holdings, func(a, b *holding) int { return cmp.Compare(t.Start[a.task], t.Start[b.task]) })
-	running, sizes := priority.NewQueue(func(a, b *holding) int { return cmp.Compare(a.finish, b.finish) }), make([]int32, len(groups))
-	free := make([]*priority.Queue[int32], len(groups))
+	return holdings
+}
+
+// assignLanes returns how many lanes each group needs.
+func (t *Timetable) assignLanes(holdings []*holding, groups int) []int32 {
+	// A task's end is a sum of pieces, which may round to just after the start of the next.
+	const rounding = 1e-9
+
+	sizes := make([]int32, groups)
+	free := make([]*priority.Queue[int32], groups)
 	for group := range free {
 		free[group] = priority.NewQueue(cmp.Compare[int32])
 	}
+	running := priority.NewQueue(func(a, b *holding) int { return cmp.Compare(a.finish, b.finish) })
+
 	for _, h := range holdings {
 		for running.Len() > 0 && running.First().finish <= t.Start[h.task]+rounding*t.Makespan {
 			done := running.Next()
@@ -90,33 +139,5 @@ func (t *Timetable) pack(groups []string, claim func(taskgraph.Task) (group, cor
 		}
 		running.Add(h)
 	}
-	firsts := t.addLanes(groups, sizes)
-	t.FurtherLanes = map[taskgraph.Task][]int32{}
-	for _, h := range holdings {
-		for i := range h.lanes {
-			h.lanes[i] += firsts[h.group]
-		}
-		if t.Lane[h.task] = h.lanes[0]; len(h.lanes) > 1 {
-			t.FurtherLanes[h.task] = h.lanes[1:]
-		}
-	}
-}
-
-func (t *Timetable) addLanes(groups []string, sizes []int32) (firsts []int32) {
-	for group, name := range groups {
-		firsts = append(firsts, int32(len(t.Lanes)))
-		for i := range int(sizes[group]) {
-			t.Lanes = append(t.Lanes, cmp.Or(name, "core")+" "+strconv.Itoa(i))
-		}
-	}
-	return firsts
-}
-
-// Finish returns when a task ends.
-func (t *Timetable) Finish(task taskgraph.Task) float64 {
-	finish := t.Start[task]
-	for piece := range t.Pieces(task) {
-		finish = piece.Start + piece.Duration
-	}
-	return finish
+	return sizes
 }

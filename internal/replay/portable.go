@@ -4,17 +4,17 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
-// portable is a run in the form that a page plays. Of its work only the types with a slider vary. It has edges or an engine.
+// portable is a run in the form that a page plays. Of its work only the types with a slider vary.
 type portable struct {
-	Work   portableWork    `json:"work"`
+	Work portableWork `json:"work"`
+	// Edges is the fixed order. With Queues it is only there to fall back on, if those can deadlock.
 	Edges  *portableEdges  `json:"edges,omitempty"`
-	Farm   *portableFarm   `json:"farm,omitempty"`
-	Engine *portableEngine `json:"engine,omitempty"`
+	Queues *portableQueues `json:"queues,omitempty"`
 }
 
 // portableWork gives each task the entries up to its End. Slider counts from 1, and is 0 for fixed time.
@@ -30,82 +30,62 @@ type portableEdges struct {
 	Delay []float64 `json:"delay,omitempty"`
 }
 
-type portableFarm struct {
-	Requests [][]int32 `json:"requests"`
-	Stretch  float64   `json:"stretch"`
+type portableQueues struct {
+	*queueing.Portable
+	// Task is by job. It is 0, the source, for a job without work.
+	Task    []taskgraph.Task `json:"task"`
+	Stretch float64          `json:"stretch"`
 }
 
-type portableEngine struct {
-	PoolCores []int         `json:"poolCores"`
-	QuotaJobs []int         `json:"quotaJobs"`
-	Jobs      []portableJob `json:"jobs"`
-}
-
-// portableJob has the fields of a dispatch.Claim. Its keys are short, since they come once for each job.
-type portableJob struct {
-	Task     taskgraph.Task `json:"t"`
-	Cores    int32          `json:"c"`
-	Pool     int32          `json:"p"`
-	Quota    int32          `json:"q"`
-	Rank     int32          `json:"r"`
-	Patience float64        `json:"w"`
-	Unheld   float64        `json:"u"`
-	After    []int32        `json:"a"`
-}
-
-// Portable returns the run as JSON, from which a page finds the makespan at any improvements of the given types.
+// Portable returns one run's model as JSON, from which a page finds the makespan at any improvements of the given types.
 // It is nil if that takes more than so many bytes.
-func (p *Player) Portable(sliders []int, mostBytes int) json.RawMessage {
+func Portable(model Model, sliders []int, mostBytes int) json.RawMessage {
+	// This spares encoding what cannot fit. Merging leaves a fixed order with one task for each chain.
 	const leastBytesPerTask = 8
-	edges := graph.Of(p.run.Graph).Edges
-	if most := mostBytes / leastBytesPerTask; p.run.Graph.Len() > most && (!p.IsFixed() || graph.CountChains(edges) > most) {
+	g := model.Types().Graph()
+	edges := graph.Of(g).Edges
+	withQueues, hasQueues := model.(*queued)
+	mostTasks := mostBytes / leastBytesPerTask
+	if g.Len() > mostTasks && (hasQueues || graph.CountChains(edges) > mostTasks) {
 		return nil
 	}
+
 	var out portable
-	work, keys := p.workBySlider(sliders), make([]int32, len(sliders)+1)
-	for key := range keys {
-		keys[key] = int32(key)
+	work := workBySlider(model.Types(), sliders)
+	if hasQueues {
+		system := withQueues.system
+		out.Queues = &portableQueues{Portable: system.Portable(), Task: system.taskOf, Stretch: withQueues.stretch}
+	} else {
+		edges, work = graph.Merge(edges, work, upTo(len(sliders)+1), len(sliders)+1)
 	}
-	switch {
-	case p.engine != nil:
-		out.Engine = p.portableEngine()
-	case p.farm != nil:
-		edges, out.Farm = p.farm.Edges, &portableFarm{p.farm.Requests, p.farm.Stretch}
-	default:
-		edges, work = graph.Merge(edges, work, keys, len(keys))
+	out.Work = portableWork{End: work.End, Slider: work.Key, Time: work.Time}
+	if !hasQueues || withQueues.system.CanDeadlock() {
+		out.Edges = &portableEdges{End: edges.End, From: edges.From, Delay: edges.Delay}
 	}
-	if out.Work = (portableWork{work.End, work.Key, work.Time}); out.Engine == nil {
-		out.Edges = &portableEdges{edges.End, edges.From, edges.Delay}
+
+	encoded, err := json.Marshal(out)
+	if err != nil || len(encoded) > mostBytes {
+		return nil
 	}
-	if encoded, err := json.Marshal(out); err == nil && len(encoded) <= mostBytes {
-		return encoded
+	return encoded
+}
+
+func upTo(count int) []int32 {
+	numbers := make([]int32, count)
+	for i := range numbers {
+		numbers[i] = int32(i)
 	}
-	return nil
+	return numbers
 }
 
 // workBySlider keeps every entry, so that sums are rounded as here, and a tie in the order falls the same way.
-func (p *Player) workBySlider(sliders []int) *graph.Work {
-	work := graph.Of(p.run.Graph).Work
+func workBySlider(types *taskgraph.Types, sliders []int) *graph.Work {
+	work := graph.Of(types.Graph()).Work
 	keys := make([]graph.Key, 0, len(work.Key))
-	for t := range p.run.Graph.Tasks() {
-		for k := range p.types.Work(t) {
+	for task := range types.Graph().Tasks() {
+		for k := range types.Work(task) {
 			keys = append(keys, graph.Key(1+slices.Index(sliders, k)))
 		}
 	}
 	return &graph.Work{End: work.End, Key: keys, Time: work.Time}
-}
-
-func (p *Player) portableEngine() *portableEngine {
-	e := &portableEngine{QuotaJobs: []int{}}
-	for _, pool := range p.engine.Pools {
-		e.PoolCores = append(e.PoolCores, pool.Cores)
-	}
-	for _, quota := range p.engine.Quotas {
-		e.QuotaJobs = append(e.QuotaJobs, quota.Jobs)
-	}
-	for job, task := range dispatch.TasksByJob(p.run.Graph) {
-		c := p.engine.Claims[job]
-		e.Jobs = append(e.Jobs, portableJob{task, p.engine.Held[job], c.Pool, c.Quota, c.Rank, c.Patience, c.Unheld, p.engine.After.Of(job)})
-	}
-	return e
 }

@@ -1,4 +1,4 @@
-package replay
+package replay_test
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -44,8 +45,8 @@ func checkTimetables(t *testing.T, path string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		table, rounding := New(run, types).Timetable(improvement), 1e-8*want.Predicted
-		lanes, end := make([][]Piece, len(table.Lanes)), 0.0
+		table, rounding := replay.ModelOf(run, types).Timetable(improvement), 1e-8*want.Predicted
+		lanes, end := make([][]replay.Piece, len(table.Lanes)), 0.0
 		for lane, piece := range table.All {
 			if lanes[lane] = append(lanes[lane], piece); table.IsCritical[piece.Task] {
 				end = max(end, piece.Start+piece.Duration)
@@ -54,11 +55,11 @@ func checkTimetables(t *testing.T, path string) {
 		if math.Abs(table.Makespan-want.Predicted) > rounding || math.Abs(end-want.Predicted) > rounding {
 			t.Errorf("the makespan is %v and the critical path ends at %v, want %v", table.Makespan, end, want.Predicted)
 		}
-		if run.Rules() != nil && len(lanes) > run.Rules().Cores() {
-			t.Errorf("%d lanes for %d cores", len(lanes), run.Rules().Cores())
+		if cores := replay.TraitsOf(run).Cores; cores > 0 && len(lanes) > cores {
+			t.Errorf("%d lanes for %d cores", len(lanes), cores)
 		}
 		for lane, pieces := range lanes {
-			slices.SortFunc(pieces, func(a, b Piece) int { return cmp.Compare(a.Start, b.Start) })
+			slices.SortFunc(pieces, func(a, b replay.Piece) int { return cmp.Compare(a.Start, b.Start) })
 			for i := 1; i < len(pieces); i++ {
 				if pieces[i].Start < pieces[i-1].Start+pieces[i-1].Duration-rounding {
 					t.Fatalf("on %s, %+v overlaps %+v", table.Lanes[lane], pieces[i], pieces[i-1])

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -15,9 +15,8 @@ import (
 // Path writes a critical path.
 func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPath) error {
 	shown := *path
-	if edges, work := graph.Of(run.Graph).Edges, graph.Of(run.Graph).Work; run.Workflow != nil { // a join is nothing that the engine ran
-		shown.Tasks = slices.DeleteFunc(slices.Clone(path.Tasks), func(t taskgraph.Task) bool { return graph.IsMeeting(edges, work, int32(t)) })
-	}
+	traits := replay.TraitsOf(run)
+	shown.Tasks = slices.DeleteFunc(slices.Clone(path.Tasks), func(t taskgraph.Task) bool { return traits.IsJoin(run.Graph, t) })
 	return Write(out, criticalPath{wording{run, by}, &shown}, path.Warnings)
 }
 

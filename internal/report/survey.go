@@ -97,7 +97,7 @@ func (r surveyPage) tiles() []page.Tile {
 
 func (r surveyPage) caveats() []string {
 	caveats := []string{r.assumed()}
-	if r.run.Workflow != nil {
+	if r.traits().Reconstruction != nil {
 		caveats = append(caveats, r.evidence())
 	}
 	if r.PhaseTime != nil {

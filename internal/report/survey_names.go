@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/reportdata"
 )
 
@@ -20,7 +21,8 @@ func briefNames(s *reportdata.Overview) map[string]string {
 		shown = append(shown, rung.Types...)
 	}
 	owners, brief := map[string][]string{}, printable.Apart(slices.Compact(slices.Sorted(slices.Values(shown))))
-	for k := 0; k < s.Types.Len() && s.Before.Workflow != nil; k++ {
+	hasSteps := replay.TraitsOf(s.Before).Reconstruction != nil
+	for k := 0; k < s.Types.Len() && hasSteps; k++ {
 		name := s.Types.Name(k)
 		for tail, isMore := name, true; isMore; _, tail, isMore = strings.Cut(tail, ":") {
 			owners[tail] = append(owners[tail], name)

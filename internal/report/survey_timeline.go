@@ -38,7 +38,7 @@ func (r surveyPage) showTimeline(d *Document, before *replay.Timetable) {
 	}
 	plays, gap := []page.Play{r.play("Now", colours, before)}, "Idle"
 	if r.Predicted < r.Makespan {
-		plays = append(plays, r.play("With the plan", colours, r.s.Player.Timetable(r.s.Planned)))
+		plays = append(plays, r.play("With the plan", colours, r.s.Replay.Timetable(r.s.Planned)))
 	}
 	const lanesToFollow, tasksToFollow = 16, 5000 // beyond which the eye loses the path
 	if len(before.Lanes) > lanesToFollow || r.run.Graph.Len() > tasksToFollow {

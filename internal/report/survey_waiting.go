@@ -44,7 +44,7 @@ func rankTimes(t *replay.Timetable, count int) []rankTime {
 func (r surveyPage) showWaiting(d *Document, before *replay.Timetable) {
 	const mostRows, extremes = 32, 5
 	processors := r.run.Graph.Processors()
-	if r.run.Workflow != nil || len(processors) < 2 || before.Makespan == 0 || !slices.Equal(before.Lanes[:min(len(before.Lanes), len(processors))], processors) {
+	if r.traits().SharesCores || len(processors) < 2 || before.Makespan == 0 || !slices.Equal(before.Lanes[:min(len(before.Lanes), len(processors))], processors) {
 		return
 	}
 	ranks, noun := rankTimes(before, len(processors)), "processor"

@@ -8,7 +8,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -99,32 +99,13 @@ func joinWith(word string, parts []string) string {
 	return strings.Join(parts[:len(parts)-1], ", ") + " " + word + " " + parts[len(parts)-1]
 }
 
-func (w wording) assumption(model advisor.Model) string {
-	switch {
-	case model == advisor.Redispatched && w.run.Rules() == nil:
-		return "this is a task farm, whose master deals the same jobs in the same order to whichever worker asks first; MPI keeps its speed"
-	case w.run.Pinned:
-		return w.assumptionOfProgram()
-	case model == advisor.Redispatched && len(w.run.Rules().Pools) > 1:
-		return "tasks stay on their machines and start as cores come free there, and overhead stays as it is"
-	case model == advisor.Redispatched:
-		return "tasks start as cores come free, and overhead stays as it is"
-	case w.run.Workflow != nil && w.run.Rules() == nil:
-		return "tasks start as soon as they are ready"
-	}
-	return "tasks keep their processors and order, and edges their delays"
-}
+func (w wording) traits() replay.Traits { return replay.TraitsOf(w.run) }
 
-func (w wording) assumptionOfProgram() string {
-	ofAll := "messages keep their partners, and MPI its speed"
-	isMPI := func(f taskgraph.Function) bool { return f.Kind == taskgraph.MPI }
-	if w.run.Events > 0 && !slices.ContainsFunc(w.run.Graph.Calls().Functions, isMPI) {
-		ofAll = "time outside the program's code stays as it is"
+func (w wording) assumption(model advisor.Model) string {
+	if model == advisor.Redispatched {
+		return w.traits().QueuedAssumption
 	}
-	if graph.Of(w.run.Graph).HasThreads() {
-		return "each thread keeps its share of the work, which in a pool it would not; " + ofAll
-	}
-	return ofAll
+	return w.traits().FixedAssumption
 }
 
 // taskNames gives the name by which the user knows a task.

@@ -59,15 +59,15 @@ func notSaid(warnings []trace.Warning, format Format, h *advisor.Headroom) []tra
 }
 
 func (w wording) cores() string {
-	if w.run.Rules() == nil {
+	if w.traits().Hosts == nil {
 		return "unlimited cores"
 	}
-	return units.Count(w.run.Rules().Cores(), "core")
+	return units.Count(w.traits().Cores, "core")
 }
 
 // evidence says what is known of a workflow's run, and what is guessed.
 func (w wording) evidence() string {
-	flow := w.run.Workflow
+	flow := w.traits().Reconstruction
 	edges := "Dependencies are recorded."
 	switch flow.Edges {
 	case trace.Inferred:
@@ -82,16 +82,16 @@ func (w wording) evidence() string {
 	case trace.Unknown:
 		return edges + " No order or machine is recorded, so cores are unlimited; --processors N limits them."
 	}
-	if quotas := w.run.Rules().Quotas; len(quotas) > 0 {
+	if quotas := w.traits().Quotas; len(quotas) > 0 {
 		order += fmt.Sprintf(" The times suggest a limit on tasks at once for %s.", someOf(len(quotas), func(i int) string {
-			return fmt.Sprintf("%s (%d)", printable.Short(quotas[i].Name), quotas[i].Jobs)
+			return fmt.Sprintf("%s (%d)", printable.Short(quotas[i].Name), quotas[i].Size)
 		}))
 	}
 	return edges + " " + order
 }
 
 func (w wording) sayEvidence(d *Document) {
-	if w.run.Workflow != nil {
+	if w.traits().Reconstruction != nil {
 		d.Say("%s", w.evidence())
 	}
 }
@@ -100,7 +100,7 @@ func (w wording) sayEvidence(d *Document) {
 func (w wording) againstRecord(p advisor.Prediction) string {
 	const visible = 0.0005
 	unexplained := w.run.Measured - p.Makespan
-	if w.run.Workflow == nil || w.run.Measured == 0 || max(unexplained, -unexplained) < visible*w.run.Measured {
+	if w.traits().Reconstruction == nil || w.run.Measured == 0 || max(unexplained, -unexplained) < visible*w.run.Measured {
 		return ""
 	}
 	if unexplained < 0 {
@@ -136,7 +136,7 @@ type workflowJSON struct {
 }
 
 func (w wording) workflowJSON(h *advisor.Headroom) *workflowJSON {
-	flow := w.run.Workflow
+	flow := w.traits().Reconstruction
 	if flow == nil || h == nil {
 		return nil
 	}
@@ -144,8 +144,8 @@ func (w wording) workflowJSON(h *advisor.Headroom) *workflowJSON {
 		Edges: flow.Edges, Order: flow.Order, Joins: flow.Joins, DependencyPath: h.DependencyPath,
 		UnlimitedCores: h.UnlimitedCores, WithoutOverhead: h.WithoutOverhead, LimitedBy: h.LimitedBy,
 	}
-	if w.run.Rules() != nil {
-		out.Cores = new(w.run.Rules().Cores())
+	if w.traits().Hosts != nil {
+		out.Cores = new(w.traits().Cores)
 	}
 	if w.run.Measured > 0 {
 		out.Unexplained = &h.Unexplained

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -22,7 +21,7 @@ type Bound struct {
 // findBound gathers the longest paths at many settings of the leaders, and then tries them at others.
 func (s *Overview) findBound() {
 	const fewestSweeps, mostSweeps, checks = 32, 1000, 16
-	relaxed := advisor.Relaxed(s.Subject, s.Types)
+	relaxed := s.Replay.Relax(slices.Repeat([]float64{1}, s.Types.Len()))
 	sweeper, random := relaxed.NewSweeper(), rand.New(rand.NewPCG(1, 1))
 	setting := func(share func(leader Leader) float64) []float64 {
 		improvement := make([]float64, relaxed.Len()) // it may have one type more
@@ -42,7 +41,7 @@ func (s *Overview) findBound() {
 		})
 	}
 	planned := setting(func(l Leader) float64 { return s.Planned[l.Type] })
-	s.Bound = &Bound{Checks: checks, AtPlan: s.Player.Makespan(planned[:s.Types.Len()])}
+	s.Bound = &Bound{Checks: checks, AtPlan: s.Replay.Makespan(planned[:s.Types.Len()])}
 	if len(s.Leaders) < 2 { // the samples have every setting of one slider
 		return
 	}
@@ -57,7 +56,7 @@ func (s *Overview) findBound() {
 	}
 	for range checks {
 		improvement := anySetting()
-		truth := s.Player.Makespan(improvement[:s.Types.Len()])
+		truth := s.Replay.Makespan(improvement[:s.Types.Len()])
 		s.Bound.Shortfall = max(s.Bound.Shortfall, s.gainAt(s.Bound.at(improvement, s.Leaders))-s.gainAt(truth))
 	}
 }

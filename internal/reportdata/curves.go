@@ -17,12 +17,12 @@ const (
 
 // alone returns the makespan if only the leader changes.
 func (s *Overview) alone(leader Leader, share float64) float64 {
-	if share == 0 || leader.Critical == 0 && s.Player.IsFixed() {
+	if share == 0 || leader.Critical == 0 && s.Replay.Traits().KeepsOrder {
 		return s.Subject.Graph.Makespan()
 	}
 	improvement := make([]float64, s.Types.Len())
 	improvement[leader.Type] = share
-	return s.Player.Makespan(improvement)
+	return s.Replay.Makespan(improvement)
 }
 
 func (s *Overview) gainAt(predicted float64) float64 {
@@ -36,7 +36,7 @@ func (s *Overview) gainAt(predicted float64) float64 {
 // sample takes the finest steps that the budget allows.
 func (s *Overview) sample() {
 	cost := s.Subject.Graph.Len() * len(s.Leaders)
-	if !s.Player.IsFixed() {
+	if !s.Replay.Traits().KeepsOrder {
 		cost *= dealingCost
 	}
 	for _, s.Step = range []int{1, 2, 5, 10} {
@@ -59,7 +59,7 @@ func (s *Overview) sample() {
 // findCurves gives the leaders their exact corners where those are few and quick to find, and else sets AreCurvesSampled.
 func (s *Overview) findCurves(ctx context.Context, by taskgraph.By) {
 	const mostTasks, mostCorners = 20_000, 500
-	s.AreCurvesSampled = !s.Player.IsFixed() || s.Subject.Graph.Len() > mostTasks
+	s.AreCurvesSampled = !s.Replay.Traits().KeepsOrder || s.Subject.Graph.Len() > mostTasks
 	var exact [][]advisor.CurvePoint
 	for i := 0; i < len(s.Leaders) && !s.AreCurvesSampled; i++ {
 		curve, err := advisor.GainCurve(ctx, s.Subject, by, s.Types.Name(s.Leaders[i].Type))

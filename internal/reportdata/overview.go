@@ -26,7 +26,7 @@ type Overview struct {
 	Plan *advisor.Plan
 	// Before is the run as it is. Subject is what the plan's shares refer to, which differs only if the plan has a new schedule.
 	Before, Subject *trace.Run
-	Player          *replay.Player // of Subject
+	Replay          replay.Model // of Subject
 	Types           *taskgraph.Types
 	// Planned is the plan as a share by type.
 	Planned []float64
@@ -66,7 +66,7 @@ func NewOverview(ctx context.Context, run *trace.Run, options advisor.Options, p
 	if err != nil {
 		return nil, err
 	}
-	s.Player = replay.New(s.Subject, s.Types)
+	s.Replay = replay.ModelOf(s.Subject, s.Types)
 	s.chooseLeaders(limits)
 	if err := s.climb(ctx, options); err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func NewOverview(ctx context.Context, run *trace.Run, options advisor.Options, p
 		s.reschedule(ctx, options, *r)
 	}
 	s.findCurves(ctx, options.By)
-	s.Model = s.Player.Portable(s.leadingTypes(), mostModelBytes)
+	s.Model = replay.Portable(s.Replay, s.leadingTypes(), mostModelBytes)
 	if s.AreCurvesSampled || s.Model == nil {
 		s.sample()
 	}
@@ -128,9 +128,9 @@ func (s *Overview) chooseLeaders(limits []float64) {
 // Unchanged returns the timetable of Before.
 func (s *Overview) Unchanged(by taskgraph.By) *replay.Timetable {
 	if s.Before == s.Subject {
-		return s.Player.Timetable(nil)
+		return s.Replay.Timetable(nil)
 	}
-	return replay.New(s.Before, s.Before.Graph.Types(by)).Timetable(nil)
+	return replay.ModelOf(s.Before, s.Before.Graph.Types(by)).Timetable(nil)
 }
 
 func (s *Overview) leadingTypes() (types []int) {

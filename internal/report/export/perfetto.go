@@ -60,7 +60,7 @@ type perfetto struct {
 func Perfetto(w io.Writer, run *trace.Run) (warnings []trace.Warning, _ error) {
 	const mostForABrowser = 5_000_000 // events
 	g := run.Graph
-	p := &perfetto{out: bufio.NewWriter(w), run: run, table: replay.New(run, g.Types(taskgraph.ByFunction)).Timetable(nil), ticks: 1e9}
+	p := &perfetto{out: bufio.NewWriter(w), run: run, table: replay.ModelOf(run, g.Types(taskgraph.ByFunction)).Timetable(nil), ticks: 1e9}
 	for p.table.Makespan*p.ticks > 1<<52 { // beyond which a double has no nanoseconds
 		p.ticks /= 1000
 	}

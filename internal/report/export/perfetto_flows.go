@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -66,7 +66,7 @@ func (p *perfetto) causes() func(taskgraph.Task) []int32 {
 		return func(task taskgraph.Task) []int32 { return edges.From[edges.End[task-1]:edges.End[task]] }
 	}
 	workload, _ := p.run.Workload()
-	all, taskOf := workload.Dependencies, dispatch.TasksByJob(g)
+	all, taskOf := workload.Dependencies, queueing.TasksByJob(g)
 	before := graph.GroupBy(g.Len(), len(all), func(i int) int { return all[i].To }).Mapped(func(i int) int { return int(taskOf[all[i].From]) })
 	return func(task taskgraph.Task) []int32 { return before.Of(g.Job(task)) }
 }

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pathtune/pathtune/internal/base/suggest"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -23,12 +24,12 @@ func Read(path string, data []byte) (*ingest.Result, error) {
 		return nil, err
 	}
 	r := reader{document: d, functionIndex: map[string]int{}, outermostSite: map[int]int{}, jobIndex: map[string]int{}}
-	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readModels, r.readFiles, r.readEdges, r.place, r.readPlatform, r.readLocations, r.migrate, r.checkLimits, r.readEngine} {
+	for _, stage := range []func() error{r.readFunctions, r.readCalls, r.readTasks, r.readModels, r.readFiles, r.readEdges, r.place, r.readPlatform, r.readLocations, r.migrate, r.checkLimits, r.readEngine, r.readResources} {
 		if err := stage(); err != nil {
 			return nil, err
 		}
 	}
-	result := &ingest.Result{Workload: &r.workload, Placement: r.placement, Unit: d.Unit, Pinned: d.Pinned, Limits: d.Limits, Workflow: r.workflow}
+	result := &ingest.Result{Workload: &r.workload, Placement: r.placement, Unit: d.Unit, Pinned: d.Pinned, Limits: d.Limits, Workflow: r.workflow, Queues: r.queues}
 	for _, t := range d.traffic {
 		if count := len(r.placement.Processors); min(t.item.From, t.item.To) < 0 || max(t.item.From, t.item.To) >= count || t.item.Messages < 0 || t.item.Bytes < 0 {
 			return nil, d.errorAt(t.offset, "traffic is between two of the %d processors, counted from 0, and is not negative", count)
@@ -59,6 +60,7 @@ type reader struct {
 	workload      taskgraph.Workload
 	placement     taskgraph.Placement
 	workflow      *ingest.Workflow
+	queues        *queueing.Rules
 	functionIndex map[string]int
 	outermostSite map[int]int // by function
 	jobIndex      map[string]int

@@ -27,6 +27,7 @@ type header struct {
 	Models     map[string]timemodel.Spec `json:"models,omitempty"`
 	Engine     *engine                   `json:"engine,omitempty"`
 	Files      map[string]float64        `json:"files,omitempty"`
+	Resources  map[string]int            `json:"resources,omitempty"`
 }
 
 // location says what one of the processors is.
@@ -109,6 +110,7 @@ type task struct {
 	Files     []string           `json:"files,omitempty"`
 	Outputs   []string           `json:"outputs,omitempty"`
 	timemodel.Spec
+	resourceUse
 	Claim claim `json:"claim,omitzero"`
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/suggest"
-	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -61,39 +61,67 @@ func (r *reader) readEngine() error {
 }
 
 func (r *reader) readRules() error {
-	rules, isSound := &dispatch.Rules{}, true
+	rules := &queueing.Rules{}
+	isSound := true
 	for _, p := range r.Engine.Pools {
-		rules.Pools, isSound = append(rules.Pools, dispatch.Pool(p)), isSound && p.Cores >= 0
+		rules.Hosts = append(rules.Hosts, queueing.Host(p))
+		isSound = isSound && p.Cores >= 0
 	}
 	for _, q := range r.Engine.Quotas {
-		rules.Quotas, isSound = append(rules.Quotas, dispatch.Quota(q)), isSound && q.Jobs > 0 && q.Jobs <= dispatch.MaxCores && len(rules.Pools) == 1
+		rules.Pools = append(rules.Pools, queueing.Pool{Name: q.Name, Size: q.Jobs, IsQuota: true})
+		isSound = isSound && q.Jobs > 0 && q.Jobs <= queueing.MaxCores && len(rules.Hosts) == 1
 	}
 	if !isSound || rules.Check() != nil || rules.Cores() == 0 {
-		return r.errorAt(r.keyOffsets["engine"], "an engine has from 1 to %d cores, and quotas of 1 or more only with one pool", dispatch.MaxCores)
+		return r.errorAt(r.keyOffsets["engine"], "an engine has from 1 to %d cores, and quotas of 1 or more only with one pool",
+			queueing.MaxCores)
 	}
+
 	for _, t := range r.tasks {
-		c := dispatch.Claim{Pool: t.item.Claim.Pool, Quota: *cmp.Or(t.item.Claim.Quota, new(int32(taskgraph.None))), Rank: t.item.Claim.Rank}
-		c.Patience, c.Unheld = t.item.Claim.Patience, t.item.Claim.Unheld
-		if c.Pool < 0 || int(c.Pool) >= len(rules.Pools) || c.Quota < taskgraph.None || int(c.Quota) >= len(rules.Quotas) || min(c.Patience, c.Unheld) < 0 {
+		if !t.item.Claim.fits(rules) {
 			return r.errorAt(t.offset, "task %q claims a pool or quota that the engine lacks, or a time below 0", t.item.ID)
 		}
-		rules.Claims = append(rules.Claims, c)
+		rules.Claims = append(rules.Claims, t.item.Claim.forSimulator())
 	}
-	r.workflow.Rules = rules
+	r.queues = rules
 	return nil
 }
 
-func engineOf(w *ingest.Workflow) *engine {
-	if w == nil {
+func (c claim) quota() int32 { return *cmp.Or(c.Quota, new(int32(queueing.None))) }
+
+func (c claim) fits(rules *queueing.Rules) bool {
+	hasHost := c.Pool >= 0 && int(c.Pool) < len(rules.Hosts)
+	hasQuota := c.quota() >= queueing.None && int(c.quota()) < len(rules.Pools)
+	return hasHost && hasQuota && min(c.Patience, c.Unheld) >= 0
+}
+
+func (c claim) forSimulator() queueing.Claim {
+	converted := queueing.Claim{Host: c.Pool, Rank: c.Rank, LaunchDelay: c.Patience, Unheld: c.Unheld}
+	if c.quota() != queueing.None {
+		converted.Needs = []queueing.Need{{Pool: c.quota(), Amount: 1}}
+	}
+	return converted
+}
+
+func claimOf(rules *queueing.Rules, job int) claim {
+	own := rules.Claims[job]
+	c := claim{Pool: own.Host, Rank: own.Rank, Patience: own.LaunchDelay, Unheld: own.Unheld}
+	if quota := rules.QuotaOf(job); quota != queueing.None {
+		c.Quota = &quota
+	}
+	return c
+}
+
+func engineOf(r *ingest.Result) *engine {
+	if r.Workflow == nil {
 		return nil
 	}
-	e := &engine{Edges: w.Edges, Order: w.Order, Basis: w.Basis}
-	rules := cmp.Or(w.Rules, &dispatch.Rules{})
-	for _, p := range rules.Pools {
-		e.Pools = append(e.Pools, pool(p))
+	e := &engine{Edges: r.Workflow.Edges, Order: r.Workflow.Order, Basis: r.Workflow.Basis}
+	rules := cmp.Or(r.Queues, &queueing.Rules{})
+	for _, host := range rules.Hosts {
+		e.Pools = append(e.Pools, pool(host))
 	}
-	for _, q := range rules.Quotas {
-		e.Quotas = append(e.Quotas, quota(q))
+	for _, q := range rules.Quotas() {
+		e.Quotas = append(e.Quotas, quota{Name: q.Name, Jobs: q.Size})
 	}
 	return e
 }
@@ -117,11 +145,9 @@ func (t task) withNeeds(r *ingest.Result, index int) task {
 		return names
 	}
 	t.Cores, t.Spec, t.Files, t.Outputs = job.Cores, timemodel.Of(job.Scaling), namesOf(job.Inputs), namesOf(job.Outputs)
-	if r.Workflow != nil && r.Workflow.Rules != nil {
-		c := r.Workflow.Rules.Claims[index]
-		if t.Claim = (claim{Pool: c.Pool, Rank: c.Rank, Patience: c.Patience, Unheld: c.Unheld}); c.Quota != taskgraph.None {
-			t.Claim.Quota = &c.Quota
-		}
+	if r.Queues != nil {
+		t.Claim = claimOf(r.Queues, index)
+		t.resourceUse = resourceUseOf(r.Queues, index)
 	}
 	return t
 }

@@ -88,7 +88,7 @@ func writeList[T any](out *writer, key string, count int, item func(i int) T) {
 }
 
 func headerOf(r *ingest.Result) header {
-	h := header{Version: new(float64(version)), Unit: r.Unit, Pinned: r.Pinned, Limits: r.Limits, Engine: engineOf(r.Workflow), Files: sizesOf(r.Workload.Files)}
+	h := header{Version: new(float64(version)), Unit: r.Unit, Pinned: r.Pinned, Limits: r.Limits, Engine: engineOf(r), Resources: resourcesOf(r.Queues), Files: sizesOf(r.Workload.Files)}
 	if r.Events > 0 || r.Measured > 0 || len(r.Warnings) > 0 {
 		h.Origin = &origin{Events: r.Events, Measured: r.Measured, Matched: r.Matched, Unmatched: r.Unmatched, SamplePeriod: r.SamplePeriod, Warnings: r.Warnings}
 	}

@@ -2,7 +2,7 @@
 package ingest
 
 import (
-	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -25,6 +25,10 @@ type Result struct {
 	Traffic      []Traffic
 	Farms        [][]int
 	CPUTimes     []CPUTime
+
+	// Queues is what tasks wait for besides each other, or nil. Where it has no hosts, the graph has the order in which
+	// the queues served as edges of the kind graph.QueueEdge. If it has none of those, that order is simulated.
+	Queues *queueing.Rules
 }
 
 // CPUTime has the fields of trace.CPUTime.
@@ -42,12 +46,11 @@ type Traffic struct {
 	Bytes    float64 `json:"bytes"`
 }
 
-// Workflow is what an engine's run has beyond its graph. Its first fields are those of trace.Workflow.
+// Workflow is what an engine's run has beyond its graph. Its fields are those of trace.Workflow.
 type Workflow struct {
 	Edges, Order string
 	Basis        string
 	Joins        int
-	Rules        *dispatch.Rules // nil if cores are unlimited
 }
 
 // How edges and order are known.

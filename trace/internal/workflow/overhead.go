@@ -3,8 +3,8 @@ package workflow
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -33,7 +33,7 @@ func (o overhead) isWholeTask() bool { return o == failedAttempt || o == bookkee
 // so code that happens to be called "(staging)" gets a suffix. Otherwise it and the overhead would be taken for one.
 func codeFunction(name string) taskgraph.Function {
 	hasTheName := func(f taskgraph.Function) bool { return f.Name == name }
-	if name == dispatch.Queueing || slices.ContainsFunc(overheadFunctions, hasTheName) {
+	if name == queueing.Queueing || slices.ContainsFunc(overheadFunctions, hasTheName) {
 		name += " (code)"
 	}
 	return taskgraph.Function{Name: name, Kind: taskgraph.Code}

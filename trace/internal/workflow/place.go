@@ -7,7 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/priority"
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -39,13 +39,16 @@ func (r *record) place(order []int) error {
 		return err
 	}
 	r.Workflow.Order = ingest.Simulated
-	r.Workload, r.Placement, r.Workflow.Rules = dispatch.Simulate(r.Workload, rules)
-	return nil
+	placed, err := queueing.Simulate(r.Workload, rules)
+	r.Workload = placed.Workload
+	r.Placement = placed.Placement
+	r.Queues = placed.Rules
+	return err
 }
 
 // declaredRules has a pool for each machine. Tasks that name none share the only machine, or all if none names one.
-func (r *record) declaredRules() *dispatch.Rules {
-	rules := &dispatch.Rules{Pools: slices.Clone(r.machines), Claims: make([]dispatch.Claim, len(r.tasks))}
+func (r *record) declaredRules() *queueing.Rules {
+	rules := &queueing.Rules{Hosts: slices.Clone(r.machines), Claims: make([]queueing.Claim, len(r.tasks))}
 	index := map[string]int32{}
 	for i, machine := range r.machines {
 		index[machine.Name] = int32(i)
@@ -57,20 +60,20 @@ func (r *record) declaredRules() *dispatch.Rules {
 	for i, t := range r.tasks {
 		pool, known := index[t.machine]
 		if !known && !t.isJoin {
-			pool, rules.Pools = int32(len(rules.Pools)), append(rules.Pools, dispatch.Pool{Name: t.machine})
+			pool, rules.Hosts = int32(len(rules.Hosts)), append(rules.Hosts, queueing.Host{Name: t.machine})
 			index[t.machine] = pool
 		}
-		rules.Claims[i], isPlaced = dispatch.Claim{Pool: pool, Quota: taskgraph.None}, isPlaced || t.machine != ""
+		rules.Claims[i], isPlaced = queueing.Claim{Host: pool}, isPlaced || t.machine != ""
 	}
 	if len(r.machines) > 1 && !isPlaced {
-		return rules.Merged(rules.Cores())
+		return rules.OnOneHost(rules.Cores())
 	}
 	return rules
 }
 
 // timetable returns the recorded times from the run's origin. An end that rounding has put just after a start comes before it.
-func (r *record) timetable(order []int) *dispatch.Timetable {
-	table := &dispatch.Timetable{Start: make([]float64, len(r.tasks)), Finish: make([]float64, len(r.tasks))}
+func (r *record) timetable(order []int) *queueing.Timetable {
+	table := &queueing.Timetable{Start: make([]float64, len(r.tasks)), Finish: make([]float64, len(r.tasks))}
 	origin := *cmp.Or(r.origin, new(math.Inf(1)))
 	for _, t := range r.tasks {
 		if !t.isJoin {
@@ -114,8 +117,8 @@ func sinceOrigin(moment, origin float64) float64 {
 }
 
 // timeJoins ends each task by the start of those that depend on it, as far as its rounding allows, and puts joins at the last end.
-func (r *record) timeJoins(table *dispatch.Timetable, order []int) {
-	engine := dispatch.NewEngine(r.Workload, dispatch.Unlimited(len(r.tasks)))
+func (r *record) timeJoins(table *queueing.Timetable, order []int) {
+	engine := queueing.OfWorkload(r.Workload, queueing.Unlimited(len(r.tasks), nil))
 	needed := slices.Repeat([]float64{math.Inf(1)}, len(r.tasks))
 	for _, job := range slices.Backward(order) {
 		t := &r.tasks[job]
@@ -125,20 +128,20 @@ func (r *record) timeJoins(table *dispatch.Timetable, order []int) {
 			}
 			needed[job] = table.Start[job]
 		}
-		for _, before := range engine.Before.Of(job) {
-			needed[before] = min(needed[before], needed[job])
+		for edge := range engine.EdgesInto(int32(job)) {
+			needed[edge.From] = min(needed[edge.From], needed[job])
 		}
 	}
 	for _, job := range order {
 		if r.tasks[job].isJoin {
-			table.Start[job] = table.LatestOf(engine.Before.Of(job))
+			table.Start[job] = engine.ReadyTime(table, int32(job))
 			table.Finish[job] = table.Start[job]
 		}
 	}
 }
 
 // misfits counts the tasks that start too early.
-func (r *record) misfits(table *dispatch.Timetable) (count int) {
+func (r *record) misfits(table *queueing.Timetable) (count int) {
 	last := taskgraph.None
 	for _, d := range r.Workload.Dependencies { // which are in order of To
 		if table.Finish[d.From] > table.Start[d.To] && d.To != last {
@@ -149,20 +152,20 @@ func (r *record) misfits(table *dispatch.Timetable) (count int) {
 }
 
 // widen gives each pool at least the cores that were in use at once.
-func (r *record) widen(rules *dispatch.Rules, table *dispatch.Timetable) {
-	inUse := peaks(table, len(rules.Pools), func(job int32) (pool, cores int) {
+func (r *record) widen(rules *queueing.Rules, table *queueing.Timetable) {
+	inUse := peaks(table, len(rules.Hosts), func(job int32) (pool, cores int) {
 		if r.tasks[job].isJoin {
 			return 0, 0
 		}
-		return int(rules.Claims[job].Pool), max(r.tasks[job].cores, 1)
+		return int(rules.Claims[job].Host), max(r.tasks[job].cores, 1)
 	})
 	for p, cores := range inUse {
-		rules.Pools[p].Cores = max(rules.Pools[p].Cores, cores)
+		rules.Hosts[p].Cores = max(rules.Hosts[p].Cores, cores)
 	}
 }
 
 // peaks returns for each group the most weight that its jobs have at once.
-func peaks(table *dispatch.Timetable, groups int, weigh func(job int32) (group, weight int)) []int {
+func peaks(table *queueing.Timetable, groups int, weigh func(job int32) (group, weight int)) []int {
 	now, most := make([]int, groups), make([]int, groups)
 	running := priority.NewQueue(func(a, b int32) int { return cmp.Compare(table.Finish[a], table.Finish[b]) })
 	for _, job := range table.Order {

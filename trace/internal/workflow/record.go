@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -24,7 +24,7 @@ type record struct {
 	origin *float64
 
 	// machines are those that the input declares. If there are none, the starts show how many cores there were.
-	machines []dispatch.Pool
+	machines []queueing.Host
 	outcomes outcomes
 }
 

@@ -3,48 +3,50 @@ package workflow
 import (
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
 // replay places the tasks as recorded, and finds the rules under which an engine would do the same.
-func (r *record) replay(rules *dispatch.Rules, table *dispatch.Timetable) {
-	engine := dispatch.NewEngine(r.Workload, rules)
-	r.Placement = engine.Place(table, dispatch.Snug)
-	queueing, replayed := r.queueing(engine, table)
-	if len(rules.Pools) == 1 && r.findQuotas(rules, table, queueing) {
-		r.Placement = engine.Place(table, dispatch.Snug)
-		queueing, replayed = r.queueing(engine, table)
+func (r *record) replay(rules *queueing.Rules, table *queueing.Timetable) {
+	engine := queueing.OfWorkload(r.Workload, rules)
+	r.Placement = engine.Place(table, queueing.Snug)
+	waits, replayed := r.queueing(engine, table)
+	if len(rules.Hosts) == 1 && r.findQuotas(rules, table, waits) {
+		engine = engine.Under(rules)
+		r.Placement = engine.Place(table, queueing.Snug)
+		waits, replayed = r.queueing(engine, table)
 	}
 	site := taskgraph.None
-	for job, time := range queueing {
+	for job, time := range waits {
 		if time == 0 {
 			continue
 		}
 		if site == taskgraph.None {
-			site = dispatch.QueueingSite(&r.Workload.Calls)
+			site = queueing.QueueingSite(&r.Workload.Calls)
 		}
 		r.Workload.Jobs[job].Work = slices.Insert(r.Workload.Jobs[job].Work, 0, taskgraph.Work{Site: site, Time: time})
 	}
-	r.Workflow.Order, r.Workflow.Rules = ingest.Recorded, imitate(engine, replayed, queueing)
+	r.Workflow.Order = ingest.Recorded
+	r.Queues = imitate(engine, replayed, waits)
 }
 
 // imitate returns the simplest rules under which dispatching gives the timetable, in which jobs hold cores while they queue.
 // That is right for an engine's delay in launching. Where it leaves tasks waiting beside idle cores, as a batch system does,
 // queueing holds none. Tasks stay on their machines only if a free choice would leave more of their waiting unexplained.
-func imitate(engine *dispatch.Engine, table *dispatch.Timetable, queueing []float64) *dispatch.Rules {
+func imitate(engine *queueing.System, table *queueing.Timetable, waits []float64) *queueing.Rules {
 	const little, clearlyMore = 0.002, 0.01 // mean patience as a share of the run
-	choose := func(unheld []float64) (_ *dispatch.Rules, patience float64) {
-		imitated := func(rules *dispatch.Rules) (*dispatch.Rules, float64) {
+	choose := func(unheld []float64) (_ *queueing.Rules, patience float64) {
+		imitated := func(rules *queueing.Rules) (*queueing.Rules, float64) {
 			for job, time := range unheld {
 				rules.Claims[job].Unheld = time
 			}
-			return rules, engine.Under(rules).Imitate(table)
+			return rules, engine.Under(rules).FitToRecord(table)
 		}
-		pinned, patience := imitated(engine.Greedy())
-		if len(engine.Pools) > 1 {
-			if free, more := imitated(engine.Merged(engine.Cores())); more <= patience+clearlyMore*table.Makespan {
+		pinned, patience := imitated(engine.WithoutLaunchDelays())
+		if len(engine.Hosts) > 1 {
+			if free, more := imitated(engine.OnOneHost(engine.Cores())); more <= patience+clearlyMore*table.Makespan {
 				return free, more
 			}
 		}
@@ -54,32 +56,32 @@ func imitate(engine *dispatch.Engine, table *dispatch.Timetable, queueing []floa
 	if patience <= little*table.Makespan {
 		return rules
 	}
-	for job, time := range queueing {
+	for job, time := range waits {
 		table.Start[job] = min(table.Start[job]+time, table.Finish[job])
 	}
-	rules, _ = choose(queueing)
+	rules, _ = choose(waits)
 	return rules
 }
 
 // queueing returns how long each job waited although its inputs and its cores were there. With that, the graph replays the run,
 // at the times that it returns too.
-func (r *record) queueing(engine *dispatch.Engine, table *dispatch.Timetable) ([]float64, *dispatch.Timetable) {
-	inTheWay := dispatch.InTheWay(r.Placement, len(r.tasks))
-	queueing, finish := make([]float64, len(r.tasks)), make([]float64, len(r.tasks))
-	replayed := &dispatch.Timetable{Start: make([]float64, len(r.tasks)), Finish: finish, Order: table.Order, Makespan: table.Makespan}
+func (r *record) queueing(engine *queueing.System, table *queueing.Timetable) ([]float64, *queueing.Timetable) {
+	inTheWay := queueing.DirectlyBefore(r.Placement, len(r.tasks))
+	waits, finish := make([]float64, len(r.tasks)), make([]float64, len(r.tasks))
+	replayed := &queueing.Timetable{Start: make([]float64, len(r.tasks)), Finish: finish, Order: table.Order, Makespan: table.Makespan}
 	for _, job := range table.Order {
-		replayed.Start[job] = max(replayed.LatestOf(engine.Before.Of(int(job))), replayed.LatestOf(inTheWay.Of(int(job))))
+		replayed.Start[job] = max(engine.ReadyTime(replayed, job), replayed.LatestOf(inTheWay.Of(int(job))))
 		finish[job] = replayed.Start[job] + r.Workload.Jobs[job].Time()
 		if gap := table.Start[job] + r.tasks[job].length - finish[job]; gap > negligible && !r.tasks[job].isJoin {
-			queueing[job], finish[job] = gap, finish[job]+gap
+			waits[job], finish[job] = gap, finish[job]+gap
 		}
 	}
-	return queueing, replayed
+	return waits, replayed
 }
 
 // findQuotas looks for types whose tasks waited beside idle cores, each until one of its own kind ended.
 // That is how a limit on forks or memory shows, or threads that were not recorded.
-func (r *record) findQuotas(rules *dispatch.Rules, table *dispatch.Timetable, queueing []float64) bool {
+func (r *record) findQuotas(rules *queueing.Rules, table *queueing.Timetable, waits []float64) bool {
 	const leastWaits, leastShareOfTime, mostLeftOver = 2, 0.1, 0.2
 	type evidence struct {
 		name                      string
@@ -105,7 +107,7 @@ func (r *record) findQuotas(rules *dispatch.Rules, table *dispatch.Timetable, qu
 		}
 		if k.started++; k.started > most[kindOf[job]] {
 			allowed := k.ends[k.started-1-most[kindOf[job]]]
-			if explained := allowed - (start - queueing[job]); explained > negligible {
+			if explained := allowed - (start - waits[job]); explained > negligible {
 				k.waits, k.explained, k.leftOver = k.waits+1, k.explained+explained, k.leftOver+start-allowed
 			}
 		}
@@ -113,11 +115,14 @@ func (r *record) findQuotas(rules *dispatch.Rules, table *dispatch.Timetable, qu
 	quotaOf := slices.Repeat([]int32{taskgraph.None}, len(kinds))
 	for i, k := range kinds {
 		if k.name != "" && most[i] < rules.Cores() && k.waits >= leastWaits && k.explained > leastShareOfTime*k.time && k.leftOver < mostLeftOver*k.explained {
-			quotaOf[i], rules.Quotas = int32(len(rules.Quotas)), append(rules.Quotas, dispatch.Quota{Name: k.name, Jobs: most[i]})
+			quotaOf[i] = int32(len(rules.Pools))
+			rules.Pools = append(rules.Pools, queueing.Pool{Name: k.name, Size: most[i], IsQuota: true})
 		}
 	}
 	for job, kind := range kindOf {
-		rules.Claims[job].Quota = quotaOf[kind]
+		if quotaOf[kind] != taskgraph.None {
+			rules.Claims[job].Needs = []queueing.Need{{Pool: quotaOf[kind], Amount: 1}}
+		}
 	}
-	return len(rules.Quotas) > 0
+	return len(rules.Pools) > 0
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/warning"
 )
 
@@ -41,8 +41,8 @@ func (r *snakemakeReader) addThreads() {
 	r.Warn(warning.ThreadsUnknown, unknown, "no log gives the threads of %s, as under --quiet or for a rule with a message; "+
 		"each counts as one, and if it had more, its gain is too low", units.Count(unknown, "job"))
 
-	if r.log.cores > 0 && r.log.cores <= dispatch.MaxCores {
-		r.machines = []dispatch.Pool{{Cores: r.log.cores}}
+	if r.log.cores > 0 && r.log.cores <= queueing.MaxCores {
+		r.machines = []queueing.Host{{Cores: r.log.cores}}
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
-	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -222,7 +222,7 @@ func (r *tableReader) declareWorkers() {
 		}
 		if _, isKnown := indexOf[t.machine]; !isKnown {
 			indexOf[t.machine] = len(r.machines)
-			r.machines = append(r.machines, dispatch.Pool{Name: t.machine})
+			r.machines = append(r.machines, queueing.Host{Name: t.machine})
 		}
 		if t.machine != "" {
 			worker := &r.machines[indexOf[t.machine]]

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
-	"github.com/pathtune/pathtune/internal/dispatch"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -53,7 +53,7 @@ func ReadWfFormat(path string, text []byte) (*ingest.Result, error) {
 	execution := file.execution()
 	for _, machine := range execution.Machines {
 		cores := wholeCores(cmp.Or(machine.CPU.CoreCount, machine.CPU.Count))
-		r.machines = append(r.machines, dispatch.Pool{Name: machine.NodeName, Cores: cores})
+		r.machines = append(r.machines, queueing.Host{Name: machine.NodeName, Cores: cores})
 	}
 	r.Measured = r.outcomes.nonNegative(cmp.Or(execution.MakespanInSeconds, execution.Makespan))
 	r.readStarts()

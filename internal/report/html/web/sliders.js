@@ -1,17 +1,18 @@
 import { dataOf, findAll, findOne } from "./dom.js";
-import { Dispatcher } from "./engine.js";
 import { formatShare, formatTime } from "./format.js";
-import { dealFarm, sweep } from "./graph.js";
+import { sweep } from "./graph.js";
+import { Simulator } from "./simulator.js";
 
 /** @param {Model} model @param {number[]} shares */
-function play({ work, edges, farm, engine }, shares) {
+function play({ work, edges, queues }, shares) {
   const scale = [1, ...shares.map((share) => 1 - share)];
   const durations = new Float64Array(work.end.length);
   for (let task = 1; task < work.end.length; task++) {
     for (let entry = work.end[task - 1]; entry < work.end[task]; entry++) durations[task] += work.time[entry] * scale[work.slider[entry]];
   }
-  if (edges) return farm ? dealFarm(edges, farm, durations) : sweep(edges, durations);
-  return new Dispatcher(/** @type {Engine} */ (engine), durations).run();
+  // A run without queues keeps its order, and so does one whose queues end in a deadlock.
+  const throughQueues = queues && new Simulator(queues, durations).run();
+  return throughQueues ?? sweep(/** @type {Edges} */ (edges), durations);
 }
 
 /** @param {Sliders} data @param {number[]} shares */

@@ -32,33 +32,31 @@ interface Sliders {
 interface Model {
   work: { end: number[]; slider: number[]; time: number[] };
   edges?: Edges;
-  farm?: Farm;
-  engine?: Engine;
+  queues?: Queues;
 }
 interface Edges {
   end: number[];
   from: number[];
   delay?: number[];
 }
-interface Farm {
-  requests: number[][];
+interface Queues {
+  stocks: number[];
+  demands: Demand[];
+  tolerance: number;
+  demand: number[];
+  rank?: number[];
+  launchDelay?: number[];
+  unheld?: number[];
+  end: number[];
+  to: number[];
+  delay?: number[];
+  task: number[];
   stretch: number;
 }
-interface Engine {
-  poolCores: number[];
-  quotaJobs: number[];
-  jobs: Job[];
-}
-/** Task, cores, pool, quota, rank, patience, unheld time, and the jobs after it. */
-interface Job {
-  t: number;
-  c: number;
-  p: number;
-  q: number;
-  r: number;
-  w: number;
-  u: number;
-  a: number[];
+interface Demand {
+  queue: number;
+  takes: [stock: number, amount: number][];
+  gives: [stock: number, amount: number][];
 }
 
 interface Timeline {

@@ -1,0 +1,144 @@
+package queueing
+
+import (
+	"fmt"
+	"slices"
+)
+
+// MaxCores is the most that all hosts together may have. Each core becomes a processor of the graph.
+const MaxCores = 1 << 16
+
+// Rules say how much can run at once, and what goes first.
+type Rules struct {
+	// Hosts is empty if jobs keep the processors that they have. Otherwise each job takes any free cores of its host.
+	Hosts []Host
+	// Pools has everything but cores that jobs wait for. Quotas come first.
+	Pools []Pool
+	// Claims has an entry for each job, as taskgraph.Graph.Job numbers them.
+	Claims []Claim
+}
+
+// Host is a pool of cores: a machine, or several among which an engine chooses freely. With 0 cores it has no limit.
+type Host struct {
+	Name  string
+	Cores int
+}
+
+// Pool is a stock of some resource, such as a host's memory, licences, a server, or the places in a bounded queue.
+type Pool struct {
+	Name string
+	// Size is how many units the pool has at the start of the run.
+	Size int
+	// IsQuota is set if the pool limits how many tasks of one type run at once. Name is then that type.
+	IsQuota bool
+}
+
+// Claim is what a job asks for.
+type Claim struct {
+	// Host is where the job takes its cores, if the rules have hosts.
+	Host int32
+	// Rank orders the jobs that wait, the lowest first.
+	Rank  int32
+	Needs []Need
+	// LaunchDelay is the time from when a job could start until the engine starts it. It passes only while there is
+	// room for the job, and the job holds nothing meanwhile.
+	LaunchDelay float64
+	// Unheld is the part of the job's fixed time that stands for its launch delay, and so is not spent on its cores.
+	Unheld float64
+}
+
+// Need is a job's use of one pool.
+type Need struct {
+	Pool int32
+	// Amount is how many units the job holds. A job that takes or gives always moves one.
+	Amount int
+	Use    Use
+}
+
+// Use says when a job takes units from a pool, and when it gives them.
+type Use uint8
+
+// A bounded queue shows the difference: the job that puts an item in Takes a place, and the one that gets it out Gives one.
+const (
+	Holds Use = iota // it takes them at its start, and gives them back at its end
+	Takes            // it takes a unit at its start, and keeps it
+	Gives            // it adds a unit at its end, and waits for nothing
+)
+
+// Unlimited returns rules under which so many jobs never wait for cores. They keep the pools of others, which may be nil.
+func Unlimited(jobs int, others *Rules) *Rules {
+	if others == nil {
+		others = &Rules{Claims: make([]Claim, jobs)}
+	}
+	return others.OnOneHost(0)
+}
+
+// HasHosts reports whether jobs get their cores from the rules. The rules may be nil.
+func (r *Rules) HasHosts() bool { return r != nil && len(r.Hosts) > 0 }
+
+// Cores returns those of all hosts that have a limit.
+func (r *Rules) Cores() int {
+	cores := 0
+	for _, host := range r.Hosts {
+		cores += host.Cores
+	}
+	return cores
+}
+
+// Quotas returns the pools that are quotas.
+func (r *Rules) Quotas() []Pool {
+	count := 0
+	for count < len(r.Pools) && r.Pools[count].IsQuota {
+		count++
+	}
+	return r.Pools[:count]
+}
+
+// QuotaOf returns the index of the quota that a job counts against, or None.
+func (r *Rules) QuotaOf(job int) int32 {
+	for _, need := range r.Claims[job].Needs {
+		if r.Pools[need.Pool].IsQuota {
+			return need.Pool
+		}
+	}
+	return None
+}
+
+// Check reports more cores than MaxCores.
+func (r *Rules) Check() error {
+	// One host is checked alone too, since the sum may overflow.
+	isTooLarge := func(host Host) bool { return host.Cores > MaxCores }
+	if slices.ContainsFunc(r.Hosts, isTooLarge) || r.Cores() > MaxCores {
+		return fmt.Errorf("the run has more than the limit of %d cores", MaxCores)
+	}
+	return nil
+}
+
+// WithoutLaunchDelays returns the rules of an engine that starts each job as soon as there is room.
+func (r *Rules) WithoutLaunchDelays() *Rules {
+	prompt := r.clone()
+	for job := range prompt.Claims {
+		prompt.Claims[job].LaunchDelay = 0
+		prompt.Claims[job].Unheld = 0
+	}
+	return prompt
+}
+
+// OnOneHost returns the rules with one host of so many cores for all jobs.
+func (r *Rules) OnOneHost(cores int) *Rules {
+	merged := r.clone()
+	merged.Hosts = []Host{{Cores: cores}}
+	for job := range merged.Claims {
+		merged.Claims[job].Host = 0
+	}
+	return merged
+}
+
+// clone returns a copy whose claims may be replaced.
+func (r *Rules) clone() *Rules {
+	return &Rules{Hosts: r.Hosts, Pools: r.Pools, Claims: slices.Clone(r.Claims)}
+}
+
+func (r *Rules) hasLaunchDelays() bool {
+	return slices.ContainsFunc(r.Claims, func(claim Claim) bool { return claim.LaunchDelay+claim.Unheld > 0 })
+}

@@ -1,0 +1,126 @@
+package queueing
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Queueing names the time for which a job waited although its inputs and its cores were there.
+const Queueing = "(queueing)"
+
+// QueueingSite returns the site of that time, which it adds if the calls lack it.
+func QueueingSite(calls *taskgraph.CallTree) int {
+	return calls.SiteOf(taskgraph.Function{Name: Queueing, Kind: taskgraph.Overhead, Role: graph.Queueing})
+}
+
+// ErrDeadlock is the error for rules under which some job can never start.
+var ErrDeadlock = errors.New("some tasks wait for ever, for units of a resource that no task can give them")
+
+// Placed is a workload in the order that its rules give it.
+type Placed struct {
+	Workload  *taskgraph.Workload
+	Placement taskgraph.Placement
+	Rules     *Rules
+}
+
+// Simulate plays a workload once, under rules that have hosts. The result compiles to the same times, with the launch delays
+// as work named Queueing, and has the rules to match.
+func Simulate(workload *taskgraph.Workload, rules *Rules) (Placed, error) {
+	system := OfWorkload(workload, rules)
+	table := system.NewSimulator().Run(Durations(workload))
+	if !table.IsComplete() {
+		return Placed{}, ErrDeadlock
+	}
+
+	placed := Placed{Workload: workload, Placement: system.Place(table, Loose), Rules: rules}
+	if !rules.hasLaunchDelays() {
+		return placed, nil
+	}
+	idle := system.IdleTimes(table, DirectlyBefore(placed.Placement, system.jobs))
+	placed.Workload = withQueueing(workload, rules, idle)
+	placed.Rules = rules.clone()
+	for job, time := range idle {
+		placed.Rules.Claims[job].Unheld = time
+	}
+	return placed, nil
+}
+
+// SimulatedWaits plays a graph once, under rules without hosts. It returns the waits that put its jobs in the resulting order.
+func SimulatedWaits(g *taskgraph.Graph, rules *Rules) ([]taskgraph.Wait, error) {
+	system := OfGraph(g, rules, nil)
+	durations := make([]float64, system.jobs)
+	for task := range g.Tasks() {
+		for work := range g.Work(task) {
+			durations[task] += work.Time
+		}
+	}
+	table := system.NewSimulator().Run(durations)
+	if !table.IsComplete() {
+		return nil, ErrDeadlock
+	}
+
+	waits := system.Place(table, Loose).Waits
+	for i, wait := range waits {
+		waits[i] = taskgraph.Wait{From: g.Job(taskgraph.Task(wait.From)), To: g.Job(taskgraph.Task(wait.To))}
+	}
+	return waits, nil
+}
+
+// IdleTimes returns for each job with a launch delay how long it waits after its edges, and all in its way, let it start.
+func (s *System) IdleTimes(table *Timetable, inTheWay graph.Groups) []float64 {
+	idle := make([]float64, s.jobs)
+	for job, claim := range s.Claims {
+		if claim.LaunchDelay > 0 {
+			couldStart := max(s.ReadyTime(table, int32(job)), table.LatestOf(inTheWay.Of(job)))
+			idle[job] = max(0, table.Start[job]-couldStart)
+		}
+	}
+	return idle
+}
+
+// WithLaunchDelays returns the workload with each job's launch delay as fixed time, which no schedule then takes away.
+// The rules may be nil.
+func WithLaunchDelays(workload *taskgraph.Workload, rules *Rules) *taskgraph.Workload {
+	if rules == nil || !rules.hasLaunchDelays() {
+		return workload
+	}
+	delays := make([]float64, len(rules.Claims))
+	for job, claim := range rules.Claims {
+		delays[job] = claim.LaunchDelay
+	}
+	return withQueueing(workload, rules, delays)
+}
+
+// withQueueing replaces each job's unheld time by the given one.
+func withQueueing(original *taskgraph.Workload, rules *Rules, queueing []float64) *taskgraph.Workload {
+	workload := original.WithJobs(slices.Clone(original.Jobs))
+	site := QueueingSite(&workload.Calls)
+	for job := range workload.Jobs {
+		unheld := UnheldTime(rules.Claims[job].Unheld)
+		work := slices.Clone(workload.Jobs[job].Work)
+		for i, piece := range work {
+			work[i].Time = unheld.TakeFrom(piece.Time, workload.Calls.FunctionAt(piece.Site).Kind)
+		}
+		if queueing[job] > 0 {
+			work = slices.Insert(work, 0, taskgraph.Work{Site: site, Time: queueing[job]})
+		}
+		workload.Jobs[job].Work = work
+	}
+	return workload
+}
+
+// UnheldTime is what is left of a claim's Unheld, while a job's pieces of work are gone through in order.
+type UnheldTime float64
+
+// TakeFrom returns the part of the next piece that the job spends on its cores. Only fixed time can be unheld.
+func (u *UnheldTime) TakeFrom(time float64, kind taskgraph.Kind) float64 {
+	if *u <= 0 || kind == taskgraph.Code {
+		return time
+	}
+	held := max(time-float64(*u), 0)
+	*u = max(*u-UnheldTime(time), 0)
+	return held
+}

@@ -1,0 +1,101 @@
+package queueing
+
+import "cmp"
+
+// Timetable says when each job of a system runs, and so holds what it needs.
+type Timetable struct {
+	Start, Finish []float64 // by job
+	// Order has each job after all that it waited for. Those that waited in a queue come as they started.
+	Order []int32
+	// Giver has for each job that Takes the job that gave it the unit, or None. It is nil if no job takes.
+	Giver    []int32
+	Makespan float64
+}
+
+// NewTimetable returns one in which so many jobs start and end at 0, and have no order yet.
+func NewTimetable(jobs int) *Timetable {
+	return &Timetable{Start: make([]float64, jobs), Finish: make([]float64, jobs)}
+}
+
+// IsComplete is false after a deadlock, in which some jobs waited for units that no job could give.
+func (t *Timetable) IsComplete() bool { return len(t.Order) == len(t.Start) }
+
+// LatestOf returns when the last of some jobs ends, or 0.
+func (t *Timetable) LatestOf(jobs []int32) float64 {
+	finish := 0.0
+	for _, job := range jobs {
+		finish = max(finish, t.Finish[job])
+	}
+	return finish
+}
+
+// ReadyTime returns when a job's edges let it start.
+func (s *System) ReadyTime(table *Timetable, job int32) float64 { return s.readiness(table, job).time }
+
+// readiness returns the ReadyTime with the job that was waited for last, or None.
+func (s *System) readiness(table *Timetable, job int32) timedJob {
+	ready := timedJob{job: None}
+	for edge := range s.EdgesInto(job) {
+		if arrival := table.Finish[edge.From] + edge.Delay; arrival >= ready.time {
+			ready = timedJob{arrival, edge.From}
+		}
+	}
+	return ready
+}
+
+// CriticalJobs returns a chain of jobs from the end of the run back to its start. Each is what the one before waited for last.
+func (s *System) CriticalJobs(table *Timetable) []int32 {
+	inTheWay := s.InTheWay(table)
+	cause := timedJob{time: -1, job: None}
+	consider := func(job int32, delay float64) {
+		if arrival := table.Finish[job] + delay; arrival > cause.time {
+			cause = timedJob{arrival, job}
+		}
+	}
+	for _, job := range table.Order {
+		consider(job, 0)
+	}
+
+	var chain []int32
+	for cause.job != None {
+		job := cause.job
+		chain = append(chain, job)
+		cause = timedJob{time: -1, job: None}
+		for edge := range s.EdgesInto(job) {
+			consider(edge.From, edge.Delay)
+		}
+		for _, other := range inTheWay.Of(int(job)) {
+			consider(other, 0)
+		}
+	}
+	return chain
+}
+
+type timedJob struct {
+	time float64
+	job  int32
+}
+
+// byTime is written out, since cmp.Compare's care for NaN shows in a profile of the simulator.
+func byTime(a, b timedJob) int {
+	switch {
+	case a.time < b.time:
+		return -1
+	case a.time > b.time:
+		return 1
+	}
+	return int(a.job - b.job)
+}
+
+// waitingJob is a job in a queue, with the time since which it has been there.
+type waitingJob struct {
+	timedJob
+	rank int32
+}
+
+func byTurn(a, b waitingJob) int {
+	if a.rank != b.rank {
+		return cmp.Compare(a.rank, b.rank)
+	}
+	return byTime(a.timedJob, b.timedJob)
+}

@@ -1,0 +1,105 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Traits is what callers may rely on, and what they should tell the user.
+type Traits struct {
+	// KeepsOrder is set if the tasks run in the order of the graph, whatever their times. Then a plan can be proved on it.
+	KeepsOrder bool
+	// BalancesItself is set if whoever is idle takes the next job, so that evening out work by hand gains nothing.
+	BalancesItself bool
+	// SharesCores is set if the processors are only cores, on which any task may land. Then no network lies between them,
+	// figures by processor mean nothing, and their number may differ between runs, or be changed with Run.OnCores.
+	SharesCores bool
+
+	// Hosts limit the cores, and Cores is their sum. Without any, each task has its processor, or starts when it is ready.
+	Hosts []queueing.Host
+	Cores int
+	// Quotas limit how many tasks of one type run at once.
+	Quotas []queueing.Pool
+
+	// Reconstruction is nil if the graph is the run event for event. Otherwise the run's recorded length may differ from it.
+	Reconstruction *Reconstruction
+
+	// The assumptions are what a prediction rests on, as the end of a sentence: through the queues, and in a fixed order.
+	QueuedAssumption string
+	FixedAssumption  string
+}
+
+// Reconstruction says how a graph was put together from a list of tasks.
+type Reconstruction struct {
+	Edges, Order trace.Evidence
+	// Basis tells people what inferred edges rest on.
+	Basis string
+	// Joins is how many tasks have no work, and only stand for many inferred edges.
+	Joins int
+}
+
+// TraitsOf returns the traits of a run's model, without the cost of making that.
+func TraitsOf(run *trace.Run) Traits {
+	traits := Traits{
+		KeepsOrder:       keepsOrder(run),
+		BalancesItself:   run.Workflow != nil || run.Farms != nil,
+		SharesCores:      run.Workflow != nil,
+		QueuedAssumption: queuedAssumption(run),
+		FixedAssumption:  fixedAssumption(run),
+	}
+	if rules := queuesOf(run); rules != nil {
+		traits.Hosts = rules.Hosts
+		traits.Cores = rules.Cores()
+		traits.Quotas = rules.Quotas()
+	}
+	if run.Workflow != nil {
+		traits.Reconstruction = new(Reconstruction(*run.Workflow))
+	}
+	return traits
+}
+
+// IsJoin reports whether a task only stands for inferred edges, and so is nothing that ran.
+func (t Traits) IsJoin(g *taskgraph.Graph, task taskgraph.Task) bool {
+	work := graph.Of(g).Work
+	return t.Reconstruction != nil && work.End[task] == work.End[task-1]
+}
+
+func queuedAssumption(run *trace.Run) string {
+	rules := queuesOf(run)
+	switch {
+	case rules == nil:
+		return "this is a task farm, whose master deals the same jobs in the same order to whichever worker asks first; " +
+			"MPI keeps its speed"
+	case len(rules.Hosts) > 1:
+		return "tasks stay on their machines and start as cores come free there, and overhead stays as it is"
+	case len(rules.Hosts) == 1:
+		return "tasks start as cores come free, and overhead stays as it is"
+	}
+	return "tasks keep their processors and start as the resources that they need come free, and fixed time stays as it is"
+}
+
+func fixedAssumption(run *trace.Run) string {
+	switch {
+	case run.Pinned:
+		return assumptionOfProgram(run)
+	case run.Workflow != nil && queuesOf(run) == nil:
+		return "tasks start as soon as they are ready"
+	}
+	return "tasks keep their processors and order, and edges their delays"
+}
+
+func assumptionOfProgram(run *trace.Run) string {
+	assumption := "messages keep their partners, and MPI its speed"
+	isMPI := func(f taskgraph.Function) bool { return f.Kind == taskgraph.MPI }
+	if run.Events > 0 && !slices.ContainsFunc(run.Graph.Calls().Functions, isMPI) {
+		assumption = "time outside the program's code stays as it is"
+	}
+	if graph.Of(run.Graph).HasThreads() {
+		return "each thread keeps its share of the work, which in a pool it would not; " + assumption
+	}
+	return assumption
+}

@@ -1,0 +1,60 @@
+// Package rundata holds the part of a trace.Run that is not released.
+// A Run embeds it through package hidden, and Of returns it to the other packages of this module.
+package rundata
+
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/hidden"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Data is that part.
+type Data struct {
+	// Workload and Placement are what the graph was compiled from. Workload is nil if a reader built the graph directly.
+	Workload  *taskgraph.Workload
+	Placement taskgraph.Placement
+	// Queues is nil if the run's tasks wait for nothing but each other.
+	Queues *queueing.Rules
+}
+
+// Of returns the data of a *trace.Run.
+func Of(run hidden.Owner[Data]) *Data { return hidden.Of(run) }
+
+// InForce returns the Queues, or nil. Those with hosts belong to a Workflow, which a caller may have taken from the run.
+func (d *Data) InForce(hasWorkflow bool) *queueing.Rules {
+	if d.Queues.HasHosts() && !hasWorkflow {
+		return nil
+	}
+	return d.Queues
+}
+
+// Jobs returns the workload and placement of the run whose graph is given.
+func (d *Data) Jobs(g *taskgraph.Graph) (*taskgraph.Workload, taskgraph.Placement) {
+	if d.Workload == nil {
+		return g.Decompile()
+	}
+	return d.Workload, d.Placement
+}
+
+// FollowVariant gives the jobs the calls and work of a variant of the run's graph. Copies of the data keep theirs.
+func (d *Data) FollowVariant(variant *taskgraph.Graph) {
+	if d.Workload == nil {
+		return
+	}
+	d.Workload = d.Workload.WithJobs(slices.Clone(d.Workload.Jobs))
+	d.Workload.Calls = variant.Calls()
+	for task := range variant.Tasks() {
+		d.Workload.Jobs[variant.Job(task)].Work = slices.Collect(variant.Work(task))
+	}
+}
+
+// SetScalings gives each job of the run's graph a time model. Copies of the data keep theirs.
+func (d *Data) SetScalings(g *taskgraph.Graph, scalings []*taskgraph.Scaling) {
+	d.Workload, d.Placement = d.Jobs(g)
+	d.Workload = d.Workload.WithJobs(slices.Clone(d.Workload.Jobs))
+	for job := range d.Workload.Jobs {
+		d.Workload.Jobs[job].Scaling = scalings[job]
+	}
+}
