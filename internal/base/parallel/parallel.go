@@ -1,4 +1,5 @@
 // Package parallel shares independent pieces of work among the cores.
+// The pieces are numbered, and each writes its result under its own number, so the outcome does not depend on their timing.
 package parallel
 
 import (
@@ -11,10 +12,12 @@ import (
 // mostAtOnce bounds the files that are open, where each piece reads one.
 const mostAtOnce = 64
 
-// ForEach runs do for each index, and stops at the first error. Progress, which may be nil, is told of each.
+// ForEach calls do for each index below count, and stops at the first error.
+// Progress, which may be nil, is called with 1 as each piece ends, from several goroutines at once.
 func ForEach(ctx context.Context, count int, progress func(done int, total int64), do func(ctx context.Context, i int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), mostAtOnce))
+
 	for i := range count {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {

@@ -1,4 +1,6 @@
-// Package paths tells where a write would land, whatever links lead there, and whether or not the file exists yet.
+// Package paths tells where a write would land, so that a command can refuse to overwrite its own input.
+// It compares files by their identity on disk, not by their names, so links do not mislead it. A file that does not exist
+// yet is known by its name and the identity of its folder.
 package paths
 
 import (
@@ -26,8 +28,12 @@ func Same(a, b string) bool {
 	if a == "" || b == "" {
 		return false
 	}
-	a, b = Target(a), Target(b)
-	return existsAsOne(a, b) || filepath.Base(a) == filepath.Base(b) && existsAsOne(filepath.Dir(a), filepath.Dir(b))
+	a = Target(a)
+	b = Target(b)
+	if existsAsOne(a, b) {
+		return true
+	}
+	return filepath.Base(a) == filepath.Base(b) && existsAsOne(filepath.Dir(a), filepath.Dir(b))
 }
 
 func existsAsOne(a, b string) bool {
@@ -47,11 +53,17 @@ func AmongFiles(path, folder string, counts func(name string) bool) bool {
 	if counts(filepath.Base(path)) && isBelow(path, folder) {
 		return true
 	}
+	return isLinkedFrom(path, folder, counts)
+}
+
+func isLinkedFrom(path, folder string, counts func(name string) bool) bool {
 	if _, err := os.Stat(path); err != nil {
 		return false
 	}
+
+	// Errors are ignored, since no reader gets at what cannot be listed either.
 	isLinked := false
-	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be listed is not read
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, _ error) error {
 		if counts(filepath.Base(name)) && existsAsOne(path, filepath.Join(folder, name)) {
 			isLinked = true
 			return fs.SkipAll

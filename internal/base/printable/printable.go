@@ -1,24 +1,29 @@
 // Package printable makes names from an input safe to show.
+// A trace may name a function anything, including what a terminal would take for a command. Text and JSON spell such
+// characters out, Shell quotes a word for a command line, and Short and Apart fit long names into a table.
 package printable
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-func isObeyed(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxASCII && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point)
+// isControl reports whether a terminal or a browser would obey a character and not show it, or XML would refuse it.
+func isControl(r rune) bool {
+	if unicode.IsControl(r) {
+		return true
+	}
+	return r > unicode.MaxASCII && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point)
 }
 
 // Text spells out the characters that a terminal or a browser would obey, or that XML refuses.
 func Text(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if isObeyed(r) {
+		if isControl(r) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			out.WriteRune(r)
@@ -31,46 +36,11 @@ func Text(text string) string {
 func JSON(encoded []byte) []byte {
 	out := make([]byte, 0, len(encoded))
 	for _, r := range string(encoded) {
-		if r >= unicode.MaxASCII && r <= 0xffff && isObeyed(r) {
+		if r >= unicode.MaxASCII && r <= 0xffff && isControl(r) {
 			out = fmt.Appendf(out, `\u%04x`, r)
 		} else {
 			out = utf8.AppendRune(out, r)
 		}
 	}
 	return out
-}
-
-// Short cuts the middle out of a long name or path, whose two ends tell most.
-func Short(text string) string {
-	const longest, tail = 60, 20
-	runes := []rune(text)
-	if len(runes) <= longest {
-		return text
-	}
-	return string(runes[:longest-tail-1]) + "…" + string(runes[len(runes)-tail:])
-}
-
-// Apart returns other short forms for those of some different names that Short would make the same. They keep the part that differs.
-func Apart(names []string) map[string]string {
-	const head, leadIn, kept = 20, 8, 36
-	alike, apart := map[string][][]rune{}, map[string]string{}
-	for _, name := range names {
-		alike[Short(name)] = append(alike[Short(name)], []rune(name))
-	}
-	for _, group := range alike {
-		slices.SortFunc(group, slices.Compare)
-		first, last, common := group[0], group[len(group)-1], 0
-		for common < min(len(first), len(last)) && first[common] == last[common] {
-			common++
-		}
-		for i := 0; i < len(group) && len(group) > 1; i++ {
-			name, from := group[i], max(common-leadIn, head)
-			short := string(name[:head]) + "…" + string(name[from:min(from+kept, len(name))]) + "…"
-			if i > 0 && strings.HasPrefix(apart[string(group[i-1])], short) {
-				short += strconv.Itoa(i + 1)
-			}
-			apart[string(name)] = short
-		}
-	}
-	return apart
 }

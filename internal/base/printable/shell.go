@@ -19,7 +19,7 @@ func Shell(word string) string {
 // ShellValue is Shell for the value of a flag that is no path, such as a function's name: a leading dash stays as it is.
 func ShellValue(word string) string {
 	switch {
-	case !utf8.ValidString(word) || strings.ContainsFunc(word, isObeyed):
+	case !utf8.ValidString(word) || strings.ContainsFunc(word, isControl):
 		return escapedForShell(word)
 	case word == "" || word[0] == '=' || strings.ContainsFunc(word, needsQuotes): // zsh expands a leading "="
 		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

@@ -1,10 +1,10 @@
 // Package priority has a typed priority queue.
+// It is a binary heap of its own, since container/heap's calls through an interface doubled the time of a simulation.
 package priority
 
 // Queue gives its items in the order of a comparison. Items that compare equal come in no particular order.
-// It is a binary heap of its own, since container/heap's calls through an interface doubled the time of dispatching.
 type Queue[T any] struct {
-	items   []T
+	items   []T // The children of item i are 2i+1 and 2i+2, and neither comes before it.
 	compare func(a, b T) int
 }
 
@@ -20,10 +20,15 @@ func (q *Queue[T]) Add(item T) {
 	q.raise(len(q.items)-1, item)
 }
 
-// raise fills a hole with the item, or with those above that come after it.
+// raise puts an item into an empty place of the heap. Ancestors that come after the item move down to make room.
 func (q *Queue[T]) raise(hole int, item T) {
-	for parent := (hole - 1) / 2; hole > 0 && q.compare(item, q.items[parent]) < 0; parent = (hole - 1) / 2 {
-		q.items[hole], hole = q.items[parent], parent
+	for hole > 0 {
+		parent := (hole - 1) / 2
+		if q.compare(item, q.items[parent]) >= 0 {
+			break
+		}
+		q.items[hole] = q.items[parent]
+		hole = parent
 	}
 	q.items[hole] = item
 }
@@ -33,15 +38,21 @@ func (q *Queue[T]) First() T { return q.items[0] }
 
 // Next removes and returns the first item. The queue must not be empty.
 func (q *Queue[T]) Next() T {
-	items, last, hole := q.items, len(q.items)-1, 0
+	items := q.items
 	first := items[0]
-	// The last item mostly belongs at the bottom, so the hole goes all the way down before that is compared.
+	last := len(items) - 1
+
+	// The last item has to fill the hole, and mostly belongs at the bottom. So the hole goes all the way down first,
+	// which takes one comparison a level and not two.
+	hole := 0
 	for child := 1; child < last; child = 2*hole + 1 {
 		if child+1 < last && q.compare(items[child+1], items[child]) < 0 {
 			child++
 		}
-		items[hole], hole = items[child], child
+		items[hole] = items[child]
+		hole = child
 	}
+
 	q.raise(hole, items[last])
 	q.items = items[:last]
 	return first

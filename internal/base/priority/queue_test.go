@@ -2,24 +2,33 @@ package priority
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/pathtune/pathtune/internal/testenv"
 )
 
 func TestAgainstASortedList(t *testing.T) {
-	random, q := rand.New(rand.NewPCG(1, 0)), NewQueue(cmp.Compare[int])
-	var want []int
-	for range 5000 {
-		if len(want) == 0 || random.IntN(2) == 0 {
-			item := random.IntN(50)
-			q.Add(item)
-			want = append(want, item)
-			slices.Sort(want)
-		} else if got := q.Next(); got != want[0] || q.Len() != len(want)-1 {
-			t.Fatalf("got %d of %v", got, want)
-		} else {
-			want = want[1:]
+	testenv.Check(t, 200, func(t *rapid.T) {
+		queue := NewQueue(cmp.Compare[int])
+		var sorted []int
+		for range rapid.IntRange(1, 20).Draw(t, "rounds") {
+			for _, item := range rapid.SliceOf(rapid.IntRange(0, 50)).Draw(t, "added") {
+				queue.Add(item)
+				sorted = append(sorted, item)
+			}
+			slices.Sort(sorted)
+
+			for range rapid.IntRange(0, len(sorted)).Draw(t, "removed") {
+				first := queue.First()
+				next := queue.Next()
+				if first != sorted[0] || next != sorted[0] || queue.Len() != len(sorted)-1 {
+					t.Fatalf("got %d and %d of %v, leaving %d", first, next, sorted, queue.Len())
+				}
+				sorted = sorted[1:]
+			}
 		}
-	}
+	})
 }

@@ -1,4 +1,5 @@
 // Package scratch makes temporary files and folders that are removed even if a signal ends the program.
+// While one exists, a goroutine catches the signals, removes it, and then lets the signal take its course.
 package scratch
 
 import (

@@ -1,4 +1,5 @@
 // Package suggest finds the names that a mistyped one may have meant.
+// It ranks them by their edit distance from it, whatever the case of the letters.
 package suggest
 
 import (
@@ -19,32 +20,12 @@ const (
 
 // Nearest returns a clause such as `; the nearest are "a", "b"` to end an error with, or nothing if there are no names.
 func Nearest(wrong string, names iter.Seq[string]) string {
-	type candidate struct {
-		name     string
-		distance int
+	var quoted []string
+	for _, near := range nearestCandidates(wrong, names) {
+		quoted = append(quoted, strconv.Quote(near.name))
 	}
-	wrong = strings.ToLower(wrong[:min(len(wrong), longestCompared)])
-	var best []candidate
-	for name := range names {
-		lower := strings.ToLower(name)
-		distance := levenshtein.ComputeDistance(wrong, lower[:min(len(lower), longestCompared)])
-		if strings.Contains(lower, wrong) { // as when a C++ name is typed without its class or parameters
-			distance = min(distance, 1)
-		}
-		if slices.Contains(best, candidate{name, distance}) {
-			continue
-		}
-		best = append(best, candidate{name, distance})
-		slices.SortFunc(best, func(a, b candidate) int {
-			return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(len(a.name), len(b.name)), cmp.Compare(a.name, b.name))
-		})
-		best = best[:min(len(best), mostShown)]
-	}
-	quoted := make([]string, len(best))
-	for i, c := range best {
-		quoted[i] = strconv.Quote(c.name)
-	}
-	switch len(best) {
+
+	switch len(quoted) {
 	case 0:
 		return ""
 	case 1:
@@ -52,3 +33,39 @@ func Nearest(wrong string, names iter.Seq[string]) string {
 	}
 	return "; the nearest are " + strings.Join(quoted, ", ")
 }
+
+type candidate struct {
+	name     string
+	distance int
+}
+
+func nearerFirst(a, b candidate) int {
+	return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(len(a.name), len(b.name)), cmp.Compare(a.name, b.name))
+}
+
+func nearestCandidates(wrong string, names iter.Seq[string]) []candidate {
+	wrong = strings.ToLower(comparedPart(wrong))
+	var best []candidate
+	for name := range names {
+		next := candidate{name: name, distance: distance(wrong, strings.ToLower(name))}
+		if slices.Contains(best, next) {
+			continue
+		}
+		best = append(best, next)
+		slices.SortFunc(best, nearerFirst)
+		best = best[:min(len(best), mostShown)]
+	}
+	return best
+}
+
+// distance counts the edits from what was typed to a name. People type a C++ name without its class or its parameters,
+// so a name that contains what was typed is at most one edit away.
+func distance(typed, name string) int {
+	edits := levenshtein.ComputeDistance(typed, comparedPart(name))
+	if strings.Contains(name, typed) {
+		return min(edits, 1)
+	}
+	return edits
+}
+
+func comparedPart(name string) string { return name[:min(len(name), longestCompared)] }

@@ -1,4 +1,3 @@
-// Package textfile reads text and tables as people save them.
 package textfile
 
 import (

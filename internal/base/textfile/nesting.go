@@ -8,6 +8,7 @@ import (
 	"io"
 )
 
+// deepestNesting is far beyond any real graph, and far within the stack of a parser that recurses.
 const deepestNesting = 100
 
 // MostDOTEdges is the limit for a DOT file. Its parser recurses along a chain of them.
@@ -18,7 +19,9 @@ func CheckDOT(name string, text []byte) error {
 	if bytes.Count(text, []byte("->"))+bytes.Count(text, []byte("--")) > MostDOTEdges {
 		return fmt.Errorf("%s: the graph is over the limit of 2 million edges for DOT; a graph file takes more", name)
 	}
-	depth, isQuoted := 0, false
+
+	depth := 0
+	isQuoted := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
@@ -26,7 +29,8 @@ func CheckDOT(name string, text []byte) error {
 		case c == '"' || c == '\n':
 			isQuoted = c == '"' && !isQuoted
 		case c == '{' && !isQuoted:
-			if depth++; depth > deepestNesting {
+			depth++
+			if depth > deepestNesting {
 				return fmt.Errorf("%s: braces are nested deeper than the limit of %d", name, deepestNesting)
 			}
 		case c == '}':
@@ -49,7 +53,7 @@ func NewXML(text []byte) (*xml.Decoder, *XML) {
 	return xml.NewTokenDecoder(source), source
 }
 
-// Token returns the next one.
+// Token returns the next token.
 func (x *XML) Token() (xml.Token, error) {
 	token, err := x.Decoder.Token()
 	switch token.(type) {

@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -9,69 +10,111 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 )
 
+// These patterns match numbers with marks between thousands beyond doubt. Each captures that mark.
+const (
+	groupedByCommas = `(,)\d{3}(?:(?:,\d{3})+(?:\.\d+)?|\.\d+)` // 1,234,567 or 1,234.5
+	groupedByPoints = `(\.)\d{3}(?:(?:\.\d{3})+(?:,\d+)?|,\d+)` // 1.234.567 or 1.234,5
+	groupedByGaps   = `(?:([\p{Zs}'’])\d{3})+(?:[.,]\d+)?`      // 1 234 or 1'234.5
+)
+
 var (
-	// eitherWay could have a decimal mark or a mark between thousands.
-	eitherWay = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}[.,]\d{3}$`)
-	// grouped has marks between thousands beyond doubt. The first group is that mark.
-	grouped  = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(?:(,)\d{3}(?:(?:,\d{3})+(?:\.\d+)?|\.\d+)|(\.)\d{3}(?:(?:\.\d{3})+(?:,\d+)?|,\d+)|(?:([\p{Zs}'’])\d{3})+(?:[.,]\d+)?)$`)
+	grouped = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(?:` + groupedByCommas + `|` + groupedByPoints + `|` + groupedByGaps + `)$`)
+	// ambiguous matches a number such as 1,234, whose mark could be decimal or stand between thousands.
+	ambiguous = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}[.,]\d{3}$`)
+	// quantity captures the number in a cell such as "1,5 GB".
 	quantity = regexp.MustCompile(`^([+-]?\d[\d.,\p{Zs}'’]*\d)\s*[%\pL]*$`)
+
+	removeMarks = strings.NewReplacer(",", "", ".", "")
 )
 
 // Numbers reads the numbers of one table, whose cells together show what a point and a comma mean.
 type Numbers struct {
-	hasDecimalPoint, hasDecimalComma bool
-	groupsByPoint, groupsByComma     bool
-	separator                        rune
+	point, comma markUse
+	separator    rune
 }
 
-// Numbers looks at the cells of the given columns.
+// markUse is how a table uses a point or a comma, in the cells that leave no doubt.
+type markUse struct {
+	isDecimal  bool
+	isGrouping bool
+}
+
+// Numbers learns from the cells of the given columns how the table writes its numbers.
 func (t *Table) Numbers(columns ...string) Numbers {
-	n := Numbers{separator: t.Separator}
+	numbers := Numbers{separator: t.Separator}
 	for _, column := range columns {
 		for _, row := range t.Rows {
 			if cell := t.Cell(row, column); strings.ContainsAny(cell, ".,") {
-				n.learn(cell)
+				numbers.learn(cell)
 			}
 		}
 	}
-	return n
+	return numbers
 }
 
 func (n *Numbers) learn(cell string) {
 	match := quantity.FindStringSubmatch(cell)
-	if match == nil || eitherWay.MatchString(match[1]) {
+	if match == nil || ambiguous.MatchString(match[1]) {
 		return
 	}
 	number := match[1]
-	if marks := grouped.FindStringSubmatch(number); marks != nil {
-		n.groupsByComma, n.groupsByPoint = n.groupsByComma || marks[1] != "", n.groupsByPoint || marks[2] != ""
-	} else if _, err := units.ParseNumber(number); err == nil {
-		n.hasDecimalPoint, n.hasDecimalComma = n.hasDecimalPoint || strings.Contains(number, "."), n.hasDecimalComma || strings.Contains(number, ",")
+
+	if mark := groupingMark(number); mark != "" {
+		n.point.isGrouping = n.point.isGrouping || mark == "."
+		n.comma.isGrouping = n.comma.isGrouping || mark == ","
+		return
 	}
+	if _, err := units.ParseNumber(number); err == nil {
+		n.point.isDecimal = n.point.isDecimal || strings.Contains(number, ".")
+		n.comma.isDecimal = n.comma.isDecimal || strings.Contains(number, ",")
+	}
+}
+
+// groupingMark returns what stands between a number's thousands beyond doubt, or nothing.
+func groupingMark(number string) string {
+	marks := grouped.FindStringSubmatch(number)
+	if marks == nil {
+		return ""
+	}
+	return cmp.Or(marks[1:]...)
 }
 
 // Parse reads a finite number. One that could mean two things is an error.
 func (n Numbers) Parse(text string) (float64, error) {
-	if strings.Trim(text, "0123456789") == "" && text != "" {
+	isOnlyDigits := strings.Trim(text, "0123456789") == ""
+	if isOnlyDigits {
 		return units.ParseNumber(text)
 	}
-	if marks := grouped.FindStringSubmatch(text); marks != nil {
-		return units.ParseNumber(strings.ReplaceAll(text, marks[1]+marks[2]+marks[3], ""))
+	if mark := groupingMark(text); mark != "" {
+		return units.ParseNumber(strings.ReplaceAll(text, mark, ""))
 	}
+
 	value, err := units.ParseNumber(text)
-	if err != nil || !eitherWay.MatchString(text) {
+	if err != nil || !ambiguous.MatchString(text) {
 		return value, err
 	}
-	isDecimal, isGrouping, isDoubtful := n.hasDecimalPoint || n.groupsByComma, n.groupsByPoint, n.hasDecimalComma || n.separator == ';'
+	return n.resolve(text, value)
+}
+
+// resolve decides whether a text such as 1,234 is a thousand and more, or else has the value asDecimal.
+func (n Numbers) resolve(text string, asDecimal float64) (float64, error) {
+	// Spreadsheets separate cells by semicolons where the decimal mark is a comma.
+	own, other := n.point, n.comma
+	separatorAgrees := n.separator != ';'
 	if strings.Contains(text, ",") {
-		isDecimal, isGrouping, isDoubtful = n.hasDecimalComma || n.groupsByPoint, n.groupsByComma, n.hasDecimalPoint || n.separator != ';'
+		own, other = other, own
+		separatorAgrees = !separatorAgrees
 	}
-	whole := strings.NewReplacer(",", "", ".", "").Replace(text)
+	isDecimal := own.isDecimal || other.isGrouping
+	isDoubtful := other.isDecimal || !separatorAgrees
+
+	whole := removeMarks.Replace(text)
 	switch {
-	case isGrouping && !isDecimal:
+	case own.isGrouping && !isDecimal:
 		return units.ParseNumber(whole)
-	case isGrouping || isDoubtful && !isDecimal:
-		return 0, fmt.Errorf("%q could be %s or %s: write numbers with one decimal mark, and none between thousands", text, strconv.FormatFloat(value, 'f', -1, 64), whole)
+	case own.isGrouping, isDoubtful && !isDecimal:
+		return 0, fmt.Errorf("%q could be %s or %s: write numbers with one decimal mark, and none between thousands",
+			text, strconv.FormatFloat(asDecimal, 'f', -1, 64), whole)
 	}
-	return value, nil
+	return asDecimal, nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// Small is the limit for a file that describes no run, or is one of many that do.
+	// Small is the limit in bytes for a file that describes no run, or is one of many that do.
 	Small = 64 << 20
 	// HeadBytes is how much of a file is looked at to tell its format.
 	HeadBytes = 64 << 10
@@ -19,16 +19,20 @@ const (
 
 // Unzipped returns the content of a file that may be gzipped.
 func Unzipped(name string, r io.Reader) (*bufio.Reader, error) {
+	const gzipMagic = "\x1f\x8b"
 	content := bufio.NewReaderSize(r, HeadBytes)
-	if magic, _ := content.Peek(2); string(magic) != "\x1f\x8b" { // a fault shows again at the next read
+	magic, _ := content.Peek(len(gzipMagic)) // An error shows again at the next read.
+	if string(magic) != gzipMagic {
 		return content, nil
 	}
+
 	packed := &countingReader{Reader: content}
 	unzipped, err := gzip.NewReader(packed)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return bufio.NewReaderSize(&bombGuard{countingReader{Reader: unzipped}, packed}, HeadBytes), nil
+	guard := &bombGuard{packed: packed, unpacked: &countingReader{Reader: unzipped}}
+	return bufio.NewReaderSize(guard, HeadBytes), nil
 }
 
 type countingReader struct {
@@ -42,34 +46,44 @@ func (r *countingReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// bombGuard stops unpacking long before a limit on size would. Real records shrink 5 to 50-fold.
+// bombGuard stops a small file that unpacks to a huge one, long before a limit on size would.
 type bombGuard struct {
-	countingReader
-	packed *countingReader
+	packed   *countingReader
+	unpacked *countingReader
 }
 
 func (r *bombGuard) Read(p []byte) (int, error) {
-	const free, mostRatio = 16 << 20, 200
-	if r.count > free && r.count > mostRatio*r.packed.count {
+	const (
+		alwaysAllowed = 16 << 20 // bytes
+		highestRatio  = 200      // Real records shrink 5 to 50-fold.
+	)
+	if r.unpacked.count > alwaysAllowed && r.unpacked.count > highestRatio*r.packed.count {
 		return 0, errors.New("it unpacks to over 200 times its size, which is the limit; if it is a real record, gunzip it first")
 	}
-	return r.countingReader.Read(p)
+	return r.unpacked.Read(p)
 }
 
-// ReadAll decodes a file's content, up to a limit in whole MiB. Size is that on disk, or 0 if it is not known.
+// ReadAll decodes a file's content, up to a limit in bytes that is a whole number of MiB.
+// Size is that on disk, or 0 if it is not known.
 func ReadAll(name string, content io.Reader, size, limit int64) ([]byte, error) {
-	var text bytes.Buffer
-	if size <= limit {
-		text.Grow(int(size) + bytes.MinRead)
-		var err error
-		if size, err = text.ReadFrom(io.LimitReader(Decode(content), limit+1)); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-	}
 	if size > limit {
-		return nil, fmt.Errorf("%s: the text is larger than the limit of %d MiB", name, limit>>20)
+		return nil, tooLarge(name, limit)
+	}
+
+	var text bytes.Buffer
+	text.Grow(int(size) + bytes.MinRead)
+	decodedSize, err := text.ReadFrom(io.LimitReader(Decode(content), limit+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if decodedSize > limit {
+		return nil, tooLarge(name, limit)
 	}
 	return text.Bytes(), nil
+}
+
+func tooLarge(name string, limit int64) error {
+	return fmt.Errorf("%s: the text is larger than the limit of %d MiB", name, limit>>20)
 }
 
 // ReadFile returns the text of a file that may be gzipped.

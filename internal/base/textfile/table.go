@@ -2,7 +2,6 @@ package textfile
 
 import (
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -10,12 +9,8 @@ import (
 	"strings"
 )
 
-const (
-	maxColumns     = 1000
-	maxRows        = 10_000_000
-	maxCells       = 100_000_000
-	maxHeaderLines = 100 // how far down the header may stand
-)
+// maxHeaderLines is how far down the header may stand.
+const maxHeaderLines = 100
 
 // Table is the rows below a header.
 type Table struct {
@@ -49,7 +44,7 @@ func (t *Table) Cell(row Row, column string) string {
 	return ""
 }
 
-// Errorf words a fault of a row.
+// Errorf returns an error that names the file and the line of a row.
 func (t *Table) Errorf(row Row, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", t.Name, row.Line, fmt.Errorf(format, args...))
 }
@@ -61,7 +56,7 @@ func ReadTable(name string, r io.Reader, required ...string) (*Table, error) {
 	})
 }
 
-// ReadTableIf is ReadTable for any rule about the header. Wanted words that rule.
+// ReadTableIf is ReadTable for any rule about the header. Wanted names the columns for the error message.
 func ReadTableIf(name string, r io.Reader, wanted string, accepts func(*Table) bool) (*Table, error) {
 	content, err := Unzipped(name, r)
 	if err != nil {
@@ -84,10 +79,17 @@ func FindHeader(name string, data []byte, accepts func(*Table) bool) *Table {
 	text := WithLF(data)
 	for line := 1; text != "" && line <= maxHeaderLines; line++ {
 		header, body, _ := strings.Cut(text, "\n")
+		header = header[:min(len(header), HeadBytes)]
+		header = comment.ReplaceAllString(header, "")
+
 		for _, separator := range ",;\t| " {
-			cells, err := newCSV(comment.ReplaceAllString(header[:min(len(header), HeadBytes)], ""), separator).Read()
+			cells, err := newCSV(header, separator).Read()
+			if err != nil {
+				continue
+			}
 			table := &Table{Name: name, Separator: separator, headerLine: line, body: body}
-			if table.nameColumns(cells); err == nil && accepts(table) {
+			table.nameColumns(cells)
+			if accepts(table) {
 				return table
 			}
 		}
@@ -98,8 +100,9 @@ func FindHeader(name string, data []byte, accepts func(*Table) bool) *Table {
 
 func newCSV(text string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord = separator, -1
-	reader.TrimLeadingSpace = separator != '\t' // which would swallow empty cells
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1                 // Rows may differ in length.
+	reader.TrimLeadingSpace = separator != '\t' // Trimming tabs would swallow empty cells.
 	return reader
 }
 
@@ -110,85 +113,16 @@ var (
 	bracketUnit = regexp.MustCompile(`^(.+?)\s*[(\[](\pL+)[)\]]$`)
 )
 
+// nameColumns turns a cell such as "Wall time (ms)" into the column "wall_time" with the unit "ms".
 func (t *Table) nameColumns(cells []string) {
 	for _, cell := range cells {
-		name, unit := strings.ToLower(strings.TrimSpace(cell)), ""
+		name := strings.ToLower(strings.TrimSpace(cell))
+		unit := ""
 		if match := bracketUnit.FindStringSubmatch(name); match != nil {
-			name, unit = match[1], match[2]
+			name = match[1]
+			unit = match[2]
 		}
-		t.Columns, t.Units = append(t.Columns, wordGaps.ReplaceAllString(name, "_")), append(t.Units, unit)
+		t.Columns = append(t.Columns, wordGaps.ReplaceAllString(name, "_"))
+		t.Units = append(t.Units, unit)
 	}
-}
-
-// ReadRows reads what is below the header. Empty rows, repeats of the header and comments are skipped.
-func (t *Table) ReadRows() error { return t.ReadMendedRows(nil) }
-
-// ReadMendedRows is ReadRows for a writer that quotes nothing. Mend gets the lines as they were split, and returns the rows.
-func (t *Table) ReadMendedRows(mend func([]Row) []Row) error {
-	if rows := strings.Count(t.body, "\n"); len(t.Columns) > maxColumns || rows > maxRows || rows*len(t.Columns) > maxCells || strings.Count(t.body, string(t.Separator)) > 2*maxCells {
-		return fmt.Errorf("%s: the table is over the limit of 1,000 columns, 10 million rows or 100 million cells", t.Name)
-	}
-	for i, column := range t.Columns {
-		if column != "" && slices.Contains(t.Columns[:i], column) {
-			return fmt.Errorf("%s:%d: the column %s comes twice", t.Name, t.headerLine, column)
-		}
-	}
-	if strings.Contains(t.body, "#") {
-		t.body = comment.ReplaceAllString(t.body, "")
-	}
-	rows, err := t.split(false)
-	if errors.Is(err, csv.ErrBareQuote) && mend == nil { // a quote within a cell is only text
-		rows, err = t.split(true)
-	}
-	if err != nil && mend == nil {
-		return err
-	} else if err != nil {
-		rows = t.splitUnquoted()
-	}
-	if mend != nil {
-		rows = mend(rows)
-	}
-	for _, row := range rows {
-		for i, cell := range row.Cells {
-			if row.Cells[i] = strings.TrimSpace(cell); i >= len(t.Columns) && row.Cells[i] != "" {
-				return t.Errorf(row, "the row has more cells than the header; put a cell with %q in it between double quotes", t.Separator)
-			}
-		}
-		row.Cells = append(row.Cells, make([]string, max(0, len(t.Columns)-len(row.Cells)))...)[:len(t.Columns)]
-		hasContent := slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.Trim(cell, "-:`") != "" }) // a rule or a fence is empty too
-		if hasContent && !t.isHeader(row) {
-			t.Rows = append(t.Rows, row)
-		}
-	}
-	t.body = ""
-	return nil
-}
-
-func (t *Table) isHeader(row Row) bool {
-	return slices.EqualFunc(row.Cells, t.Columns, strings.EqualFold)
-}
-
-func (t *Table) split(isLenient bool) (rows []Row, _ error) {
-	reader := newCSV(t.body, t.Separator)
-	for reader.LazyQuotes = isLenient; ; {
-		cells, err := reader.Read()
-		if syntax, isSyntax := errors.AsType[*csv.ParseError](err); isSyntax {
-			return nil, fmt.Errorf("%s:%d: %w", t.Name, t.headerLine+syntax.StartLine, syntax.Err)
-		} else if errors.Is(err, io.EOF) {
-			return rows, nil
-		} else if err != nil {
-			return nil, err
-		}
-		line, _ := reader.FieldPos(0)
-		rows = append(rows, Row{Line: t.headerLine + line, Cells: cells})
-	}
-}
-
-func (t *Table) splitUnquoted() (rows []Row) {
-	for i, line := range strings.Split(t.body, "\n") {
-		if line != "" {
-			rows = append(rows, Row{Line: t.headerLine + 1 + i, Cells: strings.Split(line, string(t.Separator))})
-		}
-	}
-	return rows
 }

@@ -1,4 +1,5 @@
 // Package units writes times, shares and counts for people, and reads shares as they type them.
+// Every report goes through it, so a number is rounded in the same way wherever it appears.
 package units
 
 import (
@@ -11,12 +12,13 @@ import (
 
 // Time writes a time with four significant digits. Seconds, the unit "s", turn into ms and µs where that is shorter.
 func Time(value float64, unit string) string {
-	if size := math.Abs(value); unit == "s" && size > 0 {
+	size := math.Abs(value)
+	if unit == "s" && size > 0 {
 		switch {
 		case size < 1e-3:
-			value, unit = value*1e6, "µs"
+			return Number(value*1e6) + " µs"
 		case size < 0.01:
-			value, unit = value*1e3, "ms"
+			return Number(value*1e3) + " ms"
 		}
 	}
 	return strings.TrimSpace(Number(value) + " " + unit)
@@ -43,12 +45,14 @@ func Percent(share float64) string {
 
 // Count writes a number and a noun with a regular plural.
 func Count(count int, noun string) string {
-	if count != 1 && strings.HasSuffix(noun, "ss") {
-		noun += "es"
-	} else if count != 1 {
-		noun += "s"
+	text := strconv.Itoa(count) + " " + noun
+	switch {
+	case count == 1:
+		return text
+	case strings.HasSuffix(noun, "ss"):
+		return text + "es"
 	}
-	return strconv.Itoa(count) + " " + noun
+	return text + "s"
 }
 
 var decimal = regexp.MustCompile(`^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$`)
