@@ -40,6 +40,12 @@ func Longest(edges *Edges, work *Work, scale []float64) *Critical {
 	return c
 }
 
+// VisitLongest visits the real tasks of the unchanged run's longest path, in no particular order.
+func VisitLongest(edges *Edges, work *Work, visit func(task int32)) {
+	unchanged := slices.Repeat([]float64{1}, len(work.Total))
+	sweepInShares(edges, work, unchanged, 1, func(_ int, s section, finish []float64) { s.walkBack(edges, work, finish, visit) })
+}
+
 // WalkBack visits the real tasks of Longest's path from last to first, and returns its delays together. It takes the finishes of Sweep.
 func WalkBack(edges *Edges, work *Work, scale, finish []float64, visit func(task int32)) (delay float64) {
 	sections := edges.sections()

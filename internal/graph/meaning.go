@@ -11,39 +11,41 @@ type Role uint8
 
 // The roles. All but Plain belong to time that cannot be tuned.
 const (
-	Plain          Role = iota // the function's kind says all
-	MPISetup                   // MPI_Init and MPI_Finalize, which no network shortens
-	OneSided                   // one-sided MPI, whose waiting the graph does not explain
-	ThreadRuntime              // starting and waking threads, and handing them work
-	ThreadWait                 // a wait for other threads, less what the graph explains
-	GPUCall                    // a call to a GPU's runtime, whose waiting the graph does not explain
-	StartUp                    // before the program begins, and after it ends
-	Tracer                     // the tracer's own work
-	Unmeasured                 // a gap in the record
-	Queueing                   // a task waits although its inputs and its cores are there
-	Staging                    // an engine prepares a task, or clears up after it
-	FailedAttempts             // runs of a task that failed
-	FileTransfer               // a master sends a task its files
-	ChangingLoad               // lost to other programs whose load changes
-	OutsidePhase               // outside the phase that the run was confined to
+	Plain             Role = iota // the function's kind says all
+	MPISetup                      // MPI_Init and MPI_Finalize, which no network shortens
+	OneSided                      // one-sided MPI, whose waiting the graph does not explain
+	ThreadRuntime                 // starting and waking threads, and handing them work
+	ThreadWait                    // a wait for other threads, less what the graph explains
+	GPUCall                       // a call to a GPU's runtime, whose waiting the graph does not explain
+	StartUp                       // before the program begins, and after it ends
+	Tracer                        // the tracer's own work
+	Unmeasured                    // a gap in the record
+	Queueing                      // a task waits although its inputs and its cores are there
+	Staging                       // an engine prepares a task, or clears up after it
+	QueueingOrStaging             // the record does not show where the one ends and the other begins
+	FailedAttempts                // runs of a task that failed
+	FileTransfer                  // a master sends a task its files
+	ChangingLoad                  // lost to other programs whose load changes
+	OutsidePhase                  // outside the phase that the run was confined to
 )
 
 var roleNames = []string{
-	Plain:          "plain",
-	MPISetup:       "mpi_setup",
-	OneSided:       "one_sided",
-	ThreadRuntime:  "thread_runtime",
-	ThreadWait:     "thread_wait",
-	GPUCall:        "gpu_call",
-	StartUp:        "start_up",
-	Tracer:         "tracer",
-	Unmeasured:     "unmeasured",
-	Queueing:       "queueing",
-	Staging:        "staging",
-	FailedAttempts: "failed_attempts",
-	FileTransfer:   "file_transfer",
-	ChangingLoad:   "changing_load",
-	OutsidePhase:   "outside_phase",
+	Plain:             "plain",
+	MPISetup:          "mpi_setup",
+	OneSided:          "one_sided",
+	ThreadRuntime:     "thread_runtime",
+	ThreadWait:        "thread_wait",
+	GPUCall:           "gpu_call",
+	StartUp:           "start_up",
+	Tracer:            "tracer",
+	Unmeasured:        "unmeasured",
+	Queueing:          "queueing",
+	Staging:           "staging",
+	QueueingOrStaging: "queueing_or_staging",
+	FailedAttempts:    "failed_attempts",
+	FileTransfer:      "file_transfer",
+	ChangingLoad:      "changing_load",
+	OutsidePhase:      "outside_phase",
 }
 
 func (r Role) String() string { return roleNames[r] }

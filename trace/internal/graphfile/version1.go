@@ -23,7 +23,7 @@ var (
 		"(measurement off)":       graph.Unmeasured,
 		"(queueing)":              graph.Queueing,
 		"(staging)":               graph.Staging,
-		"(queueing and staging)":  graph.Staging,
+		"(queueing and staging)":  graph.QueueingOrStaging,
 		"(cache and bookkeeping)": graph.Staging,
 		"(failed attempts)":       graph.FailedAttempts,
 		"(transfers)":             graph.FileTransfer,

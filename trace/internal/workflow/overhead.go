@@ -21,7 +21,7 @@ const (
 // overheadFunctions are what the graph has for each kind of overhead.
 var overheadFunctions = []taskgraph.Function{
 	staging:            {Name: "(staging)", Kind: taskgraph.Overhead, Role: graph.Staging},
-	queueingAndStaging: {Name: "(queueing and staging)", Kind: taskgraph.Overhead, Role: graph.Staging},
+	queueingAndStaging: {Name: "(queueing and staging)", Kind: taskgraph.Overhead, Role: graph.QueueingOrStaging},
 	failedAttempt:      {Name: "(failed attempts)", Kind: taskgraph.Overhead, Role: graph.FailedAttempts},
 	bookkeeping:        {Name: "(cache and bookkeeping)", Kind: taskgraph.Overhead, Role: graph.Staging},
 }

@@ -1,0 +1,182 @@
+package replay
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+const (
+	// MostUnmodelled is the share of a run beyond which no verdict may sound certain. It is a judgement: plans
+	// mostly gain 10% to 30%, so from here on what is not known is as large as what is promised.
+	MostUnmodelled = 0.1
+
+	// longestLocalCall is the most seconds that an MPI call takes without waiting for something. An eager send copies
+	// at most the eager limit of 64 KiB, which takes half of this even on a link of 1 Gbit/s.
+	longestLocalCall = 1e-3
+)
+
+// Unmodelled is the part of a run's critical path that the model does not explain. It keeps its length in every
+// prediction, or shrinks with the code around it, while in a real run it may do anything.
+type Unmodelled struct {
+	Share float64
+	// Parts has one for each cause that occurs, the largest first.
+	Parts []UnmodelledPart
+}
+
+// UnmodelledPart is the share of the run that has one cause.
+type UnmodelledPart struct {
+	Cause
+	Share float64
+	// Function has the most of it. It is empty for time outside any task.
+	Function string
+}
+
+// IsLarge reports whether a verdict must open with it.
+func (u Unmodelled) IsLarge() bool { return u.Share > MostUnmodelled }
+
+// UnmodelledOf is the one place where that time is counted. Of several runs it takes the mean.
+func UnmodelledOf(runs ...*trace.Run) Unmodelled {
+	times := timeByCause{}
+	length := 0.0
+	for _, run := range runs {
+		beyondTasks := max(UnexplainedTime(run), 0)
+		length += run.Graph.Makespan() + beyondTasks
+		times.add(outsideTasks, "", beyondTasks)
+		times.addRoles(run.Graph)
+		times.addCriticalTasks(run)
+	}
+	return times.sharesOf(length)
+}
+
+// timeByCause has the time of each function under each cause.
+type timeByCause map[Cause]map[string]float64
+
+func (t timeByCause) add(cause Cause, function string, time float64) {
+	if time <= 0 {
+		return
+	}
+	if t[cause] == nil {
+		t[cause] = map[string]float64{}
+	}
+	t[cause][function] += time
+}
+
+// addRoles adds the functions that are unexplained wherever they run.
+func (t timeByCause) addRoles(g *taskgraph.Graph) {
+	for key, time := range graph.Of(g).Critical().Times {
+		function := g.Calls().FunctionAt(graph.Key(key).Site())
+		if cause, isUnexplained := causeOf(function.Role); isUnexplained {
+			t.add(cause, function.Name, time)
+		}
+	}
+}
+
+// addCriticalTasks adds what depends on the task: code that was off the CPU, and MPI calls that waited for nothing known.
+func (t timeByCause) addCriticalTasks(run *trace.Run) {
+	arrays := graph.Of(run.Graph)
+	calls := run.Graph.Calls()
+	offCPUShares := offCPUByProcessor(run)
+	longestLocal, canTell := longestLocalCallIn(run)
+	if !canTell && offCPUShares == nil {
+		return
+	}
+
+	graph.VisitLongest(arrays.Edges, arrays.Work, func(task int32) {
+		processor := arrays.Edges.Processor[task]
+		if processor == graph.NoProcessor {
+			return
+		}
+		for entry := arrays.Work.End[task-1]; entry < arrays.Work.End[task]; entry++ {
+			time := arrays.Work.Time[entry]
+			function := &calls.Functions[calls.Sites[arrays.Work.Key[entry].Site()].Function]
+			isCommunication := function.Kind == taskgraph.MPI && function.Role == graph.Plain
+			switch {
+			case function.Kind == taskgraph.Code && offCPUShares != nil:
+				t.add(offCPU, function.Name, time*offCPUShares[processor])
+			case isCommunication && canTell && time > longestLocal && !waitsForOthers(arrays.Edges, task):
+				t.add(unmatchedWait, function.Name, time)
+			}
+		}
+	})
+}
+
+// longestLocalCallIn cannot tell for a graph that is not from a trace, or whose times have no unit.
+func longestLocalCallIn(run *trace.Run) (time float64, canTell bool) {
+	if warning.Has(run.Warnings, warning.Unreliable) { // so much is lost that any call may have waited
+		return 0, true
+	}
+	return longestLocalCall, run.Events > 0 && run.Unit == "s"
+}
+
+// waitsForOthers reports whether a task has an edge from another processor, or from the meeting point of a collective.
+func waitsForOthers(edges *graph.Edges, task int32) bool {
+	return slices.ContainsFunc(edges.From[edges.End[task-1]:edges.End[task]], func(from int32) bool {
+		return from != 0 && edges.Processor[from] != edges.Processor[task]
+	})
+}
+
+// offCPUByProcessor returns the share of its code for which each processor had no core or was blocked, or nil if that
+// was not measured. The recorder does not know it by function, so all of a processor's code has the same share.
+func offCPUByProcessor(run *trace.Run) []float64 {
+	if len(run.CPUTimes) == 0 {
+		return nil
+	}
+	byName := map[string]trace.CPUTime{}
+	for _, times := range run.CPUTimes {
+		byName[times.Processor] = times
+	}
+
+	// In the graph a function's time includes its sleeps, which the recorder's Code leaves out.
+	shares := make([]float64, len(run.Graph.Processors()))
+	for processor, codeInGraph := range CodeByProcessor(run.Graph) {
+		times := byName[run.Graph.Processors()[processor]]
+		if code := max(codeInGraph, times.Code); code > 0 {
+			shares[processor] = min((times.Queued+times.Blocked)/code, 1)
+		}
+	}
+	return shares
+}
+
+// CodeByProcessor returns the time that each processor spends in the program's own code.
+func CodeByProcessor(g *taskgraph.Graph) []float64 {
+	code := make([]float64, len(g.Processors()))
+	calls := g.Calls()
+	for task := range g.Tasks() {
+		if g.Processor(task) == taskgraph.None {
+			continue
+		}
+		for work := range g.Work(task) {
+			if calls.FunctionAt(work.Site).Kind == taskgraph.Code {
+				code[g.Processor(task)] += work.Time
+			}
+		}
+	}
+	return code
+}
+
+// sharesOf sums in the order of names, so that the same run gives the same bits.
+func (t timeByCause) sharesOf(length float64) Unmodelled {
+	var u Unmodelled
+	for cause, byFunction := range t {
+		part := UnmodelledPart{Cause: cause}
+		for _, function := range slices.Sorted(maps.Keys(byFunction)) {
+			part.Share += byFunction[function] / length
+			if byFunction[function] > byFunction[part.Function] {
+				part.Function = function
+			}
+		}
+		u.Parts = append(u.Parts, part)
+	}
+
+	slices.SortFunc(u.Parts, func(a, b UnmodelledPart) int { return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Code, b.Code)) })
+	for _, part := range u.Parts {
+		u.Share = min(u.Share+part.Share, 1)
+	}
+	return u
+}
