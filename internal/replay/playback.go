@@ -25,11 +25,22 @@ type Endpoint struct {
 // after Begin, it calls Step or End, whichever is due first, until IsFinished.
 type Playback struct {
 	*queueing.Simulator
-	jobOf []int32 // by task
+	machine *machine
+	jobOf   []int32 // by task
+	stretch float64
 }
 
-// NewPlayback takes the model of a run whose tasks keep their processors, or change them only as workers do.
+// NewPlayback plays the model's tasks on their processors, which they change only as workers do.
+// So a model that would choose among the cores of its hosts is played in its recorded order.
 func NewPlayback(model Model, hardware Hardware) *Playback {
+	stretch := 1.0
+	if withQueues, ok := model.(*queued); ok {
+		stretch = withQueues.stretch
+		if withQueues.system.HasHosts() {
+			model = withQueues.recorded
+		}
+	}
+
 	g := model.Types().Graph()
 	system := model.jobs()
 	m := &machine{
@@ -38,13 +49,25 @@ func NewPlayback(model Model, hardware Hardware) *Playback {
 		whereabouts: queueing.NewWhereabouts(system.System, g),
 		sink:        graph.Of(g).Edges.Sink(),
 	}
+	m.whereabouts.MoveOnlyJobs()
 	simulator := system.NewSimulatorOn(m)
 	m.table = simulator.Timetable()
-	return &Playback{Simulator: simulator, jobOf: system.byTask(g)}
+	return &Playback{Simulator: simulator, machine: m, jobOf: system.byTask(g), stretch: stretch}
 }
 
 // End tells of the end of a task that took time.
-func (p *Playback) End(task taskgraph.Task, now float64) { p.Simulator.End(p.jobOf[task], now) }
+func (p *Playback) End(task taskgraph.Task, now float64) {
+	p.machine.running--
+	p.Simulator.End(p.jobOf[task], now)
+}
+
+// Makespan returns the length of a finished run that began at time 0. On the hardware of the record it is the model's own.
+func (p *Playback) Makespan() float64 { return p.Timetable().Makespan * p.stretch }
+
+// IsDeadlocked reports whether the run can never finish. Only the order of InFixedOrder is then known to work.
+func (p *Playback) IsDeadlocked() bool {
+	return p.machine.running == 0 && !p.HasSteps() && !p.IsFinished()
+}
 
 // machine translates between the simulator's jobs and the hardware's tasks and processors.
 type machine struct {
@@ -53,17 +76,22 @@ type machine struct {
 	whereabouts *queueing.Whereabouts
 	table       *queueing.Timetable
 	sink        int32
+	running     int // the tasks whose end the hardware has yet to tell
 }
 
 func (m *machine) Start(job int32, now float64) (finish float64, isKnown bool) {
 	m.whereabouts.NoteStart(job, m.table)
 	task := m.system.taskOf[job]
 	takesTime := task != noTask && m.hardware.Start(task, m.whereabouts.Of(job), now)
+	if takesTime {
+		m.running++
+	}
 	return now, !takesTime
 }
 
 func (m *machine) Send(edge queueing.Edge, now float64) float64 {
-	if edge.To == m.sink {
+	const source = 0
+	if edge.From == source || edge.To == m.sink {
 		return now
 	}
 	return m.hardware.Send(m.endpointOf(edge.From), m.endpointOf(edge.To), now)

@@ -43,12 +43,46 @@ func NewWhereabouts(system *System, g *taskgraph.Graph) *Whereabouts {
 	for task, own := range w.recorded {
 		for edge := range system.EdgesInto(int32(task)) {
 			other := w.Recorded(edge.From)
-			if own != graph.NoProcessor && (other == own || isParent(arrays.Locations, other, own)) {
+			isSameWorker := own != graph.NoProcessor && (other == own || isParent(arrays.Locations, other, own))
+			isLater := system.RequestOf(w.turnOf[edge.From]) > system.RequestOf(w.turnOf[task])
+			if isSameWorker && isLater {
 				w.turnOf[task] = w.turnOf[edge.From]
 			}
 		}
 	}
 	return w
+}
+
+// MoveOnlyJobs leaves on its own processor all that a worker does after its last request in a farm, as the real program
+// would. That matters where processors differ. It may then overlap the last job there, which a drawing cannot show.
+func (w *Whereabouts) MoveOnlyJobs() {
+	if w.turnOf == nil {
+		return
+	}
+
+	// A turn has brought a job if the worker asks again in the same farm.
+	bringsJob := make([]bool, w.system.Len())
+	for _, turns := range w.system.TurnsByFarm() {
+		for _, turn := range turns {
+			previous := w.turnOf[w.system.RequestOf(turn)]
+			if previous != None && w.system.farmOf(previous) == w.system.farmOf(turn) {
+				bringsJob[previous] = true
+			}
+		}
+	}
+	for task := range w.recorded {
+		if turn := w.turnOf[task]; turn != None && !bringsJob[turn] {
+			w.turnOf[task] = None
+		}
+	}
+}
+
+// TurnOf returns the turn that decides where a job runs, or None if it keeps its processor.
+func (w *Whereabouts) TurnOf(job int32) int32 {
+	if w.turnOf == nil {
+		return None
+	}
+	return w.turnOf[job]
 }
 
 // Recorded returns the processor that a job has in the graph, or graph.NoProcessor. A turn has that of its request.
@@ -69,11 +103,11 @@ func (w *Whereabouts) NoteStart(job int32, table *Timetable) {
 // Of returns the processor that runs a job, as far as the starts so far tell.
 func (w *Whereabouts) Of(job int32) int32 {
 	own := w.Recorded(job)
-	if w.turnOf == nil || w.turnOf[job] == None {
+	turn := w.TurnOf(job)
+	if turn == None {
 		return own
 	}
 
-	turn := w.turnOf[job]
 	worker := w.workerIn[turn]
 	if own == w.Recorded(turn) {
 		return worker
@@ -87,3 +121,20 @@ func (w *Whereabouts) Of(job int32) int32 {
 	}
 	return w.threads[worker][number]
 }
+
+// TurnsByFarm lists the turns of each farm.
+func (s *System) TurnsByFarm() [][]int32 {
+	var farms [][]int32
+	firstTurn := int32(s.jobs - len(s.requestOf))
+	for turn := firstTurn; int(turn) < s.jobs; turn++ {
+		if turn == firstTurn || s.farmOf(turn) != s.farmOf(turn-1) {
+			farms = append(farms, nil)
+		}
+		last := len(farms) - 1
+		farms[last] = append(farms[last], turn)
+	}
+	return farms
+}
+
+// farmOf returns the pool of idle workers that a turn takes from.
+func (s *System) farmOf(turn int32) int32 { return s.Claims[turn].Needs[0].Pool }
