@@ -6,7 +6,7 @@ import "github.com/pathtune/pathtune/internal/graph"
 type Cause struct {
 	// Code is its released name in JSON.
 	Code string
-	// What is a phrase for that time, and Remedy a sentence on what the user can do.
+	// What is a phrase for that time, and Remedy a sentence on what the user can do, without its full stop.
 	What, Remedy string
 }
 
@@ -16,49 +16,49 @@ var (
 		Code: "thread_wait",
 		What: "waiting for other threads that the trace does not explain",
 		Remedy: "OpenMP tasks, or threads that were not recorded, hide their work there: record the program with one thread " +
-			"a process, to see what that work is.",
+			"a process, to see what that work is",
 	}
 	gpuWait = Cause{
 		Code:   "gpu",
 		What:   "calls to a GPU, whose streams are not modelled",
-		Remedy: "Look at the kernels and copies with the GPU's own profiler.",
+		Remedy: "Look at the kernels and copies with the GPU's own profiler",
 	}
 	oneSidedWait = Cause{
 		Code:   "one_sided",
 		What:   "one-sided MPI, whose waiting is not modelled",
-		Remedy: "It is often waiting for slower ranks, which 'pathtune balance' names.",
+		Remedy: "It is often waiting for slower ranks, which 'pathtune balance' names",
 	}
 	unmatchedWait = Cause{
 		Code: "mpi_wait",
 		What: "MPI calls that wait for nothing that the trace shows",
 		Remedy: "Record again with every message traced and a core for each rank; if sends wait for their receives, " +
-			"give a lower --eager-limit.",
+			"give a lower --eager-limit",
 	}
 	lostRecords = Cause{
 		Code:   "lost_records",
 		What:   "gaps in the record",
-		Remedy: "Record again, with the tracer on throughout.",
+		Remedy: "Record again, with the tracer on throughout",
 	}
 	offCPU = Cause{
 		Code:   "off_cpu",
 		What:   "code that waited for a core, or was blocked as by a disk",
-		Remedy: "Record again with a free core for each thread; 'pathtune inspect' shows which of the two it was.",
+		Remedy: "Record again with a free core for each thread; 'pathtune inspect' shows which of the two it was",
 	}
 	unexplainedQueueing = Cause{
 		Code: "queueing",
 		What: "queueing with no known limit behind it",
 		Remedy: "Find the limit, such as memory, a cap on jobs or a batch queue, and lift it; a trace with each task's " +
-			"start and cores shows more.",
+			"start and cores shows more",
 	}
 	outsideTasks = Cause{
 		Code:   "outside_tasks",
 		What:   "overhead that the record puts in no task",
-		Remedy: "Use a record with each task's start, such as the engine's own trace.",
+		Remedy: "Use a record with each task's start, such as the engine's own trace",
 	}
 	unknownCause = Cause{
 		Code:   "other",
 		What:   "fixed time of unknown cause",
-		Remedy: "'pathtune path' shows where it is.",
+		Remedy: "'pathtune path' shows where it is",
 	}
 )
 

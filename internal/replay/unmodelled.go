@@ -40,6 +40,16 @@ type UnmodelledPart struct {
 // IsLarge reports whether a verdict must open with it.
 func (u Unmodelled) IsLarge() bool { return u.Share > MostUnmodelled }
 
+// MainParts returns those that a verdict should name: the largest, and any other with a fifth of the whole.
+func (u Unmodelled) MainParts() []UnmodelledPart {
+	const smallestNamed = 0.2
+	count := min(len(u.Parts), 1)
+	for count < len(u.Parts) && u.Parts[count].Share >= smallestNamed*u.Share {
+		count++
+	}
+	return u.Parts[:count]
+}
+
 // UnmodelledOf is the one place where that time is counted. Of several runs it takes the mean.
 func UnmodelledOf(runs ...*trace.Run) Unmodelled {
 	times := timeByCause{}
@@ -174,7 +184,9 @@ func (t timeByCause) sharesOf(length float64) Unmodelled {
 		u.Parts = append(u.Parts, part)
 	}
 
-	slices.SortFunc(u.Parts, func(a, b UnmodelledPart) int { return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Code, b.Code)) })
+	slices.SortFunc(u.Parts, func(a, b UnmodelledPart) int {
+		return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Code, b.Code))
+	})
 	for _, part := range u.Parts {
 		u.Share = min(u.Share+part.Share, 1)
 	}

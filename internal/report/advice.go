@@ -24,7 +24,9 @@ func Advice(out Output, run *trace.Run, options advisor.Options, plan *advisor.P
 	if plan.Loop != nil {
 		run = plan.Loop.Before
 	}
-	return Write(out, advice{wording: wording{run, options.By}, options: options, Plan: plan}, notSaid(plan.Warnings, out.Format, plan.Headroom))
+	a := advice{wording: wordingOf(run, options.By), options: options, Plan: new(*plan)}
+	a.Warnings = a.blindSpot.addedTo(plan.Warnings, out.Format)
+	return Write(out, a, notSaid(a.Warnings, out.Format, plan.Headroom))
 }
 
 type advice struct {
@@ -167,7 +169,7 @@ func (a advice) idleLeaders() string {
 // beyond says what a plan without a limit on its size would reach.
 func (a advice) beyond() string {
 	if a.Predicted-a.Floor < negligibleGain*a.Makespan {
-		return fmt.Sprintf(" Tuning more %ss adds little or nothing.", a.noun())
+		return " " + a.blindSpot.hedged(fmt.Sprintf("tuning more %ss adds little or nothing.", a.noun()))
 	}
 	return fmt.Sprintf(" Tuning every %s to its limit would reach %s.", a.noun(), a.time(a.Floor))
 }

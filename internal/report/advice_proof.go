@@ -11,7 +11,8 @@ func (a advice) missedGoal() string {
 	if !a.MissesGoal || !a.Optimal {
 		return ""
 	}
-	return fmt.Sprintf("The goal of %s is out of reach: the most that a plan%s gains is %s. ", units.Percent(*a.options.Goal), a.rules(), units.Percent(a.Gain()))
+	return a.blindSpot.hedged(fmt.Sprintf("the goal of %s is out of reach: the most that a plan%s gains is %s. ",
+		units.Percent(*a.options.Goal), a.rules(), units.Percent(a.Gain())))
 }
 
 func (a advice) sayNothingHelps(d *Document) {
@@ -19,6 +20,8 @@ func (a advice) sayNothingHelps(d *Document) {
 	switch {
 	case !a.Optimal:
 		verdict = "The search found nothing that helps. " + a.proof()
+	case a.blindSpot.IsLarge() && (a.options.Goal == nil || a.MissesGoal):
+		verdict = "No plan was found for the part of the run that the model explains."
 	case a.Floor >= a.Makespan:
 		verdict = fmt.Sprintf("No %s shortens the run within its limit.", a.noun())
 	case a.options.Goal != nil && !a.MissesGoal:
@@ -51,10 +54,21 @@ func (a advice) rules() (text string) {
 	return text
 }
 
+// withoutProof claims nothing about other plans, since they may act on the time that the model does not explain.
+func (a advice) withoutProof() string {
+	const doubt = "Another plan may well be better, since so much of the run is not explained."
+	if a.weighsEffort() {
+		return fmt.Sprintf("It takes an effort of %s. %s", units.Number(a.Effort), doubt)
+	}
+	return doubt
+}
+
 func (a advice) proof() string {
 	switch {
 	case a.Loop != nil:
 		return fmt.Sprintf("It comes from %s of tuning and rescheduling, and is not proved best.", units.Count(a.Loop.Rounds, "round"))
+	case a.blindSpot.IsLarge():
+		return a.withoutProof()
 	case !a.Optimal && a.Model == advisor.Redispatched && a.Bound != nil:
 		return fmt.Sprintf("Since the order changes with the times, this is not proved best; no plan%s can get below %s in any order.", a.rules(), a.time(*a.Bound))
 	case !a.Optimal && a.Model == advisor.Redispatched:

@@ -10,12 +10,13 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // Curve writes the gain against one type's improvement.
 func Curve(out Output, run *trace.Run, c *advisor.Curve) error {
-	return Write(out, curve{wording{run: run}, c}, c.Warnings)
+	return Write(out, curve{wordingOf(run, taskgraph.ByFunction), c}, c.Warnings)
 }
 
 type curve struct {

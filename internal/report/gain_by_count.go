@@ -13,7 +13,7 @@ import (
 
 // GainByCount writes the best gain for each number of types.
 func GainByCount(out Output, run *trace.Run, by taskgraph.By, l *advisor.Ladder) error {
-	return Write(out, ladder{wording{run, by}, l}, l.Warnings)
+	return Write(out, ladder{wordingOf(run, by), l}, l.Warnings)
 }
 
 type ladder struct {

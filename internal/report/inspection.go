@@ -14,8 +14,9 @@ func Inspection(out Output, run *trace.Run, makespan float64, headroom *advisor.
 	g := run.Graph
 	i := inspection{
 		Format: run.Format, Processors: len(g.Processors()), Events: run.Events, Tasks: g.Len(), Measured: optional(run.Measured),
-		Makespan: makespan, Unit: optional(run.Unit), Messages: run.Messages, Warnings: ListOf(run.Warnings), wording: wording{run: run},
+		Makespan: makespan, Unit: optional(run.Unit), Messages: run.Messages, Warnings: ListOf(run.Warnings), wording: wordingOf(run, taskgraph.ByFunction),
 	}
+	i.unmodelledJSON = i.blindSpot.asJSON()
 	i.Edges, i.OrderEdges = g.EdgeCount()
 	if i.Workflow = i.workflowJSON(headroom); i.Workflow != nil {
 		i.Tasks -= i.Workflow.Joins
@@ -33,20 +34,21 @@ func Inspection(out Output, run *trace.Run, makespan float64, headroom *advisor.
 }
 
 type inspection struct {
-	Format     trace.Format    `json:"format"`
-	Processors int             `json:"processors"`
-	Events     int64           `json:"events"`
-	Tasks      int             `json:"tasks"`
-	Edges      int             `json:"edges"`
-	OrderEdges int             `json:"order_edges"`
-	Types      int             `json:"types"`
-	Measured   *float64        `json:"measured"`
-	Makespan   float64         `json:"makespan"`
-	Unit       *string         `json:"unit"`
-	Messages   trace.Messages  `json:"messages"`
-	Workflow   *workflowJSON   `json:"workflow"`
-	CPUTimes   []cpuTimeJSON   `json:"cpu_times"`
-	Warnings   []trace.Warning `json:"warnings"`
+	Format     trace.Format `json:"format"`
+	Processors int          `json:"processors"`
+	Events     int64        `json:"events"`
+	Tasks      int          `json:"tasks"`
+	Edges      int          `json:"edges"`
+	OrderEdges int          `json:"order_edges"`
+	Types      int          `json:"types"`
+	Measured   *float64     `json:"measured"`
+	Makespan   float64      `json:"makespan"`
+	Unit       *string      `json:"unit"`
+	unmodelledJSON
+	Messages trace.Messages  `json:"messages"`
+	Workflow *workflowJSON   `json:"workflow"`
+	CPUTimes []cpuTimeJSON   `json:"cpu_times"`
+	Warnings []trace.Warning `json:"warnings"`
 	wording
 }
 
@@ -93,10 +95,11 @@ func (i inspection) Document() *Document {
 	d.show([]string{"Format", string(i.Format)}, 1, len(rows), func(row int) []string { return rows[row] })
 	i.showCPUTimes(d)
 	i.sayEvidence(d)
-	if len(i.Warnings) == 0 {
-		d.Say("Nothing is wrong with the input.")
-	} else {
+	switch {
+	case len(i.Warnings) > 0:
 		d.Say("Reading it gave %s.", units.Count(len(i.Warnings), "warning"))
+	case !i.blindSpot.IsLarge():
+		d.Say("Nothing is wrong with the input.")
 	}
 	return d
 }

@@ -17,7 +17,7 @@ func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPat
 	shown := *path
 	traits := replay.TraitsOf(run)
 	shown.Tasks = slices.DeleteFunc(slices.Clone(path.Tasks), func(t taskgraph.Task) bool { return traits.IsJoin(run.Graph, t) })
-	return Write(out, criticalPath{wording{run, by}, &shown}, path.Warnings)
+	return Write(out, criticalPath{wordingOf(run, by), &shown}, path.Warnings)
 }
 
 type criticalPath struct {
@@ -68,6 +68,7 @@ type pathJSON struct {
 	Unit     *string `json:"unit"`
 	Delay    float64 `json:"delay"`
 	pathCountJSON
+	unmodelledJSON
 	Outside    *outsideJSON    `json:"outside_edges"`
 	Network    *networkJSON    `json:"network"`
 	Profile    []profileJSON   `json:"profile"`
@@ -93,7 +94,8 @@ func (c criticalPath) JSON() pathJSON {
 	out := pathJSON{
 		Makespan: c.Makespan, Unit: optional(c.run.Unit), Delay: c.Delay, Tasks: c.names().ids(c.Tasks),
 		pathCountJSON: newPathCountJSON(c.Paths), Outside: c.outsideJSON(), Network: newNetworkJSON(c.Network),
-		Profile: []profileJSON{}, Processors: []processorJSON{}, Warnings: ListOf(c.Warnings),
+		unmodelledJSON: c.blindSpot.asJSON(),
+		Profile:        []profileJSON{}, Processors: []processorJSON{}, Warnings: ListOf(c.Warnings),
 	}
 	for _, e := range c.Profile {
 		out.Profile = append(out.Profile, profileJSON{newUsageJSON(e.Usage), e.Slack, optional(e.Function.Source())})

@@ -12,7 +12,9 @@ import (
 
 // Prediction writes the outcome of a scenario.
 func Prediction(out Output, run *trace.Run, scenario advisor.Scenario, p *advisor.Prediction) error {
-	return Write(out, prediction{wording{run, scenario.By}, scenario, p}, p.Warnings)
+	shown := prediction{wordingOf(run, scenario.By), scenario, new(*p)}
+	shown.Warnings = shown.blindSpot.addedTo(p.Warnings, out.Format)
+	return Write(out, shown, shown.Warnings)
 }
 
 type prediction struct {
@@ -61,10 +63,11 @@ type outcomeJSON struct {
 	Unit      *string       `json:"unit"`
 	Model     advisor.Model `json:"model"`
 	recordJSON
+	unmodelledJSON
 }
 
 func (w wording) outcomeJSON(p advisor.Prediction) outcomeJSON {
-	return outcomeJSON{p.Makespan, p.Predicted, p.Gain(), optional(w.run.Unit), p.Model, w.recordJSON(p)}
+	return outcomeJSON{p.Makespan, p.Predicted, p.Gain(), optional(w.run.Unit), p.Model, w.recordJSON(p), w.blindSpot.asJSON()}
 }
 
 type afterJSON struct {

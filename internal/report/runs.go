@@ -18,7 +18,9 @@ func AverageAdvice(out Output, inputs []string, runs []*trace.Run, options advis
 	for i := 0; i < len(runs) && !slices.ContainsFunc(runs, func(run *trace.Run) bool { return run.Measured == 0 }); i++ {
 		mean.Measured += runs[i].Measured / float64(len(runs))
 	}
-	return Write(out, advice{wording{&mean, options.By}, options, plan, inputs, runs}, plan.Warnings)
+	a := advice{wording{&mean, options.By, blindSpotOf(runs...)}, options, new(*plan), inputs, runs}
+	a.Warnings = a.blindSpot.addedTo(plan.Warnings, out.Format)
+	return Write(out, a, a.Warnings)
 }
 
 // names says of which run a task is, if there are several.

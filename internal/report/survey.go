@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
@@ -14,7 +15,7 @@ import (
 
 // Overview writes the page of the report command, and returns its verdict.
 func Overview(out Output, options advisor.Options, s *reportdata.Overview) (verdict string, _ error) {
-	r := surveyPage{advice{wording: wording{s.Before, options.By}, options: options, Plan: s.Plan}, s, briefNames(s)}
+	r := surveyPage{advice{wording: wordingOf(s.Before, options.By), options: options, Plan: s.Plan}, s, briefNames(s)}
 	out.Warn(r.Warnings)
 	d := r.begin()
 	d.command = "pathtune advise "
@@ -40,7 +41,7 @@ func Overview(out Output, options advisor.Options, s *reportdata.Overview) (verd
 	r.showLadder(d)
 	r.showWaiting(d, before)
 	r.showAlternatives(d)
-	return printable.Text(r.verdict()), d.writePage(out)
+	return printable.Text(strings.TrimSpace(r.blindSpot.verdict() + " " + r.verdict())), d.writePage(out)
 }
 
 // damaged is the code of the warning that part of the run is lost.

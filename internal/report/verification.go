@@ -14,7 +14,7 @@ import (
 func Verification(out Output, after *trace.Run, options advisor.Options, v *advisor.Verification) error {
 	both := *after
 	both.Warnings = v.Warnings
-	return Write(out, verification{wording{&both, options.By}, options, v}, v.Warnings)
+	return Write(out, verification{wording{run: &both, by: options.By}, options, v}, v.Warnings)
 }
 
 type verification struct {

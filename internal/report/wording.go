@@ -17,6 +17,13 @@ import (
 type wording struct {
 	run *trace.Run
 	by  taskgraph.By
+	// blindSpot is zero in a result that predicts nothing from the run's own order.
+	blindSpot blindSpot
+}
+
+// wordingOf is for a result that rests on the model of the run.
+func wordingOf(run *trace.Run, by taskgraph.By) wording {
+	return wording{run: run, by: by, blindSpot: blindSpotOf(run)}
 }
 
 func (w wording) time(value float64) string { return units.Time(value, w.run.Unit) }
@@ -41,7 +48,9 @@ func (w wording) noun() string {
 	return "type"
 }
 
-func (w wording) heading() string { return strings.ToUpper(w.noun()[:1]) + w.noun()[1:] }
+func (w wording) heading() string { return capitalised(w.noun()) }
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 const unreliable = "These figures are unreliable: "
 
@@ -56,7 +65,11 @@ func begin(warnings []trace.Warning) *Document {
 	return d
 }
 
-func (w wording) begin() *Document { return begin(w.run.Warnings) }
+func (w wording) begin() *Document {
+	d := begin(w.run.Warnings)
+	w.blindSpot.say(d)
+	return d
+}
 
 func (w wording) outcome(p advisor.Prediction) string {
 	if p.Predicted > p.Makespan {

@@ -36,6 +36,9 @@ var (
 
 // What the model leaves out.
 var (
+	Unmodelled = define("unmodelled", Doubt,
+		"The model [does not explain](model.md#what-the-model-does-not-explain) over a tenth of the run. The text opens with "+
+			"this instead.")
 	DynamicWork = define("dynamic_work", Doubt,
 		"A rank answers others in changing order, but its jobs are not dealt again.")
 	NoFarm = define("no_farm", Doubt,

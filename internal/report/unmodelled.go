@@ -1,0 +1,91 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// blindSpot words the part of a run that the model does not explain.
+type blindSpot struct {
+	replay.Unmodelled
+}
+
+func blindSpotOf(runs ...*trace.Run) blindSpot { return blindSpot{replay.UnmodelledOf(runs...)} }
+
+// verdict is what a text opens with. It is empty unless the part is large.
+func (b blindSpot) verdict() string {
+	if !b.IsLarge() {
+		return ""
+	}
+	return "The " + b.explanation() + "."
+}
+
+// explanation names the causes with their remedies. It lacks its first word and its full stop.
+func (b blindSpot) explanation() string {
+	text := fmt.Sprintf("model does not explain %s of this run, so predicted gains may be far off", units.Percent(b.Share))
+	for _, part := range b.MainParts() {
+		subject := "That"
+		if len(b.Parts) > 1 && units.Percent(part.Share) != units.Percent(b.Share) {
+			subject = units.Percent(part.Share) + " of the run"
+		}
+		text += fmt.Sprintf(". %s is %s", subject, part.What)
+		if part.Function != "" {
+			text += ", chiefly in " + printable.Short(part.Function)
+		}
+		text += ". " + part.Remedy
+	}
+	return text
+}
+
+func (b blindSpot) say(d *Document) {
+	if b.IsLarge() {
+		d.Say("%s", b.verdict())
+	}
+}
+
+// hedged makes a claim about the run one about its model, where the two may be far apart. The claim starts in lower case.
+func (b blindSpot) hedged(claim string) string {
+	if b.IsLarge() {
+		return "As far as the model can tell, " + claim
+	}
+	return capitalised(claim)
+}
+
+// addedTo gives a prediction's warnings the verdict, in the formats that have no text to open with it.
+func (b blindSpot) addedTo(warnings []trace.Warning, format Format) []trace.Warning {
+	if !b.IsLarge() || format != JSON && format != CSV {
+		return warnings
+	}
+	return append(slices.Clip(warnings), warning.Unmodelled.New(1, "the %s", b.explanation()))
+}
+
+type unmodelledJSON struct {
+	Share  float64              `json:"unmodelled_share"`
+	Causes []unmodelledPartJSON `json:"unmodelled_causes"`
+}
+
+type unmodelledPartJSON struct {
+	Cause  string  `json:"cause"`
+	Share  float64 `json:"share"`
+	Type   *string `json:"type"`
+	Remedy string  `json:"remedy"`
+}
+
+func (b blindSpot) asJSON() unmodelledJSON {
+	out := unmodelledJSON{Share: b.Share, Causes: []unmodelledPartJSON{}}
+	for _, part := range b.Parts {
+		out.Causes = append(out.Causes, unmodelledPartJSON{
+			Cause:  part.Code,
+			Share:  part.Share,
+			Type:   optional(part.Function),
+			Remedy: part.Remedy + ".",
+		})
+	}
+	return out
+}
