@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/pathtune/pathtune/internal/pipeline"
 )
 
 func TestANameGetsTheFormatThatItPromises(t *testing.T) {
@@ -45,7 +47,7 @@ func TestANameGetsTheFormatThatItPromises(t *testing.T) {
 		written, err := os.ReadFile(c.name)
 		isMentioned := strings.Contains(notes, c.name+": the name promises")
 		switch {
-		case c.begins == "" && (status != exitWrongCall || !isMentioned || !os.IsNotExist(err)):
+		case c.begins == "" && (status != pipeline.StatusWrongCall || !isMentioned || !os.IsNotExist(err)):
 			t.Errorf("%s is not refused: status %d: %s", line, status, notes)
 		case c.begins != "" && (status != 0 || isMentioned != c.warns || !strings.HasPrefix(string(written), c.begins)):
 			t.Errorf("%s writes %.20q: status %d: %s", line, written, status, notes)

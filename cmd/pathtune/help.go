@@ -7,17 +7,20 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/pathtune/pathtune/internal/pipeline"
 )
 
 func init() {
-	cobra.EnableCommandSorting = false
+	cobra.EnableCommandSorting = false // The help lists commands in the order in which they are used.
 	cobra.AddTemplateFunc("flagsByTopic", flagsByTopic)
 }
 
+// addGroup adds commands that the help lists under one title.
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
-	for _, command := range commands {
-		command.GroupID = title
+	for _, cmd := range commands {
+		cmd.GroupID = title
 	}
 	root.AddCommand(commands...)
 }
@@ -25,82 +28,97 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 // addHelp has every command's help say first what it does, and list its flags by topic.
 func addHelp(root *cobra.Command) {
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), ".LocalFlags.FlagUsages", "flagsByTopic .", 1))
-	var introduce func(*cobra.Command)
-	introduce = func(parent *cobra.Command) {
-		for _, command := range parent.Commands() {
-			command.Long = strings.TrimSpace(command.Short + ".\n\n" + command.Long)
-			introduce(command)
+	putShortBeforeLong(root)
+}
+
+func putShortBeforeLong(parent *cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		cmd.Long = strings.TrimSpace(cmd.Short + ".\n\n" + cmd.Long)
+		putShortBeforeLong(cmd)
+	}
+}
+
+// addCompletion adds cobra's own command for completion scripts, with an example as every command has.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		if cmd.Name() == "completion" {
+			cmd.Example = "  source <(pathtune completion bash)"
 		}
 	}
-	introduce(root)
 }
 
-// topics come after a command's own flags, if it reads a run.
-var topics = []struct {
+// topic is a heading in the help of the commands that read a run, which have too many flags for one list.
+type topic struct {
 	title string
 	flags []string
-}{
-	{"Effort, and other ways to choose", []string{"effort", "budget", "goal", "malus", "method", "iterate", "ties", "solver"}},
-	{"Part of the run", scopeFlags},
-	{"Other processors", []string{"reschedule", "processors", "platform", "seed", "stage", "bandwidth"}},
-	{"Time models", modelFlagNames},
-	{"EMTS", evolutionFlagNames},
-	{"Placing ranks", rankFlagNames},
-	{"Reading the input", []string{"input-format", "dag", "whole-run", "strict", "farm", "eager-limit"}},
 }
 
-// shownAs gives a flag's value another name in the help.
-type shownAs struct {
-	pflag.Value
-	kind string
+const platformTitle = "Other processors"
+
+// topics come after a command's own flags.
+var topics = []topic{
+	{title: "Effort, and other ways to choose", flags: []string{"effort", "budget", "goal", "malus", "method", "iterate", "ties", "solver"}},
+	{title: "Part of the run", flags: pipeline.ScopeFlags},
+	{title: platformTitle, flags: []string{"reschedule", "processors", "platform", "seed", "stage", "bandwidth"}},
+	{title: "Time models", flags: pipeline.TimeModelFlags},
+	{title: "EMTS", flags: pipeline.EvolutionFlags},
+	{title: "Placing ranks", flags: pipeline.RankFlags},
+	{title: "Reading the input", flags: []string{"input-format", "dag", "whole-run", "strict", "farm", "eager-limit"}},
 }
 
-func (s shownAs) Type() string { return s.kind }
+// titleOf returns that of a flag's topic, or "" for one of the command's own flags.
+func titleOf(cmd *cobra.Command, flag string) string {
+	readsRun := cmd.Flag("input-format") != nil
+	index := slices.IndexFunc(topics, func(t topic) bool { return slices.Contains(t.flags, flag) })
+	switch {
+	case !readsRun || index < 0:
+		return ""
+	case cmd.Name() == "export" && flag == "to": // There it is a format, and not the end of a phase.
+		return ""
+	case cmd.Name() == "schedule" && topics[index].title == platformTitle: // There the platform is the main matter.
+		return ""
+	}
+	return topics[index].title
+}
 
 func flagsByTopic(cmd *cobra.Command) string {
-	const width = 120
-	sets := make([]pflag.FlagSet, 1+len(topics))
-	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		shown, topic := *flag, 0
-		switch flag.Value.Type() {
-		case "int", "uint64":
-			shown.Value = shownAs{flag.Value, "N"}
-		case "intSlice", "float64Slice":
-			shown.Value, shown.DefValue = shownAs{flag.Value, "N,..."}, ""
-		}
-		for i, t := range topics {
-			// export has a --to of its own, and what schedule is given is its main matter.
-			isOwn := flag.Name == "to" && cmd.Flag("from") == nil || cmd.Name() == "schedule" && slices.Contains(t.flags, "processors")
-			if slices.Contains(t.flags, flag.Name) && cmd.Flag("input-format") != nil && !isOwn {
-				topic = 1 + i
-			}
-		}
-		sets[topic].AddFlag(&shown)
-	})
-	text := sets[0].FlagUsagesWrapped(width)
-	for i, t := range topics {
-		if sets[1+i].HasFlags() {
-			text += fmt.Sprintf("\n%s:\n%s", t.title, sets[1+i].FlagUsagesWrapped(width))
+	text := usageOfFlags(cmd, "")
+	for _, t := range topics {
+		if usage := usageOfFlags(cmd, t.title); usage != "" {
+			text += fmt.Sprintf("\n%s:\n%s", t.title, usage)
 		}
 	}
 	return text
 }
 
-func addCompletion(root *cobra.Command) {
-	root.InitDefaultCompletionCmd()
-	for _, command := range root.Commands() {
-		if command.Name() == "completion" {
-			command.Example = "  source <(pathtune completion bash)"
+func usageOfFlags(cmd *cobra.Command, title string) string {
+	const columns = 120
+	var flags pflag.FlagSet
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if titleOf(cmd, flag.Name) == title {
+			flags.AddFlag(withoutGoType(*flag))
 		}
-	}
+	})
+	return flags.FlagUsagesWrapped(columns)
 }
 
-// groupCommand makes a command that only chooses one of its children.
-func groupCommand(use, short string, children ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Example: children[0].Example, Args: cobra.NoArgs, DisableFlagsInUseLine: true}
-	cmd.AddCommand(children...)
-	cmd.RunE = func(*cobra.Command, []string) error {
-		return fmt.Errorf("%s needs to know what, such as %s", cmd.Name(), children[0].Name())
+// withoutGoType calls a number N, where pflag would show the name of its Go type.
+func withoutGoType(flag pflag.Flag) *pflag.Flag {
+	switch flag.Value.Type() {
+	case "int", "uint64":
+		flag.Value = renamedValue{Value: flag.Value, name: "N"}
+	case "intSlice", "float64Slice":
+		flag.Value = renamedValue{Value: flag.Value, name: "N,..."}
+		flag.DefValue = ""
 	}
-	return cmd
+	return &flag
 }
+
+// renamedValue gives a flag's value another name in the help.
+type renamedValue struct {
+	pflag.Value
+	name string
+}
+
+func (v renamedValue) Type() string { return v.name }

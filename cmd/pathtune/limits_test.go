@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pathtune/pathtune/internal/pipeline"
 	"github.com/pathtune/pathtune/internal/testenv"
 )
 
@@ -82,7 +83,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	} {
 		capped := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `ulimit -d 1000000 && ulimit -t 20 && exec "$0" advise "$@"`, binary}, c.args...)...)
 		out, _ := capped.CombinedOutput()
-		if capped.ProcessState.ExitCode() != exitBadInput || bytes.Count(out, []byte("\n")) != 1 || !bytes.Contains(out, []byte(c.want)) {
+		if capped.ProcessState.ExitCode() != pipeline.StatusBadInput || bytes.Count(out, []byte("\n")) != 1 || !bytes.Contains(out, []byte(c.want)) {
 			t.Errorf("%s: %v: %.300s", name, capped.ProcessState, out)
 		}
 	}

@@ -1,4 +1,3 @@
-// Command pathtune reads the trace of a parallel run and says which functions to speed up, by how much, for what gain.
 package main
 
 import (
@@ -14,16 +13,34 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pathtune/pathtune/internal/base/printable"
-)
-
-const (
-	exitBadInput    = 1
-	exitWrongCall   = 2
-	exitCheckFailed = 3
+	"github.com/pathtune/pathtune/internal/pipeline"
 )
 
 func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// run executes a command line and returns its exit status. A fault is one line on standard error.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	addCompletion(root)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	failure, hasStatus := errors.AsType[*pipeline.StatusError](err)
+	if !hasStatus {
+		fmt.Fprintf(stderr, "pathtune: %s (see '%s --help')\n", printable.Text(onOneLine(err)), cmd.CommandPath())
+		return pipeline.StatusWrongCall
+	}
+	if failure.Cause != nil {
+		fmt.Fprintf(stderr, "pathtune: %s\n", printable.Text(withoutSystemCall(err)))
+	}
+	return failure.Status
 }
 
 func rootCommand() *cobra.Command {
@@ -49,32 +66,6 @@ WfCommons or go build wrote; a table of tasks; or a task graph. Its format is to
 	return root
 }
 
-// run executes a command line and returns its exit status.
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	root := rootCommand()
-	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	addCompletion(root)
-	command, err := root.ExecuteContextC(ctx)
-	if err == nil {
-		return 0
-	}
-	if status, ok := errors.AsType[statusError](err); ok {
-		if status.cause != nil {
-			fmt.Fprintf(stderr, "pathtune: %s\n", printable.Text(describe(status.cause)))
-		}
-		return status.status
-	}
-	if errors.As(err, &inputError{}) {
-		fmt.Fprintf(stderr, "pathtune: %s\n", printable.Text(describe(err)))
-		return exitBadInput
-	}
-	message := strings.NewReplacer("\n\n", "; ", "?\n\t", ": ", "\n\t", ", ", "Did you mean this", "did you mean").Replace(strings.TrimSpace(err.Error()))
-	fmt.Fprintf(stderr, "pathtune: %s (see '%s --help')\n", printable.Text(message), command.CommandPath())
-	return exitWrongCall
-}
-
 // release is set by the linker for a release's archives.
 var release string
 
@@ -88,31 +79,17 @@ func version() string {
 	return "(devel)"
 }
 
-// inputError is a fault of a file and not of the call.
-type inputError struct{ error }
-
-func (e inputError) Unwrap() error { return e.error }
-
-// statusError ends a command with a status of its own. The cause may be nil.
-type statusError struct {
-	status int
-	cause  error
+// onOneLine joins the lines in which cobra suggests commands for a misspelled one.
+func onOneLine(err error) string {
+	joiner := strings.NewReplacer("\n\n", "; ", "?\n\t", ": ", "\n\t", ", ", "Did you mean this", "did you mean")
+	return joiner.Replace(strings.TrimSpace(err.Error()))
 }
 
-func (e statusError) Error() string { return fmt.Sprint("exit status ", e.status) }
-
-func asInputError(err error) error {
-	if err == nil {
-		return nil
+// withoutSystemCall leaves out the name of the system call that failed, which means nothing to a user.
+func withoutSystemCall(err error) string {
+	fault, isAboutFile := errors.AsType[*fs.PathError](err)
+	if !isAboutFile {
+		return err.Error()
 	}
-	return inputError{err}
-}
-
-// describe leaves out the name of the system call that failed, which means nothing to a user.
-func describe(err error) string {
-	var path *fs.PathError
-	if errors.As(err, &path) {
-		return strings.Replace(err.Error(), path.Error(), fmt.Sprintf("%s: %v", path.Path, path.Err), 1)
-	}
-	return err.Error()
+	return strings.Replace(err.Error(), fault.Error(), fmt.Sprintf("%s: %v", fault.Path, fault.Err), 1)
 }

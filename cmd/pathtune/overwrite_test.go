@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pathtune/pathtune/internal/pipeline"
 	"github.com/pathtune/pathtune/internal/testenv"
 )
 
@@ -111,7 +112,7 @@ func TestNoOutputChangesAnInput(t *testing.T) {
 		"bench accuracy reruns -o reruns/programs/a.c",
 	} {
 		status, message := runLine(t, line)
-		if status != exitWrongCall || !strings.Contains(message, "change the input") {
+		if status != pipeline.StatusWrongCall || !strings.Contains(message, "change the input") {
 			t.Errorf("%s: status %d: %s", line, status, message)
 		}
 		if !maps.Equal(filesHere(t), before) {

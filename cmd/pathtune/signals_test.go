@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/pathtune/pathtune/internal/pipeline/outfile"
 )
 
 // writerVariable makes the test binary a writer that takes long enough to be signalled.
@@ -47,10 +49,9 @@ func writeUntilSignalled(t *testing.T, line string) {
 		return
 	}
 	// As in report, a search is catching Ctrl-C meanwhile.
-	cmd := reportCommand()
 	_, stop := signal.NotifyContext(t.Context(), os.Interrupt)
 	defer stop()
-	err := writeFile(cmd, "kept", func(io.Writer) error {
+	err := outfile.Write("kept", func(io.Writer) error {
 		time.Sleep(time.Minute)
 		return nil
 	})

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pathtune/pathtune/internal/pipeline"
 )
 
 // expectGate checks the exit status of --fail-below, and what is said on standard error.
@@ -41,7 +43,7 @@ func TestLoadIsNoGain(t *testing.T) {
 			text := output(t, "verify", busy, quiet)
 			expect(t, "opening", strings.HasPrefix(text, "The measured difference is load, not tuning"), true)
 			expectWords(t, text, "for 50% of its time before and 0% after", "quiet machine", "No function changed noticeably")
-			expectGate(t, busy, quiet, "5%", exitCheckFailed, "is 58.3%; without the change in the machine's load it is 0%")
+			expectGate(t, busy, quiet, "5%", pipeline.StatusCheckFailed, "is 58.3%; without the change in the machine's load it is 0%")
 			expectGate(t, quiet, busy, "0%", 0, "the load on the machine changed")
 		})
 	}
@@ -66,7 +68,7 @@ func TestTuningShowsThroughAChangeOfLoad(t *testing.T) {
 			expectWords(t, output(t, "verify", before, after), "Part of the measured difference is load",
 				c.words, "solve 6 s 3 s 50% 30%")
 			expectGate(t, before, after, "29%", 0)
-			expectGate(t, before, after, "31%", exitCheckFailed)
+			expectGate(t, before, after, "31%", pipeline.StatusCheckFailed)
 		})
 	}
 }
@@ -75,7 +77,7 @@ func TestLessLoadHidesNoRegression(t *testing.T) {
 	before := scriptedRun(t, busyRank)
 	after := scriptedRun(t, scriptedRank{calls: "solve 9, pack 2, MPI_Sendrecv 2"})
 	expect(t, "changes", verify(t, before, after).Improvements, "[{solve -0.5}]")
-	expectGate(t, before, after, "0%", exitCheckFailed, "is 45.8%; without the change in the machine's load it is -30%")
+	expectGate(t, before, after, "0%", pipeline.StatusCheckFailed, "is 45.8%; without the change in the machine's load it is -30%")
 }
 
 func TestEqualLoadIsLeftAlone(t *testing.T) {
@@ -124,5 +126,5 @@ func TestLoadIsTakenOutOfRepeatedRuns(t *testing.T) {
 	after := scriptedRuns(t, slices.Repeat([]scriptedRank{quietRank}, 3)...)
 	v := verify(t, before, after)
 	expect(t, "verdict", []any{v.Improvements, v.PredictedGain, v.count("load_differs")}, "[[] 0 1]")
-	expectGate(t, before, after, "1%", exitCheckFailed, "load, and at the low end")
+	expectGate(t, before, after, "1%", pipeline.StatusCheckFailed, "load, and at the low end")
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"path/filepath"
 	"testing"
+
+	"github.com/pathtune/pathtune/internal/pipeline"
 )
 
 // runsOfLengths writes a folder of runs that spend all their time in one function.
@@ -35,7 +37,7 @@ func TestTheIntervalIsWelchs(t *testing.T) {
 	expect(t, "the tenth run comes last", v.LengthsBefore[9], 13.4)
 	expect(t, "noise and changes", []any{v.Interval.IsWithinNoise, v.Improvements, v.count("runs_unlike")}, "[true [] 0]")
 	expectWords(t, output(t, "verify", before, after), "from -1.7% to 27.3%. That is within the noise")
-	expectGate(t, before, after, "5%", exitCheckFailed, "is 12.8%; at the low end of its 95% interval it is -1.7%")
+	expectGate(t, before, after, "5%", pipeline.StatusCheckFailed, "is 12.8%; at the low end of its 95% interval it is -1.7%")
 }
 
 // Three runs that lie 1 apart have a variance of 1. Tables give t = 2.776445 for 4 degrees of freedom, and 4.302653 for 2.
@@ -49,7 +51,7 @@ func TestIntervalsByHand(t *testing.T) {
 	expectWords(t, output(t, "verify", before, after), "20 s before (the mean of 3 runs, from 19 s to 21 s)",
 		"20 s 12 s 40% ± 11.3% 40%")
 	expectGate(t, before, after, "28%", 0)
-	expectGate(t, before, after, "29%", exitCheckFailed)
+	expectGate(t, before, after, "29%", pipeline.StatusCheckFailed)
 
 	margin = 4.302653 * math.Sqrt(1.0/3+1) / 20
 	expectInterval(t, verify(t, before, filepath.Join(after, "run2")), 0.4-margin, 0.4+margin)

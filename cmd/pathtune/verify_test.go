@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pathtune/pathtune/internal/pipeline"
 	"github.com/pathtune/pathtune/internal/testenv"
 )
 
@@ -46,7 +47,7 @@ func TestVerifyFindsWhatWasTuned(t *testing.T) {
 	if names != "radiation ocean_solve regrid " || math.Abs(v.MeasuredGain-0.208) > 0.005 || math.Abs(v.PredictedGain-v.MeasuredGain) > 0.01 {
 		t.Errorf("got %+v", v)
 	}
-	for least, want := range map[string]int{"20%": 0, "22%": exitCheckFailed} {
+	for least, want := range map[string]int{"20%": 0, "22%": pipeline.StatusCheckFailed} {
 		var stdout, stderr bytes.Buffer
 		expect(t, least, run(t.Context(), []string{"verify", before, after, "--fail-below", least}, &stdout, &stderr), want)
 	}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/pathtune/pathtune/internal/pipeline"
+)
+
+func whatifCommand() *cobra.Command {
+	var request pipeline.WhatIf
+	cmd := newCommand(&request, &cobra.Command{
+		Use:   "whatif INPUT",
+		Short: "Predict the run after given changes",
+		Example: `  pathtune whatif testdata/climate --improve ocean_solve=30% --improve radiation=30%
+  pathtune whatif testdata/tachyon --balance full_shader --network 50%`,
+		Args: oneInput,
+	})
+	addInput(cmd, &request.Input)
+	addFormat(cmd)
+
+	scenario := &request.Scenario
+	addBy(cmd, &scenario.By)
+	addRepeatable(cmd, &scenario.Improvements, parseImprovements,
+		flagSpec{name: "improve", valueName: "NAME=SHARE", usage: "take this share off a function's time; may be repeated"})
+	cmd.Flags().StringArrayVar(&scenario.Balance, "balance", nil,
+		"even out the function, or relieve the rank, of this `NAME`; may be repeated")
+	addShare(cmd, &scenario.Network, "network", "", "take this share off the time of communication")
+	addRepeatable(cmd, &scenario.Moves, parseMove,
+		flagSpec{name: "move", valueName: "TASK=PROCESSOR", usage: "put a task on another processor; may be repeated"})
+	forbidScopeBeside(cmd, "move")
+	return cmd.Command
+}
+
+func pathCommand() *cobra.Command {
+	var request pipeline.Path
+	cmd := newCommand(&request, &cobra.Command{
+		Use:   "path INPUT",
+		Short: "Show the critical path, slack and waiting",
+		Example: `  pathtune path testdata/tachyon --whole-run
+  pathtune path testdata/detour.json --outside-edges`,
+		Args: oneInput,
+	})
+	addInput(cmd, &request.Input)
+	addFormat(cmd)
+	addBy(cmd, &request.By)
+	cmd.Flags().BoolVar(&request.ListsOutsideEdges, "outside-edges", false, "list the other ways between the path's tasks, the tightest first")
+	addCountOrAll(cmd, &request.MaxEdges, "max-edges", "20", "how many outside edges to list")
+	return cmd.Command
+}
+
+func curveCommand() *cobra.Command {
+	var request pipeline.Curve
+	cmd := newCommand(&request, &cobra.Command{
+		Use:   "curve INPUT [--type NAME]",
+		Short: "Show where to stop: the gain by number of functions, or by one function's improvement",
+		Example: `  pathtune curve testdata/climate
+  pathtune curve testdata/climate --type ocean_solve`,
+		Args: oneInput,
+	})
+	addInput(cmd, &request.Input)
+	addFormat(cmd)
+	addLimits(cmd, &request.Rules)
+	addSearchTime(cmd, &request.TimeLimit)
+	addCountOrAll(cmd, &request.Options.Top, "top", "10", "how many functions to go up to")
+	cmd.Flags().StringVar(&request.Type, "type", "", "show the gain as 0 to 100% comes off the function of this `NAME`")
+	return cmd.Command
+}
+
+func balanceCommand() *cobra.Command {
+	var request pipeline.Balance
+	cmd := newCommand(&request, &cobra.Command{
+		Use:     "balance INPUT",
+		Short:   "Show which ranks and functions make the others wait, and what evening them out gains",
+		Example: "  pathtune balance testdata/tachyon",
+		Args:    oneInput,
+	})
+	addInput(cmd, &request.Input)
+	addFormat(cmd)
+	return cmd.Command
+}
+
+func inspectCommand() *cobra.Command {
+	cmd := newCommand(&pipeline.Inspect{}, &cobra.Command{
+		Use:     "inspect INPUT",
+		Short:   "Show what was read, and what was wrong with it",
+		Example: "  pathtune inspect testdata/tachyon",
+		Args:    oneInput,
+	})
+	addReading(cmd)
+	addFormat(cmd)
+	return cmd.Command
+}
+
+func exportCommand() *cobra.Command {
+	var request pipeline.Export
+	cmd := newCommand(&request, &cobra.Command{
+		Use:   "export INPUT --to FORMAT",
+		Short: "Write the run for Perfetto, pprof or Graphviz, or as a graph file, a linear program or a Score-P filter",
+		Long: `The formats of --to:
+  json           the graph file, which pathtune reads back
+  dot            a drawing for Graphviz
+  perfetto       a timeline for ui.perfetto.dev, with the critical path on a track of its own
+  pprof          critical and total time by function, for go tool pprof
+  mps            the linear program, shaped by the flags for limits, effort, budget and goal
+  scorep-filter  a filter for the functions that are too short to trace`,
+		Example: `  pathtune export testdata/climate --to json -o climate.json
+  pathtune export testdata/climate --to perfetto -o climate.trace.json
+  pathtune export testdata/tachyon --to pprof -o tachyon.pb.gz
+  pathtune export testdata/climate --to mps --budget 50 -o climate.mps
+  pathtune export testdata/tachyon --to scorep-filter`,
+		Args: oneInput,
+	})
+	addInputWithoutTimes(cmd, &request.Input)
+	addLimits(cmd, &request.Rules)
+	addEffort(cmd, &request.Options)
+	addChoice(cmd, &request.To, "to", "the format to write, unless the name of -o tells it", words(pipeline.ExportFormats...)...)
+	addOutput(cmd, &request.File, usualOutputUsage)
+	return cmd.Command
+}

@@ -1,0 +1,107 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/report/export"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// ExportFormat is a format in which another program, or pathtune itself, can read a run.
+type ExportFormat string
+
+// The formats of Export.
+const (
+	ExportJSON     ExportFormat = "json"
+	ExportDOT      ExportFormat = "dot"
+	ExportPerfetto ExportFormat = "perfetto"
+	ExportPProf    ExportFormat = "pprof"
+	ExportMPS      ExportFormat = "mps"
+	ExportFilter   ExportFormat = "scorep-filter"
+)
+
+// ExportFormats lists them all, the default first.
+var ExportFormats = []ExportFormat{ExportJSON, ExportDOT, ExportPerfetto, ExportPProf, ExportMPS, ExportFilter}
+
+// Export asks for a run in another format.
+type Export struct {
+	Input
+	// Rules shape the linear program of ExportMPS.
+	Rules
+	// To counts only if its flag was typed. Otherwise the name of the File chooses.
+	To ExportFormat
+	// File is empty for standard output.
+	File string
+}
+
+// Run implements Request.
+func (e *Export) Run(ctx context.Context, c *Call) error {
+	format, err := e.check(c)
+	if err != nil {
+		return err
+	}
+	options, err := e.options()
+	if err != nil {
+		return err
+	}
+	run, err := c.load(ctx, c.Inputs[0], e.Input)
+	if err != nil {
+		return err
+	}
+	if format == ExportJSON {
+		c.noteGraphFile()
+	}
+
+	return c.writeFile(e.File, func(w io.Writer) error {
+		warnings, err := format.write(w, run, options)
+		c.warn(c.withIgnoredFlags(slices.Concat(run.Warnings, warnings))...)
+		return err
+	})
+}
+
+// check returns the format to write.
+func (e *Export) check(c *Call) (ExportFormat, error) {
+	if err := c.checkOutput(e.File); err != nil {
+		return "", err
+	}
+	format, err := chooseFormat(c, "to", e.To, e.File, ExportFormats)
+	switch {
+	case err != nil:
+		return "", err
+	case format != ExportMPS && c.Flags.Has("by", "max-improvement", "limits", "effort", "budget", "goal"):
+		return "", errors.New("--by and the flags for limits, effort, budget and goal are only for --to mps")
+	case format == ExportPProf:
+		return format, c.refuseTerminal(e.File, "export", "profile.pb.gz")
+	}
+	return format, nil
+}
+
+// write returns the format's own warnings, without those of the run.
+func (f ExportFormat) write(w io.Writer, run *trace.Run, options advisor.Options) ([]trace.Warning, error) {
+	switch f {
+	case ExportDOT:
+		return nil, export.DOT(w, run)
+	case ExportPerfetto:
+		return export.Perfetto(w, run)
+	case ExportPProf:
+		return export.PProf(w, run)
+	case ExportMPS:
+		return advisor.WriteMPS(w, run, options)
+	case ExportFilter:
+		return writeFilter(w, run)
+	}
+	return nil, run.WriteJSON(w)
+}
+
+func writeFilter(w io.Writer, run *trace.Run) ([]trace.Warning, error) {
+	var warnings []trace.Warning
+	short := advisor.ShortFunctions(run)
+	if len(short) == 0 {
+		warnings = append(warnings, trace.Warning{Message: "no function is short and frequent enough to filter"})
+	}
+	return warnings, export.ScorePFilter(w, short)
+}

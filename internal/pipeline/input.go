@@ -1,0 +1,101 @@
+package pipeline
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Input says what becomes of a run between reading it and looking at it. The zero value leaves it as it is.
+type Input struct {
+	Platform Platform
+	Scope    advisor.Scope
+}
+
+// ScopeFlags are the flags that fill in an Input's Scope.
+var ScopeFlags = []string{"from", "to", "region", "inclusive"}
+
+// load reads a run, places it and restricts it.
+func (c *Call) load(ctx context.Context, path string, in Input) (*trace.Run, error) {
+	run, err := c.read(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return c.placeAndRestrict(ctx, run, in)
+}
+
+func (c *Call) loadEach(ctx context.Context, paths []string, in Input) ([]*trace.Run, error) {
+	var runs []*trace.Run
+	for _, path := range paths {
+		run, err := c.load(ctx, path, in)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, run)
+	}
+	return runs, nil
+}
+
+// placeAndRestrict places first, since a phase is a stretch of one particular schedule.
+func (c *Call) placeAndRestrict(ctx context.Context, run *trace.Run, in Input) (*trace.Run, error) {
+	placed, err := c.place(ctx, run, in.Platform)
+	if err != nil {
+		return nil, err
+	}
+	return advisor.Confine(placed, in.Scope)
+}
+
+// read returns a run as it was recorded or written.
+func (c *Call) read(ctx context.Context, path string) (*trace.Run, error) {
+	progress, clearProgress := c.startProgress("reading", inBytes)
+	defer clearProgress()
+	options := c.Reading
+	options.Progress = progress
+	options.Used = new(trace.UsedOptions)
+
+	run, err := readWithDAGIfItFits(ctx, path, options)
+	if err != nil {
+		return nil, badInput(err)
+	}
+	c.noteReading(run, *options.Used)
+	return run, nil
+}
+
+// readWithDAGIfItFits makes --dag a flag like the others, which draws a warning where it has no effect.
+// trace.Read refuses a DAG beside any input but Nextflow's, and does so before it reads the input.
+func readWithDAGIfItFits(ctx context.Context, path string, options trace.Options) (*trace.Run, error) {
+	run, errWithDAG := trace.Read(ctx, path, options)
+	if errWithDAG == nil || options.DAG == "" {
+		return run, errWithDAG
+	}
+	options.DAG = ""
+	run, err := trace.Read(ctx, path, options)
+	if err != nil || run.Format == trace.Nextflow {
+		return nil, errWithDAG
+	}
+	return run, nil
+}
+
+// runsOf puts its runs in the place of each folder of runs.
+func runsOf(inputs []string) []string {
+	var paths []string
+	for _, input := range inputs {
+		paths = append(paths, trace.RunsIn(input)...)
+	}
+	return paths
+}
+
+// readFile reads a file that a flag names, such as a table of limits.
+func readFile[T any](path string, read func(name string, r io.Reader) (T, error)) (T, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		var nothing T
+		return nothing, badInput(err)
+	}
+	defer file.Close()
+	content, err := read(path, file)
+	return content, badInput(err)
+}

@@ -1,0 +1,169 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/pipeline/outfile"
+	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Schedule asks for one of two things: places for a graph's tasks on processors, or for the ranks of MPI programs on
+// nodes. The inputs, the algorithm and the flags tell which.
+type Schedule struct {
+	Platform  Platform
+	Algorithm string
+	// TimeLimit counts for each platform.
+	TimeLimit  time.Duration
+	Evolution  sched.Evolution
+	TimeModels TimeModels
+	Ranks      Ranks
+	// File, if not empty, gets the scheduled graph, or a page if its name says so.
+	File string
+}
+
+// Run implements Request.
+func (s *Schedule) Run(ctx context.Context, c *Call) error {
+	if err := c.checkSideOutput(s.File); err != nil {
+		return err
+	}
+	if _, err := outfile.FormatByName(s.File, "json", "dot", "html"); err != nil {
+		return err
+	}
+	platforms, err := s.Platform.all()
+	if err != nil {
+		return err
+	}
+
+	isOnlyForRanks := slices.Contains(RankAlgorithms(), s.Algorithm) || c.Flags.Has("current", "rankfile", "hostfile")
+	if isOnlyForRanks || len(c.Inputs) > 1 {
+		return s.placeRanks(ctx, c, platforms, nil)
+	}
+
+	run, err := c.read(ctx, c.Inputs[0])
+	switch {
+	case err != nil:
+		return err
+	case c.Flags.Has(RankFlags...) && mayHaveRanks(run):
+		return s.placeRanks(ctx, c, platforms, run)
+	case run.Pinned && s.Platform.Name != "" && s.Algorithm == defaultAlgorithm:
+		return s.placeRanks(ctx, c, platforms, run)
+	case run.Pinned:
+		remedy := "with --platform and the default algorithm, whole ranks are placed on its nodes"
+		return c.aboutInput(fmt.Errorf("%w; %s", advisor.ErrPinned, remedy))
+	}
+	c.noteNoRanks()
+	return s.scheduleTasks(ctx, c, platforms, run)
+}
+
+// mayHaveRanks reports whether a run's processors can stand for ranks, as those of any graph with a schedule can.
+func mayHaveRanks(run *trace.Run) bool {
+	if replay.TraitsOf(run).SharesCores {
+		return false
+	}
+	for task := range run.Graph.Tasks() {
+		if run.Graph.Processor(task) != taskgraph.None {
+			return true
+		}
+	}
+	return run.Pinned
+}
+
+func (s *Schedule) scheduleTasks(ctx context.Context, c *Call, platforms []sched.Platform, run *trace.Run) error {
+	run, err := s.prepareTasks(c, run)
+	if err != nil {
+		return err
+	}
+	evolution, err := evolutionFor(s.Algorithm, s.Evolution, c.Flags)
+	if err != nil {
+		return err
+	}
+	scheduler := sched.Options{Algorithm: s.Algorithm, Seed: s.Platform.Seed, Evolution: evolution}
+	schedules, searchWarnings, err := s.scheduleOnEach(ctx, run, platforms, scheduler)
+	if err != nil {
+		return c.aboutInput(err)
+	}
+	c.noteScheduling(run, s.Algorithm)
+
+	chosen := reportdata.Enough(schedules).Placed
+	if s.File != "" && !outfile.IsPage(s.File) {
+		if err := c.writeGraph(s.File, chosen); err != nil {
+			return err
+		}
+	}
+	warnings := c.withIgnoredFlags(slices.Concat(chosen.Warnings, searchWarnings))
+	return s.write(c, func(out report.Output) error { return report.Schedules(out, run, s.Algorithm, schedules, warnings) })
+}
+
+// prepareTasks returns the tasks to schedule, with their time models.
+func (s *Schedule) prepareTasks(c *Call, run *trace.Run) (*trace.Run, error) {
+	molding, err := s.TimeModels.molding(c.Flags)
+	if err != nil {
+		return nil, err
+	}
+	stage, err := c.extractStage(run, s.Platform.Stage, s.Algorithm)
+	if err != nil {
+		return nil, err
+	}
+	return c.mold(stage, molding)
+}
+
+// scheduleOnEach takes the run's own processors if there are no platforms.
+func (s *Schedule) scheduleOnEach(
+	ctx context.Context, run *trace.Run, platforms []sched.Platform, scheduler sched.Options,
+) (schedules []reportdata.Scheduled, warnings []trace.Warning, _ error) {
+	if platforms == nil {
+		own, err := advisor.PlatformOf(run)
+		if err != nil {
+			return nil, nil, err
+		}
+		platforms = []sched.Platform{own}
+	}
+
+	for _, platform := range platforms {
+		platform = s.Platform.inUnitOf(run, platform)
+		search, stop := startSearch(ctx, s.TimeLimit)
+		schedule, placed, err := advisor.Reschedule(search, run, advisor.Rescheduling{Platform: platform, Scheduler: scheduler})
+		wasStopped := search.Err() != nil
+		stop()
+		if err != nil {
+			return nil, nil, err
+		}
+		if wasStopped && !schedule.Optimal {
+			warnings = []trace.Warning{searchStopped("schedule")}
+		}
+		schedules = append(schedules, reportdata.Scheduled{Schedule: schedule, Platform: platform, Placed: placed})
+	}
+	return schedules, warnings, nil
+}
+
+func searchStopped(result string) trace.Warning {
+	return warning.SearchStopped.New(1, "the search was stopped; this is the best %s found until then", result)
+}
+
+// write gives the result to standard output, and before that to the File if that is a page.
+func (s *Schedule) write(c *Call, writeResult func(report.Output) error) error {
+	if outfile.IsPage(s.File) {
+		err := c.writeFile(s.File, func(w io.Writer) error {
+			page := c.output()
+			page.Results = w
+			page.Notes = io.Discard // The warnings come with the result below.
+			page.Format = report.HTML
+			return writeResult(page)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return badInput(writeResult(c.output()))
+}
