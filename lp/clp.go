@@ -16,9 +16,9 @@ import (
 const (
 	clpAdvice = "install COIN-OR CLP (Debian and Ubuntu: coinor-libclp1; conda-forge: coin-or-clp), " +
 		"or set PATHTUNE_CLP to the path of its library, such as /opt/lib/libClp.so"
-	// CLP's default of 1e-7 would show in the sixth digit of a makespan.
+	// clpTolerance replaces CLP's default of 1e-7, which would show in the sixth digit of a makespan.
 	clpTolerance = 1e-10
-	// CLP cannot be interrupted, but it can be resumed after this many pivots.
+	// clpPivotsAtOnce is how often the context is looked at. CLP cannot be interrupted, but it can stop and resume.
 	clpPivotsAtOnce = 1000
 )
 
@@ -39,11 +39,12 @@ type clpLibrary struct {
 	setPrimalTolerance   func(model uintptr, tolerance float64)
 	setDualTolerance     func(model uintptr, tolerance float64)
 	setMaximumIterations func(model uintptr, count int32)
-	loadProblem          func(model uintptr, columns, rows int32, starts, indices []int32, values, lower, upper, cost, rowLower, rowUpper []float64)
 	addRows              func(model uintptr, count int32, lower, upper []float64, starts, columns []int32, values []float64)
 	dual                 func(model uintptr, valuesPass int32) int32
 	status               func(model uintptr) int32
 	getColSolution       func(model uintptr) *float64
+
+	loadProblem func(model uintptr, columns, rows int32, starts, indices []int32, values, lower, upper, cost, rowLower, rowUpper []float64)
 }
 
 // CLP returns COIN-OR CLP, a sparse simplex method that goes on from its last solution when rows are added.
@@ -74,6 +75,7 @@ func clpCandidates() []string {
 
 var loadCLP = sync.OnceValues(findCLP)
 
+// findCLP reports the fault of the first candidate, which is the one that the user most likely expects to load.
 func findCLP() (*clpLibrary, error) {
 	var first error
 	for _, name := range clpCandidates() {
@@ -92,6 +94,7 @@ func bindCLP(name string, handle uintptr) (*clpLibrary, error) {
 	if _, err := purego.Dlsym(handle, "Clp_newModel"); err != nil {
 		return nil, fmt.Errorf("%s is not CLP; %s", name, clpAdvice)
 	}
+
 	c := &clpLibrary{}
 	purego.RegisterLibFunc(&c.newModel, handle, "Clp_newModel")
 	purego.RegisterLibFunc(&c.deleteModel, handle, "Clp_deleteModel")
@@ -108,6 +111,7 @@ func bindCLP(name string, handle uintptr) (*clpLibrary, error) {
 	return c, nil
 }
 
+// clpEngine is one program inside CLP, which keeps its basis from one solve to the next.
 type clpEngine struct {
 	*clpLibrary
 	model   uintptr
@@ -122,11 +126,15 @@ func (c *clpLibrary) open(columns []Column) engine {
 	c.setPrimalTolerance(e.model, clpTolerance)
 	c.setDualTolerance(e.model, clpTolerance)
 	c.setMaximumIterations(e.model, clpPivotsAtOnce)
-	upper, cost := make([]float64, len(columns)), make([]float64, len(columns))
+
+	upper := make([]float64, len(columns))
+	cost := make([]float64, len(columns))
 	for j, column := range columns {
-		upper[j], cost[j] = min(column.Upper, math.MaxFloat64), column.Cost
+		upper[j] = min(column.Upper, math.MaxFloat64) // CLP's infinity
+		cost[j] = column.Cost
 	}
-	c.loadProblem(e.model, int32(len(columns)), 0, make([]int32, len(columns)+1), nil, nil, nil, upper, cost, nil, nil)
+	emptyColumnStarts := make([]int32, len(columns)+1)
+	c.loadProblem(e.model, int32(len(columns)), 0, emptyColumnStarts, nil, nil, nil, upper, cost, nil, nil)
 	return e
 }
 
@@ -148,7 +156,7 @@ func (e *clpEngine) solve(ctx context.Context, rows []Row) ([]float64, error) {
 			return nil, ErrInfeasible
 		case clpUnbounded:
 			return nil, ErrUnbounded
-		case clpStopped:
+		case clpStopped: // after clpPivotsAtOnce
 		default:
 			return nil, fmt.Errorf("CLP gave up with status %d", status)
 		}
@@ -156,19 +164,25 @@ func (e *clpEngine) solve(ctx context.Context, rows []Row) ([]float64, error) {
 	return nil, ctx.Err()
 }
 
+// add hands rows over in compressed sparse row form.
 func (e *clpEngine) add(rows []Row) {
 	if len(rows) == 0 {
 		return
 	}
+
 	starts := []int32{0}
 	var columns []int32
 	var values, upper []float64
 	for _, row := range rows {
 		for _, term := range row.Terms {
-			columns, values = append(columns, int32(term.Column)), append(values, term.Coefficient)
+			columns = append(columns, int32(term.Column))
+			values = append(values, term.Coefficient)
 		}
-		starts, upper = append(starts, int32(len(values))), append(upper, row.Limit)
+		starts = append(starts, int32(len(values)))
+		upper = append(upper, row.Limit)
 	}
-	e.addRows(e.model, int32(len(rows)), slices.Repeat([]float64{-math.MaxFloat64}, len(rows)), upper, starts, columns, values)
+
+	lower := slices.Repeat([]float64{-math.MaxFloat64}, len(rows))
+	e.addRows(e.model, int32(len(rows)), lower, upper, starts, columns, values)
 	e.rows += len(rows)
 }

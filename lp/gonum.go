@@ -12,18 +12,20 @@ import (
 )
 
 const (
-	// Each pivot factorises a dense matrix of this order anew, so beyond these a search takes minutes.
-	gonumMaxOrder     = 300
+	// gonumMaxRows limits the order of the dense matrix that each pivot factorises anew. Beyond it a search takes minutes.
+	gonumMaxRows = 300
+	// gonumMaxVariables limits the number of pivots, for the same reason.
 	gonumMaxVariables = 100
-	// A reduced cost above minus this counts as optimal.
+	// gonumTolerance is how far below 0 a reduced cost may lie and still count as optimal.
 	gonumTolerance = 1e-11
 )
 
+// gonumEngine solves each time from the start, since gonum keeps no basis.
 type gonumEngine struct {
 	columns []Column
 }
 
-func openGonum(columns []Column) engine { return gonumEngine{columns} }
+func openGonum(columns []Column) engine { return gonumEngine{columns: columns} }
 
 func (gonumEngine) close() {}
 
@@ -33,6 +35,7 @@ func (e gonumEngine) solve(ctx context.Context, rows []Row) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	rows = slices.Clone(rows)
 	for _, j := range used { // gonum knows no upper bounds
 		if upper := e.columns[j].Upper; !math.IsInf(upper, 1) {
@@ -42,9 +45,10 @@ func (e gonumEngine) solve(ctx context.Context, rows []Row) ([]float64, error) {
 	if len(rows) == 0 {
 		return x, nil
 	}
-	if len(rows) > gonumMaxOrder || len(used) > gonumMaxVariables {
+	if len(rows) > gonumMaxRows || len(used) > gonumMaxVariables {
 		return nil, fmt.Errorf("%w (%d variables, %d constraints); %s", ErrTooLarge, len(used), len(rows), clpAdvice)
 	}
+
 	form := newStandardForm(rows, position, len(used))
 	for i, j := range used {
 		form.cost[i] = e.columns[j].Cost
@@ -60,6 +64,7 @@ func (e gonumEngine) solve(ctx context.Context, rows []Row) ([]float64, error) {
 }
 
 // usedColumns lists the columns that some row constrains, and sets x for the others, which gonum would refuse.
+// The position of a used column is its index in that list.
 func (e gonumEngine) usedColumns(rows []Row, x []float64) (used, position []int, err error) {
 	isUsed := make([]bool, len(e.columns))
 	for _, row := range rows {
@@ -67,11 +72,13 @@ func (e gonumEngine) usedColumns(rows []Row, x []float64) (used, position []int,
 			isUsed[term.Column] = isUsed[term.Column] || term.Coefficient != 0
 		}
 	}
+
 	position = make([]int, len(e.columns))
 	for j, column := range e.columns {
 		switch {
 		case isUsed[j]:
-			position[j], used = len(used), append(used, j)
+			position[j] = len(used)
+			used = append(used, j)
 		case column.Cost < 0 && math.IsInf(column.Upper, 1):
 			return nil, nil, ErrUnbounded
 		case column.Cost < 0:
@@ -99,7 +106,8 @@ func newStandardForm(rows []Row, position []int, variables int) standardForm {
 			}
 		}
 		form.matrix.Set(i, variables+i, 1)
-		form.limits, form.basis = append(form.limits, row.Limit), append(form.basis, variables+i)
+		form.limits = append(form.limits, row.Limit)
+		form.basis = append(form.basis, variables+i)
 	}
 	if slices.Min(form.limits) < 0 {
 		form.basis = nil
@@ -121,8 +129,9 @@ func (f standardForm) solveUntil(ctx context.Context) ([]float64, error) {
 			}
 		}()
 		_, values, err := simplex.Simplex(f.cost, f.matrix, f.limits, gonumTolerance, f.basis)
-		done <- outcome{values, err}
+		done <- outcome{values: values, err: err}
 	}()
+
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()

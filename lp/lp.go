@@ -87,7 +87,7 @@ func (p *Program) Solve(ctx context.Context) ([]float64, error) {
 		return nil, err
 	}
 	x, err := p.engine.solve(ctx, p.rows)
-	for j := range x {
+	for j := range x { // a solver may miss a bound by its tolerance
 		x[j] = min(max(x[j], 0), p.columns[j].Upper)
 	}
 	return x, err

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/rand/v2"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/lp"
@@ -29,7 +31,11 @@ func TestRowsArriveOneByOne(t *testing.T) {
 		for _, step := range []struct {
 			row  lp.Row
 			want [3]float64
-		}{{row(12, 0, 2), [3]float64{4, 6, 2}}, {row(18, 3, 2), [3]float64{2, 6, 2}}, {row(-3, -1), [3]float64{3, 4.5, 2}}} {
+		}{
+			{row: row(12, 0, 2), want: [3]float64{4, 6, 2}},
+			{row: row(18, 3, 2), want: [3]float64{2, 6, 2}},
+			{row: row(-3, -1), want: [3]float64{3, 4.5, 2}},
+		} {
 			p.Add(step.row)
 			x, err := p.Solve(t.Context())
 			if err != nil || math.Abs(x[0]-step.want[0])+math.Abs(x[1]-step.want[1])+math.Abs(x[2]-step.want[2]) > 1e-9 {
@@ -48,42 +54,70 @@ func TestRowsArriveOneByOne(t *testing.T) {
 	})
 }
 
+// halfPlane is the points with x*X + y*Y <= Limit.
+type halfPlane struct{ X, Y, Limit float64 }
+
+// hundredths keeps coefficients near 1, as the package asks of its callers.
+func hundredths(least, most int) *rapid.Generator[float64] {
+	return rapid.Map(rapid.IntRange(least, most), func(n int) float64 { return float64(n) / 100 })
+}
+
 // In two variables the optimum is at a crossing of two lines, and all of those can be tried.
 func TestOptimumIsTheBestVertex(t *testing.T) {
+	coefficients := hundredths(-300, 300)
+	aroundOrigin := rapid.Custom(func(t *rapid.T) halfPlane {
+		return halfPlane{X: coefficients.Draw(t, "x"), Y: coefficients.Draw(t, "y"), Limit: hundredths(1, 100).Draw(t, "limit")}
+	})
+	unitSquare := []halfPlane{{X: 1, Limit: 1}, {Y: 1, Limit: 1}, {X: -1}, {Y: -1}}
+
 	testenv.OnEachSolver(t, func(t *testing.T, solver lp.Solver) {
-		random := rand.New(rand.NewPCG(1, 2))
-		for range 200 {
-			cost := [2]float64{random.NormFloat64(), random.NormFloat64()}
-			p := solver.NewProgram([]lp.Column{{Cost: cost[0], Upper: 1}, {Cost: cost[1], Upper: 1}})
-			lines := [][3]float64{{1, 0, 1}, {0, 1, 1}, {-1, 0, 0}, {0, -1, 0}}
-			for range 4 {
-				line := [3]float64{random.NormFloat64(), random.NormFloat64(), random.Float64()}
-				lines = append(lines, line)
-				p.Add(row(line[2], line[0], line[1]))
+		testenv.Check(t, 200, func(t *rapid.T) {
+			costX := coefficients.Draw(t, "cost of x")
+			costY := coefficients.Draw(t, "cost of y")
+			planes := rapid.SliceOfN(aroundOrigin, 1, 6).Draw(t, "rows")
+			p := solver.NewProgram([]lp.Column{{Cost: costX, Upper: 1}, {Cost: costY, Upper: 1}})
+			defer p.Close()
+			for _, plane := range planes {
+				p.Add(row(plane.Limit, plane.X, plane.Y))
 			}
+
 			x, err := p.Solve(t.Context())
-			p.Close()
-			if want := bestVertex(cost, lines); err != nil || math.Abs(cost[0]*x[0]+cost[1]*x[1]-want) > 1e-8 {
-				t.Fatalf("cost %v, lines %v: got %v, %v, want the value %v", cost, lines, x, err, want)
+			want := bestVertex(costX, costY, append(planes, unitSquare...))
+			if err != nil || math.Abs(costX*x[0]+costY*x[1]-want) > 1e-8 {
+				t.Fatalf("got %v, %v, want the value %v", x, err, want)
 			}
-		}
+		})
 	})
 }
 
-func bestVertex(cost [2]float64, lines [][3]float64) float64 {
+func bestVertex(costX, costY float64, planes []halfPlane) float64 {
 	best := math.Inf(1)
-	for i, a := range lines {
-		for _, b := range lines[:i] {
-			determinant := a[0]*b[1] - a[1]*b[0]
-			x, y := (a[2]*b[1]-a[1]*b[2])/determinant, (a[0]*b[2]-a[2]*b[0])/determinant
+	for i, a := range planes {
+		for _, b := range planes[:i] {
+			determinant := a.X*b.Y - a.Y*b.X
+			x := (a.Limit*b.Y - a.Y*b.Limit) / determinant
+			y := (a.X*b.Limit - a.Limit*b.X) / determinant
 			isInside := determinant != 0
-			for _, c := range lines {
-				isInside = isInside && c[0]*x+c[1]*y <= c[2]+1e-12
+			for _, c := range planes {
+				isInside = isInside && c.X*x+c.Y*y <= c.Limit+1e-12
 			}
 			if isInside {
-				best = min(best, cost[0]*x+cost[1]*y)
+				best = min(best, costX*x+costY*y)
 			}
 		}
 	}
 	return best
+}
+
+func TestMPSHasEverySection(t *testing.T) {
+	columns := []lp.Column{{Cost: -3, Upper: 4}, {Upper: math.Inf(1)}}
+	var text strings.Builder
+	err := lp.WriteMPS(&text, columns, []lp.Row{row(18, 3, 2), row(0, 1)}, func(j int) string { return "xy"[j : j+1] })
+
+	const want = "NAME pathtune FREE\nROWS\n N cost\n L r0\n L r1\n" +
+		"COLUMNS\n x cost -3\n x r0 3\n x r1 1\n y r0 2\n" +
+		"RHS\n rhs r0 18\nBOUNDS\n UP bound x 4\nENDATA\n"
+	if err != nil || text.String() != want {
+		t.Errorf("got %q, %v, want %q", &text, err, want)
+	}
 }
