@@ -82,7 +82,7 @@ func FindCriticalPath(run *trace.Run, options PathOptions) *CriticalPath {
 		c.Processors = append(c.Processors, ProcessorTime{Name: name})
 	}
 	slack, leastSlack := sweeper.Slack(), slices.Repeat([]float64{c.Makespan}, types.Len())
-	c.Paths.Count, c.Paths.Log10 = linegraph.CountPaths(g, sweeper, slack, tieTolerance*c.Makespan)
+	c.Paths = PathCount(linegraph.CountPaths(g, sweeper, slack, tieTolerance*c.Makespan))
 	if options.OutsideEdges > 0 {
 		c.Outside = outsideEdges(linegraph.New(g, sweeper, c.Tasks), options.OutsideEdges)
 	}

@@ -106,7 +106,7 @@ func (p *pool) freeCriticalTypes(changes []change, freed *freedTypes, isFirst bo
 	p.sweep(changes)
 	g, slack := p.types.Graph(), p.sweeper.Slack()
 	var round Round
-	round.Paths.Count, round.Paths.Log10 = linegraph.CountPaths(g, p.sweeper, slack, tolerance)
+	round.Paths = PathCount(linegraph.CountPaths(g, p.sweeper, slack, tolerance))
 	for t := range g.Tasks() {
 		if slack[t] > tolerance || freed.wasCritical[t] {
 			continue

@@ -1,8 +1,3 @@
-// Package linegraph sees a graph from one critical path, as Keller's method does.
-//
-// An outside edge is the longest way between two tasks of the path that touches no other task of it. There can be one for
-// every pair, so they are never all built. Everything here works on gaps instead: an edge's gap is how long before its
-// task's start it is ready. Gaps are never negative, and along a way round the path they add up to that way's slack.
 package linegraph
 
 import (
@@ -10,6 +5,11 @@ import (
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
+// TieTolerance is the share of the makespan within which paths of the unchanged run are equally long. It allows only for
+// rounding, since a long trace has many paths within nanoseconds of the longest.
+const TieTolerance = 1e-12
+
+// offPath is the position of a task that is not on the path.
 const offPath = -1
 
 // Line is a graph at the times of one sweep, with a longest path of that sweep.
@@ -23,12 +23,22 @@ type Line struct {
 
 // New takes the times of the sweeper's latest sweep, and the real tasks of a longest path in it.
 func New(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, path []taskgraph.Task) *Line {
-	edges, work := graph.Of(g).Edges, graph.Of(g).Work
+	edges := graph.Of(g).Edges
 	tasks := len(edges.Processor)
-	l := &Line{edges: edges, work: work, start: make([]float64, tasks), finish: make([]float64, tasks), path: []int32{0}, position: make([]int32, tasks)}
-	for t := taskgraph.Task(1); int(t) < tasks; t++ {
-		l.start[t], l.finish[t], l.position[t] = sweeper.Start(t), sweeper.Finish(t), offPath
+	l := &Line{
+		edges:    edges,
+		work:     graph.Of(g).Work,
+		start:    make([]float64, tasks),
+		finish:   make([]float64, tasks),
+		path:     []int32{0},
+		position: make([]int32, tasks),
 	}
+	for t := taskgraph.Task(1); int(t) < tasks; t++ {
+		l.start[t] = sweeper.Start(t)
+		l.finish[t] = sweeper.Finish(t)
+		l.position[t] = offPath
+	}
+
 	for _, t := range path {
 		l.path = append(l.path, int32(t))
 	}
@@ -44,14 +54,19 @@ func (l *Line) incoming(task int32) (first, end uint32) {
 	return l.edges.End[task-1], l.edges.End[task]
 }
 
+// gap returns how long before the start of a task an edge into it is ready.
 func (l *Line) gap(edge uint32, task int32) float64 {
 	return l.start[task] - (l.finish[l.edges.From[edge]] + l.edges.DelayOf(edge))
 }
 
 // isPathStep reports whether an edge joins neighbours on the path, or two that have only a meeting point between them.
 func (l *Line) isPathStep(from, to int32) bool {
-	first, last := l.position[from], l.position[to]
-	return first != offPath && (first+1 == last || first+2 == last && graph.IsMeeting(l.edges, l.work, l.path[first+1]))
+	first := l.position[from]
+	if first == offPath {
+		return false
+	}
+	steps := l.position[to] - first
+	return steps == 1 || steps == 2 && graph.IsMeeting(l.edges, l.work, l.path[first+1])
 }
 
 // Edge is an outside edge. Task 0 as From is the start of the run, and as To its end.

@@ -10,8 +10,8 @@ import (
 type visit struct {
 	distance float64
 	node     int32
-	origin   int32
-	order    int
+	origin   int32 // where the search that got here began
+	order    int   // how many visits were added before
 }
 
 // queue gives the nearest visit, and of equally near ones the newest, so that a search goes deep before it goes wide.
@@ -21,7 +21,8 @@ type queue struct {
 }
 
 func newQueue() *queue {
-	return &queue{Queue: priority.NewQueue(func(a, b visit) int { return cmp.Or(cmp.Compare(a.distance, b.distance), b.order-a.order) })}
+	nearestThenNewest := func(a, b visit) int { return cmp.Or(cmp.Compare(a.distance, b.distance), b.order-a.order) }
+	return &queue{Queue: priority.NewQueue(nearestThenNewest)}
 }
 
 func (q *queue) add(v visit) {

@@ -1,0 +1,45 @@
+// Package numeric has the small sums and comparisons that the analyses share.
+// Each works in a fixed order, so that its last digit is the same on every machine.
+package numeric
+
+import (
+	"cmp"
+	"slices"
+)
+
+// TimeTolerance is the share of the makespan below which two times count as equal.
+// Adding up ten million task times in another order moves their sum by less.
+const TimeTolerance = 1e-9
+
+// Ratio returns part / whole, or 0 if the whole is 0.
+func Ratio(part, whole float64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return part / whole
+}
+
+// IsShare reports whether a value lies from 0 to 1. NaN does not.
+func IsShare(value float64) bool { return value >= 0 && value <= 1 }
+
+// Mean adds in order, which gonum's does not.
+func Mean(values []float64) float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += value
+	}
+	return sum / float64(len(values))
+}
+
+// Largest returns up to count of the indices below size whose values are above 0, the largest first.
+// Equal values keep their order.
+func Largest(size, count int, value func(index int) float64) []int {
+	var indices []int
+	for i := range size {
+		if value(i) > 0 {
+			indices = append(indices, i)
+		}
+	}
+	slices.SortStableFunc(indices, func(i, j int) int { return cmp.Compare(value(j), value(i)) })
+	return indices[:min(count, len(indices))]
+}
