@@ -2,98 +2,131 @@ package graph
 
 import "slices"
 
+// Source is the number of the artificial task before all others. Edges.Sink returns that of the one after all others.
+const Source = 0
+
+// artificialTasks counts the source and the sink.
+const artificialTasks = 2
+
 // NoProcessor is the processor of a task that has one to itself.
 const NoProcessor = -1
 
 // Edges holds each task's processor and predecessors.
+//
+// To build one, call Begin for each task in topological order, and After for each task that it waits for. Then call Finish.
 type Edges struct {
-	Processor []int32
-	End       []uint32
-	From      []int32
+	Processor []int32  // by task
+	End       []uint32 // by task: where its edges end, and those of the next task begin
+	From      []int32  // by edge: the task that is waited for
 
 	// The side columns are by edge, as From is. Each is nil if it would be all zero.
 	Delay []float64
 	Kind  []EdgeKind
 	Bytes []float64
 
+	// These count the edges between real tasks.
 	Dependencies int
 	OrderEdges   int
 
-	// Every path passes through a barrier, or is no longer than one that does: all earlier tasks lead to it, and it to all later ones.
+	// A barrier is a task that all earlier tasks lead to, and that leads to all later ones. So every path passes
+	// through it, or is no longer than one that does. The list is in rising order.
 	barriers []int32
 
-	last        []int32 // by processor
-	isLooseEnd  []bool  // nothing waits for the task so far
-	looseEnds   int
-	latestCause int32 // of the task in hand
+	// The rest is needed only until Finish.
+	lastOnProcessor   []int32
+	isLooseEnd        []bool // by task: nothing waits for it so far
+	looseEnds         int
+	latestPredecessor int32 // of the current task, or Source
 }
 
 // NewEdges sets aside room, which may be exceeded.
 func NewEdges(processors, tasks, dependencies int) *Edges {
-	tasks += 2
+	tasks += artificialTasks
+
+	// The source is the current task at first.
 	return &Edges{
-		Processor:  append(Large[int32](tasks)[:0], NoProcessor),
-		End:        Large[uint32](tasks)[:0],
-		From:       Large[int32](tasks + dependencies + processors)[:0],
-		last:       make([]int32, processors),
-		isLooseEnd: make([]bool, 1, tasks),
+		Processor:       append(Large[int32](tasks)[:0], NoProcessor),
+		End:             Large[uint32](tasks)[:0],
+		From:            Large[int32](tasks + dependencies + processors)[:0],
+		lastOnProcessor: make([]int32, processors),
+		isLooseEnd:      make([]bool, 1, tasks),
 	}
 }
 
-// Rewirable returns a copy whose From and Delay may be changed.
+// Rewirable returns a copy whose From and Delay may be changed. It has no barriers, since other edges need not keep them.
 func (e *Edges) Rewirable() *Edges {
 	other := *e
-	other.From, other.Delay, other.barriers = slices.Clone(e.From), slices.Clone(e.Delay), nil
+	other.From = slices.Clone(e.From)
+	other.Delay = slices.Clone(e.Delay)
+	other.barriers = nil
 	return &other
 }
 
-// Begin adds a task after all others on the processor, and returns its number.
+// Begin ends the current task, adds one after all others on the processor, and returns its number.
 func (e *Edges) Begin(processor int32) int32 {
-	task := len(e.Processor)
-	if n := len(e.barriers); e.latestCause == 0 || e.looseEnds == 1 || n > 0 && e.barriers[n-1] > e.latestCause {
-		e.endUnusualTask(int32(task - 1))
+	task := int32(len(e.Processor))
+
+	// Most tasks need none of endUnusualTask's steps, and a reader adds millions, so they are spared the call.
+	if e.latestPredecessor == Source || e.looseEnds == 1 || e.bypassesLastBarrier() {
+		e.endUnusualTask(task - 1)
 	}
 	e.End = append(e.End, uint32(len(e.From)))
+
 	e.Processor = append(e.Processor, processor)
 	e.isLooseEnd = append(e.isLooseEnd, true)
-	e.looseEnds, e.latestCause = e.looseEnds+1, 0
+	e.looseEnds++
+	e.latestPredecessor = Source
+
 	if processor != NoProcessor {
-		last := &e.last[processor]
-		if *last != 0 {
-			e.link(*last)
+		previous := &e.lastOnProcessor[processor]
+		if *previous != Source {
+			e.link(*previous)
 			e.OrderEdges++
 		}
-		*last = int32(task)
+		*previous = task
 	}
-	return int32(task)
+	return task
 }
 
-// endUnusualTask hangs a task on the source if it waits for nothing, drops the barriers that it passes by, and notes if it may be one.
+// bypassesLastBarrier reports whether the current task waits only for tasks before the last barrier found so far.
+func (e *Edges) bypassesLastBarrier() bool {
+	count := len(e.barriers)
+	return count > 0 && e.barriers[count-1] > e.latestPredecessor
+}
+
+// endUnusualTask does what may be left to do once a task has all its edges.
 func (e *Edges) endUnusualTask(task int32) {
-	if task == 0 {
+	if task == Source {
 		return
 	}
-	if int(e.End[task-1]) == len(e.From) {
-		e.link(0)
+
+	waitsForNothing := int(e.End[task-1]) == len(e.From)
+	if waitsForNothing {
+		e.link(Source)
 	}
-	for n := len(e.barriers); n > 0 && e.barriers[n-1] > e.latestCause; n-- {
-		e.barriers = e.barriers[:n-1]
+
+	// A task that does not lead to this one is no barrier after all.
+	for e.bypassesLastBarrier() {
+		e.barriers = e.barriers[:len(e.barriers)-1]
 	}
+
+	// If this is the only loose end, all earlier tasks lead to it. It counts as a barrier until a later task bypasses it.
 	if e.looseEnds == 1 {
 		e.barriers = append(e.barriers, task)
 	}
 }
 
+// link adds an edge into the current task.
 func (e *Edges) link(from int32) {
 	e.From = append(e.From, from)
-	e.latestCause = max(e.latestCause, from)
+	e.latestPredecessor = max(e.latestPredecessor, from)
 	if isLoose := &e.isLooseEnd[from]; *isLoose {
 		*isLoose = false
 		e.looseEnds--
 	}
 }
 
-// After makes the task in hand wait for an earlier one.
+// After makes the current task wait for an earlier one.
 func (e *Edges) After(from int32) {
 	e.link(from)
 	e.Dependencies++
@@ -108,7 +141,8 @@ func (e *Edges) InOrderAfter(from int32) {
 
 // AfterDelay is After with a delay, which counts unless the two tasks share a processor.
 func (e *Edges) AfterDelay(from int32, delay float64) {
-	if p := e.Processor[len(e.Processor)-1]; delay != 0 && (p == NoProcessor || p != e.Processor[from]) {
+	processor := e.Processor[len(e.Processor)-1]
+	if delay != 0 && (processor == NoProcessor || processor != e.Processor[from]) {
 		e.Delay = append(padded(e.Delay, len(e.From)), delay)
 	}
 	e.After(from)
@@ -116,12 +150,12 @@ func (e *Edges) AfterDelay(from int32, delay float64) {
 
 // Describe gives the edge that was added last its kind and bytes.
 func (e *Edges) Describe(kind EdgeKind, bytes float64) {
-	earlier := len(e.From) - 1
+	edge := len(e.From) - 1
 	if kind != PlainEdge {
-		e.Kind = append(padded(e.Kind, earlier), kind)
+		e.Kind = append(padded(e.Kind, edge), kind)
 	}
 	if bytes != 0 {
-		e.Bytes = append(padded(e.Bytes, earlier), bytes)
+		e.Bytes = append(padded(e.Bytes, edge), bytes)
 	}
 }
 
@@ -130,16 +164,17 @@ func padded[T any](column []T, length int) []T {
 	return append(column, make([]T, length-len(column))...)
 }
 
-// Finish adds the artificial sink.
+// Finish adds the artificial sink, which waits for every task that no other waits for.
 func (e *Edges) Finish() {
 	sink := e.Begin(NoProcessor)
-	for task := int32(1); task < sink; task++ {
+	for task := int32(Source + 1); task < sink; task++ {
 		if e.isLooseEnd[task] {
 			e.link(task)
 		}
 	}
 	e.endUnusualTask(sink)
 	e.End = append(e.End, uint32(len(e.From)))
+
 	if e.Delay != nil {
 		e.Delay = padded(e.Delay, len(e.From))
 	}
@@ -149,7 +184,14 @@ func (e *Edges) Finish() {
 	if e.Bytes != nil {
 		e.Bytes = padded(e.Bytes, len(e.From))
 	}
-	e.last, e.isLooseEnd = nil, nil
+
+	e.lastOnProcessor = nil
+	e.isLooseEnd = nil
+}
+
+// Into returns the range of the edges into a task, which must not be the source.
+func (e *Edges) Into(task int32) (first, end uint32) {
+	return e.End[task-1], e.End[task]
 }
 
 // DelayOf returns the delay of an edge.

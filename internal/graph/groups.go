@@ -1,25 +1,31 @@
 package graph
 
 // Groups holds the numbers from 0 up to some count, by group and within that in order.
+// It serves where a slice of slices would, such as for the edges into each job, but takes only two allocations.
 type Groups struct {
-	begin, members []int32
+	begin   []int32 // by group: where its members begin, and those of the group before end
+	members []int32
 }
 
-// GroupBy sorts the numbers below count into groups.
+// GroupBy sorts the numbers below count into groups, by a counting sort. It calls groupOf twice for each.
 func GroupBy(groups, count int, groupOf func(member int) int) Groups {
-	g := Groups{begin: make([]int32, groups+2), members: make([]int32, count)}
+	// The sizes are counted two places to the right, so their running sums put each group's begin one place to the right.
+	begin := make([]int32, groups+2)
 	for member := range count {
-		g.begin[groupOf(member)+2]++
+		begin[groupOf(member)+2]++
 	}
-	for i := 2; i < len(g.begin); i++ {
-		g.begin[i] += g.begin[i-1]
+	for i := 2; i < len(begin); i++ {
+		begin[i] += begin[i-1]
 	}
+
+	// Filling a group moves that number on to the group's end, which is the begin of the next, now in its own place.
+	members := make([]int32, count)
 	for member := range count {
-		next := &g.begin[groupOf(member)+1]
-		g.members[*next] = int32(member)
+		next := &begin[groupOf(member)+1]
+		members[*next] = int32(member)
 		*next++
 	}
-	return g
+	return Groups{begin: begin, members: members}
 }
 
 // Of returns a group's members.

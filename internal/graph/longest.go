@@ -7,101 +7,134 @@ import (
 
 // Critical is a longest path.
 type Critical struct {
-	Makespan, Delay float64
-	Times           []float64 // by key, before any scale
+	Makespan float64
+	Delay    float64   // of its edges together
+	Times    []float64 // by key, before any scale
 }
 
-// Makespan is what Sweep returns. Like Longest, it needs room only for the sections in hand.
+// A batch is a run of sections that one core sweeps, with sums of its own. The number of batches decides how sums are
+// rounded, so it must not depend on the cores. mostBatches is a judgement: enough to keep a workstation's cores busy.
+const mostBatches = 32
+
+// Makespan is what Sweep returns. Like Longest, it needs room only for the sections that are being swept.
 func Makespan(edges *Edges, work *Work, scale []float64) float64 {
-	return sweepInShares(edges, work, scale, mostShares, func(int, section, []float64) {})
+	return sweepInBatches(edges, work, scale, mostBatches, func(int, section, []float64) {})
 }
 
 // Longest finds a longest path at the given scale of each key.
 func Longest(edges *Edges, work *Work, scale []float64) *Critical {
-	shares := make([]Critical, min(mostShares, 1+len(edges.End)/max(len(scale), 1)))
-	c := &Critical{Times: make([]float64, len(scale))}
-	c.Makespan = sweepInShares(edges, work, scale, len(shares), func(i int, s section, finish []float64) {
-		if shares[i].Times == nil {
-			shares[i].Times = make([]float64, len(scale))
+	// Each batch has a sum for every key. With many keys there are fewer batches, so that the sums never outgrow the graph.
+	keys := len(scale)
+	parts := make([]Critical, min(mostBatches, 1+len(edges.End)/max(keys, 1)))
+
+	makespan := sweepInBatches(edges, work, scale, len(parts), func(batch int, s section, finish []float64) {
+		part := &parts[batch]
+		if part.Times == nil {
+			part.Times = make([]float64, keys)
 		}
-		times := shares[i].Times
-		shares[i].Delay += s.walkBack(edges, work, finish, func(task int32) {
+		times := part.Times
+		part.Delay += s.walkBack(edges, work, finish, func(task int32) {
 			for entry := work.End[task-1]; entry < work.End[task]; entry++ {
 				times[work.Key[entry]] += work.Time[entry]
 			}
 		})
 	})
-	for _, share := range shares {
-		c.Delay += share.Delay
-		for key, time := range share.Times {
-			c.Times[key] += time
+
+	whole := &Critical{Makespan: makespan, Times: make([]float64, keys)}
+	for _, part := range parts {
+		whole.Delay += part.Delay
+		for key, time := range part.Times {
+			whole.Times[key] += time
 		}
 	}
-	return c
+	return whole
 }
 
 // VisitLongest visits the real tasks of the unchanged run's longest path, in no particular order.
 func VisitLongest(edges *Edges, work *Work, visit func(task int32)) {
 	unchanged := slices.Repeat([]float64{1}, len(work.Total))
-	sweepInShares(edges, work, unchanged, 1, func(_ int, s section, finish []float64) { s.walkBack(edges, work, finish, visit) })
+	const batches = 1 // so that no two calls of visit run at once
+	sweepInBatches(edges, work, unchanged, batches, func(_ int, s section, finish []float64) {
+		s.walkBack(edges, work, finish, visit)
+	})
 }
 
-// WalkBack visits the real tasks of Longest's path from last to first, and returns its delays together. It takes the finishes of Sweep.
+// WalkBack visits the real tasks of Longest's path from last to first, and returns its delays together.
+// It takes the finishes that Sweep has set.
 func WalkBack(edges *Edges, work *Work, scale, finish []float64, visit func(task int32)) (delay float64) {
 	sections := edges.sections()
-	var own []float64
-	for _, s := range slices.Backward(sections[1:]) { // adding a section's start rounds, and could settle a tie the other way
-		own = slices.Grow(own[:0], s.size())[:s.size()]
-		s.sweep(edges, work, scale, own)
-		s.walkBack(edges, work, own, visit)
+
+	// Sweep has added each later section's start to its finishes. That rounds, and could settle a tie otherwise than
+	// Longest does, so those sections are swept again. They have no delays, since a graph with delays is one section.
+	var ownFinish []float64
+	for _, s := range slices.Backward(sections[1:]) {
+		ownFinish = resized(ownFinish, s.size())
+		s.sweep(edges, work, scale, ownFinish)
+		s.walkBack(edges, work, ownFinish, visit)
 	}
-	return sections[0].walkBack(edges, work, finish[1:], visit)
+	return sections[0].walkBack(edges, work, finish[Source+1:], visit)
 }
 
-func (s section) size() int { return int(s.last - s.after) }
+// finishBuffers saves each of a search's many sweeps from allocating its finishes anew.
+var finishBuffers = sync.Pool{New: func() any { return new([]float64) }}
 
-// mostShares is how many runs of sections the cores divide among them.
-const mostShares = 32
+// sweptFunc is told of a section that has been swept. The finishes count from its start, and hold only during the call.
+type sweptFunc func(batch int, s section, finish []float64)
 
-var spareFinishes = sync.Pool{New: func() any { return new([]float64) }}
-
-// sweepInShares hands over the sections of each share in order, and returns the makespan.
-func sweepInShares(edges *Edges, work *Work, scale []float64, shares int, swept func(share int, s section, finish []float64)) (makespan float64) {
+// sweepInBatches returns the makespan. Batches run at once, and within each the sections come in order.
+func sweepInBatches(edges *Edges, work *Work, scale []float64, batches int, swept sweptFunc) (makespan float64) {
 	sections := edges.sections()
-	lengths, shares := make([]float64, len(sections)), min(shares, len(sections))
-	edges.inParallel(shares, func(share int) {
-		finish, _ := spareFinishes.Get().(*[]float64)
-		defer spareFinishes.Put(finish)
-		for i := len(sections) * share / shares; i < len(sections)*(share+1)/shares; i++ {
+	lengths := make([]float64, len(sections))
+	batches = min(batches, len(sections))
+
+	edges.inParallel(batches, func(batch int) {
+		finish, _ := finishBuffers.Get().(*[]float64)
+		defer finishBuffers.Put(finish)
+
+		first := len(sections) * batch / batches
+		end := len(sections) * (batch + 1) / batches
+		for i := first; i < end; i++ {
 			s := sections[i]
-			*finish = slices.Grow((*finish)[:0], s.size())[:s.size()]
+			*finish = resized(*finish, s.size())
 			lengths[i] = s.sweep(edges, work, scale, *finish)
-			swept(share, s, *finish)
+			swept(batch, s, *finish)
 		}
 	})
+
 	for _, length := range lengths {
 		makespan += length
 	}
 	return makespan
 }
 
-// walkBack chooses edges as LatestEdge does, from the section's own finishes.
+// resized returns a buffer of the given length, with any content.
+func resized(buffer []float64, length int) []float64 {
+	return slices.Grow(buffer[:0], length)[:length]
+}
+
+// walkBack follows a longest path through the section, from the section's own finishes.
+// It chooses edges as LatestEdge does, but passes over those that bypass the barrier before the section.
 func (s section) walkBack(edges *Edges, work *Work, finish []float64, visit func(task int32)) (delay float64) {
 	for task := s.last; task > s.after; {
 		if task != edges.Sink() {
 			visit(task)
 		}
-		edge, start := uint32(0), -1.0
-		for i := edges.End[task-1]; i < edges.End[task]; i++ {
-			from, ready := edges.From[i], edges.DelayOf(i)
+
+		latest := uint32(0)
+		start := -1.0
+		for edge := edges.End[task-1]; edge < edges.End[task]; edge++ {
+			from := edges.From[edge]
+			ready := edges.DelayOf(edge)
 			if from > s.after {
 				ready += finish[from-s.after-1]
 			}
 			if from >= s.after && (ready > start || ready == start && IsMeeting(edges, work, from)) {
-				edge, start = i, ready
+				latest, start = edge, ready
 			}
 		}
-		task, delay = edges.From[edge], delay+edges.DelayOf(edge)
+
+		task = edges.From[latest]
+		delay += edges.DelayOf(latest)
 	}
 	return delay
 }

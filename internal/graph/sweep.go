@@ -5,38 +5,53 @@ import (
 	"runtime"
 )
 
-// Sweep sets each task's earliest finish when every work entry's time is multiplied by its key's scale, and returns the sink's.
+// Sweep sets each task's earliest finish when every work entry's time is multiplied by its key's scale.
+// It returns the makespan, which is the finish of the sink.
 func Sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
+	// Each section is swept as if it started at time 0.
 	sections := edges.sections()
-	starts := make([]float64, len(sections)+1)
+	ends := make([]float64, len(sections))
 	edges.inParallel(len(sections), func(i int) {
 		s := sections[i]
-		starts[i+1] = s.sweep(edges, work, scale, finish[s.after+1:s.last+1])
+		ends[i] = s.sweep(edges, work, scale, finish[s.after+1:s.last+1])
 	})
-	for i := range sections {
-		starts[i+1] += starts[i]
+
+	// Then each but the first is moved to where the one before it ends.
+	for i := 1; i < len(ends); i++ {
+		ends[i] += ends[i-1]
 	}
-	edges.inParallel(len(sections)-1, func(i int) {
-		s, start := sections[i+1], starts[i+1]
-		for t := s.after + 1; t <= s.last; t++ {
-			finish[t] += start
+	edges.inParallel(len(sections)-1, func(before int) {
+		s := sections[before+1]
+		start := ends[before]
+		for task := s.after + 1; task <= s.last; task++ {
+			finish[task] += start
 		}
 	})
-	return starts[len(sections)]
+	return ends[len(ends)-1]
 }
 
-// sweep sets the finishes of a section's tasks, counted from its start, and returns the last. It is the hot loop of every search.
+// sweep sets the finishes of a section's tasks, counted from its start, and returns the last.
+// The slice has the section's tasks alone, so finish[0] is that of task s.after+1.
+//
+// Every search spends most of its time in the loops below, so measure any change to them with BenchmarkLongest.
+// They slice their arrays to a known length first, which spares them checks of bounds.
 func (s section) sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
 	first := int(s.after) + 1
+
+	// The first pass sets each task's duration. That depends on no other task, so the cores can share it even where
+	// the section is most of the graph.
 	if len(finish) < len(edges.End)/2 {
 		work.setDurations(scale, finish, first)
-	} else { // with no other section to share the cores; durations hang on no other task
+	} else {
 		cores := runtime.GOMAXPROCS(0)
-		edges.inParallel(cores, func(i int) {
-			from, to := len(finish)*i/cores, len(finish)*(i+1)/cores
+		edges.inParallel(cores, func(core int) {
+			from := len(finish) * core / cores
+			to := len(finish) * (core + 1) / cores
 			work.setDurations(scale, finish[from:to], first+from)
 		})
 	}
+
+	// The second pass adds each task's start.
 	if edges.Delay == nil {
 		addStarts(finish, first, edges.End[first-1:], edges.From)
 	} else {
@@ -45,63 +60,72 @@ func (s section) sweep(edges *Edges, work *Work, scale, finish []float64) float6
 	return finish[len(finish)-1]
 }
 
+// setDurations fills in the scaled durations of the tasks from first on.
 func (w *Work) setDurations(scale, durations []float64, first int) {
-	times, keys, entry := w.Time, w.Key[:len(w.Time)], uint(w.End[first-1])
-	for i, last := range w.End[first:][:len(durations)] {
+	times := w.Time
+	keys := w.Key[:len(times)]
+	entry := uint(w.End[first-1])
+
+	for i, end := range w.End[first:][:len(durations)] {
 		duration := 0.0
-		for ; entry < uint(last); entry++ {
-			duration += float64(times[entry] * scale[keys[entry]]) // the conversion forbids fusing, which differs by CPU
+		for ; entry < uint(end); entry++ {
+			// The conversion forbids a fused multiply-add, which only some CPUs have, and which rounds differently.
+			duration += float64(times[entry] * scale[keys[entry]])
 		}
 		durations[i] = duration
 	}
 }
 
-// addStarts turns the durations of the tasks from first on into finishes. An edge from an earlier task allows time 0.
+// addStarts turns the durations of the tasks from first on into finishes. ends[0] is where the first task's edges begin.
 func addStarts(finish []float64, first int, ends []uint32, from []int32) {
 	edge := uint(ends[0])
-	for t, end := range ends[1:][:len(finish)] {
+
+	for i, end := range ends[1:][:len(finish)] {
 		// Times are never negative, so their bits are in the same order, and integers have a maximum without a branch.
-		var start uint64
+		var startBits uint64
 		for ; edge < uint(end); edge++ {
-			if before := uint(int(from[edge]) - first); before < uint(len(finish)) {
-				start = max(start, math.Float64bits(finish[before]))
+			// A task before the section has finished by its time 0. Its index is negative, and so too large as a uint.
+			predecessor := uint(int(from[edge]) - first)
+			if predecessor < uint(len(finish)) {
+				startBits = max(startBits, math.Float64bits(finish[predecessor]))
 			}
 		}
-		finish[t] += math.Float64frombits(start)
+		finish[i] += math.Float64frombits(startBits)
 	}
 }
 
-// addDelayedStarts is addStarts for a graph with delays, which is always one section.
+// addDelayedStarts is addStarts for a graph with delays. That is always one section, so finish[0] is that of task 1.
 func (e *Edges) addDelayedStarts(finish []float64) {
 	edge := uint32(0)
-	for t, end := range e.End[1:] {
-		var start uint64
+
+	for i, end := range e.End[1:] {
+		var startBits uint64
 		for ; edge < end; edge++ {
 			ready := e.Delay[edge]
-			if before := e.From[edge]; before > 0 {
-				ready += finish[before-1]
+			if predecessor := e.From[edge]; predecessor > Source {
+				ready += finish[predecessor-1]
 			}
-			start = max(start, math.Float64bits(ready))
+			startBits = max(startBits, math.Float64bits(ready))
 		}
-		finish[t] += math.Float64frombits(start)
+		finish[i] += math.Float64frombits(startBits)
 	}
 }
 
-// LatestEdge returns the edge into a task that allows its start last, and that time. Of several it takes the first,
-// or one from a meeting point, so that a barrier lies on a path and not beside it.
-func LatestEdge(edges *Edges, work *Work, finish []float64, task int32) (edge uint32, start float64) {
+// LatestEdge returns the edge into a task that is ready last, and that time, which is the task's start.
+// A barrier should lie on a path and not beside it, so an edge from a meeting point wins a tie. Otherwise the first does.
+func LatestEdge(edges *Edges, work *Work, finish []float64, task int32) (latest uint32, start float64) {
 	start = -1
-	for i := edges.End[task-1]; i < edges.End[task]; i++ {
-		from := edges.From[i]
-		ready := finish[from] + edges.DelayOf(i)
+	for edge := edges.End[task-1]; edge < edges.End[task]; edge++ {
+		from := edges.From[edge]
+		ready := finish[from] + edges.DelayOf(edge)
 		if ready > start || ready == start && IsMeeting(edges, work, from) {
-			edge, start = i, ready
+			latest, start = edge, ready
 		}
 	}
-	return edge, start
+	return latest, start
 }
 
-// IsMeeting reports whether a task only joins others, with no processor and no work.
+// IsMeeting reports whether a task is a meeting point: it only joins others, and has no processor and no work.
 func IsMeeting(edges *Edges, work *Work, task int32) bool {
-	return task > 0 && edges.Processor[task] == NoProcessor && work.End[task] == work.End[task-1]
+	return task > Source && edges.Processor[task] == NoProcessor && work.End[task] == work.End[task-1]
 }

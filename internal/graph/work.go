@@ -1,38 +1,10 @@
 package graph
 
-// Key says whose time a piece of work is: the call path, or site, and whether that call began in an earlier task.
-// The keys of a graph are the numbers below KeyCount, so they can index a slice.
-type Key uint32
-
-const resumedBit Key = 1
-
-// KeyOf returns the key for a call of a site that begins in the task.
-func KeyOf(site int) Key { return Key(site) << 1 }
-
-// KeyCount returns how many keys there are for so many sites.
-func KeyCount(sites int) int { return 2 * sites }
-
-// Resumed returns the key for a call of the same site that began in an earlier task.
-func (k Key) Resumed() Key { return k | resumedBit }
-
-// IsResumed reports whether the call began in an earlier task.
-func (k Key) IsResumed() bool { return k&resumedBit != 0 }
-
-// Site returns the call path.
-func (k Key) Site() int { return int(k >> 1) }
-
-// At returns the key of another site, which is resumed if this one is.
-func (k Key) At(site int) Key { return KeyOf(site) | k&resumedBit }
-
-// SiteSum adds up a site's entries in a slice that is indexed by key.
-func SiteSum(byKey []float64, site int) float64 {
-	key := KeyOf(site)
-	return byKey[key] + byKey[key.Resumed()]
-}
-
-// Work holds what each task spends its time on.
+// Work holds what each task spends its time on, as entries of a key and a time.
+//
+// To build one, call Spend for each entry of a task, and then EndTask. Tasks come in the same order as in Edges.
 type Work struct {
-	End   []uint32  // by task
+	End   []uint32  // by task: where its entries end, and those of the next task begin
 	Key   []Key     // by entry
 	Time  []float64 // by entry
 	Total []float64 // by key
@@ -41,22 +13,27 @@ type Work struct {
 // NewWork sets aside room, which may be exceeded except for the sites.
 func NewWork(sites, tasks, entries int) *Work {
 	return &Work{
-		End:   Large[uint32](tasks + 2)[:1],
+		End:   Large[uint32](tasks + artificialTasks)[:1], // the source has no work
 		Key:   Large[Key](entries)[:0],
 		Time:  Large[float64](entries)[:0],
 		Total: make([]float64, KeyCount(sites)),
 	}
 }
 
-// Spend adds work to the task in hand.
+// Spend adds work to the current task.
 func (w *Work) Spend(key Key, time float64) {
 	w.Key = append(w.Key, key)
 	w.Time = append(w.Time, time)
 	w.Total[key] += time
 }
 
-// EndTask closes the task in hand. After the last task, call it once more for the sink.
+// EndTask closes the current task. After the last task, call it once more for the sink.
 func (w *Work) EndTask() { w.End = append(w.End, uint32(len(w.Key))) }
+
+// Entries returns the range of a task's entries. The task must not be the source.
+func (w *Work) Entries(task int32) (first, end uint32) {
+	return w.End[task-1], w.End[task]
+}
 
 // SiteTotal returns the time of a site over all tasks.
 func (w *Work) SiteTotal(site int) float64 { return SiteSum(w.Total, site) }

@@ -1,0 +1,53 @@
+package graph
+
+import "slices"
+
+// Arrays is all of a task graph but its call tree. It must not be changed once it is assembled.
+type Arrays struct {
+	Edges *Edges
+	Work  *Work
+	// Processors has the name of each processor, which is only ever shown.
+	Processors []string
+	// Locations says what each processor is. Assemble takes nil for plain cores.
+	Locations []Location
+	// IDs has the name of each task, or is nil if tasks are named by processor and position.
+	IDs []string
+	// Jobs has, for task 1 and on, the job that it was compiled from. It is nil if the graph was not compiled.
+	Jobs []int
+
+	// These are computed at their first use.
+	critical  func() *Critical
+	positions func() []int32
+}
+
+// Critical returns a longest path of the unchanged run, which is found only once.
+func (a *Arrays) Critical() *Critical { return a.critical() }
+
+// Position returns how many tasks come before this one on its processor, or among those that have none.
+func (a *Arrays) Position(task int32) int { return int(a.positions()[task]) }
+
+// HasThreads reports whether any rank has further threads.
+func (a *Arrays) HasThreads() bool {
+	return slices.ContainsFunc(a.Locations, func(l Location) bool { return l.Kind == Thread })
+}
+
+// HasMaster reports whether a master sends the other processors their files.
+func (a *Arrays) HasMaster() bool {
+	return slices.ContainsFunc(a.Locations, func(l Location) bool { return l.Kind == Master })
+}
+
+func (a *Arrays) findCritical() *Critical {
+	unchanged := slices.Repeat([]float64{1}, len(a.Work.Total))
+	return Longest(a.Edges, a.Work, unchanged)
+}
+
+func (a *Arrays) findPositions() []int32 {
+	positions := make([]int32, len(a.Edges.Processor))
+	counts := make([]int32, len(a.Processors)+1) // the first is for NoProcessor
+	for task := int32(Source + 1); task < a.Edges.Sink(); task++ {
+		count := &counts[a.Edges.Processor[task]-NoProcessor]
+		positions[task] = *count
+		*count++
+	}
+	return positions
+}
