@@ -86,6 +86,7 @@ type Work struct {
 	Resumed bool
 }
 
+// key is what the arrays of a Graph store for the site and Resumed.
 func (w Work) key() graph.Key {
 	if w.Resumed {
 		return graph.KeyOf(w.Site).Resumed()
@@ -100,11 +101,14 @@ func (c *CallTree) SiteOf(f Function) int {
 		return known == f
 	})
 	if function < 0 {
-		function, c.Functions = len(c.Functions), append(slices.Clip(c.Functions), f)
+		function = len(c.Functions)
+		c.Functions = append(slices.Clip(c.Functions), f)
 	}
-	site := slices.IndexFunc(c.Sites, func(s Site) bool { return s.Function == function })
+
+	site := slices.IndexFunc(c.Sites, func(known Site) bool { return known.Function == function })
 	if site < 0 {
-		site, c.Sites = len(c.Sites), append(slices.Clip(c.Sites), Site{Function: function, Caller: None})
+		site = len(c.Sites)
+		c.Sites = append(slices.Clip(c.Sites), Site{Function: function, Caller: None})
 	}
 	return site
 }

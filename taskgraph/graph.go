@@ -12,15 +12,16 @@ import (
 // The real tasks are 1 to Graph.Len(); an artificial source comes before them and an artificial sink after.
 type Task int32
 
-const source Task = 0
+const source Task = graph.Source
 
 // Graph is a placed workload in the flat form that is swept.
 // The tasks of one processor are chained by edges, and no delay counts between them.
 type Graph struct {
-	body
+	body //nolint:unused // package hidden reaches it through an interface
 }
 
-type body = hidden.Part[graph.Body[CallTree]]
+// body holds the arrays, where other packages of the module can reach them, and no other module can.
+type body = hidden.Part[graph.Body[CallTree]] //nolint:unused // see Graph
 
 func (g *Graph) edges() *graph.Edges { return hidden.Of(g).Edges }
 func (g *Graph) work() *graph.Work   { return hidden.Of(g).Work }
@@ -63,21 +64,22 @@ func (g *Graph) Processor(t Task) int { return int(g.edges().Processor[t]) }
 
 // Job returns the index of t among the jobs that were compiled, or else among those of Decompile.
 func (g *Graph) Job(t Task) int {
-	if hidden.Of(g).Jobs != nil {
-		return hidden.Of(g).Jobs[t-1]
+	if jobs := hidden.Of(g).Jobs; jobs != nil {
+		return jobs[t-1]
 	}
-	return int(t) - 1
+	return decompiledJob(t)
 }
 
 // ID returns the name of t. Where the input gave none, it is the processor and the position there, as in "rank2.17",
 // or "sync.4" for a task on no processor.
 func (g *Graph) ID(t Task) string {
-	if hidden.Of(g).IDs != nil {
-		return hidden.Of(g).IDs[t]
+	if ids := hidden.Of(g).IDs; ids != nil {
+		return ids[t]
 	}
+
 	prefix := "sync"
-	if p := g.edges().Processor[t]; p != None {
-		prefix = g.Processors()[p]
+	if processor := g.Processor(t); processor != None {
+		prefix = g.Processors()[processor]
 	}
 	return prefix + "." + strconv.Itoa(hidden.Of(g).Position(int32(t)))
 }
@@ -85,8 +87,10 @@ func (g *Graph) ID(t Task) string {
 // Work yields what t spends its time on.
 func (g *Graph) Work(t Task) iter.Seq[Work] {
 	return func(yield func(Work) bool) {
-		for i := g.work().End[t-1]; i < g.work().End[t]; i++ {
-			if !yield(Work{Site: g.work().Key[i].Site(), Time: g.work().Time[i], Resumed: g.work().Key[i].IsResumed()}) {
+		work := g.work()
+		for entry, end := work.Entries(int32(t)); entry < end; entry++ {
+			key := work.Key[entry]
+			if !yield(Work{Site: key.Site(), Time: work.Time[entry], Resumed: key.IsResumed()}) {
 				return
 			}
 		}
@@ -96,8 +100,10 @@ func (g *Graph) Work(t Task) iter.Seq[Work] {
 // Edges yields the real tasks that t waits for, starting with the one before it on its processor.
 func (g *Graph) Edges(t Task) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
-		for i := g.edges().End[t-1]; i < g.edges().End[t]; i++ {
-			if from := Task(g.edges().From[i]); from != source && !yield(Edge{From: from, Delay: g.edges().DelayOf(i)}) {
+		edges := g.edges()
+		for edge, end := edges.Into(int32(t)); edge < end; edge++ {
+			from := Task(edges.From[edge])
+			if from != source && !yield(Edge{From: from, Delay: edges.DelayOf(edge)}) {
 				return
 			}
 		}

@@ -6,36 +6,53 @@ import (
 	"github.com/pathtune/pathtune/internal/graph"
 )
 
-// Merging a graph's chains costs some twenty sweeps, and takes a tenth off each where a quarter of the tasks go.
+// A long search goes on with a copy of the graph whose chains of tasks are merged. That changes results only by rounding.
 const (
-	usesBeforeMerging = 200
+	// Merging costs some twenty sweeps, and takes a tenth off each where a quarter of the tasks go. So it pays after 200.
+	sweepsBeforeMerging = 200
+	// A smaller graph is swept fast enough as it is. The size is a judgement.
 	tasksWorthMerging = 1 << 14
 )
 
-// mergedGraph has the same makespan as its origin. Its keys are types. It is empty if the origin has too few chains.
+// mergedGraph has the same makespan as its origin, and its keys are types. It is empty if merging is not worth it.
 type mergedGraph struct {
 	edges *graph.Edges
 	work  *graph.Work
 }
 
 func (ts *Types) merge() mergedGraph {
-	if ts.typeOf == nil || ts.g.Len() < tasksWorthMerging || graph.CountChains(ts.g.edges()) > ts.g.Len()/5*4 {
+	g := ts.graph
+	if ts.keysAreTypes() || g.Len() < tasksWorthMerging {
 		return mergedGraph{}
 	}
-	edges, work := graph.Merge(ts.g.edges(), ts.g.work(), ts.typeOf, ts.Len())
-	return mergedGraph{edges, work}
+	if fourFifths := g.Len() / 5 * 4; graph.CountChains(g.edges()) > fourFifths {
+		return mergedGraph{}
+	}
+
+	edges, work := graph.Merge(g.edges(), g.work(), ts.typeOfKey, ts.Len())
+	return mergedGraph{edges: edges, work: work}
 }
 
-// fastest returns the graph to sweep when no task is asked about, and its scale.
-func (s *Sweeper) fastest(improvement []float64) (_ *graph.Edges, _ *graph.Work, scale []float64, isMerged bool) {
+// sweepInput is what a sweep reads.
+type sweepInput struct {
+	edges    *graph.Edges
+	work     *graph.Work
+	scale    []float64
+	isMerged bool
+}
+
+// fastestInput is for a sweep after which no single task is asked about, so that the merged graph will do.
+func (s *Sweeper) fastestInput(improvement []float64) sweepInput {
 	ts := s.types
-	if s.uses++; s.uses <= usesBeforeMerging || ts.merged().edges == nil {
+	s.fastSweeps++
+	if s.fastSweeps <= sweepsBeforeMerging || ts.merged().edges == nil {
 		s.setScale(improvement)
-		return ts.g.edges(), ts.work(), s.scale, false
+		return sweepInput{edges: ts.graph.edges(), work: ts.work(), scale: s.scale}
 	}
-	scale = slices.Repeat([]float64{1}, ts.Len())
+
+	scale := slices.Repeat([]float64{1}, ts.Len())
 	for k, share := range improvement {
 		scale[k] -= share
 	}
-	return ts.merged().edges, ts.merged().work, scale, true
+	return sweepInput{edges: ts.merged().edges, work: ts.merged().work, scale: scale, isMerged: true}
 }

@@ -22,23 +22,25 @@ func (p Path) Length(improvement []float64) float64 {
 		if improvement == nil {
 			length += part.Time
 		} else {
+			// The conversion forbids a fused multiply-add, which rounds differently.
 			length += float64(part.Time * (1 - improvement[part.Type]))
 		}
 	}
 	return length
 }
 
+// pathOf sums the times of a path by type, from those by the graph's keys.
 func (ts *Types) pathOf(critical *graph.Critical) Path {
 	sums := make([]float64, ts.Len())
 	for key, time := range critical.Times {
-		sums[ts.typeOf[key]] += time
+		sums[ts.typeOfKey[key]] += time
 	}
 	return newPath(critical.Delay, sums)
 }
 
-func newPath(delay float64, sums []float64) Path {
+func newPath(delay float64, byType []float64) Path {
 	path := Path{Delay: delay, Times: []TypeTime{}}
-	for k, time := range sums {
+	for k, time := range byType {
 		if time > 0 {
 			path.Times = append(path.Times, TypeTime{Type: k, Time: time})
 		}

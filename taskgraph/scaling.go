@@ -31,10 +31,12 @@ func (m TimeModel) TakesAlpha() bool {
 
 // Scaling says how the time of a job's code changes with its cores. Only ratios count, so jobs of any size can share one.
 type Scaling struct {
-	Model                 TimeModel
-	Alpha                 float64
+	Model TimeModel
+	// Alpha is the share of the time that runs on one core, for the models that take it.
+	Alpha float64
+	// Parallelism and Variance are for Downey.
 	Parallelism, Variance float64
-	// Times is in order of cores.
+	// Times is for Measured, in order of cores.
 	Times []CoreTime
 	// MaxCores is the most that the job can use, or 0 for any number.
 	MaxCores int
@@ -48,62 +50,95 @@ type CoreTime struct {
 
 // Check reports parameters that are out of range.
 func (s *Scaling) Check() error {
+	// The conditions say what is valid, so that a NaN fails them.
 	switch {
 	case s.MaxCores < 0:
 		return errors.New("the most cores cannot be below 0")
 	case s.Model.TakesAlpha():
-		if !(s.Alpha >= 0 && s.Alpha <= 1) {
+		isShare := s.Alpha >= 0 && s.Alpha <= 1
+		if !isShare {
 			return fmt.Errorf("alpha is the share that runs on one core, from 0 to 1, and not %v", s.Alpha)
 		}
+		return nil
 	case s.Model == Downey:
-		if !(s.Parallelism >= 1 && s.Variance >= 0) || math.IsInf(s.Parallelism+s.Variance, 1) {
+		isValid := s.Parallelism >= 1 && s.Variance >= 0 && !math.IsInf(s.Parallelism+s.Variance, 1)
+		if !isValid {
 			return errors.New("the model downey needs a parallelism of 1 or more, and a variance of 0 or more")
 		}
+		return nil
 	case s.Model == Measured:
-		for i, t := range s.Times {
-			if t.Cores < 1 || !(t.Time > 0) || math.IsInf(t.Time, 1) || i > 0 && t.Cores <= s.Times[i-1].Cores {
-				return errors.New("a table needs times above 0, each for another number of cores from 1, in rising order")
-			}
+		return s.checkTimes()
+	}
+	return fmt.Errorf("the model %q is none of %s, %s, %s, %s and %s", s.Model, Amdahl, Model2, Model2Prose, Downey, Measured)
+}
+
+func (s *Scaling) checkTimes() error {
+	if len(s.Times) == 0 {
+		return errors.New("a table needs times")
+	}
+
+	previousCores := 0
+	for _, row := range s.Times {
+		isValid := row.Cores > previousCores && row.Time > 0 && !math.IsInf(row.Time, 1)
+		if !isValid {
+			return errors.New("a table needs times above 0, each for another number of cores from 1, in rising order")
 		}
-		if len(s.Times) == 0 {
-			return errors.New("a table needs times")
-		}
-	default:
-		return fmt.Errorf("the model %q is none of %s, %s, %s, %s and %s", s.Model, Amdahl, Model2, Model2Prose, Downey, Measured)
+		previousCores = row.Cores
 	}
 	return nil
 }
 
 // Time returns the time on 1 or more cores: as measured for a table, and otherwise as a share of that on one.
 func (s *Scaling) Time(cores int) float64 {
-	p := float64(cores)
 	switch s.Model {
 	case Downey:
-		return 1 / s.downeySpeedup(p)
+		return 1 / s.downeySpeedup(float64(cores))
 	case Measured:
-		at, isMeasured := slices.BinarySearchFunc(s.Times, cores, func(t CoreTime, cores int) int { return t.Cores - cores })
-		switch {
-		case isMeasured:
-			return s.Times[at].Time
-		case at == 0: // the same work on fewer cores
-			return s.Times[0].Time * float64(s.Times[0].Cores) / p
-		}
-		return s.Times[at-1].Time
+		return s.measuredTime(cores)
+	case Model2, Model2Prose:
+		return s.model2Penalty(cores) * s.amdahlTime(cores)
 	}
-	time := s.Alpha + (1-s.Alpha)/p
-	if cores == 1 || s.Model != Model2 && s.Model != Model2Prose {
-		return time
-	}
-	switch root := int(math.Sqrt(p)); {
-	case cores%2 == 1:
-		return 1.3 * time
-	case (root*root == cores) == (s.Model == Model2):
-		return 1.1 * time
-	}
-	return time
+	return s.amdahlTime(cores)
 }
 
-// downeySpeedup is that of Downey's "A Model for Speedup of Parallel Programs".
+func (s *Scaling) amdahlTime(cores int) float64 {
+	return s.Alpha + (1-s.Alpha)/float64(cores)
+}
+
+func (s *Scaling) measuredTime(cores int) float64 {
+	row, isMeasured := slices.BinarySearchFunc(s.Times, cores, func(row CoreTime, cores int) int { return row.Cores - cores })
+	switch {
+	case isMeasured:
+		return s.Times[row].Time
+	case row == 0: // below the first row, the same work is done by fewer cores
+		return s.Times[0].Time * float64(s.Times[0].Cores) / float64(cores)
+	}
+	return s.Times[row-1].Time
+}
+
+// Model 2 stands for code that runs better on some counts of cores than on others. Both factors are Hunold and Lepping's.
+const (
+	oddCoresPenalty  = 1.3
+	evenCoresPenalty = 1.1 // for squares in their pseudo-code, and for all other even counts in their prose
+)
+
+func (s *Scaling) model2Penalty(cores int) float64 {
+	root := int(math.Sqrt(float64(cores)))
+	isSquare := root*root == cores
+
+	switch {
+	case cores == 1:
+		return 1
+	case cores%2 == 1:
+		return oddCoresPenalty
+	case s.Model == Model2 && isSquare, s.Model == Model2Prose && !isSquare:
+		return evenCoresPenalty
+	}
+	return 1
+}
+
+// downeySpeedup is that of Downey's "A Model for Speedup of Parallel Programs", on p cores.
+// As there, a is the average parallelism, and sigma its variance.
 func (s *Scaling) downeySpeedup(p float64) float64 {
 	a, sigma := s.Parallelism, s.Variance
 	switch {
@@ -123,8 +158,10 @@ func (w *Workload) OnCores(job, cores int) Job {
 	if j.Scaling == nil {
 		return j
 	}
+
 	factor := j.Scaling.Time(cores) / j.Scaling.Time(max(j.Cores, 1))
-	j.Cores, j.Work = cores, slices.Clone(j.Work)
+	j.Cores = cores
+	j.Work = slices.Clone(j.Work)
 	for i, work := range j.Work {
 		if w.Calls.FunctionAt(work.Site).Kind == Code {
 			j.Work[i].Time *= factor
@@ -137,8 +174,10 @@ func (w *Workload) OnCores(job, cores int) Job {
 func (w *Workload) TypeOf(job int) (name string) {
 	longest := -1.0
 	for _, work := range w.Jobs[job].Work {
-		if f := w.Calls.FunctionAt(work.Site); f.Kind == Code && work.Time > longest {
-			name, longest = f.Name, work.Time
+		function := w.Calls.FunctionAt(work.Site)
+		if function.Kind == Code && work.Time > longest {
+			name = function.Name
+			longest = work.Time
 		}
 	}
 	return name
