@@ -6,12 +6,12 @@ import (
 	"github.com/pathtune/pathtune/internal/base/priority"
 )
 
-// visit is a place that a search has reached at some distance.
+// visit is a node that a shortest-path search has reached.
 type visit struct {
 	distance float64
 	node     int32
-	origin   int32 // where the search that got here began
-	order    int   // how many visits were added before
+	origin   int32 // where the search began, if several run at once
+	serial   int   // set by add
 }
 
 // queue gives the nearest visit, and of equally near ones the newest, so that a search goes deep before it goes wide.
@@ -21,12 +21,14 @@ type queue struct {
 }
 
 func newQueue() *queue {
-	nearestThenNewest := func(a, b visit) int { return cmp.Or(cmp.Compare(a.distance, b.distance), b.order-a.order) }
+	nearestThenNewest := func(a, b visit) int {
+		return cmp.Or(cmp.Compare(a.distance, b.distance), b.serial-a.serial)
+	}
 	return &queue{Queue: priority.NewQueue(nearestThenNewest)}
 }
 
 func (q *queue) add(v visit) {
-	v.order = q.added
+	v.serial = q.added
 	q.added++
 	q.Add(v)
 }

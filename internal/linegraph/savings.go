@@ -3,54 +3,77 @@ package linegraph
 import (
 	"math"
 	"slices"
+
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
-// Savings solves Keller's program where every task has a variable of its own: it returns how much to take off each real
+// Savings solves Keller's program where every task has a variable of its own. It returns how much to take off each real
 // task of the path, at most most[i], so that the path stays a longest one and is as short as can be.
 //
-// Each outside edge limits the sum of the savings that it passes to its slack. Those are differences of the sums from
-// a task to the end, so the largest sums are the distances of a shortest-path search.
+// Let S(x) be the sum of the savings from a point x of the path to its end. Every limit bounds a difference of two such
+// sums. An outside edge from a to b says S(finish of a) - S(start of b) <= its slack, and a task's own limit says
+// S(start) - S(finish) <= most. The largest sums that keep such bounds are the distances of a shortest-path search.
 func (l *Line) Savings(most []float64) []float64 {
-	distance := slices.Repeat([]float64{math.Inf(1)}, 2*len(l.position))
-	q := newQueue()
-	reach := func(node int32, d float64) {
-		if d < distance[node] {
-			distance[node] = d
-			q.add(visit{distance: d, node: node})
-		}
+	search := savingsSearch{
+		Line:     l,
+		most:     most,
+		distance: slices.Repeat([]float64{math.Inf(1)}, 2*len(l.position)),
+		pending:  newQueue(),
 	}
-
-	reach(startNode(l.edges.Sink()), 0)
-	for q.Len() > 0 {
-		v := q.Next()
-		task := taskOfNode(v.node)
-		position := l.position[task]
-		switch {
-		case v.distance > distance[v.node]: // it was reached by a shorter way since
-			continue
-		case position != offPath && v.node == finishNode(task):
-			reach(startNode(l.path[position+1]), v.distance) // nothing is saved on an edge
-			if position > 0 {
-				reach(startNode(task), v.distance+most[position-1])
-			}
-			continue
-		case position != offPath && task != l.edges.Sink():
-			reach(finishNode(task), v.distance) // no saving is negative
-		}
-		for edge, end := l.incoming(task); edge < end; edge++ {
-			reach(finishNode(l.edges.From[edge]), v.distance+l.gap(edge, task))
+	search.reach(startOf(l.edges.Sink()), 0)
+	for search.pending.Len() > 0 {
+		nearest := search.pending.Next()
+		isOutdated := nearest.distance > search.distance[nearest.node]
+		if !isOutdated {
+			search.goOnFrom(nearest.node, nearest.distance)
 		}
 	}
 
 	savings := make([]float64, len(most))
 	for i := range savings {
 		task := l.path[i+1]
-		savings[i] = min(most[i], distance[startNode(task)]-distance[finishNode(task)])
+		savings[i] = min(most[i], search.distance[startOf(task)]-search.distance[finishOf(task)])
 	}
 	return savings
 }
 
-// The search has a node for the finish of each task, and one for its start, which only the tasks of the path need.
-func finishNode(task int32) int32 { return 2 * task }
-func startNode(task int32) int32  { return 2*task + 1 }
-func taskOfNode(node int32) int32 { return node / 2 }
+// The search has two nodes for each task. Nothing is saved off the path, so a task there uses only its finish.
+func finishOf(task int32) int32 { return 2 * task }
+func startOf(task int32) int32  { return 2*task + 1 }
+func taskOf(node int32) int32   { return node / 2 }
+
+// savingsSearch is Dijkstra's search, from the end of the run.
+type savingsSearch struct {
+	*Line
+	most     []float64
+	distance []float64 // by node
+	pending  *queue
+}
+
+func (s *savingsSearch) reach(node int32, distance float64) {
+	if distance < s.distance[node] {
+		s.distance[node] = distance
+		s.pending.add(visit{distance: distance, node: node})
+	}
+}
+
+// goOnFrom follows every bound that a node's sum puts on another's.
+func (s *savingsSearch) goOnFrom(node int32, distance float64) {
+	task := taskOf(node)
+
+	if s.isOnPath(task) && node == finishOf(task) {
+		position := s.position[task]
+		s.reach(startOf(s.path[position+1]), distance) // nothing is saved on an edge
+		if task != graph.Source {
+			s.reach(startOf(task), distance+s.most[position-1])
+		}
+		return
+	}
+
+	if s.isOnPath(task) && task != s.edges.Sink() {
+		s.reach(finishOf(task), distance) // no saving is negative
+	}
+	for edge, end := s.edges.Into(task); edge < end; edge++ {
+		s.reach(finishOf(s.edges.From[edge]), distance+s.gap(edge, task))
+	}
+}
