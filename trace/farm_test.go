@@ -16,8 +16,8 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
-// farm plays a master and its workers step by step, and returns their scripts and when the run ends.
-type farm struct {
+// playedFarm plays a master and its workers step by step, and returns their scripts and when the run ends.
+type playedFarm struct {
 	workers, jobs int
 	seed          uint64
 	// dealsFirst has the master begin with a job for each. probes has it probe, and send a header before each job.
@@ -27,7 +27,7 @@ type farm struct {
 	quota  int
 }
 
-func (f farm) play(off times) (scripts []string, end float64) {
+func (f playedFarm) play(off times) (scripts []string, end float64) {
 	scripts = make([]string, f.workers+1)
 	asks, served, now, next := make([]float64, f.workers+1), make([]int, f.workers+1), 0.0, 0
 	random := rand.New(rand.NewPCG(f.seed, 1))
@@ -74,7 +74,7 @@ func btoi(b bool) int { return map[bool]int{true: 1}[b] }
 
 func TestFarmsAgainstASecondRun(t *testing.T) {
 	for seed := range uint64(24) {
-		f := farm{workers: 2 + int(seed%5), jobs: 60, seed: seed, dealsFirst: seed&1 != 0, probes: seed&2 != 0, inTurn: seed%6 == 4}
+		f := playedFarm{workers: 2 + int(seed%5), jobs: 60, seed: seed, dealsFirst: seed&1 != 0, probes: seed&2 != 0, inTurn: seed%6 == 4}
 		if seed%6 == 5 {
 			f.quota = 10
 		}
@@ -88,7 +88,7 @@ func TestFarmsAgainstASecondRun(t *testing.T) {
 	}
 }
 
-func checkFarm(t *testing.T, f farm, run *trace.Run) {
+func checkFarm(t *testing.T, f playedFarm, run *trace.Run) {
 	t.Helper()
 	var exported bytes.Buffer
 	path := filepath.Join(t.TempDir(), "g.json")
@@ -137,7 +137,7 @@ func TestTheOrderOfAMaster(t *testing.T) {
 }
 
 // storedFarm is the run in farm-v1.json.
-var storedFarm = farm{workers: 2, jobs: 6, seed: 1}
+var storedFarm = playedFarm{workers: 2, jobs: 6, seed: 1}
 
 func TestFarmOfVersion1(t *testing.T) {
 	checkFarm(t, storedFarm, read(t, testenv.Data("farm-v1.json"), trace.Options{}))

@@ -11,10 +11,15 @@ import (
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 	"github.com/pathtune/pathtune/trace/internal/mpi"
+	"github.com/pathtune/pathtune/trace/internal/mpi/decode"
+	"github.com/pathtune/pathtune/trace/internal/mpi/farm"
 	"github.com/pathtune/pathtune/trace/internal/workflow"
 )
 
 // DefaultEagerLimit is the size in bytes above which a send is taken to wait for its receive.
+//
+// No trace says where the library's limit lay. This one is a judgement, and errs on the high side, since a smaller send
+// still waits if the times show that it did. Open MPI's limits are 4 KiB within a node and 64 KiB over TCP.
 const DefaultEagerLimit = 64 << 10
 
 // Options adjust Read. The zero value gives the defaults.
@@ -25,6 +30,9 @@ type Options struct {
 	WholeRun bool
 	// EagerLimit replaces DefaultEagerLimit if it is positive. If it is negative, every message with data waits.
 	EagerLimit int64
+	// MessageSizes keeps the size of each message of an MPI program, as the Bytes of the dependency from its send to its
+	// receive. That costs about 8 bytes for each edge of the graph.
+	MessageSizes bool
 	// Strict refuses an input with any damage, in place of keeping its sound part with a warning.
 	Strict bool
 	// Farm, if not nil, says whether the ranks of an MPI program form a task farm. Otherwise their messages tell.
@@ -65,7 +73,7 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 	var result *ingest.Result
 	switch options.Format {
 	case OTF2:
-		result, err = mpi.Read(ctx, path, options.forMPI())
+		result, err = readOTF2(ctx, path, options)
 	case Snakemake:
 		result, err = workflow.ReadSnakemake(path)
 	default:
@@ -90,14 +98,16 @@ func Read(ctx context.Context, path string, options Options) (*Run, error) {
 	return run, nil
 }
 
-func (o Options) forMPI() mpi.Options {
-	options := mpi.Options{WholeRun: o.WholeRun, EagerLimit: uint64(max(cmp.Or(o.EagerLimit, DefaultEagerLimit), 0)), Strict: o.Strict, Progress: o.Progress}
-	if o.Farm != nil && *o.Farm {
-		options.Farm = mpi.FarmOn
-	} else if o.Farm != nil {
-		options.Farm = mpi.FarmOff
+func readOTF2(ctx context.Context, path string, options Options) (*ingest.Result, error) {
+	eagerLimit := cmp.Or(options.EagerLimit, DefaultEagerLimit)
+	decoding := decode.Options{
+		WholeRun:     options.WholeRun,
+		EagerLimit:   uint64(max(eagerLimit, 0)),
+		MessageSizes: options.MessageSizes,
+		Strict:       options.Strict,
+		Progress:     options.Progress,
 	}
-	return options
+	return mpi.Read(ctx, path, decoding, farm.ModeOf(options.Farm))
 }
 
 func readText(path string, content io.Reader, size int64, options Options) (*ingest.Result, error) {

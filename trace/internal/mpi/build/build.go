@@ -1,0 +1,109 @@
+package build
+
+import (
+	"runtime"
+	"strconv"
+
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace/internal/mpi/match"
+	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+)
+
+// Result is a run as a graph, which has a processor for each of its threads, in their order.
+type Result struct {
+	Graph *taskgraph.Graph
+	// Farms is as in trace.Run.
+	Farms [][]int
+	// DroppedEdges counts those that would have closed a cycle.
+	DroppedEdges int
+}
+
+// fewestTasksToCollect is from how many tasks a collection of garbage pays. What comes after reading can then use the memory
+// of the timelines, and need not touch fresh pages.
+const fewestTasksToCollect = 1_000_000
+
+// Graph builds the graph of a matched run. It uses up the run's waits, hubs and work.
+func Graph(matched *match.Run) (*Result, error) {
+	result, err := assemble(matched)
+	if err != nil {
+		return nil, err
+	}
+
+	matched.Waits = nil
+	matched.Hubs = nil
+	matched.HubInputs = nil
+	for _, thread := range matched.Decoded.Threads {
+		thread.Work = timeline.WorkLog{}
+	}
+	if result.Graph.Len() > fewestTasksToCollect {
+		runtime.GC()
+	}
+	return result, nil
+}
+
+func assemble(matched *match.Run) (*Result, error) {
+	size := sizeOf(matched)
+	work := newWorkWriter(matched)
+
+	batches := make(chan []int32, size.tasks/batchLength+1) // with room for all, so that ordering never waits
+	order := newOrderer(matched, batches)
+	go order.addAll(size)
+	arrays := graph.Arrays{Work: work.addAll(size, batches)}
+	arrays.Edges = order.edges
+	arrays.Processors, arrays.Locations = processorsOf(matched.Decoded)
+
+	built, err := graph.Assemble[taskgraph.Graph](work.calls.tree, arrays)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Graph: built, Farms: farmJobs(matched, order), DroppedEdges: order.droppedEdges}, nil
+}
+
+// graphSize is the room to set aside, so that no array grows by copying.
+type graphSize struct {
+	tasks        int
+	dependencies int
+	pieces       int // of work
+	hasBytes     bool
+}
+
+func sizeOf(matched *match.Run) graphSize {
+	size := graphSize{tasks: len(matched.Hubs), dependencies: len(matched.HubInputs)}
+	for i, thread := range matched.Decoded.Threads {
+		waits := &matched.Waits[i]
+		steps := len(waits.End)
+		size.tasks += steps
+		size.dependencies += len(waits.Causes)
+		size.pieces += steps + thread.Work.SelfTimes() // a step has a residual too
+		size.hasBytes = size.hasBytes || waits.Bytes != nil
+	}
+	return size
+}
+
+// processorsOf names the threads: rank0, rank1, and then rank0:1, rank0:2 and so on.
+func processorsOf(run *timeline.Run) (names []string, locations []graph.Location) {
+	names = make([]string, len(run.Threads))
+	locations = make([]graph.Location, len(run.Threads))
+	for i, rank := range run.Ranks() {
+		names[i] = "rank" + strconv.Itoa(i)
+		locations[i] = graph.Location{Kind: graph.Rank}
+		for number, thread := range rank.Further {
+			names[thread.Index] = names[i] + ":" + strconv.Itoa(number+1)
+			locations[thread.Index] = graph.Location{Kind: graph.Thread, Parent: i}
+		}
+	}
+	return names, locations
+}
+
+// farmJobs returns the tasks that end in each phase's requests. Jobs are numbered without the graph's artificial source.
+func farmJobs(matched *match.Run, order *orderer) (farms [][]int) {
+	for _, requests := range matched.Farms.Phases {
+		jobs := make([]int, len(requests))
+		for i, request := range requests {
+			jobs[i] = int(order.taskEndingAt(request)) - 1
+		}
+		farms = append(farms, jobs)
+	}
+	return farms
+}

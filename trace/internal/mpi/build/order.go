@@ -1,0 +1,190 @@
+package build
+
+import (
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/trace/internal/mpi/match"
+	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+)
+
+// batchLength is how many tasks are handed to the other goroutine at once, which makes the handing cost nothing.
+const batchLength = 1 << 14
+
+// droppedThread is the Thread of a cause that would have closed a cycle.
+const droppedThread = match.HubThread - 1
+
+// orderer adds tasks to the graph on demand, by a depth-first search. A thread runs on until it needs a point that has not been
+// reached, and then that point's thread runs until it is. A demand on a thread that is itself held up is a cycle.
+type orderer struct {
+	edges        *graph.Edges
+	threads      []threadProgress
+	hubs         []hubProgress
+	hubInputs    []timeline.Point
+	demands      []timeline.Point // a stack
+	droppedEdges int
+
+	// batches gets the processor of each task. announced counts the tasks that it has got, with the artificial source.
+	batches   chan<- []int32
+	announced int
+}
+
+type threadProgress struct {
+	// added counts the tasks so far.
+	added uint32
+	// The next task waits for the causes from firstCause up to endCause. Those before nextCause are in the graph.
+	firstCause, nextCause, endCause uint32
+	isHeldUp                        bool
+
+	// tasks takes the place of match.Waits.End, to save memory. Below added it has the graph's number for each task.
+	tasks  []uint32
+	causes []timeline.Point
+	kinds  []graph.EdgeKind
+	bytes  []float64
+}
+
+type hubProgress struct {
+	// The hub waits for the inputs from first up to end. Those before next are in the graph.
+	first, next, end uint32
+	task             int32 // 0 until it is added
+	kind             graph.EdgeKind
+	isHeldUp         bool
+}
+
+func newOrderer(matched *match.Run, batches chan<- []int32) *orderer {
+	o := &orderer{
+		threads:   make([]threadProgress, len(matched.Waits)),
+		hubs:      make([]hubProgress, len(matched.Hubs)),
+		hubInputs: matched.HubInputs,
+		batches:   batches,
+		announced: 1,
+	}
+	for i, waits := range matched.Waits {
+		o.threads[i] = threadProgress{tasks: waits.End, causes: waits.Causes, kinds: waits.Kinds, bytes: waits.Bytes}
+	}
+	for i, hub := range matched.Hubs {
+		o.hubs[i] = hubProgress{first: hub.First, next: hub.First, end: hub.End, kind: hub.Kind}
+	}
+	return o
+}
+
+// addAll closes the batches once the edges are complete.
+func (o *orderer) addAll(size graphSize) {
+	defer close(o.batches)
+	o.edges = graph.NewEdges(len(o.threads), size.tasks, size.dependencies)
+	if size.dependencies > 0 {
+		o.edges.Kind = graph.Large[graph.EdgeKind](cap(o.edges.From))[:0]
+	}
+	if size.hasBytes {
+		o.edges.Bytes = graph.Large[float64](cap(o.edges.From))[:0]
+	}
+
+	for i := range o.threads {
+		lastCall := uint32(len(o.threads[i].tasks) - 1)
+		o.reach(timeline.Point{Thread: int32(i), Call: lastCall})
+	}
+	o.batches <- o.edges.Processor[o.announced:]
+	o.edges.Finish()
+}
+
+// reach adds the task that ends at a point, and first all that it waits for.
+func (o *orderer) reach(target timeline.Point) {
+	o.demands = append(o.demands, target)
+	for len(o.demands) > 0 {
+		top := len(o.demands) - 1
+		demand := o.demands[top]
+		var missing *timeline.Point
+		if demand.Thread == match.HubThread {
+			missing = o.advanceHub(&o.hubs[demand.Call])
+		} else {
+			missing = o.advanceThread(demand)
+		}
+		*o.isHeldUp(demand) = missing != nil
+
+		switch {
+		case missing == nil:
+			o.demands = o.demands[:top]
+		case *o.isHeldUp(*missing):
+			missing.Thread = droppedThread
+			o.droppedEdges++
+		default:
+			o.demands = append(o.demands, *missing)
+		}
+	}
+}
+
+// advanceHub adds a hub, or returns an input that it lacks.
+func (o *orderer) advanceHub(hub *hubProgress) *timeline.Point {
+	for ; hub.next < hub.end; hub.next++ {
+		if input := &o.hubInputs[hub.next]; !o.isReached(*input) {
+			return input
+		}
+	}
+	hub.task = o.beginTask(graph.NoProcessor)
+	for _, input := range o.hubInputs[hub.first:hub.end] {
+		o.addEdge(input, hub.kind, 0)
+	}
+	return nil
+}
+
+// advanceThread adds a thread's tasks up to the target, or returns a cause that it lacks.
+func (o *orderer) advanceThread(target timeline.Point) *timeline.Point {
+	thread := &o.threads[target.Thread]
+	for ; thread.added <= target.Call; thread.added++ {
+		for ; thread.nextCause < thread.endCause; thread.nextCause++ {
+			if cause := &thread.causes[thread.nextCause]; !o.isReached(*cause) {
+				return cause
+			}
+		}
+
+		task := o.beginTask(target.Thread)
+		for i := thread.firstCause; i < thread.endCause; i++ {
+			size := 0.0
+			if thread.bytes != nil {
+				size = thread.bytes[i]
+			}
+			o.addEdge(thread.causes[i], thread.kinds[i], size)
+		}
+
+		// The next task waits for the causes of the call that ends this one.
+		thread.firstCause = thread.endCause
+		thread.endCause = thread.tasks[thread.added]
+		thread.tasks[thread.added] = uint32(task)
+	}
+	return nil
+}
+
+func (o *orderer) beginTask(processor int32) int32 {
+	if len(o.edges.Processor)-o.announced == batchLength {
+		o.batches <- o.edges.Processor[o.announced:]
+		o.announced += batchLength
+	}
+	return o.edges.Begin(processor)
+}
+
+func (o *orderer) addEdge(cause timeline.Point, kind graph.EdgeKind, size float64) {
+	if cause.Thread != droppedThread {
+		o.edges.After(o.taskEndingAt(cause))
+		o.edges.Describe(kind, size)
+	}
+}
+
+// taskEndingAt returns the graph's number for the task that ends at a point, which must have been reached.
+func (o *orderer) taskEndingAt(point timeline.Point) int32 {
+	if point.Thread == match.HubThread {
+		return o.hubs[point.Call].task
+	}
+	return int32(o.threads[point.Thread].tasks[point.Call])
+}
+
+func (o *orderer) isReached(point timeline.Point) bool {
+	if point.Thread >= 0 {
+		return point.Call < o.threads[point.Thread].added
+	}
+	return point.Thread == droppedThread || o.hubs[point.Call].task != 0
+}
+
+func (o *orderer) isHeldUp(point timeline.Point) *bool {
+	if point.Thread == match.HubThread {
+		return &o.hubs[point.Call].isHeldUp
+	}
+	return &o.threads[point.Thread].isHeldUp
+}

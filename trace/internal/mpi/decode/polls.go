@@ -1,0 +1,134 @@
+package decode
+
+import (
+	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
+	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+)
+
+// A program may wait by polling, and then its waiting must not count as work. So a run of failed MPI_Test* or MPI_Iprobe
+// calls that ends in a success is one wait, with the loop's own time between the polls. A function that the loop calls stays
+// work, and is moved before the wait:
+//
+//	recorded:  Test(fails)  loop  compute  Test(fails)  loop  Test(succeeds)
+//	decoded:   compute  Test(------------------ one wait ------------------)
+
+// wrapperSeconds tells a function that only wraps the poll from one that computes, by its own time in one round.
+// It is a judgement: a wrapper costs little more than its own Enter and Leave. The recorder joins polls by the same limit.
+const wrapperSeconds = 2e-6
+
+// longGapSeconds is the pause between two polls that may be computation and not sleep. It decides only a warning.
+// It is a judgement, which lets a loop that sleeps for a millisecond pass.
+const longGapSeconds = 2e-3
+
+// pollTracker follows a run of failed polls. Only its end shows whether it was a wait.
+type pollTracker struct {
+	tasks        *taskBuilder
+	wrapperTicks int64
+	longGapTicks int64
+	isSampled    bool
+
+	isActive bool
+	// work is the task up to the exit of the latest poll.
+	work     selfTimeByPath
+	longGaps timeline.Pauses
+
+	lastExit  int64
+	lastSite  timeline.SiteID
+	lastClass catalog.Class
+	// loopDepth is the lowest that the stack has been since the latest poll. The function there holds the loop.
+	loopDepth int
+}
+
+func newPollTracker(tasks *taskBuilder, definitions *catalog.Catalog) pollTracker {
+	return pollTracker{
+		tasks:        tasks,
+		wrapperTicks: definitions.Clock.Ticks(wrapperSeconds),
+		longGapTicks: definitions.Clock.Ticks(longGapSeconds),
+		isSampled:    len(definitions.Contexts) > 0,
+	}
+}
+
+// addFailure takes a poll that has just returned without a record.
+func (p *pollTracker) addFailure(poll *call) {
+	if p.isActive {
+		p.markGapIdle()
+	} else {
+		p.longGaps = timeline.Pauses{}
+	}
+
+	length := p.tasks.now - poll.entry
+	entry := p.tasks.work.at(poll.site.Key())
+	entry.Ticks += length
+	entry.Idle += length
+	p.work.takeOver(&p.tasks.work)
+
+	p.isActive = true
+	p.lastExit = p.tasks.now
+	p.lastSite = poll.site
+	p.lastClass = poll.function.Class
+	p.loopDepth = p.tasks.stack.top()
+}
+
+// markGapIdle marks the time since the latest poll that belongs to the loop, and to the wrappers between it and the poll.
+func (p *pollTracker) markGapIdle() {
+	gap := &p.tasks.work
+	if p.isSampled {
+		// Samples also fall into the libraries that the loop waits in.
+		for i, entry := range gap.times {
+			if entry.Ticks < p.wrapperTicks || !p.tasks.stack.isCode(entry.Key) {
+				gap.times[i].Idle = entry.Ticks
+			}
+		}
+	}
+
+	for depth := p.loopDepth; depth <= p.tasks.stack.top(); depth++ {
+		entry := gap.find(p.tasks.keyAt(depth))
+		if entry == nil || depth > p.loopDepth && entry.Ticks >= p.wrapperTicks {
+			continue
+		}
+		entry.Idle = entry.Ticks
+		if entry.Ticks > p.longGapTicks {
+			p.longGaps.Add(timeline.Pauses{Count: 1, Ticks: entry.Ticks})
+		}
+	}
+}
+
+// endInSuccess joins the run to the call under way, and returns how much earlier that call's wait began.
+func (p *pollTracker) endInSuccess() int64 {
+	p.markGapIdle()
+	p.endAsWork()
+	return p.takeOutWaiting(&p.tasks.work)
+}
+
+// endAsWork gives the run back to the task in hand.
+func (p *pollTracker) endAsWork() {
+	p.work.takeOver(&p.tasks.work)
+	p.tasks.work, p.work = p.work, p.tasks.work
+	p.isActive = false
+}
+
+// endAsStep makes the run a call of its own, because its latest poll was a success that left no record. It returns that call.
+func (p *pollTracker) endAsStep() uint32 {
+	p.isActive = false
+	p.tasks.work.markResumed(p.tasks.keyAt(p.loopDepth))
+
+	waited := p.takeOutWaiting(&p.work)
+	p.tasks.addStep(&p.work, p.lastExit-waited, p.lastSite)
+	*p.tasks.thread.Exits.Last() = p.lastExit
+	return p.tasks.thread.Steps() - 1
+}
+
+// takeOutWaiting removes the waiting from the task that the next step ends, and returns how much it was.
+func (p *pollTracker) takeOutWaiting(work *selfTimeByPath) int64 {
+	var code []timeline.SelfTime
+	for _, entry := range work.times {
+		if entry.Idle > 0 && p.tasks.stack.isCode(entry.Key) {
+			code = append(code, timeline.SelfTime{Key: entry.Key, Ticks: entry.Idle})
+		}
+	}
+	if code != nil {
+		thread := p.tasks.thread
+		thread.PollRuns = append(thread.PollRuns, timeline.PollRun{Call: thread.Steps(), Code: code, LongGaps: p.longGaps})
+	}
+	return work.dropIdle()
+}

@@ -1,0 +1,133 @@
+package farm
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
+	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+)
+
+// Mode says when a master's jobs are dealt again.
+type Mode uint8
+
+// The modes.
+const (
+	Detect Mode = iota // if the signs show a farm
+	On                 // whatever the signs
+	Off                // never
+)
+
+// ModeOf returns the mode for trace.Options.Farm.
+func ModeOf(isFarm *bool) Mode {
+	switch {
+	case isFarm == nil:
+		return Detect
+	case *isFarm:
+		return On
+	}
+	return Off
+}
+
+// Found is the farms of a run.
+type Found struct {
+	// Phases has, for each phase of each master, the calls at which workers ask for a job, in the order in which it took them.
+	Phases [][]timeline.Point
+	// Doubtful has the masters that answer in changing order, but whose jobs are not dealt again.
+	Doubtful []int32
+	// IsMissing is set if the mode is On, and yet there is no farm.
+	IsMissing bool
+}
+
+// fewestWorkers is how many it takes for a job to have anywhere else to go.
+const fewestWorkers = 2
+
+// Find looks for farms. The run must not have been matched, since that uses up its times.
+func Find(run *timeline.Run, mode Mode) Found {
+	var found Found
+	workers := workersByMaster(run, mode)
+	for _, master := range slices.Sorted(maps.Keys(workers)) {
+		if len(workers[master]) < fewestWorkers {
+			continue
+		}
+		phases := phasesOf(run, run.Threads[master], workers[master])
+		looksLike := judge(run, run.Threads[master], phases)
+		switch {
+		case mode == On || mode == Detect && looksLike == taskFarm:
+			found.add(phases)
+		case looksLike != fixedExchange:
+			found.Doubtful = append(found.Doubtful, master)
+		}
+	}
+	found.IsMissing = mode == On && found.Phases == nil
+	return found
+}
+
+// add leaves out a phase with a single request, which has nothing to deal.
+func (f *Found) add(phases []phase) {
+	for _, requests := range phases {
+		if len(requests) == 1 {
+			continue
+		}
+		calls := make([]timeline.Point, len(requests))
+		for i, asked := range requests {
+			calls[i] = timeline.Point{Thread: asked.worker, Call: asked.call}
+		}
+		f.Phases = append(f.Phases, calls)
+	}
+}
+
+func workersByMaster(run *timeline.Run, mode Mode) map[int32][]*timeline.Thread {
+	workers := map[int32][]*timeline.Thread{}
+	for _, rank := range run.Ranks() {
+		master := masterOf(rank, mode)
+		if master != catalog.NoRank && master != rank.Rank && talksFromFirstThread(rank) {
+			workers[master] = append(workers[master], rank)
+		}
+	}
+	return workers
+}
+
+// isMost reports whether a part is over half of the whole. Wherever this package asks for "most", that is the limit.
+// It is a judgement: the least that only one candidate can reach.
+func isMost(part, whole int) bool { return 2*part > whole }
+
+// masterOf returns the rank that most of a rank's messages come from, unless most of its own go elsewhere.
+// A rank in a grid has none, since it talks to several neighbours alike.
+func masterOf(rank *timeline.Thread, mode Mode) int32 {
+	sentTo := map[int32]int{}
+	receivedFrom := map[int32]int{}
+	sent, received := 0, 0
+	for _, channel := range rank.Channels {
+		sentTo[channel.Peer] += int(channel.Sends.Len())
+		receivedFrom[channel.Peer] += int(channel.Receives.Len())
+		sent += int(channel.Sends.Len())
+		received += int(channel.Receives.Len())
+	}
+
+	for peer, count := range receivedFrom {
+		sendsElsewhere := isMost(sent-sentTo[peer], sent)
+		if isMost(count, received) && sentTo[peer] > 0 && (!sendsElsewhere || mode == On) {
+			return peer
+		}
+	}
+	return catalog.NoRank
+}
+
+// talksFromFirstThread goes by the numbers of the calls, since those of further threads follow the first one's.
+func talksFromFirstThread(rank *timeline.Thread) bool {
+	if rank.Further == nil {
+		return true
+	}
+	var highest uint32
+	for _, channel := range rank.Channels {
+		for i := range channel.Sends.Len() {
+			highest = max(highest, channel.Sends.At(i).Start)
+		}
+		for i := range channel.Receives.Len() {
+			receive := channel.Receives.At(i)
+			highest = max(highest, receive.Posted, receive.Done)
+		}
+	}
+	return highest < rank.Steps()
+}

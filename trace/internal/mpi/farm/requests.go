@@ -1,0 +1,197 @@
+package farm
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pathtune/pathtune/trace/internal/mpi/pairing"
+	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+)
+
+// request is a worker's first message to the master after a reply. A faster run may hand what follows it to another worker.
+type request struct {
+	worker int32
+	call   uint32 // at which the worker turns to the master
+	sentAt int64
+
+	// These two are calls of the master.
+	takenBy       uint32 // it receives the request
+	previousReply uint32 // it sent the reply before the request; 0 if there was none
+
+	awaitedSince int64 // from when the master waited for it
+	// timeBefore is the worker's time since the previous reply, or since its last collective.
+	timeBefore int64
+	// timeAfter is the worker's time from the reply to this request until its next collective, or until its end.
+	timeAfter int64
+}
+
+// phase is a master's requests between two of its collectives, in the order in which it took them.
+type phase []request
+
+// callList is some calls of one rank, in rising order.
+type callList []uint32
+
+func (l callList) countBefore(call uint32) int {
+	count, _ := slices.BinarySearch(l, call)
+	return count
+}
+
+// collectiveCalls returns the calls that no job can be moved across.
+func collectiveCalls(rank *timeline.Thread) (calls callList) {
+	for _, list := range rank.Collectives {
+		for _, part := range list {
+			if part.IsBlocking() {
+				calls = append(calls, part.Start)
+			}
+		}
+	}
+	for _, unrecorded := range rank.Unrecorded {
+		calls = append(calls, unrecorded.Start)
+	}
+	slices.Sort(calls)
+	return calls
+}
+
+func phasesOf(run *timeline.Run, master *timeline.Thread, workers []*timeline.Thread) (phases []phase) {
+	var all []request
+	for _, worker := range workers {
+		all = append(all, newDialogue(run, master, worker).requests()...)
+	}
+	slices.SortFunc(all, func(a, b request) int {
+		return cmp.Or(
+			cmp.Compare(run.Exit(master.Point(a.takenBy)), run.Exit(master.Point(b.takenBy))),
+			cmp.Compare(a.takenBy, b.takenBy),
+			cmp.Compare(a.sentAt, b.sentAt),
+			cmp.Compare(a.worker, b.worker))
+	})
+
+	collectives := collectiveCalls(master)
+	for len(all) > 0 {
+		number := collectives.countBefore(all[0].takenBy)
+		length := 1
+		for length < len(all) && collectives.countBefore(all[length].takenBy) == number {
+			length++
+		}
+		phases = append(phases, all[:length])
+		all = all[length:]
+	}
+	return phases
+}
+
+// contact is a message between a worker and the master.
+type contact struct {
+	isReply bool
+	call    uint32 // the worker's: it starts the send, or completes the receive of a reply
+	phase   int    // how many collectives the worker has passed by then
+	send    *timeline.Send
+	receive *timeline.Receive
+}
+
+// dialogue is all messages between a master and one worker, in the worker's order.
+type dialogue struct {
+	run            *timeline.Run
+	master, worker *timeline.Thread
+	collectives    callList // of the worker
+	contacts       []contact
+}
+
+func newDialogue(run *timeline.Run, master, worker *timeline.Thread) *dialogue {
+	var questions, replies []contact
+	for _, channel := range worker.SortedChannels() {
+		if channel.Peer != master.Rank {
+			continue
+		}
+		sent := pairing.Between(run, worker.Rank, master.Rank, channel.Envelope)
+		for k := range sent.Len() {
+			questions = append(questions, contact{call: sent.Send(k).Start, send: sent.Send(k), receive: sent.Receive(k)})
+		}
+		got := pairing.Between(run, master.Rank, worker.Rank, channel.Envelope)
+		for k := range got.Len() {
+			replies = append(replies, contact{isReply: true, call: got.Receive(k).Done, send: got.Send(k), receive: got.Receive(k)})
+		}
+	}
+
+	// Where one call does both, as MPI_Sendrecv does, the question comes first.
+	contacts := slices.Concat(questions, replies)
+	slices.SortStableFunc(contacts, func(a, b contact) int { return cmp.Compare(a.call, b.call) })
+	collectives := collectiveCalls(worker)
+	for i := range contacts {
+		contacts[i].phase = collectives.countBefore(contacts[i].call)
+	}
+	return &dialogue{run: run, master: master, worker: worker, collectives: collectives, contacts: contacts}
+}
+
+func (d *dialogue) requests() (requests []request) {
+	for i, current := range d.contacts {
+		switch {
+		case current.isReply && len(requests) > 0:
+			requests[len(requests)-1].timeAfter = d.endOfPhase(current.phase) - d.worker.Exit(current.call)
+		case current.isReply: // the master dealt this job unasked
+		case i == 0 || d.contacts[i-1].isReply || d.contacts[i-1].phase != current.phase:
+			requests = append(requests, d.requestAt(i))
+		}
+	}
+	return requests
+}
+
+func (d *dialogue) requestAt(i int) request {
+	question := d.contacts[i]
+	masterWaitsIn, isProbed := d.master.Probes[question.receive.Order]
+	if !isProbed {
+		masterWaitsIn = question.receive.Done
+	}
+	asked := request{
+		worker:       d.worker.Rank,
+		call:         d.turnsToMasterAt(i),
+		sentAt:       d.worker.Entry(question.call),
+		takenBy:      question.receive.Done,
+		awaitedSince: d.run.Entry(d.master.Point(masterWaitsIn)),
+	}
+
+	busySince := d.startOfPhase(question.phase)
+	if i > 0 && d.contacts[i-1].phase == question.phase {
+		reply := d.contacts[i-1]
+		busySince = d.worker.Exit(reply.call)
+		asked.previousReply = reply.send.Start
+	}
+	asked.timeBefore = asked.sentAt - busySince
+	return asked
+}
+
+// postingsPerJob says when the receive for a reply is posted "just before" its request: the time between the two fits into
+// the job more often than this. It is a judgement, which tells MPI_Irecv and then MPI_Send from a receive posted ahead of the job.
+const postingsPerJob = 10
+
+// turnsToMasterAt returns the call with which a request begins. That is its send, or a posting for the reply just before.
+func (d *dialogue) turnsToMasterAt(i int) uint32 {
+	send := d.contacts[i].call
+	untilReply := slices.IndexFunc(d.contacts[i:], func(c contact) bool { return c.isReply })
+	if i == 0 || untilReply < 0 {
+		return send
+	}
+	previous := d.contacts[i-1].call
+	posting := d.contacts[i+untilReply].receive.Posted
+	if posting <= previous || posting >= send {
+		return send
+	}
+
+	sentAt := d.worker.Entry(send)
+	if postingsPerJob*(sentAt-d.worker.Entry(posting)) < sentAt-d.worker.Exit(previous) {
+		return posting
+	}
+	return send
+}
+
+func (d *dialogue) startOfPhase(number int) int64 {
+	if number == 0 {
+		return d.run.Start
+	}
+	return d.run.Exit(d.worker.Point(d.collectives[number-1]))
+}
+
+func (d *dialogue) endOfPhase(number int) int64 {
+	if number == len(d.collectives) {
+		return d.worker.End()
+	}
+	return d.run.Entry(d.worker.Point(d.collectives[number]))
+}

@@ -1,0 +1,130 @@
+package summary
+
+import (
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
+	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+)
+
+func warnOfFarms(r *reading) {
+	farms := r.matched.Farms
+	if len(farms.Doubtful) > 0 {
+		r.Warn(warning.DynamicWork, len(farms.Doubtful), "rank %d answers other ranks in changing order, and that order is kept; "+
+			"if a faster run would deal its work differently, as a task farm does, predictions may be far off without --farm on",
+			farms.Doubtful[0])
+	}
+	if farms.IsMissing {
+		r.Warn(warning.NoFarm, 1, "no rank has two or more workers that ask it for work from their first threads, so nothing is dealt again")
+	}
+}
+
+// warnOfThreads names the work that is left out, and the signs that a faster run would share its work among the threads differently.
+func warnOfThreads(r *reading) {
+	ignored := ignoredThreads(r)
+	r.Warn(warning.ThreadsIgnored, ignored, "the work of %s is left out, since the trace shows nobody waiting for it; "+
+		"waiting for it looks like fixed time or like work", units.Count(ignored, "thread"))
+	r.Warn(warning.OpenMPTasks, r.totals.OpenMPTasks,
+		"OpenMP tasks are not modelled: they stay on their threads, and waiting for them is fixed time, so gains may be too low")
+
+	chunks, queues := 0, 0
+	for _, thread := range r.run.Threads {
+		for _, site := range thread.Sites {
+			if site.Function.Trait == catalog.DynamicLoop {
+				chunks += int(site.Visits)
+			}
+		}
+		if seemsToUseQueue(thread) {
+			queues++
+		}
+	}
+	r.Warn(warning.DynamicLoops, chunks,
+		"an OpenMP loop deals its chunks as threads come free, but here they stay on their threads, so gains may be far too low")
+	r.Warn(warning.ThreadQueues, queues,
+		"threads keep their recorded turns at a condition variable; if it guards a queue or a pool, gains may be too low")
+}
+
+func ignoredThreads(r *reading) (count int) {
+	for _, ignored := range r.run.Ignored {
+		if ignored.RunsCode && ignored.Type == otf2.LocationThread {
+			count++
+		}
+	}
+	for _, thread := range r.run.Threads {
+		if float64(thread.Counts.Abandoned) > noteworthyShare*float64(max(r.run.Length(), 1)) {
+			count++
+		}
+	}
+	return count
+}
+
+// fewestQueueTurns is how often a thread must wait for a condition, or take a mutex, at one place to be taking from a queue.
+// It is a judgement: fewer turns are a start or an end.
+const fewestQueueTurns = 5
+
+func seemsToUseQueue(thread *timeline.Thread) bool {
+	waitsForCondition, takesTurns := false, false
+	for _, site := range thread.Sites {
+		trait := site.Function.Trait
+		if trait == catalog.ConditionWait && site.Visits > 0 {
+			waitsForCondition = true
+		}
+		if (trait == catalog.ConditionWait || trait == catalog.MutexLock) && site.Visits >= fewestQueueTurns {
+			takesTurns = true
+		}
+	}
+	return waitsForCondition && takesTurns
+}
+
+func warnOfGPUs(r *reading) {
+	streams := 0
+	var busiest int64
+	for _, ignored := range r.run.Ignored {
+		if ignored.RunsCode && ignored.Type != otf2.LocationThread {
+			streams++
+			busiest = max(busiest, ignored.Busy)
+		}
+	}
+	isGPUCall := func(function taskgraph.Function) bool { return function.Role == graph.GPUCall }
+	if streams == 0 && r.visitsOf(isGPUCall) == 0 {
+		return
+	}
+
+	busyShare := min(1, float64(busiest)/float64(max(r.run.Length(), 1)))
+	r.Warn(warning.GPUIgnored, max(streams, 1), "GPU streams are not modelled: the busiest of %d works for %s of the run, "+
+		"and the ranks spend %s of their time in calls to them, which is fixed", streams, units.Percent(busyShare), r.shareOf(isGPUCall))
+}
+
+func warnOfOneSided(r *reading) {
+	isOneSided := func(function taskgraph.Function) bool {
+		return function.Role == graph.OneSided && function.Kind == taskgraph.MPI
+	}
+	count := r.totals.OneSided
+	if count == 0 { // some tracers write no records for it
+		count = r.visitsOf(isOneSided)
+	}
+	r.Warn(warning.OneSidedIgnored, count, "one-sided MPI is not modelled: the ranks spend %s of their time in it, which is fixed",
+		r.shareOf(isOneSided))
+}
+
+// warnOfUncountedCode names the user's code that the graph does not have as work.
+func warnOfUncountedCode(r *reading) {
+	ranks := 0
+	var mostOutside int64
+	for _, thread := range r.run.Threads {
+		mostOutside = max(mostOutside, thread.Counts.CodeOutside)
+		if r.isNoteworthy(thread.Counts.CodeOutside) {
+			ranks++
+		}
+	}
+	r.Warn(warning.CodeOutsideRun, ranks, "up to %s of user code runs before MPI_Init or after MPI_Finalize, "+
+		"outside the %s that are timed; --whole-run includes it", r.show(mostOutside), r.show(r.run.Length()))
+
+	if gaps := r.matched.Counts.LongPollGaps; r.isNoteworthy(gaps.Ticks) {
+		r.Warn(warning.LongPollGaps, gaps.Count, "%s between polls count as waiting, in pauses long enough to be computation; "+
+			"if they are, move that code into a function of its own", r.show(gaps.Ticks))
+	}
+}

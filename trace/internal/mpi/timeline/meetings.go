@@ -1,0 +1,57 @@
+package timeline
+
+import "github.com/pathtune/pathtune/internal/otf2"
+
+// Meetings has the calls at which a thread meets others of its process.
+type Meetings struct {
+	// Forks has the teams that it led, and Memberships those that it worked in.
+	Forks, Memberships []TeamCalls
+	Barriers           map[uint32][]uint32 // by team
+	Acquired, Released []LockCall
+	// Creates and Joins are about other threads, Begins and Ends about this one.
+	Creates, Begins, Ends, Joins []LifeCall
+}
+
+// IsEmpty reports whether nothing ties the thread to the one that started it. That it starts others does not.
+func (m *Meetings) IsEmpty() bool {
+	inTeams := len(m.Forks) + len(m.Memberships) + len(m.Barriers)
+	return inTeams+len(m.Acquired)+len(m.Released)+len(m.Begins)+len(m.Ends) == 0
+}
+
+// NoTeam is the team of a pthread barrier.
+const NoTeam = otf2.Undefined
+
+// TeamCalls is a master's fork and join, or a worker's wake-up and end.
+type TeamCalls struct {
+	Team        uint32
+	First, Last uint32
+}
+
+// Lock names a lock. Each paradigm numbers its own.
+type Lock struct {
+	Paradigm otf2.Paradigm
+	ID       uint32
+}
+
+// LockCall is the acquisition or the release of a lock.
+type LockCall struct {
+	Lock  Lock
+	Order uint32 // among the acquisitions of that lock
+	Call  uint32
+	// Held is set for a release, to the time since the acquisition.
+	Held int64
+	// TakesTurn is set for an acquisition that waits for its turn, and not just for the lock.
+	TakesTurn bool
+}
+
+// ThreadID is how the records of a thread's creation, begin, end and join name it.
+type ThreadID struct {
+	Contingent uint32
+	Number     uint64
+}
+
+// LifeCall is a call at which a thread is created, begins, ends or is joined.
+type LifeCall struct {
+	Of   ThreadID
+	Call uint32
+}
