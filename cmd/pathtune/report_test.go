@@ -45,7 +45,7 @@ func TestSlidersAgreeWithWhatIf(t *testing.T) {
 	inputs := [][]string{
 		{testenv.Data("climate")}, {testenv.Data("tachyon"), "--by", "segment"}, {testenv.Data("climate"), "--from", "0.2", "--to", "0.5"},
 		{testenv.Data("threads")}, {testenv.Data("detour.json")}, {testenv.Data("farm-v1.json")},
-		{testenv.Data("nextflow")}, {testenv.Data("nextflow"), "--processors", "3"},
+		{testenv.Data("nextflow")}, {testenv.Data("nextflow"), "--processors", "3"}, {testenv.Data("resources-v2.json")},
 	}
 	// These have quotas, patience, several pools, and a real farm.
 	for _, path := range []string{"reruns/farm", "traces/workflows/nextflow/deepvariant", "traces/workflows/wfformat/v1.5-blast-chameleon-large-003.json"} {

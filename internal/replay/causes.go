@@ -1,6 +1,9 @@
 package replay
 
-import "github.com/pathtune/pathtune/internal/graph"
+import (
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/warning"
+)
 
 // Cause is a reason why the model does not explain some time.
 type Cause struct {
@@ -35,12 +38,12 @@ var (
 			"give a lower --eager-limit",
 	}
 	lostRecords = Cause{
-		Code:   "lost_records",
+		Code:   string(warning.LostRecords),
 		What:   "gaps in the record",
 		Remedy: "Record again, with the tracer on throughout",
 	}
 	offCPU = Cause{
-		Code:   "off_cpu",
+		Code:   string(warning.OffCPU),
 		What:   "code that waited for a core, or was blocked as by a disk",
 		Remedy: "Record again with a free core for each thread; 'pathtune inspect' shows which of the two it was",
 	}

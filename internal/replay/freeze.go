@@ -135,7 +135,7 @@ type builder struct {
 
 func (m *queued) newBuilder(stretch float64) *builder {
 	b := &builder{model: m, stretch: stretch, calls: asFunctions(m.types), taskOf: make([]int32, m.system.Len())}
-	b.queueing = queueing.QueueingSite(&b.calls)
+	b.queueing = queueing.SiteIn(&b.calls)
 	b.edges = graph.NewEdges(0, m.system.Len(), len(m.system.Edges))
 	b.work = graph.NewWork(len(b.calls.Sites), m.system.Len(), len(m.pieces))
 	return b

@@ -33,7 +33,7 @@ func MeanOf(runs []*trace.Run, parts []*taskgraph.Types, all *trace.Run, types *
 	for i, run := range runs {
 		m.parts = append(m.parts, ModelOf(run, parts[i]))
 	}
-	m.queueing = queueing.QueueingSite(&m.calls)
+	m.queueing = queueing.SiteIn(&m.calls)
 	for k, function := range m.calls.Functions {
 		m.typeNamed[function.Name] = k
 	}

@@ -11,8 +11,8 @@ import (
 // Queueing names the time for which a job waited although its inputs and its cores were there.
 const Queueing = "(queueing)"
 
-// QueueingSite returns the site of that time, which it adds if the calls lack it.
-func QueueingSite(calls *taskgraph.CallTree) int {
+// SiteIn returns the site of that time, which it adds if the calls lack it.
+func SiteIn(calls *taskgraph.CallTree) int {
 	return calls.SiteOf(taskgraph.Function{Name: Queueing, Kind: taskgraph.Overhead, Role: graph.Queueing})
 }
 
@@ -97,7 +97,7 @@ func WithLaunchDelays(workload *taskgraph.Workload, rules *Rules) *taskgraph.Wor
 // withQueueing replaces each job's unheld time by the given one.
 func withQueueing(original *taskgraph.Workload, rules *Rules, queueing []float64) *taskgraph.Workload {
 	workload := original.WithJobs(slices.Clone(original.Jobs))
-	site := QueueingSite(&workload.Calls)
+	site := SiteIn(&workload.Calls)
 	for job := range workload.Jobs {
 		unheld := UnheldTime(rules.Claims[job].Unheld)
 		work := slices.Clone(workload.Jobs[job].Work)

@@ -97,6 +97,8 @@ func (d *document) parseValue(decoder *json.Decoder, key string) error {
 		return decodeValue(d, decoder, key, &d.Models)
 	case "files":
 		return decodeValue(d, decoder, key, &d.Files)
+	case "resources":
+		return decodeValue(d, decoder, key, &d.Resources)
 	case "farms":
 		return decodeList(d, decoder, key, &d.farms)
 	case "traffic":

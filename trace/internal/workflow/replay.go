@@ -24,7 +24,7 @@ func (r *record) replay(rules *queueing.Rules, table *queueing.Timetable) {
 			continue
 		}
 		if site == taskgraph.None {
-			site = queueing.QueueingSite(&r.Workload.Calls)
+			site = queueing.SiteIn(&r.Workload.Calls)
 		}
 		r.Workload.Jobs[job].Work = slices.Insert(r.Workload.Jobs[job].Work, 0, taskgraph.Work{Site: site, Time: time})
 	}
