@@ -20,6 +20,7 @@ const (
 	StartUp                       // before the program begins, and after it ends
 	Tracer                        // the tracer's own work
 	Unmeasured                    // a gap in the record
+	Blocked                       // code waits in the kernel, as for a disk, and no sample tells which
 	Queueing                      // a task waits although its inputs and its cores are there
 	Staging                       // an engine prepares a task, or clears up after it
 	QueueingOrStaging             // the record does not show where the one ends and the other begins
@@ -39,6 +40,7 @@ var roleNames = []string{
 	StartUp:           "start_up",
 	Tracer:            "tracer",
 	Unmeasured:        "unmeasured",
+	Blocked:           "blocked",
 	Queueing:          "queueing",
 	Staging:           "staging",
 	QueueingOrStaging: "queueing_or_staging",

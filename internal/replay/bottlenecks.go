@@ -75,11 +75,7 @@ func UnexplainedTime(run *trace.Run) float64 {
 
 // timesIn returns each job's time in some of the functions.
 func timesIn(workload *taskgraph.Workload, counts func(taskgraph.Function) bool) []float64 {
-	isCounted := make([]bool, len(workload.Calls.Sites))
-	for site := range isCounted {
-		isCounted[site] = counts(workload.Calls.FunctionAt(site))
-	}
-
+	isCounted := sitesOf(workload.Calls, counts)
 	times := make([]float64, len(workload.Jobs))
 	for i, job := range workload.Jobs {
 		for _, work := range job.Work {
@@ -89,4 +85,13 @@ func timesIn(workload *taskgraph.Workload, counts func(taskgraph.Function) bool)
 		}
 	}
 	return times
+}
+
+// sitesOf marks the sites of some functions.
+func sitesOf(calls taskgraph.CallTree, isWanted func(taskgraph.Function) bool) []bool {
+	marks := make([]bool, len(calls.Sites))
+	for site := range marks {
+		marks[site] = isWanted(calls.FunctionAt(site))
+	}
+	return marks
 }

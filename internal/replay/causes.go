@@ -77,6 +77,8 @@ func causeOf(role graph.Role) (cause Cause, isUnexplained bool) {
 		return gpuWait, true
 	case graph.OneSided:
 		return oneSidedWait, true
+	case graph.Blocked:
+		return offCPU, true
 	case graph.Unmeasured:
 		return lostRecords, true
 	case graph.Queueing, graph.QueueingOrStaging:

@@ -142,12 +142,15 @@ func offCPUByProcessor(run *trace.Run) []float64 {
 		byName[times.Processor] = times
 	}
 
-	// In the graph a function's time includes its sleeps, which the recorder's Code leaves out.
+	// A sampled run has its blocked time apart from its code, under a role that counts already.
+	apart := timeByProcessor(run.Graph, func(f taskgraph.Function) bool { return f.Role == graph.Blocked })
 	shares := make([]float64, len(run.Graph.Processors()))
 	for processor, codeInGraph := range CodeByProcessor(run.Graph) {
 		times := byName[run.Graph.Processors()[processor]]
-		if code := max(codeInGraph, times.Code); code > 0 {
-			shares[processor] = min((times.Queued+times.Blocked)/code, 1)
+		offCPU := times.Queued + max(times.Blocked-apart[processor], 0)
+		// In the graph a function's time includes its sleeps, which the recorder's Code leaves out.
+		if code := max(codeInGraph, times.Code-apart[processor]); code > 0 {
+			shares[processor] = min(offCPU/code, 1)
 		}
 	}
 	return shares
@@ -155,19 +158,21 @@ func offCPUByProcessor(run *trace.Run) []float64 {
 
 // CodeByProcessor returns the time that each processor spends in the program's own code.
 func CodeByProcessor(g *taskgraph.Graph) []float64 {
-	code := make([]float64, len(g.Processors()))
-	calls := g.Calls()
+	return timeByProcessor(g, func(f taskgraph.Function) bool { return f.Kind == taskgraph.Code })
+}
+
+func timeByProcessor(g *taskgraph.Graph, counts func(taskgraph.Function) bool) []float64 {
+	isCounted := sitesOf(g.Calls(), counts)
+	times := make([]float64, len(g.Processors()))
 	for task := range g.Tasks() {
-		if g.Processor(task) == taskgraph.None {
-			continue
-		}
+		processor := g.Processor(task)
 		for work := range g.Work(task) {
-			if calls.FunctionAt(work.Site).Kind == taskgraph.Code {
-				code[g.Processor(task)] += work.Time
+			if processor != taskgraph.None && isCounted[work.Site] {
+				times[processor] += work.Time
 			}
 		}
 	}
-	return code
+	return times
 }
 
 // sharesOf sums in the order of names, so that the same run gives the same bits.

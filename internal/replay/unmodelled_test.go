@@ -85,6 +85,14 @@ func TestCodeOffTheCPUCounts(t *testing.T) {
 	expectUnmodelled(t, "0.2, off_cpu 0.2 f", run)
 }
 
+// Samples put the 8 s that were blocked under a name of their own. Of the 2 s of code that are left, 1 s had no core.
+func TestBlockedTimeCountsOnce(t *testing.T) {
+	run := readText(t, "cpu.json", `{"pathtune": 2, "functions": [{"name": "w", "kind": "overhead", "role": "blocked"}],
+		"tasks": [{"id": "a", "work": {"f": 2, "w": 8}, "processor": "p0"}]}`)
+	run.CPUTimes = []trace.CPUTime{{Processor: "p0", Code: 10, Queued: 1, Blocked: 8}}
+	expectUnmodelled(t, "0.9, off_cpu 0.9 w", run)
+}
+
 // The path is the send of 0.5 ms, the receive that it feeds, and a receive that nothing feeds: 10 ms in all.
 func TestAnMPICallCountsIfItWaitsLongForNothingKnown(t *testing.T) {
 	run := readText(t, "mpi.json", `{"pathtune": 2, "unit": "s", "pinned": true, "origin": {"events": 12},

@@ -21,6 +21,7 @@ var (
 		"(late start)":            graph.StartUp,
 		"(trace buffer flush)":    graph.Tracer,
 		"(measurement off)":       graph.Unmeasured,
+		"(blocked outside MPI)":   graph.Blocked,
 		"(queueing)":              graph.Queueing,
 		"(staging)":               graph.Staging,
 		"(queueing and staging)":  graph.QueueingOrStaging,

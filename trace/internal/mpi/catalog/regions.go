@@ -37,8 +37,11 @@ func isOverhead(region otf2.Region) bool {
 	return isOfGPU(region) || isOfThreads(region) && region.Role == otf2.RoleWrapper
 }
 
-// yieldingCPU is what pathtune's recorder calls the time of a thread that spins on sched_yield.
-const yieldingCPU = "(yielding the CPU)"
+// OTF2 has no role for these two, so they are known by the names that pathtune's recorder writes.
+const (
+	yieldingCPU     = "(yielding the CPU)"    // a thread spins on sched_yield
+	blockedInKernel = "(blocked outside MPI)" // a sampled thread waits, as for a disk
+)
 
 // neverWaits matches the calls of threads that only set up, ask, let go or wake others.
 var neverWaits = regexp.MustCompile(
@@ -59,6 +62,8 @@ func roleOf(function *Function, region otf2.Region) graph.Role {
 		return graph.OneSided
 	case region.Name == yieldingCPU:
 		return graph.ThreadWait
+	case region.Name == blockedInKernel:
+		return graph.Blocked
 	case region.Paradigm == otf2.ParadigmMeasurement || region.Name == ezTraceEnd:
 		return graph.Tracer
 	case startsWork(region):
