@@ -2,9 +2,11 @@ package graphfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -16,161 +18,190 @@ import (
 // document is a parsed file whose items remember where they stand.
 type document struct {
 	path string
-	data []byte
+	text []byte
+
 	header
-	functions   []located[function]
-	calls       []located[call]
-	tasks       []located[task]
-	edges       []located[edge]
-	farms       []located[[]name]
-	traffic     []located[ingest.Traffic]
-	waits       []located[edge]
-	keyOffsets  map[string]int64
-	unknownKeys []string
+	functions []located[function]
+	calls     []located[call]
+	tasks     []located[task]
+	edges     []located[edge]
+	waits     []located[edge]
+	traffic   []located[ingest.Traffic]
+	farms     []located[[]name]
+
+	keyOffsets  map[string]int64 // for the keys of the outermost object
+	unknownKeys []string         // at any depth, each in quotes
 }
 
+// located is an item of a list, with the offset at which it starts in the text.
 type located[T any] struct {
 	item   T
 	offset int64
 }
 
 func (d *document) errorAt(offset int64, format string, args ...any) error {
-	line := 1 + bytes.Count(d.data[:min(offset, int64(len(d.data)))], []byte("\n"))
-	return fmt.Errorf("%s:%d: %s", d.path, line, fmt.Sprintf(format, args...))
+	before := d.text[:min(offset, int64(len(d.text)))]
+	line := 1 + bytes.Count(before, []byte("\n"))
+	return fmt.Errorf("%s:%d: %w", d.path, line, fmt.Errorf(format, args...))
 }
 
-func parse(path string, data []byte) (*document, error) {
-	d := &document{path: path, data: data, keyOffsets: map[string]int64{}}
-	if !json.Valid(data) {
-		return nil, textfile.JSONError(path, data, json.Unmarshal(data, &struct{}{}))
+func (d *document) errorAtKey(key, format string, args ...any) error {
+	return d.errorAt(d.keyOffsets[key], format, args...)
+}
+
+// parser fills a document, key by key.
+type parser struct {
+	*document
+	decoder *json.Decoder
+}
+
+func parse(path string, text []byte) (*document, error) {
+	// The decoder tells poorly where the syntax is wrong, so that is checked first.
+	if !json.Valid(text) {
+		return nil, textfile.JSONError(path, text, json.Unmarshal(text, &struct{}{}))
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if token, err := decoder.Token(); err != nil || token != json.Delim('{') {
-		return nil, d.errorAt(0, "a graph file is one JSON object")
+
+	p := parser{
+		document: &document{path: path, text: text, keyOffsets: map[string]int64{}},
+		decoder:  json.NewDecoder(bytes.NewReader(text)),
 	}
-	for decoder.More() {
-		token, err := decoder.Token()
+	p.decoder.DisallowUnknownFields()
+	if token, err := p.decoder.Token(); err != nil || token != json.Delim('{') {
+		return nil, p.errorAt(0, "a graph file is one JSON object")
+	}
+
+	for p.decoder.More() {
+		key, err := p.parseKey()
 		if err != nil {
 			return nil, err
 		}
-		key := strings.ToLower(fmt.Sprint(token))
-		if _, repeated := d.keyOffsets[key]; repeated {
-			return nil, d.errorAt(decoder.InputOffset(), "the key %q comes twice", key)
-		}
-		d.keyOffsets[key] = decoder.InputOffset()
-		if err := d.parseValue(decoder, key); err != nil {
+		if err := p.parseValue(key); err != nil {
 			return nil, err
 		}
 	}
-	if d.Version == nil {
-		return nil, d.errorAt(0, `this is not a pathtune graph file: it lacks "pathtune": %d`, version)
+	if p.Version == nil {
+		return nil, p.errorAt(0, `this is not a pathtune graph file: it lacks "pathtune": %d`, version)
 	}
-	return d, nil
+	return p.document, nil
 }
 
-func (d *document) parseValue(decoder *json.Decoder, key string) error {
+func (p parser) parseKey() (string, error) {
+	token, err := p.decoder.Token()
+	if err != nil {
+		return "", err
+	}
+
+	key := strings.ToLower(fmt.Sprint(token))
+	offset := p.decoder.InputOffset()
+	if _, isRepeated := p.keyOffsets[key]; isRepeated {
+		return "", p.errorAt(offset, "the key %q comes twice", key)
+	}
+	p.keyOffsets[key] = offset
+	return key, nil
+}
+
+func (p parser) parseValue(key string) error {
 	switch key {
 	case "pathtune":
-		offset, err := decode(d, decoder, key, &d.Version)
-		if err == nil && d.Version != nil && *d.Version != 1 && *d.Version != version {
-			err = d.errorAt(offset, "the file has format version %v, and this pathtune reads versions 1 to %d", *d.Version, version)
-		}
-		return err
-	case "unit":
-		return decodeValue(d, decoder, key, &d.Unit)
-	case "pinned":
-		return decodeValue(d, decoder, key, &d.Pinned)
-	case "origin":
-		return decodeValue(d, decoder, key, &d.Origin)
-	case "processors":
-		return decodeValue(d, decoder, key, &d.Processors)
-	case "locations":
-		return decodeValue(d, decoder, key, &d.Locations)
-	case "platform":
-		return decodeValue(d, decoder, key, &d.Platform)
-	case "limits":
-		return decodeValue(d, decoder, key, &d.Limits)
-	case "engine":
-		return decodeValue(d, decoder, key, &d.Engine)
-	case "models":
-		return decodeValue(d, decoder, key, &d.Models)
-	case "files":
-		return decodeValue(d, decoder, key, &d.Files)
-	case "resources":
-		return decodeValue(d, decoder, key, &d.Resources)
-	case "farms":
-		return decodeList(d, decoder, key, &d.farms)
-	case "traffic":
-		return decodeList(d, decoder, key, &d.traffic)
-	case "waits":
-		return decodeList(d, decoder, key, &d.waits)
+		return p.parseVersion(key)
 	case "functions":
-		return decodeList(d, decoder, key, &d.functions)
+		return parseList(p, key, &p.functions)
 	case "calls":
-		return decodeList(d, decoder, key, &d.calls)
+		return parseList(p, key, &p.calls)
 	case "tasks":
-		return decodeList(d, decoder, key, &d.tasks)
+		return parseList(p, key, &p.tasks)
 	case "edges":
-		return decodeList(d, decoder, key, &d.edges)
+		return parseList(p, key, &p.edges)
+	case "waits":
+		return parseList(p, key, &p.waits)
+	case "traffic":
+		return parseList(p, key, &p.traffic)
+	case "farms":
+		return parseList(p, key, &p.farms)
 	}
-	d.unknownKeys = append(d.unknownKeys, strconv.Quote(key))
-	return decoder.Decode(&json.RawMessage{})
+
+	// Any other key is one of the header's, if a field has it as its tag.
+	for field, value := range reflect.ValueOf(&p.header).Elem().Fields() {
+		if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag == key {
+			_, err := p.decode(key, value.Addr().Interface())
+			return err
+		}
+	}
+	p.unknownKeys = append(p.unknownKeys, strconv.Quote(key))
+	return p.decoder.Decode(&json.RawMessage{})
 }
 
-func decodeValue[T any](d *document, decoder *json.Decoder, key string, value *T) error {
-	_, err := decode(d, decoder, key, value)
-	return err
+// parseVersion refuses a newer file at once, before its keys can give errors that would mislead.
+func (p parser) parseVersion(key string) error {
+	offset, err := p.decode(key, &p.Version)
+	if err != nil || p.Version == nil {
+		return err
+	}
+
+	stated := *p.Version
+	if stated < 1 || stated > version || stated != math.Trunc(stated) {
+		return p.errorAt(offset, "the file has format version %v, and this pathtune reads versions 1 to %d", stated, version)
+	}
+	return nil
 }
 
-func decodeList[T any](d *document, decoder *json.Decoder, key string, list *[]located[T]) error {
-	token, err := decoder.Token()
-	if err != nil || token == nil {
+func parseList[T any](p parser, key string, list *[]located[T]) error {
+	token, err := p.decoder.Token()
+	if err != nil || token == nil { // null is an empty list
 		return err
 	}
 	if token != json.Delim('[') {
-		return d.errorAt(decoder.InputOffset(), "%q must be a list", key)
+		return p.errorAt(p.decoder.InputOffset(), "%q must be a list", key)
 	}
-	for decoder.More() {
+
+	for p.decoder.More() {
 		var next located[T]
-		if next.offset, err = decode(d, decoder, key, &next.item); err != nil {
+		next.offset, err = p.decode(key, &next.item)
+		if err != nil {
 			return err
 		}
 		*list = append(*list, next)
 	}
-	_, err = decoder.Token()
+	_, err = p.decoder.Token() // the closing bracket
 	return err
 }
 
-// decode reads the next value and returns where it starts. An unknown key is noted, since it may be a typing error.
-func decode[T any](d *document, decoder *json.Decoder, key string, value *T) (int64, error) {
-	start := int64(len(d.data) - len(bytes.TrimLeft(d.data[decoder.InputOffset():], " \t\r\n,:")))
-	err := decoder.Decode(value)
+// decode reads the next value into a pointer, and returns the offset at which it starts. The key is for messages.
+func (p parser) decode(key string, pointer any) (int64, error) {
+	const betweenValues = " \t\r\n,:"
+	fromValueOn := bytes.TrimLeft(p.text[p.decoder.InputOffset():], betweenValues)
+	start := int64(len(p.text) - len(fromValueOn))
+
+	err := p.decoder.Decode(pointer)
 	if err == nil {
 		return start, nil
 	}
-	if unknown, found := strings.CutPrefix(err.Error(), "json: unknown field "); found {
-		d.unknownKeys = append(d.unknownKeys, unknown)
-		err = json.Unmarshal(d.data[start:decoder.InputOffset()], value)
+
+	// An unknown key may be a typing error, and gets a warning. It may also hide a real error, so the value is decoded
+	// again without minding it. Package json has no type for this error.
+	if unknown, isUnknownKey := strings.CutPrefix(err.Error(), "json: unknown field "); isUnknownKey {
+		p.unknownKeys = append(p.unknownKeys, unknown)
+		err = json.Unmarshal(p.text[start:p.decoder.InputOffset()], pointer)
 	}
-	var wrongType *json.UnmarshalTypeError
-	switch {
-	case errors.As(err, &wrongType):
-		if wrongType.Field != "" {
-			key = wrongType.Field
-		}
-		return start, d.errorAt(start, "%q needs %s where it has the JSON %s", key, describeType(wrongType.Type), wrongType.Value)
-	case err != nil:
-		return start, d.errorAt(start, "%v", err)
+
+	if wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err); isWrongType {
+		innermostKey := cmp.Or(embeddedStructs.Replace(wrongType.Field), key)
+		return start, p.errorAt(start, "%q needs %s where it has the JSON %s", innermostKey, describeType(wrongType.Type), wrongType.Value)
+	}
+	if err != nil {
+		return start, p.errorAt(start, "%w", err)
 	}
 	return start, nil
 }
+
+// embeddedStructs removes from a path of keys what package json puts there, and the file does not have.
+var embeddedStructs = strings.NewReplacer("Spec.", "", "resourceUse.", "")
 
 func describeType(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Float64:
 		return "a finite number"
-	case reflect.Int, reflect.Int64:
+	case reflect.Int, reflect.Int32, reflect.Int64:
 		return "a whole number"
 	case reflect.Bool:
 		return "true or false"

@@ -8,22 +8,17 @@ import (
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 )
 
+// This file has the key "resources", and each task's "holds", "takes" and "gives".
+
 // mostUnits keeps every sum of units far from overflow, here and in the page's script.
 const mostUnits = 1 << 50
 
-// resourceUse is what a task does with the file's named resources. The three ways are those of queueing.Use.
-type resourceUse struct {
-	Holds map[string]int `json:"holds,omitempty"`
-	Takes []string       `json:"takes,omitempty"`
-	Gives []string       `json:"gives,omitempty"`
-}
-
 // readResources adds a pool for each named resource to the rules, and each task's needs to its claim.
 func (r *reader) readResources() error {
-	if r.queues == nil && len(r.Resources) > 0 {
-		r.queues = &queueing.Rules{}
+	if r.result.Queues == nil && len(r.Resources) > 0 {
+		r.result.Queues = &queueing.Rules{}
 		for _, t := range r.tasks {
-			r.queues.Claims = append(r.queues.Claims, queueing.Claim{Rank: t.item.Claim.Rank})
+			r.result.Queues.Claims = append(r.result.Queues.Claims, queueing.Claim{Rank: t.item.Claim.Rank})
 		}
 	}
 
@@ -31,10 +26,10 @@ func (r *reader) readResources() error {
 	for _, resource := range slices.Sorted(maps.Keys(r.Resources)) {
 		size := r.Resources[resource]
 		if size < 0 || size > mostUnits {
-			return r.errorAt(r.keyOffsets["resources"], "the resource %q has %d units: it must have from 0 to %d", resource, size, mostUnits)
+			return r.errorAtKey("resources", "the resource %q has %d units: it must have from 0 to %d", resource, size, mostUnits)
 		}
-		poolNamed[resource] = int32(len(r.queues.Pools))
-		r.queues.Pools = append(r.queues.Pools, queueing.Pool{Name: resource, Size: size})
+		poolNamed[resource] = int32(len(r.result.Queues.Pools))
+		r.result.Queues.Pools = append(r.result.Queues.Pools, queueing.Pool{Name: resource, Size: size})
 	}
 
 	for job := range r.tasks {
@@ -46,7 +41,7 @@ func (r *reader) readResources() error {
 }
 
 func (r *reader) readNeeds(job int, poolNamed map[string]int32) error {
-	t := r.tasks[job]
+	t := &r.tasks[job]
 	used := map[string]bool{}
 	for _, named := range t.item.namedNeeds() {
 		pool, isKnown := poolNamed[named.resource]
@@ -62,7 +57,7 @@ func (r *reader) readNeeds(job int, poolNamed map[string]int32) error {
 		}
 		used[named.resource] = true
 		named.Pool = pool
-		r.queues.Claims[job].Needs = append(r.queues.Claims[job].Needs, named.Need)
+		r.result.Queues.Claims[job].Needs = append(r.result.Queues.Claims[job].Needs, named.Need)
 	}
 	return nil
 }
@@ -76,13 +71,13 @@ type namedNeed struct {
 func (u resourceUse) namedNeeds() []namedNeed {
 	var needs []namedNeed
 	for _, resource := range slices.Sorted(maps.Keys(u.Holds)) {
-		needs = append(needs, namedNeed{queueing.Need{Use: queueing.Holds, Amount: u.Holds[resource]}, resource})
+		needs = append(needs, namedNeed{resource: resource, Need: queueing.Need{Use: queueing.Holds, Amount: u.Holds[resource]}})
 	}
 	for _, resource := range u.Takes {
-		needs = append(needs, namedNeed{queueing.Need{Use: queueing.Takes}, resource})
+		needs = append(needs, namedNeed{resource: resource, Need: queueing.Need{Use: queueing.Takes}})
 	}
 	for _, resource := range u.Gives {
-		needs = append(needs, namedNeed{queueing.Need{Use: queueing.Gives}, resource})
+		needs = append(needs, namedNeed{resource: resource, Need: queueing.Need{Use: queueing.Gives}})
 	}
 	return needs
 }

@@ -1,4 +1,3 @@
-// Package graphfile reads and writes pathtune's own JSON graph file, which docs/formats.md specifies.
 package graphfile
 
 import (
@@ -9,12 +8,13 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
-const (
-	version       = 2
-	fixedFunction = "(fixed)"
-)
+// version is what Write writes. Read takes every version from 1 up to it.
+const version = 2
 
-// header is all of the file but its lists.
+// name is an id or a name, which a user may type as a number.
+type name = textfile.Name
+
+// header has the keys of the file but for the long lists, which are read and written item by item.
 type header struct {
 	Version    *float64                  `json:"pathtune"`
 	Unit       string                    `json:"unit,omitempty"`
@@ -23,52 +23,11 @@ type header struct {
 	Processors []name                    `json:"processors,omitempty"`
 	Locations  []location                `json:"locations,omitempty"`
 	Platform   *platform                 `json:"platform,omitempty"`
-	Limits     map[string]float64        `json:"limits,omitempty"`
-	Models     map[string]timemodel.Spec `json:"models,omitempty"`
+	Limits     map[string]float64        `json:"limits,omitempty"` // by type
+	Models     map[string]timemodel.Spec `json:"models,omitempty"` // by type
 	Engine     *engine                   `json:"engine,omitempty"`
-	Files      map[string]float64        `json:"files,omitempty"`
-	Resources  map[string]int            `json:"resources,omitempty"`
-}
-
-// location says what one of the processors is.
-type location struct {
-	Kind   graph.LocationKind `json:"kind"`
-	Parent name               `json:"parent,omitempty"`
-}
-
-// engine is what deals a workflow's tasks, and how well the run is known.
-type engine struct {
-	Edges  string  `json:"edges"`
-	Order  string  `json:"order"`
-	Basis  string  `json:"basis,omitempty"`
-	Pools  []pool  `json:"pools,omitempty"`
-	Quotas []quota `json:"quotas,omitempty"`
-}
-
-type pool struct {
-	Name  string `json:"name,omitempty"`
-	Cores int    `json:"cores"`
-}
-
-type quota struct {
-	Name string `json:"name"`
-	Jobs int    `json:"tasks"`
-}
-
-// claim has indices into an engine's lists.
-type claim struct {
-	Pool     int32   `json:"pool,omitempty"`
-	Quota    *int32  `json:"quota,omitempty"`
-	Rank     int32   `json:"rank,omitempty"`
-	Patience float64 `json:"patience,omitempty"`
-	Unheld   float64 `json:"unheld,omitempty"`
-}
-
-// platform is what the file's times are for, in the order of its processors.
-type platform struct {
-	Latency    float64   `json:"latency,omitempty"`
-	Speeds     []float64 `json:"speeds"`
-	Bandwidths []float64 `json:"bandwidths"`
+	Files      map[string]float64        `json:"files,omitempty"`     // the bytes of each
+	Resources  map[string]int            `json:"resources,omitempty"` // the units of each
 }
 
 // origin is what was known of the trace that the graph was made from.
@@ -81,6 +40,41 @@ type origin struct {
 	Warnings     []ingest.Warning `json:"warnings,omitempty"`
 }
 
+// location says what one of the processors is.
+type location struct {
+	Kind   graph.LocationKind `json:"kind"`
+	Parent name               `json:"parent,omitempty"`
+}
+
+// platform is what the file's times are for, in the order of its processors.
+type platform struct {
+	Latency    float64   `json:"latency,omitempty"`
+	Speeds     []float64 `json:"speeds"`
+	Bandwidths []float64 `json:"bandwidths"`
+}
+
+// engine is what hands out a workflow's tasks, and how well the run is known.
+type engine struct {
+	Edges  string  `json:"edges"`
+	Order  string  `json:"order"`
+	Basis  string  `json:"basis,omitempty"`
+	Hosts  []host  `json:"pools,omitempty"`
+	Quotas []quota `json:"quotas,omitempty"`
+}
+
+// host has the fields of queueing.Host.
+type host struct {
+	Name  string `json:"name,omitempty"`
+	Cores int    `json:"cores"`
+}
+
+// quota limits how many tasks of the named type run at once.
+type quota struct {
+	Name  string `json:"name"`
+	Tasks int    `json:"tasks"`
+}
+
+// function has the fields of taskgraph.Function.
 type function struct {
 	Name     string         `json:"name"`
 	Kind     taskgraph.Kind `json:"kind,omitempty"`
@@ -90,6 +84,7 @@ type function struct {
 	Role     taskgraph.Role `json:"role,omitempty"`
 }
 
+// call is a node of the call tree.
 type call struct {
 	Function string `json:"function"`
 	Caller   *int   `json:"caller,omitempty"`
@@ -103,24 +98,41 @@ type task struct {
 	Durations []float64          `json:"durations,omitempty"`
 	Processor name               `json:"processor,omitempty"`
 	Start     *float64           `json:"start,omitempty"`
-	Work      map[string]float64 `json:"work,omitzero"`
+	Work      map[string]float64 `json:"work,omitzero"` // by function
 	Fixed     *float64           `json:"fixed,omitempty"`
-	Split     []part             `json:"split,omitempty"`
+	Split     []callTime         `json:"split,omitempty"`
 	Cores     int                `json:"cores,omitempty"`
-	Files     []string           `json:"files,omitempty"`
+	Inputs    []string           `json:"files,omitempty"`
 	Outputs   []string           `json:"outputs,omitempty"`
 	timemodel.Spec
 	resourceUse
 	Claim claim `json:"claim,omitzero"`
 }
 
-// part is a task's time in one call path.
-type part struct {
+// callTime is a task's time in one call path.
+type callTime struct {
 	Call    int     `json:"call"`
 	Time    float64 `json:"time"`
 	Resumed bool    `json:"resumed,omitempty"`
 }
 
+// resourceUse is what a task does with the file's named resources. The three ways are those of queueing.Use.
+type resourceUse struct {
+	Holds map[string]int `json:"holds,omitempty"`
+	Takes []string       `json:"takes,omitempty"`
+	Gives []string       `json:"gives,omitempty"`
+}
+
+// claim is a queueing.Claim, which explains the fields. Host and Quota are indices into the engine's lists.
+type claim struct {
+	Host        int32   `json:"pool,omitempty"`
+	Quota       *int32  `json:"quota,omitempty"`
+	Rank        int32   `json:"rank,omitempty"`
+	LaunchDelay float64 `json:"patience,omitempty"`
+	Unheld      float64 `json:"unheld,omitempty"`
+}
+
+// edge is an item of "edges" or of "waits".
 type edge struct {
 	From  name               `json:"from"`
 	To    name               `json:"to"`
@@ -128,5 +140,3 @@ type edge struct {
 	Bytes float64            `json:"bytes,omitempty"`
 	Kind  taskgraph.EdgeKind `json:"kind,omitempty"`
 }
-
-type name = textfile.Name

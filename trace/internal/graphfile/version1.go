@@ -45,11 +45,12 @@ func (r *reader) migrate() error {
 	return nil
 }
 
+// inferRoles leaves code alone, so that a user's function gets no role, whatever it is called.
 func (r *reader) inferRoles() {
 	for i := range r.workload.Calls.Functions {
 		f := &r.workload.Calls.Functions[i]
 		switch {
-		case f.Role != graph.Plain:
+		case f.Role != graph.Plain: // the file states it
 		case f.Kind == taskgraph.MPI:
 			f.Role = ingest.RoleOfMPICall(f.Name)
 		case f.Kind == taskgraph.Overhead:
@@ -58,19 +59,20 @@ func (r *reader) inferRoles() {
 	}
 }
 
+// inferRanks relies on two facts of version 1: only MPI runs were pinned, and "rank3:1" was a thread of "rank3".
 func (r *reader) inferRanks() {
 	if !r.Pinned || r.Locations != nil {
 		return
 	}
-	index := r.processorIndex()
 	for p := range r.placement.Processors {
 		processor := &r.placement.Processors[p]
 		processor.Location = graph.Location{Kind: graph.Rank}
+
 		match := version1Thread.FindStringSubmatch(processor.Name)
 		if match == nil {
 			continue
 		}
-		if parent, isKnown := index[match[1]]; isKnown {
+		if parent, isKnown := r.processorIndex[name(match[1])]; isKnown {
 			processor.Location = graph.Location{Kind: graph.Thread, Parent: parent}
 		}
 	}
@@ -86,6 +88,7 @@ func (r *reader) inferMaster() {
 	if last < 0 || processors[last].Name != version1Master || !slices.ContainsFunc(calls.Functions, isTransfer) {
 		return
 	}
+
 	for _, job := range processors[last].Jobs {
 		for _, work := range r.workload.Jobs[job].Work {
 			if !isTransfer(calls.FunctionAt(work.Site)) {
@@ -93,6 +96,7 @@ func (r *reader) inferMaster() {
 			}
 		}
 	}
+
 	for p := range processors {
 		processors[p].Location = graph.Location{Kind: graph.Worker}
 	}

@@ -3,161 +3,112 @@ package graphfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/printable"
-	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
-// Write writes a result that has a workload, with one list item on each line.
-func Write(w io.Writer, r *ingest.Result) error {
-	out := &writer{Writer: bufio.NewWriter(w)}
-	workload, calls := r.Workload, r.Workload.Calls
-	out.Write(bytes.TrimSuffix(marshal(out, headerOf(r)), []byte("}")))
-
-	withCalls := hasCallPaths(calls)
-	var described []function
-	for _, f := range calls.Functions {
-		if f != (taskgraph.Function{Name: f.Name}) || withCalls {
-			described = append(described, function(f))
-		}
-	}
-	writeList(out, "functions", len(described), func(i int) function { return described[i] })
-	if withCalls {
-		writeList(out, "calls", len(calls.Sites), func(i int) call { return callOf(calls, i) })
-	}
-	tasks := placedTasks(r)
-	writeList(out, "tasks", len(tasks), func(i int) task { return tasks[i].describe(workload.Jobs[i], calls, withCalls).withNeeds(r, i) })
-	writeList(out, "edges", len(workload.Dependencies), func(i int) edge {
-		d := workload.Dependencies[i]
-		return edge{From: name(workload.Jobs[d.From].ID), To: name(workload.Jobs[d.To].ID), Delay: d.Delay, Bytes: d.Bytes, Kind: d.Kind}
-	})
-	writeList(out, "waits", len(r.Placement.Waits), func(i int) edge {
-		wait := r.Placement.Waits[i]
-		return edge{From: name(workload.Jobs[wait.From].ID), To: name(workload.Jobs[wait.To].ID)}
-	})
-	writeList(out, "traffic", len(r.Traffic), func(i int) ingest.Traffic { return r.Traffic[i] })
-	writeList(out, "farms", len(r.Farms), func(i int) (ids []name) {
-		for _, job := range r.Farms[i] {
-			ids = append(ids, name(workload.Jobs[job].ID))
-		}
-		return ids
-	})
-	out.WriteString("}\n")
-	if out.err != nil {
-		return out.err
-	}
-	return out.Flush()
-}
-
-// writer keeps the first fault of encoding, as its bufio.Writer keeps that of writing.
+// writer writes the result that it embeds. Its methods such as task and edge each return one item of a list.
 type writer struct {
-	*bufio.Writer
+	*ingest.Result
+	hasCallPaths bool
+	slots        []slot // by job
+
+	out     *bufio.Writer // which keeps its first fault for Flush
 	scratch bytes.Buffer
-	err     error
+	err     error // the first fault of encoding
 }
 
-func marshal[T any](out *writer, value T) []byte {
-	out.scratch.Reset()
-	encoder := json.NewEncoder(&out.scratch)
-	encoder.SetEscapeHTML(false) // keeps C++ templates readable
-	if err := encoder.Encode(value); out.err == nil {
-		out.err = err
+// Write writes a result that has a workload. Each item of a list gets a line, so that the file suits diff and grep.
+func Write(out io.Writer, result *ingest.Result) error {
+	workload := result.Workload
+	w := &writer{
+		Result:       result,
+		hasCallPaths: hasCallPaths(workload.Calls),
+		slots:        slotsOf(result.Placement, len(workload.Jobs)),
+		out:          bufio.NewWriter(out),
 	}
-	return printable.JSON(bytes.TrimSpace(out.scratch.Bytes()))
+
+	// The lists go inside the header's object, so its closing brace comes last.
+	w.out.Write(bytes.TrimSuffix(w.encode(w.header()), []byte("}")))
+
+	functions := w.functionsToList()
+	writeList(w, "functions", len(functions), func(i int) function { return functions[i] })
+	if w.hasCallPaths {
+		writeList(w, "calls", len(workload.Calls.Sites), w.call)
+	}
+	writeList(w, "tasks", len(workload.Jobs), w.task)
+	writeList(w, "edges", len(workload.Dependencies), w.edge)
+	writeList(w, "waits", len(w.Placement.Waits), w.wait)
+	writeList(w, "traffic", len(w.Traffic), func(i int) ingest.Traffic { return w.Traffic[i] })
+	writeList(w, "farms", len(w.Farms), w.farm)
+	w.out.WriteString("}\n")
+
+	if w.err != nil {
+		return w.err
+	}
+	return w.out.Flush()
 }
 
-func writeList[T any](out *writer, key string, count int, item func(i int) T) {
+func (w *writer) header() header {
+	return header{
+		Version:    new(float64(version)),
+		Unit:       w.Unit,
+		Pinned:     w.Pinned,
+		Origin:     w.origin(),
+		Processors: namesOf(w.Placement.Processors),
+		Locations:  locationsOf(w.Placement.Processors),
+		Platform:   platformOf(w.Placement),
+		Limits:     w.Limits,
+		Engine:     engineOf(w.Workflow, w.Queues),
+		Files:      sizesOf(w.Workload.Files),
+		Resources:  resourcesOf(w.Queues),
+	}
+}
+
+// origin returns nil for a graph that comes from no trace.
+func (w *writer) origin() *origin {
+	isFromTrace := w.Events > 0 || w.Measured > 0 || len(w.Warnings) > 0
+	if !isFromTrace {
+		return nil
+	}
+	return &origin{
+		Events:       w.Events,
+		Measured:     w.Measured,
+		Matched:      w.Matched,
+		Unmatched:    w.Unmatched,
+		SamplePeriod: w.SamplePeriod,
+		Warnings:     w.Warnings,
+	}
+}
+
+// writeList makes one item at a time, since all of a large graph's would not fit in memory. It leaves an empty list out.
+func writeList[T any](w *writer, key string, count int, item func(index int) T) {
 	if count == 0 {
 		return
 	}
-	fmt.Fprintf(out, ",\n%q:[", key)
-	for i := range count {
-		if i > 0 {
-			out.WriteString(",")
+
+	fmt.Fprintf(w.out, ",\n%q:[", key)
+	for index := range count {
+		if index > 0 {
+			w.out.WriteString(",")
 		}
-		out.WriteString("\n ")
-		out.Write(marshal(out, item(i)))
+		w.out.WriteString("\n ")
+		w.out.Write(w.encode(item(index)))
 	}
-	out.WriteString("]")
+	w.out.WriteString("]")
 }
 
-func headerOf(r *ingest.Result) header {
-	h := header{Version: new(float64(version)), Unit: r.Unit, Pinned: r.Pinned, Limits: r.Limits, Engine: engineOf(r), Resources: resourcesOf(r.Queues), Files: sizesOf(r.Workload.Files)}
-	if r.Events > 0 || r.Measured > 0 || len(r.Warnings) > 0 {
-		h.Origin = &origin{Events: r.Events, Measured: r.Measured, Matched: r.Matched, Unmatched: r.Unmatched, SamplePeriod: r.SamplePeriod, Warnings: r.Warnings}
-	}
-	h.Locations = locationsOf(r.Placement.Processors)
-	own := &platform{Latency: r.Placement.Latency}
-	for _, p := range r.Placement.Processors {
-		if math.IsInf(p.Bandwidth, 1) { // which JSON lacks; with none given, the delays stay 0 just as well
-			p.Bandwidth = 0
-		}
-		h.Processors, own.Speeds, own.Bandwidths = append(h.Processors, name(p.Name)), append(own.Speeds, p.Speed), append(own.Bandwidths, p.Bandwidth)
-		if own.Latency+p.Speed+p.Bandwidth > 0 {
-			h.Platform = own
-		}
-	}
-	return h
-}
+// encode returns a value as JSON on one line. The bytes hold until the next call.
+func (w *writer) encode(value any) []byte {
+	w.scratch.Reset()
+	encoder := json.NewEncoder(&w.scratch)
+	encoder.SetEscapeHTML(false) // keeps C++ templates readable
 
-func hasCallPaths(calls taskgraph.CallTree) bool {
-	return slices.ContainsFunc(calls.Sites, func(s taskgraph.Site) bool { return s.Caller != taskgraph.None || s.Visits > 0 })
-}
-
-func callOf(calls taskgraph.CallTree, index int) call {
-	site := calls.Sites[index]
-	c := call{Function: calls.Functions[site.Function].Name, Visits: site.Visits}
-	if site.Caller != taskgraph.None {
-		c.Caller = &site.Caller
-	}
-	return c
-}
-
-type placedTask struct {
-	processor name
-	start     *float64
-}
-
-func placedTasks(r *ingest.Result) []placedTask {
-	tasks := make([]placedTask, len(r.Workload.Jobs))
-	for _, p := range r.Placement.Processors {
-		inFileOrder := slices.IsSorted(p.Jobs)
-		for position, job := range p.Jobs {
-			tasks[job].processor = name(p.Name)
-			if p.Starts != nil {
-				tasks[job].start = &p.Starts[position]
-				if before := p.Jobs[max(position-1, 0)]; *tasks[job].start < *tasks[before].start || *tasks[job].start == *tasks[before].start && job < before {
-					tasks[job].start = new(math.Nextafter(*tasks[before].start, math.Inf(1))) // a tie would go by the file's order
-				}
-			} else if !inFileOrder {
-				tasks[job].start = new(float64(position))
-			}
-		}
-	}
-	return tasks
-}
-
-func (p placedTask) describe(job taskgraph.Job, calls taskgraph.CallTree, withCalls bool) task {
-	t := task{ID: name(job.ID), Processor: p.processor, Start: p.start, Durations: job.Durations}
-	functionOf := func(w taskgraph.Work) string { return calls.FunctionAt(w.Site).Name }
-	if len(job.Work) == 1 && !withCalls {
-		if t.Duration = &job.Work[0].Time; functionOf(job.Work[0]) != job.ID {
-			t.Type = name(functionOf(job.Work[0]))
-		}
-		return t
-	}
-	t.Work = map[string]float64{}
-	for _, w := range job.Work {
-		t.Work[functionOf(w)] += w.Time
-		if withCalls {
-			t.Split = append(t.Split, part{Call: w.Site, Time: w.Time, Resumed: w.Resumed})
-		}
-	}
-	return t
+	w.err = cmp.Or(w.err, encoder.Encode(value))
+	return printable.JSON(bytes.TrimSpace(w.scratch.Bytes()))
 }
