@@ -23,7 +23,8 @@ func WouldChange(output, input string, options Options) bool {
 	if !info.IsDir() {
 		return wouldChangeFile(output, input, options.Format)
 	}
-	file, format, err := resolve(input, options.Format)
+
+	file, format, err := findInFolder(input, options.Format)
 	switch {
 	case err != nil: // it holds no run, or several
 		return wouldChangeArchivesIn(output, input)
@@ -38,17 +39,23 @@ func wouldChangeFile(output, file string, format Format) bool {
 	if format == "" {
 		format = formatOfFile(file)
 	}
-	folder := filepath.Dir(file)
-	switch format {
-	case OTF2:
-		// One recording of several MPI jobs has them side by side, in run1, run2 and so on.
-		isOneOfSeveral := isRunFolder(filepath.Base(folder))
-		return isOfArchive(output, file) || wouldAddAnchor(output, folder) ||
-			isOneOfSeveral && wouldChangeArchivesIn(output, filepath.Dir(folder))
-	case Nextflow:
-		return workflow.IsDAGBeside(output, file) || wouldAddAnchor(output, folder)
+	reader, _ := readerOf(format)
+	return reader.alsoReads != nil && reader.alsoReads(output, file)
+}
+
+// belongsToArchive reports whether a file at path would be read with an OTF2 anchor file, or in its place.
+func belongsToArchive(path, anchor string) bool {
+	folder := filepath.Dir(anchor)
+	if isOfArchive(path, anchor) || wouldAddAnchor(path, folder) {
+		return true
 	}
-	return false
+	// One recording of several MPI jobs has them side by side, in run1, run2 and so on.
+	return isRunFolder(filepath.Base(folder)) && wouldChangeArchivesIn(path, filepath.Dir(folder))
+}
+
+// belongsToNextflow is the same for a Nextflow trace.
+func belongsToNextflow(path, traceFile string) bool {
+	return workflow.IsDAGBeside(path, traceFile) || wouldAddAnchor(path, filepath.Dir(traceFile))
 }
 
 // wouldAddAnchor is true of any content, since a folder's anchor is found by its name, and comes before any other trace.

@@ -26,17 +26,20 @@ func (r *Run) inOrderOfQueues() (*Run, error) {
 		return r, nil
 	case !rules.HasHosts():
 		return r.withSimulatedWaits(rules)
-	case r.Workflow.Order == Simulated && r.Format != JSON, r.isReplayedBy(rules):
+	case r.Workflow.Order == Simulated && r.Format != JSON: // its reader has just simulated it
+		return r, nil
+	case r.isReplayedBy(rules):
 		return r, nil
 	}
 
-	dealt, err := r.simulatedOnHosts(rules)
+	dispatched, err := r.simulatedOnHosts(rules)
 	if err != nil {
 		return nil, err
 	}
-	dealt.Measured = r.Measured
-	dealt.warn(warning.TimesIgnored.New(1, "an engine would not start tasks of these times in the given order, so the order is simulated"))
-	return dealt, nil
+	dispatched.Measured = r.Measured
+	dispatched.warn(warning.TimesIgnored.New(1,
+		"an engine would not start tasks of these times in the given order, so the order is simulated"))
+	return dispatched, nil
 }
 
 // isReplayedBy reports whether rules with hosts give the graph's makespan.
@@ -56,15 +59,15 @@ func (r *Run) simulatedOnHosts(rules *queueing.Rules) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	dealt, err := r.WithWorkload(placed.Workload, placed.Placement)
+	dispatched, err := r.WithWorkload(placed.Workload, placed.Placement)
 	if err != nil {
 		return nil, err
 	}
 
-	rundata.Of(dealt).Queues = placed.Rules
-	dealt.Workflow = new(*r.Workflow)
-	dealt.Workflow.Order = Simulated
-	return dealt, nil
+	rundata.Of(dispatched).Queues = placed.Rules
+	dispatched.Workflow = new(*r.Workflow)
+	dispatched.Workflow.Order = Simulated
+	return dispatched, nil
 }
 
 // withSimulatedWaits gives the graph the order in which queues without hosts serve, unless the input has recorded that.

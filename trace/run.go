@@ -1,13 +1,9 @@
 package trace
 
 import (
-	"io"
-
 	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
-	"github.com/pathtune/pathtune/trace/internal/graphfile"
-	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
 // Run is an input as it was read.
@@ -28,7 +24,7 @@ type Run struct {
 	CPUTimes []CPUTime
 	// Traffic is what the ranks of an MPI program send each other, in order of the pair.
 	Traffic []Traffic
-	// Farms has, for each stretch in which a master deals jobs, the tasks that end in a worker's request for one.
+	// Farms has, for each stretch in which a master hands out jobs, the tasks that end in a worker's request for one.
 	// They are numbered as by Graph.Job, and in the order in which the master took the requests.
 	Farms [][]int
 	// Limits holds the input's own largest improvement for some types, by name.
@@ -37,11 +33,11 @@ type Run struct {
 	// Workflow is nil unless an engine handed out the tasks.
 	Workflow *Workflow
 
-	unreleased
+	unreleased //nolint:unused // package hidden reaches it through an interface
 }
 
 // unreleased is what only this module's packages can reach, with rundata.Of.
-type unreleased = hidden.Part[rundata.Data]
+type unreleased = hidden.Part[rundata.Data] //nolint:unused // see Run
 
 // Messages counts the sends that found their receive, and the sends and receives that found nothing.
 type Messages struct {
@@ -76,73 +72,18 @@ type Warning struct {
 // Unreliable is the code of a warning after which no prediction should be trusted.
 const Unreliable = "unreliable"
 
-func newRun(format Format, r *ingest.Result) *Run {
-	run := &Run{
-		Format: format, Graph: r.Graph, Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured, SamplePeriod: r.SamplePeriod,
-		Messages: Messages{Matched: r.Matched, Unmatched: r.Unmatched}, Farms: r.Farms, Limits: r.Limits,
-	}
-	*rundata.Of(run) = rundata.Data{Workload: r.Workload, Placement: r.Placement, Queues: r.Queues}
-	run.Workflow = newWorkflow(r.Workflow)
-	for _, t := range r.Traffic {
-		run.Traffic = append(run.Traffic, Traffic(t))
-	}
-	for _, t := range r.CPUTimes {
-		run.CPUTimes = append(run.CPUTimes, CPUTime(t))
-	}
-	for _, w := range r.Warnings {
-		run.Warnings = append(run.Warnings, Warning(w))
-	}
-	return run
-}
-
 // Workload returns what must run and where it ran. Unlike Graph, it keeps the delays between tasks of one processor.
 func (r *Run) Workload() (*taskgraph.Workload, taskgraph.Placement) {
 	return rundata.Of(r).Jobs(r.Graph)
 }
 
-// WithWorkload returns the run with other tasks or places. What was measured no longer holds, and no engine deals them.
+// WithWorkload returns the run with other tasks or places. What was measured no longer holds, and no engine hands them out.
 func (r *Run) WithWorkload(workload *taskgraph.Workload, placement taskgraph.Placement) (*Run, error) {
-	graph, err := taskgraph.Compile(workload, placement)
+	compiled, err := taskgraph.Compile(workload, placement)
 	if err != nil {
 		return nil, err
 	}
-	other := &Run{Format: r.Format, Graph: graph, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings}
+	other := &Run{Format: r.Format, Graph: compiled, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings}
 	*rundata.Of(other) = rundata.Data{Workload: workload, Placement: placement}
 	return other, nil
-}
-
-// WithVariant returns the run with a variant of its graph that has other calls or work.
-//
-// Deprecated: Only this module can make such a variant. Use WithWorkload.
-func (r *Run) WithVariant(variant *taskgraph.Graph) *Run {
-	other := *r
-	other.Graph = variant
-	rundata.Of(&other).FollowVariant(variant)
-	return &other
-}
-
-// WithScalings returns the run with the given time model for each job.
-//
-// Deprecated: Use advisor.Mold.
-func (r *Run) WithScalings(scalings []*taskgraph.Scaling) *Run {
-	other := *r
-	rundata.Of(&other).SetScalings(r.Graph, scalings)
-	return &other
-}
-
-// WriteJSON writes the run as a graph file, which reads back to the same graph.
-func (r *Run) WriteJSON(w io.Writer) error {
-	result := &ingest.Result{
-		Pinned: r.Pinned, Unit: r.Unit, Events: r.Events, Measured: r.Measured, SamplePeriod: r.SamplePeriod,
-		Matched: r.Messages.Matched, Unmatched: r.Messages.Unmatched, Farms: r.Farms, Limits: r.Limits, Workflow: r.Workflow.stored(),
-	}
-	result.Workload, result.Placement = r.Workload()
-	result.Queues = r.queues()
-	for _, warning := range r.Warnings {
-		result.Warnings = append(result.Warnings, ingest.Warning(warning))
-	}
-	for _, t := range r.Traffic {
-		result.Traffic = append(result.Traffic, ingest.Traffic(t))
-	}
-	return graphfile.Write(w, result)
 }

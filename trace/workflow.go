@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/dispatch"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -33,41 +32,18 @@ type Workflow struct {
 	Joins int
 }
 
-func newWorkflow(w *ingest.Workflow) *Workflow {
-	if w == nil {
-		return nil
-	}
-	return &Workflow{Edges: Evidence(w.Edges), Order: Evidence(w.Order), Basis: w.Basis, Joins: w.Joins}
-}
-
-func (w *Workflow) stored() *ingest.Workflow {
-	if w == nil {
-		return nil
-	}
-	return &ingest.Workflow{Edges: string(w.Edges), Order: string(w.Order), Basis: w.Basis, Joins: w.Joins}
-}
-
-// Rules are nil unless an engine deals the run's tasks to a limited number of cores.
-//
-// Deprecated: Its type is internal. The cores are the Graph's Processors, and OnCores changes their number.
-func (r *Run) Rules() *dispatch.Rules {
-	if !r.queues().HasHosts() {
-		return nil
-	}
-	return dispatch.Released(r.queues())
-}
-
-// OnCores returns a Workflow's run as its engine would deal it to so many cores. What was measured no longer holds.
+// OnCores returns a Workflow's run as its engine would dispatch it on so many cores. What was measured no longer holds.
 func (r *Run) OnCores(cores int) (*Run, error) {
 	if r.Workflow == nil || cores < 1 {
 		return nil, errors.New("only a workflow's run can be dealt to other cores, and it needs at least one")
 	}
+
 	workload, _ := r.Workload()
 	rules := queueing.Unlimited(len(workload.Jobs), r.queues()).OnOneHost(cores)
 	if err := rules.Check(); err != nil {
 		return nil, err
 	}
-	dealt, err := r.simulatedOnHosts(rules)
+	dispatched, err := r.simulatedOnHosts(rules)
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +55,8 @@ func (r *Run) OnCores(cores int) (*Run, error) {
 		}
 	}
 	if tooWide > 0 {
-		dealt.warn(warning.TooFewCores.New(tooWide,
+		dispatched.warn(warning.TooFewCores.New(tooWide,
 			"%s had more cores than there are now; each takes them all, for its recorded time", units.Count(tooWide, "task")))
 	}
-	return dealt, nil
+	return dispatched, nil
 }

@@ -1,4 +1,3 @@
-// Package ingest holds what every format's reader hands to package trace.
 package ingest
 
 import (
@@ -7,25 +6,30 @@ import (
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
-// Result is one input, as read. Its fields are those of trace.Run, which documents them.
+// Result is one input, as read. Only Graph is required. trace.Run documents the fields that it has too.
 type Result struct {
-	Graph        *taskgraph.Graph
-	Workload     *taskgraph.Workload // nil if the reader built Graph directly
-	Placement    taskgraph.Placement
+	Graph *taskgraph.Graph
+	// Workload and Placement are what Graph was compiled from. Workload is nil if the reader built Graph directly.
+	Workload  *taskgraph.Workload
+	Placement taskgraph.Placement
+
+	Unit     string
+	Measured float64
+	Limits   map[string]float64
+	Warnings []Warning
+
+	// These come from the trace of an MPI program.
 	Pinned       bool
-	Unit         string
 	Events       int64
-	Measured     float64
-	Matched      int
+	Matched      int // messages
 	Unmatched    int
 	SamplePeriod float64
-	Limits       map[string]float64
-	Warnings     []Warning
-	Workflow     *Workflow
 	Traffic      []Traffic
 	Farms        [][]int
 	CPUTimes     []CPUTime
 
+	// Workflow is nil unless an engine handed out the tasks.
+	Workflow *Workflow
 	// Queues is what tasks wait for besides each other, or nil. Where it has no hosts, the graph has the order in which
 	// the queues served as edges of the kind graph.QueueEdge. If it has none of those, that order is simulated.
 	Queues *queueing.Rules
@@ -53,7 +57,7 @@ type Workflow struct {
 	Joins        int
 }
 
-// How edges and order are known.
+// How a Workflow's edges and order are known.
 const (
 	Recorded  = "recorded"
 	Inferred  = "inferred"
