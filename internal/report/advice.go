@@ -2,174 +2,171 @@ package report
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/report/document"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/trace"
 )
 
-const (
-	// A leader of the profile gains nothing if it gains less than this share of the run, which no re-run could show,
-	negligibleGain = 0.005
-	// and less than this part of what its share of the profile promises.
-	negligiblePart = 0.1
-	smallestLeader = 0.05
-)
-
-// Advice writes a plan.
+// Advice writes a plan. The options are those that it was made under.
 func Advice(out Output, run *trace.Run, options advisor.Options, plan *advisor.Plan) error {
 	if plan.Loop != nil {
 		run = plan.Loop.Before
 	}
-	a := advice{wording: wordingOf(run, options.By), options: options, Plan: new(*plan)}
-	a.Warnings = a.blindSpot.addedTo(plan.Warnings, out.Format)
-	return Write(out, a, notSaid(a.Warnings, out.Format, plan.Headroom))
+	a := newAdvice(newModelWording(run, options.By), options, *plan, out.Format)
+	if out.Format.isData() {
+		return Write(out, a, a.plan.Warnings)
+	}
+	return Write(out, a, a.warningsBesideText())
 }
 
 type advice struct {
 	wording
 	options advisor.Options
-	*advisor.Plan
-	inputs   []string     // of Runs
-	averaged []*trace.Run // the runs that those inputs gave
+	plan    *advisor.Plan
+	// For a plan on several runs, inputs has the name of each, and runs what it held.
+	inputs []string
+	runs   []*trace.Run
 }
 
-func (a advice) Document() *Document {
-	d := a.begin()
-	a.sayLimits(d)
-	a.sayLink(d)
-	a.showPlan(d)
-	a.sayEvidence(d)
-	d.Say("%s", a.assumed())
-	return d
+// newAdvice takes a copy of the plan, since it may add a warning to it.
+func newAdvice(w wording, options advisor.Options, plan advisor.Plan, format Format) advice {
+	plan.Warnings = w.blindSpot.addedTo(plan.Warnings, format)
+	return advice{wording: w, options: options, plan: &plan}
 }
 
-func (a advice) showPlan(d *Document) {
-	if a.Runs != nil {
-		d.Say("All times are means over %s.", units.Count(len(a.Runs), "run"))
+func (a advice) Document() *document.Document {
+	doc := a.newDocument()
+	for _, bottleneck := range a.bottlenecks() {
+		doc.Say(bottleneck)
 	}
+	doc.Say(a.linkRemark())
+	a.showPlan(doc)
+	doc.Say(a.evidence())
+	doc.Say(a.assumed())
+	return doc
+}
+
+// showPlan is the part that the text of advise and the page of report have in common.
+func (a advice) showPlan(doc *document.Document) {
+	plan := a.plan
+	if plan.Runs != nil {
+		doc.Sayf("All times are means over %s.", units.Count(len(plan.Runs), "run"))
+	}
+	doc.Say(a.verdict())
+	if len(plan.Recommendations) > 0 {
+		a.showRecommendations(doc)
+	}
+	if plan.Runs != nil {
+		a.showRuns(doc)
+	}
+
 	switch {
-	case len(a.Recommendations) == 0 && a.Loop != nil:
-		d.Say("Tune nothing. %s", a.outcome(a.Prediction))
-	case len(a.Recommendations) == 0:
-		a.sayNothingHelps(d)
+	case plan.Loop != nil:
+		a.showRescheduling(doc)
+	case plan.Steps != nil:
+		a.showPathMethod(doc)
 	default:
-		d.Say("%sSpeed up %s. %s %s", a.missedGoal(), units.Count(len(a.Recommendations), a.noun()), a.outcome(a.Prediction), a.proof())
-		a.showRecommendations(d)
+		doc.Say(joinSentences(mapped(reportdata.FalseLeads(plan), describeFalseLead)...))
 	}
-	a.showRuns(d)
-	if a.Loop != nil {
-		a.showLoop(d)
-	} else if a.Steps != nil {
-		if a.Model == advisor.Redispatched {
-			d.Say("The path method's own steps keep every task in its present order.")
+
+	if len(plan.Recommendations) > 0 && plan.Predicted > 0 {
+		doc.Sayf("Afterwards the critical path is %s. %s", a.spentOn(plan.After, plan.Predicted), a.beyondThePlan())
+	}
+	a.sayOtherRemedies(doc)
+}
+
+func (a advice) sayOtherRemedies(doc *document.Document) {
+	plan := a.plan
+	if plan.PhaseTime != nil {
+		doc.Sayf("The phase is %s of the critical path, so the gain is %s of it. What the same changes gain outside it is not counted.",
+			a.time(*plan.PhaseTime), percentOf(plan.Makespan-plan.Predicted, *plan.PhaseTime))
+	}
+	doc.Say(networkRemark(plan.Network))
+	doc.Say(balanceRemark(plan.Balance))
+	if reportdata.CouldAdviseOnCores(a.run, plan) {
+		doc.Say("Tasks are moldable: --reschedule best also says how many cores to give each.")
+	}
+}
+
+func (a advice) showRecommendations(doc *document.Document) {
+	plan := a.plan
+	columns := document.Columns{
+		Text:    []string{a.nounHeading(), "Source"},
+		Numbers: []string{"Take off", "That is", "Profile", "Critical path", "Gain alone"},
+	}
+	weighsEffort := reportdata.WeighsEffort(a.options)
+	if weighsEffort {
+		columns.Numbers = append(columns.Numbers, "Effort")
+	}
+
+	doc.AddTable(columns, len(plan.Recommendations), func(i int) []string {
+		planned := plan.Recommendations[i]
+		row := []string{
+			planned.Type,
+			briefSource(planned.Function),
+			units.Percent(planned.Improvement),
+			a.time(planned.Improvement*planned.Total) + " of " + a.time(planned.Total),
+			percentOf(planned.Total, plan.CodeTime),
+			percentOf(planned.Critical, reportdata.PathLength(plan)),
+			optionalPercent(planned.GainAlone),
 		}
-		a.showSteps(d)
-	} else if idle := a.idleLeaders(); idle != "" {
-		d.Say("%s", idle)
+		if weighsEffort {
+			row = append(row, units.Number(planned.Effort))
+		}
+		return row
+	})
+	doc.Say(joinSentences("Take that share off each one's own time, which is summed over all processors.", a.limitsRemark()))
+}
+
+// limitsRemark says whether it would pay to take off more than the plan does.
+func (a advice) limitsRemark() string {
+	below, isEnough := reportdata.BelowTheirLimits(a.plan, a.options)
+	switch {
+	case len(below) == 0:
+		return "Each is at its limit."
+	case !isEnough:
+		return ""
+	case len(below) > maxNamesInSentence:
+		return "Where the share is below the limit, taking off more gains nothing."
 	}
-	if len(a.Recommendations) > 0 && a.Predicted > 0 {
-		d.Say("Afterwards the critical path is %s.%s", a.spentOn(a.After, a.Predicted), a.beyond())
+	return fmt.Sprintf("Taking more off %s gains nothing.", joinWith("and", shortNames(below)))
+}
+
+var ordinals = [reportdata.ProfileRanks]string{"first", "second", "third", "fourth", "fifth"}
+
+var noGainReasons = map[reportdata.NoGainReason]string{
+	reportdata.OffThePath:      "another path is at least as long",
+	reportdata.LittleOnThePath: "little of it is on the critical path",
+	reportdata.NextPathIsClose: "another path is nearly as long",
+	reportdata.NeedsTheOthers:  "it pays only together with the others",
+}
+
+func describeFalseLead(lead reportdata.FalseLead) string {
+	return fmt.Sprintf("%s, %s in the profile (%s), gains nothing alone: %s.",
+		printable.Short(lead.Type), ordinals[lead.Rank], units.Percent(lead.Share), noGainReasons[lead.Reason])
+}
+
+// beyondThePlan says what a plan with any number of types would reach.
+func (a advice) beyondThePlan() string {
+	if reportdata.MoreTypesWouldHelp(a.plan) {
+		return fmt.Sprintf("Tuning every %s to its limit would reach %s.", a.noun(), a.time(a.plan.Floor))
 	}
-	if a.PhaseTime != nil {
-		d.Say("The phase is %s of the critical path, so the gain is %s of it. What the same changes gain outside it is not counted.",
-			a.time(*a.PhaseTime), percentOf(a.Makespan-a.Predicted, *a.PhaseTime))
-	}
-	if a.Network != nil {
-		d.Say("%s", a.networkRemark(a.Network))
-	}
-	if remark := a.balanceRemark(a.Balance); remark != "" {
-		d.Say("%s", remark)
-	}
-	a.sayMoldable(d)
+	return a.blindSpot.hedged(fmt.Sprintf("tuning more %ss adds little or nothing.", a.noun()))
 }
 
 func (a advice) assumed() string {
-	limits, model := "", "any task can run on any processor"
-	if a.Loop == nil {
-		model = a.assumption(a.Model)
-	}
+	subject := a.noun()
 	if len(a.options.Limits)+len(a.run.Limits) > 0 {
-		limits = " without a limit of its own"
+		subject += " without a limit of its own"
 	}
-	return fmt.Sprintf("Assumed: at most %s can come off a %s%s, evenly wherever it runs; %s.", units.Percent(a.options.MaxImprovement), a.noun(), limits, model)
-}
-
-// pathLength is that of the critical path which the plan's figures refer to.
-func (a advice) pathLength() float64 {
-	if a.Loop != nil {
-		return a.Loop.Untuned
+	model := a.assumption(a.plan.Model)
+	if a.plan.Loop != nil {
+		model = "any task can run on any processor"
 	}
-	return a.Makespan
-}
-
-func (a advice) weighsEffort() bool { return a.options.Budget != nil || a.options.Goal != nil }
-
-func (a advice) showRecommendations(d *Document) {
-	header := []string{a.heading(), "Source", "Take off", "That is", "Profile", "Critical path", "Gain alone"}
-	if a.weighsEffort() {
-		header = append(header, "Effort")
-	}
-	d.show(header, 2, len(a.Recommendations), func(i int) []string {
-		r := a.Recommendations[i]
-		alone := ""
-		if r.GainAlone != nil {
-			alone = units.Percent(*r.GainAlone)
-		}
-		return []string{
-			r.Type, briefSource(r.Function), units.Percent(r.Improvement), a.time(r.Improvement*r.Total) + " of " + a.time(r.Total),
-			percentOf(r.Total, a.CodeTime), percentOf(r.Critical, a.pathLength()), alone, units.Number(r.Effort),
-		}[:len(header)]
-	})
-	var enough []string
-	for _, r := range a.Recommendations {
-		if r.Improvement < r.Limit {
-			enough = append(enough, printable.Short(r.Type))
-		}
-	}
-	note := "Each is at its limit."
-	switch {
-	case len(enough) > 0 && (a.weighsEffort() || a.Steps != nil):
-		note = ""
-	case len(enough) > 3:
-		note = "Where the share is below the limit, taking off more gains nothing."
-	case len(enough) > 0:
-		note = fmt.Sprintf("Taking more off %s gains nothing.", joinWithAnd(enough))
-	}
-	d.Say("%s", strings.TrimSpace("Take that share off each one's own time, which is summed over all processors. "+note))
-}
-
-var ordinals = [...]string{"first", "second", "third", "fourth", "fifth"}
-
-// idleLeaders names the types that a flat profile would suggest in vain.
-func (a advice) idleLeaders() string {
-	var sentences []string
-	for i, leader := range a.Leaders[:min(len(a.Leaders), len(ordinals))] {
-		share := leader.Total / a.CodeTime
-		if share < smallestLeader || leader.Limit == 0 || *leader.GainAlone >= min(negligibleGain, negligiblePart*share*leader.Limit) {
-			continue
-		}
-		why := "another path is at least as long"
-		switch {
-		case len(a.Recommendations) > 1 && slices.ContainsFunc(a.Recommendations, func(r advisor.Candidate) bool { return r.Type == leader.Type }):
-			why = "it pays only together with the others"
-		case leader.Critical*leader.Limit >= negligibleGain*a.Makespan:
-			why = "another path is nearly as long"
-		case leader.Critical > 0:
-			why = "little of it is on the critical path"
-		}
-		sentences = append(sentences, fmt.Sprintf("%s, %s in the profile (%s), gains nothing alone: %s.", printable.Short(leader.Type), ordinals[i], units.Percent(share), why))
-	}
-	return strings.Join(sentences, " ")
-}
-
-// beyond says what a plan without a limit on its size would reach.
-func (a advice) beyond() string {
-	if a.Predicted-a.Floor < negligibleGain*a.Makespan {
-		return " " + a.blindSpot.hedged(fmt.Sprintf("tuning more %ss adds little or nothing.", a.noun()))
-	}
-	return fmt.Sprintf(" Tuning every %s to its limit would reach %s.", a.noun(), a.time(a.Floor))
+	return fmt.Sprintf("Assumed: at most %s can come off a %s, evenly wherever it runs; %s.",
+		units.Percent(a.options.MaxImprovement), subject, model)
 }

@@ -4,27 +4,61 @@ import (
 	"strconv"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/report/text"
 )
 
 type adviceJSON struct {
 	outcomeJSON
-	Optimal         bool            `json:"optimal"`
-	Bound           *float64        `json:"bound"`
-	Floor           float64         `json:"floor"`
-	Sweeps          int             `json:"sweeps"`
-	Effort          float64         `json:"effort"`
-	GoalReached     *bool           `json:"goal_reached"`
-	PhaseTime       *float64        `json:"phase_time"`
-	Recommendations []candidateJSON `json:"recommendations"`
-	Leaders         []candidateJSON `json:"profile_leaders"`
-	Loop            *loopJSON       `json:"reschedule"`
-	Steps           *stepsJSON      `json:"path_method"`
-	Network         *networkJSON    `json:"network"`
-	Balance         *balanceJSON    `json:"balance"`
-	Workflow        *workflowJSON   `json:"workflow"`
-	Link            *linkJSON       `json:"link"`
-	Runs            *runsJSON       `json:"runs"`
+	Optimal         bool              `json:"optimal"`
+	Bound           *float64          `json:"bound"`
+	Floor           float64           `json:"floor"`
+	Sweeps          int               `json:"sweeps"`
+	Effort          float64           `json:"effort"`
+	GoalReached     *bool             `json:"goal_reached"`
+	PhaseTime       *float64          `json:"phase_time"`
+	Recommendations []candidateJSON   `json:"recommendations"`
+	Leaders         []candidateJSON   `json:"profile_leaders"`
+	Rescheduling    *reschedulingJSON `json:"reschedule"`
+	PathMethod      *pathMethodJSON   `json:"path_method"`
+	Network         *networkJSON      `json:"network"`
+	Balance         *balanceJSON      `json:"balance"`
+	Bottlenecks     *bottlenecksJSON  `json:"workflow"`
+	Link            *linkJSON         `json:"link"`
+	Runs            *runsJSON         `json:"runs"`
 	afterJSON
+}
+
+type linkJSON struct {
+	Busy       float64 `json:"busy_time"`
+	HalvedLink float64 `json:"halved_link_gain"`
+	HalvedCode float64 `json:"halved_code_gain"`
+}
+
+func (a advice) JSON() adviceJSON {
+	plan := a.plan
+	out := adviceJSON{
+		outcomeJSON:     a.outcomeJSON(plan.Prediction),
+		Optimal:         plan.Optimal,
+		Bound:           plan.Bound,
+		Floor:           plan.Floor,
+		Sweeps:          plan.Sweeps,
+		Effort:          plan.Effort,
+		PhaseTime:       plan.PhaseTime,
+		Recommendations: mapped(plan.Recommendations, newCandidateJSON),
+		Leaders:         mapped(plan.Leaders, newCandidateJSON),
+		Rescheduling:    a.reschedulingJSON(),
+		PathMethod:      a.pathMethodJSON(),
+		Network:         newNetworkJSON(plan.Network),
+		Balance:         newBalanceJSON(plan.Balance),
+		Bottlenecks:     a.bottlenecksJSON(plan.Headroom),
+		Link:            (*linkJSON)(plan.Link),
+		Runs:            a.runsJSON(),
+		afterJSON:       newAfterJSON(plan.Prediction),
+	}
+	if a.options.Goal != nil {
+		out.GoalReached = new(!plan.MissesGoal)
+	}
+	return out
 }
 
 type candidateJSON struct {
@@ -38,33 +72,38 @@ type candidateJSON struct {
 	Effort       float64  `json:"effort"`
 }
 
-func candidatesJSON(candidates []advisor.Candidate) []candidateJSON {
-	list := make([]candidateJSON, len(candidates))
-	for i, c := range candidates {
-		list[i] = candidateJSON{c.Type, c.Improvement, optional(c.Function.Source()), c.Limit, c.Total, c.Critical, c.GainAlone, c.Effort}
-	}
-	return list
-}
-
-func (a advice) JSON() adviceJSON {
-	var goalReached *bool
-	if a.options.Goal != nil {
-		goalReached = new(!a.MissesGoal)
-	}
-	return adviceJSON{
-		Effort: a.Effort, GoalReached: goalReached, PhaseTime: a.PhaseTime, Loop: a.loopJSON(), Steps: a.stepsJSON(), Network: newNetworkJSON(a.Network), Balance: newBalanceJSON(a.Balance),
-		Workflow: a.workflowJSON(a.Headroom), Link: newLinkJSON(a.Link), Runs: a.runsJSON(),
-		outcomeJSON: a.outcomeJSON(a.Prediction), Optimal: a.Optimal, Bound: a.Bound, Floor: a.Floor, Sweeps: a.Sweeps,
-		Recommendations: candidatesJSON(a.Recommendations), Leaders: candidatesJSON(a.Leaders), afterJSON: newAfterJSON(a.Prediction),
+func newCandidateJSON(candidate advisor.Candidate) candidateJSON {
+	return candidateJSON{
+		Type:         candidate.Type,
+		Improvement:  candidate.Improvement,
+		Source:       text.OrNull(candidate.Function.Source()),
+		Limit:        candidate.Limit,
+		TotalTime:    candidate.Total,
+		CriticalTime: candidate.Critical,
+		GainAlone:    candidate.GainAlone,
+		Effort:       candidate.Effort,
 	}
 }
 
 func (a advice) CSV() [][]string {
-	rows := [][]string{{"type", "improvement", "source", "limit", "total_time", "critical_time", "gain_alone", "effort", "makespan", "predicted", "gain", "optimal"}}
-	for _, r := range a.Recommendations {
+	rows := [][]string{{
+		"type", "improvement", "source", "limit", "total_time", "critical_time", "gain_alone", "effort",
+		"makespan", "predicted", "gain", "optimal",
+	}}
+	for _, planned := range a.plan.Recommendations {
 		rows = append(rows, []string{
-			CSVText(r.Type), CSVNumber(r.Improvement), CSVText(r.Function.Source()), CSVNumber(r.Limit), CSVNumber(r.Total), CSVNumber(r.Critical),
-			CSVOptional(r.GainAlone), CSVNumber(r.Effort), CSVNumber(a.Makespan), CSVNumber(a.Predicted), CSVNumber(a.Gain()), strconv.FormatBool(a.Optimal),
+			text.CSVText(planned.Type),
+			text.CSVNumber(planned.Improvement),
+			text.CSVText(planned.Function.Source()),
+			text.CSVNumber(planned.Limit),
+			text.CSVNumber(planned.Total),
+			text.CSVNumber(planned.Critical),
+			text.CSVOptional(planned.GainAlone),
+			text.CSVNumber(planned.Effort),
+			text.CSVNumber(a.plan.Makespan),
+			text.CSVNumber(a.plan.Predicted),
+			text.CSVNumber(a.plan.Gain()),
+			strconv.FormatBool(a.plan.Optimal),
 		})
 	}
 	return rows

@@ -7,70 +7,81 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/report/document"
+	"github.com/pathtune/pathtune/internal/report/text"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // GainByCount writes the best gain for each number of types.
-func GainByCount(out Output, run *trace.Run, by taskgraph.By, l *advisor.Ladder) error {
-	return Write(out, ladder{wordingOf(run, by), l}, l.Warnings)
+func GainByCount(out Output, run *trace.Run, by taskgraph.By, best *advisor.Ladder) error {
+	return Write(out, gainByCount{wording: newModelWording(run, by), best: best}, best.Warnings)
 }
 
-type ladder struct {
+type gainByCount struct {
 	wording
-	*advisor.Ladder
+	best *advisor.Ladder
 }
 
-// difference words how one choice differs from the one before, which need not be part of it.
-func difference(before, after []string) string {
-	var parts []string
+func (g gainByCount) Document() *document.Document {
+	best := g.best
+	doc := g.newDocument()
+	if len(best.Rungs) == 0 {
+		doc.Sayf("No %s shortens the run within its limit.", g.noun())
+		return doc
+	}
+
+	most := reportdata.Gain(best.Makespan, best.Floor)
+	doc.Sayf("The run takes %s. With every %s at its limit it gains %s.", g.time(best.Makespan), g.noun(), units.Percent(most))
+	columns := document.Columns{Text: []string{g.nounHeading() + "s", "Best gain", "Adds", "Run time", "Choice", ""}}
+	doc.AddTable(columns, len(best.Rungs), func(i int) []string {
+		choice := best.Rungs[i]
+		previous := advisor.Rung{Predicted: best.Makespan}
+		if i > 0 {
+			previous = best.Rungs[i-1]
+		}
+		gain := reportdata.Gain(best.Makespan, choice.Predicted)
+		return []string{
+			strconv.Itoa(i + 1),
+			units.Percent(gain),
+			percentOf(previous.Predicted-choice.Predicted, best.Makespan),
+			g.time(choice.Predicted),
+			changeOfChoice(previous.Types, choice.Types),
+			textBar(gain, most),
+		}
+	})
+	if best.Model == advisor.Redispatched && !reportdata.AreAllProved(best) {
+		doc.Say("Each row is the run dispatched again, with the best choice that was found. Not all are proved best.")
+	}
+	return doc
+}
+
+// changeOfChoice words how one choice differs from the one before, as in "+b +c −a". The best two need not include the best one.
+func changeOfChoice(before, after []string) string {
+	var changes []string
 	for _, name := range after {
 		if !slices.Contains(before, name) {
-			parts = append(parts, "+"+name)
+			changes = append(changes, "+"+name)
 		}
 	}
 	for _, name := range before {
 		if !slices.Contains(after, name) {
-			parts = append(parts, "−"+name)
+			changes = append(changes, "−"+name)
 		}
 	}
-	return strings.Join(parts, " ")
+	return strings.Join(changes, " ")
 }
 
-func (l ladder) Document() *Document {
-	d, most := l.begin(), gainOf(l.Makespan, l.Floor)
-	if len(l.Rungs) == 0 {
-		d.Say("No %s shortens the run within its limit.", l.noun())
-		return d
-	}
-	d.Say("The run takes %s. With every %s at its limit it gains %s.", l.time(l.Makespan), l.noun(), units.Percent(most))
-	d.show([]string{l.heading() + "s", "Best gain", "Adds", "Run time", "Choice", ""}, 6, len(l.Rungs), func(i int) []string {
-		before := advisor.Rung{Predicted: l.Makespan}
-		if i > 0 {
-			before = l.Rungs[i-1]
-		}
-		rung := l.Rungs[i]
-		gain := gainOf(l.Makespan, rung.Predicted)
-		return []string{
-			strconv.Itoa(i + 1), units.Percent(gain), percentOf(before.Predicted-rung.Predicted, l.Makespan), l.time(rung.Predicted),
-			difference(before.Types, rung.Types), bar(gain, most),
-		}
-	})
-	if l.Model == advisor.Redispatched && slices.ContainsFunc(l.Rungs, func(r advisor.Rung) bool { return !r.Optimal }) {
-		d.Say("Each row is the run dispatched again, with the best choice that was found. Not all are proved best.")
-	}
-	return d
-}
-
-type ladderJSON struct {
+type gainByCountJSON struct {
 	runJSON
 	Model    advisor.Model   `json:"model"`
 	Floor    float64         `json:"floor"`
-	Rungs    []rungJSON      `json:"rungs"`
+	Choices  []choiceJSON    `json:"rungs"`
 	Warnings []trace.Warning `json:"warnings"`
 }
 
-type rungJSON struct {
+type choiceJSON struct {
 	Top       int      `json:"top"`
 	Predicted float64  `json:"predicted"`
 	Gain      float64  `json:"gain"`
@@ -78,18 +89,37 @@ type rungJSON struct {
 	Types     []string `json:"types"`
 }
 
-func (l ladder) JSON() ladderJSON {
-	out := ladderJSON{runJSON{l.Makespan, optional(l.run.Unit)}, l.Model, l.Floor, []rungJSON{}, ListOf(l.Warnings)}
-	for i, rung := range l.Rungs {
-		out.Rungs = append(out.Rungs, rungJSON{i + 1, rung.Predicted, gainOf(l.Makespan, rung.Predicted), rung.Optimal, rung.Types})
+func (g gainByCount) JSON() gainByCountJSON {
+	best := g.best
+	out := gainByCountJSON{
+		runJSON:  g.runJSON(best.Makespan),
+		Model:    best.Model,
+		Floor:    best.Floor,
+		Choices:  []choiceJSON{},
+		Warnings: text.OrEmpty(best.Warnings),
+	}
+	for i, choice := range best.Rungs {
+		out.Choices = append(out.Choices, choiceJSON{
+			Top:       i + 1,
+			Predicted: choice.Predicted,
+			Gain:      reportdata.Gain(best.Makespan, choice.Predicted),
+			Optimal:   choice.Optimal,
+			Types:     choice.Types,
+		})
 	}
 	return out
 }
 
-func (l ladder) CSV() [][]string {
+func (g gainByCount) CSV() [][]string {
 	rows := [][]string{{"top", "predicted", "gain", "optimal", "types"}}
-	for _, r := range l.JSON().Rungs {
-		rows = append(rows, []string{strconv.Itoa(r.Top), CSVNumber(r.Predicted), CSVNumber(r.Gain), strconv.FormatBool(r.Optimal), CSVText(strings.Join(r.Types, "; "))})
+	for _, choice := range g.JSON().Choices {
+		rows = append(rows, []string{
+			strconv.Itoa(choice.Top),
+			text.CSVNumber(choice.Predicted),
+			text.CSVNumber(choice.Gain),
+			strconv.FormatBool(choice.Optimal),
+			text.CSVText(strings.Join(choice.Types, "; ")),
+		})
 	}
 	return rows
 }

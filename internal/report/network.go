@@ -6,38 +6,48 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/report/document"
 )
 
-func pathName(n *advisor.Network) string {
-	if n.IsPhase {
-		return "phase's critical path"
+// Communication gets a remark in advice, and a table in the critical path, where it leads that path.
+
+func communicationShare(network *advisor.Network) string {
+	path := "critical path"
+	if network.IsPhase {
+		path = "phase's critical path"
 	}
-	return "critical path"
+	return fmt.Sprintf("Communication is %s of the %s", percentOf(network.Critical, network.Of), path)
 }
 
-func (w wording) networkRemark(n *advisor.Network) string {
-	text := fmt.Sprintf("Communication is %s of the %s", percentOf(n.Critical, n.Of), pathName(n))
-	if len(n.Calls) > 0 {
-		text += ": " + someOf(len(n.Calls), func(i int) string {
-			call := n.Calls[i]
+// networkRemark is empty for nil.
+func networkRemark(network *advisor.Network) string {
+	if network == nil {
+		return ""
+	}
+	share := communicationShare(network)
+	if len(network.Calls) > 0 {
+		share += ": " + firstFew(network.Calls, func(call advisor.Call) string {
+			name := call.Name
 			if call.Caller != "" {
-				call.Name += " in " + printable.Short(call.Caller)
+				name += " in " + printable.Short(call.Caller)
 			}
-			return fmt.Sprintf("%s (%s)", call.Name, percentOf(call.Critical, n.Of))
+			return fmt.Sprintf("%s (%s)", name, percentOf(call.Critical, network.Of))
 		})
 	}
-	return fmt.Sprintf("%s. No faster network gains more than %s; try whatif --network 50%%.", text, units.Percent(n.IdealGain))
+	return fmt.Sprintf("%s. No faster network gains more than %s; try whatif --network 50%%.", share, units.Percent(network.IdealGain))
 }
 
-func (w wording) showNetwork(d *Document, n *advisor.Network) {
-	d.Say("Communication is %s of the %s. Halving its time would gain %s, and removing it %s.",
-		percentOf(n.Critical, n.Of), pathName(n), units.Percent(*n.HalvedGain), units.Percent(n.IdealGain))
-	if len(n.Calls) > 0 {
-		d.show([]string{"Call", "Caller", "On the path", "Share", "Total"}, 2, len(n.Calls), func(i int) []string {
-			call := n.Calls[i]
-			return []string{call.Name, call.Caller, w.time(call.Critical), percentOf(call.Critical, n.Of), w.time(call.Total)}
-		})
+func (w wording) showNetwork(doc *document.Document, network *advisor.Network) {
+	doc.Sayf("%s. Halving its time would gain %s, and removing it %s.",
+		communicationShare(network), units.Percent(*network.HalvedGain), units.Percent(network.IdealGain))
+	if len(network.Calls) == 0 {
+		return
 	}
+	columns := document.Columns{Text: []string{"Call", "Caller"}, Numbers: []string{"On the path", "Share", "Total"}}
+	doc.AddTable(columns, len(network.Calls), func(i int) []string {
+		call := network.Calls[i]
+		return []string{call.Name, call.Caller, w.time(call.Critical), percentOf(call.Critical, network.Of), w.time(call.Total)}
+	})
 }
 
 type networkJSON struct {
@@ -54,13 +64,14 @@ type callJSON struct {
 	Total    float64 `json:"total_time"`
 }
 
-func newNetworkJSON(n *advisor.Network) *networkJSON {
-	if n == nil {
+func newNetworkJSON(network *advisor.Network) *networkJSON {
+	if network == nil {
 		return nil
 	}
-	out := &networkJSON{CriticalTime: n.Critical, IdealGain: n.IdealGain, HalvedGain: n.HalvedGain, Calls: []callJSON{}}
-	for _, call := range n.Calls {
-		out.Calls = append(out.Calls, callJSON(call))
+	return &networkJSON{
+		CriticalTime: network.Critical,
+		IdealGain:    network.IdealGain,
+		HalvedGain:   network.HalvedGain,
+		Calls:        mapped(network.Calls, func(call advisor.Call) callJSON { return callJSON(call) }),
 	}
-	return out
 }

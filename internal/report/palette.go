@@ -1,46 +1,47 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
-	page "github.com/pathtune/pathtune/internal/report/html"
+	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
 var (
-	codeKey     = page.Key{Name: "Code"}
-	mpiKey      = page.Key{Name: "MPI", Colour: page.MPI}
-	overheadKey = page.Key{Name: "Overhead", Colour: page.Overhead}
-	waitingKey  = page.Key{Name: "Waiting", Colour: page.Waiting}
+	codeKey     = document.Key{Name: "Code"}
+	mpiKey      = document.Key{Name: "MPI", Colour: document.MPI}
+	overheadKey = document.Key{Name: "Overhead", Colour: document.Overhead}
+	waitingKey  = document.Key{Name: "Waiting", Colour: document.Waiting}
 )
 
-// palette colours some types by name, and the rest by kind.
-type palette []page.Key
-
-func (p palette) keys(noun string, fixed ...page.Key) []page.Key {
-	return slices.Concat(p, []page.Key{{Name: "Other " + noun + "s", Colour: page.OtherCode}}, fixed)
+var colourOfKind = map[taskgraph.Kind]document.Colour{
+	taskgraph.Code:     document.OtherCode,
+	taskgraph.MPI:      document.MPI,
+	taskgraph.Overhead: document.Overhead,
 }
 
-func (p palette) keyOf(name string, kind taskgraph.Kind) page.Key {
-	key := page.Key{Name: name, Colour: [...]page.Colour{taskgraph.Code: page.OtherCode, taskgraph.MPI: page.MPI, taskgraph.Overhead: page.Overhead}[kind]}
-	if i := slices.IndexFunc(p, func(named page.Key) bool { return named.Name == name }); i >= 0 {
-		key.Colour = p[i].Colour
-	}
-	return key
-}
+// palette has the types with a colour of their own. All others have the colour of their kind.
+// It goes by name, since the runs of one timeline may number their types differently.
+type palette []document.Key
 
-// mainTypes colours the types of code with the most time.
-func mainTypes(types *taskgraph.Types) (colours palette) {
-	var code []int
-	for k := range types.Len() {
-		if types.Function(k).Kind == taskgraph.Code {
-			code = append(code, k)
-		}
-	}
-	slices.SortStableFunc(code, func(a, b int) int { return cmp.Compare(types.Total(b), types.Total(a)) })
-	for i, k := range code[:min(len(code), page.NamedColours)] {
-		colours = append(colours, page.Key{Name: types.Name(k), Colour: page.Colour(i)})
+// newPalette gives a colour to as many of the items as there are colours, from the first.
+func newPalette[T any](items []T, nameOf func(T) string) palette {
+	var colours palette
+	for i, item := range items[:min(len(items), document.NamedColours)] {
+		colours = append(colours, document.Key{Name: nameOf(item), Colour: document.Colour(i)})
 	}
 	return colours
+}
+
+// legend has the named types, then the rest of the code, and then the given keys.
+func (p palette) legend(noun string, others ...document.Key) []document.Key {
+	rest := document.Key{Name: "Other " + noun + "s", Colour: document.OtherCode}
+	return slices.Concat(p, []document.Key{rest}, others)
+}
+
+func (p palette) keyOf(name string, kind taskgraph.Kind) document.Key {
+	if i := slices.IndexFunc(p, func(named document.Key) bool { return named.Name == name }); i >= 0 {
+		return p[i]
+	}
+	return document.Key{Name: name, Colour: colourOfKind[kind]}
 }

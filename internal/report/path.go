@@ -7,7 +7,8 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/report/document"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -15,104 +16,106 @@ import (
 // Path writes a critical path.
 func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPath) error {
 	shown := *path
-	traits := replay.TraitsOf(run)
-	shown.Tasks = slices.DeleteFunc(slices.Clone(path.Tasks), func(t taskgraph.Task) bool { return traits.IsJoin(run.Graph, t) })
-	return Write(out, criticalPath{wordingOf(run, by), &shown}, path.Warnings)
+	shown.Tasks = reportdata.WithoutJoins(run, path.Tasks)
+	return Write(out, criticalPath{wording: newModelWording(run, by), path: &shown}, path.Warnings)
 }
 
 type criticalPath struct {
 	wording
-	*advisor.CriticalPath
+	path *advisor.CriticalPath
 }
 
-func (c criticalPath) Document() *Document {
-	d := c.begin()
-	delays := ""
-	if c.Delay > 0 {
-		delays = fmt.Sprintf(", %s of it in delays between processors", c.time(c.Delay))
+func (c criticalPath) Document() *document.Document {
+	path := c.path
+	doc := c.newDocument()
+	doc.Say(c.summary())
+	if path.Paths.Count > 1 {
+		doc.Sayf("It is one of %s equally long critical paths.", pathCount(path.Paths))
 	}
-	d.Say("The critical path takes %s%s, through %s: %s",
-		c.time(c.Makespan), delays, units.Count(len(c.Tasks), "task"), c.names().route(c.Tasks))
-	if c.Paths.Count > 1 {
-		d.Say("It is one of %s equally long critical paths.", pathCount(c.Paths))
+	if path.Outside != nil {
+		c.showOutsideEdges(doc)
 	}
-	if c.Outside != nil {
-		c.showOutsideEdges(d)
+	if len(path.Profile) > 0 {
+		c.showProfile(doc)
 	}
-	if len(c.Profile) > 0 {
-		d.show([]string{c.heading(), "Source", "On the path", "Share", "Total", "Least slack"}, 2, len(c.Profile), func(i int) []string {
-			e := c.Profile[i]
-			return []string{e.Type, briefSource(e.Function), c.time(e.Critical), percentOf(e.Critical, c.Makespan), c.time(e.Total), c.time(e.Slack)}
-		})
+	if path.Network != nil {
+		c.showNetwork(doc, path.Network)
 	}
-	if c.Network != nil {
-		c.showNetwork(d, c.Network)
+	if len(path.Processors) > 0 {
+		c.showProcessors(doc)
 	}
-	if len(c.Processors) > 0 {
-		processors := slices.Clone(c.Processors)
-		if len(processors) > longestTable {
-			slices.SortStableFunc(processors, func(a, b advisor.ProcessorTime) int { return cmp.Compare(b.Critical, a.Critical) })
+	doc.Say(c.evidence())
+	doc.Say("Total is over all processors, without waiting. Slack is how much longer a task could take without delaying the end.")
+	return doc
+}
+
+func (c criticalPath) summary() string {
+	length := c.time(c.path.Makespan)
+	if c.path.Delay > 0 {
+		length += fmt.Sprintf(", %s of it in delays between processors", c.time(c.path.Delay))
+	}
+	tasks := c.path.Tasks
+	return fmt.Sprintf("The critical path takes %s, through %s: %s", length, units.Count(len(tasks), "task"), c.taskNames().route(tasks))
+}
+
+func (c criticalPath) showOutsideEdges(doc *document.Document) {
+	outside := c.path.Outside
+	edges := outside.Tightest
+	if len(edges) == 0 {
+		doc.Say("It has no outside edges: no other way joins two of its tasks.")
+		return
+	}
+
+	atLeast := ""
+	if !outside.IsTotalExact {
+		atLeast = "at least "
+	}
+	remark := fmt.Sprintf("It has %s%s. Each is the longest way between two of its tasks that avoids the rest; "+
+		"its slack is how much can come off the path between them before that way takes over.",
+		atLeast, units.Count(int(outside.Total), "outside edge"))
+	if omitted := omittedEdges(outside); omitted > 0 {
+		remark += fmt.Sprintf(" The %d tightest are listed, and %s%d left out (see --max-edges).", len(edges), atLeast, omitted)
+	}
+	doc.Say(remark)
+
+	columns := document.Columns{Text: []string{"From", "To"}, Numbers: []string{"Weight", "Slack"}}
+	doc.AddWholeTable(columns, len(edges), func(i int) []string {
+		from, to := c.taskNames().ends(edges[i])
+		return []string{from, to, c.time(edges[i].Weight), c.time(edges[i].Slack)}
+	})
+}
+
+func omittedEdges(outside *advisor.OutsideEdges) int64 {
+	return outside.Total - int64(len(outside.Tightest))
+}
+
+func (c criticalPath) showProfile(doc *document.Document) {
+	columns := document.Columns{
+		Text:    []string{c.nounHeading(), "Source"},
+		Numbers: []string{"On the path", "Share", "Total", "Least slack"},
+	}
+	doc.AddTable(columns, len(c.path.Profile), func(i int) []string {
+		entry := c.path.Profile[i]
+		return []string{
+			entry.Type,
+			briefSource(entry.Function),
+			c.time(entry.Critical),
+			percentOf(entry.Critical, c.path.Makespan),
+			c.time(entry.Total),
+			c.time(entry.Slack),
 		}
-		d.show([]string{"Processor", "On the path", "Busy", "Waiting"}, 1, len(processors), func(i int) []string {
-			p := processors[i]
-			return []string{p.Name, c.time(p.Critical), c.time(p.Busy), c.time(p.Waiting)}
-		})
-	}
-	c.sayEvidence(d)
-	d.Say("Total is over all processors, without waiting. Slack is how much longer a task could take without delaying the end.")
-	return d
+	})
 }
 
-type pathJSON struct {
-	Makespan float64 `json:"makespan"`
-	Unit     *string `json:"unit"`
-	Delay    float64 `json:"delay"`
-	pathCountJSON
-	unmodelledJSON
-	Outside    *outsideJSON    `json:"outside_edges"`
-	Network    *networkJSON    `json:"network"`
-	Profile    []profileJSON   `json:"profile"`
-	Processors []processorJSON `json:"processors"`
-	Tasks      []string        `json:"tasks"`
-	Warnings   []trace.Warning `json:"warnings"`
-}
-
-type profileJSON struct {
-	usageJSON
-	Slack  float64 `json:"slack"`
-	Source *string `json:"source"`
-}
-
-type processorJSON struct {
-	Name     string  `json:"name"`
-	Busy     float64 `json:"busy_time"`
-	Waiting  float64 `json:"waiting_time"`
-	Critical float64 `json:"critical_time"`
-}
-
-func (c criticalPath) JSON() pathJSON {
-	out := pathJSON{
-		Makespan: c.Makespan, Unit: optional(c.run.Unit), Delay: c.Delay, Tasks: c.names().ids(c.Tasks),
-		pathCountJSON: newPathCountJSON(c.Paths), Outside: c.outsideJSON(), Network: newNetworkJSON(c.Network),
-		unmodelledJSON: c.blindSpot.asJSON(),
-		Profile:        []profileJSON{}, Processors: []processorJSON{}, Warnings: ListOf(c.Warnings),
+// showProcessors keeps their own order if all fit. Otherwise those with most time on the path are the ones to show.
+func (c criticalPath) showProcessors(doc *document.Document) {
+	processors := slices.Clone(c.path.Processors)
+	if len(processors) > document.MaxRows {
+		slices.SortStableFunc(processors, func(a, b advisor.ProcessorTime) int { return cmp.Compare(b.Critical, a.Critical) })
 	}
-	for _, e := range c.Profile {
-		out.Profile = append(out.Profile, profileJSON{newUsageJSON(e.Usage), e.Slack, optional(e.Function.Source())})
-	}
-	for _, p := range c.Processors {
-		out.Processors = append(out.Processors, processorJSON(p))
-	}
-	return out
-}
-
-func (c criticalPath) CSV() [][]string {
-	if c.Outside != nil {
-		return c.outsideCSV()
-	}
-	rows := [][]string{{"type", "critical_time", "total_time", "slack", "kind", "source"}}
-	for _, e := range c.Profile {
-		rows = append(rows, []string{CSVText(e.Type), CSVNumber(e.Critical), CSVNumber(e.Total), CSVNumber(e.Slack), e.Function.Kind.String(), CSVText(e.Function.Source())})
-	}
-	return rows
+	columns := document.Columns{Text: []string{"Processor"}, Numbers: []string{"On the path", "Busy", "Waiting"}}
+	doc.AddTable(columns, len(processors), func(i int) []string {
+		processor := processors[i]
+		return []string{processor.Name, c.time(processor.Critical), c.time(processor.Busy), c.time(processor.Waiting)}
+	})
 }

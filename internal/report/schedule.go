@@ -2,14 +2,11 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/units"
-	page "github.com/pathtune/pathtune/internal/report/html"
+	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
-	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -17,122 +14,149 @@ import (
 // Schedules writes a schedule. Of several, on more and more processors, it compares all and shows the last worth having.
 func Schedules(out Output, run *trace.Run, algorithm string, all []reportdata.Scheduled, warnings []trace.Warning) error {
 	workload, _ := run.Workload()
-	return Write(out, schedules{wording{run: run}, reportdata.Enough(all), algorithm, workload.Jobs[:len(all[0].Slots)], workload.Files, all, warnings}, warnings)
+	result := schedules{
+		wording:   newWording(run, taskgraph.ByFunction),
+		algorithm: algorithm,
+		all:       all,
+		chosen:    reportdata.Enough(all),
+		jobs:      workload.Jobs[:len(all[0].Slots)],
+		files:     workload.Files,
+		warnings:  warnings,
+	}
+	return Write(out, result, warnings)
 }
 
 type schedules struct {
 	wording
-	reportdata.Scheduled
 	algorithm string
-	jobs      []taskgraph.Job
-	files     []taskgraph.File
 	all       []reportdata.Scheduled
+	chosen    reportdata.Scheduled
+	jobs      []taskgraph.Job // one for each slot
+	files     []taskgraph.File
 	warnings  []trace.Warning
 }
 
-func (s schedules) Document() *Document {
-	d := s.begin()
+func processorsOf(schedule reportdata.Scheduled) int { return len(schedule.Platform.Processors) }
+
+func (s schedules) Document() *document.Document {
+	doc := s.newDocument()
 	if len(s.all) > 1 {
-		d.ShowAll([]string{"Processors", "Makespan", "Lower bound", "Gain", "Busy"}, 0, len(s.all), func(i int) []string {
-			row, gain := s.all[i], ""
-			if i > 0 {
-				gain = units.Percent(gainOf(s.all[i-1].Makespan, row.Makespan))
-			}
-			return []string{strconv.Itoa(len(row.Platform.Processors)), s.time(row.Makespan), s.time(row.LowerBound), gain, units.Percent(busy(row))}
-		})
-		d.illustrate(s.scalingPlot)
-		if s.Schedule == s.all[len(s.all)-1].Schedule {
-			d.Say("More processors still pay at %d.", len(s.Platform.Processors))
-		} else {
-			d.Say("More than %s gain under 5%%.", units.Count(len(s.Platform.Processors), "processor"))
-		}
+		s.showScaling(doc)
 	}
-	verdict := "No schedule is shorter."
-	if !s.Optimal {
-		verdict = fmt.Sprintf("No schedule can get below %s, which is %s less.", s.time(s.LowerBound), units.Percent(gainOf(s.Makespan, s.LowerBound)))
+	doc.Say(joinSentences(s.summary(), s.proof()))
+	if s.chosen.Makespan > 0 {
+		doc.Add(s.textGantt())
+		doc.Add(document.Deferred(s.timeline))
 	}
-	if s.algorithm != "best" && slices.Contains(sched.Algorithms(sched.Sequential), s.algorithm) && slices.ContainsFunc(s.jobs, func(job taskgraph.Job) bool { return job.Scaling != nil }) {
-		verdict = "With one processor for each task, n" + verdict[1:] + " These are moldable, and best would give them more."
+	if s.chosen.Transfers != nil {
+		s.showTransfers(doc)
 	}
+	if s.chosen.Layers != nil {
+		s.showLayers(doc)
+	}
+	return doc
+}
+
+func (s schedules) summary() string {
 	verb := "take"
 	if len(s.jobs) == 1 {
 		verb = "takes"
 	}
-	d.Say("With %s, %s %s %s on %s, busy %s of the time. %s", s.algorithm, units.Count(len(s.jobs), "task"), verb, s.time(s.Makespan),
-		units.Count(len(s.Platform.Processors), "processor"), units.Percent(busy(s.Scheduled)), verdict)
-	if s.Makespan > 0 {
-		d.draw(s.gantt())
-		d.illustrate(func() page.Block { return page.Block{Timeline: s.timeline()} })
-	}
-	if s.Transfers != nil {
-		s.showTransfers(d)
-	}
-	if s.Layers != nil {
-		s.showLayers(d)
-	}
-	return d
+	return fmt.Sprintf("With %s, %s %s %s on %s, busy %s of the time.",
+		s.algorithm, units.Count(len(s.jobs), "task"), verb, s.time(s.chosen.Makespan),
+		units.Count(processorsOf(s.chosen), "processor"), units.Percent(s.chosen.BusyShare()))
 }
 
-func busy(s reportdata.Scheduled) (share float64) {
-	for _, slot := range s.Slots {
-		if s.Makespan > 0 {
-			share += (slot.Finish - slot.Start) * float64(len(slot.Processors)) / (s.Makespan * float64(len(s.Platform.Processors)))
+// proof says how the schedule compares with all others.
+func (s schedules) proof() string {
+	claim := "is shorter."
+	if !s.chosen.Optimal {
+		bound := s.chosen.LowerBound
+		claim = fmt.Sprintf("can get below %s, which is %s less.", s.time(bound), percentGained(s.chosen.Makespan, bound))
+	}
+	if reportdata.LeavesCoresUnused(s.algorithm, s.jobs) {
+		return "With one processor for each task, no schedule " + claim + " These are moldable, and best would give them more."
+	}
+	return "No schedule " + claim
+}
+
+// showScaling compares the numbers of processors.
+func (s schedules) showScaling(doc *document.Document) {
+	columns := document.Columns{Numbers: []string{"Processors", "Makespan", "Lower bound", "Gain", "Busy"}}
+	doc.AddWholeTable(columns, len(s.all), func(i int) []string {
+		row := s.all[i]
+		gain := ""
+		if i > 0 {
+			gain = percentGained(s.all[i-1].Makespan, row.Makespan)
 		}
+		return []string{strconv.Itoa(processorsOf(row)), s.time(row.Makespan), s.time(row.LowerBound), gain, units.Percent(row.BusyShare())}
+	})
+	doc.Add(document.Plots{s.scalingPlot()})
+
+	enough := processorsOf(s.chosen)
+	if s.chosen.Schedule == s.all[len(s.all)-1].Schedule {
+		doc.Sayf("More processors still pay at %d.", enough)
+	} else {
+		doc.Sayf("More than %s gain under %s.", units.Count(enough, "processor"), units.Percent(reportdata.WorthMoreProcessors))
 	}
-	return share
 }
 
-type scheduleJSON struct {
-	scalingJSON
-	Unit       *string         `json:"unit"`
-	Algorithm  string          `json:"algorithm"`
-	Scaling    []scalingJSON   `json:"scaling"`
-	Placements []placementJSON `json:"placements"`
-	Layers     []layerJSON     `json:"layers"`
-	Transfers  []transferJSON  `json:"transfers"`
-	Warnings   []trace.Warning `json:"warnings"`
-}
-
-type scalingJSON struct {
-	Processors int     `json:"processors"`
-	Makespan   float64 `json:"makespan"`
-	LowerBound float64 `json:"lower_bound"`
-	Optimal    bool    `json:"optimal"`
-}
-
-type placementJSON struct {
-	Task       string  `json:"task"`
-	Processors []int   `json:"processors"`
-	Start      float64 `json:"start"`
-	Finish     float64 `json:"finish"`
-}
-
-func newScalingJSON(s reportdata.Scheduled) scalingJSON {
-	return scalingJSON{len(s.Platform.Processors), s.Makespan, s.LowerBound, s.Optimal}
-}
-
-func (s schedules) JSON() scheduleJSON {
-	out := scheduleJSON{scalingJSON: newScalingJSON(s.Scheduled), Unit: optional(s.run.Unit), Algorithm: s.algorithm, Layers: s.layersJSON(), Transfers: s.transfersJSON(), Warnings: ListOf(s.warnings)}
+func (s schedules) scalingPlot() document.Plot {
+	makespans := document.Line{Key: document.Key{Name: "Makespan"}}
+	bounds := document.Line{Key: document.Key{Name: "Lower bound", Colour: 1}}
+	var counts []float64
 	for _, row := range s.all {
-		out.Scaling = append(out.Scaling, newScalingJSON(row))
+		counts = append(counts, float64(processorsOf(row)))
+		makespans.Y = append(makespans.Y, row.Makespan)
+		bounds.Y = append(bounds.Y, row.LowerBound)
 	}
-	for job, slot := range s.Slots {
-		out.Placements = append(out.Placements, placementJSON{s.jobs[job].ID, slot.Processors, slot.Start, slot.Finish})
+	return document.Plot{
+		XAxis: document.Axis{Name: "Processors", Kind: document.Count},
+		YAxis: document.Axis{Name: "Makespan", Kind: document.Time, Unit: s.run.Unit},
+		X:     counts,
+		Lines: []document.Line{makespans, bounds},
+		Mark:  &[2]float64{float64(processorsOf(s.chosen)), s.chosen.Makespan},
 	}
-	return out
 }
 
-func (s schedules) CSV() [][]string {
-	if len(s.all) > 1 {
-		rows := [][]string{{"processors", "makespan", "lower_bound", "optimal"}}
-		for _, row := range s.all {
-			rows = append(rows, []string{strconv.Itoa(len(row.Platform.Processors)), CSVNumber(row.Makespan), CSVNumber(row.LowerBound), strconv.FormatBool(row.Optimal)})
+// showTransfers is for a schedule in which a master sends the tasks their files.
+func (s schedules) showTransfers(doc *document.Document) {
+	const maxShown = 8
+	transfers := s.chosen.Transfers
+	files, busy := s.chosen.LinkUse()
+	doc.Sayf("The master sends %s in %s, and is busy %s of the time.",
+		units.Count(files, "file"), units.Count(len(transfers), "transfer"), percentOf(busy, s.chosen.Makespan))
+	if len(transfers) == 0 {
+		return
+	}
+
+	columns := document.Columns{Text: []string{"File", "To"}, Numbers: []string{"From", "Until"}}
+	doc.AddWholeTable(columns, min(len(transfers), maxShown), func(i int) []string {
+		sent := transfers[i]
+		return []string{s.files[sent.File].Name, s.chosen.Platform.Processors[sent.Processor].Name, s.time(sent.Start), s.time(sent.Finish)}
+	})
+	if len(transfers) > maxShown {
+		doc.Sayf("%s left out; --format json has them all.", units.Count(len(transfers)-maxShown, "more transfer"))
+	}
+}
+
+// showLayers is for a schedule that was made layer by layer.
+func (s schedules) showLayers(doc *document.Document) {
+	columns := document.Columns{Numbers: []string{"Layer", "Tasks", "Could migrate", "Migrated", "Takes", "Times its optimum, at most"}}
+	doc.AddTable(columns, len(s.chosen.Layers), func(i int) []string {
+		layer := s.chosen.Layers[i]
+		bound := ""
+		if layer.Bound > 0 {
+			bound = units.Number(layer.Bound)
 		}
-		return rows
-	}
-	rows := [][]string{{"task", "processors", "start", "finish"}}
-	for job, slot := range s.Slots {
-		rows = append(rows, []string{CSVText(s.jobs[job].ID), strings.Trim(fmt.Sprint(slot.Processors), "[]"), CSVNumber(slot.Start), CSVNumber(slot.Finish)})
-	}
-	return rows
+		return []string{
+			strconv.Itoa(i + 1),
+			strconv.Itoa(len(layer.Jobs)),
+			strconv.Itoa(layer.Migratable),
+			strconv.Itoa(layer.Migrated),
+			s.time(layer.Finish - layer.Start),
+			bound,
+		}
+	})
+	doc.Say("A layer has a bound only where the conditions of its proof hold.")
 }

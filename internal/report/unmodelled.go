@@ -7,6 +7,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/report/text"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -28,25 +29,19 @@ func (b blindSpot) verdict() string {
 
 // explanation names the causes with their remedies. It lacks its first word and its full stop.
 func (b blindSpot) explanation() string {
-	text := fmt.Sprintf("model does not explain %s of this run, so predicted gains may be far off", units.Percent(b.Share))
+	words := fmt.Sprintf("model does not explain %s of this run, so predicted gains may be far off", units.Percent(b.Share))
 	for _, part := range b.MainParts() {
 		subject := "That"
 		if len(b.Parts) > 1 && units.Percent(part.Share) != units.Percent(b.Share) {
 			subject = units.Percent(part.Share) + " of the run"
 		}
-		text += fmt.Sprintf(". %s is %s", subject, part.What)
+		words += fmt.Sprintf(". %s is %s", subject, part.What)
 		if part.Function != "" {
-			text += ", chiefly in " + printable.Short(part.Function)
+			words += ", chiefly in " + printable.Short(part.Function)
 		}
-		text += ". " + part.Remedy
+		words += ". " + part.Remedy
 	}
-	return text
-}
-
-func (b blindSpot) say(d *Document) {
-	if b.IsLarge() {
-		d.Say("%s", b.verdict())
-	}
+	return words
 }
 
 // hedged makes a claim about the run one about its model, where the two may be far apart. The claim starts in lower case.
@@ -59,7 +54,7 @@ func (b blindSpot) hedged(claim string) string {
 
 // addedTo gives a prediction's warnings the verdict, in the formats that have no text to open with it.
 func (b blindSpot) addedTo(warnings []trace.Warning, format Format) []trace.Warning {
-	if !b.IsLarge() || format != JSON && format != CSV {
+	if !b.IsLarge() || !format.isData() {
 		return warnings
 	}
 	return append(slices.Clip(warnings), warning.Unmodelled.New(1, "the %s", b.explanation()))
@@ -83,7 +78,7 @@ func (b blindSpot) asJSON() unmodelledJSON {
 		out.Causes = append(out.Causes, unmodelledPartJSON{
 			Cause:  part.Code,
 			Share:  part.Share,
-			Type:   optional(part.Function),
+			Type:   text.OrNull(part.Function),
 			Remedy: part.Remedy + ".",
 		})
 	}

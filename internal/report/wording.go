@@ -2,40 +2,49 @@ package report
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/report/document"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// wording phrases what several results have in common.
+// wording has the phrases about a run that several results share. Each of those results embeds it.
 type wording struct {
-	run *trace.Run
-	by  taskgraph.By
+	run    *trace.Run
+	by     taskgraph.By
+	traits replay.Traits
 	// blindSpot is zero in a result that predicts nothing from the run's own order.
 	blindSpot blindSpot
 }
 
-// wordingOf is for a result that rests on the model of the run.
-func wordingOf(run *trace.Run, by taskgraph.By) wording {
-	return wording{run: run, by: by, blindSpot: blindSpotOf(run)}
+func newWording(run *trace.Run, by taskgraph.By) wording {
+	return wording{run: run, by: by, traits: replay.TraitsOf(run)}
+}
+
+// newModelWording is for a result that rests on the model of the run, and so must say what that leaves unexplained.
+func newModelWording(run *trace.Run, by taskgraph.By) wording {
+	w := newWording(run, by)
+	w.blindSpot = blindSpotOf(run)
+	return w
+}
+
+// newDocument starts with any reason not to trust what follows.
+func (w wording) newDocument() *document.Document {
+	doc := newDocument(w.run.Warnings)
+	if w.blindSpot.IsLarge() {
+		doc.Add(document.Alert(w.blindSpot.verdict()))
+	}
+	return doc
 }
 
 func (w wording) time(value float64) string { return units.Time(value, w.run.Unit) }
 
-func percentOf(part, whole float64) string {
-	if whole == 0 {
-		return units.Percent(0)
-	}
-	return units.Percent(part / whole)
-}
-
-// noun is what a type is called.
+// noun is what the user calls a type.
 func (w wording) noun() string {
 	switch {
 	case w.by == taskgraph.BySegment:
@@ -48,121 +57,97 @@ func (w wording) noun() string {
 	return "type"
 }
 
-func (w wording) heading() string { return capitalised(w.noun()) }
+// nounHeading is the noun at the head of a column.
+func (w wording) nounHeading() string { return capitalised(w.noun()) }
 
-func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-const unreliable = "These figures are unreliable: "
-
-// begin starts a document about a prediction, with the reason not to trust it if there is one.
-func begin(warnings []trace.Warning) *Document {
-	d := &Document{}
-	for _, warning := range warnings {
-		if warning.Code == trace.Unreliable {
-			d.Say(unreliable+"%s.", warning.Message)
-		}
-	}
-	return d
-}
-
-func (w wording) begin() *Document {
-	d := begin(w.run.Warnings)
-	w.blindSpot.say(d)
-	return d
-}
-
+// outcome says how long the run takes before and after a change.
 func (w wording) outcome(p advisor.Prediction) string {
+	times := fmt.Sprintf("takes %s now and %s after", w.time(p.Makespan), w.time(p.Predicted))
 	if p.Predicted > p.Makespan {
-		return fmt.Sprintf("The run takes %s now and %s after: a loss of %s.", w.time(p.Makespan), w.time(p.Predicted), units.Percent(-p.Gain()))
+		return fmt.Sprintf("The run %s: a loss of %s.", times, units.Percent(-p.Gain()))
 	}
-	subject, record := "The run", w.againstRecord(p)
-	if record != "" {
-		subject = "In the model, the run"
+
+	saving := p.Makespan - p.Predicted
+	gain := fmt.Sprintf("%s: %s less, a gain of %s", times, w.time(saving), units.Percent(p.Gain()))
+	recorded := w.time(w.run.Measured)
+	switch gap := reportdata.GapToRecord(w.run, p.Makespan); {
+	case gap < 0:
+		return fmt.Sprintf("In the model, the run %s. The recorded run took %s, which is %s less than the model.",
+			gain, recorded, w.time(-gap))
+	case gap > 0:
+		return fmt.Sprintf("In the model, the run %s. Against the recorded %s, with its %s unexplained, the gain is %s.",
+			gain, recorded, w.time(gap), percentOf(saving, w.run.Measured))
 	}
-	return fmt.Sprintf("%s takes %s now and %s after: %s less, a gain of %s.%s",
-		subject, w.time(p.Makespan), w.time(p.Predicted), w.time(p.Makespan-p.Predicted), units.Percent(p.Gain()), record)
+	return fmt.Sprintf("The run %s.", gain)
 }
 
 // spentOn lists the largest parts of a critical path of the given length.
-func (w wording) spentOn(b advisor.Breakdown, length float64) string {
-	const mostNamed, smallestNamed = 4, 0.01
+func (w wording) spentOn(path advisor.Breakdown, length float64) string {
 	var parts []string
-	rest := length - b.Delay
-	for i, usage := range b.Types {
-		if i > 0 && (i == mostNamed || usage.Critical < smallestNamed*length) {
-			break
-		}
-		parts, rest = append(parts, fmt.Sprintf("%s (%s)", printable.Short(usage.Type), percentOf(usage.Critical, length))), rest-usage.Critical
+	add := func(name string, time float64) {
+		parts = append(parts, fmt.Sprintf("%s (%s)", name, percentOf(time, length)))
 	}
-	if b.Delay > 0 {
-		parts = append(parts, fmt.Sprintf("delays between processors (%s)", percentOf(b.Delay, length)))
+
+	summary := reportdata.SummarisePath(path, length)
+	for _, usage := range summary.Main {
+		add(printable.Short(usage.Type), usage.Critical)
 	}
-	if rest >= smallestNamed*length {
-		parts = append(parts, fmt.Sprintf("smaller parts (%s)", percentOf(rest, length)))
+	if summary.Delay > 0 {
+		add("delays between processors", summary.Delay)
 	}
-	return joinWithAnd(parts)
+	if summary.Rest > 0 {
+		add("smaller parts", summary.Rest)
+	}
+	return joinWith("and", parts)
 }
 
-func joinWithAnd(parts []string) string { return joinWith("and", parts) }
-
-func joinWith(word string, parts []string) string {
-	if len(parts) < 2 {
-		return strings.Join(parts, "")
-	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " " + word + " " + parts[len(parts)-1]
-}
-
-func (w wording) traits() replay.Traits { return replay.TraitsOf(w.run) }
-
+// assumption is what a prediction rests on, as the end of a sentence.
 func (w wording) assumption(model advisor.Model) string {
 	if model == advisor.Redispatched {
-		return w.traits().QueuedAssumption
+		return w.traits.QueuedAssumption
 	}
-	return w.traits().FixedAssumption
+	return w.traits.FixedAssumption
 }
 
-// taskNames gives the name by which the user knows a task.
-type taskNames func(taskgraph.Task) string
-
-func (w wording) names() taskNames { return w.run.Graph.ID }
-
-func (name taskNames) ids(tasks []taskgraph.Task) []string {
-	ids := make([]string, len(tasks))
-	for i, t := range tasks {
-		ids[i] = name(t)
+// evidence says what is recorded and what is guessed. It is empty for a graph that is the run event for event.
+func (w wording) evidence() string {
+	built := w.traits.Reconstruction
+	if built == nil {
+		return ""
 	}
-	return ids
+
+	edges := "Dependencies are recorded."
+	switch built.Edges {
+	case trace.Inferred:
+		edges = fmt.Sprintf("Dependencies are inferred from %s.", built.Basis)
+	case trace.Unknown:
+		edges = "No dependencies are known."
+	}
+
+	order := fmt.Sprintf("The order is from recorded times, on %s.", w.cores())
+	switch built.Order {
+	case trace.Simulated:
+		order = fmt.Sprintf("The order is simulated on %s.", w.cores())
+	case trace.Unknown:
+		return edges + " No order or machine is recorded, so cores are unlimited; --processors N limits them."
+	}
+	return joinSentences(edges, order, w.quotas())
 }
 
-// route names a path by its two ends.
-func (name taskNames) route(tasks []taskgraph.Task) string {
-	const shownAtEachEnd = 5
-	ids := name.ids(tasks[:min(len(tasks), 2*shownAtEachEnd+1)])
-	if len(tasks) > len(ids) {
-		ids = slices.Concat(ids[:shownAtEachEnd], []string{"…"}, name.ids(tasks[len(tasks)-shownAtEachEnd:]))
+func (w wording) quotas() string {
+	var quotas []string
+	for _, quota := range w.traits.Quotas {
+		quotas = append(quotas, fmt.Sprintf("%s (%d)", printable.Short(quota.Name), quota.Size))
 	}
-	return strings.Join(ids, " → ")
+	if quotas == nil {
+		return ""
+	}
+	return fmt.Sprintf("The times suggest a limit on tasks at once for %s.", firstFewNames(quotas))
 }
 
-// someOf lists the first few of count names.
-func someOf(count int, name func(i int) string) string {
-	const mostNamed = 3
-	var names []string
-	for i := range min(count, mostNamed) {
-		names = append(names, name(i))
+func (w wording) cores() string {
+	if len(w.traits.Hosts) == 0 {
+		return "unlimited cores"
 	}
-	if count > mostNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), count-mostNamed)
-	}
-	return strings.Join(names, ", ")
-}
-
-// briefSource keeps the last folder of a long path.
-func briefSource(f taskgraph.Function) string {
-	const longest = 30
-	parts := strings.Split(f.Source(), "/")
-	if len(f.Source()) <= longest || len(parts) <= 2 {
-		return f.Source()
-	}
-	return "…/" + strings.Join(parts[len(parts)-2:], "/")
+	return units.Count(w.traits.Cores, "core")
 }

@@ -5,8 +5,13 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
+
+// WorthMoreProcessors is the share by which a schedule must be longer than the shortest, for more processors to be
+// worth having. It is a judgement.
+const WorthMoreProcessors = 0.05
 
 // Scheduled is a schedule with its platform, and the run that follows it.
 type Scheduled struct {
@@ -15,9 +20,86 @@ type Scheduled struct {
 	Placed   *trace.Run
 }
 
-// Enough returns the first schedule that comes within 5% of the shortest.
+// Enough takes schedules on more and more processors, and returns the first that comes near the shortest.
 func Enough(all []Scheduled) Scheduled {
-	const nearEnough = 1.05
 	shortest := slices.MinFunc(all, func(a, b Scheduled) int { return cmp.Compare(a.Makespan, b.Makespan) })
-	return all[slices.IndexFunc(all, func(s Scheduled) bool { return s.Makespan <= nearEnough*shortest.Makespan })]
+	isNear := func(s Scheduled) bool { return s.Makespan <= (1+WorthMoreProcessors)*shortest.Makespan }
+	return all[slices.IndexFunc(all, isNear)]
+}
+
+// LeavesCoresUnused reports whether an algorithm gives one processor each to jobs that could use more.
+func LeavesCoresUnused(algorithm string, jobs []taskgraph.Job) bool {
+	isSequential := algorithm != "best" && slices.Contains(sched.Algorithms(sched.Sequential), algorithm)
+	return isSequential && slices.ContainsFunc(jobs, isMoldable)
+}
+
+// BusyShare returns the share of all processor time in which a task runs.
+func (s Scheduled) BusyShare() float64 {
+	if s.Makespan <= 0 {
+		return 0
+	}
+	available := s.Makespan * float64(len(s.Platform.Processors))
+	share := 0.0
+	for _, slot := range s.Slots {
+		share += (slot.Finish - slot.Start) * float64(len(slot.Processors)) / available
+	}
+	return share
+}
+
+// LinkUse returns how many different files a master sends, and for how long its link is busy.
+func (s Scheduled) LinkUse() (files int, busy float64) {
+	isSent := map[int]bool{}
+	for _, transfer := range s.Transfers {
+		isSent[transfer.File] = true
+		busy = busy + transfer.Finish - transfer.Start
+	}
+	return len(isSent), busy
+}
+
+// Gantt is what a chart of a schedule needs beyond the slots. Its lists are by job, where transfers follow the tasks.
+type Gantt struct {
+	Types      *taskgraph.Types
+	TypeOf     []int
+	IsCritical []bool
+	// CodeByTime has the types of code, the one with most time first.
+	CodeByTime []int
+}
+
+// Gantt sweeps the run that follows the schedule.
+func (s Scheduled) Gantt() Gantt {
+	g := s.Placed.Graph
+	types := g.Types(taskgraph.ByFunction)
+	gantt := Gantt{
+		Types:      types,
+		TypeOf:     make([]int, g.Len()),
+		IsCritical: make([]bool, g.Len()),
+		CodeByTime: largestFirst(codeTypes(types), types.Total),
+	}
+
+	sweeper := types.NewSweeper()
+	sweeper.Sweep(nil)
+	for _, task := range sweeper.CriticalTasks() {
+		gantt.IsCritical[g.Job(task)] = true
+	}
+	for task := range g.Tasks() {
+		gantt.TypeOf[g.Job(task)] = mainType(types, task)
+	}
+	return gantt
+}
+
+// mainType returns the type of a task's largest piece of code, or if it has no code, of its largest piece of anything.
+func mainType(types *taskgraph.Types, task taskgraph.Task) int {
+	chosen := 0
+	longest := -1.0
+	hasCode := false
+	for k, work := range types.Work(task) {
+		isCode := types.Function(k).Kind == taskgraph.Code
+		isFirstCode := isCode && !hasCode
+		if isFirstCode || isCode == hasCode && work.Time > longest {
+			chosen = k
+			longest = work.Time
+			hasCode = isCode
+		}
+	}
+	return chosen
 }

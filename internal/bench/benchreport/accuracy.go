@@ -8,51 +8,75 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/bench"
 	"github.com/pathtune/pathtune/internal/report"
-	"github.com/pathtune/pathtune/trace"
+	"github.com/pathtune/pathtune/internal/report/document"
+	"github.com/pathtune/pathtune/internal/report/text"
 )
 
 // Accuracy writes predictions beside real re-runs.
-func Accuracy(out report.Output, rows []bench.Rerun) error {
-	b := accuracyBench{Reruns: rows, Warnings: []trace.Warning{}}
-	for _, row := range rows {
-		b.WorstError = max(b.WorstError, math.Abs(row.Predicted-row.Measured))
+func Accuracy(out report.Output, reruns []bench.Rerun) error {
+	suite := accuracySuite{Reruns: reruns, warningsJSON: newWarningsJSON(nil)}
+	for _, rerun := range reruns {
+		suite.WorstError = max(suite.WorstError, math.Abs(rerun.Predicted-rerun.Measured))
 	}
-	return report.Write(out, b, nil)
+	return report.Write(out, suite, nil)
 }
 
-type accuracyBench struct {
-	WorstError float64         `json:"worst_error"`
-	Reruns     []bench.Rerun   `json:"reruns"`
-	Warnings   []trace.Warning `json:"warnings"`
+type accuracySuite struct {
+	WorstError float64       `json:"worst_error"`
+	Reruns     []bench.Rerun `json:"reruns"`
+	warningsJSON
 }
 
-func (b accuracyBench) JSON() accuracyBench { return b }
+func (s accuracySuite) JSON() accuracySuite { return s }
 
-func (b accuracyBench) Document() *report.Document {
-	d := &report.Document{}
-	var chart bench.Table
-	for _, r := range b.Reruns {
-		row := r.Program + ": " + r.Faster
-		chart.Cells = append(chart.Cells, bench.Cell{Row: row, Column: "Predicted gain", Mean: r.Predicted, IsShare: true}, bench.Cell{Row: row, Column: "Measured gain", Mean: r.Measured, IsShare: true})
+func (s accuracySuite) Document() *document.Document {
+	doc := &document.Document{}
+	var gains bench.Table
+	for _, rerun := range s.Reruns {
+		row := rerun.Program + ": " + rerun.Faster
+		gains.Cells = append(gains.Cells,
+			bench.Cell{Row: row, Column: "Predicted gain", Mean: rerun.Predicted, IsShare: true},
+			bench.Cell{Row: row, Column: "Measured gain", Mean: rerun.Measured, IsShare: true})
 	}
-	illustrateTable(d, chart)
-	d.ShowAll([]string{"Program", "Names from", "Taken off", "Unmatched", "Predicted", "Measured", "Error, points"}, 3, len(b.Reruns), func(i int) []string {
-		r, names := b.Reruns[i], "hooks"
-		if r.IsSampled {
-			names = "samples"
+	addBars(doc, gains)
+
+	columns := document.Columns{
+		Text:    []string{"Program", "Names from", "Taken off"},
+		Numbers: []string{"Unmatched", "Predicted", "Measured", "Error, points"},
+	}
+	doc.AddWholeTable(columns, len(s.Reruns), func(i int) []string {
+		rerun := s.Reruns[i]
+		namesFrom := "hooks"
+		if rerun.IsSampled {
+			namesFrom = "samples"
 		}
-		return []string{r.Program, names, r.Faster, strconv.Itoa(r.Unmatched), units.Percent(r.Predicted), units.Percent(r.Measured), fmt.Sprintf("%+.2f", 100*(r.Predicted-r.Measured))}
+		return []string{
+			rerun.Program,
+			namesFrom,
+			rerun.Faster,
+			strconv.Itoa(rerun.Unmatched),
+			units.Percent(rerun.Predicted),
+			units.Percent(rerun.Measured),
+			fmt.Sprintf("%+.2f", 100*(rerun.Predicted-rerun.Measured)),
+		}
 	})
-	d.Say("The worst error is %.2f points.", 100*b.WorstError)
-	return d
+	doc.Sayf("The worst error is %.2f points.", 100*s.WorstError)
+	return doc
 }
 
-func (b accuracyBench) CSV() [][]string {
+func (s accuracySuite) CSV() [][]string {
 	rows := [][]string{{"program", "ranks", "faster", "sampled", "unmatched", "before", "after", "predicted_gain", "measured_gain"}}
-	for _, r := range b.Reruns {
+	for _, rerun := range s.Reruns {
 		rows = append(rows, []string{
-			report.CSVText(r.Program), strconv.Itoa(r.Ranks), report.CSVText(r.Faster), strconv.FormatBool(r.IsSampled), strconv.Itoa(r.Unmatched),
-			report.CSVNumber(r.Before), report.CSVNumber(r.After), report.CSVNumber(r.Predicted), report.CSVNumber(r.Measured),
+			text.CSVText(rerun.Program),
+			strconv.Itoa(rerun.Ranks),
+			text.CSVText(rerun.Faster),
+			strconv.FormatBool(rerun.IsSampled),
+			strconv.Itoa(rerun.Unmatched),
+			text.CSVNumber(rerun.Before),
+			text.CSVNumber(rerun.After),
+			text.CSVNumber(rerun.Predicted),
+			text.CSVNumber(rerun.Measured),
 		})
 	}
 	return rows

@@ -7,51 +7,77 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/bench"
 	"github.com/pathtune/pathtune/internal/report"
-	"github.com/pathtune/pathtune/trace"
+	"github.com/pathtune/pathtune/internal/report/document"
+	"github.com/pathtune/pathtune/internal/report/text"
 )
 
 // Files writes how the heuristics for shared files compare.
 func Files(out report.Output, summary bench.FilesSummary) error {
-	return report.Write(out, filesBench{summary, []trace.Warning{}}, nil)
+	return report.Write(out, filesSuite{FilesSummary: summary, warningsJSON: newWarningsJSON(nil)}, nil)
 }
 
-type filesBench struct {
+type filesSuite struct {
 	bench.FilesSummary
-	Warnings []trace.Warning `json:"warnings"`
+	warningsJSON
 }
 
-func (b filesBench) JSON() filesBench { return b }
+func (s filesSuite) JSON() filesSuite { return s }
 
-func (b filesBench) Document() *report.Document {
-	d := &report.Document{}
-	d.Say("%s. Performance is the makespan against the best of all heuristics on each, and cost the time against the fastest. ± is the standard deviation.",
-		units.Count(b.Instances, "instance"))
-	chart := bench.Table{IsRatio: true}
-	for _, s := range b.Scores {
-		if s.PaperPerformance != nil {
-			chart.Cells = append(chart.Cells, bench.Cell{Row: s.Heuristic, Column: "Measured", Mean: s.Performance, Paper: s.PaperPerformance})
+func (s filesSuite) Document() *document.Document {
+	doc := &document.Document{}
+	doc.Sayf("%s. Performance is the makespan against the best of all heuristics on each, and cost the time against the fastest. "+
+		"± is the standard deviation.", units.Count(s.Instances, "instance"))
+
+	inPaper := bench.Table{IsRatio: true}
+	for _, score := range s.Scores {
+		if score.PaperPerformance != nil {
+			cell := bench.Cell{Row: score.Heuristic, Column: "Measured", Mean: score.Performance, Paper: score.PaperPerformance}
+			inPaper.Cells = append(inPaper.Cells, cell)
 		}
 	}
-	d.Aside("The bars are the performance of those heuristics that the paper has a figure for. Shorter is better.")
-	illustrateTable(d, chart)
-	d.ShowAll([]string{"Heuristic", "Performance", "Paper", "Cost", "Paper"}, 1, len(b.Scores), func(i int) []string {
-		s := b.Scores[i]
-		row := []string{s.Heuristic, fmt.Sprintf("%.3f ± %.3f", s.Performance, s.PerformanceDeviation), "", fmt.Sprintf("%.1f ± %.1f", s.Cost, s.CostDeviation), ""}
-		if s.PaperPerformance != nil {
-			row[2], row[4] = fmt.Sprintf("%.3f", *s.PaperPerformance), fmt.Sprintf("%.1f", *s.PaperCost)
+	doc.Asidef("The bars are the performance of those heuristics that the paper has a figure for. Shorter is better.")
+	addBars(doc, inPaper)
+
+	columns := document.Columns{Text: []string{"Heuristic"}, Numbers: []string{"Performance", "Paper", "Cost", "Paper"}}
+	doc.AddWholeTable(columns, len(s.Scores), func(i int) []string {
+		score := s.Scores[i]
+		return []string{
+			score.Heuristic,
+			fmt.Sprintf("%.3f ± %.3f", score.Performance, score.PerformanceDeviation),
+			paperFigure("%.3f", score.PaperPerformance),
+			fmt.Sprintf("%.1f ± %.1f", score.Cost, score.CostDeviation),
+			paperFigure("%.1f", score.PaperCost),
 		}
-		return row
 	})
-	d.Say("The best sorted list is %s. Its makespan is on average %.3f times that of sufferage, which in all takes %.0f times as long.", b.BestList, b.MakespanRatio, b.TimeRatio)
-	return d
+	doc.Sayf("The best sorted list is %s. Its makespan is on average %.3f times that of sufferage, which in all takes %.0f times as long.",
+		s.BestList, s.MakespanRatio, s.TimeRatio)
+	return doc
 }
 
-func (b filesBench) CSV() [][]string {
-	rows := [][]string{{"heuristic", "performance", "performance_deviation", "cost", "cost_deviation", "seconds", "paper_performance", "paper_cost", "instances"}}
-	for _, s := range b.Scores {
+// paperFigure leaves a cell empty where the paper has none.
+func paperFigure(format string, figure *float64) string {
+	if figure == nil {
+		return ""
+	}
+	return fmt.Sprintf(format, *figure)
+}
+
+func (s filesSuite) CSV() [][]string {
+	rows := [][]string{{
+		"heuristic", "performance", "performance_deviation", "cost", "cost_deviation", "seconds",
+		"paper_performance", "paper_cost", "instances",
+	}}
+	for _, score := range s.Scores {
 		rows = append(rows, []string{
-			s.Heuristic, report.CSVNumber(s.Performance), report.CSVNumber(s.PerformanceDeviation), report.CSVNumber(s.Cost), report.CSVNumber(s.CostDeviation), report.CSVNumber(s.Seconds),
-			report.CSVOptional(s.PaperPerformance), report.CSVOptional(s.PaperCost), strconv.Itoa(b.Instances),
+			score.Heuristic,
+			text.CSVNumber(score.Performance),
+			text.CSVNumber(score.PerformanceDeviation),
+			text.CSVNumber(score.Cost),
+			text.CSVNumber(score.CostDeviation),
+			text.CSVNumber(score.Seconds),
+			text.CSVOptional(score.PaperPerformance),
+			text.CSVOptional(score.PaperCost),
+			strconv.Itoa(s.Instances),
 		})
 	}
 	return rows

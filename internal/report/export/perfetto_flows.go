@@ -1,72 +1,126 @@
 package export
 
 import (
-	"regexp"
-	"strings"
+	"iter"
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
-// addFlows joins each task to those that it waits for. A meeting of many stands for the last to come.
+// noTask is the graph's artificial source, from which no flow leads.
+const noTask taskgraph.Task = 0
+
+// addFlows draws an arrow to each task from those that it waits for.
+//
+// The meeting point of a collective is on no lane, and so has no slice. The last task to arrive there stands in for it.
 func (p *perfetto) addFlows() {
-	t, causesOf, flows := p.table, p.causes(), 0
-	standsFor := make([]taskgraph.Task, len(t.Start))
+	lane := p.timetable.Lane
+	causesOf := p.causes()
+	standIn := make([]taskgraph.Task, len(lane))
+	flows := 0
+
 	for task := range p.run.Graph.Tasks() {
-		if t.Lane[task] != taskgraph.None {
-			standsFor[task] = task
+		if lane[task] == taskgraph.None {
+			standIn[task] = p.lastToArrive(causesOf(task), standIn)
+			continue
 		}
-		for _, cause := range causesOf(task) {
-			from, name := standsFor[cause], "dependency"
-			if latest := standsFor[task]; t.Lane[task] == taskgraph.None && from != 0 && (latest == 0 || t.Finish(from) > t.Finish(latest)) {
-				standsFor[task] = from
-			}
-			if from == 0 || t.Lane[task] == taskgraph.None || p.run.Pinned && t.Lane[from] == t.Lane[task] {
+		standIn[task] = task
+		for cause, kind := range causesOf(task) {
+			from := standIn[cause]
+			if from == noTask || p.run.Pinned && lane[from] == lane[task] { // a program's own order needs no arrow
 				continue
 			}
-			if p.run.Pinned {
-				name = p.flowName(taskgraph.Task(cause), task)
-			}
 			flows++
-			p.add(traceEvent{Phase: "s", Name: name, Category: name, Flow: flows, Thread: threadOf(int(t.Lane[from])), Time: microseconds(p.last[from])})
-			p.add(traceEvent{Phase: "f", Name: name, Category: name, Flow: flows, Thread: threadOf(int(t.Lane[task])), Time: microseconds(p.first[task]), Binding: "e"})
+			p.addFlow(flows, p.flowKind(cause, task, kind).String(), from, task)
 		}
 	}
 }
 
-// A small or rooted collective has direct edges, as a message does.
-var collectiveCall = regexp.MustCompile(`(?i)^p?mpi_.*(bcast|reduce|gather|scatter|scan|barrier|alltoall|init|finalize|comm_|cart_)`)
-
-func (p *perfetto) flowName(from, to taskgraph.Task) string {
-	rankOf := func(task taskgraph.Task) string {
-		rank, _, _ := strings.Cut(p.table.Lanes[p.table.Lane[task]], ":")
-		return rank
+func (p *perfetto) lastToArrive(causes causeList, standIn []taskgraph.Task) taskgraph.Task {
+	last := noTask
+	for cause := range causes {
+		arrival := standIn[cause]
+		if arrival != noTask && (last == noTask || p.timetable.Finish(arrival) > p.timetable.Finish(last)) {
+			last = arrival
+		}
 	}
-	call := ""
-	for work := range p.run.Graph.Work(to) { // a task begins with what is left of the call that waited
-		call = p.run.Graph.Calls().FunctionAt(work.Site).Name
-		break
-	}
-	switch {
-	case p.table.Lane[from] == taskgraph.None, collectiveCall.MatchString(call):
-		return "collective"
-	case rankOf(from) == rankOf(to):
-		return "thread"
-	case strings.HasSuffix(strings.ToLower(call), "send"): // it waited for its receive
-		return "handshake"
-	}
-	return "message"
+	return last
 }
 
-// causes gives the tasks that one waits for, without those that only come before it on a workflow's cores.
-func (p *perfetto) causes() func(taskgraph.Task) []int32 {
-	g := p.run.Graph
-	if edges := graph.Of(g).Edges; p.run.Pinned {
-		return func(task taskgraph.Task) []int32 { return edges.From[edges.End[task-1]:edges.End[task]] }
+func (p *perfetto) addFlow(number int, name string, from, to taskgraph.Task) {
+	event := traceEvent{Name: name, Category: name, Flow: number}
+
+	event.Phase = flowStartPhase
+	event.Track = trackOf(p.timetable.Lane[from])
+	event.Time = microseconds(p.inLastSlice[from])
+	p.events.add(event)
+
+	event.Phase = flowEndPhase
+	event.Track = trackOf(p.timetable.Lane[to])
+	event.Time = microseconds(p.inFirstSlice[to])
+	event.Binding = "e" // to the slice that encloses the time, and not to the next
+	p.events.add(event)
+}
+
+// flowKind is the kind of the edge. A program from an older graph file has no kinds, so there it is guessed from the two ends.
+func (p *perfetto) flowKind(from, to taskgraph.Task, kind graph.EdgeKind) graph.EdgeKind {
+	switch {
+	case !p.run.Pinned || kind != graph.PlainEdge:
+		return kind
+	case p.run.Graph.Processor(from) == taskgraph.None:
+		return graph.CollectiveEdge
+	case p.rankOf(from) == p.rankOf(to):
+		return graph.ThreadEdge
 	}
+	return graph.MessageEdge
+}
+
+func (p *perfetto) rankOf(task taskgraph.Task) int {
+	processor := p.run.Graph.Processor(task)
+	if processor == taskgraph.None {
+		return taskgraph.None
+	}
+	if location := graph.Of(p.run.Graph).Locations[processor]; location.HasParent() {
+		return location.Parent
+	}
+	return processor
+}
+
+// causeList yields the tasks that one waits for, each with the kind of its edge.
+type causeList = iter.Seq2[taskgraph.Task, graph.EdgeKind]
+
+// causes takes a program's edges as they are. Where tasks can move, the graph also has edges that only keep the order on
+// the cores, so there it goes by the workload's dependencies.
+func (p *perfetto) causes() func(taskgraph.Task) causeList {
+	if p.run.Pinned {
+		return p.edgesInto
+	}
+
+	g := p.run.Graph
 	workload, _ := p.run.Workload()
-	all, taskOf := workload.Dependencies, queueing.TasksByJob(g)
-	before := graph.GroupBy(g.Len(), len(all), func(i int) int { return all[i].To }).Mapped(func(i int) int { return int(taskOf[all[i].From]) })
-	return func(task taskgraph.Task) []int32 { return before.Of(g.Job(task)) }
+	dependencies := workload.Dependencies
+	taskOf := queueing.TasksByJob(g)
+	intoJob := graph.GroupBy(g.Len(), len(dependencies), func(i int) int { return dependencies[i].To })
+	return func(task taskgraph.Task) causeList {
+		return func(yield func(taskgraph.Task, graph.EdgeKind) bool) {
+			for _, i := range intoJob.Of(g.Job(task)) {
+				if !yield(taskOf[dependencies[i].From], graph.PlainEdge) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *perfetto) edgesInto(task taskgraph.Task) causeList {
+	edges := graph.Of(p.run.Graph).Edges
+	return func(yield func(taskgraph.Task, graph.EdgeKind) bool) {
+		first, end := edges.Into(int32(task))
+		for edge := first; edge < end; edge++ {
+			if !yield(taskgraph.Task(edges.From[edge]), edges.KindOf(edge)) {
+				return
+			}
+		}
+	}
 }

@@ -13,58 +13,100 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
-// mostTicks leaves room for sums in 64 bits.
-const mostTicks = 1 << 61
+const (
+	// maxPProfTicks leaves room for pprof's sums in 64 bits.
+	maxPProfTicks = 1 << 61
+	// maxStackDepth cuts off a deep recursion, whose stacks would take space by the square of its depth.
+	maxStackDepth = 512
+)
+
+// pprofUnit is a unit of time that pprof knows. Its values are whole numbers of those.
+type pprofUnit struct {
+	name      string
+	perSecond float64
+}
+
+var pprofUnits = []pprofUnit{
+	{name: "nanoseconds", perSecond: 1e9},
+	{name: "microseconds", perSecond: 1e6},
+	{name: "milliseconds", perSecond: 1e3},
+	{name: "seconds", perSecond: 1},
+}
+
+func (u pprofUnit) ticks(time float64) int64 { return int64(math.Round(time * u.perSecond)) }
 
 // PProf writes the time of each call path, on the critical path and on all processors, for go tool pprof.
 func PProf(w io.Writer, run *trace.Run) (warnings []trace.Warning, _ error) {
-	calls, critical := run.Graph.Calls(), graph.Of(run.Graph).Critical()
 	work := graph.Of(run.Graph).Work
-	largest := critical.Delay
-	for _, time := range work.Total {
-		largest += time
-	}
-	ticks, names := 1e9, []string{"nanoseconds", "microseconds", "milliseconds", "seconds"}
-	for ; largest*ticks > mostTicks; ticks /= 1000 {
-		if names = names[1:]; len(names) == 0 {
-			return nil, errors.New("the run's times are too large for pprof")
-		}
+	critical := graph.Of(run.Graph).Critical()
+	unit, err := finestUnit(work, critical.Delay)
+	if err != nil {
+		return nil, err
 	}
 	if run.Unit != "s" {
 		warnings = append(warnings, trace.Warning{Message: "the run's times are in a unit of its own, which pprof shows as a second"})
 	}
-	inTicks := func(time float64) int64 { return int64(math.Round(time * ticks)) }
-	p := &profile.Profile{
-		SampleType: []*profile.ValueType{{Type: "critical", Unit: names[0]}, {Type: "total", Unit: names[0]}}, DefaultSampleType: "critical",
-		PeriodType: &profile.ValueType{Type: "critical", Unit: names[0]}, Period: 1,
-		Mapping: []*profile.Mapping{{ID: 1, HasFunctions: true, HasFilenames: true, HasLineNumbers: true}},
-	}
-	for _, f := range calls.Functions {
-		addLocation(p, f)
+
+	p := emptyProfile(unit)
+	calls := run.Graph.Calls()
+	for _, function := range calls.Functions {
+		addLocation(p, function) // so a function's location has the same index as it has
 	}
 	for site := range calls.Sites {
-		if work.SiteTotal(site) == 0 {
-			continue
+		if total := work.SiteTotal(site); total != 0 {
+			times := []int64{unit.ticks(graph.SiteSum(critical.Times, site)), unit.ticks(total)}
+			p.Sample = append(p.Sample, &profile.Sample{Location: stackOf(p, calls, site), Value: times})
 		}
-		const deepest = 512 // of a deep recursion, whose stacks would take space by the square
-		sample := &profile.Sample{Value: []int64{inTicks(critical.Times[2*site] + critical.Times[2*site+1]), inTicks(work.SiteTotal(site))}}
-		for frame := site; frame != taskgraph.None && len(sample.Location) < deepest; frame = calls.Sites[frame].Caller {
-			sample.Location = append(sample.Location, p.Location[calls.Sites[frame].Function])
-		}
-		p.Sample = append(p.Sample, sample)
 	}
 	if critical.Delay > 0 {
 		delays := addLocation(p, taskgraph.Function{Name: "(delays between processors)"})
-		p.Sample = append(p.Sample, &profile.Sample{Location: []*profile.Location{delays}, Value: []int64{inTicks(critical.Delay), 0}})
+		p.Sample = append(p.Sample, &profile.Sample{Location: []*profile.Location{delays}, Value: []int64{unit.ticks(critical.Delay), 0}})
 	}
 	return warnings, p.Write(w)
 }
 
+// finestUnit returns the first in which the sum of all times fits.
+func finestUnit(work *graph.Work, delay float64) (pprofUnit, error) {
+	sum := delay
+	for _, time := range work.Total {
+		sum += time
+	}
+	for _, unit := range pprofUnits {
+		if sum*unit.perSecond <= maxPProfTicks {
+			return unit, nil
+		}
+	}
+	return pprofUnit{}, errors.New("the run's times are too large for pprof")
+}
+
+func emptyProfile(unit pprofUnit) *profile.Profile {
+	return &profile.Profile{
+		SampleType:        []*profile.ValueType{{Type: "critical", Unit: unit.name}, {Type: "total", Unit: unit.name}},
+		DefaultSampleType: "critical",
+		PeriodType:        &profile.ValueType{Type: "critical", Unit: unit.name},
+		Period:            1,
+		// This tells pprof that it has all names already, and need not look for a program.
+		Mapping: []*profile.Mapping{{ID: 1, HasFunctions: true, HasFilenames: true, HasLineNumbers: true}},
+	}
+}
+
 // addLocation leaves the system's name empty, or pprof would simplify C++ names and so merge overloads.
-func addLocation(p *profile.Profile, f taskgraph.Function) *profile.Location {
+func addLocation(p *profile.Profile, source taskgraph.Function) *profile.Location {
 	id := uint64(len(p.Location) + 1)
-	function := &profile.Function{ID: id, Name: printable.Text(f.Name), Filename: printable.Text(f.File), StartLine: int64(f.Line)}
-	location := &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function, Line: int64(f.Line)}}}
-	p.Function, p.Location = append(p.Function, function), append(p.Location, location)
+	line := int64(source.Line)
+	function := &profile.Function{ID: id, Name: printable.Text(source.Name), Filename: printable.Text(source.File), StartLine: line}
+	location := &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function, Line: line}}}
+	p.Function = append(p.Function, function)
+	p.Location = append(p.Location, location)
 	return location
+}
+
+// stackOf lists a call path from the innermost function outwards.
+func stackOf(p *profile.Profile, calls taskgraph.CallTree, site int) []*profile.Location {
+	var stack []*profile.Location
+	for site != taskgraph.None && len(stack) < maxStackDepth {
+		stack = append(stack, p.Location[calls.Sites[site].Function])
+		site = calls.Sites[site].Caller
+	}
+	return stack
 }

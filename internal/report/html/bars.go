@@ -3,64 +3,38 @@ package html
 import (
 	"math"
 	"unicode/utf8"
+
+	"github.com/pathtune/pathtune/internal/report/document"
 )
 
-// Bars are rows of bars on one scale, which begins at Origin.
-type Bars struct {
-	Title     string
-	Keys      []Key
-	Rows      []BarRow
-	Origin    float64
-	IsStacked bool
-}
+// bars adds the measures that the template needs to draw bars without a script.
+type bars struct{ document.Bars }
 
-// BarRow has its bars below each other, or if they are stacked side by side and then its Text.
-type BarRow struct {
-	Label, Text string
-	IsList      bool // its Label is several names, and is not cut short
-	Bars        []Bar
+// widths are the parts of a bar, as percent of the scale.
+type widths struct {
+	Bar      float64
+	Interval float64 // from one end of the margin to the other
+	Below    float64 // the part of the interval that lies below the bar's value
 }
-
-// Bar may have a Margin to either side of its Value.
-type Bar struct {
-	Key
-	Value, Margin float64
-	Text          string
-}
-
-// End returns the value at the right end of the scale.
-func (b *Bars) End() float64 {
-	end := b.Origin
-	for _, row := range b.Rows {
-		sum := 0.0
-		for _, bar := range row.Bars {
-			if !b.IsStacked {
-				sum = 0
-			}
-			sum += bar.Value
-			end = max(end, sum+bar.Margin)
-		}
-	}
-	return end
-}
-
-// Widths are the parts of a bar, as percent of the scale: the bar, its interval, and how much of that lies below its value.
-type Widths struct{ Bar, Interval, Below float64 }
 
 // Widths measures a bar on the scale up to end.
-func (b *Bars) Widths(bar Bar, end float64) Widths {
-	at := func(value float64) float64 {
+func (b *bars) Widths(bar document.Bar, end float64) widths {
+	// Positions are whole hundredths of a percent, so that their differences have no long tail of digits.
+	position := func(value float64) float64 {
 		if end <= b.Origin {
 			return 0
 		}
-		return math.Round(1e4 * max(value-b.Origin, 0) / (end - b.Origin))
+		return math.Round(100 * 100 * max(value-b.Origin, 0) / (end - b.Origin))
 	}
-	from, middle, to := at(bar.Value-bar.Margin), at(bar.Value), at(bar.Value+bar.Margin)
-	return Widths{middle / 100, (to - from) / 100, (middle - from) / 100}
+	low := position(bar.Value - bar.Margin)
+	middle := position(bar.Value)
+	high := position(bar.Value + bar.Margin)
+	return widths{Bar: middle / 100, Interval: (high - low) / 100, Below: (middle - low) / 100}
 }
 
 // LongestText returns how many characters need room beyond the end of the scale.
-func (b *Bars) LongestText() (longest int) {
+func (b *bars) LongestText() int {
+	longest := 0
 	for _, row := range b.Rows {
 		longest = max(longest, utf8.RuneCountInString(row.Text))
 		for _, bar := range row.Bars {

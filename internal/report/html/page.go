@@ -1,93 +1,140 @@
-// Package html writes one HTML file that works offline. It knows figures, and nothing of what they mean.
 package html
 
 import (
-	"encoding/json"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pathtune/pathtune/internal/report/document"
 )
 
-// Page is read from the top. Subject says what it is about, and Flags how it was made.
-type Page struct {
-	Title, Subject, Flags string
-	Blocks                []Block
+// Header says what a page is.
+type Header struct {
+	// Title is the command, Subject names its input, and Flags are those that it was given.
+	Title   string
+	Subject string
+	Flags   string
+	// Paths are the user's files. Since a page gets sent around, it shows them without their folders.
+	Paths []string
 }
 
-// Block has one of its fields set.
-type Block struct {
-	Verdict, Heading, Paragraph, Aside, Alert string
-
-	List     []string
-	Tiles    []Tile
-	Table    *Table
-	Bars     *Bars
-	Plots    []Plot
-	Sliders  *Sliders
-	Timeline *Timeline
+// page is what the template takes.
+type page struct {
+	Header
+	assets
+	Blocks []block
 }
 
-// Reword changes the prose, the cells of tables and the labels of bars.
-func (p *Page) Reword(change func(string) string) {
-	p.Flags = change(p.Flags)
-	for i := range p.Blocks {
-		b := &p.Blocks[i]
-		b.Paragraph, b.Aside, b.Alert = change(b.Paragraph), change(b.Aside), change(b.Alert)
-		lists := [][]string{b.List}
-		if b.Table != nil {
-			lists = b.Table.Rows
-		}
-		for _, list := range lists {
-			for j := range list {
-				list[j] = change(list[j])
-			}
-		}
-		for j := 0; b.Bars != nil && j < len(b.Bars.Rows); j++ {
-			b.Bars.Rows[j].Label = change(b.Bars.Rows[j].Label)
+// block has one of its fields set, since a template has no type switch.
+type block struct {
+	Verdict   string
+	Heading   string
+	Paragraph string
+	Aside     string
+	Alert     string
+	List      []string
+	Tiles     document.Tiles
+	Table     *document.Table
+	Bars      *bars
+	Plots     document.Plots
+	Sliders   *document.Sliders
+	Timeline  *timeline
+}
+
+// Write writes a document as a page, with all that it needs.
+func Write(w io.Writer, header Header, doc *document.Document) error {
+	paths := newPathShortener(header.Paths)
+	header.Flags = paths.inText(header.Flags)
+
+	whole := page{Header: header, assets: loadAssets()}
+	for _, source := range doc.Blocks {
+		whole.Blocks = append(whole.Blocks, blocksOf(source, paths)...)
+	}
+	return pageTemplate().Execute(w, whole)
+}
+
+// blocksOf returns one block for most kinds, two for a timeline with a note, and none for a drawing.
+func blocksOf(source document.Block, paths pathShortener) []block {
+	switch source := source.(type) {
+	case document.Deferred:
+		return blocksOf(source(), paths)
+	case document.Verdict:
+		return []block{{Verdict: string(source)}}
+	case document.Heading:
+		return []block{{Heading: string(source)}}
+	case document.Paragraph:
+		return []block{{Paragraph: paths.inText(string(source))}}
+	case document.Aside:
+		return []block{{Aside: paths.inText(string(source))}}
+	case document.Alert:
+		return []block{{Alert: paths.inText(string(source))}}
+	case document.List:
+		return []block{{List: paths.inList(source)}}
+	case document.Tiles:
+		return []block{{Tiles: source}}
+	case document.Table:
+		return []block{{Table: new(paths.inTable(source))}}
+	case document.Bars:
+		return []block{{Bars: &bars{paths.inBars(source)}}}
+	case document.Plots:
+		return []block{{Plots: source}}
+	case document.Sliders:
+		return []block{{Sliders: &source}}
+	case document.Timeline:
+		return timelineBlocks(source)
+	}
+	return nil
+}
+
+func timelineBlocks(source document.Timeline) []block {
+	packed := packTimeline(source)
+	note := source.Note
+	if packed.Bins == 0 && source.NoteOnSpans != "" {
+		note = source.NoteOnSpans
+	}
+	if note == "" {
+		return []block{{Timeline: packed}}
+	}
+	return []block{{Timeline: packed}, {Aside: note}}
+}
+
+// pathShortener replaces each of some paths by its last part. It changes only copies.
+type pathShortener struct{ replacer *strings.Replacer }
+
+func newPathShortener(paths []string) pathShortener {
+	var pairs []string
+	for _, path := range paths {
+		path = filepath.Clean(path)
+		if filepath.Dir(path) != "." {
+			pairs = append(pairs, path, filepath.Base(path))
 		}
 	}
+	return pathShortener{strings.NewReplacer(pairs...)}
 }
 
-// Tile is a headline figure.
-type Tile struct{ Label, Value string }
+func (s pathShortener) inText(text string) string { return s.replacer.Replace(text) }
 
-// Table has text in its first columns, and numbers in the rest.
-type Table struct {
-	Header      []string
-	TextColumns int
-	Rows        [][]string
+func (s pathShortener) inList(texts []string) []string {
+	shortened := make([]string, len(texts))
+	for i, text := range texts {
+		shortened[i] = s.inText(text)
+	}
+	return shortened
 }
 
-// Colour is one of the style sheet's. Those below NamedColours stay apart for colour-blind readers.
-type Colour int
-
-// The colours beyond the named ones.
-const (
-	NamedColours        = 7
-	OtherCode    Colour = iota + NamedColours - 1
-	MPI
-	Overhead
-	Waiting
-)
-
-// Key explains a colour.
-type Key struct {
-	Name   string `json:"name"`
-	Colour Colour `json:"colour"`
+func (s pathShortener) inTable(table document.Table) document.Table {
+	table.Rows = slices.Clone(table.Rows)
+	for i, row := range table.Rows {
+		table.Rows[i] = s.inList(row)
+	}
+	return table
 }
 
-// Sliders predict a run time from a share for each. The Model is that of package replay. Without one, the longest of the Paths is a bound.
-type Sliders struct {
-	Unit     string          `json:"unit"`
-	Makespan float64         `json:"makespan"`
-	Baseline float64         `json:"baseline"` // that gains refer to
-	Step     int             `json:"step"`     // percent
-	Sliders  []Slider        `json:"sliders"`
-	Model    json.RawMessage `json:"model,omitempty"`
-	Paths    [][]float64     `json:"paths,omitempty"`
-	AtPlan   float64         `json:"atPlan"`
-}
-
-// Slider has in Alone the true run time at each step, while all others are at 0.
-type Slider struct {
-	Key
-	Planned float64   `json:"planned"`
-	Alone   []float64 `json:"alone,omitempty"`
+func (s pathShortener) inBars(figure document.Bars) document.Bars {
+	figure.Rows = slices.Clone(figure.Rows)
+	for i, row := range figure.Rows {
+		figure.Rows[i].Label = s.inText(row.Label)
+	}
+	return figure
 }

@@ -1,0 +1,79 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// bottlenecks has a paragraph for each thing that holds the run back more than its code does, the worst first.
+func (a advice) bottlenecks() []string {
+	if a.plan.Headroom == nil {
+		return nil
+	}
+	return mapped(a.plan.Headroom.LimitedBy, a.describeBottleneck)
+}
+
+func (a advice) describeBottleneck(obstacle advisor.Obstacle) string {
+	reach := a.plan.Headroom
+	switch obstacle {
+	case advisor.Unexplained:
+		return fmt.Sprintf("Look at overhead first: %s of the recorded %s (%s) is unexplained by the tasks. "+
+			"The file does not say where it went; queueing, staging and the engine are the usual causes.",
+			a.time(reach.Unexplained), a.time(a.run.Measured), percentOf(reach.Unexplained, a.run.Measured))
+	case advisor.Overhead:
+		return fmt.Sprintf("The run is limited by overhead, which is no code to tune: without %s it would take %s, a gain of %s.",
+			a.overheads(), a.time(reach.WithoutOverhead), percentGained(a.plan.Makespan, reach.WithoutOverhead))
+	case advisor.Quota:
+		return fmt.Sprintf("The run is limited by how many tasks of one type run at once, as with a cap on forks or memory, "+
+			"or threads that were not recorded. Without that, and with enough cores, it would take %s.",
+			a.time(reach.WithoutQuotas))
+	case advisor.Capacity:
+		return fmt.Sprintf("The run is limited by capacity: tasks wait for room on its %s. "+
+			"With enough cores it would take %s, a gain of %s; --processors N tries a number.",
+			a.cores(), a.time(reach.UnlimitedCores), percentGained(a.plan.Makespan, reach.UnlimitedCores))
+	}
+	return ""
+}
+
+// overheads lists the names of the run's fixed time as one phrase, with each word once:
+// "(staging)", "(queueing and staging)" and "(cache and bookkeeping)" become "bookkeeping, queueing and staging".
+func (a advice) overheads() string {
+	var words []string
+	for _, function := range reportdata.Overheads(a.run) {
+		name := strings.TrimPrefix(strings.Trim(function.Name, "()"), "cache and ")
+		words = append(words, strings.Split(name, " and ")...)
+	}
+	slices.Sort(words)
+	return joinWith("and", slices.Compact(words))
+}
+
+// warningsBesideText leaves out the warnings about bottlenecks, since the text opens with those.
+func (a advice) warningsBesideText() []trace.Warning {
+	if a.plan.Headroom == nil {
+		return a.plan.Warnings
+	}
+	said := mapped(a.plan.Headroom.LimitedBy, func(obstacle advisor.Obstacle) warning.Code { return warning.Code(obstacle.Code()) })
+	return withoutCodes(a.plan.Warnings, said...)
+}
+
+// linkRemark is empty unless a master sends the tasks their files.
+func (a advice) linkRemark() string {
+	link := a.plan.Link
+	if link == nil {
+		return ""
+	}
+	verdict := "Code limits the run more than the master's link does."
+	if reportdata.IsLimitedByLink(link) {
+		verdict = "The master's link limits the run more than code does."
+	}
+	return fmt.Sprintf("%s The link is busy %s of the time. "+
+		"In this schedule, halving the time of all transfers would gain %s, and that of all code %s.",
+		verdict, percentOf(link.Busy, a.plan.Makespan), units.Percent(link.HalvedLink), units.Percent(link.HalvedCode))
+}

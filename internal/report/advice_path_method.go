@@ -1,0 +1,149 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/report/document"
+	"github.com/pathtune/pathtune/internal/report/text"
+	"github.com/pathtune/pathtune/internal/reportdata"
+)
+
+// showPathMethod explains how Keller's method came to its plan.
+func (a advice) showPathMethod(doc *document.Document) {
+	plan := a.plan
+	steps := plan.Steps
+	if plan.Model == advisor.Redispatched {
+		doc.Say("The path method's own steps keep every task in its present order.")
+	}
+	if len(steps.Targets) > 0 {
+		a.showTargets(doc)
+	}
+	a.showTies(doc)
+	if a.options.Rounds > 1 {
+		a.showRounds(doc)
+	}
+
+	if steps.Exact == nil {
+		return
+	}
+	if reportdata.ExactMethodGainsMore(plan) {
+		doc.Sayf("The default method, which optimises over all paths at once, reaches %s: a gain of %s.",
+			a.time(*steps.Exact), percentOf(plan.Makespan-*steps.Exact, plan.Makespan))
+	} else {
+		doc.Say("The default method gains no more.")
+	}
+}
+
+func (a advice) showTargets(doc *document.Document) {
+	targets := a.plan.Steps.Targets
+	columns := document.Columns{Text: []string{a.nounHeading(), "Stopped by"}, Numbers: []string{"On the path", "Target"}}
+	doc.AddTable(columns, len(targets), func(i int) []string {
+		target := targets[i]
+		return []string{target.Type, a.stoppedBy(target), a.time(target.Critical), a.time(targetTime(target))}
+	})
+}
+
+// targetTime is what is to be left of a type on the critical path.
+func targetTime(target advisor.Target) float64 { return target.Critical * (1 - target.Improvement) }
+
+func (a advice) stoppedBy(target advisor.Target) string {
+	switch {
+	case target.StoppedBy != nil:
+		from, to := a.taskNames().ends(*target.StoppedBy)
+		return fmt.Sprintf("outside edge %s → %s (%s)", from, to, a.time(target.StoppedBy.Weight))
+	case target.Improvement >= target.Limit:
+		return "its limit of " + units.Percent(target.Limit)
+	}
+	return "the other rules"
+}
+
+// showTies says how the method began, if several paths were critical.
+func (a advice) showTies(doc *document.Document) {
+	paths := a.plan.Steps.Rounds[0].Paths
+	separate := a.plan.Steps.Separate
+	switch {
+	case len(separate) > 0:
+		doc.Sayf("There are %s critical paths. These were solved each on its own; the run gains what the slowest does.", pathCount(paths))
+		columns := document.Columns{Text: []string{"Path"}, Numbers: []string{"Reaches alone"}}
+		doc.AddTable(columns, len(separate), func(i int) []string {
+			return []string{a.taskNames().route(separate[i].Tasks), a.time(separate[i].Reaches)}
+		})
+	case paths.Count > 1:
+		doc.Sayf("There are %s critical paths, so the %ss on all of them were tuned together.", pathCount(paths), a.noun())
+	}
+}
+
+func (a advice) showRounds(doc *document.Document) {
+	rounds := a.plan.Steps.Rounds
+	columns := document.Columns{
+		Text:    []string{"Round", "Tasks that became critical", a.nounHeading() + "s that joined"},
+		Numbers: []string{"Critical paths", "Run time"},
+	}
+	doc.AddTable(columns, len(rounds), func(i int) []string {
+		round := rounds[i]
+		return []string{
+			strconv.Itoa(i + 1),
+			firstFew(round.NewTasks, a.taskNames()),
+			firstFewNames(round.Joined),
+			pathCount(round.Paths),
+			a.time(round.Makespan),
+		}
+	})
+}
+
+type pathMethodJSON struct {
+	ExactPredicted *float64       `json:"exact_predicted"`
+	Targets        []targetJSON   `json:"targets"`
+	Rounds         []roundJSON    `json:"rounds"`
+	Separate       []separateJSON `json:"separate"`
+}
+
+type targetJSON struct {
+	Type      string    `json:"type"`
+	Time      float64   `json:"critical_time"`
+	Target    float64   `json:"target_time"`
+	StoppedBy *edgeJSON `json:"stopped_by"`
+}
+
+type roundJSON struct {
+	pathCountJSON
+	NewTasks  []string `json:"new_tasks"`
+	Joined    []string `json:"joined"`
+	Predicted float64  `json:"predicted"`
+}
+
+type separateJSON struct {
+	Tasks   []string `json:"tasks"`
+	Reaches float64  `json:"reaches"`
+}
+
+func (a advice) pathMethodJSON() *pathMethodJSON {
+	steps := a.plan.Steps
+	if steps == nil {
+		return nil
+	}
+	name := a.taskNames()
+	out := &pathMethodJSON{ExactPredicted: steps.Exact, Targets: []targetJSON{}, Separate: []separateJSON{}}
+	for _, target := range steps.Targets {
+		entry := targetJSON{Type: target.Type, Time: target.Critical, Target: targetTime(target)}
+		if target.StoppedBy != nil {
+			entry.StoppedBy = new(name.edgeJSON(*target.StoppedBy))
+		}
+		out.Targets = append(out.Targets, entry)
+	}
+	for _, round := range steps.Rounds {
+		out.Rounds = append(out.Rounds, roundJSON{
+			pathCountJSON: newPathCountJSON(round.Paths),
+			NewTasks:      mapped(round.NewTasks, name),
+			Joined:        text.OrEmpty(round.Joined),
+			Predicted:     round.Makespan,
+		})
+	}
+	for _, path := range steps.Separate {
+		out.Separate = append(out.Separate, separateJSON{Tasks: mapped(path.Tasks, name), Reaches: path.Reaches})
+	}
+	return out
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/report/text"
+	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/trace"
+)
+
+type loadBalanceJSON struct {
+	runJSON
+	*balanceJSON
+	Warnings []trace.Warning `json:"warnings"`
+}
+
+// balanceJSON is also a part of advice.
+type balanceJSON struct {
+	DataParallel  bool                 `json:"data_parallel"`
+	Parallel      float64              `json:"parallel_efficiency"`
+	LoadBalance   float64              `json:"load_balance"`
+	Serialisation float64              `json:"serialisation"`
+	Transfer      float64              `json:"transfer"`
+	Functions     []unevenFunctionJSON `json:"functions"`
+	Processors    []lateProcessorJSON  `json:"processors"`
+	Serial        []serialFunctionJSON `json:"serial"`
+}
+
+type unevenFunctionJSON struct {
+	Type     string  `json:"type"`
+	Source   *string `json:"source"`
+	Critical float64 `json:"critical_time"`
+	Mean     float64 `json:"mean_time"`
+	Heaviest string  `json:"heaviest"`
+	Most     float64 `json:"heaviest_time"`
+	Gain     float64 `json:"gain"`
+}
+
+type lateProcessorJSON struct {
+	Name    string  `json:"name"`
+	Code    float64 `json:"code_time"`
+	Waiting float64 `json:"waiting_caused"`
+	Gain    float64 `json:"gain"`
+}
+
+type serialFunctionJSON struct {
+	Type      string  `json:"type"`
+	Processor string  `json:"processor"`
+	Critical  float64 `json:"critical_time"`
+}
+
+func (b loadBalance) JSON() loadBalanceJSON {
+	return loadBalanceJSON{
+		runJSON:     b.runJSON(b.balance.Makespan),
+		balanceJSON: newBalanceJSON(b.balance),
+		Warnings:    text.OrEmpty(b.balance.Warnings),
+	}
+}
+
+func newBalanceJSON(balance *advisor.Balance) *balanceJSON {
+	if balance == nil {
+		return nil
+	}
+	return &balanceJSON{
+		DataParallel:  balance.DataParallel,
+		Parallel:      reportdata.ParallelEfficiency(balance),
+		LoadBalance:   balance.LoadBalance,
+		Serialisation: balance.Serialisation,
+		Transfer:      balance.Transfer,
+		Functions:     mapped(balance.Functions, newUnevenFunctionJSON),
+		Processors:    mapped(balance.Processors, func(late advisor.LateProcessor) lateProcessorJSON { return lateProcessorJSON(late) }),
+		Serial:        mapped(balance.Serial, newSerialFunctionJSON),
+	}
+}
+
+func newUnevenFunctionJSON(uneven advisor.UnevenFunction) unevenFunctionJSON {
+	return unevenFunctionJSON{
+		Type:     uneven.Function.Name,
+		Source:   text.OrNull(uneven.Function.Source()),
+		Critical: uneven.Critical,
+		Mean:     uneven.Mean,
+		Heaviest: uneven.Heaviest,
+		Most:     uneven.Most,
+		Gain:     uneven.Gain,
+	}
+}
+
+func newSerialFunctionJSON(serial advisor.UnevenFunction) serialFunctionJSON {
+	return serialFunctionJSON{Type: serial.Function.Name, Processor: serial.Heaviest, Critical: serial.Critical}
+}
+
+func (b loadBalance) CSV() [][]string {
+	rows := [][]string{{"type", "source", "critical_time", "mean_time", "heaviest", "heaviest_time", "gain"}}
+	for _, uneven := range b.balance.Functions {
+		rows = append(rows, []string{
+			text.CSVText(uneven.Function.Name),
+			text.CSVText(uneven.Function.Source()),
+			text.CSVNumber(uneven.Critical),
+			text.CSVNumber(uneven.Mean),
+			text.CSVText(uneven.Heaviest),
+			text.CSVNumber(uneven.Most),
+			text.CSVNumber(uneven.Gain),
+		})
+	}
+	return rows
+}

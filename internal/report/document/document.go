@@ -1,0 +1,75 @@
+package document
+
+import "fmt"
+
+// Document is read from the top. The zero value is empty and ready for use.
+type Document struct {
+	Blocks []Block
+	// FlagPrefix goes before a flag that the text mentions. It is set where such flags belong to another command,
+	// as in "pathtune advise ".
+	FlagPrefix string
+}
+
+// Block is a part of a document. It is one of the types of this package, and a renderer tells them apart by a type switch.
+type Block interface{ isBlock() }
+
+// Paragraph is plain prose.
+type Paragraph string
+
+// Heading opens a section. Text writes it as a paragraph.
+type Heading string
+
+// Alert is a paragraph that must not be missed.
+type Alert string
+
+// Drawing is lines of characters that must stay as they are, each with its line end. A page leaves it out.
+type Drawing string
+
+// Verdict is the sentence that a page opens with.
+type Verdict string
+
+// Aside is a remark on a figure, and so is only on a page.
+type Aside string
+
+// List is a page's list of sentences.
+type List []string
+
+// Tiles are a page's headline figures.
+type Tiles []Tile
+
+// Tile is a headline figure.
+type Tile struct{ Label, Value string }
+
+// Deferred is a figure that takes work to make. Only a page calls it, so text does not pay for it.
+type Deferred func() Block
+
+func (Paragraph) isBlock() {}
+func (Heading) isBlock()   {}
+func (Alert) isBlock()     {}
+func (Drawing) isBlock()   {}
+func (Verdict) isBlock()   {}
+func (Aside) isBlock()     {}
+func (List) isBlock()      {}
+func (Tiles) isBlock()     {}
+func (Deferred) isBlock()  {}
+func (Table) isBlock()     {}
+func (Bars) isBlock()      {}
+func (Plots) isBlock()     {}
+func (Sliders) isBlock()   {}
+func (Timeline) isBlock()  {}
+
+// Add appends a block.
+func (d *Document) Add(block Block) { d.Blocks = append(d.Blocks, block) }
+
+// Say adds a paragraph, unless the text is empty.
+func (d *Document) Say(text string) {
+	if text != "" {
+		d.Add(Paragraph(text))
+	}
+}
+
+// Sayf adds a formatted paragraph.
+func (d *Document) Sayf(format string, args ...any) { d.Say(fmt.Sprintf(format, args...)) }
+
+// Asidef adds a formatted Aside.
+func (d *Document) Asidef(format string, args ...any) { d.Add(Aside(fmt.Sprintf(format, args...))) }

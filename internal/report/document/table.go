@@ -1,0 +1,53 @@
+package document
+
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/units"
+)
+
+// MaxRows is how many rows AddTable shows: about a screenful.
+const MaxRows = 30
+
+// Table has text in its first columns, which are set flush left, and numbers in the rest.
+type Table struct {
+	Header      []string
+	TextColumns int
+	Rows        [][]string
+}
+
+// Columns are the headings of a table. Those of Text come first.
+type Columns struct{ Text, Numbers []string }
+
+// AddTable adds the first MaxRows of count rows, and a word on the rest. It asks only for the rows that it shows.
+func (d *Document) AddTable(columns Columns, count int, row func(i int) []string) {
+	d.AddWholeTable(columns, min(count, MaxRows), row)
+	if count > MaxRows {
+		d.Sayf("%s left out; %s--format json has them all.", units.Count(count-MaxRows, "more row"), d.FlagPrefix)
+	}
+}
+
+// AddWholeTable adds all of count rows.
+func (d *Document) AddWholeTable(columns Columns, count int, row func(i int) []string) {
+	table := Table{Header: slices.Concat(columns.Text, columns.Numbers), TextColumns: len(columns.Text)}
+	for i := range count {
+		table.Rows = append(table.Rows, row(i))
+	}
+	table.dropEmptyText()
+	d.Add(table)
+}
+
+// dropEmptyText removes the columns of text that no row fills, such as Source for a graph without source files.
+// The first column names the rows, and always stays.
+func (t *Table) dropEmptyText() {
+	for column := t.TextColumns - 1; column > 0; column-- {
+		if slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" }) {
+			continue
+		}
+		t.TextColumns--
+		t.Header = slices.Delete(t.Header, column, column+1)
+		for i, row := range t.Rows {
+			t.Rows[i] = slices.Delete(row, column, column+1)
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/report/document"
+	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/internal/warning"
+)
+
+// Overview writes the page of the report command. It returns the verdict that the page opens with, fit for a terminal.
+func Overview(out Output, options advisor.Options, data *reportdata.Overview) (verdict string, _ error) {
+	page := overview{advice: newAdvice(newModelWording(data.Before, options.By), options, *data.Plan, HTML), data: data}
+	page.briefNames = page.findBriefNames()
+	verdict = joinSentences(page.blindSpot.verdict(), page.headline())
+
+	out.Warn(data.Plan.Warnings)
+	return printable.Text(verdict), out.writePage(page.document())
+}
+
+// overview is advice with figures around it.
+type overview struct {
+	advice
+	data *reportdata.Overview
+	// briefNames is by full name, and has only those types for which there is a shorter one.
+	briefNames map[string]string
+}
+
+func (o overview) document() *document.Document {
+	doc := o.newDocument()
+	doc.FlagPrefix = "pathtune advise "
+	o.showOpening(doc)
+
+	doc.Add(document.Heading("The plan"))
+	o.showPlan(doc)
+	listCaveats(doc, o.caveats())
+
+	now := o.data.TimetableNow()
+	o.showSliders(doc)
+	o.showTimeline(doc, now)
+	o.showShares(doc)
+	o.showCurves(doc)
+	o.showGainByCount(doc)
+	o.showWaiting(doc, now)
+	o.showRemedies(doc)
+	return doc
+}
+
+// showOpening is for a reader who goes no further: the verdict, what speaks against it, and four figures.
+func (o overview) showOpening(doc *document.Document) {
+	plan := o.plan
+	doc.Add(document.Verdict(o.headline()))
+	for _, damage := range warningSentences(withCode(plan.Warnings, warning.DamagedFiles)) {
+		doc.Add(document.Alert(damage))
+	}
+	for _, bottleneck := range o.bottlenecks() {
+		doc.Add(document.Alert(bottleneck))
+	}
+	doc.Add(document.Tiles{
+		{Label: "Now", Value: o.time(plan.Makespan)},
+		{Label: "With the plan", Value: o.time(plan.Predicted)},
+		{Label: "Gain", Value: units.Percent(plan.Gain())},
+		{Label: "All at their limits", Value: o.time(plan.Floor)},
+	})
+	doc.Say(o.linkRemark())
+}
+
+// headline is the plan in one sentence.
+func (o overview) headline() string {
+	plan := o.plan
+	now := o.time(plan.Makespan)
+	saving := plan.Makespan - plan.Predicted
+	gain := units.Percent(plan.Gain())
+
+	switch reportdata.HeadlineOf(plan, o.options) {
+	case reportdata.NothingGains:
+		return fmt.Sprintf("No plan was found that shortens the run of %s.", now)
+	case reportdata.RulesAllowNoGain:
+		return fmt.Sprintf("No plan was found that shortens the run of %s under the given rules.", now)
+	case reportdata.GainsAlmostNothing:
+		return fmt.Sprintf("The plan gains almost nothing: it takes %s off the run of %s, a gain of %s.", o.time(saving), now, gain)
+	}
+
+	subject := "run"
+	gap := reportdata.GapToRecord(o.run, plan.Makespan)
+	if gap != 0 {
+		subject = "modelled run"
+	}
+	if gap > 0 {
+		gain += fmt.Sprintf(", or %s of the recorded %s", percentOf(saving, o.run.Measured), o.time(o.run.Measured))
+	}
+	return fmt.Sprintf("%s to cut the %s from %s to %s, a gain of %s.", o.action(), subject, now, o.time(plan.Predicted), gain)
+}
+
+// action is what the plan asks for, as the start of a sentence.
+func (o overview) action() string {
+	planned := o.plan.Recommendations
+	if len(planned) == 0 {
+		return "Schedule anew"
+	}
+
+	var names []string
+	for _, candidate := range planned[:min(len(planned), maxNamesInSentence)] {
+		names = append(names, printable.Short(o.briefName(candidate.Type)))
+	}
+	if more := len(planned) - len(names); more > 0 {
+		names = append(names, units.Count(more, "more "+o.noun()))
+	}
+	if o.data.HasNewSchedule() {
+		return "Speed up " + joinWith("and", names) + ", and schedule anew,"
+	}
+	return "Speed up " + joinWith("and", names)
+}
+
+func (o overview) caveats() []string {
+	caveats := []string{o.assumed()}
+	if evidence := o.evidence(); evidence != "" {
+		caveats = append(caveats, evidence)
+	}
+	if o.plan.PhaseTime != nil {
+		caveats = append(caveats, "Only the chosen phase is tuned. The run time, the timeline and the waiting are those of the whole run.")
+	}
+	if o.data.HasNewSchedule() {
+		caveats = append(caveats, fmt.Sprintf(
+			"The sliders, shares and curves below are those of the new schedule, which takes %s before any tuning.", o.time(o.data.Makespan())))
+	}
+
+	// The opening and the evidence have said these three.
+	unsaid := withoutCodes(o.warningsBesideText(), warning.Unreliable, warning.DamagedFiles, warning.InferredEdges)
+	return append(caveats, warningSentences(unsaid)...)
+}
+
+// leaderKey gives the leader at an index its name and its colour, which are the same in every figure.
+func (o overview) leaderKey(index int) document.Key {
+	return document.Key{
+		Name:   printable.Text(o.leaderName(o.data.Leaders[index])),
+		Colour: min(document.Colour(index), document.OtherCode),
+	}
+}

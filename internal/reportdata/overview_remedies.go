@@ -1,0 +1,79 @@
+package reportdata
+
+import (
+	"context"
+
+	"github.com/pathtune/pathtune/advisor"
+)
+
+// maxTasksToReschedule is the largest run that is rescheduled without being asked. It is a judgement of how long a user
+// would wait for a side remark.
+const maxTasksToReschedule = 10_000
+
+// Remedy is a way to a shorter run, and the makespan that it reaches.
+type Remedy struct {
+	Kind     RemedyKind
+	Makespan float64
+}
+
+// RemedyKind says what is changed.
+type RemedyKind int
+
+// The remedies.
+const (
+	Tuning                RemedyKind = iota // the plan, where there is no other schedule to compare
+	TuningAlone                             // the best plan for the schedule in hand
+	ReschedulingAlone                       // a new schedule, without tuning
+	MoldingAlone                            // the same, where it gives moldable tasks other numbers of cores
+	TuningAndRescheduling                   // the plan with its new schedule
+	EnoughCores                             // no task waits for a core
+	NoOverhead                              // only code takes time
+)
+
+// Remedies returns tuning, and after it whatever else is known to shorten the run.
+func (o *Overview) Remedies() []Remedy {
+	remedies := []Remedy{{Kind: Tuning, Makespan: o.Plan.Predicted}}
+	if o.Rescheduled != nil {
+		remedies = RemediesOfLoop(o.Rescheduled)
+	}
+
+	bottlenecks := o.Plan.Headroom
+	if bottlenecks == nil {
+		return remedies
+	}
+	if Gain(o.Plan.Makespan, bottlenecks.UnlimitedCores) > NegligibleGain {
+		remedies = append(remedies, Remedy{Kind: EnoughCores, Makespan: bottlenecks.UnlimitedCores})
+	}
+	if Gain(o.Plan.Makespan, bottlenecks.WithoutOverhead) > NegligibleGain {
+		remedies = append(remedies, Remedy{Kind: NoOverhead, Makespan: bottlenecks.WithoutOverhead})
+	}
+	return remedies
+}
+
+// RemediesOfLoop returns tuning and rescheduling, apart and together. The plan must have a Loop.
+func RemediesOfLoop(plan *advisor.Plan) []Remedy {
+	rescheduling := ReschedulingAlone
+	if plan.Loop.Cores != nil {
+		rescheduling = MoldingAlone
+	}
+	return []Remedy{
+		{Kind: TuningAlone, Makespan: plan.Loop.TuningAlone},
+		{Kind: rescheduling, Makespan: plan.Loop.ReschedulingAlone},
+		{Kind: TuningAndRescheduling, Makespan: plan.Predicted},
+	}
+}
+
+// tryRescheduling is for a side remark, so it is no fault if the scheduler refuses the run.
+func (o *Overview) tryRescheduling(ctx context.Context, options advisor.Options, rescheduling advisor.Rescheduling) {
+	g := o.Before.Graph
+	if o.Before.Pinned || len(g.Processors()) < 2 {
+		return
+	}
+	if g.Len() > maxTasksToReschedule {
+		o.IsTooLargeToReschedule = true
+		return
+	}
+	if plan, err := advisor.AdviseAndReschedule(ctx, o.Before, options, rescheduling); err == nil {
+		o.Rescheduled = plan
+	}
+}
