@@ -1,98 +1,130 @@
 package placement
 
 import (
-	"cmp"
 	"context"
 	"slices"
 )
 
-// better keeps rounding from passing for a gain.
-const better = 1 + 1e-12
+// crowdedNodes is how many nodes doubleOpt relieves before it turns to the programs. It is from section 5.3.3 of the thesis.
+const crowdedNodes = 3
 
-// mover improves a placement by moving one rank at a time.
-type mover struct {
-	*evaluator
-	ctx       context.Context
-	placement Placement
-	value     float64
+// The three local searches are those of the thesis's section 5.3. Each moves one rank at a time, until no move gains.
+// They differ in the nodes off which they try to move ranks first.
+
+func (p *Problem) optPerProgramme(ctx context.Context, start Placement) Placement {
+	s := p.newLocalSearch(start)
+	s.relieveLimitingNodes(ctx)
+	return s.placement
 }
 
-func (p *Problem) newMover(ctx context.Context, start Placement) *mover {
-	m := &mover{evaluator: p.newEvaluator(), ctx: ctx, placement: slices.Clone(start)}
-	m.value = m.work(m.placement)
-	return m
+func (p *Problem) lessStupidOpt(ctx context.Context, start Placement) Placement {
+	s := p.newLocalSearch(start)
+	s.relieveCrowdedNodes(ctx, len(p.Nodes))
+	return s.placement
 }
 
-// nodesBy evaluates the placement, and returns the nodes by falling value.
-func (m *mover) nodesBy(valueOf func(node int) float64) []int32 {
-	m.work(m.placement)
-	nodes, values := make([]int32, len(m.Nodes)), make([]float64, len(m.Nodes))
-	for node := range nodes {
-		nodes[node], values[node] = int32(node), valueOf(node)
+func (p *Problem) doubleOpt(ctx context.Context, start Placement) Placement {
+	s := p.newLocalSearch(start)
+	for {
+		s.relieveCrowdedNodes(ctx, crowdedNodes)
+		if !s.relieveLimitingNodes(ctx) {
+			return s.placement
+		}
 	}
-	slices.SortStableFunc(nodes, func(a, b int32) int { return cmp.Compare(values[b], values[a]) })
-	return nodes
 }
 
-// elasticity is how much room a node has for another rank.
-func (m *mover) elasticity(node int) float64 {
-	n := m.Nodes[node]
-	utilisation := n.load + (1-n.load)*m.inUse(node)/m.capacity[node]
-	return (1 + 1/float64(m.ranksOn[node]+1) - utilisation) * float64(n.CPUs) * n.Speed / (1 - n.load)
+// localSearch is the best placement so far.
+type localSearch struct {
+	candidate
+	evaluator *evaluator
 }
 
-func (m *mover) crowding(node int) float64 { return float64(m.ranksOn[node]) / m.capacity[node] }
+func (p *Problem) newLocalSearch(start Placement) *localSearch {
+	e := p.newEvaluator()
+	return &localSearch{candidate: e.newCandidate(start), evaluator: e}
+}
 
-// moveOneFrom makes the first move off those nodes that gains, trying the most elastic nodes first.
-func (m *mover) moveOneFrom(nodes []int32) bool {
-	targets := m.nodesBy(m.elasticity)
-	for _, from := range nodes {
-		for rank, node := range m.placement {
-			if node != from || m.ctx.Err() != nil {
-				continue
+// relieveCrowdedNodes moves ranks off so many nodes, those that have most for their speed.
+func (s *localSearch) relieveCrowdedNodes(ctx context.Context, count int) {
+	e := s.evaluator
+	for {
+		e.work(s.placement)
+		nodes := e.nodesByFalling(e.crowding)
+		if !s.moveOneRank(ctx, nodes[:min(count, len(nodes))]) {
+			return
+		}
+	}
+}
+
+// relieveLimitingNodes begins at the nodes of the limiting ranks, by their programs' priority, and goes on to all others.
+// It reports whether it moved any rank.
+func (s *localSearch) relieveLimitingNodes(ctx context.Context) (hasMoved bool) {
+	e := s.evaluator
+	var priorities []float64
+	for _, program := range e.Programs {
+		priorities = append(priorities, program.Priority)
+	}
+	byPriority := byFalling(priorities)
+
+	for {
+		e.work(s.placement)
+		nodes := e.nodesByFalling(e.crowding)
+		front := 0
+		for _, index := range byPriority {
+			program := &e.states[index]
+			limitingNode := program.partOf(s.placement)[program.limitingRank]
+			if at := slices.Index(nodes, limitingNode); at >= front {
+				nodes[front], nodes[at] = nodes[at], nodes[front]
+				front++
 			}
-			for _, m.placement[rank] = range targets {
-				if value := m.work(m.placement); value > m.value*better {
-					m.value = value
-					return true
-				}
+		}
+
+		if !s.moveOneRank(ctx, nodes) {
+			return hasMoved
+		}
+		hasMoved = true
+	}
+}
+
+// moveOneRank makes the first move off the given nodes that gains, and reports whether there is one.
+// The evaluator's latest placement must be the search's own.
+func (s *localSearch) moveOneRank(ctx context.Context, sources []int32) bool {
+	targets := s.evaluator.nodesByFalling(s.evaluator.elasticity)
+	for _, source := range sources {
+		for rank, node := range s.placement {
+			if node == source && ctx.Err() == nil && s.tryMoving(rank, targets) {
+				return true
 			}
-			m.placement[rank] = from
 		}
 	}
 	return false
 }
 
-// optPerProgramme begins at the nodes of the limiting ranks, by their programs' priority. It reports whether it moved any.
-func (m *mover) optPerProgramme() (hasMoved bool) {
-	programs := make([]int, len(m.Programs))
-	for i := range programs {
-		programs[i] = i
-	}
-	slices.SortStableFunc(programs, func(a, b int) int { return cmp.Compare(m.Programs[b].Priority, m.Programs[a].Priority) })
-	for ; ; hasMoved = true {
-		nodes, at := m.nodesBy(m.crowding), 0
-		for _, program := range programs {
-			if i := slices.Index(nodes, m.placement[m.paces[program].rank]); i >= at {
-				nodes[at], nodes[i], at = nodes[i], nodes[at], at+1
-			}
-		}
-		if !m.moveOneFrom(nodes) {
-			return hasMoved
+// tryMoving leaves the rank on the first of the targets where the score rises.
+func (s *localSearch) tryMoving(rank int, targets []int32) bool {
+	source := s.placement[rank]
+	for _, target := range targets {
+		s.placement[rank] = target
+		if score := s.evaluator.score(s.placement); isBetter(score, s.score) {
+			s.score = score
+			return true
 		}
 	}
+	s.placement[rank] = source
+	return false
 }
 
-// lessStupidOpt moves ranks off the so many nodes that have most for their speed.
-func (m *mover) lessStupidOpt(nodes int) {
-	for isBetter := true; isBetter; {
-		isBetter = m.moveOneFrom(m.nodesBy(m.crowding)[:min(nodes, len(m.Nodes))])
-	}
+// crowding is how many ranks a node has for its speed.
+func (e *evaluator) crowding(node int32) float64 {
+	return float64(e.ranksOn[node]) / e.capacity[e.cpusOf(node)]
 }
 
-func (m *mover) doubleOpt() {
-	const heaviest = 3
-	for hasMoved := true; hasMoved; hasMoved = m.optPerProgramme() {
-		m.lessStupidOpt(heaviest)
-	}
+// elasticity is the thesis's word and formula for how much room a node has for another rank.
+func (e *evaluator) elasticity(node int32) float64 {
+	n := e.Nodes[node]
+	cpus := e.cpusOf(node)
+	available := 1 - n.backgroundLoad
+	utilisation := n.backgroundLoad + available*e.inUse(cpus)/e.capacity[cpus]
+	room := 1 + 1/float64(e.ranksOn[node]+1) - utilisation
+	return room * float64(n.CPUs) * n.Speed / available
 }
