@@ -7,6 +7,8 @@
 //     Edges that the format lacks are inferred, from files (links.go) or from Nextflow's DAG (nextflow_edges.go).
 //  2. The record becomes a workload (build.go). Each task's time is split into code, which can be tuned, and overhead.
 //  3. The tasks are placed on cores (place.go): as recorded where their times fit the edges, and otherwise by simulation.
+//     A recorded order takes the times (timetable.go), finds the limits that they show (quotas.go), and fits rules under
+//     which the simulator repeats the run (recorded_order.go).
 //
 // To add a format, write one file with a function that recognises it and one that reads it, as dax.go does,
 // and give it a row in trace/formats.go.
