@@ -65,7 +65,8 @@ func (r *reader) readFarms() error {
 		for _, id := range listed.item {
 			job, isKnown := r.jobIndex[string(id)]
 			if !isKnown || isInFarm[job] || r.tasks[job].item.Processor == "" || r.Engine != nil {
-				return r.errorAt(listed.offset, "a farm lists tasks that have a processor, each once and with no engine, and %q is not one", id)
+				return r.errorAt(listed.offset,
+					"a farm lists tasks that have a processor, each once and with no engine, and %q is not one", id)
 			}
 			isInFarm[job] = true
 			farm = append(farm, job)

@@ -25,7 +25,8 @@ func (r *reader) readProcessors() error {
 
 		processor := r.processorNamed(t.Processor)
 		if len(processor.Jobs) > 0 && (t.Start == nil) != (processor.Starts == nil) {
-			return r.errorAt(r.tasks[job].offset, `only one of the tasks %q and %q has a "start", so their order on processor %q is unclear`,
+			return r.errorAt(r.tasks[job].offset,
+				`only one of the tasks %q and %q has a "start", so their order on processor %q is unclear`,
 				r.tasks[processor.Jobs[0]].item.ID, t.ID, processor.Name)
 		}
 		processor.Jobs = append(processor.Jobs, job)
@@ -82,7 +83,8 @@ func (r *reader) readLocations() error {
 		return nil
 	}
 	if len(r.Locations) != len(r.Processors) {
-		return r.errorAtKey("locations", `there are %d "locations" for %d "processors"; each needs one`, len(r.Locations), len(r.Processors))
+		return r.errorAtKey("locations", `there are %d "locations" for %d "processors"; each needs one`,
+			len(r.Locations), len(r.Processors))
 	}
 
 	for i, listed := range r.Locations {

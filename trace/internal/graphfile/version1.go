@@ -20,6 +20,7 @@ var (
 		"(start-up and exit)":     graph.StartUp,
 		"(late start)":            graph.StartUp,
 		"(trace buffer flush)":    graph.Tracer,
+		"(recorder)":              graph.Tracer,
 		"(measurement off)":       graph.Unmeasured,
 		"(blocked outside MPI)":   graph.Blocked,
 		"(queueing)":              graph.Queueing,
@@ -32,6 +33,20 @@ var (
 		"(outside the phase)":     graph.OutsidePhase,
 	}
 )
+
+// version1Runtimes tells the role of any other overhead by the names that runtimes give their calls. The first match holds.
+// As in a trace, a call of threads counts as waiting unless it is known not to wait.
+var version1Runtimes = []struct {
+	names *regexp.Regexp
+	role  graph.Role
+}{
+	{regexp.MustCompile(`^EZTrace finalize$|^!\$omp offloading flush$`), graph.Tracer},
+	{regexp.MustCompile(`^(cuda|cu|hip|__hip|cl)[A-Z]|^acc_|^WAIT FOR COMMAND QUEUE$`), graph.GPUCall},
+	{regexp.MustCompile(`^shmem_`), graph.OneSided},
+	{regexp.MustCompile(`^pthread_create$|^!\$omp create task`), graph.ThreadRuntime},
+	{ingest.ThreadCallsThatNeverWait, graph.ThreadRuntime},
+	{regexp.MustCompile(`^(pthread_|sem_|omp_|GOMP_|__kmpc_|!\$omp )`), graph.ThreadWait},
+}
 
 const version1Master = "(master)"
 
@@ -54,9 +69,21 @@ func (r *reader) inferRoles() {
 		case f.Kind == taskgraph.MPI:
 			f.Role = ingest.RoleOfMPICall(f.Name)
 		case f.Kind == taskgraph.Overhead:
-			f.Role = version1Roles[f.Name]
+			f.Role = roleOfVersion1Overhead(f.Name)
 		}
 	}
+}
+
+func roleOfVersion1Overhead(functionName string) graph.Role {
+	if role, isMadeUp := version1Roles[functionName]; isMadeUp {
+		return role
+	}
+	for _, runtime := range version1Runtimes {
+		if runtime.names.MatchString(functionName) {
+			return runtime.role
+		}
+	}
+	return graph.Plain
 }
 
 // inferRanks relies on two facts of version 1: only MPI runs were pinned, and "rank3:1" was a thread of "rank3".

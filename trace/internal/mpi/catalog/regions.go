@@ -43,11 +43,6 @@ const (
 	blockedInKernel = "(blocked outside MPI)" // a sampled thread waits, as for a disk
 )
 
-// neverWaits matches the calls of threads that only set up, ask, let go or wake others.
-var neverWaits = regexp.MustCompile(
-	`(unlock|_signal|_broadcast|_post|_init|_destroy|_detach|_trylock|_trywait)$` +
-		`|^omp_(get|unset|init|destroy|test)_|^GOMP_(critical|critical_name|atomic|ordered)_end$`)
-
 // roleOf says what a function's time stands for. Waiting that the graph may not explain must not pass for Plain,
 // since the share of the critical path that is not modelled is counted by role.
 func roleOf(function *Function, region otf2.Region) graph.Role {
@@ -72,7 +67,7 @@ func roleOf(function *Function, region otf2.Region) graph.Role {
 		return graph.ThreadWait
 	case !isOfThreads(region):
 		return graph.Plain
-	case region.Role == otf2.RoleArtificial || function.Trait == DynamicLoop || neverWaits.MatchString(region.Name):
+	case region.Role == otf2.RoleArtificial || function.Trait == DynamicLoop || ingest.ThreadCallsThatNeverWait.MatchString(region.Name):
 		return graph.ThreadRuntime
 	}
 	return graph.ThreadWait
