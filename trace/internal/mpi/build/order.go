@@ -15,7 +15,11 @@ const droppedThread = match.HubThread - 1
 // orderer adds tasks to the graph on demand, by a depth-first search. A thread runs on until it needs a point that has not been
 // reached, and then that point's thread runs until it is. A demand on a thread that is itself held up is a cycle.
 type orderer struct {
-	edges        *graph.Edges
+	edges *graph.Edges
+	// kinds and bytes become the side columns of the edges.
+	kinds []graph.EdgeKind
+	bytes []float64
+
 	threads      []threadProgress
 	hubs         []hubProgress
 	hubInputs    []timeline.Point
@@ -70,11 +74,13 @@ func newOrderer(matched *match.Run, batches chan<- []int32) *orderer {
 func (o *orderer) addAll(size graphSize) {
 	defer close(o.batches)
 	o.edges = graph.NewEdges(len(o.threads), size.tasks, size.dependencies)
-	if size.dependencies > 0 {
-		o.edges.Kind = graph.Large[graph.EdgeKind](cap(o.edges.From))[:0]
-	}
+
+	// The side columns are written in place, since Edges.Describe would cost a call for each edge.
+	// Beside its dependencies a task has at most one edge, from the task before it or from the source.
+	room := size.tasks + size.dependencies + len(o.threads)
+	o.kinds = graph.Large[graph.EdgeKind](room)
 	if size.hasBytes {
-		o.edges.Bytes = graph.Large[float64](cap(o.edges.From))[:0]
+		o.bytes = graph.Large[float64](room)
 	}
 
 	for i := range o.threads {
@@ -82,6 +88,13 @@ func (o *orderer) addAll(size graphSize) {
 		o.reach(timeline.Point{Thread: int32(i), Call: lastCall})
 	}
 	o.batches <- o.edges.Processor[o.announced:]
+
+	if o.edges.Dependencies > 0 {
+		o.edges.Kind = o.kinds[:len(o.edges.From)]
+	}
+	if size.hasBytes {
+		o.edges.Bytes = o.bytes[:len(o.edges.From)]
+	}
 	o.edges.Finish()
 }
 
@@ -120,7 +133,10 @@ func (o *orderer) advanceHub(hub *hubProgress) *timeline.Point {
 	}
 	hub.task = o.beginTask(graph.NoProcessor)
 	for _, input := range o.hubInputs[hub.first:hub.end] {
-		o.addEdge(input, hub.kind, 0)
+		if input.Thread != droppedThread {
+			o.kinds[len(o.edges.From)] = hub.kind
+			o.edges.After(o.taskEndingAt(input))
+		}
 	}
 	return nil
 }
@@ -137,11 +153,16 @@ func (o *orderer) advanceThread(target timeline.Point) *timeline.Point {
 
 		task := o.beginTask(target.Thread)
 		for i := thread.firstCause; i < thread.endCause; i++ {
-			size := 0.0
-			if thread.bytes != nil {
-				size = thread.bytes[i]
+			cause := thread.causes[i]
+			if cause.Thread == droppedThread {
+				continue
 			}
-			o.addEdge(thread.causes[i], thread.kinds[i], size)
+			edge := len(o.edges.From)
+			o.edges.After(o.taskEndingAt(cause))
+			o.kinds[edge] = thread.kinds[i]
+			if thread.bytes != nil {
+				o.bytes[edge] = thread.bytes[i]
+			}
 		}
 
 		// The next task waits for the causes of the call that ends this one.
@@ -158,13 +179,6 @@ func (o *orderer) beginTask(processor int32) int32 {
 		o.announced += batchLength
 	}
 	return o.edges.Begin(processor)
-}
-
-func (o *orderer) addEdge(cause timeline.Point, kind graph.EdgeKind, size float64) {
-	if cause.Thread != droppedThread {
-		o.edges.After(o.taskEndingAt(cause))
-		o.edges.Describe(kind, size)
-	}
 }
 
 // taskEndingAt returns the graph's number for the task that ends at a point, which must have been reached.

@@ -85,6 +85,11 @@ func (t *threadLinks) findResiduals(thread *timeline.Thread, byCall []uint32, li
 	for call, end := range t.waits.End {
 		entry := thread.Entry(uint32(call))
 		exit := thread.Exits.At(uint32(call))
+		if begin == end { // nothing is linked to most calls that only start a request
+			t.waits.End[call] = kept
+			*exit = max(0, *exit-entry)
+			continue
+		}
 		candidates := byCall[begin:end]
 		begin = end
 
@@ -112,9 +117,8 @@ func (t *threadLinks) findResiduals(thread *timeline.Thread, byCall []uint32, li
 		t.waits.End[call] = kept
 		*exit = max(0, *exit-latest)
 
-		if len(pollRuns) > 0 && int(pollRuns[0].Call) == call {
-			t.judgePolls(&pollRuns[0], latest > entry)
-			pollRuns = pollRuns[1:]
+		if latest > entry && len(pollRuns) > 0 {
+			pollRuns = t.countPollsAsWait(pollRuns, uint32(call))
 		}
 	}
 
@@ -123,11 +127,14 @@ func (t *threadLinks) findResiduals(thread *timeline.Thread, byCall []uint32, li
 	t.waits.Residuals = thread.Exits
 }
 
-// judgePolls drops the code of a polling loop that waited. One that waited for nobody computes, and polls only to keep messages
-// moving. It keeps its code, which then counts as work.
-func (t *threadLinks) judgePolls(polls *timeline.PollRun, hasWaited bool) {
-	if hasWaited {
-		polls.Code = nil
-		t.counts.LongPollGaps.Add(polls.LongGaps)
+// countPollsAsWait takes a call that has waited. If that was a polling loop, it drops the loop's code. It returns the later loops.
+// A loop that waited for nobody computes, and polls only to keep messages moving. That one keeps its code, which counts as work.
+func (t *threadLinks) countPollsAsWait(pollRuns []timeline.PollRun, call uint32) []timeline.PollRun {
+	for ; len(pollRuns) > 0 && pollRuns[0].Call <= call; pollRuns = pollRuns[1:] {
+		if pollRuns[0].Call == call {
+			pollRuns[0].Code = nil
+			t.counts.LongPollGaps.Add(pollRuns[0].LongGaps)
+		}
 	}
+	return pollRuns
 }
