@@ -1,7 +1,6 @@
 package mpi_test
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -12,10 +11,7 @@ import (
 
 // Each file of an archive of two ranks with threads and samples is fuzzed together with the others.
 func FuzzArchive(f *testing.F) {
-	folder := f.TempDir()
-	if err := os.CopyFS(folder, os.DirFS(testenv.Data("threads"))); err != nil {
-		f.Fatal(err)
-	}
+	folder := copyOf(f, "threads")
 	names := []string{"traces.otf2", "traces.def", "traces/0.def", "traces/0.evt", "traces/4294967296.evt"}
 	var seeds [][]byte
 	for _, name := range names {
@@ -27,6 +23,6 @@ func FuzzArchive(f *testing.F) {
 		for i, data := range [][]byte{anchor, definitions, local, rank, thread} {
 			testenv.Overwrite(t, filepath.Join(folder, names[i]), data)
 		}
-		fuzzing.CheckInput(t, filepath.Join(folder, names[0]), trace.Options{Format: trace.OTF2})
+		fuzzing.CheckInput(t, filepath.Join(folder, names[0]), trace.Options{Format: trace.OTF2, MessageSizes: true})
 	})
 }

@@ -37,10 +37,11 @@ func isOverhead(region otf2.Region) bool {
 	return isOfGPU(region) || isOfThreads(region) && region.Role == otf2.RoleWrapper
 }
 
-// OTF2 has no role for these two, so they are known by the names that pathtune's recorder writes.
+// OTF2 has no role for these, so they are known by the names that pathtune's recorder writes.
 const (
 	yieldingCPU     = "(yielding the CPU)"    // a thread spins on sched_yield
 	blockedInKernel = "(blocked outside MPI)" // a sampled thread waits, as for a disk
+	inKernel        = "(in the kernel)"       // a sampled thread runs a system call
 )
 
 // roleOf says what a function's time stands for. Waiting that the graph may not explain must not pass for Plain,
@@ -59,6 +60,8 @@ func roleOf(function *Function, region otf2.Region) graph.Role {
 		return graph.ThreadWait
 	case region.Name == blockedInKernel:
 		return graph.Blocked
+	case region.Name == inKernel:
+		return graph.Plain
 	case region.Paradigm == otf2.ParadigmMeasurement || region.Name == ezTraceEnd:
 		return graph.Tracer
 	case startsWork(region):

@@ -18,7 +18,8 @@ func warnOfFarms(r *reading) {
 			farms.Doubtful[0])
 	}
 	if farms.IsMissing {
-		r.Warn(warning.NoFarm, 1, "no rank has two or more workers that ask it for work from their first threads, so nothing is dealt again")
+		r.Warn(warning.NoFarm, 1,
+			"no rank has two or more workers that ask it for work from their first threads, so nothing is dealt again")
 	}
 }
 
