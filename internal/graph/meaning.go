@@ -14,6 +14,7 @@ const (
 	Plain             Role = iota // the function's kind says all
 	MPISetup                      // MPI_Init and MPI_Finalize, which no network shortens
 	OneSided                      // one-sided MPI, whose waiting the graph does not explain
+	MPIFile                       // MPI's file input and output, which no network shortens
 	ThreadRuntime                 // starting and waking threads, and handing them work
 	ThreadWait                    // a wait for other threads, less what the graph explains
 	GPUCall                       // a call to a GPU's runtime, whose waiting the graph does not explain
@@ -34,6 +35,7 @@ var roleNames = []string{
 	Plain:             "plain",
 	MPISetup:          "mpi_setup",
 	OneSided:          "one_sided",
+	MPIFile:           "mpi_file",
 	ThreadRuntime:     "thread_runtime",
 	ThreadWait:        "thread_wait",
 	GPUCall:           "gpu_call",

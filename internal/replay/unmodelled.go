@@ -105,7 +105,7 @@ func (t timeByCause) addCriticalTasks(run *trace.Run) {
 		for entry := arrays.Work.End[task-1]; entry < arrays.Work.End[task]; entry++ {
 			time := arrays.Work.Time[entry]
 			function := &calls.Functions[calls.Sites[arrays.Work.Key[entry].Site()].Function]
-			isCommunication := function.Kind == taskgraph.MPI && function.Role == graph.Plain
+			isCommunication := function.Kind == taskgraph.MPI && (function.Role == graph.Plain || function.Role == graph.MPIFile)
 			switch {
 			case function.Kind == taskgraph.Code && offCPUShares != nil:
 				t.add(offCPU, function.Name, time*offCPUShares[processor])

@@ -9,6 +9,7 @@ import (
 // The MPI standard fixes the names of its calls, and a trace has nothing else to tell them by.
 var (
 	setupCall    = regexp.MustCompile(`(?i)^mpi_(init|finalize)`)
+	fileCall     = regexp.MustCompile(`(?i)^mpi_file_`)
 	oneSidedCall = regexp.MustCompile(`(?i)^mpi_(win_|r?put|r?get(_accumulate)?(_c)?_*$|r?accumulate|fetch_and_op|compare_and_swap)`)
 )
 
@@ -17,6 +18,8 @@ func RoleOfMPICall(name string) graph.Role {
 	switch {
 	case setupCall.MatchString(name):
 		return graph.MPISetup
+	case fileCall.MatchString(name):
+		return graph.MPIFile
 	case oneSidedCall.MatchString(name):
 		return graph.OneSided
 	}
