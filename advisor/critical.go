@@ -1,12 +1,18 @@
 package advisor
 
 import (
-	"slices"
-
+	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/linegraph"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
+
+// PathOptions adjust FindCriticalPath.
+type PathOptions struct {
+	By taskgraph.By
+	// OutsideEdges is how many of them to list.
+	OutsideEdges int
+}
 
 // CriticalPath is a longest path of the unchanged run, and how the rest of the run relates to it.
 type CriticalPath struct {
@@ -24,6 +30,21 @@ type CriticalPath struct {
 	// Network is nil unless communication leads the path.
 	Network  *Network
 	Warnings []trace.Warning
+}
+
+// ProfileEntry is a type's usage and its distance from being critical.
+type ProfileEntry struct {
+	Usage
+	// Slack is the least slack of a task with this type in it.
+	Slack float64
+}
+
+// ProcessorTime is how a processor spends the run.
+type ProcessorTime struct {
+	Name     string
+	Busy     float64
+	Waiting  float64 // before and between its tasks
+	Critical float64
 }
 
 // PathCount is a number of paths. It can be too large for Count, which is then +Inf, but never for its logarithm.
@@ -50,79 +71,33 @@ type OutsideEdge struct {
 	Slack float64
 }
 
-// PathOptions adjust FindCriticalPath.
-type PathOptions struct {
-	By taskgraph.By
-	// OutsideEdges is how many of them to list.
-	OutsideEdges int
-}
-
-// ProfileEntry is a type's usage and its distance from being critical.
-type ProfileEntry struct {
-	Usage
-	// Slack is the least slack of a task with this type in it.
-	Slack float64
-}
-
-// ProcessorTime is how a processor spends the run.
-type ProcessorTime struct {
-	Name     string
-	Busy     float64
-	Waiting  float64 // before and between its tasks
-	Critical float64
-}
-
 // FindCriticalPath analyses the unchanged run.
 func FindCriticalPath(run *trace.Run, options PathOptions) *CriticalPath {
-	g := run.Graph
-	types := g.Types(options.By)
-	sweeper := types.NewSweeper()
-	c := &CriticalPath{Makespan: sweeper.Sweep(nil), Tasks: sweeper.CriticalTasks(), Network: newAnalysis(g).network(true), Warnings: warningsOf(run)}
-	for _, name := range g.Processors() {
-		c.Processors = append(c.Processors, ProcessorTime{Name: name})
+	path := diagnose.FindCriticalPath(run.Graph.Types(options.By), options.OutsideEdges)
+	return &CriticalPath{
+		Makespan:   path.Makespan,
+		Tasks:      path.Tasks,
+		Delay:      path.Delay,
+		Profile:    convert(path.Profile, newProfileEntry),
+		Processors: convert(path.Processors, func(p diagnose.ProcessorTime) ProcessorTime { return ProcessorTime(p) }),
+		Paths:      PathCount(path.Paths),
+		Outside:    newOutsideEdges(path.Outside),
+		Network:    newNetwork(path.Network),
+		Warnings:   diagnose.Warnings(run),
 	}
-	slack, leastSlack := sweeper.Slack(), slices.Repeat([]float64{c.Makespan}, types.Len())
-	c.Paths = PathCount(linegraph.CountPaths(g, sweeper, slack, tieTolerance*c.Makespan))
-	if options.OutsideEdges > 0 {
-		c.Outside = outsideEdges(linegraph.New(g, sweeper, c.Tasks), options.OutsideEdges)
-	}
-	free := make([]float64, len(c.Processors))
-	for t := range g.Tasks() {
-		for k, work := range types.Work(t) {
-			if work.Time > 0 {
-				leastSlack[k] = min(leastSlack[k], slack[t])
-			}
-		}
-		if p := g.Processor(t); p != taskgraph.None {
-			c.Processors[p].Busy += sweeper.Duration(t)
-			c.Processors[p].Waiting += sweeper.Start(t) - free[p]
-			free[p] = sweeper.Finish(t)
-		}
-	}
-	for _, t := range c.Tasks {
-		if p := g.Processor(t); p != taskgraph.None {
-			c.Processors[p].Critical += sweeper.Duration(t)
-		}
-	}
-	path := sweeper.CriticalPath()
-	c.Delay = path.Delay
-	for k := range types.Len() {
-		if types.Total(k) > 0 {
-			c.Profile = append(c.Profile, ProfileEntry{Usage: usageOf(types, k, timeOn(path, k)), Slack: leastSlack[k]})
-		}
-	}
-	slices.SortFunc(c.Profile, func(a, b ProfileEntry) int { return byCriticalTime(a.Usage, b.Usage) })
-	return c
 }
 
-func outsideEdges(line *linegraph.Line, count int) *OutsideEdges {
-	outside := &OutsideEdges{IsTotalExact: true}
-	for _, edge := range line.Tightest(count) {
-		outside.Tightest = append(outside.Tightest, OutsideEdge(edge))
+func newProfileEntry(entry diagnose.ProfileEntry) ProfileEntry {
+	return ProfileEntry{Usage: Usage(entry.Usage), Slack: entry.Slack}
+}
+
+func newOutsideEdges(edges *diagnose.OutsideEdges) *OutsideEdges {
+	if edges == nil {
+		return nil
 	}
-	if outside.Total = int64(len(outside.Tightest)); len(outside.Tightest) == count {
-		total, isExact := line.Count()
-		outside.Total, outside.IsTotalExact = max(total, outside.Total), isExact
+	return &OutsideEdges{
+		Tightest:     convert(edges.Tightest, func(edge linegraph.Edge) OutsideEdge { return OutsideEdge(edge) }),
+		Total:        edges.Total,
+		IsTotalExact: edges.IsTotalExact,
 	}
-	return outside
 }

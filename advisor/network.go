@@ -1,17 +1,6 @@
 package advisor
 
-import (
-	"cmp"
-	"slices"
-	"strings"
-
-	"github.com/pathtune/pathtune/internal/graph"
-	"github.com/pathtune/pathtune/sched"
-	"github.com/pathtune/pathtune/taskgraph"
-)
-
-// Communication leads a critical path when it is this share of it.
-const leadingShare = 1.0 / 3
+import "github.com/pathtune/pathtune/internal/diagnose"
 
 // Network is the communication on the critical path: the time of MPI calls that is not waiting, and the delays of edges.
 type Network struct {
@@ -31,68 +20,24 @@ type Call struct {
 	Critical, Total float64
 }
 
-// isNetwork leaves out the calls that a faster network would hardly change.
-func isNetwork(f taskgraph.Function) bool {
-	name := strings.ToLower(f.Name)
-	return f.Kind == taskgraph.Overhead && f.Name == sched.Transfers || f.Kind == taskgraph.MPI && !strings.HasPrefix(name, "mpi_init") && !strings.HasPrefix(name, "mpi_finalize") && !strings.HasPrefix(name, "mpi_file_")
+// Link is the part of a master that sends the tasks their files.
+type Link struct {
+	// Busy is how long it sends.
+	Busy float64
+	// HalvedLink and HalvedCode are the gains, in the same schedule, from half the time for all transfers and for all code.
+	HalvedLink, HalvedCode float64
 }
 
-// fasterNetwork returns the edges, and the scale of each key, with a share taken off all communication.
-func fasterNetwork(g *taskgraph.Graph, share float64) (*graph.Edges, []float64) {
-	original, work := graph.Of(g).Edges, graph.Of(g).Work
-	edges := *original
-	edges.Delay = slices.Clone(edges.Delay)
-	for i := range edges.Delay {
-		edges.Delay[i] *= 1 - share
-	}
-	scale := slices.Repeat([]float64{1}, len(work.Total))
-	for key := range scale {
-		if isNetwork(g.Calls().FunctionAt(graph.Key(key).Site())) {
-			scale[key] = 1 - share
-		}
-	}
-	return &edges, scale
-}
-
-func (a *analysis) withFasterNetwork(share float64) float64 {
-	edges, scale := fasterNetwork(a.g, share)
-	return a.replay(edges, a.work.Time, scale)
-}
-
-func (a *analysis) idealMakespan() float64 {
-	if a.ideal == nil {
-		a.ideal = new(a.withFasterNetwork(1))
-	}
-	return *a.ideal
-}
-
-// network returns nil unless communication leads the critical path.
-func (a *analysis) network(withHalved bool) *Network {
-	calls := a.g.Calls()
-	n := &Network{Critical: a.delay, Of: *cmp.Or(a.phaseTime(), &a.makespan), IsPhase: a.phaseTime() != nil}
-	index := map[Call]int{}
-	for site, critical := range a.critical {
-		if !isNetwork(calls.FunctionAt(site)) {
-			continue
-		}
-		call := Call{Name: calls.FunctionAt(site).Name}
-		if caller := calls.Sites[site].Caller; caller != taskgraph.None {
-			call.Caller = calls.FunctionAt(caller).Name
-		}
-		if _, known := index[call]; !known {
-			index[call], n.Calls = len(n.Calls), append(n.Calls, call)
-		}
-		n.Calls[index[call]].Critical += critical
-		n.Calls[index[call]].Total += a.work.SiteTotal(site)
-		n.Critical += critical
-	}
-	if n.Critical == 0 || n.Critical < leadingShare*n.Of {
+func newNetwork(n *diagnose.Network) *Network {
+	if n == nil {
 		return nil
 	}
-	n.Calls = slices.DeleteFunc(n.Calls, func(c Call) bool { return c.Critical == 0 })
-	slices.SortStableFunc(n.Calls, func(a, b Call) int { return cmp.Compare(b.Critical, a.Critical) })
-	if n.IdealGain = a.gainAt(a.idealMakespan()); withHalved {
-		n.HalvedGain = new(a.gainAt(a.withFasterNetwork(0.5)))
+	return &Network{
+		Critical:   n.Critical,
+		Of:         n.Of,
+		IsPhase:    n.IsPhase,
+		Calls:      convert(n.Calls, func(call diagnose.Call) Call { return Call(call) }),
+		IdealGain:  n.IdealGain,
+		HalvedGain: n.HalvedGain,
 	}
-	return n
 }

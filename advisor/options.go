@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/costs"
+	"github.com/pathtune/pathtune/internal/optimize"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // Options are the rules that a plan must keep. Without Malus or Goal, the best plan is the one with the shortest run.
@@ -73,7 +77,7 @@ func (o Options) Check() error {
 	switch {
 	case o.Top < 0 || o.Rounds < 0:
 		return fmt.Errorf("%d types and %d rounds: neither can be negative", o.Top, o.Rounds)
-	case !isShare(o.Malus) || o.Goal != nil && !isShare(*o.Goal):
+	case !numeric.IsShare(o.Malus) || o.Goal != nil && !numeric.IsShare(*o.Goal):
 		return errors.New("a malus and a goal are shares from 0 to 1")
 	case o.Budget != nil && !(*o.Budget >= 0):
 		return errors.New("a budget must be 0 or more")
@@ -81,39 +85,38 @@ func (o Options) Check() error {
 		return errors.New("a goal asks for the least effort and a malus for few types; choose one, or limit the types with top")
 	case o.Method == ExactMethod && (o.Rounds > 1 || o.Ties == Separate):
 		return errors.New("rounds and separate ties belong to the path method")
-	case o.Ties == Separate && !o.objective(0).isPlain():
+	case o.Ties == Separate && !o.objective(0).IsUnconstrained():
 		return errors.New("separate plans cannot share a top, malus, budget or goal; use coupled ties")
 	}
 	return nil
 }
 
-// objective is what one solve is asked for.
-type objective struct {
-	top    int // math.MaxInt for any number
-	malus  float64
-	budget float64  // +Inf for none
-	target *float64 // a makespan to reach with the least effort
-	// keepsPath is Keller's rule that the first row of the pool stays a longest path.
-	keepsPath bool
-}
-
-var unconstrained = objective{top: math.MaxInt, budget: math.Inf(1)}
-
-func (o Options) objective(makespan float64) objective {
-	result := unconstrained
-	result.malus = o.Malus
+// objective returns what the options ask of a run with the given length.
+func (o Options) objective(makespan float64) optimize.Objective {
+	objective := optimize.Unconstrained()
+	objective.Malus = o.Malus
 	if o.Top > 0 {
-		result.top = o.Top
+		objective.Top = o.Top
 	}
 	if o.Budget != nil {
-		result.budget = *o.Budget
+		objective.Budget = *o.Budget
 	}
 	if o.Goal != nil {
-		result.target = new(makespan * (1 - *o.Goal))
+		objective.Target = new(makespan * (1 - *o.Goal))
 	}
-	return result
+	return objective
 }
 
-func (o objective) hasBudget() bool   { return !math.IsInf(o.budget, 1) }
-func (o objective) countsTypes() bool { return o.top != math.MaxInt || o.malus > 0 }
-func (o objective) isPlain() bool     { return !o.countsTypes() && !o.hasBudget() && o.target == nil }
+func (o Options) pathMethod() optimize.PathMethod {
+	return optimize.PathMethod{Rounds: max(o.Rounds, 1), SeparatesTies: o.Ties == Separate, By: o.By}
+}
+
+func (o Options) costsOf(run *trace.Run, types *taskgraph.Types) (optimize.Costs, []trace.Warning, error) {
+	resolved, warnings, err := costs.Resolve(run, types, costs.Settings{
+		By:              o.By,
+		MaxImprovement:  o.MaxImprovement,
+		Limits:          convert(o.Limits, func(limit Limit) costs.Limit { return costs.Limit(limit) }),
+		EffortFromLines: o.EffortFromLines,
+	})
+	return resolved, warnings, withNameError(err)
+}

@@ -2,13 +2,11 @@ package advisor
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
-	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/diagnose"
+	"github.com/pathtune/pathtune/internal/verify"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -54,14 +52,27 @@ type Change struct {
 	GainAlone *float64
 }
 
+// LoadChange says that code waited for a core more in the runs on one side of a Verification than on the other.
+type LoadChange struct {
+	// QueuedBefore and QueuedAfter are the shares of the running code's time that went to that waiting, on all processors.
+	QueuedBefore, QueuedAfter float64
+	// Processor is the one where the change cost most, with its own two shares.
+	Processor                                   string
+	ProcessorQueuedBefore, ProcessorQueuedAfter float64
+	// Gain is the part of the measured gain that is put down to load. It is negative if load cost time.
+	Gain float64
+	// Doubt is how far the times without the waiting may be off, as a share of all code. Smaller changes do not show.
+	Doubt float64
+}
+
 // PredictedGain returns the predicted saving as a share of the measured run.
 func (v *Verification) PredictedGain() float64 {
-	return shareOf(v.Makespan-v.Predicted, v.MeasuredBefore)
+	return numeric.Ratio(v.Makespan-v.Predicted, v.MeasuredBefore)
 }
 
 // MeasuredGain returns the share of the measured run that was really saved.
 func (v *Verification) MeasuredGain() float64 {
-	return shareOf(v.MeasuredBefore-v.MeasuredAfter, v.MeasuredBefore)
+	return numeric.Ratio(v.MeasuredBefore-v.MeasuredAfter, v.MeasuredBefore)
 }
 
 // Verify compares two runs of one program, type by type. The options are those for the next plan.
@@ -73,69 +84,43 @@ func Verify(ctx context.Context, before, after *trace.Run, options Options) (*Ve
 func VerifyRuns(ctx context.Context, runsBefore, runsAfter []*trace.Run, options Options) (*Verification, error) {
 	options, ctx, stop := options.withDefaults(ctx, runsAfter...)
 	defer stop()
-	before, err := newRunSet(runsBefore, options.By)
-	if err != nil {
-		return nil, fmt.Errorf("the runs before: %w", err)
-	}
-	after, err := newRunSet(runsAfter, options.By)
-	if err != nil {
-		return nil, fmt.Errorf("the runs after: %w", err)
-	}
-	if err := checkAlike(runsBefore[0], runsAfter[0]); err != nil {
-		return nil, fmt.Errorf("the runs before and after: %w", err)
-	}
-	c, err := newComparison(before, after, options.By)
+	result, err := verify.Compare(runsBefore, runsAfter, options.By)
 	if err != nil {
 		return nil, err
 	}
-	v := &Verification{}
-	v.LengthsBefore, v.LengthsAfter = lengthsOf(before, after)
-	v.MeasuredBefore = stat.Mean(v.LengthsBefore, nil)
-	v.MeasuredAfter = stat.Mean(v.LengthsAfter, nil)
-	v.Margin = relativeMargin(v.LengthsBefore, v.LengthsAfter)
-	c.fillIn(v)
-	v.Next, err = after.advise(ctx, options)
+
+	var next *Plan
+	if len(runsAfter) == 1 {
+		next, err = Advise(ctx, runsAfter[0], options)
+	} else {
+		next, err = AdviseOnAverage(ctx, runsAfter, options)
+	}
 	if err != nil {
 		return nil, err
 	}
-	v.Warnings = slices.Concat(about("before", v.Warnings), about("after", slices.Clone(v.Next.Warnings)))
-	v.warnOfDifferences(before, after)
-	return v, nil
+	return newVerification(result, next), nil
 }
 
-// relativeMargin returns marginOfDifference as a share of the mean before, or nil if there is none.
-func relativeMargin(before, after []float64) *float64 {
-	margin, isKnown := marginOfDifference(before, after)
-	if !isKnown {
-		return nil
-	}
-	return new(shareOf(margin, stat.Mean(before, nil)))
-}
-
-func (v *Verification) warnOfDifferences(before, after *runSet) {
-	if len(v.Added) > 0 {
-		v.warn("new_types", "the run after has %s that the run before lacks, "+
-			"so the prediction has to guess where that time goes",
-			units.Count(len(v.Added), "type"))
-	}
-	countBefore := len(before.mean.Graph.Processors())
-	countAfter := len(after.mean.Graph.Processors())
-	if countBefore != countAfter && !replay.TraitsOf(before.runs[0]).SharesCores {
-		v.warn("runs_differ", "the run before has %s and the run after %d, which the prediction knows nothing of",
-			units.Count(countBefore, "processor"), countAfter)
-	}
-	v.warnOfUnlikeRuns("before", before.dissimilarity(v.LengthsBefore))
-	v.warnOfUnlikeRuns("after", after.dissimilarity(v.LengthsAfter))
-	if v.Load != nil {
-		v.warn("load_differs", "the load on the machine changed: "+
-			"on %s, code waited for a core for %s of its time before and %s after",
-			v.Load.Processor, units.Percent(v.Load.ProcessorQueuedBefore), units.Percent(v.Load.ProcessorQueuedAfter))
+func newVerification(r *verify.Result, next *Plan) *Verification {
+	warnings := slices.Concat(diagnose.About("before", r.WarningsBefore), diagnose.About("after", next.Warnings), r.Differences)
+	return &Verification{
+		Prediction:     newPrediction(r.Prediction, warnings),
+		MeasuredBefore: r.MeasuredBefore,
+		MeasuredAfter:  r.MeasuredAfter,
+		LengthsBefore:  r.LengthsBefore,
+		LengthsAfter:   r.LengthsAfter,
+		Margin:         r.Margin,
+		Load:           (*LoadChange)(r.Load),
+		AssuredGain:    r.AssuredGain,
+		Changes:        convert(r.Changes, newChange),
+		OtherSaving:    r.OtherSaving,
+		Added:          convert(r.Added, newUsage),
+		FixedGrowth:    r.FixedGrowth,
+		ByProcessor:    r.ByProcessor,
+		Next:           next,
 	}
 }
 
-func (v *Verification) warnOfUnlikeRuns(side, dissimilarity string) {
-	if dissimilarity != "" {
-		v.warn("runs_unlike", "the runs %s are not alike: %s; if they are different jobs, verify each against its counterpart",
-			side, dissimilarity)
-	}
+func newChange(c verify.Change) Change {
+	return Change{Usage: Usage(c.Usage), Improvement: c.Improvement, Margin: c.Margin, ComparedTotal: c.ComparedTotal, GainAlone: c.GainAlone}
 }

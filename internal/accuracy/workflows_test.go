@@ -80,7 +80,7 @@ func TestReferenceWorkflowsHaveTheirKnownFigures(t *testing.T) {
 			expectIfKnown("the number of tasks", float64(run.Graph.Len()-run.Workflow.Joins), want.tasks)
 			expectIfKnown("the number of edges", float64(edges), want.edges)
 			expectIfKnown("the recorded length", run.Measured, want.measured)
-			expectIfKnown("the longest chain", advisor.FindHeadroom(run).DependencyPath, want.path)
+			expectIfKnown("the longest chain", advisor.FindBottlenecks(run).DependencyPath, want.path)
 			expectIfKnown("the makespan", run.Graph.Makespan(), want.makespan)
 		}
 	}

@@ -38,7 +38,7 @@ func (r *Curve) Run(ctx context.Context, c *Call) error {
 	if isOfOneType {
 		return r.reportOneType(ctx, c, run)
 	}
-	gains, err := advisor.GainLadder(ctx, run, options)
+	gains, err := advisor.FindGainByCount(ctx, run, options)
 	if err != nil {
 		return badInput(err)
 	}

@@ -23,5 +23,5 @@ func (*Inspect) Run(ctx context.Context, c *Call) error {
 	} else {
 		c.warn(c.withIgnoredFlags(nil)...)
 	}
-	return badInput(report.Inspection(c.output(), run, run.Graph.Makespan(), advisor.FindHeadroom(run)))
+	return badInput(report.Inspection(c.output(), run, run.Graph.Makespan(), advisor.FindBottlenecks(run)))
 }

@@ -14,14 +14,14 @@ import (
 
 // bottlenecks has a paragraph for each thing that holds the run back more than its code does, the worst first.
 func (a advice) bottlenecks() []string {
-	if a.plan.Headroom == nil {
+	if a.plan.Bottlenecks == nil {
 		return nil
 	}
-	return mapped(a.plan.Headroom.LimitedBy, a.describeBottleneck)
+	return mapped(a.plan.Bottlenecks.LimitedBy, a.describeBottleneck)
 }
 
 func (a advice) describeBottleneck(obstacle advisor.Obstacle) string {
-	reach := a.plan.Headroom
+	reach := a.plan.Bottlenecks
 	switch obstacle {
 	case advisor.Unexplained:
 		return fmt.Sprintf("Look at overhead first: %s of the recorded %s (%s) is unexplained by the tasks. "+
@@ -56,10 +56,10 @@ func (a advice) overheads() string {
 
 // warningsBesideText leaves out the warnings about bottlenecks, since the text opens with those.
 func (a advice) warningsBesideText() []trace.Warning {
-	if a.plan.Headroom == nil {
+	if a.plan.Bottlenecks == nil {
 		return a.plan.Warnings
 	}
-	said := mapped(a.plan.Headroom.LimitedBy, func(obstacle advisor.Obstacle) warning.Code { return warning.Code(obstacle.Code()) })
+	said := mapped(a.plan.Bottlenecks.LimitedBy, func(obstacle advisor.Obstacle) warning.Code { return warning.Code(obstacle.Code()) })
 	return withoutCodes(a.plan.Warnings, said...)
 }
 

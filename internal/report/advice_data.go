@@ -50,7 +50,7 @@ func (a advice) JSON() adviceJSON {
 		PathMethod:      a.pathMethodJSON(),
 		Network:         newNetworkJSON(plan.Network),
 		Balance:         newBalanceJSON(plan.Balance),
-		Bottlenecks:     a.bottlenecksJSON(plan.Headroom),
+		Bottlenecks:     a.bottlenecksJSON(plan.Bottlenecks),
 		Link:            (*linkJSON)(plan.Link),
 		Runs:            a.runsJSON(),
 		afterJSON:       newAfterJSON(plan.Prediction),

@@ -15,19 +15,19 @@ import (
 )
 
 // GainByCount writes the best gain for each number of types.
-func GainByCount(out Output, run *trace.Run, by taskgraph.By, best *advisor.Ladder) error {
+func GainByCount(out Output, run *trace.Run, by taskgraph.By, best *advisor.GainByCount) error {
 	return Write(out, gainByCount{wording: newModelWording(run, by), best: best}, best.Warnings)
 }
 
 type gainByCount struct {
 	wording
-	best *advisor.Ladder
+	best *advisor.GainByCount
 }
 
 func (g gainByCount) Document() *document.Document {
 	best := g.best
 	doc := g.newDocument()
-	if len(best.Rungs) == 0 {
+	if len(best.Choices) == 0 {
 		doc.Sayf("No %s shortens the run within its limit.", g.noun())
 		return doc
 	}
@@ -35,11 +35,11 @@ func (g gainByCount) Document() *document.Document {
 	most := reportdata.Gain(best.Makespan, best.Floor)
 	doc.Sayf("The run takes %s. With every %s at its limit it gains %s.", g.time(best.Makespan), g.noun(), units.Percent(most))
 	columns := document.Columns{Text: []string{g.nounHeading() + "s", "Best gain", "Adds", "Run time", "Choice", ""}}
-	doc.AddTable(columns, len(best.Rungs), func(i int) []string {
-		choice := best.Rungs[i]
-		previous := advisor.Rung{Predicted: best.Makespan}
+	doc.AddTable(columns, len(best.Choices), func(i int) []string {
+		choice := best.Choices[i]
+		previous := advisor.Choice{Predicted: best.Makespan}
 		if i > 0 {
-			previous = best.Rungs[i-1]
+			previous = best.Choices[i-1]
 		}
 		gain := reportdata.Gain(best.Makespan, choice.Predicted)
 		return []string{
@@ -98,7 +98,7 @@ func (g gainByCount) JSON() gainByCountJSON {
 		Choices:  []choiceJSON{},
 		Warnings: text.OrEmpty(best.Warnings),
 	}
-	for i, choice := range best.Rungs {
+	for i, choice := range best.Choices {
 		out.Choices = append(out.Choices, choiceJSON{
 			Top:       i + 1,
 			Predicted: choice.Predicted,

@@ -12,7 +12,7 @@ import (
 )
 
 // Inspection writes what was read, with the makespan of its graph. The bottlenecks may be nil.
-func Inspection(out Output, run *trace.Run, makespan float64, bottlenecks *advisor.Headroom) error {
+func Inspection(out Output, run *trace.Run, makespan float64, bottlenecks *advisor.Bottlenecks) error {
 	result := inspection{
 		wording:     newModelWording(run, taskgraph.ByFunction),
 		size:        reportdata.SizeOf(run),
@@ -26,7 +26,7 @@ type inspection struct {
 	wording
 	size        reportdata.Size
 	makespan    float64
-	bottlenecks *advisor.Headroom
+	bottlenecks *advisor.Bottlenecks
 }
 
 func (in inspection) Document() *document.Document {

@@ -122,13 +122,13 @@ func (o overview) noteOnCurves(plots document.Plots) document.Aside {
 
 func (o overview) showGainByCount(doc *document.Document) {
 	best := o.data.GainByCount
-	if len(best.Rungs) == 0 {
+	if len(best.Choices) == 0 {
 		return
 	}
 
 	var bars document.Bars
 	var previous []string
-	for i, choice := range best.Rungs {
+	for i, choice := range best.Choices {
 		names := shortNames(mapped(choice.Types, o.briefName))
 		bars.Rows = append(bars.Rows, document.BarRow{
 			Label:  fmt.Sprintf("%d:\u00a0%s", i+1, cmp.Or(changeOfChoice(previous, names), "the same")),

@@ -21,7 +21,7 @@ func (o overview) leaderName(leader reportdata.Leader) string {
 func (o overview) findBriefNames() map[string]string {
 	types := o.data.Types
 	shown := mapped(o.data.Leaders, func(leader reportdata.Leader) string { return types.Name(leader.Type) })
-	for _, choice := range o.data.GainByCount.Rungs {
+	for _, choice := range o.data.GainByCount.Choices {
 		shown = append(shown, choice.Types...)
 	}
 	slices.Sort(shown)

@@ -117,7 +117,7 @@ type bottlenecksJSON struct {
 	LimitedBy       []advisor.Obstacle `json:"limited_by,omitempty"`
 }
 
-func (w wording) bottlenecksJSON(bottlenecks *advisor.Headroom) *bottlenecksJSON {
+func (w wording) bottlenecksJSON(bottlenecks *advisor.Bottlenecks) *bottlenecksJSON {
 	built := w.traits.Reconstruction
 	if built == nil || bottlenecks == nil {
 		return nil

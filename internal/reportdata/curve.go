@@ -136,12 +136,12 @@ func bestRate(points []advisor.CurvePoint) float64 {
 }
 
 // AreAllProved reports whether the choice for every number of types is proved best.
-func AreAllProved(byCount *advisor.Ladder) bool {
-	return !slices.ContainsFunc(byCount.Rungs, func(choice advisor.Rung) bool { return !choice.Optimal })
+func AreAllProved(byCount *advisor.GainByCount) bool {
+	return !slices.ContainsFunc(byCount.Choices, func(choice advisor.Choice) bool { return !choice.Optimal })
 }
 
 // EndsAboveFloor reports whether more types than the last choice has would gain still more. There must be a choice.
-func EndsAboveFloor(byCount *advisor.Ladder) bool {
-	last := byCount.Rungs[len(byCount.Rungs)-1]
+func EndsAboveFloor(byCount *advisor.GainByCount) bool {
+	last := byCount.Choices[len(byCount.Choices)-1]
 	return last.Predicted > byCount.Floor+rounding*byCount.Makespan
 }

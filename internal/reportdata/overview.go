@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -37,7 +38,7 @@ type Overview struct {
 	PortableModel json.RawMessage
 	Bound         *Bound
 
-	GainByCount *advisor.Ladder
+	GainByCount *advisor.GainByCount
 	// Rescheduled is the plan with a new schedule. It is nil where there can be none, or IsTooLargeToReschedule.
 	Rescheduled            *advisor.Plan
 	IsTooLargeToReschedule bool
@@ -62,12 +63,9 @@ func NewOverview(
 	o.model = replay.ModelOf(o.Subject, o.Types)
 	o.keepsOrder = o.model.Traits().KeepsOrder
 
-	limits, err := advisor.LimitsByType(o.Subject, o.Types, options)
-	if err != nil {
-		return nil, err
-	}
-	o.chooseLeaders(limits)
+	o.chooseLeaders(hidden.Of(plan).LimitByType)
 
+	var err error
 	o.GainByCount, err = findGainByCount(ctx, o.Subject, options)
 	if err != nil {
 		return nil, err
@@ -88,13 +86,13 @@ func NewOverview(
 }
 
 // findGainByCount leaves half of the time for the other searches.
-func findGainByCount(ctx context.Context, run *trace.Run, options advisor.Options) (*advisor.Ladder, error) {
+func findGainByCount(ctx context.Context, run *trace.Run, options advisor.Options) (*advisor.GainByCount, error) {
 	if deadline, isLimited := ctx.Deadline(); isLimited {
 		var stop context.CancelFunc
 		ctx, stop = context.WithTimeout(ctx, time.Until(deadline)/2)
 		defer stop()
 	}
-	return advisor.GainLadder(ctx, run, advisor.Options{
+	return advisor.FindGainByCount(ctx, run, advisor.Options{
 		By:             options.By,
 		Top:            maxTypeCount,
 		MaxImprovement: options.MaxImprovement,

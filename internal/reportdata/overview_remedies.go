@@ -37,7 +37,7 @@ func (o *Overview) Remedies() []Remedy {
 		remedies = RemediesOfLoop(o.Rescheduled)
 	}
 
-	bottlenecks := o.Plan.Headroom
+	bottlenecks := o.Plan.Bottlenecks
 	if bottlenecks == nil {
 		return remedies
 	}

@@ -11,6 +11,10 @@ import (
 // Adding up ten million task times in another order moves their sum by less.
 const TimeTolerance = 1e-9
 
+// TieTolerance is the share of the makespan within which paths of the unchanged run are equally long. It allows only for
+// rounding, since a long trace has many paths within nanoseconds of the longest.
+const TieTolerance = 1e-12
+
 // Ratio returns part / whole, or 0 if the whole is 0.
 func Ratio(part, whole float64) float64 {
 	if whole == 0 {

@@ -1,0 +1,181 @@
+package advisor
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/diagnose"
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/optimize"
+	"github.com/pathtune/pathtune/internal/transform"
+	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// schedulersTurns divides the time that is left: one call of the scheduler may use one part, and the rest of the loop
+// the others. It is a judgement.
+const schedulersTurns = 4
+
+// alternation takes turns at advising and scheduling, for AdviseAndReschedule.
+type alternation struct {
+	ctx          context.Context
+	run          *trace.Run
+	options      Options
+	rescheduling transform.Rescheduling
+
+	// Plans apply to the run's untimed workload, so that limits always refer to the original times.
+	untimed *taskgraph.Workload
+	types   *taskgraph.Types
+
+	makespan float64 // of the schedule in hand
+	rounds   int
+}
+
+// scheduledRun is the untuned run in one schedule.
+type scheduledRun struct {
+	run      *trace.Run
+	schedule *sched.Schedule // nil if the run came with its own
+	plan     *Plan           // nil until it is advised on
+}
+
+// schedule gives the run the places that a workload gets. That is the untimed one or a copy of it.
+func (a *alternation) schedule(r transform.Rescheduling, workload *taskgraph.Workload) (scheduledRun, error) {
+	ctx := a.ctx
+	if deadline, isLimited := ctx.Deadline(); isLimited {
+		var stop context.CancelFunc
+		ctx, stop = context.WithTimeout(ctx, time.Until(deadline)/schedulersTurns)
+		defer stop()
+	}
+	schedule, placed, err := r.Apply(ctx, a.run, a.untimed, workload)
+	return scheduledRun{run: placed, schedule: schedule}, err
+}
+
+// inHand returns the run as it is now on the platform. Where there is no such thing, the fresh schedule stands for it.
+func (a *alternation) inHand(fresh scheduledRun) (scheduledRun, error) {
+	platform := a.rescheduling.Platform
+	hadMaster := graph.Of(a.run.Graph).HasMaster()
+	hasMaster := graph.Of(fresh.run.Graph).HasMaster()
+	if len(platform.Processors) == 0 {
+		// Schedules with and without transfers, or with and without a changing load, cannot be compared.
+		if hadMaster != hasMaster || diagnose.HasChangingLoad(a.run) {
+			return fresh, nil
+		}
+		return scheduledRun{run: a.run}, nil
+	}
+	if hadMaster || hasMaster {
+		return fresh, nil
+	}
+
+	placed, err := transform.OnPlatform(a.run, platform)
+	if err != nil || placed != nil {
+		return scheduledRun{run: placed}, err
+	}
+	if !transform.IsMoldable(a.untimed) {
+		return fresh, nil
+	}
+	// Moldable tasks are scheduled with the cores that they have, so that what other cores gain still shows.
+	plain := transform.Rescheduling{Platform: platform, Scheduler: sched.Options{Seed: a.rescheduling.Scheduler.Seed}}
+	return a.schedule(plain, transform.Rigid(a.untimed))
+}
+
+func (a *alternation) typesOfUntimed() (*taskgraph.Types, error) {
+	workload, placement := a.run.Workload()
+	if len(workload.Jobs) != len(a.untimed.Jobs) { // the placement has a master's transfers too
+		placement = taskgraph.Placement{}
+	}
+	g, err := taskgraph.Compile(a.untimed, placement)
+	if err != nil {
+		return nil, err
+	}
+	return g.Types(a.options.By), nil
+}
+
+func (a *alternation) tunedBy(plan *Plan) *taskgraph.Workload {
+	return transform.Tuned(a.untimed, a.types, plan.sharesByName())
+}
+
+// alternate returns the best that is reached from a schedule, and the makespan that tuning alone reaches in it.
+func (a *alternation) alternate(start scheduledRun) (best scheduledRun, tuningAlone float64, err error) {
+	best = start
+	if err := a.advise(&best); err != nil {
+		return best, 0, err
+	}
+	tuningAlone = best.plan.Predicted
+
+	for a.ctx.Err() == nil {
+		a.rounds++
+		next, err := a.schedule(a.rescheduling, a.tunedBy(best.plan))
+		if err != nil {
+			return best, 0, err
+		}
+		if err := a.advise(&next); err != nil {
+			return best, 0, err
+		}
+		if !a.isBetter(next.plan, best.plan) {
+			break
+		}
+		best = next
+	}
+	return best, tuningAlone, nil
+}
+
+// advise finds the plan for one schedule. A goal and a malus stay shares of the schedule in hand.
+func (a *alternation) advise(s *scheduledRun) error {
+	options := a.options
+	ratio := numeric.Ratio(a.makespan, s.run.Graph.Makespan())
+	options.Malus = min(1, options.Malus*ratio)
+	if options.Goal != nil {
+		options.Goal = new(max(0, 1-(1-*options.Goal)*ratio))
+	}
+
+	var err error
+	s.plan, err = Advise(a.ctx, s.run, options)
+	if err != nil {
+		return err
+	}
+	hasLoad := slices.ContainsFunc(a.rescheduling.Platform.Nodes, func(node sched.Node) bool { return node.Load != nil })
+	if hasLoad && s.schedule != nil {
+		return a.replayUnderLoad(s)
+	}
+	return nil
+}
+
+// replayUnderLoad corrects a plan's prediction. Tuned tasks run at other times, and so meet another load.
+func (a *alternation) replayUnderLoad(s *scheduledRun) error {
+	plan := s.plan
+	timed, placement, err := s.schedule.Placed(a.tunedBy(plan), a.rescheduling.Platform)
+	if err != nil {
+		return err
+	}
+	after, err := s.run.WithWorkload(timed, placement)
+	if err != nil {
+		return err
+	}
+
+	types := after.Graph.Types(a.options.By)
+	plan.Predicted = after.Graph.Makespan()
+	plan.After = newBreakdown(diagnose.BreakDown(types, types.CriticalPath(), nil))
+	goal := a.options.Goal
+	plan.MissesGoal = goal != nil && plan.Predicted > (1-*goal+optimize.SolverSlack)*a.makespan
+
+	// The plan's other figures took the load as fixed, and would each need such a replay.
+	if diagnose.HasChangingLoad(s.run) || diagnose.HasChangingLoad(after) {
+		plan.Floor = plan.Predicted
+		for i := range plan.Recommendations {
+			plan.Recommendations[i].GainAlone = nil
+		}
+	}
+	return nil
+}
+
+// isBetter asks for more than a solver's rounding, so that the loop ends.
+func (a *alternation) isBetter(next, best *Plan) bool {
+	if a.options.Goal != nil && !best.MissesGoal {
+		return !next.MissesGoal && next.Effort < best.Effort*(1-optimize.SolverSlack)
+	}
+	furtherTypes := float64(len(next.Recommendations) - len(best.Recommendations))
+	return next.Predicted+a.options.Malus*a.makespan*furtherTypes < best.Predicted-optimize.SolverSlack*a.makespan
+}

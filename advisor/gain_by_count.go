@@ -1,0 +1,64 @@
+package advisor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/diagnose"
+	"github.com/pathtune/pathtune/internal/optimize"
+	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// GainByCount is the best gain from one type, from two, and so on.
+type GainByCount struct {
+	Makespan float64
+	Model    Model
+	// Floor is the makespan with every type at its limit. The choices end when they reach it.
+	Floor float64
+	// Choices has the best of one type first, then the best of two.
+	Choices  []Choice
+	Warnings []trace.Warning
+}
+
+// Choice is the best choice of so many types, or of fewer if those do as well.
+type Choice struct {
+	Types     []string
+	Predicted float64
+	Optimal   bool
+}
+
+// FindGainByCount goes up to options.Top types, or with 0 to the floor. Of the options it uses only By and the limits besides.
+func FindGainByCount(ctx context.Context, run *trace.Run, options Options) (*GainByCount, error) {
+	options, ctx, stop := options.withDefaults(ctx, run)
+	defer stop()
+	s, err := newSearch(run, options, replay.ModelOf)
+	if err != nil {
+		return nil, err
+	}
+
+	best, err := s.BestByCount(ctx, cmp.Or(options.Top, optimize.AnyNumber))
+	gains := &GainByCount{
+		Makespan: s.Makespan(),
+		Model:    modelName(s.model.Traits().KeepsOrder),
+		Floor:    best.Floor,
+		Choices:  convert(best.Selections, s.describeSelection),
+		Warnings: slices.Concat(diagnose.Warnings(run), s.warnings),
+	}
+
+	if best.IsCutShort {
+		outcome := "the last row is not proved best"
+		if gains.Model == Redispatched {
+			outcome = "the last row is the best found until then"
+		}
+		gains.Warnings = append(gains.Warnings, stopWarning(ctx, outcome))
+	}
+	return gains, err
+}
+
+func (s *search) describeSelection(selection optimize.Selection) Choice {
+	names := append([]string{}, convert(selection.Types, s.Types().Name)...)
+	slices.Sort(names)
+	return Choice{Types: names, Predicted: selection.Makespan, Optimal: selection.IsProved}
+}

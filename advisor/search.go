@@ -1,0 +1,115 @@
+package advisor
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/hidden"
+	"github.com/pathtune/pathtune/internal/diagnose"
+	"github.com/pathtune/pathtune/internal/optimize"
+	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// leaderCount is how many of the largest types a plan shows beside its own, for those who would have gone by a profile.
+const leaderCount = 5
+
+// modelFunc makes the model of a run, as replay.ModelOf does.
+type modelFunc func(*trace.Run, *taskgraph.Types) replay.Model
+
+// search is a run that is ready to be searched. Its methods put names on the numbers that package optimize returns.
+type search struct {
+	*optimize.Problem
+	model replay.Model
+	// warnings are those about the options.
+	warnings []trace.Warning
+}
+
+func newSearch(run *trace.Run, options Options, modelOf modelFunc) (*search, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	types := run.Graph.Types(options.By)
+	resolved, warnings, err := options.costsOf(run, types)
+	if err != nil {
+		return nil, err
+	}
+	model := modelOf(run, types)
+	return &search{Problem: optimize.NewProblem(model, resolved, options.Solver), model: model, warnings: warnings}, nil
+}
+
+// describe fills in what follows from a plan's changes.
+func (s *search) describe(plan *Plan, changes optimize.Changes) {
+	prediction := diagnose.Predict(s.model, s.Problem, s.Makespan(), changes)
+	plan.Prediction = newPrediction(prediction, prediction.Doubts)
+	plan.Floor = s.Floor()
+	plan.Effort = s.Effort(changes...)
+	plan.Recommendations = s.recommendations(changes)
+	plan.Leaders, plan.CodeTime = s.leaders()
+	hidden.Of(plan).LimitByType = s.Limits()
+}
+
+func (s *search) candidate(change optimize.Change) Candidate {
+	return Candidate{
+		Usage:       Usage(diagnose.UsageOf(s.Types(), change.Type, s.CriticalTime(change.Type))),
+		Improvement: change.Share,
+		Limit:       s.Limits()[change.Type],
+		Effort:      s.Effort(change),
+	}
+}
+
+// recommendations come in order of the time that they take off the critical path.
+func (s *search) recommendations(changes optimize.Changes) []Candidate {
+	type recommendation struct {
+		change optimize.Change
+		Candidate
+	}
+	list := convert(changes, func(change optimize.Change) recommendation {
+		return recommendation{change: change, Candidate: s.candidate(change)}
+	})
+	slices.SortFunc(list, func(a, b recommendation) int {
+		bySaving := cmp.Compare(b.Critical*b.Improvement, a.Critical*a.Improvement)
+		return cmp.Or(bySaving, diagnose.ByCriticalTime(diagnose.Usage(a.Usage), diagnose.Usage(b.Usage)))
+	})
+
+	var candidates []Candidate
+	for i, r := range list {
+		if i < diagnose.MostGainsAlone || s.IsOffPath(r.change.Type) {
+			r.GainAlone = new(s.GainAlone(r.change))
+		}
+		candidates = append(candidates, r.Candidate)
+	}
+	return candidates
+}
+
+// leaders returns the types of code with most time, each at its limit, and the time of all code.
+// There may be millions of types, so they are not all sorted.
+func (s *search) leaders() (leaders []Candidate, codeTime float64) {
+	types := s.Types()
+	var largest []int
+	for k := range types.Len() {
+		total := types.Total(k)
+		if total <= 0 || types.Function(k).Kind != taskgraph.Code {
+			continue
+		}
+		codeTime += total
+
+		place := len(largest)
+		for place > 0 && types.Total(largest[place-1]) < total {
+			place--
+		}
+		if place < leaderCount {
+			largest = slices.Insert(largest, place, k)
+			largest = largest[:min(len(largest), leaderCount)]
+		}
+	}
+
+	for _, k := range largest {
+		atLimit := optimize.Change{Type: k, Share: s.Limits()[k]}
+		leader := s.candidate(atLimit)
+		leader.GainAlone = new(s.GainAlone(atLimit))
+		leaders = append(leaders, leader)
+	}
+	return leaders, codeTime
+}

@@ -1,0 +1,83 @@
+package diagnose
+
+import (
+	"math"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// noteworthyGain is the share of the run below which a side remark is not worth a replay. It is a judgement.
+const noteworthyGain = 0.01
+
+// analysis looks at the unchanged run by call path, and replays it with other times.
+type analysis struct {
+	graph *taskgraph.Graph
+	edges *graph.Edges
+	work  *graph.Work
+
+	makespan      float64
+	criticalTime  []float64 // by site
+	criticalDelay float64
+
+	scratchTimes []float64 // by work entry
+	idealNetwork *float64  // the makespan on one, once it is known
+}
+
+func newAnalysis(g *taskgraph.Graph) *analysis {
+	arrays := graph.Of(g)
+	path := arrays.Critical()
+	a := &analysis{
+		graph:         g,
+		edges:         arrays.Edges,
+		work:          arrays.Work,
+		makespan:      path.Makespan,
+		criticalTime:  make([]float64, len(g.Calls().Sites)),
+		criticalDelay: path.Delay,
+	}
+	for key, time := range path.Times {
+		a.criticalTime[graph.Key(key).Site()] += time
+	}
+	return a
+}
+
+// unscaled returns the scale that leaves every key's time as it is.
+func (a *analysis) unscaled() []float64 { return slices.Repeat([]float64{1}, len(a.work.Total)) }
+
+// gainFrom returns the share of the run that is saved once a function has changed a copy of its work's times.
+func (a *analysis) gainFrom(rearrange func(times []float64)) float64 {
+	a.scratchTimes = append(a.scratchTimes[:0], a.work.Time...)
+	rearrange(a.scratchTimes)
+	work := *a.work
+	work.Time = a.scratchTimes
+	return a.gainAt(graph.Makespan(a.edges, &work, a.unscaled()))
+}
+
+// gainAt is 0 for a makespan that differs only by rounding.
+func (a *analysis) gainAt(makespan float64) float64 {
+	saved := a.makespan - makespan
+	if math.Abs(saved) > numeric.TimeTolerance*a.makespan {
+		return saved / a.makespan
+	}
+	return 0
+}
+
+func isOutsidePhase(f taskgraph.Function) bool { return f.Role == graph.OutsidePhase }
+
+// phaseTime returns the critical path's time within the phase, or nil if the run is not confined to one.
+func (a *analysis) phaseTime() *float64 {
+	calls := a.graph.Calls()
+	if !slices.ContainsFunc(calls.Functions, isOutsidePhase) {
+		return nil
+	}
+
+	inside := a.makespan
+	for site, time := range a.criticalTime {
+		if isOutsidePhase(calls.FunctionAt(site)) {
+			inside -= time
+		}
+	}
+	return new(max(inside, 0))
+}

@@ -1,0 +1,154 @@
+package diagnose
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/transform"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// How many FindImbalance lists. Each costs a replay.
+const (
+	unevenFunctions = 10
+	lateProcessors  = 5
+)
+
+// Balance is how evenly a run spreads its work, and what evening it out would gain.
+type Balance struct {
+	Makespan     float64
+	DataParallel bool
+	Alike        int
+	// The efficiencies are those of the POP Centre of Excellence.
+	LoadBalance, Serialisation, Transfer float64
+
+	Functions  []UnevenFunction
+	Processors []LateProcessor
+	Serial     []UnevenFunction
+}
+
+// UnevenFunction is a function with more time on the critical path than on an average processor that runs it.
+type UnevenFunction struct {
+	Function       taskgraph.Function
+	Critical, Mean float64
+	Heaviest       string
+	Most           float64
+	Gain           float64
+}
+
+// FindImbalance looks at the functions and the processors that are furthest out of balance.
+func FindImbalance(g *taskgraph.Graph) (*Balance, error) {
+	a := newAnalysis(g)
+	s := a.newSpread(a.mainLoads())
+	if s == nil {
+		return nil, errors.New("balance needs code that is placed on processors, and this input has none")
+	}
+	balance := s.balance(unevenFunctions, numeric.TimeTolerance)
+	balance.Processors = s.lateProcessors()
+	return balance, nil
+}
+
+// balanceBesidePlan leaves out small imbalances, and returns nil unless the run is data-parallel.
+func (a *analysis) balanceBesidePlan(loads *transform.Loads) *Balance {
+	s := a.newSpread(loads)
+	if s == nil || !s.isDataParallel() {
+		return nil
+	}
+	return s.balance(functionsBesidePlan, noteworthyGain)
+}
+
+func (a *analysis) mainLoads() *transform.Loads { return transform.MainLoads(a.graph, a.work.Time) }
+
+// spread holds the processors' loads against the critical path.
+type spread struct {
+	*analysis
+	loads              *transform.Loads
+	criticalByFunction []float64
+	criticalCode       float64
+	alike              int
+}
+
+// newSpread returns nil for a run without code on processors.
+func (a *analysis) newSpread(loads *transform.Loads) *spread {
+	if len(loads.Code) == 0 || slices.Max(loads.Code) == 0 {
+		return nil
+	}
+
+	calls := a.graph.Calls()
+	s := &spread{analysis: a, loads: loads, criticalByFunction: make([]float64, len(calls.Functions)), alike: countAlike(loads)}
+	for site, time := range a.criticalTime {
+		s.criticalByFunction[calls.Sites[site].Function] += time
+		if calls.FunctionAt(site).Kind == taskgraph.Code {
+			s.criticalCode += time
+		}
+	}
+	return s
+}
+
+// balance lists up to so many functions whose imbalance is over a share of the run.
+func (s *spread) balance(functions int, leastShare float64) *Balance {
+	heaviest := slices.Max(s.loads.Code)
+	length := s.makespan
+	ideal := s.onIdealNetwork()
+	if phase := s.phaseTime(); phase != nil { // the rest of the run is no inefficiency of the phase
+		lostToNetwork := length - ideal
+		length = max(heaviest, *phase)
+		ideal = max(heaviest, *phase-lostToNetwork)
+	}
+
+	return &Balance{
+		Makespan:      s.makespan,
+		DataParallel:  s.isDataParallel(),
+		Alike:         s.alike,
+		LoadBalance:   numeric.Mean(s.loads.Code) / heaviest,
+		Serialisation: min(1, heaviest/ideal),
+		Transfer:      ideal / length,
+		Functions:     s.unevenFunctions(functions, leastShare*s.makespan),
+		Serial:        s.serialFunctions(functions, noteworthyGain*length),
+	}
+}
+
+// unevenFunctions picks those whose critical time lies furthest above their mean, and returns them in order of gain.
+func (s *spread) unevenFunctions(count int, leastExcess float64) []UnevenFunction {
+	excessOf := func(slot int) float64 {
+		load := s.loads.Functions[slot]
+		if load.Runners < 2 {
+			return 0
+		}
+		return s.criticalByFunction[load.Function] - load.Mean - leastExcess
+	}
+
+	var functions []UnevenFunction
+	for _, slot := range numeric.Largest(len(s.loads.Functions), count, excessOf) {
+		uneven := s.describe(s.loads.Functions[slot])
+		uneven.Gain = s.gainFrom(func(times []float64) { s.loads.EvenOut(slot, times) })
+		functions = append(functions, uneven)
+	}
+	slices.SortStableFunc(functions, func(a, b UnevenFunction) int { return cmp.Compare(b.Gain, a.Gain) })
+	return functions
+}
+
+// serialFunctions returns, of the functions that lead the critical path, those that one processor runs alone.
+func (s *spread) serialFunctions(count int, leastTime float64) []UnevenFunction {
+	excessOf := func(slot int) float64 { return s.criticalByFunction[s.loads.Functions[slot].Function] - leastTime }
+
+	var functions []UnevenFunction
+	for _, slot := range numeric.Largest(len(s.loads.Functions), count, excessOf) {
+		if load := s.loads.Functions[slot]; load.Runners == 1 && len(s.loads.Code) > 1 {
+			functions = append(functions, s.describe(load))
+		}
+	}
+	return functions
+}
+
+func (s *spread) describe(load transform.Load) UnevenFunction {
+	return UnevenFunction{
+		Function: s.graph.Calls().Functions[load.Function],
+		Critical: s.criticalByFunction[load.Function],
+		Mean:     load.Mean,
+		Heaviest: s.graph.Processors()[load.Heaviest],
+		Most:     load.Time[load.Heaviest],
+	}
+}

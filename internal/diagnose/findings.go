@@ -1,0 +1,40 @@
+package diagnose
+
+import (
+	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/transform"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// functionsBesidePlan is how many uneven functions a plan lists. Each costs a replay.
+const functionsBesidePlan = 3
+
+// Findings are what else but tuning could help. Each is nil where it does not apply or does not matter.
+type Findings struct {
+	// PhaseTime is the part of the critical path within the phase that the run was confined to.
+	PhaseTime   *float64
+	Bottlenecks *replay.Bottlenecks
+	Link        *Link
+	Network     *Network
+	// Balance is only for a data-parallel run, and has no Processors.
+	Balance *Balance
+}
+
+// BesideTuning returns the findings that go with a plan. The traits are the run's, or for a mean those of its runs.
+func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
+	a := newAnalysis(run.Graph)
+	loads := make(chan *transform.Loads, 1)
+	if !traits.BalancesItself {
+		go func() { loads <- a.mainLoads() }()
+	}
+
+	findings := Findings{PhaseTime: a.phaseTime(), Bottlenecks: replay.BottlenecksOf(run), Link: a.link()}
+	if traits.SharesCores || findings.Link != nil { // an engine or a master decides where work goes, and what is sent
+		return findings
+	}
+	findings.Network = a.network()
+	if !traits.BalancesItself {
+		findings.Balance = a.balanceBesidePlan(<-loads)
+	}
+	return findings
+}

@@ -1,0 +1,68 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
+)
+
+// The budget of the local search. The sizes are judgements; docs/performance.md has the times that follow from them.
+const (
+	// exchangeWork is the number of tasks that all its replays together may have.
+	exchangeWork = 4_000_000
+	// fewestExchanges is how many replays even the largest run gets.
+	fewestExchanges = 8
+	// mostToExchange is how many types are candidates.
+	mostToExchange = 40
+)
+
+// exchanger is a local search that adds, drops and swaps types at their limits, one at a time.
+type exchanger struct {
+	*orderSearch
+	candidates []int
+	maxReplays int
+}
+
+func (s *orderSearch) exchange() {
+	p := s.own
+	e := exchanger{orderSearch: s, maxReplays: s.queues.replays + max(fewestExchanges, exchangeWork/p.types.Graph().Len())}
+	// A type is promising for the room that it frees in the queues, and again for its time on the critical path.
+	e.candidates = numeric.Largest(len(p.limit), mostToExchange, func(k int) float64 {
+		return e.savingOf(k) + p.limit[k]*p.criticalTime(k)
+	})
+	for isBetter := true; isBetter; {
+		isBetter = e.step()
+	}
+}
+
+// savingOf returns the time that comes off all tasks with type k at its limit.
+func (e exchanger) savingOf(k int) float64 { return e.own.limit[k] * e.own.types.Total(k) }
+
+func (e exchanger) goesOn() bool { return e.queues.replays < e.maxReplays && e.ctx.Err() == nil }
+
+// step drops no type of the best plan, and then each in turn, until that and some addition give a better plan.
+func (e exchanger) step() (isBetter bool) {
+	types := e.best.Changes.types()
+	for dropped := len(types); dropped >= 0 && !isBetter && e.goesOn(); dropped-- {
+		rest := slices.Delete(slices.Clone(types), dropped, min(dropped+1, len(types)))
+		isBetter = e.consider(e.own.atLimits(rest))
+		makespanOfRest := e.queues.MakespanAt(e.own.atLimits(rest))
+		for _, k := range e.candidates {
+			if !slices.Contains(types, k) && len(rest) < e.objective.Top && e.goesOn() {
+				isBetter = e.tryAdding(k, rest, makespanOfRest) || isBetter
+			}
+		}
+	}
+	return isBetter
+}
+
+// tryAdding considers type k beside the rest. A gain beyond the time that comes off is the luck of one order, and no
+// reason to tune, so it neither hopes for one nor accepts one.
+func (e exchanger) tryAdding(k int, rest []int, makespanOfRest float64) bool {
+	if makespanOfRest-e.savingOf(k) >= e.best.Makespan {
+		return false
+	}
+	changes := e.own.atLimits(append(slices.Clip(rest), k))
+	saved := makespanOfRest - e.queues.MakespanAt(changes)
+	return saved <= e.savingOf(k)+e.own.tolerance && e.consider(changes)
+}

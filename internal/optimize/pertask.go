@@ -1,0 +1,186 @@
+package optimize
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/linegraph"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Where many types each lie in one task, a path's row is as long as the path, and the pool needs about one row for each
+// type. Such problems are solved on the graph itself. The thresholds are judgements of which way is faster.
+const (
+	// manyTypes is the number of types beyond which the pool is given up.
+	manyTypes = 60
+	// manyTypesOnPath is the same under Keller's rule, which then needs no solver at all and so pays sooner.
+	manyTypesOnPath = 25
+	// mostTasksToTrim is the size up to which a solver finds the least effort about as fast as the input is read.
+	mostTasksToTrim = 20_000
+)
+
+// differenceNoise is the error of a difference between two long times, as a share of the makespan: some dozen roundings.
+const differenceNoise = 1e-14
+
+var errTooLargeToTrim = errors.New("the graph is too large to look for it")
+
+// isPerTask reports whether there are more than a few tunable types, and none in more than one task.
+func (p *pool) isPerTask(few int) bool {
+	if len(p.tunable()) <= few {
+		return false
+	}
+
+	taskOf := make([]taskgraph.Task, len(p.limit))
+	for task := range p.types.Graph().Tasks() {
+		for k, work := range p.types.Work(task) {
+			if p.limit[k] == 0 || work.Time == 0 {
+				continue
+			}
+			if taskOf[k] != 0 && taskOf[k] != task {
+				return false
+			}
+			taskOf[k] = task
+		}
+	}
+	return true
+}
+
+func (p *pool) suitsPerTask(o Objective) bool {
+	if o.keepsPath {
+		return o.IsUnconstrained() && p.isPerTask(manyTypesOnPath)
+	}
+	return !o.CountsTypes() && p.isPerTask(manyTypes)
+}
+
+// solvePerTask finds the shortest run without a solver, and needs one only to lower the effort or to keep a budget.
+func (p *pool) solvePerTask(ctx context.Context, o Objective) (Solution, error) {
+	var changes Changes
+	if o.keepsPath {
+		changes = p.shortestKeepingPath()
+	} else {
+		changes = p.giveBackSlack()
+	}
+	shortest := p.withLeastEffort(ctx, p.provedAt(changes), o.keepsPath)
+	if p.effortOf(shortest.Changes...) <= o.Budget {
+		return shortest, nil
+	}
+
+	start := p.provedAt(p.withinBudget(p.shortestKeepingPath(), o.Budget))
+	start.Bound = shortest.Makespan
+	return p.solveOnWholeGraphOrPool(ctx, o, start)
+}
+
+// withLeastEffort looks for a cheaper plan that is as short. If there may be one, and efforts differ, the plan says so.
+func (p *pool) withLeastEffort(ctx context.Context, shortest Solution, keepsPath bool) Solution {
+	obstacle := errTooLargeToTrim
+	if p.types.Graph().Len() <= mostTasksToTrim {
+		cheaper, err := p.solveWholeGraph(ctx, leastEffortFor(shortest.Makespan, keepsPath), shortest)
+		if err == nil && cheaper.IsProved {
+			return p.provedAt(cheaper.Changes)
+		}
+		obstacle = err
+	}
+
+	tunable := p.tunable()
+	if slices.ContainsFunc(tunable, func(k int) bool { return p.effort[k] != p.effort[tunable[0]] }) {
+		shortest.Untrimmed = obstacle
+	}
+	return shortest
+}
+
+// withinBudget keeps the cheapest savings of a plan by Keller's rule. Each of those gains all that it saves,
+// whichever others are kept.
+func (p *pool) withinBudget(changes Changes, budget float64) Changes {
+	byEffortPerTime := func(a, b Change) int {
+		return cmp.Compare(p.effort[a.Type]*p.types.Total(b.Type), p.effort[b.Type]*p.types.Total(a.Type))
+	}
+	slices.SortStableFunc(changes, byEffortPerTime)
+	for i, change := range changes {
+		effort := p.effortOf(change)
+		changes[i].Share *= min(1, budget/effort)
+		budget = max(0, budget-effort)
+	}
+
+	changes = changes.withoutZeros()
+	changes.Sort()
+	return changes
+}
+
+// shortestKeepingPath solves Keller's program as a shortest-path problem.
+func (p *pool) shortestKeepingPath() Changes {
+	p.sweep(nil)
+	tasks := p.sweeper.CriticalTasks()
+	most := make([]float64, len(tasks))
+	for i, task := range tasks {
+		most[i] = p.mostSavingOfTask(task)
+	}
+
+	var changes Changes
+	line := linegraph.New(p.types.Graph(), p.sweeper, tasks)
+	for i, saving := range line.Savings(most) {
+		changes = p.appendTask(changes, tasks[i], p.partOf(saving, most[i]))
+	}
+	changes.Sort()
+	return changes
+}
+
+// giveBackSlack reaches the shortest run with improvements of which none can be lowered. With every type at its limit,
+// each task in turn takes back as much time as its latest finish allows.
+func (p *pool) giveBackSlack() Changes {
+	g := p.types.Graph()
+	p.sweep(p.atLimits(p.tunable()))
+	slack := p.sweeper.Slack()
+
+	var changes Changes
+	finish := make([]float64, len(slack))
+	for task := range g.Tasks() {
+		start := 0.0
+		for edge := range g.Edges(task) {
+			start = max(start, finish[edge.From]+edge.Delay)
+		}
+		slackTakenBefore := start - p.sweeper.Start(task)
+		slackLeft := max(0, slack[task]-slackTakenBefore)
+
+		most := p.mostSavingOfTask(task)
+		part := p.partOf(most-slackLeft, most)
+		changes = p.appendTask(changes, task, part)
+		finish[task] = start + p.sweeper.Duration(task) + (1-part)*most
+	}
+	changes.Sort()
+	return changes
+}
+
+// mostSavingOfTask returns what a task saves with its types at their limits.
+func (p *pool) mostSavingOfTask(task taskgraph.Task) float64 {
+	most := 0.0
+	for k, work := range p.types.Work(task) {
+		most += work.Time * p.limit[k]
+	}
+	return most
+}
+
+// partOf divides a saving by the most there can be, and rounds away noise at both ends.
+func (p *pool) partOf(saving, most float64) float64 {
+	noise := differenceNoise * p.makespan
+	switch {
+	case saving <= noise:
+		return 0
+	case saving >= most-noise:
+		return 1
+	}
+	return saving / most
+}
+
+// appendTask appends the changes that use the given part of the limit of each of a task's types.
+func (p *pool) appendTask(changes Changes, task taskgraph.Task, part float64) Changes {
+	first := len(changes)
+	for k, work := range p.types.Work(task) {
+		change := Change{Type: k, Share: p.limit[k] * min(part, 1)}
+		if change.Share > 0 && work.Time > 0 && !slices.Contains(changes[first:], change) {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}

@@ -1,0 +1,81 @@
+package transform
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/naming"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Rearranged returns the graph with some loads evened out, and a share taken off all communication. Each name in balance
+// is a function to even out over the processors that run it, or else a processor to bring down to the mean.
+func Rearranged(g *taskgraph.Graph, balance []string, offNetwork float64) (*taskgraph.Graph, error) {
+	if !numeric.IsShare(offNetwork) {
+		return nil, fmt.Errorf("%v off the network is not a share from 0 to 1", offNetwork)
+	}
+	if len(balance) == 0 && offNetwork == 0 {
+		return g, nil
+	}
+
+	times := slices.Clone(graph.Of(g).Work.Time)
+	for _, name := range balance {
+		function, err := naming.FindType(g.Types(taskgraph.ByFunction), name)
+		switch processor := slices.Index(g.Processors(), name); {
+		case err == nil:
+			newLoads(g, times, []int{function}).EvenOut(0, times)
+		case processor >= 0:
+			MainLoads(g, times).Relieve(processor, times)
+		default:
+			return nil, err
+		}
+	}
+
+	edges, scale := FasterNetwork(g, offNetwork)
+	for entry, key := range graph.Of(g).Work.Key {
+		times[entry] *= scale[key]
+	}
+	return WithTimes(g, edges, times), nil
+}
+
+// WithTimes returns the graph with other edges, and another time for each entry of its graph.Work.
+func WithTimes(g *taskgraph.Graph, edges *graph.Edges, times []float64) *taskgraph.Graph {
+	original := graph.Of(g).Work
+	work := &graph.Work{End: original.End, Key: original.Key, Time: times, Total: make([]float64, len(original.Total))}
+	for entry, key := range work.Key {
+		work.Total[key] += times[entry]
+	}
+	return graph.Variant(g, g.Calls(), edges, work)
+}
+
+// IsCommunication reports whether a function's time would shrink on a faster network.
+func IsCommunication(f taskgraph.Function) bool {
+	if f.Kind == taskgraph.MPI {
+		return f.Role != graph.MPISetup && f.Role != graph.MPIFile
+	}
+	return f.Role == graph.FileTransfer
+}
+
+// FasterNetwork returns the edges, and the scale of each key's time, with a share taken off all communication.
+func FasterNetwork(g *taskgraph.Graph, share float64) (*graph.Edges, []float64) {
+	edges := *graph.Of(g).Edges
+	edges.Delay = slices.Clone(edges.Delay)
+	for i := range edges.Delay {
+		edges.Delay[i] *= 1 - share
+	}
+	return &edges, ScaleByKey(g, IsCommunication, 1-share)
+}
+
+// ScaleByKey returns, for a sweep, the factor for the keys of some functions and 1 for all others.
+func ScaleByKey(g *taskgraph.Graph, isScaled func(taskgraph.Function) bool, factor float64) []float64 {
+	calls := g.Calls()
+	scale := slices.Repeat([]float64{1}, len(graph.Of(g).Work.Total))
+	for key := range scale {
+		if isScaled(calls.FunctionAt(graph.Key(key).Site())) {
+			scale[key] = factor
+		}
+	}
+	return scale
+}

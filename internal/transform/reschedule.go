@@ -1,0 +1,163 @@
+package transform
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+const (
+	// mostUnplaced is how many tasks may each be given a processor of their own. It is a judgement: with more, the user
+	// has most likely forgotten to say how many there are.
+	mostUnplaced = 1024
+	// assumedBandwidth is that of gigabit Ethernet, in bytes a second.
+	assumedBandwidth = 125e6
+)
+
+// ErrPinned refuses to move the tasks of an MPI program.
+var ErrPinned = errors.New("the tasks of an MPI trace cannot leave their rank, so they cannot be scheduled anew")
+
+// PlatformOf returns a run's own processors, and one more for each task that has none.
+func PlatformOf(run *trace.Run) (sched.Platform, error) {
+	if run.Pinned {
+		return sched.Platform{}, ErrPinned
+	}
+	_, placement := run.Workload()
+	platform := sched.PlatformOf(placement)
+	unplaced := countUnplaced(run)
+	if len(platform.Processors) > 0 && unplaced == run.Graph.Len() { // the input only says how many
+		return platform, nil
+	}
+	if unplaced > mostUnplaced {
+		return platform, fmt.Errorf("%d tasks have no processor: say how many processors there are", unplaced)
+	}
+
+	wanted := len(platform.Processors) + unplaced
+	for _, spare := range sched.Uniform(wanted).Processors {
+		if len(platform.Processors) < wanted && !slices.Contains(run.Graph.Processors(), spare.Name) {
+			platform.Processors = append(platform.Processors, spare)
+		}
+	}
+	return platform, nil
+}
+
+func countUnplaced(run *trace.Run) int {
+	traits := replay.TraitsOf(run)
+	unplaced := 0
+	for task := range run.Graph.Tasks() {
+		if run.Graph.Processor(task) == taskgraph.None && !traits.IsJoin(run.Graph, task) {
+			unplaced++
+		}
+	}
+	return unplaced
+}
+
+// Untimed returns a run's workload as it is on no platform in particular.
+func Untimed(run *trace.Run) *taskgraph.Workload {
+	return replay.WithLaunchDelays(run, sched.Untimed(run.Workload()))
+}
+
+// OnPlatform returns the run with its own placement on other processors, or nil if it does not fit there.
+func OnPlatform(run *trace.Run, platform sched.Platform) (*trace.Run, error) {
+	count := len(platform.Processors)
+	isOnlyCores := platform.Latency == 0 && platform.Nodes == nil && slices.Equal(platform.Processors, sched.Uniform(count).Processors)
+	if isOnlyCores && replay.TraitsOf(run).SharesCores {
+		return run.OnCores(count)
+	}
+
+	workload, own := run.Workload()
+	placement := platform.Empty()
+	placement.Waits = own.Waits
+	placed := 0
+	for i, p := range own.Processors[:min(len(own.Processors), len(placement.Processors))] {
+		placement.Processors[i].Jobs = p.Jobs
+		placed += len(p.Jobs)
+	}
+
+	// A placement does not list a job's further processors, and knows nothing of nodes.
+	hasWideJobs := slices.ContainsFunc(workload.Jobs, func(job taskgraph.Job) bool { return job.Cores > 1 })
+	if placed < len(workload.Jobs) || platform.Nodes != nil || hasWideJobs && len(own.Processors) > count {
+		return nil, nil
+	}
+	return run.WithWorkload(sched.Timed(Untimed(run), placement), placement)
+}
+
+// Rescheduling says how a run's tasks are placed anew.
+type Rescheduling struct {
+	// Platform may have no processors, for those of the run.
+	Platform  sched.Platform
+	Scheduler sched.Options
+}
+
+// Apply schedules the workload asScheduled, and returns the run with its own tasks in those places.
+// Own is the run's Untimed workload, and asScheduled the same or a tuned copy.
+func (r Rescheduling) Apply(
+	ctx context.Context, run *trace.Run, own, asScheduled *taskgraph.Workload,
+) (*sched.Schedule, *trace.Run, error) {
+	platform, warnings, err := r.platformFor(run, asScheduled)
+	if err != nil {
+		return nil, nil, err
+	}
+	schedule, err := sched.Run(ctx, asScheduled, platform, r.Scheduler)
+	if err != nil {
+		return nil, nil, err
+	}
+	timed, placement, err := schedule.Placed(own, platform)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	placed, err := run.WithWorkload(timed, placement)
+	if err == nil {
+		placed.Warnings = slices.Concat(placed.Warnings, warnings, ignoredCores(own, schedule))
+	}
+	return schedule, placed, err
+}
+
+// platformFor fills in what the platform lacks.
+func (r Rescheduling) platformFor(run *trace.Run, workload *taskgraph.Workload) (sched.Platform, []trace.Warning, error) {
+	platform := r.Platform
+	if len(platform.Processors) == 0 {
+		var err error
+		platform, err = PlatformOf(run)
+		if err != nil {
+			return platform, nil, err
+		}
+	}
+
+	// Without a bandwidth, each byte of a file would take a second.
+	hasBandwidth := slices.ContainsFunc(platform.Processors, func(p sched.Processor) bool { return p.Bandwidth > 0 })
+	if hasBandwidth || run.Unit != "s" || !sched.SendsFiles(workload, r.Scheduler.Algorithm) {
+		return platform, nil, nil
+	}
+	platform.Processors = slices.Clone(platform.Processors)
+	for i := range platform.Processors {
+		platform.Processors[i].Bandwidth = assumedBandwidth
+	}
+	assumption := warning.AssumedBandwidth.New(1,
+		"the master's link is taken to carry %g MB/s; --bandwidth or --platform says otherwise", assumedBandwidth/1e6)
+	return platform, []trace.Warning{assumption}, nil
+}
+
+func ignoredCores(workload *taskgraph.Workload, schedule *sched.Schedule) []trace.Warning {
+	count := 0
+	for i, job := range workload.Jobs {
+		if job.Scaling == nil && len(schedule.Slots[i].Processors) < job.Cores {
+			count++
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	return []trace.Warning{warning.CoresIgnored.New(count,
+		"%s had more cores than the schedule gives processors, for the same time: a processor stands for a whole slot",
+		units.Count(count, "task"))}
+}
