@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/trace/internal/workflow"
@@ -32,11 +33,15 @@ func detect(path string, content *bufio.Reader) (Format, error) {
 	return "", fmt.Errorf("%s: %s", path, whyUnreadable(text))
 }
 
+var commentBeforeJSON = regexp.MustCompile("^((//|/\\*|#|```).*\\s+)+[{[]")
+
 // whyUnreadable words the refusal of a text that no format begins with.
 func whyUnreadable(text []byte) string {
 	switch {
 	case len(text) == 0:
 		return "the file is empty"
+	case commentBeforeJSON.Match(text):
+		return "JSON allows no comment or Markdown fence: remove the lines before the first bracket"
 	case workflow.IsDAG(text):
 		return "this is a drawing of a Nextflow DAG, which has no times: give the run's trace as the input, and this with --dag"
 	}

@@ -86,7 +86,7 @@ func (r *reader) readLimits() error {
 			return r.errorAtKey("limits", "the limit of %q is %v: it must be a share from 0 to 1, such as 0.3", typeName, limit)
 		}
 	}
-	r.result.Limits = r.Limits
+	r.result.Limits = convertMap[float64](r.Limits)
 	return nil
 }
 

@@ -116,6 +116,8 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{``, ": the file is empty"},
 		{`some,words`, ": byte 0: this is neither"},
+		{"// mine\n" + twoTasks, ": JSON allows no comment"},
+		{"```json\n" + twoTasks + "\n```", ": JSON allows no comment"},
 		{`{"tasks": []}`, `:1: this is not a pathtune graph file`},
 		{`{"pathtune": 3, "tasks": 5}`, `:1: the file has format version 3, and this pathtune reads versions 1 to 2`},
 		{`{"pathtune": 1.5, "tasks": 5}`, `:1: the file has format version 1.5`},
@@ -130,6 +132,10 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		{withTask(`"id": "b", "duration": 1, "alpha": "1"`), `:3: "alpha" needs a finite number`},
 		{withTask(`"id": "b", "duration": 1, "takes": "x"`), `:3: "takes" needs a list`},
 		{withTask(`"id": "b", "duration": 1, "claim": {"rank": "1"}`), `:3: "claim.rank" needs a whole number`},
+		{withTask(`"id": "b", "work": {"f": "1"}`), `:3: "work" needs a finite number where it has the JSON string`},
+		{withTask(`"id": "b", "work": {"f": 1e999}`), `:3: "work" needs a finite number`},
+		{withTask(`"id": "b", "work": {"f": null}`), `:3: "work" needs a finite number where it has the JSON null`},
+		{withTask(`"id": "b", "durations": [1, null]`), `:3: "durations" needs a finite number where it has the JSON null`},
 		{withTask(`"id": "b", "duration": 1, "work": {}`), `:3: task "b" has "work"`},
 		{withTask(`"id": "b", "duration": 1, "processor": "p", "start": 0`), `:3: only one of the tasks`},
 		{withTask(`"id": "b", "duration": 1, "files": ["f"]`), `:3: task "b" names the file "f"`},
@@ -137,6 +143,7 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 
 		{withKeys(`"tasks": []`), `:3: the key "tasks" comes twice`},
 		{withKeys(`"limits": {"a": 30}`), `:3: the limit of "a" is 30`},
+		{withKeys(`"limits": {"alpha": null}`), `:3: "limits" needs a finite number where it has the JSON null`},
 		{withKeys(`"resources": {"a": -1}`), `:3: the resource "a" has -1 units`},
 		{withKeys(`"functions": [{"name": "f", "role": "boss"}]`), `:3: "boss" is no role`},
 		{withKeys(`"locations": [{"kind": "rank"}]`), `:3: there are 1 "locations" for 0 "processors"`},

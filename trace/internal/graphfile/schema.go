@@ -23,7 +23,7 @@ type header struct {
 	Processors []name                    `json:"processors,omitempty"`
 	Locations  []location                `json:"locations,omitempty"`
 	Platform   *platform                 `json:"platform,omitempty"`
-	Limits     map[string]float64        `json:"limits,omitempty"` // by type
+	Limits     map[string]number         `json:"limits,omitempty"` // by type
 	Models     map[string]timemodel.Spec `json:"models,omitempty"` // by type
 	Engine     *engine                   `json:"engine,omitempty"`
 	Files      map[string]float64        `json:"files,omitempty"`     // the bytes of each
@@ -92,18 +92,18 @@ type call struct {
 }
 
 type task struct {
-	ID        name               `json:"id"`
-	Type      name               `json:"type,omitempty"`
-	Duration  *float64           `json:"duration,omitempty"`
-	Durations []float64          `json:"durations,omitempty"`
-	Processor name               `json:"processor,omitempty"`
-	Start     *float64           `json:"start,omitempty"`
-	Work      map[string]float64 `json:"work,omitzero"` // by function
-	Fixed     *float64           `json:"fixed,omitempty"`
-	Split     []callTime         `json:"split,omitempty"`
-	Cores     int                `json:"cores,omitempty"`
-	Inputs    []string           `json:"files,omitempty"`
-	Outputs   []string           `json:"outputs,omitempty"`
+	ID        name              `json:"id"`
+	Type      name              `json:"type,omitempty"`
+	Duration  *float64          `json:"duration,omitempty"`
+	Durations []number          `json:"durations,omitempty"`
+	Processor name              `json:"processor,omitempty"`
+	Start     *float64          `json:"start,omitempty"`
+	Work      map[string]number `json:"work,omitzero"` // by function
+	Fixed     *float64          `json:"fixed,omitempty"`
+	Split     []callTime        `json:"split,omitempty"`
+	Cores     int               `json:"cores,omitempty"`
+	Inputs    []string          `json:"files,omitempty"`
+	Outputs   []string          `json:"outputs,omitempty"`
 	timemodel.Spec
 	resourceUse
 	Claim claim `json:"claim,omitzero"`

@@ -46,7 +46,7 @@ func (r *reader) readTasks() error {
 
 // jobOf words its errors to follow the task's name, as do the functions that it calls.
 func (r *reader) jobOf(t *task) (job taskgraph.Job, err error) {
-	job = taskgraph.Job{ID: string(t.ID), Durations: t.Durations, Cores: t.Cores}
+	job = taskgraph.Job{ID: string(t.ID), Durations: convertList[float64](t.Durations), Cores: t.Cores}
 	if t.IsGiven() {
 		job.Scaling, err = t.Scaling()
 		if err != nil {
@@ -70,11 +70,11 @@ func (r *reader) timesByFunction(t *task, scaling *taskgraph.Scaling) (map[strin
 	case t.Work != nil && (t.Duration != nil || t.Type != ""):
 		return nil, errors.New(`has "work", which takes the place of "type" and "duration"`)
 	case t.Work != nil:
-		maps.Copy(times, t.Work)
+		times = convertMap[float64](t.Work)
 	case t.Duration != nil:
 		times[t.typeName()] = *t.Duration
 	case len(t.Durations) > 0:
-		times[t.typeName()] = stat.Mean(t.Durations, nil)
+		times[t.typeName()] = stat.Mean(convertList[float64](t.Durations), nil)
 	case t.Times != nil && scaling != nil:
 		times[t.typeName()] = scaling.Time(max(t.Cores, 1))
 	case t.Fixed == nil:
@@ -195,7 +195,7 @@ func (w *writer) task(index int) task {
 	job := &w.Workload.Jobs[index]
 	t := task{
 		ID:        name(job.ID),
-		Durations: job.Durations,
+		Durations: convertList[number](job.Durations),
 		Processor: w.slots[index].processor,
 		Start:     w.slots[index].start,
 		Cores:     job.Cores,
@@ -224,9 +224,9 @@ func (w *writer) setTimes(t *task, job *taskgraph.Job) {
 		return
 	}
 
-	t.Work = map[string]float64{}
+	t.Work = map[string]number{}
 	for _, work := range job.Work {
-		t.Work[calls.FunctionAt(work.Site).Name] += work.Time
+		t.Work[calls.FunctionAt(work.Site).Name] += number(work.Time)
 		if w.hasCallPaths {
 			t.Split = append(t.Split, callTime{Call: work.Site, Time: work.Time, Resumed: work.Resumed})
 		}

@@ -63,7 +63,7 @@ func (w *writer) header() header {
 		Processors: namesOf(w.Placement.Processors),
 		Locations:  locationsOf(w.Placement.Processors),
 		Platform:   platformOf(w.Placement),
-		Limits:     w.Limits,
+		Limits:     convertMap[number](w.Limits),
 		Engine:     engineOf(w.Workflow, w.Queues),
 		Files:      sizesOf(w.Workload.Files),
 		Resources:  resourcesOf(w.Queues),

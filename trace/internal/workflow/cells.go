@@ -67,7 +67,9 @@ type momentCells struct {
 
 // readMoments returns the cells of each column in seconds from a common origin, and NaN for those that are not given.
 // They are all dates, or all numbers in the given unit. There must be a row.
-func readMoments(table *textfile.Table, rows []textfile.Row, numbers textfile.Numbers, unit float64, columns ...string) ([][]float64, error) {
+func readMoments(
+	table *textfile.Table, rows []textfile.Row, numbers textfile.Numbers, unit float64, columns ...string,
+) ([][]float64, error) {
 	cells := momentCells{table: table, rows: rows, columns: columns}
 	cells.texts = make([]string, 0, len(rows)*len(columns))
 	for _, column := range columns {
@@ -134,7 +136,8 @@ func (c momentCells) asNumbers(numbers textfile.Numbers, unit float64, first int
 
 	origin := seconds[first]
 	if origin > secondsBy2100 && !c.table.HasUnit(c.columns[0]) {
-		return nil, c.errorf(first, `%s is too late for seconds since 1970; give the unit in the header, as in "start (ms)"`, c.texts[first])
+		return nil, c.errorf(first,
+			`%s is too late for seconds since 1970; give the unit in the header, as in "start (ms)"`, c.texts[first])
 	}
 	for i, moment := range seconds {
 		seconds[i] = sinceOrigin(moment, origin)

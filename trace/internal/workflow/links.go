@@ -122,7 +122,8 @@ func (r *record) inferEdgesIfNone() {
 	r.linkByFiles()
 	if len(r.edges) == 0 {
 		r.Workflow.Edges = ingest.Unknown
-		r.Warn(warning.NoDependencies, 1, "the file has no dependencies, and no task reads what another writes, so all count as independent")
+		r.Warn(warning.NoDependencies, 1,
+			"the file has no dependencies, and no task reads what another writes, so all count as independent")
 		return
 	}
 	r.Workflow.Edges = ingest.Inferred

@@ -3,6 +3,7 @@ package workflow_test
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pathtune/pathtune/internal/testenv"
@@ -55,19 +56,49 @@ func TestOnlyTheCommandsOfAGoBuildAreCode(t *testing.T) {
 	expectTimes(t, run, map[string]float64{"q": 1.5, "link p": 0.5, "(staging)": 1})
 }
 
-func TestSnakemakeGetsEdgesFromInputs(t *testing.T) {
+func readSnakemake(t *testing.T, log string) *trace.Run {
+	t.Helper()
 	// A job's file is named after its output, in base 64. These are "a" and "b".
 	first := testenv.Save(t,
 		".snakemake/metadata/YQ==", `{"rule": "split", "job_hash": 1, "starttime": 1735732801, "endtime": 1735732805}`,
-		".snakemake/metadata/Yg==", `{"rule": "merge", "input": ["a"], "job_hash": 2, "starttime": 1735732805, "endtime": 1735732811}`)
+		".snakemake/metadata/Yg==", `{"rule": "merge", "input": ["a"], "job_hash": 2, "starttime": 1735732805, "endtime": 1735732811}`,
+		".snakemake/log/2025-01-01T120001.000000.snakemake.log", log)
+
 	run, err := trace.Read(t.Context(), filepath.Dir(first), trace.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return run
+}
 
+func TestSnakemakeGetsEdgesFromInputs(t *testing.T) {
+	run := readSnakemake(t, "")
 	expectTimes(t, run, map[string]float64{"split": 4, "merge": 6})
 	if edges, _ := run.Graph.EdgeCount(); edges != 1 || run.Graph.Makespan() != 10 {
 		t.Errorf("got %d edges and a makespan of %v", edges, run.Graph.Makespan())
+	}
+}
+
+func TestSnakemakesLogAddsCoresAndThreads(t *testing.T) {
+	const log = `Provided cores: 4
+
+[Wed Jan  1 12:00:05 2025]
+rule merge:
+    output: b
+    jobid: 1
+    threads: 3
+
+[Wed Jan  1 12:00:11 2025]
+Finished job 1.
+`
+	fromATerminal := strings.ReplaceAll(log, "\n", "  \r\n")
+
+	for _, text := range []string{log, fromATerminal} {
+		run := readSnakemake(t, text)
+		workload, _ := run.Workload()
+		if cores, threads := len(run.Graph.Processors()), workload.Jobs[1].Cores; cores != 4 || threads != 3 {
+			t.Errorf("got %d cores and %d threads from %q", cores, threads, text)
+		}
 	}
 }
 

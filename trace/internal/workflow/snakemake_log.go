@@ -63,7 +63,7 @@ func logOfLastRun(logs []folderFile, jobs []*snakemakeJob) snakemakeLog {
 		if err != nil {
 			continue
 		}
-		log := parseLog(textfile.WithLF(file.text))
+		log := parseLog(withPlainLineEnds(file.text))
 		toUTC, fits := log.shiftToUTC(lastEnd)
 		if !fits {
 			continue
@@ -77,6 +77,15 @@ func logOfLastRun(logs []folderFile, jobs []*snakemakeJob) snakemakeLog {
 		return log
 	}
 	return snakemakeLog{}
+}
+
+// withPlainLineEnds ends each line in a line feed alone, without the spaces that copying from a terminal adds.
+func withPlainLineEnds(text []byte) string {
+	lines := strings.Split(textfile.WithLF(text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return strings.Join(lines, "\n")
 }
 
 // shiftToUTC returns the zone with which the log's last job that left metadata ends at lastEnd, if there is such a zone.
