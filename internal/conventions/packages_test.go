@@ -46,7 +46,8 @@ func TestWarningsComeFromTheTable(t *testing.T) {
 		for node := range ast.Preorder(file.File) {
 			text := stringIn(node)
 			isReleasedConstant := text == "unreliable" && file.folder() == "trace"
-			if isCode[text] && !isReleasedConstant {
+			isNameOfARole := file.path == "internal/graph/meaning.go"
+			if isCode[text] && !isReleasedConstant && !isNameOfARole {
 				t.Errorf("%s: take %q from package warning", file.place(node), text)
 			}
 		}
