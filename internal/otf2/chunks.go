@@ -13,8 +13,8 @@ type chunkFile struct {
 	file      *os.File
 	buffer    []byte
 	chunkSize int64
-	start     int64 // file offset of the chunk in hand
-	loaded    func(bytes int)
+	start     int64           // file offset of the chunk in hand
+	progress  func(bytes int) // is told of each chunk that is read; may be nil
 }
 
 func openChunks(path string, chunkSize int64) (*chunkFile, error) {
@@ -41,46 +41,55 @@ func (c *chunkFile) badRecord(pos int) error {
 
 func (c *chunkFile) nextChunk() error {
 	size, err := c.file.ReadAt(c.buffer, c.start+c.chunkSize)
-	if err != nil && !errors.Is(err, io.EOF) {
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
 		return err
-	}
-	if size == 0 {
-		if c.start < 0 {
-			return &FormatError{File: c.file.Name(), Cause: "the file is empty"}
-		}
+	case size == 0 && c.start < 0:
+		return &FormatError{File: c.file.Name(), Cause: "the file is empty"}
+	case size == 0:
 		return c.errorAt(len(c.data), "the file is cut short: it has no end mark")
 	}
+
 	c.start += c.chunkSize
 	c.fields = fields{data: c.buffer[:size], pos: chunkHeaderSize}
 	if size < chunkHeaderSize {
 		return c.errorAt(size, "the file is cut short inside a chunk header")
 	}
-	if c.data[0] != markChunk || c.data[1] != markLittleEndian && c.data[1] != markBigEndian {
+	byteOrder := c.data[1]
+	if c.data[0] != markChunk || byteOrder != markLittleEndian && byteOrder != markBigEndian {
 		return c.errorAt(0, "no OTF2 chunk starts here")
 	}
-	c.bigEndian = c.data[1] == markBigEndian
-	if c.loaded != nil {
-		c.loaded(size)
+	c.bigEndian = byteOrder == markBigEndian
+
+	if c.progress != nil {
+		c.progress(size)
 	}
 	return nil
 }
 
+// atChunkEnd reports whether the chunk in hand has no more records. No record spans two chunks, so the rest is padding.
+func (c *chunkFile) atChunkEnd() bool { return !c.more() || c.data[c.pos] == markPadding }
+
 // readDefinitionFile calls visit for each record of a definition file.
-func readDefinitionFile(path string, chunkSize int64, visit func(kind byte, body *fields)) (err error) {
-	c, err := openChunks(path, chunkSize)
+func readDefinitionFile(path string, chunkSize int64, visit func(kind byte, body *fields)) error {
+	chunks, err := openChunks(path, chunkSize)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, c.file.Close()) }()
+	return errors.Join(chunks.visitDefinitions(visit), chunks.file.Close())
+}
+
+func (c *chunkFile) visitDefinitions(visit func(kind byte, body *fields)) error {
 	var body fields
 	for {
-		if !c.more() || c.data[c.pos] == markPadding {
+		if c.atChunkEnd() {
 			if err := c.nextChunk(); err != nil {
 				return err
 			}
 			continue
 		}
-		pos := c.pos
+
+		start := c.pos
 		kind := c.byte()
 		if kind == markEndOfFile {
 			return nil
@@ -90,7 +99,7 @@ func readDefinitionFile(path string, chunkSize int64, visit func(kind byte, body
 			visit(kind, &body)
 		}
 		if body.bad {
-			return c.badRecord(pos)
+			return c.badRecord(start)
 		}
 	}
 }

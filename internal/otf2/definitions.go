@@ -1,7 +1,5 @@
 package otf2
 
-import "fmt"
-
 // Definitions are the global definitions that describe a run, with their strings resolved.
 type Definitions struct {
 	TicksPerSecond uint64 // 0 if the archive does not say
@@ -21,8 +19,12 @@ type Property struct {
 	Value    uint64
 }
 
-// Context is a region as called from another context, or from Undefined.
-type Context struct{ ID, Region, Parent uint32 }
+// Context is a node of the call tree: a region as called from another context, or from Undefined.
+type Context struct {
+	ID     uint32
+	Region uint32
+	Parent uint32
+}
 
 // Location is a thread, a GPU stream or a metric source.
 type Location struct {
@@ -105,7 +107,7 @@ const (
 	GroupCommSelf      GroupType = 6 // whichever rank uses it
 )
 
-// Comm is a communicator.
+// Comm is a communicator, or a team of threads.
 type Comm struct {
 	ID         uint32
 	Group      uint32
@@ -113,6 +115,7 @@ type Comm struct {
 	OtherGroup uint32 // of an inter-communicator
 }
 
+// The types of the records in the file of global definitions.
 const (
 	defClock              = 5
 	defString             = 10
@@ -126,129 +129,10 @@ const (
 	defContext            = 34
 	defInterruptGenerator = 36
 	defInterComm          = 43
+)
 
+// Values of fields in those records.
+const (
 	groupFlagGlobalMembers = 1
 	typeUint64             = 4
 )
-
-// oldGroupTypes translates the group types of archives before version 1.2, which are all MPI's.
-var oldGroupTypes = map[byte]GroupType{4: GroupCommRanks, 5: GroupCommSelf, 6: GroupCommLocations}
-
-type regionStrings struct{ name, file uint32 }
-
-func (a *Archive) readDefinitions() error {
-	texts := map[uint32]string{}
-	var references []regionStrings // resolved last: a string may be defined after its use
-	var propertyNames []uint32
-	err := readDefinitionFile(a.stem+".def", a.definitionChunkSize, func(kind byte, f *fields) {
-		switch kind {
-		case defClock:
-			a.TicksPerSecond = f.uint64()
-			// Events may lie past the length, and clocks be wrong, but not by ten times that and a day.
-			if offset, length := f.uint64(), f.uint64(); length > 0 && max(offset, length, a.TicksPerSecond*86400) < 1<<58 {
-				a.latestTime = offset + 10*length + 86400*a.TicksPerSecond
-			}
-		case defString:
-			id := f.uint32()
-			texts[id] = f.string()
-		case defLocation:
-			a.Locations = append(a.Locations, decodeLocation(f))
-		case defRegion:
-			region, refs := decodeRegion(f)
-			a.Regions, references = append(a.Regions, region), append(references, refs)
-		case defGroup:
-			a.Groups = append(a.Groups, decodeGroup(f))
-		case defContext:
-			context := Context{ID: f.uint32(), Region: f.uint32()}
-			f.uint32() // source line
-			context.Parent = f.uint32()
-			a.Contexts = append(a.Contexts, context)
-		case defLocationProperty:
-			if property, name, isCount := decodeProperty(f); isCount {
-				a.Properties = append(a.Properties, property)
-				propertyNames = append(propertyNames, name)
-			}
-		case defInterruptGenerator:
-			a.IsSampled = true
-		case defComm, defInterComm:
-			a.Comms = append(a.Comms, decodeComm(f, kind == defInterComm))
-		}
-	})
-	for i, refs := range references {
-		region := &a.Regions[i]
-		region.Name, region.File = texts[refs.name], texts[refs.file]
-		if region.Name == "" {
-			region.Name = fmt.Sprintf("region %d", region.ID)
-		}
-	}
-	for i, name := range propertyNames {
-		a.Properties[i].Name = texts[name]
-	}
-	return err
-}
-
-func decodeProperty(f *fields) (property Property, name uint32, isCount bool) {
-	property.Location = f.uint64()
-	name = f.uint32()
-	f.uint32() // the text that was the only type of value before version 2.0
-	if !f.more() || f.byte() != typeUint64 {
-		return property, name, false
-	}
-	property.Value = f.uint64()
-	return property, name, true
-}
-
-func decodeLocation(f *fields) Location {
-	location := Location{ID: f.uint64()}
-	f.uint32() // name
-	location.Type, location.Events, location.Process = LocationType(f.byte()), f.uint64(), f.uint32()
-	return location
-}
-
-func decodeRegion(f *fields) (Region, regionStrings) {
-	region := Region{ID: f.uint32()}
-	refs := regionStrings{name: f.uint32()}
-	f.uint32() // description
-	f.byte()   // the type that role and paradigm replaced
-	refs.file, region.FirstLine, region.LastLine = f.uint32(), f.uint32(), f.uint32()
-	if f.more() {
-		f.uint32() // canonical name
-	}
-	if f.more() {
-		region.Role = Role(f.byte())
-	}
-	if f.more() {
-		region.Paradigm = Paradigm(f.byte())
-	}
-	return region, refs
-}
-
-func decodeGroup(f *fields) Group {
-	group := Group{ID: f.uint32(), Paradigm: ParadigmMPI}
-	f.uint32() // name
-	group.Type = oldGroupTypes[f.byte()]
-	group.Members = make([]uint64, f.count(uint64(f.uint32())))
-	for i := range group.Members {
-		group.Members[i] = f.uint64()
-	}
-	if f.more() {
-		group.Type = GroupType(f.byte())
-	}
-	if f.more() {
-		group.Paradigm = Paradigm(f.byte())
-	}
-	if f.more() {
-		group.GlobalMembers = f.uint32()&groupFlagGlobalMembers != 0
-	}
-	return group
-}
-
-func decodeComm(f *fields, inter bool) Comm {
-	comm := Comm{ID: f.uint32(), Inter: inter}
-	f.uint32() // name
-	comm.Group = f.uint32()
-	if inter {
-		comm.OtherGroup = f.uint32()
-	}
-	return comm
-}

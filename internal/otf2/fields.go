@@ -53,7 +53,7 @@ func (f *fields) fixed(width int) uint64 {
 	return word
 }
 
-// compressed reads a count byte and that many low-order bytes.
+// compressed reads an integer in OTF2's usual form: a byte with its width, then that many of its low-order bytes.
 func (f *fields) compressed(maxWidth int) uint64 {
 	width := int(f.byte())
 	switch {
@@ -95,6 +95,10 @@ func (f *fields) record(body *fields) {
 		length = f.fixed(8)
 	}
 	size := f.count(length)
-	body.data, body.pos, body.bigEndian, body.bad = f.data[f.pos:f.pos+size], 0, f.bigEndian, f.bad
+
+	body.data = f.data[f.pos : f.pos+size]
+	body.pos = 0
+	body.bigEndian = f.bigEndian
+	body.bad = f.bad
 	f.pos += size
 }

@@ -38,6 +38,7 @@ type ClockOffset struct {
 	Offset int64
 }
 
+// The types of the records in a file of local definitions, and the values of their fields.
 const (
 	localMapping     = 5
 	localClockOffset = 6
@@ -51,29 +52,33 @@ const (
 
 func (a *Archive) readLocalDefinitions(location uint64) (LocalDefinitions, error) {
 	var local LocalDefinitions
-	err := readDefinitionFile(locationPath(a.stem, location, ".def"), a.definitionChunkSize, func(kind byte, f *fields) {
-		switch kind {
-		case localMapping:
-			switch f.byte() {
-			case mappingOfRegions:
-				local.Regions = decodeMapping(f)
-			case mappingOfContexts:
-				local.Contexts = decodeMapping(f)
-			case mappingOfComms:
-				local.Comms = decodeMapping(f)
-			}
-		case localClockOffset:
-			offset := ClockOffset{Time: f.fixed(8), Offset: int64(f.uint64())}
-			if n := len(local.Offsets); n == 0 || offset.Time > local.Offsets[n-1].Time {
-				local.Offsets = append(local.Offsets, offset)
-			}
-		}
-	})
+	err := readDefinitionFile(locationPath(a.stem, location, ".def"), a.definitionChunkSize, local.add)
+
 	// The file is optional, but Score-P always writes it, and without its tables every function would be misnamed.
 	if errors.Is(err, fs.ErrNotExist) && !strings.HasPrefix(a.Creator, "Score-P") {
-		err = nil
+		return local, nil
 	}
 	return local, err
+}
+
+func (l *LocalDefinitions) add(kind byte, f *fields) {
+	switch kind {
+	case localMapping:
+		switch f.byte() {
+		case mappingOfRegions:
+			l.Regions = decodeMapping(f)
+		case mappingOfContexts:
+			l.Contexts = decodeMapping(f)
+		case mappingOfComms:
+			l.Comms = decodeMapping(f)
+		}
+	case localClockOffset:
+		offset := ClockOffset{Time: f.fixed(8), Offset: int64(f.uint64())}
+		isInOrder := len(l.Offsets) == 0 || offset.Time > l.Offsets[len(l.Offsets)-1].Time
+		if isInOrder {
+			l.Offsets = append(l.Offsets, offset)
+		}
+	}
 }
 
 func decodeMapping(f *fields) Mapping {

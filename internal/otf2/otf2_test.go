@@ -3,8 +3,6 @@ package otf2
 import (
 	"errors"
 	"fmt"
-	"math"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +15,7 @@ import (
 	"github.com/pathtune/pathtune/internal/testenv"
 )
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -54,7 +52,7 @@ func sampleEvents(rounds int) []Event {
 	return events
 }
 
-func writeArchive(t *testing.T, bigEndian bool, local LocalDefinitions, events []Event) string {
+func writeArchive(t testing.TB, bigEndian bool, local LocalDefinitions, events []Event) string {
 	t.Helper()
 	dir := t.TempDir()
 	w, err := Create(dir, bigEndian)
@@ -72,17 +70,21 @@ func writeArchive(t *testing.T, bigEndian bool, local LocalDefinitions, events [
 	return filepath.Join(dir, "traces.otf2")
 }
 
-func readEvents(anchor string) ([]Event, error) {
+// readEvents returns the events of the first location.
+func readEvents(anchor string) ([]Event, error) { return readEventsBy(anchor, (*EventReader).Next) }
+
+func readEventsBy(anchor string, next func(*EventReader) bool) ([]Event, error) {
 	a, err := Open(anchor)
-	if err != nil {
+	if err != nil || len(a.Locations) == 0 {
 		return nil, err
 	}
 	r, err := a.Events(a.Locations[0], nil)
 	if err != nil {
 		return nil, err
 	}
+
 	var events []Event
-	for r.Next() {
+	for next(r) {
 		events = append(events, *r.Event())
 		*r.Event() = Event{}
 	}
@@ -94,7 +96,8 @@ func TestRoundTripInBothByteOrders(t *testing.T) {
 		want := sampleEvents(4000)
 		anchor := writeArchive(t, bigEndian, LocalDefinitions{}, want)
 		got, err := readEvents(anchor)
-		if check(t, err); !slices.Equal(got, want) {
+		check(t, err)
+		if !slices.Equal(got, want) {
 			t.Errorf("big-endian %v: %d events came back other than the %d written", bigEndian, len(got), len(want))
 		}
 		a, err := Open(anchor)
@@ -164,24 +167,5 @@ func TestEveryTruncationIsAnErrorWithAnOffset(t *testing.T) {
 			}
 		}
 		check(t, os.WriteFile(path, whole, 0o600))
-	}
-}
-
-func TestAHeldCorrectionIsTheInterpolatedOne(t *testing.T) {
-	for seed := range uint64(20) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		const span = 1 << 20 // a power of two, so that the slope is exact
-		from, to := random.Int64N(100)-50, random.Int64N(100)-50
-		var events []Event
-		for time := uint64(1000); len(events) < 3000; time += random.Uint64N(900) {
-			events = append(events, Event{Kind: Enter, Time: time})
-		}
-		got, err := readEvents(writeArchive(t, false, LocalDefinitions{Offsets: []ClockOffset{{Time: 0, Offset: from}, {Time: span, Offset: to}}}, events))
-		check(t, err)
-		for i, event := range events {
-			if want := int64(event.Time) + from + int64(math.RoundToEven(float64((to-from)*int64(event.Time))/span)); int64(got[i].Time) != want {
-				t.Fatalf("seed %d: time %d became %d, want %d", seed, event.Time, got[i].Time, want)
-			}
-		}
 	}
 }

@@ -5,14 +5,19 @@ import (
 	"io/fs"
 )
 
+// batchSize events are decoded ahead, so that the decoding loop keeps its state in registers.
+// With 256 of them, an index of one byte needs no bounds check.
+const batchSize = 256
+
 // EventReader streams the events of one location in program order, holding one chunk in memory.
 type EventReader struct {
-	batch        [256]Event // decoded ahead, so that the loop keeps its state in registers
-	starts       [256]int32 // of their records, within the chunk
-	inHand, last uint8
-	time         uint64
+	batch   [batchSize]Event
+	starts  [batchSize]int32 // where each event's record lies in the chunk, for error messages
+	current uint8            // the index of the event that Next has found
+	last    uint8            // the index of the batch's last event
+	time    uint64           // of the latest timestamp, corrected
 
-	chunks *chunkFile
+	chunks *chunkFile // nil for a location without a file
 	local  LocalDefinitions
 	clock  clock
 	body   fields
@@ -28,117 +33,46 @@ func (a *Archive) Events(location Location, progress func(bytes int)) (*EventRea
 	if err != nil {
 		return nil, err
 	}
-	chunks.loaded = progress
+	chunks.progress = progress
+
 	local, err := a.readLocalDefinitions(location.ID)
 	if err != nil {
 		return nil, errors.Join(err, chunks.file.Close())
 	}
-	return &EventReader{chunks: chunks, local: local, clock: clock{offsets: local.Offsets, latest: a.latestTime}}, nil
-}
-
-// Next advances to the next event. It returns false at the end, or at a fault that Close then reports.
-func (r *EventReader) Next() bool {
-	if r.inHand == r.last {
-		return r.nextBatch()
-	}
-	r.inHand++
-	return true
-}
-
-// Event returns the event that Next found, until its next call.
-func (r *EventReader) Event() *Event { return &r.batch[r.inHand] }
-
-func (r *EventReader) nextBatch() bool {
-	r.inHand, r.last = 0, 0
-	if r.chunks != nil && !r.chunks.bigEndian && r.err == nil {
-		if count := r.decodeCommon(); count > 0 {
-			r.last = uint8(count - 1)
-			return true
-		}
-	}
-	return r.nextOfAnyKind()
-}
-
-func (r *EventReader) nextOfAnyKind() bool {
-	c, e := r.chunks, r.Event()
-	if c == nil {
-		return false
-	}
-	for r.err == nil {
-		if !c.more() || c.data[c.pos] == markPadding {
-			r.err = c.nextChunk()
-			continue
-		}
-		r.starts[0] = int32(c.pos)
-		kind := c.data[c.pos]
-		c.pos++
-		isEvent := true
-		switch Kind(kind) {
-		case markTimestamp:
-			r.time, isEvent = r.clock.correct(c.fixed(8)), false
-		case Enter, Leave:
-			e.Region = r.local.Regions.global(c.uint32())
-		case IsendComplete, IrecvRequest, RequestTest, RequestCancelled, ompFork, ompTaskCreate, ompTaskSwitch, ompTaskComplete:
-			e.Request = c.uint64()
-		case markEndOfFile:
-			c.pos--
-			return false
-		default:
-			c.record(&r.body)
-			r.decodeBody(Kind(kind))
-			c.bad, isEvent = r.body.bad || kind < markAttributes, kind != markAttributes
-		}
-		switch {
-		case c.bad:
-			r.err = c.badRecord(int(r.starts[0]))
-		case r.clock.isWild:
-			r.Refuse("a time lies far beyond the length that the archive gives")
-		case isEvent:
-			e.Kind, e.Time = Kind(kind), r.time
-			return true
-		}
-	}
-	return false
-}
-
-func (r *EventReader) decodeBody(kind Kind) {
-	e, f := r.Event(), &r.body
-	switch kind {
-	case Send, Recv, Isend, Irecv:
-		e.Peer, e.Comm, e.Tag, e.Bytes = f.uint32(), r.local.Comms.global(f.uint32()), f.uint32(), f.uint64()
-		if kind == Isend || kind == Irecv {
-			e.Request = f.uint64()
-		}
-	case CollectiveEnd, CollectiveComplete:
-		e.Op, e.Comm, e.Peer, e.Bytes = Op(f.byte()), r.local.Comms.global(f.uint32()), f.uint32(), f.uint64()+f.uint64()
-		if kind == CollectiveComplete {
-			e.Request = f.uint64()
-		}
-	case ContextEnter, ContextLeave, ContextSample:
-		e.Context = r.local.Contexts.global(f.uint32())
-	case TeamBegin, TeamEnd:
-		e.Comm = r.local.Comms.global(f.uint32())
-	case AcquireLock, ReleaseLock:
-		e.Paradigm, e.Lock, e.Serial = Paradigm(f.byte()), f.uint32(), uint64(f.uint32())
-	case ThreadCreate, ThreadBegin, ThreadWait, ThreadEnd:
-		e.Comm, e.Serial = r.local.Comms.global(f.uint32()), f.uint64()
-	case CollectiveRequest:
-		e.Request = f.uint64()
-	case BufferFlush:
-		e.Until = r.clock.correct(f.fixed(8))
-	case MeasurementOnOff:
-		e.Off = f.byte() == measurementOff
-	}
+	return &EventReader{
+		chunks: chunks,
+		local:  local,
+		clock:  clock{offsets: local.Offsets, latestPlausible: a.latestTime},
+	}, nil
 }
 
 // Correct adds to all times a shift, and a drift for each tick after the origin. It must come before Next.
 func (r *EventReader) Correct(origin, shift int64, drift float64) {
-	r.clock.origin, r.clock.shift, r.clock.drift, r.clock.until, r.clock.heldFor = origin, shift, drift, 0, 0
+	r.clock.origin = origin
+	r.clock.shift = shift
+	r.clock.drift = drift
+
+	// The next time then makes the clock seek anew.
+	r.clock.until = 0
+	r.clock.cachedFor = 0
 }
 
-// Refuse ends the reading with an error that points at the event in hand.
+// Next advances to the next event. It returns false at the end, or at a fault that Close then reports.
+func (r *EventReader) Next() bool {
+	if r.current == r.last {
+		return r.nextBatch()
+	}
+	r.current++
+	return true
+}
+
+// Event returns the event that Next found, until its next call.
+func (r *EventReader) Event() *Event { return &r.batch[r.current] }
+
+// Refuse ends the reading with an error that points at the current event.
 func (r *EventReader) Refuse(cause string) {
-	r.err, r.last = r.chunks.errorAt(int(r.starts[r.inHand]), "%s", cause), r.inHand
+	r.err = r.chunks.errorAt(int(r.starts[r.current]), "%s", cause)
+	r.last = r.current
 }
 
 // Close releases the file and returns the fault that ended the reading, if any.
@@ -147,4 +81,108 @@ func (r *EventReader) Close() error {
 		return nil
 	}
 	return errors.Join(r.err, r.chunks.file.Close())
+}
+
+func (r *EventReader) nextBatch() bool {
+	r.current = 0
+	r.last = 0
+	if r.chunks == nil || r.err != nil {
+		return false
+	}
+
+	if !r.chunks.bigEndian {
+		if count := r.decodeBatch(); count > 0 {
+			r.last = uint8(count - 1)
+			return true
+		}
+	}
+	return r.nextOfAnyKind()
+}
+
+// nextOfAnyKind reads records up to the next event, which then is a batch by itself.
+func (r *EventReader) nextOfAnyKind() bool {
+	chunks := r.chunks
+	event := r.Event()
+	for r.err == nil {
+		if chunks.atChunkEnd() {
+			r.err = chunks.nextChunk()
+			continue
+		}
+		kind := Kind(chunks.data[chunks.pos])
+		if kind == markEndOfFile {
+			return false
+		}
+		r.starts[0] = int32(chunks.pos)
+		chunks.pos++
+
+		// Records with a single field have no length.
+		switch kind {
+		case markTimestamp:
+			r.time = r.clock.correct(chunks.fixed(8))
+		case Enter, Leave:
+			event.Region = r.local.Regions.global(chunks.uint32())
+		case IsendComplete, IrecvRequest, RequestTest, RequestCancelled, ompFork, ompTaskCreate, ompTaskSwitch, ompTaskComplete:
+			event.Request = chunks.uint64()
+		default:
+			chunks.record(&r.body)
+			r.decodeBody(kind)
+			isMisplacedMark := kind < markAttributes
+			chunks.bad = r.body.bad || isMisplacedMark
+		}
+
+		switch {
+		case chunks.bad:
+			r.err = chunks.badRecord(int(r.starts[0]))
+		case r.clock.sawImplausible:
+			r.Refuse("a time lies far beyond the length that the archive gives")
+		case kind != markTimestamp && kind != markAttributes:
+			event.Kind = kind
+			event.Time = r.time
+			return true
+		}
+	}
+	return false
+}
+
+// decodeBody reads the fields of a record that has a length. It is the reverse of encodeBody.
+func (r *EventReader) decodeBody(kind Kind) {
+	event := r.Event()
+	body := &r.body
+	switch kind {
+	case Send, Recv, Isend, Irecv:
+		event.Peer = body.uint32()
+		event.Comm = r.local.Comms.global(body.uint32())
+		event.Tag = body.uint32()
+		event.Bytes = body.uint64()
+		if kind == Isend || kind == Irecv {
+			event.Request = body.uint64()
+		}
+	case CollectiveEnd, CollectiveComplete:
+		event.Op = Op(body.byte())
+		event.Comm = r.local.Comms.global(body.uint32())
+		event.Peer = body.uint32()
+		sent := body.uint64()
+		received := body.uint64()
+		event.Bytes = sent + received
+		if kind == CollectiveComplete {
+			event.Request = body.uint64()
+		}
+	case ContextEnter, ContextLeave, ContextSample:
+		event.Context = r.local.Contexts.global(body.uint32())
+	case TeamBegin, TeamEnd:
+		event.Comm = r.local.Comms.global(body.uint32())
+	case AcquireLock, ReleaseLock:
+		event.Paradigm = Paradigm(body.byte())
+		event.Lock = body.uint32()
+		event.Serial = uint64(body.uint32())
+	case ThreadCreate, ThreadBegin, ThreadWait, ThreadEnd:
+		event.Comm = r.local.Comms.global(body.uint32())
+		event.Serial = body.uint64()
+	case CollectiveRequest:
+		event.Request = body.uint64()
+	case BufferFlush:
+		event.Until = r.clock.correct(body.fixed(8))
+	case MeasurementOnOff:
+		event.Off = body.byte() == measurementOff
+	}
 }

@@ -19,15 +19,18 @@ type Writer struct {
 	stem      string
 	bigEndian bool
 
-	mutex    sync.Mutex        // Locations may be written side by side.
-	events   map[uint64]uint64 // by location
+	mutex    sync.Mutex        // guards the fields below, since locations may be written side by side
+	events   map[uint64]uint64 // the number of events, by location
 	lastTime uint64
 }
 
 // Written is what the global definitions must say of a location's event file.
-type Written struct{ Events, LastTime uint64 }
+type Written struct {
+	Events   uint64
+	LastTime uint64
+}
 
-func (w *Writer) count(location uint64, written Written) {
+func (w *Writer) noteWritten(location uint64, written Written) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.events[location] = written.Events
@@ -80,23 +83,27 @@ func (w *Writer) Events(id uint64) (*EventWriter, error) {
 
 // Define writes a location's local definitions. It takes what is in its event file, which another Writer may have written.
 func (w *Writer) Define(id uint64, local LocalDefinitions, written Written) error {
-	w.count(id, written)
-	defs, err := createChunks(locationPath(w.stem, id, ".def"), writtenDefinitionChunkSize, w.bigEndian)
+	w.noteWritten(id, written)
+	out, err := createChunks(locationPath(w.stem, id, ".def"), writtenDefinitionChunkSize, w.bigEndian)
 	if err != nil {
 		return err
 	}
-	defineMapping(defs, mappingOfRegions, local.Regions)
-	defineMapping(defs, mappingOfComms, local.Comms)
-	defineMapping(defs, mappingOfContexts, local.Contexts)
+
+	defineMapping(out, mappingOfRegions, local.Regions)
+	defineMapping(out, mappingOfComms, local.Comms)
+	defineMapping(out, mappingOfContexts, local.Contexts)
 	for _, offset := range local.Offsets {
-		defs.body.fixed(offset.Time, 8)
-		signed := uint64(offset.Offset)
-		defs.body.bytes(8) // full width, since a signed value has no short form for all bits set
-		defs.body.fixed(signed, 8)
-		defs.body.fixed(0, 8) // standard deviation
-		defs.define(localClockOffset)
+		defineClockOffset(out, offset)
 	}
-	return defs.close()
+	return out.close()
+}
+
+func defineClockOffset(out *chunkWriter, offset ClockOffset) {
+	out.body.fixed(offset.Time, 8)
+	out.body.bytes(8) // The width is always full, since a signed value has no short form for all bits set.
+	out.body.fixed(uint64(offset.Offset), 8)
+	out.body.fixed(0, 8) // standard deviation
+	out.define(localClockOffset)
 }
 
 func defineMapping(out *chunkWriter, kind byte, m Mapping) {
@@ -190,6 +197,6 @@ func (w *EventWriter) Written() Written { return Written{Events: w.out.lastEvent
 
 // Close ends the location's event file.
 func (w *EventWriter) Close() error {
-	w.archive.count(w.location, w.Written())
+	w.archive.noteWritten(w.location, w.Written())
 	return w.out.close()
 }

@@ -13,12 +13,10 @@ func (w *Writer) Finish(defs Definitions) error {
 	if err != nil {
 		return err
 	}
-	d := definer{chunkWriter: out, strings: map[string]uint32{}}
-	out.body.uint64(defs.TicksPerSecond)
-	out.body.uint64(0) // global offset
-	out.body.uint64(w.lastTime)
-	out.body.bytes(markAllBits) // wall-clock time
-	out.define(defClock)
+
+	d := definitionWriter{chunkWriter: out, strings: map[string]uint32{}}
+	d.clock(defs.TicksPerSecond, w.lastTime)
+	d.processes(defs.Locations)
 	d.locations(defs.Locations, w.events)
 	for _, region := range defs.Regions {
 		d.region(region)
@@ -30,8 +28,7 @@ func (w *Writer) Finish(defs Definitions) error {
 		d.comm(comm)
 	}
 	for _, context := range defs.Contexts {
-		out.body.uint32(context.ID, context.Region, Undefined, context.Parent)
-		out.define(defContext)
+		d.context(context)
 	}
 	for _, property := range defs.Properties {
 		d.property(property)
@@ -42,38 +39,19 @@ func (w *Writer) Finish(defs Definitions) error {
 	if err := out.close(); err != nil {
 		return err
 	}
-	return renameio.WriteFile(w.stem+".otf2", w.anchor(len(defs.Locations), out.records), 0o666)
+
+	anchor := encodeAnchor(len(defs.Locations), out.records, w.bigEndian)
+	return renameio.WriteFile(w.stem+".otf2", anchor, 0o666)
 }
 
-func (w *Writer) anchor(locations int, definitions uint64) []byte {
-	const anchorFormat, traceFormat, major = 3, 2, 3
-	e := encoder{bigEndian: w.bigEndian}
-	e.bytes(markChunk, e.orderMark())
-	e.bytes([]byte(anchorMagic)...)
-	e.bytes(anchorFormat, traceFormat, major, 0, 0)
-	e.fixed(writtenEventChunkSize, 8)
-	e.fixed(writtenDefinitionChunkSize, 8)
-	e.bytes(substrateFiles, compressionNone)
-	e.fixed(uint64(locations), 8)
-	e.fixed(definitions, 8)
-	e.string("") // machine
-	e.string("pathtune")
-	e.string("")  // description
-	e.fixed(0, 4) // properties
-	e.fixed(1, 8) // trace id
-	e.fixed(0, 4) // snapshots
-	e.fixed(0, 4) // thumbnails
-	e.bytes(markEndOfFile, markEndOfBuffer, markPadding)
-	return e.data
-}
-
-// definer writes global definitions, each after the strings that it uses.
-type definer struct {
+// definitionWriter writes global definitions, each after the strings that it uses.
+type definitionWriter struct {
 	*chunkWriter
 	strings map[string]uint32
 }
 
-func (d definer) text(text string) uint32 {
+// text returns the id of a string, and defines it at its first use. That needs the scratch body, which must be empty.
+func (d definitionWriter) text(text string) uint32 {
 	id, known := d.strings[text]
 	if !known {
 		id = uint32(len(d.strings))
@@ -85,25 +63,43 @@ func (d definer) text(text string) uint32 {
 	return id
 }
 
-func (d definer) locations(locations []Location, events map[uint64]uint64) {
-	const processGroup = 1
+func (d definitionWriter) clock(ticksPerSecond, length uint64) {
+	d.body.uint64(ticksPerSecond)
+	d.body.uint64(0) // global offset
+	d.body.uint64(length)
+	d.body.bytes(markAllBits) // The wall-clock time is not known.
+	d.define(defClock)
+}
+
+// processes defines one machine, and the processes of the locations on it.
+func (d definitionWriter) processes(locations []Location) {
+	const (
+		machineID   = 0
+		typeProcess = 1
+	)
 	machine := d.text("machine")
-	d.body.uint32(0, machine, machine, Undefined)
+	d.body.uint32(machineID, machine, machine, Undefined) // Its name, class and parent follow the id.
 	d.define(defSystemTreeNode)
-	defined := map[uint32]bool{}
+
+	isDefined := map[uint32]bool{}
 	for _, location := range locations {
-		if !defined[location.Process] {
-			defined[location.Process] = true
-			d.body.uint32(location.Process, d.text(fmt.Sprintf("Process %d", location.Process)))
-			d.body.bytes(processGroup)
-			d.body.uint32(0, Undefined)
-			d.define(defLocationGroup)
+		if isDefined[location.Process] {
+			continue
 		}
+		isDefined[location.Process] = true
+		name := d.text(fmt.Sprintf("Process %d", location.Process))
+		d.body.uint32(location.Process, name)
+		d.body.bytes(typeProcess)
+		d.body.uint32(machineID, Undefined) // No other process has created it.
+		d.define(defLocationGroup)
 	}
-	thread := d.text("Thread")
+}
+
+func (d definitionWriter) locations(locations []Location, events map[uint64]uint64) {
+	name := d.text("Thread")
 	for _, location := range locations {
 		d.body.uint64(location.ID)
-		d.body.uint32(thread)
+		d.body.uint32(name)
 		d.body.bytes(byte(location.Type))
 		d.body.uint64(events[location.ID])
 		d.body.uint32(location.Process)
@@ -111,20 +107,30 @@ func (d definer) locations(locations []Location, events map[uint64]uint64) {
 	}
 }
 
-func (d definer) region(region Region) {
-	name, blank, file := d.text(region.Name), d.text(""), Undefined
+func (d definitionWriter) region(region Region) {
+	name := d.text(region.Name)
+	description := d.text("")
+	file := Undefined
 	if region.File != "" {
 		file = d.text(region.File)
 	}
-	d.body.uint32(region.ID, name, blank)
+
+	d.body.uint32(region.ID, name, description)
 	d.body.bytes(0) // the type that role and paradigm replaced
-	d.body.uint32(file, region.FirstLine, region.LastLine, name)
+	d.body.uint32(file, region.FirstLine, region.LastLine)
+	d.body.uint32(name) // canonical name
 	d.body.bytes(byte(region.Role), byte(region.Paradigm))
 	d.body.uint32(0) // flags
 	d.define(defRegion)
 }
 
-func (d definer) group(group Group) {
+func (d definitionWriter) context(context Context) {
+	const sourceLine = Undefined
+	d.body.uint32(context.ID, context.Region, sourceLine, context.Parent)
+	d.define(defContext)
+}
+
+func (d definitionWriter) group(group Group) {
 	d.body.uint32(group.ID, d.text(""))
 	d.body.bytes(0) // the type of archives before 1.2
 	d.body.uint32(uint32(len(group.Members)))
@@ -140,7 +146,7 @@ func (d definer) group(group Group) {
 	d.define(defGroup)
 }
 
-func (d definer) comm(comm Comm) {
+func (d definitionWriter) comm(comm Comm) {
 	d.body.uint32(comm.ID, d.text(fmt.Sprintf("Comm %d", comm.ID)), comm.Group)
 	kind := byte(defComm)
 	if comm.Inter {
@@ -151,7 +157,7 @@ func (d definer) comm(comm Comm) {
 	d.define(kind)
 }
 
-func (d definer) property(property Property) {
+func (d definitionWriter) property(property Property) {
 	name := d.text(property.Name)
 	d.body.uint64(property.Location)
 	d.body.uint32(name, Undefined) // the value is no text
@@ -161,13 +167,17 @@ func (d definer) property(property Property) {
 }
 
 // timer defines the source of samples, with the period that the recorder asks for: 2 x 10^-3 seconds.
-func (d definer) timer() {
-	const byTime, decimal = 0, 1
+func (d definitionWriter) timer() {
+	const (
+		modeByTime  = 0
+		baseDecimal = 1
+		period      = 2
+	)
 	exponent := int64(-3)
 	d.body.uint32(0, d.text("CPU time"))
-	d.body.bytes(byTime, decimal)
+	d.body.bytes(modeByTime, baseDecimal)
 	d.body.uint64(uint64(exponent))
-	d.body.uint64(2)
+	d.body.uint64(period)
 	d.define(defInterruptGenerator)
 }
 
