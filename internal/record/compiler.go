@@ -14,6 +14,7 @@ import (
 const mpiPackages = "it comes with libopenmpi-dev or libmpich-dev on Debian, openmpi-devel or mpich-devel on Fedora, " +
 	"or a cluster's MPI module; --mpicc names another"
 
+// mpiLauncher captures the suffix by which a system tells its MPIs apart, as in mpirun.mpich.
 var mpiLauncher = regexp.MustCompile(`^mpi(?:run|exec)(\.\w+)?$`)
 
 // FindCompiler returns the mpicc that is named, or else the one beside the launcher, as mpicc.mpich is beside mpirun.mpich.
@@ -36,16 +37,18 @@ func findMPICompiler(named, launcher, library string) (string, error) {
 	return "", fmt.Errorf("%s is not installed, and the recorder needs it; %s", last, mpiPackages)
 }
 
+// likelyCompilers returns those to try before plain mpicc, the likeliest first.
 func likelyCompilers(launcher, library string) []string {
+	launcherPath, err := exec.LookPath(launcher)
+	folder := filepath.Dir(launcherPath)
+
 	var candidates []string
-	path, err := exec.LookPath(launcher)
-	match := mpiLauncher.FindStringSubmatch(filepath.Base(path))
-	isLauncher := err == nil && match != nil
-	if strings.HasPrefix(library, "libmpi_abi") { // which shares its launcher with the library's own ABI
-		candidates = append(candidates, filepath.Join(filepath.Dir(path), "mpicc_abi"), "mpicc_abi")
+	if strings.HasPrefix(library, "libmpi_abi") { // The standard ABI shares its launcher with the library's own.
+		candidates = append(candidates, filepath.Join(folder, "mpicc_abi"), "mpicc_abi")
 	}
-	if isLauncher {
-		candidates = append(candidates, filepath.Join(filepath.Dir(path), "mpicc"+strings.Replace(match[1], "hydra", "mpich", 1)))
+	if match := mpiLauncher.FindStringSubmatch(filepath.Base(launcherPath)); err == nil && match != nil {
+		suffix := strings.Replace(match[1], "hydra", "mpich", 1) // Hydra is MPICH's launcher.
+		candidates = append(candidates, filepath.Join(folder, "mpicc"+suffix))
 	}
 	if strings.HasPrefix(library, "libmpich") {
 		candidates = append(candidates, "mpicc.mpich")

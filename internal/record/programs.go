@@ -2,6 +2,7 @@ package record
 
 import (
 	"bufio"
+	"cmp"
 	"debug/elf"
 	"fmt"
 	"io"
@@ -14,18 +15,23 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/pathtune/pathtune/internal/record/runtimes"
 )
 
 // programs is what a command line shows of the programs that it will run. What a script runs cannot be seen.
 type programs struct {
 	usesMPI    bool
 	mpiLibrary string // as the program names it, or empty
-	probes
+	probes     probes
 }
 
 // probes says which runtimes a program looks for by weak references, though it is not linked to them.
 // It would find the recorder's functions, and take them for the runtime's.
-type probes struct{ forMPI, forOpenMP bool }
+type probes struct {
+	forMPI    bool
+	forOpenMP bool
+}
 
 var (
 	// starter matches the commands whose arguments name the program.
@@ -39,33 +45,45 @@ var (
 // examineCommand refuses a command whose program the recorder cannot get into, before any time is spent on running it.
 func examineCommand(command []string) (programs, error) {
 	var found programs
-	isSeeking := true
+	seeksProgram := true // It is false among the program's own arguments.
 	for i, word := range command {
 		name := filepath.Base(word)
 		switch {
-		case word == ":": // which parts the programs of one MPI job
-			isSeeking = starter.MatchString(filepath.Base(command[0]))
-		case !isSeeking:
+		case word == ":": // This parts the programs of one MPI job.
+			seeksProgram = starter.MatchString(filepath.Base(command[0]))
+		case !seeksProgram:
 		case starter.MatchString(name):
 			found.usesMPI = found.usesMPI || mpiLauncher.MatchString(name)
 		default:
-			p, isProgram := examineProgram(word, i > 0)
-			// A word after an option may be its value, and only by chance the name of a program.
-			isCertain := isProgram && (i == 0 || !strings.HasPrefix(command[i-1], "-") || strings.Contains(word, "/"))
-			if p.obstacle != "" && isCertain && !startsAnother(command[i+1:]) {
-				return found, fmt.Errorf("%s cannot be recorded: %s", word, p.obstacle)
+			isProgram, err := found.examineWord(command, i)
+			if err != nil {
+				return found, err
 			}
-			if p.mpiLibrary != "" {
-				found.usesMPI = true
-				found.mpiLibrary = p.mpiLibrary
-			}
-			if isCertain {
-				found.probes = p.probes
-			}
-			isSeeking = !isCertain
+			seeksProgram = !isProgram
 		}
 	}
 	return found, nil
+}
+
+// examineWord adds what one word of a command shows, and reports whether that is the program for certain.
+func (found *programs) examineWord(command []string, index int) (isCertain bool, err error) {
+	word := command[index]
+	examined, isProgram := examineProgram(word, index > 0)
+	if examined.mpiLibrary != "" {
+		found.usesMPI = true
+		found.mpiLibrary = examined.mpiLibrary
+	}
+
+	// A word after an option may be its value, and only by chance the name of a program.
+	mayBeValue := index > 0 && strings.HasPrefix(command[index-1], "-") && !strings.Contains(word, "/")
+	if !isProgram || mayBeValue {
+		return false, nil
+	}
+	if examined.obstacle != "" && !startsAnother(command[index+1:]) {
+		return true, fmt.Errorf("%s cannot be recorded: %s", word, examined.obstacle)
+	}
+	found.probes = examined.probes
+	return true, nil
 }
 
 // startsAnother reports whether a program's arguments name a launcher or an MPI program. A static tool, as one that sets up
@@ -80,14 +98,15 @@ func startsAnother(arguments []string) bool {
 	})
 }
 
+// program is what an executable's file shows.
 type program struct {
-	obstacle   string // to recording it
+	obstacle   string // why it cannot be recorded, or empty
 	mpiLibrary string
-	probes
+	probes     probes
 }
 
 // examineProgram looks in the current folder too for an argument, as launchers do. A script is judged by its interpreter.
-func examineProgram(word string, isArgument bool) (_ program, isProgram bool) {
+func examineProgram(word string, isArgument bool) (examined program, isProgram bool) {
 	path, err := exec.LookPath(word)
 	if err != nil && isArgument {
 		path, err = exec.LookPath("./" + word)
@@ -95,26 +114,30 @@ func examineProgram(word string, isArgument bool) (_ program, isProgram bool) {
 	if err != nil {
 		return program{}, false
 	}
-	if interpreter := interpreterOf(path); interpreter != "" {
-		path = interpreter
-	}
+	return examineExecutable(cmp.Or(interpreterOf(path), path)), true
+}
+
+func examineExecutable(path string) program {
 	if raisesPrivileges(path) {
 		const obstacle = "it is set-uid or set-gid, or has capabilities, so the loader would not preload the recorder; record a plain copy"
-		return program{obstacle: obstacle}, true
+		return program{obstacle: obstacle}
 	}
 	file, err := elf.Open(path)
 	if err != nil {
-		return program{}, true
+		return program{}
 	}
 	defer file.Close()
-	p := program{obstacle: obstacleIn(file)}
+
+	examined := program{obstacle: obstacleIn(file)}
 	libraries, _ := file.ImportedLibraries()
 	if i := slices.IndexFunc(libraries, mpiLibrary.MatchString); i >= 0 {
-		p.mpiLibrary = libraries[i]
+		examined.mpiLibrary = libraries[i]
 	}
-	p.forMPI = p.mpiLibrary == "" && refersWeaklyTo(file, mpiSymbol)
-	p.forOpenMP = !slices.ContainsFunc(libraries, openMPLibrary.MatchString) && refersWeaklyTo(file, openMPSymbol)
-	return p, true
+	examined.probes = probes{
+		forMPI:    examined.mpiLibrary == "" && refersWeaklyTo(file, mpiSymbol),
+		forOpenMP: !slices.ContainsFunc(libraries, runtimes.IsOpenMP) && refersWeaklyTo(file, openMPSymbol),
+	}
+	return examined
 }
 
 func refersWeaklyTo(file *elf.File, names *regexp.Regexp) bool {
@@ -148,13 +171,7 @@ func raisesPrivileges(path string) bool {
 }
 
 func obstacleIn(file *elf.File) string {
-	loader := ""
-	for _, segment := range file.Progs {
-		if segment.Type == elf.PT_INTERP {
-			text, _ := io.ReadAll(io.LimitReader(segment.Open(), unix.PathMax))
-			loader = string(text)
-		}
-	}
+	loader := loaderOf(file)
 	sonames, _ := file.DynString(elf.DT_SONAME)
 	switch {
 	case loader == "" && len(sonames) == 0: // The loader itself has a name, and can be given a program to run.
@@ -165,6 +182,17 @@ func obstacleIn(file *elf.File) string {
 		return "it is built on musl, and the recorder needs glibc"
 	case hasStaticMPI(file):
 		return "its MPI is linked statically, so the recorder cannot get between the two; link it to the shared library"
+	}
+	return ""
+}
+
+// loaderOf returns the path of the dynamic loader that a program asks for, or nothing.
+func loaderOf(file *elf.File) string {
+	for _, segment := range file.Progs {
+		if segment.Type == elf.PT_INTERP {
+			path, _ := io.ReadAll(io.LimitReader(segment.Open(), unix.PathMax))
+			return string(path)
+		}
 	}
 	return ""
 }

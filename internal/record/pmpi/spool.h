@@ -1,4 +1,4 @@
-/* The layout of the spool, version 2. spool.go has the same numbers, and docs/formats.md lists the files. */
+/* The layout of the spool, version 2. The package spool has the same numbers, and docs/formats.md lists the files. */
 #ifndef PATHTUNE_SPOOL_H
 #define PATHTUNE_SPOOL_H
 

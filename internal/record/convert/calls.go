@@ -1,0 +1,71 @@
+package convert
+
+import (
+	"bytes"
+
+	"github.com/pathtune/pathtune/internal/accounting"
+	"github.com/pathtune/pathtune/internal/otf2"
+)
+
+// knownCall is a function of MPI, OpenMP or the C library that the process has called before.
+type knownCall struct {
+	region       uint32
+	isUnfollowed bool
+}
+
+// enterCall first leaves the call under way. Only one that is not MPI's can still be open when the next begins.
+func (t *thread) enterCall(time int64, number uint64, returnAddresses []uint64) {
+	call, isKnown := t.process.calls[number]
+	if !isKnown {
+		name := t.callName(number)
+		call = knownCall{region: t.rank.defined.regionID(regionOfCall(name)), isUnfollowed: unfollowedCall.MatchString(name)}
+		t.process.calls[number] = call
+	}
+	if call.isUnfollowed {
+		t.rank.losses[accounting.UnfollowedOperations]++
+	}
+
+	t.leaveCall(time)
+	t.enter(time, frame{kind: callFrame, region: call.region}, t.callerAt(returnAddresses))
+}
+
+func (t *thread) leaveCall(time int64) {
+	if t.isInCall() {
+		t.leaveTo(time, len(t.stack)-1)
+	}
+}
+
+// callName takes an index into the process's own list in version 1, and an offset into the spool's list since.
+func (t *thread) callName(number uint64) string {
+	if t.stream.IsVersion1() {
+		if names := t.process.symbolizer.names.Calls; number < uint64(len(names)) {
+			return names[number]
+		}
+		return unknownCode
+	}
+
+	if names := t.rank.converter.calls; number < uint64(len(names)) {
+		name, _, _ := bytes.Cut(names[number:], []byte{0})
+		return string(name)
+	}
+	return unknownCode
+}
+
+// enterHookedFunction enters a function that was compiled with -finstrument-functions.
+func (t *thread) enterHookedFunction(address uint64) {
+	region := t.process.symbolizer.codeAt(address, t.record.Time).outermost()
+	t.enter(t.record.Time, frame{kind: hookedFrame, region: region, function: address}, t.callerAt(nil))
+}
+
+// leaveHookedFunction also leaves any within it that an exception or a longjmp has skipped.
+func (t *thread) leaveHookedFunction(address uint64) {
+	t.leaveInnermost(func(f frame) bool { return f.function == address })
+}
+
+// writeUnsampledStart accounts for the time before a rank's first record, which version 1 did not sample.
+func (t *thread) writeUnsampledStart() {
+	if t.rank.isSampled && t.life.location == t.rank.mainLocation() {
+		t.enterRegion(t.process.spooled.Began, startRegion, otf2.Undefined)
+		t.leaveTo(t.record.Time, 0)
+	}
+}

@@ -1,0 +1,64 @@
+package convert
+
+import "github.com/pathtune/pathtune/internal/otf2"
+
+// catchUp writes the collected samples up to a time. They are in a file of their own, so this must come before any event
+// of that time.
+func (t *thread) catchUp(time int64) { t.writeCollectedSamples(time, time) }
+
+// writeCollectedSamples writes those that were taken before a time, and shows none of them later than latest.
+func (t *thread) writeCollectedSamples(before, latest int64) {
+	samples := t.stream.Samples
+	for samples != nil && samples.Time < before {
+		t.writeSample(samples.Time, min(samples.Time, latest), samples.Address[:])
+		samples.Advance()
+	}
+}
+
+// writeSample passes over a sample within a call whose time is known.
+func (t *thread) writeSample(taken, shown int64, addresses []uint64) {
+	if t.life == nil || !t.rank.isSampled || !t.runsUnhookedCode() {
+		return
+	}
+	hit := t.process.symbolizer.codeAt(addresses[0], taken)
+	if t.burst.holdsSample(taken, hit) {
+		if t.burst.hasUntimed {
+			t.writeContext(shown, otf2.ContextSample, t.burst.nextSite())
+		}
+		return
+	}
+
+	t.countSample(hit)
+	context := t.contextOf(callPath{addresses: addresses, time: taken, isSample: true})
+	t.writeContext(shown, otf2.ContextSample, context)
+}
+
+// countSample notes time in a runtime outside any recorded call, which shows that the recorder has missed something.
+func (t *thread) countSample(hit code) {
+	t.process.samples++
+	isInTeam := len(t.memberships) > 0
+	switch {
+	case hit.runtime == mpiRuntime:
+		t.process.samplesInMPI++
+	case isInTeam && (hit.runtime == openMPRuntime || hit.runtime == yielding):
+		t.process.samplesInOpenMP++
+	}
+}
+
+// handleBlocked takes the time for which the thread was blocked since its previous record. When exactly is not known.
+// So it goes at the end of that stretch, and all the stretch's samples go before it.
+func (t *thread) handleBlocked(length int64) {
+	end := t.record.Time
+	t.writeCollectedSamples(end, end-length)
+	if t.life == nil || !t.runsUnhookedCode() {
+		return
+	}
+
+	depth := len(t.stack)
+	caller := t.life.location.lastCaller
+	if depth > 0 {
+		caller = t.innermost().context
+	}
+	t.enterRegion(end-length, blockedRegion, caller)
+	t.leaveTo(end, depth)
+}

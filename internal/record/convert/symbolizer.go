@@ -1,0 +1,130 @@
+package convert
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/record/runtimes"
+	"github.com/pathtune/pathtune/internal/record/spool"
+	"github.com/pathtune/pathtune/internal/symbols"
+)
+
+// symbolizer finds the functions at the addresses of one process.
+type symbolizer struct {
+	rank  *rank
+	names spool.Names
+	known map[codeKey]code
+}
+
+type codeKey struct {
+	address uint64
+	epoch   int
+}
+
+// code is what lies at an address.
+type code struct {
+	// regions has the function, followed by those that are inlined there. It is never empty.
+	regions []uint32
+	runtime runtimeKind
+	// isSystem is set for code such as the C library's, which runtimes call as well as the program.
+	isSystem bool
+}
+
+func (c code) outermost() uint32 { return c.regions[0] }
+func (c code) innermost() uint32 { return c.regions[len(c.regions)-1] }
+func (c code) isRuntime() bool   { return c.runtime != noRuntime }
+
+func newSymbolizer(r *rank, names spool.Names) *symbolizer {
+	return &symbolizer{rank: r, names: names, known: map[codeKey]code{}}
+}
+
+func (s *symbolizer) codeAt(address uint64, time int64) code {
+	key := codeKey{address: address, epoch: s.names.EpochAt(time)}
+	found, isKnown := s.known[key]
+	if !isKnown {
+		found = s.lookUp(key)
+		s.known[key] = found
+	}
+	return found
+}
+
+func (s *symbolizer) lookUp(key codeKey) code {
+	if key.address == spool.InKernel {
+		return s.runtimeCode(kernel)
+	}
+	segment, isMapped := s.names.SegmentAt(key.address, key.epoch)
+	if !isMapped {
+		return code{regions: s.regionsOf([]symbols.Function{{Name: unknownCode}})}
+	}
+	file := filepath.Base(segment.Path)
+	if runtime := runtimeOfFile(file); runtime != noRuntime {
+		return s.runtimeCode(runtime)
+	}
+
+	functions := s.functionsAt(segment, key.address)
+	isSystem := runtimes.IsSystem(file)
+	if isSystem && strings.HasSuffix(functions[0].Name, "sched_yield") { // Whoever calls it is waiting.
+		return s.runtimeCode(yielding)
+	}
+	return code{regions: s.regionsOf(functions), isSystem: isSystem}
+}
+
+func (s *symbolizer) runtimeCode(runtime runtimeKind) code {
+	return code{regions: []uint32{s.rank.defined.regionID(runtimeRegions[runtime])}, runtime: runtime}
+}
+
+// functionsAt names code without a symbol after its file.
+func (s *symbolizer) functionsAt(segment spool.Segment, address uint64) []symbols.Function {
+	if filepath.IsAbs(segment.Path) { // The kernel's own code, such as [vdso], has no file.
+		functions, hasChanged := s.rank.converter.symbols.functionsAt(segment, address)
+		if hasChanged {
+			s.rank.changedFiles[segment.Path] = true
+		}
+		if functions != nil {
+			return functions
+		}
+	}
+	return []symbols.Function{{Name: "(code in " + filepath.Base(segment.Path) + ")"}}
+}
+
+func (s *symbolizer) regionsOf(functions []symbols.Function) []uint32 {
+	regions := make([]uint32, len(functions))
+	for i, function := range functions {
+		regions[i] = s.rank.defined.regionID(otf2.Region{
+			Name:      demangle.Filter(function.Name),
+			File:      function.File,
+			FirstLine: uint32(function.Line),
+			LastLine:  uint32(function.LastLine),
+			Role:      otf2.RoleFunction,
+			Paradigm:  otf2.ParadigmCompiler,
+		})
+	}
+	return regions
+}
+
+// callPath is some of a thread's stack at one time.
+type callPath struct {
+	// addresses has the innermost first. Each is a return address, except that the first of a sample is the running code.
+	addresses []uint64
+	time      int64
+	isSample  bool
+}
+
+// appendRegions adds a path's regions, the outermost first. A runtime counts only where it is the running code.
+func (s *symbolizer) appendRegions(regions []uint32, path callPath) []uint32 {
+	for i, address := range slices.Backward(path.addresses) {
+		isRunning := path.isSample && i == 0
+		if !isRunning {
+			address-- // A return address may belong to the next function, but the byte before it is within the call.
+		}
+		found := s.codeAt(address, path.time)
+		if isRunning || !found.isRuntime() {
+			regions = append(regions, found.regions...)
+		}
+	}
+	return regions
+}
