@@ -35,40 +35,49 @@ const (
 // Losses has the amount of each Kind.
 type Losses [kindCount]uint64
 
-// descriptions gives each kind its property and its message, in which the amount stands for the %s.
-var descriptions = [kindCount]struct {
+// description is how a kind of loss is stored and worded.
+type description struct {
 	property string
 	noun     string // of the count, or empty for a time
-	message  string
-	// isFatal is set where no prediction should be trusted.
-	isFatal bool
-}{
+	isFatal  bool   // see Notice
+	message  string // The amount stands for its %s.
+}
+
+var descriptions = [kindCount]description{
 	AbsentRanks: {
-		property: "absent_ranks", noun: "rank", isFatal: true,
+		property: "absent_ranks",
+		noun:     "rank",
+		isFatal:  true,
 		message: "the record lacks %s, so waiting for those looks like fixed time; every rank must keep LD_PRELOAD and " +
 			"the rest of the environment, and reach the output folder and the cache",
 	},
 	UnrecordedMPI: {
-		property: "unrecorded_mpi", noun: "process", isFatal: true,
+		property: "unrecorded_mpi",
+		noun:     "process",
+		isFatal:  true,
 		message: "the MPI calls of %s are not recorded, so their waiting looks like fixed time; the recorder needs " +
 			"the program's mpicc, and a call of MPI_Init that reaches the library's profiling interface",
 	},
 	StoppedThreads: {
-		property: "stopped_threads", noun: "thread",
-		message: "the recording of %s stopped before the program did, as when the disk is full or the program filters its system calls",
+		property: "stopped_threads",
+		noun:     "thread",
+		message:  "the recording of %s stopped before the program did, as when the disk is full or the program filters its system calls",
 	},
 	DroppedThreads: {
-		property: "dropped_threads", noun: "thread",
-		message: "the work of %s is missing, since over 4,096 were alive at once or their files could not be made",
+		property: "dropped_threads",
+		noun:     "thread",
+		message:  "the work of %s is missing, since over 4,096 were alive at once or their files could not be made",
 	},
 	UnrecordedProcesses: {
-		property: "unrecorded_processes", noun: "child process",
+		property: "unrecorded_processes",
+		noun:     "child process",
 		message: "the record lacks %s, so waiting for those is fixed time; a static or set-uid program cannot be " +
 			"recorded, nor one that is started without LD_PRELOAD",
 	},
 	CutProcesses: {
-		property: "cut_processes", noun: "process",
-		message: "the record of %s has no end, as after a kill or the exec of a program that cannot be recorded",
+		property: "cut_processes",
+		noun:     "process",
+		message:  "the record of %s has no end, as after a kill or the exec of a program that cannot be recorded",
 	},
 	UnsampledTime: {
 		property: "unsampled_time",
@@ -76,25 +85,31 @@ var descriptions = [kindCount]struct {
 			"took over the timer's signal, or pathtune could not store the samples",
 	},
 	UnfollowedOperations: {
-		property: "unfollowed_operations", noun: "MPI operation",
+		property: "unfollowed_operations",
+		noun:     "MPI operation",
 		message: "only the time of %s is recorded, without the partners, so waiting for those is fixed time; that " +
 			"holds for persistent collectives, partitioned messages and MPI_Isendrecv",
 	},
 	UnrecordedOpenMP: {
-		property: "unrecorded_openmp", noun: "process", isFatal: true,
+		property: "unrecorded_openmp",
+		noun:     "process",
+		isFatal:  true,
 		message: "the OpenMP teams of %s are not recorded, since another tool has the runtime's interface, or OMP_TOOL " +
 			"turns that off",
 	},
 	UnnamedTasks: {
-		property: "unnamed_tasks", noun: "OpenMP task",
-		message: "the work of %s may count as waiting, since the program has over 1,024 task constructs",
+		property: "unnamed_tasks",
+		noun:     "OpenMP task",
+		message:  "the work of %s may count as waiting, since the program has over 1,024 task constructs",
 	},
 	UnalignedClocks: {
-		property: "unaligned_clocks", noun: "node",
-		message: "the clocks of %s are aligned only by their time of day, so short waits may be misjudged",
+		property: "unaligned_clocks",
+		noun:     "node",
+		message:  "the clocks of %s are aligned only by their time of day, so short waits may be misjudged",
 	},
 	UnfollowedOpenMP: {
-		property: "unfollowed_openmp", noun: "process",
+		property: "unfollowed_openmp",
+		noun:     "process",
 		message: "the threads of %s spend over a tenth of their time in the OpenMP runtime outside the waits that are recorded; " +
 			"that is fixed time, so gains may be too low if they wait there, as in a doacross loop",
 	},
@@ -130,8 +145,8 @@ func (l Losses) Properties(location uint64) []otf2.Property {
 // LossesIn returns the losses of all locations together.
 func LossesIn(properties []otf2.Property) Losses {
 	kindOf := map[string]int{}
-	for kind, description := range descriptions {
-		kindOf[propertyPrefix+description.property] = kind
+	for kind, described := range descriptions {
+		kindOf[propertyPrefix+described.property] = kind
 	}
 	var losses Losses
 	for _, property := range properties {
@@ -145,7 +160,7 @@ func LossesIn(properties []otf2.Property) Losses {
 // Notice is a loss in words.
 type Notice struct {
 	Kind    Kind
-	Count   int
+	Count   int // 1 for a time
 	Message string
 	// IsFatal is set where no prediction should be trusted.
 	IsFatal bool
@@ -155,18 +170,22 @@ type Notice struct {
 func (l Losses) Notices() []Notice {
 	var notices []Notice
 	for kind, amount := range l {
-		if amount == 0 {
-			continue
+		if amount > 0 {
+			notices = append(notices, Kind(kind).notice(amount))
 		}
-		description := descriptions[kind]
-		count := 1
-		text := units.Time(float64(amount)/float64(time.Second), "s")
-		if description.noun != "" {
-			count = int(min(amount, math.MaxInt32))
-			text = units.Count(count, description.noun)
-		}
-		message := fmt.Sprintf(description.message, text)
-		notices = append(notices, Notice{Kind: Kind(kind), Count: count, Message: message, IsFatal: description.isFatal})
 	}
 	return notices
+}
+
+func (k Kind) notice(amount uint64) Notice {
+	described := descriptions[k]
+	notice := Notice{Kind: k, Count: 1, IsFatal: described.isFatal}
+
+	amountText := units.Time(float64(amount)/float64(time.Second), "s")
+	if described.noun != "" {
+		notice.Count = int(min(amount, math.MaxInt32))
+		amountText = units.Count(notice.Count, described.noun)
+	}
+	notice.Message = fmt.Sprintf(described.message, amountText)
+	return notice
 }

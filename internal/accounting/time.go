@@ -1,6 +1,3 @@
-// Package accounting holds what the recorder knows of a run beyond its events: how much of each thread's time was spent
-// on a CPU, and what is missing from the record. Both travel in an archive as properties of its locations, so that the
-// archive stays ordinary OTF2. A property's name never changes its meaning, and unknown names are passed over.
 package accounting
 
 import "github.com/pathtune/pathtune/internal/otf2"
@@ -35,11 +32,11 @@ type timeField struct {
 
 func (t *Time) fields() []timeField {
 	return []timeField{
-		{propertyPrefix + "wall_time", &t.Wall},
-		{propertyPrefix + "cpu_time", &t.CPU},
-		{propertyPrefix + "code_time", &t.Code},
-		{propertyPrefix + "queued_time", &t.Queued},
-		{propertyPrefix + "blocked_time", &t.Blocked},
+		{name: propertyPrefix + "wall_time", value: &t.Wall},
+		{name: propertyPrefix + "cpu_time", value: &t.CPU},
+		{name: propertyPrefix + "code_time", value: &t.Code},
+		{name: propertyPrefix + "queued_time", value: &t.Queued},
+		{name: propertyPrefix + "blocked_time", value: &t.Blocked},
 	}
 }
 

@@ -2,7 +2,7 @@
 //
 // Every suite has a file of its own, and works in the same way:
 //
-//  1. The command fills in the suite's request. Its Check method refuses what is out of range.
+//  1. Package pipeline fills in the suite's settings from the command line, and refuses what is out of range.
 //  2. The suite's function makes or reads its inputs, and works on them on all cores. Each input draws its own random
 //     numbers, so only times and searches under a time limit depend on the machine.
 //  3. It returns plain figures, most of them as a [Table], which package benchreport writes.
@@ -17,7 +17,7 @@
 //	Files        that of tasks that share files by Giersch, Robert and Vivien
 //	Placement    that of placing ranks by Meijer
 //
-// What "pathtune generate" writes is here too, made from the generators of package synth.
+// The inputs that are not read from files come from the generators of package synth.
 package bench
 
 // Progress is told that so many further pieces of work are done, of a total. It may be nil.

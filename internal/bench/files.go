@@ -14,11 +14,13 @@ import (
 	"github.com/pathtune/pathtune/internal/sharing"
 )
 
-// FilesRules are the settings of an evaluation. Its instances go through the families and the ratios 0.1, 1 and 10.
+// FilesRules are the settings of Files. Its instances go through the families of synth and the ratios 0.1, 1 and 10.
 type FilesRules struct {
-	Instances, Tasks, Workers int
-	Seed                      uint64
-	Progress                  func(done int, total int64)
+	Instances int
+	Tasks     int
+	Workers   int
+	Seed      uint64
+	Progress  Progress
 }
 
 // FilesSummary is Table 1 of Giersch, Robert and Vivien, with all heuristics, the best first.
@@ -45,69 +47,128 @@ type FilesScore struct {
 	makespans []float64
 }
 
-// table1 has the paper's relative performance and cost.
-var table1 = map[string][2]float64{
-	"sufferage": {1.110, 376.7}, "min-min": {1.130, 419.2}, "computation+readiness": {1.133, 1.569}, "computation+shared+readiness": {1.133, 1.569},
-	"duration+locality+readiness": {1.133, 1.499}, "duration+readiness": {1.133, 1.446}, "payoff+shared+readiness": {1.138, 1.496},
-	"payoff+readiness": {1.139, 1.246}, "payoff+shared+locality+readiness": {1.145, 1.567}, "payoff+locality+readiness": {1.145, 1.318},
+// paperTable1 has the relative performance and cost of the paper's ten best heuristics.
+var paperTable1 = map[string]struct{ performance, cost float64 }{
+	"sufferage":                        {performance: 1.110, cost: 376.7},
+	"min-min":                          {performance: 1.130, cost: 419.2},
+	"computation+readiness":            {performance: 1.133, cost: 1.569},
+	"computation+shared+readiness":     {performance: 1.133, cost: 1.569},
+	"duration+locality+readiness":      {performance: 1.133, cost: 1.499},
+	"duration+readiness":               {performance: 1.133, cost: 1.446},
+	"payoff+shared+readiness":          {performance: 1.138, cost: 1.496},
+	"payoff+readiness":                 {performance: 1.139, cost: 1.246},
+	"payoff+shared+locality+readiness": {performance: 1.145, cost: 1.567},
+	"payoff+locality+readiness":        {performance: 1.145, cost: 1.318},
 }
 
-// Files times the heuristics alone, without reading or validation.
+// filesInstance is how the heuristics did on one instance, in the order of sharing.All.
+type filesInstance struct {
+	makespans []float64
+	seconds   []float64
+}
+
+// Files runs every heuristic on every instance. It times the heuristics alone, without reading or validation.
 func Files(ctx context.Context, rules FilesRules) (FilesSummary, error) {
-	makespans, seconds := make([][]float64, rules.Instances), make([][]float64, rules.Instances)
+	instances := make([]filesInstance, rules.Instances)
 	err := parallel.ForEach(ctx, rules.Instances, rules.Progress, func(ctx context.Context, i int) error {
-		p, err := sweepProblem(synth.Sweep{
-			Family: synth.Families[i%len(synth.Families)], Ratio: [...]float64{0.1, 1, 10}[i/len(synth.Families)%3],
-			Tasks: rules.Tasks, Workers: rules.Workers, Seed: rules.Seed<<32 | uint64(i),
-		})
-		for j := 0; j < len(sharing.All) && err == nil; j++ {
-			began := time.Now()
-			makespans[i] = append(makespans[i], sharing.All[j].Run(ctx, p).Makespan)
-			seconds[i] = append(seconds[i], max(time.Since(began), time.Nanosecond).Seconds())
+		problem, err := sweepProblem(rules.sweep(i))
+		if err != nil {
+			return err
 		}
-		return err
+		instances[i] = runHeuristics(ctx, problem)
+		return nil
 	})
 	if err != nil {
 		return FilesSummary{}, err
 	}
-	summary := FilesSummary{Instances: rules.Instances}
-	for j, heuristic := range sharing.All {
-		score := FilesScore{Heuristic: heuristic.Name}
-		var performance, cost []float64
-		for i := range makespans {
-			performance, cost = append(performance, makespans[i][j]/slices.Min(makespans[i])), append(cost, seconds[i][j]/slices.Min(seconds[i]))
-			score.Seconds, score.makespans = score.Seconds+seconds[i][j], append(score.makespans, makespans[i][j])
-		}
-		score.Performance, score.PerformanceDeviation = stat.PopMeanStdDev(performance, nil)
-		score.Cost, score.CostDeviation = stat.PopMeanStdDev(cost, nil)
-		if paper, isListed := table1[heuristic.Name]; isListed {
-			score.PaperPerformance, score.PaperCost = &paper[0], &paper[1]
-		}
-		summary.Scores = append(summary.Scores, score)
+	return summariseFiles(instances), nil
+}
+
+func (r FilesRules) sweep(instance int) synth.Sweep {
+	ratios := []float64{0.1, 1, 10}
+	families := synth.Families
+	return synth.Sweep{
+		Family:  families[instance%len(families)],
+		Ratio:   ratios[instance/len(families)%len(ratios)],
+		Tasks:   r.Tasks,
+		Workers: r.Workers,
+		Seed:    seedOfInput(r.Seed, instance),
 	}
-	byPerformance := func(a, b FilesScore) int { return cmp.Compare(a.Performance, b.Performance) }
-	best := slices.MinFunc(summary.Scores[len(sharing.References):], byPerformance)
-	sufferage := summary.Scores[slices.IndexFunc(summary.Scores, func(s FilesScore) bool { return s.Heuristic == "sufferage" })]
-	summary.BestList, summary.TimeRatio = best.Heuristic, sufferage.Seconds/best.Seconds
-	summary.MakespanRatio = stat.Mean(floats.DivTo(make([]float64, rules.Instances), best.makespans, sufferage.makespans), nil)
-	slices.SortStableFunc(summary.Scores, byPerformance)
-	return summary, nil
 }
 
 func sweepProblem(sweep synth.Sweep) (*sharing.Problem, error) {
-	w, workers, err := sweep.Generate()
+	workload, workers, err := sweep.Generate()
 	if err != nil {
 		return nil, err
 	}
-	p := &sharing.Problem{}
-	for _, job := range w.Jobs {
-		p.Work, p.Inputs = append(p.Work, job.Time()), append(p.Inputs, job.Inputs)
+
+	problem := &sharing.Problem{}
+	for _, job := range workload.Jobs {
+		problem.Work = append(problem.Work, job.Time())
+		problem.Inputs = append(problem.Inputs, job.Inputs)
 	}
-	for _, file := range w.Files {
-		p.Sizes = append(p.Sizes, file.Size)
+	for _, file := range workload.Files {
+		problem.Sizes = append(problem.Sizes, file.Size)
 	}
 	for _, worker := range workers.Processors {
-		p.Speed, p.Bandwidth = append(p.Speed, worker.Speed), append(p.Bandwidth, worker.Bandwidth)
+		problem.Speed = append(problem.Speed, worker.Speed)
+		problem.Bandwidth = append(problem.Bandwidth, worker.Bandwidth)
 	}
-	return p.Prepare(), nil
+	return problem.Prepare(), nil
+}
+
+func runHeuristics(ctx context.Context, problem *sharing.Problem) filesInstance {
+	var instance filesInstance
+	for _, heuristic := range sharing.All {
+		began := time.Now()
+		makespan := heuristic.Run(ctx, problem).Makespan
+		took := max(time.Since(began), time.Nanosecond) // Costs are ratios, so no time may be zero.
+		instance.makespans = append(instance.makespans, makespan)
+		instance.seconds = append(instance.seconds, took.Seconds())
+	}
+	return instance
+}
+
+func summariseFiles(instances []filesInstance) FilesSummary {
+	var scores []FilesScore
+	for heuristic := range sharing.All {
+		scores = append(scores, scoreHeuristic(heuristic, instances))
+	}
+
+	// sharing.All begins with the reference heuristics, and the list heuristics follow.
+	byPerformance := func(a, b FilesScore) int { return cmp.Compare(a.Performance, b.Performance) }
+	bestList := slices.MinFunc(scores[len(sharing.References):], byPerformance)
+	sufferage := scores[slices.IndexFunc(scores, func(s FilesScore) bool { return s.Heuristic == "sufferage" })]
+	makespanRatios := floats.DivTo(make([]float64, len(instances)), bestList.makespans, sufferage.makespans)
+
+	slices.SortStableFunc(scores, byPerformance)
+	return FilesSummary{
+		Instances:     len(instances),
+		Scores:        scores,
+		BestList:      bestList.Heuristic,
+		MakespanRatio: stat.Mean(makespanRatios, nil),
+		TimeRatio:     sufferage.Seconds / bestList.Seconds,
+	}
+}
+
+// scoreHeuristic takes an index into sharing.All.
+func scoreHeuristic(heuristic int, instances []filesInstance) FilesScore {
+	score := FilesScore{Heuristic: sharing.All[heuristic].Name}
+	var performances, costs []float64
+	for _, instance := range instances {
+		makespan := instance.makespans[heuristic]
+		seconds := instance.seconds[heuristic]
+		performances = append(performances, makespan/slices.Min(instance.makespans))
+		costs = append(costs, seconds/slices.Min(instance.seconds))
+		score.makespans = append(score.makespans, makespan)
+		score.Seconds += seconds
+	}
+	score.Performance, score.PerformanceDeviation = stat.PopMeanStdDev(performances, nil)
+	score.Cost, score.CostDeviation = stat.PopMeanStdDev(costs, nil)
+
+	if paper, isListed := paperTable1[score.Heuristic]; isListed {
+		score.PaperPerformance = &paper.performance
+		score.PaperCost = &paper.cost
+	}
+	return score
 }

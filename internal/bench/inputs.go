@@ -21,18 +21,21 @@ type Input struct {
 
 // InputsIn returns the graph files in a folder and those below it, named by their path within it.
 func InputsIn(ctx context.Context, dir string) ([]Input, error) {
-	var inputs []Input
-	if _, err := os.ReadDir(dir); err != nil {
+	if _, err := os.ReadDir(dir); err != nil { // The walk's own error would not name the folder.
 		return nil, err
 	}
+
+	var inputs []Input
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && isGraphName(entry.Name()) {
-			inputs = append(inputs, Input{name, func() (*trace.Run, error) { return trace.Read(ctx, filepath.Join(dir, name), trace.Options{}) }})
+		if err != nil || entry.IsDir() || !isGraphName(entry.Name()) {
+			return err
 		}
-		return err
+		read := func() (*trace.Run, error) { return trace.Read(ctx, filepath.Join(dir, name), trace.Options{}) }
+		inputs = append(inputs, Input{Name: name, Read: read})
+		return nil
 	})
 	if err == nil && inputs == nil {
-		err = fmt.Errorf("%s: the folder holds no graph file", dir)
+		return nil, fmt.Errorf("%s: the folder holds no graph file", dir)
 	}
 	return inputs, err
 }
@@ -44,3 +47,6 @@ func isGraphName(name string) bool {
 
 // WouldChangeInputs reports whether writing a file at output would replace one of InputsIn a folder, or add one.
 func WouldChangeInputs(output, dir string) bool { return paths.AmongFiles(output, dir, isGraphName) }
+
+// seedOfInput gives each generated input of a suite random numbers of its own.
+func seedOfInput(suiteSeed uint64, index int) uint64 { return suiteSeed<<32 | uint64(index) }

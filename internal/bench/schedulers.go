@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/internal/base/parallel"
-	stats "github.com/pathtune/pathtune/internal/base/sample"
+	"github.com/pathtune/pathtune/internal/base/sample"
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/sched"
@@ -29,25 +29,28 @@ func ReadOptima(name string, r io.Reader) (map[string][]Optimum, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	optima := map[string][]Optimum{}
 	for _, row := range table.Rows {
 		processors, countErr := strconv.Atoi(table.Cell(row, "processors"))
 		length, lengthErr := units.ParseNumber(table.Cell(row, "optimum"))
-		if countErr != nil || lengthErr != nil || processors < 1 || processors > sched.MaxProcessors || length <= 0 {
-			return nil, fmt.Errorf("%s:%d: a row needs a whole number of processors and an optimum, both above 0", name, row.Line)
+		isInRange := processors >= 1 && processors <= sched.MaxProcessors && length > 0
+		if countErr != nil || lengthErr != nil || !isInRange {
+			return nil, table.Errorf(row, "a row needs a whole number of processors and an optimum, both above 0")
 		}
-		optima[table.Cell(row, "file")] = append(optima[table.Cell(row, "file")], Optimum{processors, length})
+		file := table.Cell(row, "file")
+		optima[file] = append(optima[file], Optimum{Processors: processors, Length: length})
 	}
 	return optima, nil
 }
 
-// SchedulerRules adjust Schedulers.
+// SchedulerRules are the settings of Schedulers.
 type SchedulerRules struct {
 	// Optima, if not nil, takes the place of the schedules that are stored with the graphs.
 	Optima    map[string][]Optimum
 	Seed      uint64
 	TimeLimit time.Duration // for each schedule
-	Progress  func(done int, total int64)
+	Progress  Progress
 }
 
 // SchedulerScore is how one algorithm did, in ratios to the known optimum.
@@ -64,63 +67,105 @@ type SchedulerScore struct {
 	Seconds   float64 `json:"seconds"`
 }
 
+// attempt is how one algorithm did against one known optimum.
 type attempt struct {
-	ratio, boundRatio, seconds float64
-	isProved                   bool
+	algorithm  string
+	ratio      float64
+	boundRatio float64
+	seconds    float64
+	isProved   bool
 }
 
 // Schedulers runs every algorithm on every graph with a known optimum, and also returns how many graphs have none.
 func Schedulers(ctx context.Context, inputs []Input, rules SchedulerRules) (scores []SchedulerScore, unknown int, err error) {
-	algorithms, attempts := sched.Algorithms(sched.Sequential), make([][]attempt, len(inputs)) // for each optimum in turn, by algorithm
-	err = parallel.ForEach(ctx, len(inputs), rules.Progress, func(ctx context.Context, i int) error {
-		run, err := inputs[i].Read()
-		if err != nil {
-			return err
-		}
-		optima := rules.Optima[inputs[i].Name]
-		if rules.Optima == nil {
-			optima = storedOptimum(run)
-		}
-		workload, _ := run.Workload()
-		for _, optimum := range optima {
-			for _, algorithm := range algorithms {
-				limited, cancel := context.WithTimeout(ctx, rules.TimeLimit)
-				began := time.Now()
-				s, err := sched.Run(limited, workload, sched.Uniform(optimum.Processors), sched.Options{Algorithm: algorithm, Seed: rules.Seed})
-				if cancel(); err != nil {
-					return fmt.Errorf("%s: %w", inputs[i].Name, err)
-				}
-				attempts[i] = append(attempts[i], attempt{s.Makespan / optimum.Length, s.LowerBound / optimum.Length, time.Since(began).Seconds(), s.Optimal})
-			}
-		}
-		return nil
+	byInput := make([][]attempt, len(inputs))
+	err = parallel.ForEach(ctx, len(inputs), rules.Progress, func(ctx context.Context, i int) (err error) {
+		byInput[i], err = rules.attemptsOn(ctx, inputs[i])
+		return err
 	})
-	all := slices.Concat(attempts...)
-	for a := 0; a < len(algorithms) && len(all) > 0 && err == nil; a++ {
-		scores = append(scores, scoreScheduler(algorithms[a], all[a:], len(algorithms)))
+	if err != nil {
+		return nil, 0, err
 	}
-	return scores, len(inputs) - len(slices.DeleteFunc(attempts, func(a []attempt) bool { return a == nil })), err
+
+	byAlgorithm := map[string][]attempt{}
+	for _, attempts := range byInput {
+		if attempts == nil {
+			unknown++
+		}
+		for _, a := range attempts {
+			byAlgorithm[a.algorithm] = append(byAlgorithm[a.algorithm], a)
+		}
+	}
+	for _, algorithm := range sched.Algorithms(sched.Sequential) {
+		if attempts := byAlgorithm[algorithm]; attempts != nil {
+			scores = append(scores, scoreScheduler(algorithm, attempts))
+		}
+	}
+	return scores, unknown, nil
 }
 
+func (r SchedulerRules) attemptsOn(ctx context.Context, input Input) ([]attempt, error) {
+	run, err := input.Read()
+	if err != nil {
+		return nil, err
+	}
+	optima := r.Optima[input.Name]
+	if r.Optima == nil {
+		optima = storedOptimum(run)
+	}
+
+	workload, _ := run.Workload()
+	var attempts []attempt
+	for _, optimum := range optima {
+		for _, algorithm := range sched.Algorithms(sched.Sequential) {
+			next, err := r.attempt(ctx, algorithm, workload, optimum)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", input.Name, err)
+			}
+			attempts = append(attempts, next)
+		}
+	}
+	return attempts, nil
+}
+
+func (r SchedulerRules) attempt(ctx context.Context, algorithm string, workload *taskgraph.Workload, optimum Optimum) (attempt, error) {
+	ctx, cancel := context.WithTimeout(ctx, r.TimeLimit)
+	defer cancel()
+
+	began := time.Now()
+	schedule, err := sched.Run(ctx, workload, sched.Uniform(optimum.Processors), sched.Options{Algorithm: algorithm, Seed: r.Seed})
+	if err != nil {
+		return attempt{}, err
+	}
+	return attempt{
+		algorithm:  algorithm,
+		ratio:      schedule.Makespan / optimum.Length,
+		boundRatio: schedule.LowerBound / optimum.Length,
+		seconds:    time.Since(began).Seconds(),
+		isProved:   schedule.Optimal,
+	}, nil
+}
+
+// storedOptimum takes the schedule that a graph comes with for the best, if it places every task.
 func storedOptimum(run *trace.Run) []Optimum {
-	for t := range run.Graph.Tasks() {
-		if run.Graph.Processor(t) == taskgraph.None {
+	for task := range run.Graph.Tasks() {
+		if run.Graph.Processor(task) == taskgraph.None {
 			return nil
 		}
 	}
 	if length := run.Graph.Makespan(); length > 0 {
-		return []Optimum{{len(run.Graph.Processors()), length}}
+		return []Optimum{{Processors: len(run.Graph.Processors()), Length: length}}
 	}
 	return nil
 }
 
-func scoreScheduler(algorithm string, attempts []attempt, stride int) SchedulerScore {
+func scoreScheduler(algorithm string, attempts []attempt) SchedulerScore {
 	const rounding = 1e-9
-	score := SchedulerScore{Algorithm: algorithm}
+	score := SchedulerScore{Algorithm: algorithm, Cases: len(attempts)}
 	var ratios []float64
-	for i := 0; i < len(attempts); i += stride {
-		a := attempts[i]
-		ratios, score.Seconds = append(ratios, a.ratio), score.Seconds+a.seconds
+	for _, a := range attempts {
+		ratios = append(ratios, a.ratio)
+		score.Seconds += a.seconds
 		if a.ratio <= 1+rounding {
 			score.Reached++
 		}
@@ -131,7 +176,7 @@ func scoreScheduler(algorithm string, attempts []attempt, stride int) SchedulerS
 			score.Conflicts++
 		}
 	}
-	score.Mean, score.Margin = stats.MeanAndMargin(ratios)
-	score.Cases, score.Worst = len(ratios), slices.Max(ratios)
+	score.Mean, score.Margin = sample.MeanAndMargin(ratios)
+	score.Worst = slices.Max(ratios)
 	return score
 }

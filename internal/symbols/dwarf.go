@@ -6,163 +6,238 @@ import (
 	"path"
 	"slices"
 	"sort"
-	"strings"
 )
 
-// debugInfo reads a compilation unit only once an address falls into it. What is damaged is taken to be absent.
+// debugInfo is a file's DWARF. It reads a compilation unit only once an address falls into it.
 type debugInfo struct {
 	data  *dwarf.Data
 	units []*unit // by offset
 }
 
-type ranges [][2]uint64
+// addressRanges has pairs of a first address and an end.
+type addressRanges [][2]uint64
 
-func (r ranges) hold(address uint64) bool {
-	return slices.ContainsFunc(r, func(r [2]uint64) bool { return r[0] <= address && address < r[1] })
+func (ranges addressRanges) contain(address uint64) bool {
+	return slices.ContainsFunc(ranges, func(r [2]uint64) bool { return r[0] <= address && address < r[1] })
 }
 
+// unit is a compilation unit.
 type unit struct {
-	ranges
-	entry     *dwarf.Entry
+	entry  *dwarf.Entry
+	ranges addressRanges
+
 	isRead    bool
 	functions []*instance
 	files     []*dwarf.LineFile
-	rows      []row // by address
+	lines     []sourceLine // by address
 }
 
-type row struct {
+// sourceLine says where the code from an address on comes from.
+type sourceLine struct {
 	address uint64
 	file    *dwarf.LineFile
-	line    int
+	number  int
 }
 
 // instance is a function's code, by itself or inlined.
 type instance struct {
-	ranges
 	entry    *dwarf.Entry
+	ranges   addressRanges
 	inlined  []*instance
-	function *Function
+	function *Function // nil until it is needed
+}
+
+// instanceAt returns the first that holds an address, or nil.
+func instanceAt(instances []*instance, address uint64) *instance {
+	for _, candidate := range instances {
+		if candidate.ranges.contain(address) {
+			return candidate
+		}
+	}
+	return nil
 }
 
 func newDebugInfo(data *dwarf.Data) *debugInfo {
 	d := &debugInfo{data: data}
-	for reader := data.Reader(); ; reader.SkipChildren() {
+	reader := data.Reader()
+	for {
 		entry, err := reader.Next()
 		if entry == nil || err != nil {
 			return d
 		}
-		covered, _ := data.Ranges(entry)
-		d.units = append(d.units, &unit{ranges: covered, entry: entry})
+		ranges, _ := data.Ranges(entry)
+		d.units = append(d.units, &unit{entry: entry, ranges: ranges})
+		reader.SkipChildren()
 	}
 }
 
-func (d *debugInfo) at(address uint64) (functions []Function) {
+// at returns the function at an address and those inlined there, the outermost first. The receiver may be nil.
+func (d *debugInfo) at(address uint64) []Function {
 	if d == nil {
 		return nil
 	}
-	i := slices.IndexFunc(d.units, func(u *unit) bool { return u.hold(address) })
-	if i < 0 {
+	index := slices.IndexFunc(d.units, func(u *unit) bool { return u.ranges.contain(address) })
+	if index < 0 {
 		return nil
 	}
-	u := d.read(d.units[i])
-	for candidates := u.functions; ; {
-		i := slices.IndexFunc(candidates, func(in *instance) bool { return in.hold(address) })
-		if i < 0 {
-			return functions
+	u := d.units[index]
+	d.read(u)
+
+	var functions []Function
+	for found := instanceAt(u.functions, address); found != nil; found = instanceAt(found.inlined, address) {
+		if found.function == nil {
+			found.function = d.describe(found.entry)
+			found.function.LastLine = u.lastLine(found)
 		}
-		in := candidates[i]
-		if in.function == nil {
-			in.function = d.describe(in.entry)
-			in.function.LastLine = u.lastLine(in)
-		}
-		functions, candidates = append(functions, *in.function), in.inlined
+		functions = append(functions, *found.function)
+	}
+	return functions
+}
+
+func (d *debugInfo) read(u *unit) {
+	if !u.isRead {
+		u.isRead = true
+		d.readLines(u)
+		d.readFunctions(u)
 	}
 }
 
-func (d *debugInfo) read(u *unit) *unit {
-	if u.isRead {
-		return u
+func (d *debugInfo) readLines(u *unit) {
+	reader, err := d.data.LineReader(u.entry)
+	if err != nil || reader == nil {
+		return
 	}
-	u.isRead = true
-	if lines, err := d.data.LineReader(u.entry); err == nil && lines != nil {
-		for entry := (dwarf.LineEntry{}); lines.Next(&entry) == nil; {
-			if !entry.EndSequence && entry.File != nil {
-				u.rows = append(u.rows, row{entry.Address, entry.File, entry.Line})
-			}
+	var entry dwarf.LineEntry
+	for reader.Next(&entry) == nil {
+		if !entry.EndSequence && entry.File != nil {
+			u.lines = append(u.lines, sourceLine{address: entry.Address, file: entry.File, number: entry.Line})
 		}
-		u.files = lines.Files()
-		slices.SortStableFunc(u.rows, func(a, b row) int { return cmp.Compare(a.address, b.address) })
 	}
+	u.files = reader.Files()
+	slices.SortStableFunc(u.lines, func(a, b sourceLine) int { return cmp.Compare(a.address, b.address) })
+}
+
+// readFunctions walks the unit's tree of entries. A function within another, as in Fortran, has code of its own,
+// so it goes to the top like any other.
+func (d *debugInfo) readFunctions(u *unit) {
+	const endOfChildren = dwarf.Tag(0)
 	reader := d.data.Reader()
 	reader.Seek(u.entry.Offset)
-	var open []*[]*instance // for each entry whose children are being read, where inlined code belongs
+
+	// For each entry whose children are being read, this has the list that inlined code belongs to.
+	var open []*[]*instance
 	for {
 		entry, err := reader.Next()
 		if entry == nil || err != nil {
-			return u
+			return
 		}
+
 		list := &u.functions
 		if len(open) > 0 && entry.Tag != dwarf.TagSubprogram {
 			list = open[len(open)-1]
 		}
-		if entry.Tag == dwarf.TagSubprogram || entry.Tag == dwarf.TagInlinedSubroutine {
-			if covered, _ := d.data.Ranges(entry); len(covered) > 0 {
-				in := &instance{ranges: covered, entry: entry}
-				*list = append(*list, in)
-				list = &in.inlined
-			}
+		if found := d.instanceOf(entry); found != nil {
+			*list = append(*list, found)
+			list = &found.inlined
 		}
+
 		if entry.Children {
 			open = append(open, list)
-		} else if entry.Tag == 0 && len(open) > 0 {
+		} else if entry.Tag == endOfChildren && len(open) > 0 {
 			open = open[:len(open)-1]
 		}
 		if len(open) == 0 {
-			return u
+			return
 		}
 	}
+}
+
+// instanceOf returns nil unless the entry is a function with code.
+func (d *debugInfo) instanceOf(entry *dwarf.Entry) *instance {
+	if entry.Tag != dwarf.TagSubprogram && entry.Tag != dwarf.TagInlinedSubroutine {
+		return nil
+	}
+	ranges, _ := d.data.Ranges(entry)
+	if len(ranges) == 0 {
+		return nil
+	}
+	return &instance{entry: entry, ranges: ranges}
 }
 
 // describe follows an entry to its abstract form and its declaration, each of which holds only what the one before lacks.
 func (d *debugInfo) describe(entry *dwarf.Entry) *Function {
-	const mostLinks, oldLinkageName = 8, dwarf.Attr(0x2007)
-	f, mangled := &Function{}, ""
-	for i := 0; i < mostLinks && entry != nil; i++ {
+	const (
+		mostLinks      = 8                  // A damaged file may link entries in a circle.
+		oldLinkageName = dwarf.Attr(0x2007) // DW_AT_MIPS_linkage_name
+	)
+	function := &Function{}
+	linkageName := ""
+	for links := 0; links < mostLinks && entry != nil; links++ {
 		name, _ := entry.Val(dwarf.AttrName).(string)
 		linkage, _ := cmp.Or(entry.Val(dwarf.AttrLinkageName), entry.Val(oldLinkageName)).(string)
 		line, _ := entry.Val(dwarf.AttrDeclLine).(int64)
-		f.Name, mangled, f.Line = cmp.Or(f.Name, name), cmp.Or(mangled, linkage), cmp.Or(f.Line, int(line))
-		if file, isGiven := entry.Val(dwarf.AttrDeclFile).(int64); isGiven && f.File == "" {
-			at := sort.Search(len(d.units), func(i int) bool { return d.units[i].entry.Offset > entry.Offset })
-			if files := d.read(d.units[max(at-1, 0)]).files; uint64(file) < uint64(len(files)) && files[file] != nil {
-				f.File = path.Clean(files[file].Name)
-			}
+
+		function.Name = cmp.Or(function.Name, name)
+		function.Line = cmp.Or(function.Line, int(line))
+		linkageName = cmp.Or(linkageName, linkage)
+		if function.File == "" {
+			function.File = d.fileOf(entry)
 		}
-		next, isLinked := cmp.Or(entry.Val(dwarf.AttrAbstractOrigin), entry.Val(dwarf.AttrSpecification)).(dwarf.Offset)
-		if !isLinked {
-			break
-		}
-		reader := d.data.Reader()
-		reader.Seek(next)
-		entry, _ = reader.Next()
+		entry = d.linkedFrom(entry)
 	}
-	if strings.HasPrefix(mangled, "_Z") { // which has the class and the parameters; Fortran's only adds clutter
-		f.Name = mangled
+
+	if isMangled(linkageName) { // That of Fortran only adds clutter.
+		function.Name = linkageName
 	}
-	return f
+	return function
 }
 
-// lastLine is the highest that any of an instance's own code comes from.
-func (u *unit) lastLine(in *instance) (last int) {
-	for _, r := range in.ranges {
-		for i := sort.Search(len(u.rows), func(i int) bool { return u.rows[i].address >= r[0] }); i < len(u.rows) && u.rows[i].address < r[1]; i++ {
-			row := u.rows[i]
-			isLastThere := i+1 == len(u.rows) || u.rows[i+1].address > row.address
-			if row.line > last && isLastThere && path.Clean(row.file.Name) == in.function.File &&
-				!slices.ContainsFunc(in.inlined, func(other *instance) bool { return other.hold(row.address) }) {
-				last = row.line
+// fileOf returns the source file that declares an entry, or nothing. Each unit numbers its files by itself.
+func (d *debugInfo) fileOf(entry *dwarf.Entry) string {
+	number, isGiven := entry.Val(dwarf.AttrDeclFile).(int64)
+	if !isGiven {
+		return ""
+	}
+	next := sort.Search(len(d.units), func(i int) bool { return d.units[i].entry.Offset > entry.Offset })
+	owner := d.units[max(next-1, 0)]
+	d.read(owner)
+
+	if number < 0 || number >= int64(len(owner.files)) || owner.files[number] == nil {
+		return ""
+	}
+	return path.Clean(owner.files[number].Name)
+}
+
+// linkedFrom returns an entry's abstract form or declaration, or nil.
+func (d *debugInfo) linkedFrom(entry *dwarf.Entry) *dwarf.Entry {
+	offset, isLinked := cmp.Or(entry.Val(dwarf.AttrAbstractOrigin), entry.Val(dwarf.AttrSpecification)).(dwarf.Offset)
+	if !isLinked {
+		return nil
+	}
+	reader := d.data.Reader()
+	reader.Seek(offset)
+	linked, _ := reader.Next()
+	return linked
+}
+
+// lastLine returns the highest line that any of an instance's own code comes from. DWARF has only a function's first.
+func (u *unit) lastLine(of *instance) int {
+	last := 0
+	for _, r := range of.ranges {
+		first := sort.Search(len(u.lines), func(i int) bool { return u.lines[i].address >= r[0] })
+		for i := first; i < len(u.lines) && u.lines[i].address < r[1]; i++ {
+			line := u.lines[i]
+			// Of several lines at one address, only the last has any code.
+			hasCode := i+1 == len(u.lines) || u.lines[i+1].address > line.address
+			if line.number > last && hasCode && of.owns(line) {
+				last = line.number
 			}
 		}
 	}
 	return last
+}
+
+// owns reports whether a line within the instance's code is the function's own, and not of one that is inlined there.
+func (in *instance) owns(line sourceLine) bool {
+	return path.Clean(line.file.Name) == in.function.File && instanceAt(in.inlined, line.address) == nil
 }

@@ -1,4 +1,8 @@
-// Package symbols names the code at an address of an ELF file, from its symbols and its DWARF.
+// Package symbols names the code at an address of an ELF file.
+//
+// The symbol table gives the function that holds an address. Where there is DWARF, that adds the source file, the lines,
+// and the functions that are inlined there. What is missing or damaged is taken to be absent, so a stripped file gives less,
+// but no error.
 package symbols
 
 import (
@@ -13,17 +17,19 @@ import (
 	"strings"
 )
 
-// Function is one as the source has it. Name is mangled where C++ does that. The rest is zero where it is not known.
+// Function is a function as the source has it. All but Name are zero where they are not known.
 type Function struct {
-	Name, File     string
-	Line, LastLine int
+	Name     string // mangled, where C++ does that
+	File     string
+	Line     int
+	LastLine int
 }
 
 // Table holds one file's names. It is not safe for concurrent use.
 type Table struct {
-	symbols  []elf.Symbol // of functions, by address
-	debug    *debugInfo   // or nil
-	segments []elf.ProgHeader
+	symbols  []elf.Symbol     // of functions, by address
+	debug    *debugInfo       // nil without DWARF
+	segments []elf.ProgHeader // those with code
 }
 
 // Open reads a program or a shared library, and its separate file of debug information if one is installed.
@@ -33,32 +39,47 @@ func Open(path string) (*Table, error) {
 		return nil, err
 	}
 	defer file.Close()
+
 	t := &Table{}
 	for _, segment := range file.Progs {
 		if segment.Type == elf.PT_LOAD && segment.Flags&elf.PF_X != 0 {
 			t.segments = append(t.segments, segment.ProgHeader)
 		}
 	}
+
 	wantsLines := !systemLibrary.MatchString(filepath.Base(path))
 	t.add(file, wantsLines)
-	for _, other := range debugFiles(path, file) {
-		if separate, err := elf.Open(other); err == nil {
-			if t.debug == nil && bytes.Equal(buildID(separate), buildID(file)) {
-				t.add(separate, wantsLines)
-			}
-			separate.Close()
+	for _, candidate := range debugFiles(path, file) {
+		if t.debug == nil {
+			t.addDebugFile(candidate, buildID(file), wantsLines)
 		}
 	}
-	// Of several names for one function, the one that a programmer would write comes first.
-	slices.SortFunc(t.symbols, func(a, b elf.Symbol) int {
-		return cmp.Or(cmp.Compare(a.Value, b.Value), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
-	})
-	t.symbols = slices.CompactFunc(t.symbols, func(a, b elf.Symbol) bool { return a.Value == b.Value })
+	t.sortSymbols()
 	return t, nil
 }
 
-// Nobody edits these, and their debug information is slow to unpack.
+// systemLibrary matches those that nobody edits, and whose debug information is slow to unpack.
 var systemLibrary = regexp.MustCompile(`^(libc|libm|libmvec|libpthread|libstdc\+\+|libgcc_s|libgfortran|ld)[-.]`)
+
+// addDebugFile passes over a file that is absent, or is from another build.
+func (t *Table) addDebugFile(path string, wantedID []byte, wantsLines bool) {
+	file, err := elf.Open(path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	if bytes.Equal(buildID(file), wantedID) {
+		t.add(file, wantsLines)
+	}
+}
+
+// sortSymbols keeps the shortest of several names for one function, since that is the one that a programmer would write.
+func (t *Table) sortSymbols() {
+	slices.SortFunc(t.symbols, func(a, b elf.Symbol) int {
+		return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
+	})
+	t.symbols = slices.CompactFunc(t.symbols, func(a, b elf.Symbol) bool { return a.Value == b.Value })
+}
 
 // add takes what the file has; a stripped one lacks most of it.
 func (t *Table) add(file *elf.File, wantsLines bool) {
@@ -77,10 +98,13 @@ func (t *Table) add(file *elf.File, wantsLines bool) {
 	}
 }
 
-func sectionOf(file *elf.File, name string) (data []byte) {
-	if section := file.Section(name); section != nil {
-		data, _ = section.Data()
+// sectionOf returns nothing for a section that is absent or cannot be read.
+func sectionOf(file *elf.File, name string) []byte {
+	section := file.Section(name)
+	if section == nil {
+		return nil
 	}
+	data, _ := section.Data()
 	return data
 }
 
@@ -90,13 +114,16 @@ func buildID(file *elf.File) []byte {
 	return note[min(noteHeader, len(note)):]
 }
 
-// debugFiles lists the places where GDB looks.
-func debugFiles(path string, file *elf.File) (paths []string) {
+// debugFiles lists the places where GDB looks for a file's separate debug information.
+func debugFiles(path string, file *elf.File) []string {
 	const root = "/usr/lib/debug"
+	var paths []string
 	if id := buildID(file); len(id) > 1 {
 		paths = append(paths, fmt.Sprintf("%s/.build-id/%x/%x.debug", root, id[:1], id[1:]))
 	}
-	if link, _, _ := strings.Cut(string(sectionOf(file, ".gnu_debuglink")), "\x00"); link != "" {
+
+	link, _, _ := strings.Cut(string(sectionOf(file, ".gnu_debuglink")), "\x00")
+	if link != "" {
 		folder := filepath.Dir(path)
 		paths = append(paths, filepath.Join(folder, link), filepath.Join(folder, ".debug", link), filepath.Join(root, folder, link))
 	}
@@ -119,23 +146,43 @@ func (t *Table) AddressOf(offset uint64) uint64 {
 // At returns the function at an address and those inlined there, the outermost first, or nil if nothing covers it.
 // An inlined lambda, and what was inlined from the system's headers, counts as its caller's code.
 func (t *Table) At(address uint64) []Function {
-	name := ""
-	if i := sort.Search(len(t.symbols), func(i int) bool { return t.symbols[i].Value > address }) - 1; i >= 0 && address-t.symbols[i].Value < t.symbols[i].Size {
-		name = cloneSuffix.ReplaceAllString(t.symbols[i].Name, "")
-	}
+	symbol := t.symbolAt(address)
+
 	var functions []Function
-	for i, f := range t.debug.at(address) {
-		if i == 0 && (f.Name == "" || strings.HasPrefix(name, "_Z")) { // DWARF has only the bare name of what is local in C++
-			f.Name = name
+	for depth, function := range t.debug.at(address) {
+		isInlined := depth > 0
+		// DWARF has only the bare name of what is local in C++, and the symbol has it in full.
+		if !isInlined && (function.Name == "" || isMangled(symbol)) {
+			function.Name = symbol
 		}
-		if f.Name = cloneSuffix.ReplaceAllString(f.Name, ""); f.Name != "" && (i == 0 || f.Name != "operator()" && !systemHeader.MatchString(f.File)) {
-			functions = append(functions, f)
+		function.Name = cloneSuffix.ReplaceAllString(function.Name, "")
+
+		belongsToCaller := isInlined && (function.Name == "operator()" || systemHeader.MatchString(function.File))
+		if function.Name != "" && !belongsToCaller {
+			functions = append(functions, function)
 		}
 	}
-	if functions == nil && name != "" {
-		return []Function{{Name: name}}
+
+	if functions == nil && symbol != "" {
+		return []Function{{Name: symbol}}
 	}
 	return functions
 }
+
+// symbolAt returns the name of the symbol that covers an address, or nothing.
+func (t *Table) symbolAt(address uint64) string {
+	next := sort.Search(len(t.symbols), func(i int) bool { return t.symbols[i].Value > address })
+	if next == 0 {
+		return ""
+	}
+	symbol := t.symbols[next-1]
+	if address-symbol.Value >= symbol.Size {
+		return ""
+	}
+	return cloneSuffix.ReplaceAllString(symbol.Name, "")
+}
+
+// isMangled reports whether a name is one of C++, which holds the class and the parameters.
+func isMangled(name string) bool { return strings.HasPrefix(name, "_Z") }
 
 var systemHeader = regexp.MustCompile(`^/usr/include/|/include/c\+\+/|/lib/(gcc|clang)/`)

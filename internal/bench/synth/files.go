@@ -25,65 +25,123 @@ var Families = []Family{Forks, TwoOne, Partitioned, RandomFiles}
 
 // Sweep is independent tasks that read files, and unequal workers for them.
 type Sweep struct {
-	Family         Family
-	Tasks, Workers int
+	Family  Family
+	Tasks   int
+	Workers int
 	// Ratio is the mean time to send a task all its files against the mean time to run it.
 	Ratio float64
 	Seed  uint64
 }
 
-// Generate returns the workload, and the workers as a placement without jobs.
-// Weights, sizes, and the times for a unit of each on a worker are all drawn evenly from 0.5 to 5.
-func (s Sweep) Generate() (*taskgraph.Workload, taskgraph.Placement, error) {
-	const mostTasks, mostWorkers = 1 << 20, 1 << 16
-	if s.Tasks < 1 || s.Tasks > mostTasks || s.Workers < 1 || s.Workers > mostWorkers || !(s.Ratio >= 1e-9 && s.Ratio <= 1e9) {
-		return nil, taskgraph.Placement{}, errors.New("a sweep has from 1 to 1,048,576 tasks, from 1 to 65,536 workers, and a ratio above 0")
+func (s Sweep) check() error {
+	const (
+		mostTasks   = 1 << 20
+		mostWorkers = 1 << 16
+	)
+	hasTasks := s.Tasks >= 1 && s.Tasks <= mostTasks
+	hasWorkers := s.Workers >= 1 && s.Workers <= mostWorkers
+	hasRatio := s.Ratio >= 1e-9 && s.Ratio <= 1e9
+	if !hasTasks || !hasWorkers || !hasRatio {
+		return errors.New("a sweep has from 1 to 1,048,576 tasks, from 1 to 65,536 workers, and a ratio above 0")
 	}
-	random := rand.New(rand.NewPCG(s.Seed, 14))
-	draw := func() float64 { return 0.5 + 4.5*random.Float64() }
-	w, index, work, volume := &taskgraph.Workload{}, map[int]int{}, 0.0, 0.0
-	site := w.Calls.SiteOf(taskgraph.Function{Name: "task"})
-	for task := range s.Tasks {
-		job := taskgraph.Job{ID: fmt.Sprint("t", task+1), Work: []taskgraph.Work{{Site: site, Time: draw()}}}
-		for _, file := range s.filesOf(task, random) {
-			if _, known := index[file]; !known {
-				index[file], w.Files = len(w.Files), append(w.Files, taskgraph.File{Name: fmt.Sprint("f", file+1), Size: draw()})
-			}
-			job.Inputs, volume = append(job.Inputs, index[file]), volume+w.Files[index[file]].Size
-		}
-		w.Jobs, work = append(w.Jobs, job), work+job.Time()
-	}
-	placement, perWork, perSize := taskgraph.Placement{Processors: make([]taskgraph.Processor, s.Workers)}, 0.0, 0.0
-	for i := range placement.Processors {
-		p := taskgraph.Processor{Name: fmt.Sprint("p", i), Speed: 1 / draw(), Bandwidth: 1 / draw()}
-		placement.Processors[i], perWork, perSize = p, perWork+1/p.Speed, perSize+1/p.Bandwidth
-	}
-	for i := range placement.Processors {
-		placement.Processors[i].Bandwidth *= volume * perSize / (work * perWork * s.Ratio)
-	}
-	return w, placement, nil
+	return nil
 }
 
-// filesOf has 7 files for every 6 tasks, except in Forks.
-func (s Sweep) filesOf(task int, random *rand.Rand) []int {
-	const fork, sharers, chunks = 20, 6, 20
-	some := func(first, count, most int) (files []int) {
-		for wanted := 1 + random.IntN(min(most, count)); len(files) < wanted; {
-			if file := first + random.IntN(count); !slices.Contains(files, file) {
-				files = append(files, file)
-			}
-		}
-		return files
+// Generate returns the workload, and the workers as a placement without jobs.
+func (s Sweep) Generate() (*taskgraph.Workload, taskgraph.Placement, error) {
+	if err := s.check(); err != nil {
+		return nil, taskgraph.Placement{}, err
 	}
-	all := s.Tasks + s.Tasks/sharers
+	random := rand.New(rand.NewPCG(s.Seed, sweepStream))
+	workload := s.drawTasks(random)
+	workers := s.drawWorkers(random)
+	s.scaleBandwidths(workload, workers)
+	return workload, taskgraph.Placement{Processors: workers}, nil
+}
+
+// drawWeight draws evenly from 0.5 to 5. It serves for a task's work, a file's size, and a worker's time for a unit of each.
+func drawWeight(random *rand.Rand) float64 { return 0.5 + 4.5*random.Float64() }
+
+// drawTasks lists only the files that some task reads.
+func (s Sweep) drawTasks(random *rand.Rand) *taskgraph.Workload {
+	workload := &taskgraph.Workload{}
+	site := workload.Calls.SiteOf(taskgraph.Function{Name: "task"})
+	indexOfFile := map[int]int{}
+	for task := range s.Tasks {
+		job := taskgraph.Job{ID: fmt.Sprint("t", task+1), Work: []taskgraph.Work{{Site: site, Time: drawWeight(random)}}}
+		for _, file := range s.filesOf(task, random) {
+			if _, isListed := indexOfFile[file]; !isListed {
+				indexOfFile[file] = len(workload.Files)
+				workload.Files = append(workload.Files, taskgraph.File{Name: fmt.Sprint("f", file+1), Size: drawWeight(random)})
+			}
+			job.Inputs = append(job.Inputs, indexOfFile[file])
+		}
+		workload.Jobs = append(workload.Jobs, job)
+	}
+	return workload
+}
+
+func (s Sweep) drawWorkers(random *rand.Rand) []taskgraph.Processor {
+	workers := make([]taskgraph.Processor, s.Workers)
+	for i := range workers {
+		workers[i] = taskgraph.Processor{Name: fmt.Sprint("p", i), Speed: 1 / drawWeight(random), Bandwidth: 1 / drawWeight(random)}
+	}
+	return workers
+}
+
+// scaleBandwidths gives the sweep its Ratio.
+func (s Sweep) scaleBandwidths(workload *taskgraph.Workload, workers []taskgraph.Processor) {
+	var work, volume float64
+	for _, job := range workload.Jobs {
+		work += job.Time()
+		for _, file := range job.Inputs {
+			volume += workload.Files[file].Size
+		}
+	}
+
+	var timePerWork, timePerVolume float64
+	for _, worker := range workers {
+		timePerWork += 1 / worker.Speed
+		timePerVolume += 1 / worker.Bandwidth
+	}
+
+	factor := volume * timePerVolume / (work * timePerWork * s.Ratio)
+	for i := range workers {
+		workers[i].Bandwidth *= factor
+	}
+}
+
+// filesOf returns the numbers of a task's files. There are 7 files for every 6 tasks, except in Forks.
+func (s Sweep) filesOf(task int, random *rand.Rand) []int {
+	const (
+		tasksInFork   = 20
+		tasksSharing  = 6
+		chunks        = 20
+		mostFromChunk = 10
+		mostFromAll   = 50
+	)
+	allFiles := s.Tasks + s.Tasks/tasksSharing
 	switch s.Family {
 	case Forks:
-		return []int{task / fork}
+		return []int{task / tasksInFork}
 	case TwoOne:
-		return []int{task, s.Tasks + task/sharers}
+		return []int{task, s.Tasks + task/tasksSharing}
 	case Partitioned:
-		size := max(1, all/chunks)
-		return some(task*chunks/s.Tasks*size, size, 10)
+		chunk := task * chunks / s.Tasks
+		chunkSize := max(1, allFiles/chunks)
+		return drawDistinct(random, chunk*chunkSize, chunkSize, mostFromChunk)
 	}
-	return some(0, all, 50)
+	return drawDistinct(random, 0, allFiles, mostFromAll)
+}
+
+// drawDistinct draws from 1 to most different numbers, among so many that begin at first.
+func drawDistinct(random *rand.Rand, first, among, most int) []int {
+	wanted := 1 + random.IntN(min(most, among))
+	var drawn []int
+	for len(drawn) < wanted {
+		if number := first + random.IntN(among); !slices.Contains(drawn, number) {
+			drawn = append(drawn, number)
+		}
+	}
+	return drawn
 }

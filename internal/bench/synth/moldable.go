@@ -28,49 +28,89 @@ type Costs struct {
 	Seed uint64
 }
 
-const mostMoldableTasks = 1 << 20
-
-type moldable struct {
-	*taskgraph.Workload
-	random *rand.Rand
-	cost   Cost
-	sites  map[string]int
-	bytes  []float64 // by job: what each edge from it carries
+// moldableBuilder adds moldable tasks to a workload, each after its parents.
+type moldableBuilder struct {
+	workload *taskgraph.Workload
+	random   *rand.Rand
+	cost     Cost
+	sites    map[string]int // by the name of the function
+	bytes    []float64      // by job: what each edge from it carries
 }
 
-func (c Costs) begin() *moldable {
-	return &moldable{Workload: &taskgraph.Workload{}, random: rand.New(rand.NewPCG(c.Seed, 7)), cost: c.Cost, sites: map[string]int{}}
+func (c Costs) newBuilder() *moldableBuilder {
+	return &moldableBuilder{
+		workload: &taskgraph.Workload{},
+		random:   rand.New(rand.NewPCG(c.Seed, moldableStream)),
+		cost:     c.Cost,
+		sites:    map[string]int{},
+	}
 }
 
-type size struct{ flop, numbers float64 }
+func (b *moldableBuilder) jobs() int { return len(b.workload.Jobs) }
 
-// draw takes the side of a matrix as DAGGEN does, which keeps its numbers within 1 GB.
-func (m *moldable) draw() size {
-	side := float64(1024 * (2 + m.random.IntN(9)))
-	d, a, cost := side*side, 64+448*m.random.Float64(), m.cost
+type taskSize struct {
+	flop    float64
+	numbers float64 // that it works on
+}
+
+// drawSize takes the side of a matrix as DAGGEN does, which keeps its numbers within 1 GB.
+func (b *moldableBuilder) drawSize() taskSize {
+	side := float64(1024 * between(b.random, 2, 10))
+	numbers := side * side
+	iterations := 64 + 448*b.random.Float64()
+	cost := b.cost
 	if cost == Mixed {
-		cost = Stencil + Cost(m.random.IntN(3))
+		cost = Stencil + Cost(b.random.IntN(3))
 	}
-	return size{math.Round([...]float64{Stencil: a * d, Sorting: a * d * math.Log2(d), Product: d * side}[cost]), d}
+
+	var flop float64
+	switch cost {
+	case Stencil:
+		flop = iterations * numbers
+	case Sorting:
+		flop = iterations * numbers * math.Log2(numbers)
+	case Product:
+		flop = numbers * side
+	}
+	return taskSize{flop: math.Round(flop), numbers: numbers}
 }
 
-// add appends a job whose edges carry bytes but have no delay, since the paper leaves communication out.
-func (m *moldable) add(kind string, s size, parents ...int) int {
-	const largestAlpha, bytesEach = 0.25, 8
-	job := len(m.Jobs)
-	if _, known := m.sites[kind]; !known {
-		m.sites[kind] = len(m.Calls.Sites)
-		m.Calls.Sites = append(m.Calls.Sites, taskgraph.Site{Function: len(m.Calls.Functions), Caller: taskgraph.None})
-		m.Calls.Functions = append(m.Calls.Functions, taskgraph.Function{Name: kind})
-	}
-	m.Jobs, m.bytes = append(m.Jobs, taskgraph.Job{
-		ID: fmt.Sprint("t", job+1), Work: []taskgraph.Work{{Site: m.sites[kind], Time: s.flop}},
-		Scaling: &taskgraph.Scaling{Alpha: math.Round(1e4*largestAlpha*m.random.Float64()) / 1e4},
-	}), append(m.bytes, bytesEach*s.numbers)
+// add appends a job of a random size, and returns its index.
+func (b *moldableBuilder) add(function string, parents ...int) int {
+	return b.addSized(function, b.drawSize(), parents)
+}
+
+// addSized appends a job whose edges carry bytes but have no delay, since the paper leaves communication out.
+func (b *moldableBuilder) addSized(function string, size taskSize, parents []int) int {
+	const (
+		largestAlpha   = 0.25 // the serial share in Amdahl's law
+		bytesPerNumber = 8
+	)
+	job := b.jobs()
+	alpha := math.Round(1e4*largestAlpha*b.random.Float64()) / 1e4
+	b.workload.Jobs = append(b.workload.Jobs, taskgraph.Job{
+		ID:      fmt.Sprint("t", job+1),
+		Work:    []taskgraph.Work{{Site: b.siteOf(function), Time: size.flop}},
+		Scaling: &taskgraph.Scaling{Alpha: alpha},
+	})
+	b.bytes = append(b.bytes, bytesPerNumber*size.numbers)
+
 	for _, parent := range parents {
-		m.Dependencies = append(m.Dependencies, taskgraph.Dependency{From: parent, To: job, Bytes: m.bytes[parent]})
+		b.workload.Dependencies = append(b.workload.Dependencies, taskgraph.Dependency{From: parent, To: job, Bytes: b.bytes[parent]})
 	}
 	return job
+}
+
+func (b *moldableBuilder) siteOf(function string) int {
+	site, isKnown := b.sites[function]
+	if !isKnown {
+		calls := &b.workload.Calls
+		site = len(calls.Sites)
+		b.sites[function] = site
+		calls.Sites = append(calls.Sites, taskgraph.Site{Function: len(calls.Functions), Caller: taskgraph.None})
+		calls.Functions = append(calls.Functions, taskgraph.Function{Name: function})
+	}
+	return site
 }
 
 // FFT returns a tree of recursive calls on so many points, and then the layers of butterflies.
@@ -79,82 +119,111 @@ func (c Costs) FFT(points int) (*taskgraph.Workload, error) {
 	if points < 2 || points > mostPoints || bits.OnesCount(uint(points)) != 1 {
 		return nil, fmt.Errorf("the points of an FFT are a power of two from 2 to %d", mostPoints)
 	}
-	m := c.begin()
-	m.add("split", m.draw())
+
+	b := c.newBuilder()
+	b.add("split")
 	for call := 1; call < 2*points-1; call++ {
-		m.add("split", m.draw(), (call-1)/2)
+		b.add("split", (call-1)/2)
 	}
 	for distance := 1; distance < points; distance *= 2 {
-		before := len(m.Jobs) - points
+		layerAbove := b.jobs() - points
 		for i := range points {
-			m.add("butterfly", m.draw(), before+i, before+(i^distance))
+			b.add("butterfly", layerAbove+i, layerAbove+(i^distance))
 		}
 	}
-	return m.Workload, nil
+	return b.workload, nil
 }
 
 // Strassen returns one level of the multiplication: 10 sums of inputs, 7 products and 8 sums of those.
 func (c Costs) Strassen() *taskgraph.Workload {
-	m := c.begin()
-	product := []int{0} // counted from 1, as is usual
+	b := c.newBuilder()
+	product := []int{taskgraph.None} // They are counted from 1, as is usual.
 	for _, sums := range []int{2, 1, 1, 1, 1, 2, 2} {
 		var inputs []int
 		for range sums {
-			inputs = append(inputs, m.add("sum", m.draw()))
+			inputs = append(inputs, b.add("sum"))
 		}
-		product = append(product, m.add("product", m.draw(), inputs...))
+		product = append(product, b.add("product", inputs...))
 	}
-	combine := func(a, b int) int { return m.add("combine", m.draw(), a, b) }
+
+	// Each line makes one quarter of the result.
+	combine := func(left, right int) int { return b.add("combine", left, right) }
 	combine(combine(product[1], product[4]), combine(product[5], product[7]))
 	combine(product[3], product[5])
 	combine(product[2], product[4])
 	combine(combine(product[1], product[2]), combine(product[3], product[6]))
-	return m.Workload
+	return b.workload
 }
 
 // DAGGEN is the shape of a random graph, with the parameters of Suter and Hunold's generator.
 type DAGGEN struct {
 	Tasks int
-	// A level has about Tasks^Width tasks, give or take 1 - Regularity of that. A task has up to Density of a level as parents.
-	Width, Regularity, Density float64
+	// Width gives a level about Tasks^Width tasks.
+	Width float64
+	// Regularity lets a level stray from that by a share of up to 1 - Regularity.
+	Regularity float64
+	// Density is the largest share of a level that a task has as parents.
+	Density float64
 	// Jump is how many levels an edge may span. With 0 it is one, and the tasks of a level have the same flop.
 	Jump int
 }
 
-// Random returns a graph of that shape.
-func (c Costs) Random(shape DAGGEN) (*taskgraph.Workload, error) {
-	const mostEdges = 20 << 20
-	ideal := math.Floor(math.Pow(float64(shape.Tasks), shape.Width) + 1e-9)
-	if shape.Tasks < 1 || shape.Tasks > mostMoldableTasks || shape.Jump < 0 || float64(shape.Tasks)*ideal*shape.Density/2 > mostEdges {
-		return nil, errors.New("a graph has from 1 to 1,048,576 tasks, a jump of 0 or more, and up to about 20 million edges")
-	}
-	m, firstOf := c.begin(), []int{0} // by level
-	for level := 0; len(m.Jobs) < shape.Tasks; level++ {
-		width := max(1, int(ideal*(1+(1-shape.Regularity)*(2*m.random.Float64()-1))))
-		shared := m.draw()
-		for range min(width, shape.Tasks-len(m.Jobs)) {
-			parents := m.drawParents(firstOf, shape)
-			if shape.Jump == 0 {
-				m.add(fmt.Sprint("level", level+1), shared, parents...)
-			} else {
-				m.add(fmt.Sprint("t", len(m.Jobs)+1), m.draw(), parents...)
-			}
-		}
-		firstOf = append(firstOf, len(m.Jobs))
-	}
-	return m.Workload, nil
+func (d DAGGEN) meanWidth() float64 {
+	const rounding = 1e-9
+	return math.Floor(math.Pow(float64(d.Tasks), d.Width) + rounding)
 }
 
-// drawParents is for a task of the last level in firstOf.
-func (m *moldable) drawParents(firstOf []int, shape DAGGEN) (parents []int) {
-	level := len(firstOf) - 1
+func (d DAGGEN) check() error {
+	const (
+		mostTasks = 1 << 20
+		mostEdges = 20 << 20
+	)
+	expectedEdges := float64(d.Tasks) * d.meanWidth() * d.Density / 2
+	if d.Tasks < 1 || d.Tasks > mostTasks || d.Jump < 0 || expectedEdges > mostEdges {
+		return errors.New("a graph has from 1 to 1,048,576 tasks, a jump of 0 or more, and up to about 20 million edges")
+	}
+	return nil
+}
+
+// Random returns a graph of that shape.
+func (c Costs) Random(shape DAGGEN) (*taskgraph.Workload, error) {
+	if err := shape.check(); err != nil {
+		return nil, err
+	}
+
+	b := c.newBuilder()
+	meanWidth := shape.meanWidth()
+	levelStarts := []int{0}
+	for level := 1; b.jobs() < shape.Tasks; level++ {
+		width := max(1, int(meanWidth*aroundOne(1-shape.Regularity, b.random.Float64())))
+		sizeOfLevel := b.drawSize()
+		for range min(width, shape.Tasks-b.jobs()) {
+			parents := b.drawParents(levelStarts, shape)
+			if shape.Jump == 0 {
+				b.addSized(fmt.Sprint("level", level), sizeOfLevel, parents)
+			} else {
+				b.add(fmt.Sprint("t", b.jobs()+1), parents...)
+			}
+		}
+		levelStarts = append(levelStarts, b.jobs())
+	}
+	return b.workload, nil
+}
+
+// drawParents takes the first job of each level, and draws the parents for a job of the last one.
+func (b *moldableBuilder) drawParents(levelStarts []int, shape DAGGEN) []int {
+	level := len(levelStarts) - 1
 	if level == 0 {
 		return nil
 	}
-	above := firstOf[level] - firstOf[level-1]
-	for range min(above, 1+int(m.random.Float64()*shape.Density*float64(above))) {
-		from := max(0, level-1-m.random.IntN(max(shape.Jump, 1)))
-		parents = append(parents, firstOf[from]+m.random.IntN(firstOf[from+1]-firstOf[from]))
+	widthAbove := levelStarts[level] - levelStarts[level-1]
+	count := 1 + int(b.random.Float64()*shape.Density*float64(widthAbove))
+
+	var parents []int
+	for range min(count, widthAbove) {
+		jump := between(b.random, 1, max(shape.Jump, 1))
+		from := max(0, level-jump)
+		parents = append(parents, between(b.random, levelStarts[from], levelStarts[from+1]-1))
 	}
 	slices.Sort(parents)
 	return slices.Compact(parents)

@@ -1,0 +1,202 @@
+package bench
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/record"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// rerunner compiles, records and times the programs of Accuracy, in a temporary folder.
+type rerunner struct {
+	rules      AccuracyRules
+	compiler   string
+	folder     string
+	recordings int
+}
+
+// environmentFor tells a program what to speed up. The programs sleep, so they may have more ranks than there are cores.
+func environmentFor(faster string) []string {
+	return []string{
+		"FASTER=" + faster,
+		"OMPI_MCA_rmaps_base_oversubscribe=1",
+		"PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
+		"OMPI_ALLOW_RUN_AS_ROOT=1",
+		"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+	}
+}
+
+// measureAll fills in the results of the rows. Neighbouring rows of one program and size share their recordings.
+func (r *rerunner) measureAll(ctx context.Context, files fs.FS, rows []Rerun) error {
+	programs, _ := fs.Sub(files, programsFolder) // The name is valid.
+	if err := os.CopyFS(r.folder, programs); err != nil {
+		return err
+	}
+
+	for rest := rows; len(rest) > 0; {
+		group := leadingGroup(rest)
+		if err := r.measureProgram(ctx, group); err != nil {
+			return fmt.Errorf("%s: %w", group[0].Program, err)
+		}
+		if r.rules.Progress != nil {
+			r.rules.Progress(len(group), int64(len(rows)))
+		}
+		rest = rest[len(group):]
+	}
+	return nil
+}
+
+func leadingGroup(rows []Rerun) []Rerun {
+	for i, row := range rows {
+		if row.Program != rows[0].Program || row.Ranks != rows[0].Ranks {
+			return rows[:i]
+		}
+	}
+	return rows
+}
+
+// programRuns is what the repeats of one program gave.
+type programRuns struct {
+	recorded []*trace.Run
+	before   []float64   // the seconds of the unchanged program
+	after    [][]float64 // by row
+}
+
+func (r *rerunner) measureProgram(ctx context.Context, rows []Rerun) error {
+	program, err := r.compile(ctx, rows[0])
+	if err != nil {
+		return err
+	}
+	command := []string{r.rules.Launcher, "-np", strconv.Itoa(rows[0].Ranks), program}
+
+	// All runs take turns, so that a change in the machine's speed meets them alike.
+	runs := &programRuns{after: make([][]float64, len(rows))}
+	for range r.rules.Repeats {
+		if err := r.runEachOnce(ctx, command, rows, runs); err != nil {
+			return err
+		}
+	}
+	return runs.fillIn(rows)
+}
+
+func (r *rerunner) compile(ctx context.Context, row Rerun) (string, error) {
+	program := filepath.Join(r.folder, row.Program)
+	arguments := []string{"-O2", "-g", "-fopenmp", "-o", program, program + ".c"}
+	if !row.IsSampled {
+		arguments = append(arguments, "-finstrument-functions")
+	}
+	if output, err := exec.CommandContext(ctx, r.compiler, arguments...).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, output)
+	}
+	return program, nil
+}
+
+func (r *rerunner) runEachOnce(ctx context.Context, command []string, rows []Rerun, runs *programRuns) error {
+	recorded, err := r.record(ctx, command)
+	if err != nil {
+		return err
+	}
+	runs.recorded = append(runs.recorded, recorded)
+
+	for i, row := range rows {
+		seconds, err := timeOf(ctx, command, row.Faster)
+		if err != nil {
+			return err
+		}
+		runs.after[i] = append(runs.after[i], seconds)
+	}
+
+	seconds, err := timeOf(ctx, command, "")
+	runs.before = append(runs.before, seconds)
+	return err
+}
+
+func (r *rerunner) record(ctx context.Context, command []string) (*trace.Run, error) {
+	r.recordings++
+	folder := filepath.Join(r.folder, fmt.Sprint("trace", r.recordings))
+	var complaints bytes.Buffer
+	status, err := record.Run(ctx, record.Options{
+		Command:     command,
+		Folder:      folder,
+		Cache:       r.folder,
+		Compiler:    r.compiler,
+		Functions:   record.HooksOrSamples,
+		Environment: environmentFor(""),
+		Stderr:      &complaints,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if status != 0 {
+		return nil, fmt.Errorf("exit status %d: %s", status, &complaints)
+	}
+
+	if _, err := record.Finish(folder, nil); err != nil {
+		return nil, err
+	}
+	return trace.Read(ctx, folder, trace.Options{})
+}
+
+// timeOf runs a program without the recorder, and returns the seconds that it prints.
+func timeOf(ctx context.Context, command []string, faster string) (float64, error) {
+	run := exec.CommandContext(ctx, command[0], command[1:]...)
+	run.Env = append(os.Environ(), environmentFor(faster)...)
+	output, err := run.Output()
+	if err != nil {
+		return 0, err
+	}
+	return units.ParseNumber(string(output))
+}
+
+// fillIn predicts from the recording of median length, and compares that with the median times.
+func (runs *programRuns) fillIn(rows []Rerun) error {
+	slices.SortFunc(runs.recorded, func(a, b *trace.Run) int { return cmp.Compare(a.Measured, b.Measured) })
+	typical := runs.recorded[len(runs.recorded)/2]
+	unmatched := 0
+	for _, run := range runs.recorded {
+		unmatched += run.Messages.Unmatched
+	}
+
+	for i := range rows {
+		row := &rows[i]
+		prediction, err := predict(typical, row.Faster)
+		if err != nil {
+			return err
+		}
+		row.Unmatched = unmatched
+		row.Before = median(runs.before)
+		row.After = median(runs.after[i])
+		row.Predicted = prediction.Gain()
+		row.Measured = 1 - row.After/row.Before
+	}
+	return nil
+}
+
+// median takes the upper of two middle values.
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// predict takes a list such as "solve=0.3,mesh=0.5".
+func predict(run *trace.Run, faster string) (*advisor.Prediction, error) {
+	var scenario advisor.Scenario
+	for item := range strings.SplitSeq(faster, ",") {
+		name, text, _ := strings.Cut(item, "=")
+		share, err := units.ParseShare(text)
+		if err != nil {
+			return nil, err
+		}
+		scenario.Improvements = append(scenario.Improvements, advisor.Improvement{Type: name, Share: share})
+	}
+	return advisor.WhatIf(run, scenario)
+}
