@@ -96,7 +96,9 @@ Finished job 1.
 	for _, text := range []string{log, fromATerminal} {
 		run := readSnakemake(t, text)
 		workload, _ := run.Workload()
-		if cores, threads := len(run.Graph.Processors()), workload.Jobs[1].Cores; cores != 4 || threads != 3 {
+		cores := len(run.Graph.Processors())
+		threads := workload.Jobs[1].Cores
+		if cores != 4 || threads != 3 {
 			t.Errorf("got %d cores and %d threads from %q", cores, threads, text)
 		}
 	}
