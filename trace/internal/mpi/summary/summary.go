@@ -17,7 +17,7 @@ import (
 const unreliableShare = 0.01
 
 // noteworthyShare is the part of the run's length from which a simplification is worth a warning.
-// It is a judgement: with less, most real runs would be warned of.
+// It is a judgement: half of a small gain, which is worth knowing but seldom changes the advice.
 const noteworthyShare = 0.05
 
 // reading is all that the stages found, and the result that the warnings are added to.
