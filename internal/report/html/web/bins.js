@@ -1,74 +1,172 @@
+// The content of a panel with too many spans to draw singly. Each row is cut into bins of equal time, and a bin has the
+// share of each key, and last that of the critical path. A column of pixels shows those shares as heights.
+import { clamp } from "./dom.js";
 import { formatShare } from "./format.js";
 import { channelsOf, colourOf } from "./theme.js";
 
-/** A panel that has, for each slice of a row, the share of each colour. @param {Timeline} timeline @param {Panel} panel @returns {Content} */
-export function binContent({ keys, bins, gap }, panel) {
-  const bytes = Uint8Array.from(atob(panel.bins ?? ""), (letter) => letter.charCodeAt(0));
-  const channels = keys.length + 1;
-  const picture = document.createElement("canvas");
+/** Shares are stored in 255ths, so anything much smaller than this may be rounding. */
+const smallestDescribedShare = 0.015;
+const bytesPerPixel = 4;
 
-  /** The mean shares of some slices. @param {number} row @param {number} first @param {number} end @param {Float32Array} shares */
-  function mean(row, first, end, shares) {
-    shares.fill(0);
-    for (let at = (row * bins + first) * channels; at < (row * bins + end) * channels; at++) shares[at % channels] += bytes[at] / 255 / (end - first);
-    return shares;
+class BinShares {
+  /** @param {Timeline} timeline @param {Panel} panel */
+  constructor(timeline, panel) {
+    this.bytes = Uint8Array.from(atob(panel.bins ?? ""), (letter) => letter.charCodeAt(0));
+    this.binsPerRow = timeline.bins;
+    this.rows = panel.rows.length;
+    this.criticalChannel = timeline.keys.length;
+    this.means = new Float32Array(timeline.keys.length + 1);
   }
 
-  /** Stacks the colours in a column, mixing those that share a pixel. @param {ImageData} image @param {number} x @param {number} bottom @param {number} height @param {Float32Array} shares @param {number[][]} colours */
-  function stack(image, x, bottom, height, shares, colours) {
-    for (let level = 0; level < height; level++) {
-      let [below, red, green, blue, cover] = [0, 0, 0, 0, 0];
-      for (let i = 0; i < colours.length; below += height * shares[i++]) {
-        const part = Math.min(level + 1, below + height * shares[i]) - Math.max(level, below);
-        if (part <= 0) continue;
-        red += part * colours[i][0];
-        green += part * colours[i][1];
-        blue += part * colours[i][2];
-        cover += part;
+  /**
+   * Returns the mean shares of a row's bins from first up to end. The next call overwrites them.
+   * @param {number} row
+   * @param {number} first
+   * @param {number} end
+   */
+  mean(row, first, end) {
+    const channels = this.means.length;
+    this.means.fill(0);
+    for (let bin = first; bin < end; bin++) {
+      const offset = (row * this.binsPerRow + bin) * channels;
+      for (let channel = 0; channel < channels; channel++) {
+        this.means[channel] += this.bytes[offset + channel] / 255 / (end - first);
       }
-      const at = 4 * ((bottom - 1 - level) * image.width + x);
-      image.data[at] = red / cover;
-      image.data[at + 1] = green / cover;
-      image.data[at + 2] = blue / cover;
-      image.data[at + 3] = 255 * cover;
+    }
+    return this.means;
+  }
+}
+
+/** @param {Timeline} timeline @param {Panel} panel @returns {Content} */
+export function binContent(timeline, panel) {
+  const bins = new BinShares(timeline, panel);
+  const picture = document.createElement("canvas");
+  return {
+    draw: (frame) => drawBins(frame, timeline, bins, picture),
+    describe: (row, time) => describeBin(timeline, bins, row, time),
+  };
+}
+
+/**
+ * Paints the bins in view into a picture of at most a column per pixel, and stretches that over the frame.
+ * @param {Frame} frame
+ * @param {Timeline} timeline
+ * @param {BinShares} bins
+ * @param {HTMLCanvasElement} picture
+ */
+function drawBins(frame, timeline, bins, picture) {
+  const first = Math.floor(frame.from * bins.binsPerRow);
+  const end = Math.min(Math.ceil(frame.to * bins.binsPerRow), bins.binsPerRow);
+  const binsPerColumn = Math.ceil((end - first) / frame.width);
+  const columns = Math.ceil((end - first) / binsPerColumn);
+
+  const painter = new BinPainter(frame, timeline, columns, bins.rows);
+  const criticalByRow = new Array(bins.rows).fill(0);
+  for (let column = 0; column < columns; column++) {
+    const firstBin = first + column * binsPerColumn;
+    for (let row = 0; row < bins.rows; row++) {
+      const shares = bins.mean(row, firstBin, Math.min(firstBin + binsPerColumn, end));
+      painter.stack(column, row, shares);
+      criticalByRow[row] = shares[bins.criticalChannel];
+    }
+    painter.underline(column, criticalByRow);
+  }
+
+  picture.width = painter.image.width;
+  picture.height = painter.image.height;
+  picture.getContext("2d")?.putImageData(painter.image, 0, 0);
+
+  const left = frame.x(first / bins.binsPerRow);
+  const right = frame.x((first + columns * binsPerColumn) / bins.binsPerRow);
+  frame.context.imageSmoothingEnabled = false;
+  frame.context.drawImage(picture, left, frame.top, right - left, frame.rowHeight * bins.rows);
+}
+
+/** Sets single pixels, since a rectangle for each share would be far too slow. */
+class BinPainter {
+  /** @param {Frame} frame @param {Timeline} timeline @param {number} columns @param {number} rows */
+  constructor(frame, timeline, columns, rows) {
+    this.rowHeight = Math.round(frame.rowHeight);
+    this.barHeight = Math.round(frame.barHeight);
+    this.lineHeight = clamp(this.rowHeight - this.barHeight - 1, 1, Math.round(4 * uPlot.pxRatio));
+    this.colours = timeline.keys.map((key) => channelsOf(colourOf(key.colour)));
+    this.ink = channelsOf(colourOf("ink"));
+    this.image = new ImageData(columns, this.rowHeight * rows);
+  }
+
+  /**
+   * Stacks the colours from the bottom of a bar, and mixes those that share a pixel. What they leave stays transparent.
+   * @param {number} column
+   * @param {number} row
+   * @param {Float32Array} shares
+   */
+  stack(column, row, shares) {
+    const bottom = row * this.rowHeight + this.barHeight - 1;
+    for (let level = 0; level < this.barHeight; level++) {
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      let cover = 0;
+      let below = 0;
+      for (let key = 0; key < this.colours.length; key++) {
+        const above = below + this.barHeight * shares[key];
+        const partOfPixel = Math.min(level + 1, above) - Math.max(level, below);
+        below = above;
+        if (partOfPixel <= 0) continue;
+
+        red += partOfPixel * this.colours[key][0];
+        green += partOfPixel * this.colours[key][1];
+        blue += partOfPixel * this.colours[key][2];
+        cover += partOfPixel;
+      }
+      if (cover > 0) this.setPixel(column, bottom - level, red / cover, green / cover, blue / cover, 255 * cover);
     }
   }
 
-  return {
-    draw({ context, from, to, top, width, rowHeight, barHeight, x }) {
-      const [first, end] = [Math.floor(from * bins), Math.min(Math.ceil(to * bins), bins)];
-      const perColumn = Math.ceil((end - first) / width);
-      const [height, bar] = [Math.round(rowHeight), Math.round(barHeight)];
-      const image = new ImageData(Math.ceil((end - first) / perColumn), height * panel.rows.length);
-      const [colours, ink, shares] = [keys.map((key) => channelsOf(colourOf(key.colour))), channelsOf(colourOf("ink")), new Float32Array(channels)];
-      const line = Math.max(1, Math.min(height - bar - 1, Math.round(4 * uPlot.pxRatio)));
-      for (let column = 0; column < image.width; column++) {
-        const critical = panel.rows.map((_, row) => {
-          mean(row, first + column * perColumn, Math.min(first + (column + 1) * perColumn, end), shares);
-          stack(image, column, row * height + bar, bar, shares, colours);
-          return shares[keys.length];
-        });
-        const most = Math.max(...critical);
-        for (const [row, share] of critical.entries()) {
-          for (let y = Math.min(bar, height - line), left = line; left > 0 && share > 0; y++, left--) {
-            image.data.set([...ink, (255 * share) / most], 4 * ((row * height + y) * image.width + column));
-          }
-        }
-      }
-      [picture.width, picture.height] = [image.width, image.height];
-      picture.getContext("2d")?.putImageData(image, 0, 0);
-      context.imageSmoothingEnabled = false;
-      const [begin, finish] = [x(first / bins), x((first + image.width * perColumn) / bins)];
-      context.drawImage(picture, begin, top, finish - begin, rowHeight * panel.rows.length);
-    },
-    describe(row, time) {
-      const bin = Math.min(Math.floor(time * bins), bins - 1);
-      const shares = mean(row, bin, bin + 1, new Float32Array(channels));
-      const parts = keys.map((key, i) => ({ name: key.name, share: shares[i] }));
-      const busy = parts.reduce((sum, part) => sum + part.share, 0);
-      const all = [...parts, { name: gap, share: 1 - busy }].sort((a, b) => b.share - a.share);
-      all.push({ name: "On the critical path", share: shares[keys.length] });
-      return busy === 0 ? [] : all.filter((part) => part.share > 0.015).map((part) => `${part.name}: ${formatShare(Math.round(100 * part.share) / 100)}`);
-    },
-  };
+  /**
+   * Draws the critical path under each row that has some of it, and strongest under the row with most.
+   * @param {number} column
+   * @param {number[]} shareByRow
+   */
+  underline(column, shareByRow) {
+    const most = Math.max(...shareByRow);
+    const [red, green, blue] = this.ink;
+    for (const [row, share] of shareByRow.entries()) {
+      if (share <= 0) continue;
+      const top = row * this.rowHeight + Math.min(this.barHeight, this.rowHeight - this.lineHeight);
+      for (let y = top; y < top + this.lineHeight; y++) this.setPixel(column, y, red, green, blue, (255 * share) / most);
+    }
+  }
+
+  /** @param {number} x @param {number} y @param {number} red @param {number} green @param {number} blue @param {number} alpha */
+  setPixel(x, y, red, green, blue, alpha) {
+    const offset = bytesPerPixel * (y * this.image.width + x);
+    const bytes = this.image.data;
+    bytes[offset] = red;
+    bytes[offset + 1] = green;
+    bytes[offset + 2] = blue;
+    bytes[offset + 3] = alpha;
+  }
+}
+
+/**
+ * Lists what a bin's time goes to, the most first.
+ * @param {Timeline} timeline
+ * @param {BinShares} bins
+ * @param {number} row
+ * @param {number} time
+ */
+function describeBin(timeline, bins, row, time) {
+  const bin = Math.min(Math.floor(time * bins.binsPerRow), bins.binsPerRow - 1);
+  const shares = bins.mean(row, bin, bin + 1);
+  const parts = timeline.keys.map((key, channel) => ({ name: key.name, share: shares[channel] }));
+  const busy = parts.reduce((sum, part) => sum + part.share, 0);
+  if (busy === 0) return [];
+
+  parts.push({ name: timeline.gap, share: 1 - busy });
+  parts.sort((a, b) => b.share - a.share);
+  parts.push({ name: "On the critical path", share: shares[bins.criticalChannel] });
+
+  const described = parts.filter((part) => part.share > smallestDescribedShare);
+  return described.map((part) => `${part.name}: ${formatShare(Math.round(100 * part.share) / 100)}`);
 }

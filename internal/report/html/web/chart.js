@@ -1,26 +1,34 @@
+// What plots and timelines have in common. Both are charts of uPlot, which draws the axes.
 import { colourOf } from "./theme.js";
 
-export const chartFont = '12px system-ui, "Segoe UI", "Liberation Sans", sans-serif';
+/** @param {number} scale 1 for the page's pixels, or uPlot.pxRatio for those of a canvas */
+export function chartFont(scale = 1) {
+  return `${12 * scale}px system-ui, "Segoe UI", "Liberation Sans", sans-serif`;
+}
 
-/** @param {import("uplot").Axis} own @returns {import("uplot").Axis} */
-export function themedAxis(own) {
-  const rule = () => colourOf("rule");
+/**
+ * Colours are functions, so that uPlot asks for them anew when the theme changes.
+ * @param {import("uplot").Axis} settings
+ * @returns {import("uplot").Axis}
+ */
+export function themedAxis(settings) {
+  const ruleColour = () => colourOf("rule");
   return {
     stroke: () => colourOf("faint"),
-    font: chartFont,
-    labelFont: chartFont,
-    grid: { stroke: rule, width: 1 },
-    ticks: { stroke: rule, width: 1, size: 4 },
+    font: chartFont(),
+    labelFont: chartFont(),
+    grid: { stroke: ruleColour, width: 1 },
+    ticks: { stroke: ruleColour, width: 1, size: 4 },
     gap: 3,
-    ...own,
+    ...settings,
   };
 }
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
-/** @param {string} text */
+/** Measures a label in the page's pixels. @param {string} text */
 export function widthOf(text) {
-  ruler.font = chartFont;
+  ruler.font = chartFont();
   return ruler.measureText(text).width;
 }
 
@@ -29,20 +37,25 @@ export function fitted(text, width) {
   const letters = [...text];
   let shown = text;
   for (let kept = letters.length - 2; kept > 1 && widthOf(shown) > width; kept--) {
-    shown = `${letters.slice(0, kept >> 1).join("")}…${letters.slice(-((kept + 1) >> 1)).join("")}`;
+    const head = letters.slice(0, Math.floor(kept / 2));
+    const tail = letters.slice(-Math.ceil(kept / 2));
+    shown = [...head, "…", ...tail].join("");
   }
   return shown;
 }
 
 /**
  * Makes a chart that follows its container's width and the theme.
- * @param {HTMLElement} container @param {Omit<import("uplot").Options, "width">} options @param {import("uplot").AlignedData} data
+ * @param {HTMLElement} container
+ * @param {Omit<import("uplot").Options, "width">} options
+ * @param {import("uplot").AlignedData} data
  */
 export function newChart(container, options, data) {
   const chart = new uPlot({ width: container.clientWidth, legend: { show: false }, ...options }, data, container);
-  new ResizeObserver(() => {
+  const resize = () => {
     if (container.clientWidth !== chart.width) chart.setSize({ width: container.clientWidth, height: options.height });
-  }).observe(container);
+  };
+  new ResizeObserver(resize).observe(container);
   document.addEventListener("themechange", () => chart.redraw(false));
   return chart;
 }

@@ -1,30 +1,50 @@
-/** Four significant digits, or all the whole ones, as on the command line. @param {number} value */
+// Numbers as people read them. These follow package units, so that the page and the command line agree.
+
+/**
+ * Keeps four significant digits, or all the whole ones.
+ * @param {number} value
+ */
 export function formatNumber(value) {
-  return String(Math.abs(value) >= 1e4 ? Math.round(value) : Number(value.toPrecision(4)));
+  const rounded = Math.abs(value) >= 1e4 ? Math.round(value) : Number(value.toPrecision(4));
+  return String(rounded);
 }
 
 /** @param {number} value @param {string} unit */
 export function formatTime(value, unit) {
-  const [factor, name] = scaledUnit(Math.abs(value), unit);
+  const { factor, name } = unitFor(Math.abs(value), unit);
   return `${formatNumber(value * factor)} ${name}`.trim();
 }
 
-/** @param {number} size @param {string} unit @returns {[number, string]} */
-function scaledUnit(size, unit) {
-  if (unit !== "s" || size === 0 || size >= 0.01) return [1, unit];
-  return size < 1e-3 ? [1e6, "µs"] : [1e3, "ms"];
+/**
+ * Seconds turn into ms and µs where that is shorter. Any other unit stays.
+ * @param {number} size
+ * @param {string} unit
+ */
+function unitFor(size, unit) {
+  if (unit !== "s" || size === 0 || size >= 0.01) return { factor: 1, name: unit };
+  if (size >= 0.001) return { factor: 1e3, name: "ms" };
+  return { factor: 1e6, name: "µs" };
 }
 
-/** Ticks share a unit, and keep the digits that tell them apart. @param {number[]} times @param {string} unit */
+/**
+ * The ticks of an axis share a unit, and keep the digits that tell them apart.
+ * @param {number[]} times
+ * @param {string} unit
+ */
 export function formatTicks(times, unit) {
-  const [factor, name] = scaledUnit(Math.max(...times), unit);
+  const { factor, name } = unitFor(Math.max(...times), unit);
   return times.map((time) => {
-    const value = Number((time * factor).toPrecision(10));
-    return `${value >= 1e7 ? value.toExponential() : value} ${name}`.trim();
+    const value = Number((time * factor).toPrecision(10)); // drops the rounding errors of the product
+    const digits = value >= 1e7 ? value.toExponential() : value;
+    return `${digits} ${name}`.trim();
   });
 }
 
-/** @param {number} share */
+/**
+ * A share too small for one decimal is not passed off as zero.
+ * @param {number} share
+ */
 export function formatShare(share) {
-  return share > 0 && share < 0.0005 ? "<0.1%" : `${Number((100 * share).toFixed(1))}%`;
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  return `${Number((100 * share).toFixed(1))}%`;
 }

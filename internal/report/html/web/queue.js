@@ -1,11 +1,17 @@
+// The priority queue of the simulator.
+
 /** @typedef {{ rank: number, time: number, id: number }} Entry */
 
-/** @param {Entry} a @param {Entry} b */
+/**
+ * Entries are ordered by rank, then by time, and then by id, so that no two tie.
+ * @param {Entry} a
+ * @param {Entry} b
+ */
 export function isBefore(a, b) {
   return (a.rank - b.rank || a.time - b.time || a.id - b.id) < 0;
 }
 
-/** A binary heap in the order of isBefore. */
+/** A binary heap in the order of isBefore. The children of entry i are 2i + 1 and 2i + 2. */
 export class Queue {
   /** @type {Entry[]} */
   #entries = [];
@@ -17,19 +23,31 @@ export class Queue {
 
   /** @param {number} time @param {number} id */
   add(time, id, rank = 0) {
+    const entries = this.#entries;
     const entry = { rank, time, id };
-    let hole = this.#entries.length;
-    for (; hole > 0 && isBefore(entry, this.#entries[(hole - 1) >> 1]); hole = (hole - 1) >> 1) {
-      this.#entries[hole] = this.#entries[(hole - 1) >> 1];
+
+    // A hole opens at the end, and rises past every parent that comes after the new entry.
+    let hole = entries.length;
+    while (hole > 0) {
+      const parent = (hole - 1) >> 1;
+      if (!isBefore(entry, entries[parent])) break;
+      entries[hole] = entries[parent];
+      hole = parent;
     }
-    this.#entries[hole] = entry;
+    entries[hole] = entry;
   }
 
+  /** Removes and returns the first entry. There must be one. */
   take() {
     const entries = this.#entries;
-    const [first, last] = [entries[0], entries[entries.length - 1]];
+    const first = entries[0];
+    const lastIndex = entries.length - 1;
+    const last = entries[lastIndex];
+
+    // The hole at the top sinks past every child that comes before the last entry, which then fills it.
     let hole = 0;
-    for (let child = 1; child < entries.length - 1; child = 2 * hole + 1) {
+    while (2 * hole + 1 < lastIndex) {
+      let child = 2 * hole + 1;
       if (isBefore(entries[child + 1], entries[child])) child++;
       if (!isBefore(entries[child], last)) break;
       entries[hole] = entries[child];

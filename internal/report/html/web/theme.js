@@ -1,28 +1,47 @@
+// The light and the dark theme. Their colours are in theme.css, and a canvas asks for them each time it draws.
 import { findOne } from "./dom.js";
 
-/** A colour of the style sheet, by its name or number. @param {string | number} name */
+/**
+ * Returns a colour of the style sheet as "#rrggbb".
+ * @param {string | number} name its name, or the number of a key
+ */
 export function colourOf(name) {
-  return getComputedStyle(document.documentElement)
-    .getPropertyValue(typeof name === "number" ? `--c${name}` : `--${name}`)
-    .trim();
+  const property = typeof name === "number" ? `--c${name}` : `--${name}`;
+  return getComputedStyle(document.documentElement).getPropertyValue(property).trim();
 }
 
-/** Follows the system's theme, until the button is pressed. */
+/**
+ * Returns red, green and blue, from 0 to 255.
+ * @param {string} hex a result of colourOf
+ */
+export function channelsOf(hex) {
+  return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+}
+
+/**
+ * Returns black or white, whichever stands out more on a colour.
+ * @param {string} hex
+ */
+export function inkOn(hex) {
+  // This is close to the relative luminance of WCAG 2, by which both have the same contrast on 0.18.
+  const [red, green, blue] = channelsOf(hex).map((channel) => (channel / 255) ** 2.2);
+  const luminance = 0.21 * red + 0.72 * green + 0.07 * blue;
+  return luminance > 0.18 ? "#000" : "#fff";
+}
+
+/** Follows the system's theme, and lets the button switch it. */
 export function setUpTheme() {
   const button = findOne(document, "#theme");
-  const system = matchMedia("(prefers-color-scheme: dark)");
+  const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+
   /** @param {boolean} isDark */
-  const apply = (isDark) => {
+  function apply(isDark) {
     document.documentElement.dataset.theme = isDark ? "dark" : "light";
     button.setAttribute("aria-pressed", String(isDark));
     document.dispatchEvent(new Event("themechange"));
-  };
-  apply(system.matches);
-  system.addEventListener("change", () => apply(system.matches));
-  button.addEventListener("click", () => apply(document.documentElement.dataset.theme !== "dark"));
-}
+  }
 
-/** Red, green and blue from 0 to 255. @param {string} hex a result of colourOf */
-export function channelsOf(hex) {
-  return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+  apply(systemIsDark.matches);
+  systemIsDark.addEventListener("change", () => apply(systemIsDark.matches));
+  button.addEventListener("click", () => apply(document.documentElement.dataset.theme !== "dark"));
 }

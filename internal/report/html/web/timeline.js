@@ -1,111 +1,187 @@
-import { dataOf, findAll, findOne, showTip } from "./dom.js";
+// A timeline is some panels that show the same stretch of time. This file has that stretch, and what moves it.
+import { clamp, dataOf, findAll, findOne, hideTip, showTip } from "./dom.js";
 import { formatTime } from "./format.js";
 import { newPanel } from "./panel.js";
 
+/** @typedef {import("./panel.js").DrawnPanel} DrawnPanel */
+
+/** Zooming in ends where so few bins are left, */
+const fewestBinsInView = 24;
+/** or with spans at this share of the length, below which their times have too few digits. */
+const narrowestViewOfSpans = 2e-5;
+
 /** @param {HTMLElement} figure */
 export function setUpTimeline(figure) {
-  /** @type {Timeline} */
-  const timeline = dataOf(figure);
-  const area = findOne(figure, ".panels");
-  const view = { from: 0, to: 1 };
-  const narrowest = timeline.bins > 0 ? 24 / timeline.bins : 2e-5;
-  const plays = findAll(figure, ".canvas", HTMLElement).map((container, i) => newPanel(container, timeline, timeline.panels[i], view));
+  const view = new TimelineView(figure);
+  for (const drawn of view.panels) followPointer(view, drawn);
+  followKeyboard(view);
+  findOne(figure, "[name=in]").addEventListener("click", () => view.zoom(2));
+  findOne(figure, "[name=out]").addEventListener("click", () => view.zoom(0.5));
+  findOne(figure, "[name=all]").addEventListener("click", () => view.show(0, 1));
+}
+
+/** The stretch in view. Its times are shares of the timeline's length, and a position is a share of the view's width. */
+class TimelineView {
+  from = 0;
+  to = 1;
+
+  /** @param {HTMLElement} figure */
+  constructor(figure) {
+    /** @type {Timeline} */
+    this.timeline = dataOf(figure);
+    this.area = findOne(figure, ".panels");
+    this.narrowest = this.timeline.bins > 0 ? fewestBinsInView / this.timeline.bins : narrowestViewOfSpans;
+    const containers = findAll(figure, ".canvas", HTMLElement);
+    /** @type {DrawnPanel[]} */
+    this.panels = containers.map((container, i) => newPanel(container, this.timeline, this.timeline.panels[i], this));
+  }
+
+  get width() {
+    return this.to - this.from;
+  }
 
   /** @param {number} from @param {number} width */
-  function show(from, width) {
-    view.from = Math.max(0, Math.min(from, 1 - width));
-    view.to = view.from + width;
-    area.dataset.view = `${view.from} ${view.to}`;
-    for (const { chart } of plays) chart.setScale("x", { min: view.from * timeline.length, max: view.to * timeline.length });
-  }
-  /** Keeps in place the time at a share of the view's width. @param {number} factor */
-  function zoom(factor, at = 0.5) {
-    const width = Math.max(narrowest, Math.min((view.to - view.from) / factor, 1));
-    show(view.from + at * (view.to - view.from - width), width);
-  }
-  /** @param {number} share of the view's width */
-  const pan = (share) => show(view.from + share * (view.to - view.from), view.to - view.from);
+  show(from, width) {
+    this.from = clamp(from, 0, 1 - width);
+    this.to = this.from + width;
+    this.area.dataset.view = `${this.from} ${this.to}`; // for the tests
 
-  /** @param {typeof plays[0]} play @param {number} row @param {number} at a share of the view's width */
-  function describe({ chart, panel, content }, row, at) {
-    const time = view.from + at * (view.to - view.from);
-    const lines = panel.ends[row] === 0 ? ["Unused"] : content.describe(row, time);
-    if (lines.length === 0) lines.push(time >= panel.ends[row] ? "Finished" : panel.isSummary ? "A delay, or queueing" : timeline.gap);
-    const box = chart.over.getBoundingClientRect();
-    const place = `${panel.rows[row]} at ${formatTime(time * timeline.length, timeline.unit)}`;
-    showTip([...lines, place], box.left + at * box.width, box.top + ((row + 0.5) * box.height) / panel.rows.length);
+    const { length } = this.timeline;
+    for (const { chart } of this.panels) chart.setScale("x", { min: this.from * length, max: this.to * length });
   }
 
-  for (const play of plays) {
-    const { over } = play.chart;
-    /** @param {MouseEvent} event */
-    const across = (event) => Math.max(0, Math.min((event.clientX - over.getBoundingClientRect().left) / over.clientWidth, 1));
-    /** @param {MouseEvent} event */
-    const hover = (event) => {
-      const rows = play.panel.rows.length;
-      const row = Math.floor((rows * (event.clientY - over.getBoundingClientRect().top)) / over.clientHeight);
-      describe(play, Math.max(0, Math.min(row, rows - 1)), across(event));
-    };
-    let heldAt = 0;
-    over.addEventListener("pointerdown", (event) => {
-      over.setPointerCapture(event.pointerId);
-      heldAt = event.clientX;
-      hover(event);
-    });
-    over.addEventListener("pointermove", (event) => {
-      if (over.hasPointerCapture(event.pointerId)) pan((heldAt - event.clientX) / over.clientWidth);
-      heldAt = event.clientX;
-      hover(event);
-    });
-    over.addEventListener("pointerleave", (event) => event.pointerType === "touch" || showTip([]));
-    over.addEventListener("dblclick", (event) => zoom(3, across(event)));
-    over.addEventListener(
-      "wheel",
-      (event) => {
-        if (!event.ctrlKey && document.activeElement !== area) return; // the reader is scrolling the page
-        event.preventDefault();
-        if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) pan(event.deltaX / over.clientWidth);
-        else zoom(1.25 ** -Math.sign(event.deltaY), across(event));
-        hover(event);
-      },
-      { passive: false },
-    );
+  /**
+   * Keeps in place the time at a position.
+   * @param {number} factor above 1 to zoom in
+   */
+  zoom(factor, position = 0.5) {
+    const width = clamp(this.width / factor, this.narrowest, 1);
+    this.show(this.from + position * (this.width - width), width);
   }
 
-  const rows = plays.flatMap((play) => play.panel.rows.map((_, row) => ({ play, row })));
-  let inHand = -1;
-  /** @type {Record<string, () => void>} */
-  const actions = {
-    "+": () => zoom(2),
-    "=": () => zoom(2),
-    "-": () => zoom(0.5),
-    0: () => show(0, 1),
-    ArrowLeft: () => pan(-0.1),
-    ArrowRight: () => pan(0.1),
-    ArrowUp: () => {
-      inHand = Math.max(inHand - 1, 0);
-    },
-    ArrowDown: () => {
-      inHand = Math.min(inHand + 1, rows.length - 1);
-    },
-    Escape: () => {
-      inHand = -1;
-    },
-  };
-  area.addEventListener("keydown", (event) => {
-    if (!Object.hasOwn(actions, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+  /** @param {number} distance as a share of the view's width */
+  pan(distance) {
+    this.show(this.from + distance * this.width, this.width);
+  }
+
+  /**
+   * Shows a tip on what a row does.
+   * @param {DrawnPanel} drawn
+   * @param {number} row
+   * @param {number} position
+   */
+  describe(drawn, row, position) {
+    const { rows } = drawn.panel;
+    const time = this.from + position * this.width;
+    const place = `${rows[row]} at ${formatTime(time * this.timeline.length, this.timeline.unit)}`;
+
+    const box = drawn.chart.over.getBoundingClientRect();
+    const x = box.left + position * box.width;
+    const y = box.top + ((row + 0.5) * box.height) / rows.length;
+    showTip([...this.activityAt(drawn, row, time), place], x, y);
+  }
+
+  /** @param {DrawnPanel} drawn @param {number} row @param {number} time */
+  activityAt({ panel, content }, row, time) {
+    if (panel.ends[row] === 0) return ["Unused"];
+    const lines = content.describe(row, time);
+    if (lines.length > 0) return lines;
+    if (time >= panel.ends[row]) return ["Finished"];
+    return [panel.isSummary ? "A delay, or queueing" : this.timeline.gap];
+  }
+}
+
+/**
+ * Hovering describes, dragging pans, and a double click or the wheel zooms.
+ * @param {TimelineView} view
+ * @param {DrawnPanel} drawn
+ */
+function followPointer(view, drawn) {
+  const { over } = drawn.chart;
+  const rows = drawn.panel.rows.length;
+  let lastX = 0;
+
+  /** @param {MouseEvent} event */
+  function positionOf(event) {
+    return clamp((event.clientX - over.getBoundingClientRect().left) / over.clientWidth, 0, 1);
+  }
+
+  /** @param {MouseEvent} event */
+  function hover(event) {
+    const row = Math.floor((rows * (event.clientY - over.getBoundingClientRect().top)) / over.clientHeight);
+    view.describe(drawn, clamp(row, 0, rows - 1), positionOf(event));
+  }
+
+  /** @param {WheelEvent} event */
+  function turnWheel(event) {
+    const isScrollingThePage = !event.ctrlKey && document.activeElement !== view.area;
+    if (isScrollingThePage) return;
+
     event.preventDefault();
-    actions[event.key]();
-    if (inHand < 0) return showTip([]);
-    describe(rows[inHand].play, rows[inHand].row, 0.5);
+    if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+      view.pan(event.deltaX / over.clientWidth);
+    } else {
+      view.zoom(1.25 ** -Math.sign(event.deltaY), positionOf(event));
+    }
+    hover(event);
+  }
+
+  over.addEventListener("pointerdown", (event) => {
+    over.setPointerCapture(event.pointerId);
+    lastX = event.clientX;
+    hover(event);
+  });
+  over.addEventListener("pointermove", (event) => {
+    if (over.hasPointerCapture(event.pointerId)) view.pan((lastX - event.clientX) / over.clientWidth);
+    lastX = event.clientX;
+    hover(event);
+  });
+  over.addEventListener("pointerleave", (event) => {
+    // A finger leaves as soon as it is lifted, and only then can its tip be read.
+    if (event.pointerType !== "touch") hideTip();
+  });
+  over.addEventListener("dblclick", (event) => view.zoom(3, positionOf(event)));
+  over.addEventListener("wheel", turnWheel, { passive: false });
+}
+
+/**
+ * The keys zoom and pan, and go through the rows of all panels, describing the middle of each.
+ * @param {TimelineView} view
+ */
+function followKeyboard(view) {
+  const allRows = view.panels.flatMap((drawn) => drawn.panel.rows.map((_, row) => ({ drawn, row })));
+  const noRow = -1;
+  let chosen = noRow;
+
+  /** @param {number} index */
+  function choose(index) {
+    chosen = index;
+  }
+
+  const actions = new Map([
+    ["+", () => view.zoom(2)],
+    ["=", () => view.zoom(2)],
+    ["-", () => view.zoom(0.5)],
+    ["0", () => view.show(0, 1)],
+    ["ArrowLeft", () => view.pan(-0.1)],
+    ["ArrowRight", () => view.pan(0.1)],
+    ["ArrowUp", () => choose(Math.max(chosen - 1, 0))],
+    ["ArrowDown", () => choose(Math.min(chosen + 1, allRows.length - 1))],
+    ["Escape", () => choose(noRow)],
+  ]);
+
+  view.area.addEventListener("keydown", (event) => {
+    const action = actions.get(event.key);
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+
+    if (chosen === noRow) {
+      hideTip();
+      return;
+    }
+    view.describe(allRows[chosen].drawn, allRows[chosen].row, 0.5);
     findOne(document, "#tip").scrollIntoView({ block: "nearest" });
   });
-  area.addEventListener("blur", () => showTip([]));
-  for (const [name, key] of [
-    ["in", "+"],
-    ["out", "-"],
-    ["all", "0"],
-  ]) {
-    findOne(figure, `[name=${name}]`).addEventListener("click", actions[key]);
-  }
+  view.area.addEventListener("blur", hideTip);
 }
