@@ -26,7 +26,8 @@ func (b loadBalance) Document() *document.Document {
 	balance := b.balance
 	doc := b.newDocument()
 	doc.Say(b.verdict())
-	doc.Sayf("Its parallel efficiency is %s, the product of %s.", units.Percent(reportdata.ParallelEfficiency(balance)), efficiencies(balance))
+	doc.Sayf("Its parallel efficiency is %s, the product of %s.",
+		units.Percent(reportdata.ParallelEfficiency(balance)), efficiencies(balance))
 	b.showFunctions(doc)
 	if len(balance.Serial) > 0 {
 		doc.Sayf("These run on one processor only, so they must be tuned or made parallel: %s.", firstFew(balance.Serial, b.describeSerial))
@@ -94,7 +95,8 @@ func (b loadBalance) showProcessors(doc *document.Document) {
 // balanceRemark is for advice. It is empty unless evening out some function is worth a mention.
 func balanceRemark(balance *advisor.Balance) string {
 	gains := mapped(reportdata.WorthEveningOut(balance), func(uneven advisor.UnevenFunction) string {
-		return fmt.Sprintf("%s (heaviest on %s) gains %s", printable.Short(uneven.Function.Name), uneven.Heaviest, units.Percent(uneven.Gain))
+		return fmt.Sprintf("%s (heaviest on %s) gains %s",
+			printable.Short(uneven.Function.Name), uneven.Heaviest, units.Percent(uneven.Gain))
 	})
 	if len(gains) == 0 {
 		return ""

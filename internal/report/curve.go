@@ -79,7 +79,13 @@ func (g gainCurve) showPoints(doc *document.Document, points []advisor.CurvePoin
 	doc.AddTable(columns, len(points), func(i int) []string {
 		point := points[i]
 		gain := reportdata.Gain(g.curve.Makespan, point.Predicted)
-		return []string{units.Percent(point.Improvement), units.Percent(gain), g.time(point.Predicted), point.Takeover, textBar(gain, mostGain)}
+		return []string{
+			units.Percent(point.Improvement),
+			units.Percent(gain),
+			g.time(point.Predicted),
+			point.Takeover,
+			textBar(gain, mostGain),
+		}
 	})
 }
 

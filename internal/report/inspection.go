@@ -96,6 +96,13 @@ func (in inspection) showCPUTimes(doc *document.Document) {
 	}
 	doc.AddTable(columns, len(in.run.CPUTimes), func(i int) []string {
 		used := in.run.CPUTimes[i]
-		return []string{used.Processor, in.time(used.Wall), in.time(used.CPU), in.time(used.Code), in.time(used.Queued), in.time(used.Blocked)}
+		return []string{
+			used.Processor,
+			in.time(used.Wall),
+			in.time(used.CPU),
+			in.time(used.Code),
+			in.time(used.Queued),
+			in.time(used.Blocked),
+		}
 	})
 }

@@ -124,8 +124,8 @@ func (o overview) caveats() []string {
 		caveats = append(caveats, "Only the chosen phase is tuned. The run time, the timeline and the waiting are those of the whole run.")
 	}
 	if o.data.HasNewSchedule() {
-		caveats = append(caveats, fmt.Sprintf(
-			"The sliders, shares and curves below are those of the new schedule, which takes %s before any tuning.", o.time(o.data.Makespan())))
+		caveats = append(caveats, fmt.Sprintf("The sliders, shares and curves below are those of the new schedule, "+
+			"which takes %s before any tuning.", o.time(o.data.Makespan())))
 	}
 
 	// The opening and the evidence have said these three.

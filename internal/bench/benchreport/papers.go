@@ -45,9 +45,10 @@ type emtsJSON struct {
 // EMTS writes how the moldable schedulers compare.
 func EMTS(out report.Output, summary bench.EMTSSummary) error {
 	suite := tableSuite[emtsJSON]{
-		introduction: units.Count(summary.Graphs, "graph") + ", each on two clusters under two time models. ± is the 95% interval of a mean.",
-		tables:       summary.Tables,
-		data:         emtsJSON{EMTSSummary: summary, warningsJSON: newWarningsJSON(nil)},
+		introduction: fmt.Sprintf("%s, each on two clusters under two time models. ± is the 95%% interval of a mean.",
+			units.Count(summary.Graphs, "graph")),
+		tables: summary.Tables,
+		data:   emtsJSON{EMTSSummary: summary, warningsJSON: newWarningsJSON(nil)},
 	}
 	return report.Write(out, suite, nil)
 }

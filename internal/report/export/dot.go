@@ -116,7 +116,8 @@ func (d *dotWriter) writeRestOfPath() {
 		from := d.path[i-1]
 		to := d.path[i]
 		if d.undrawn[step{from: from, to: to}] {
-			fmt.Fprintf(d.out, "  %s -> %s [Order=true%s];\n", dotQuoted(d.jobs[from].ID), dotQuoted(d.jobs[to].ID), orderStyle+criticalStyle)
+			fmt.Fprintf(d.out, "  %s -> %s [Order=true%s];\n",
+				dotQuoted(d.jobs[from].ID), dotQuoted(d.jobs[to].ID), orderStyle+criticalStyle)
 		}
 	}
 }
