@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/reportdata"
@@ -17,12 +18,7 @@ import (
 // maxNamesInSentence is how many names a sentence lists, before it only counts the rest.
 const maxNamesInSentence = 3
 
-func percentOf(part, whole float64) string {
-	if whole == 0 {
-		return units.Percent(0)
-	}
-	return units.Percent(part / whole)
-}
+func percentOf(part, whole float64) string { return units.Percent(numeric.Ratio(part, whole)) }
 
 func percentGained(makespan, predicted float64) string {
 	return units.Percent(reportdata.Gain(makespan, predicted))

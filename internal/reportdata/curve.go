@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/numeric"
 )
 
 // All three are judgements.
@@ -64,7 +65,7 @@ func furthestCorner(points []advisor.CurvePoint, picked []int, tolerance float64
 func FlatFrom(curve *advisor.Curve) (share float64, endsFlat bool) {
 	lastCorner := curve.Points[len(curve.Points)-2]
 	end := curve.Points[len(curve.Points)-1]
-	return lastCorner.Improvement, lastCorner.Predicted-end.Predicted <= rounding*curve.Makespan
+	return lastCorner.Improvement, lastCorner.Predicted-end.Predicted <= numeric.TimeTolerance*curve.Makespan
 }
 
 // MostGain returns the largest gain at any of the points. Where the order changes with the times, it need not be at the last.
@@ -128,7 +129,7 @@ func bestRate(points []advisor.CurvePoint) float64 {
 	start := points[0]
 	best := 0.0
 	for _, later := range points[1:] {
-		if saved := start.Predicted - later.Predicted; saved > rounding*start.Predicted {
+		if saved := start.Predicted - later.Predicted; saved > numeric.TimeTolerance*start.Predicted {
 			best = max(best, saved/(later.Improvement-start.Improvement))
 		}
 	}
@@ -143,5 +144,5 @@ func AreAllProved(byCount *advisor.GainByCount) bool {
 // EndsAboveFloor reports whether more types than the last choice has would gain still more. There must be a choice.
 func EndsAboveFloor(byCount *advisor.GainByCount) bool {
 	last := byCount.Choices[len(byCount.Choices)-1]
-	return last.Predicted > byCount.Floor+rounding*byCount.Makespan
+	return last.Predicted > byCount.Floor+numeric.TimeTolerance*byCount.Makespan
 }

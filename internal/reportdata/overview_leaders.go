@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/numeric"
 )
 
 const (
@@ -102,7 +103,7 @@ func (o *Overview) makespanAlone(leader Leader, share float64) float64 {
 // gainAt does not let rounding pass for a gain or a loss.
 func (o *Overview) gainAt(predicted float64) float64 {
 	gain := Gain(o.Makespan(), predicted)
-	if math.Abs(gain) <= rounding {
+	if math.Abs(gain) <= numeric.TimeTolerance {
 		return 0
 	}
 	return gain
