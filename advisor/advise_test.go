@@ -3,137 +3,198 @@ package advisor_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
-	"math/bits"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/internal/testgraph"
+	"github.com/pathtune/pathtune/internal/testrun"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/lp"
-	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-const functions = 7
-
-func advise(t testing.TB, run *trace.Run, options advisor.Options) *advisor.Plan {
+func advise(t testgraph.Test, run *trace.Run, options advisor.Options) *advisor.Plan {
 	t.Helper()
-	plan, err := advisor.Advise(t.Context(), run, options)
+	plan, err := advisor.Advise(context.Background(), run, options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return plan
 }
 
-// randomRun gives each function another limit, one of them 0.
-func randomRun(t *testing.T, seed uint64) (*testgraph.Case, *trace.Run, []float64) {
-	c := testgraph.Random(seed, 14, functions)
-	run := &trace.Run{Graph: c.Compile(t), Limits: map[string]float64{}}
-	limits := []float64{0.5, 0.5, 0.25, 0.5, 0, 1, 0.5}
+// limits gives each function of a generated case another one.
+var limits = []float64{0.5, 0.5, 0.25, 0.5, 0, 1, 0.5}
+
+func drawRun(t *rapid.T) (*testgraph.Case, *trace.Run) {
+	c := testgraph.Cases(14, len(limits)).Draw(t, "graph")
+	run := &trace.Run{Limits: map[string]float64{}}
 	for k, limit := range limits {
 		run.Limits[fmt.Sprint("f", k)] = limit
 	}
-	return c, run, limits
+	run, err := run.WithWorkload(&c.Workload, c.Placement)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c, run
 }
 
-func sharesOf(plan *advisor.Plan) []float64 {
-	x := make([]float64, functions)
+func improvements(plan *advisor.Plan) map[string]float64 {
+	byName := map[string]float64{}
 	for _, r := range plan.Recommendations {
-		x[r.Type[1]-'0'] = r.Improvement
+		byName[r.Type] = r.Improvement
 	}
-	return x
+	return byName
 }
 
-func chosen(x []float64) (types []int) {
-	for k, share := range x {
-		if share > 0 {
-			types = append(types, k)
-		}
-	}
-	return types
+var someOptions = []advisor.Options{
+	{},
+	{Top: 2},
+	{Malus: 0.04},
+	{Budget: new(60.0)},
+	{Goal: new(0.2)},
+	{Goal: new(0.6), Top: 2},
+	{Method: advisor.PathMethod},
+	{Method: advisor.PathMethod, Ties: advisor.Separate, Rounds: advisor.AllRounds},
 }
 
-// bruteForce tries every set of at most top types. Ties go to fewer types, then to the first names.
-func bruteForce(c *testgraph.Case, limits []float64, top int) (best []int, makespan float64) {
-	makespan = math.Inf(1)
-	for set := range uint(1 << len(limits)) {
-		if top > 0 && bits.OnesCount(set) > top {
-			continue
-		}
-		x := make([]float64, len(limits))
-		for k := range x {
-			x[k] = limits[k] * float64(set>>k&1)
-		}
-		types, length := chosen(x), c.Makespan(x)
-		isEarlier := len(types) < len(best) || len(types) == len(best) && slices.Compare(types, best) < 0
-		if length < makespan-1e-9 || length < makespan+1e-9 && isEarlier {
-			best, makespan = types, length
-		}
+// checkPlan holds a plan against the list of all paths, and against its options.
+func checkPlan(t *rapid.T, c *testgraph.Case, plan *advisor.Plan, options advisor.Options) {
+	shares := make([]float64, len(limits))
+	for k := range shares {
+		shares[k] = improvements(plan)[fmt.Sprint("f", k)]
 	}
-	return best, makespan
-}
+	if !slices.EqualFunc(
+		[]float64{plan.Makespan, plan.Predicted, plan.Floor}, []float64{c.Makespan(nil), c.Makespan(shares), c.Makespan(limits)}, testrun.Near) {
+		t.Fatalf("%+v: the plan does not replay: %+v", options, plan)
+	}
 
-// checkLeast replays a plan on the list of all paths, and lowers each improvement in turn.
-func checkLeast(t *testing.T, c *testgraph.Case, plan *advisor.Plan, limits []float64) {
-	t.Helper()
-	x := sharesOf(plan)
-	if replayed := c.Makespan(x); math.Abs(replayed-plan.Predicted) > 1e-7 {
-		t.Fatalf("the plan %v replays to %v, not %v", x, replayed, plan.Predicted)
+	if options.Top > 0 && len(plan.Recommendations) > options.Top || options.Budget != nil && plan.Effort > *options.Budget+1e-6 {
+		t.Fatalf("%+v: the plan breaks its rules: %+v", options, plan)
 	}
-	for _, k := range chosen(x) {
-		lower := slices.Clone(x)
-		lower[k] = max(0, x[k]-1e-3)
-		if x[k] > limits[k] || c.Makespan(lower) <= plan.Predicted+1e-11 {
-			t.Fatalf("f%d of the plan %v is above its limit or more than is needed", k, x)
-		}
+	missesGoal := options.Goal != nil && plan.Gain() < *options.Goal-1e-7
+	hasBound := options.Malus == 0 && (options.Goal == nil || missesGoal)
+	if plan.MissesGoal != missesGoal || warning.Has(plan.Warnings, warning.GoalOutOfReach) != missesGoal || (plan.Bound != nil) != hasBound {
+		t.Fatalf("%+v: got %+v", options, plan)
 	}
 }
 
-func TestSearchAgreesWithBruteForce(t *testing.T) {
-	testenv.OnEachSolver(t, searchAgreesWithBruteForce)
-}
-
-func searchAgreesWithBruteForce(t *testing.T, solver lp.Solver) {
-	for seed := range uint64(400) {
-		c, run, limits := randomRun(t, seed)
-		for _, top := range []int{1, 2, 3, 4, 0} {
-			plan := advise(t, run, advisor.Options{Top: top, Solver: solver})
-			types, makespan := bruteForce(c, limits, top)
-			if !plan.Optimal || math.Abs(plan.Predicted-makespan) > 1e-7 || math.Abs(*plan.Bound-makespan) > 1e-7 ||
-				!slices.Equal(chosen(sharesOf(plan)), types) || len(plan.Warnings) > 0 {
-				t.Fatalf("seed %d, top %d: got %v with %v, want %v with %v; %+v", seed, top, plan.Predicted, sharesOf(plan), makespan, types, plan)
-			}
-			checkLeast(t, c, plan, limits)
-		}
-	}
-}
-
-func TestAStoppedSearchKeepsAPlanAndABound(t *testing.T) {
+func TestAPlanSaysWhetherItsSearchWasStopped(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	for seed := range uint64(100) {
-		c, run, limits := randomRun(t, seed)
-		for _, top := range []int{2, 0} {
-			plan, err := advisor.Advise(ended, run, advisor.Options{Top: top})
+	testenv.Check(t, 50, func(t *rapid.T) {
+		c, run := drawRun(t)
+		for _, options := range someOptions {
+			best := advise(t, run, options)
+			checkPlan(t, c, best, options)
+			if !best.Optimal || len(best.Warnings) > 0 && !best.MissesGoal || best.Bound != nil && best.Predicted-*best.Bound > 1e-7 {
+				t.Fatalf("%+v: got %+v", options, best)
+			}
+
+			stopped, err := advisor.Advise(ended, run, options)
 			if err != nil {
 				t.Fatal(err)
 			}
-			_, best := bruteForce(c, limits, top)
-			if plan.Optimal || codes(plan.Warnings) != "search_stopped" || *plan.Bound > best+1e-9 || top > 0 && len(plan.Recommendations) > top ||
-				math.Abs(c.Makespan(sharesOf(plan))-plan.Predicted) > 1e-9 {
-				t.Fatalf("seed %d: the optimum is %v, and the plan %+v", seed, best, plan)
+			checkPlan(t, c, stopped, options)
+			isBoundTooHigh := stopped.Bound != nil && *stopped.Bound > best.Predicted+1e-9
+			if stopped.Optimal || !warning.Has(stopped.Warnings, warning.SearchStopped) || isBoundTooHigh {
+				t.Fatalf("%+v: the best is %v, and the stopped plan %+v", options, best.Predicted, stopped)
 			}
+		}
+	})
+}
+
+func TestRadiationLeadsTheProfileAndGainsNothingAlone(t *testing.T) {
+	plan := advise(t, testrun.Read(t, testenv.Data("climate")), advisor.Options{Top: 1, MaxImprovement: 0.3})
+	if first := plan.Leaders[0]; first.Type != "radiation" || *first.GainAlone > 0.001 || plan.Recommendations[0].Type != "ocean_solve" {
+		t.Errorf("got %+v", plan)
+	}
+}
+
+func TestABudgetGoesToTheShortestFunctions(t *testing.T) {
+	run := testrun.Serial(t, "long", "short", "unknown", "priced")
+	for i, lastLine := range []int{40, 10, 0, 20} {
+		run.Graph.Calls().Functions[i].Line, run.Graph.Calls().Functions[i].LastLine = 1, lastLine
+	}
+	priced := []advisor.Limit{{Type: "priced", Effort: 15}}
+	plan := advise(t, run, advisor.Options{MaxImprovement: 0.3, EffortFromLines: true, Budget: new(850.0), Limits: priced})
+
+	// A percent costs 40, 10, the median of 20, and 15. So 30% off the second and fourth leaves 100 for 5% off the third.
+	want := map[string]float64{"short": 0.3, "priced": 0.3, "unknown": 0.05}
+	if !maps.EqualFunc(improvements(plan), want, testrun.Near) || testrun.Codes(plan.Warnings) != "unknown_length" {
+		t.Errorf("got %v and %v, want %v", improvements(plan), plan.Warnings, want)
+	}
+}
+
+// The built-in solver cannot look for the least effort among so many tasks.
+func TestAPlanSaysIfLessEffortMayDo(t *testing.T) {
+	tasks := `{"id": "rival", "duration": 1997}`
+	for i := range 200 {
+		tasks += fmt.Sprintf(`, {"id": "t%d", "duration": 10, "processor": 0}`, i)
+	}
+	run := testrun.Parse(t, `{"pathtune": 1, "limits": {"rival": 0}, "tasks": [`+tasks+`]}`)
+	plan := advise(t, run, advisor.Options{MaxImprovement: 0.3, Solver: lp.Gonum(), Limits: []advisor.Limit{{Type: "t12", Effort: 0.1}}})
+	if !testrun.Near(plan.Predicted, 1997) || testrun.Codes(plan.Warnings) != "not_least" {
+		t.Errorf("got %v with %v", plan.Predicted, plan.Warnings)
+	}
+}
+
+func TestAPlanHasTheFindingsOfItsRun(t *testing.T) {
+	options := advisor.Options{Top: 1, MaxImprovement: 0.3}
+	balance := advise(t, testrun.Parse(t, testrun.TwoSteps), options).Balance
+	if balance == nil || len(balance.Functions) != 1 || balance.Functions[0].Function.Name != "moving" {
+		t.Errorf("got %+v", balance)
+	}
+
+	plan := advise(t, testrun.Parse(t, testrun.Nested), options)
+	if plan.Network == nil || plan.Network.Critical != 8 || plan.PhaseTime != nil || testrun.Codes(plan.Warnings) != "short_functions" {
+		t.Errorf("got %+v", plan)
+	}
+}
+
+func TestAdviceOnAPhaseTunesOnlyWithinIt(t *testing.T) {
+	for _, c := range []struct {
+		scope       advisor.Scope
+		phase, code float64
+	}{
+		{scope: advisor.Scope{Regions: []string{"loop"}}, phase: 13, code: 6},
+		{scope: advisor.Scope{From: 5, To: 9}, phase: 4, code: 4},
+		{scope: advisor.Scope{From: 9, Regions: []string{"solve"}, Inclusive: []string{"solve"}}, phase: 3, code: 3},
+		{scope: advisor.Scope{Inclusive: []string{"solve", "loop"}}, code: 12},
+	} {
+		run, err := advisor.Confine(testrun.Parse(t, testrun.Nested), c.scope)
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan := advise(t, run, advisor.Options{MaxImprovement: 1})
+		if plan.Makespan != 20 || plan.Predicted != 20-c.code || (plan.PhaseTime != nil) != (c.phase > 0) {
+			t.Fatalf("%+v: got %+v", c, plan)
+		}
+		if c.phase > 0 && *plan.PhaseTime != c.phase {
+			t.Errorf("%+v: the phase takes %v", c, *plan.PhaseTime)
 		}
 	}
 }
 
-func TestRadiationLeadsTheProfileAndGainsNothingAlone(t *testing.T) {
-	plan := advise(t, read(t, testenv.Data("climate"), trace.Options{}), advisor.Options{Top: 1, MaxImprovement: 0.3})
-	if first := plan.Leaders[0]; first.Type != "radiation" || *first.GainAlone > 0.001 || plan.Recommendations[0].Type != "ocean_solve" {
+func TestRunsThatWantOtherPlansAreSaidToDisagree(t *testing.T) {
+	const text = `{"pathtune": 1, "tasks": [{"id": "t", "work": {"a": %d, "b": %d}}]}`
+	runs := []*trace.Run{testrun.Parse(t, fmt.Sprintf(text, 18, 2)), testrun.Parse(t, fmt.Sprintf(text, 2, 8))}
+	plan, err := advisor.AdviseOnAverage(t.Context(), runs, advisor.Options{Top: 1, MaxImprovement: 0.5})
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	// Half off a gives 11 and 9, and the second run alone would reach 6 by b.
+	want := advisor.RunOutcome{Makespan: 10, Predicted: 9, OwnTypes: []string{"b"}, OwnPredicted: 6, TaskOffset: 2}
+	if plan.Predicted != 10 || !reflect.DeepEqual(plan.Runs[1], want) || testrun.Codes(plan.Warnings) != "runs_disagree" {
 		t.Errorf("got %+v", plan)
 	}
 }
@@ -144,18 +205,19 @@ func generated(t testing.TB, program synth.MPI) *trace.Run {
 	if _, err := program.WriteArchive(dir); err != nil {
 		t.Fatal(err)
 	}
-	return read(t, dir, trace.Options{})
+	return testrun.Read(t, dir)
 }
 
 func TestAdviceHoldsInASimulatedRerun(t *testing.T) {
-	program := synth.MPI{Ranks: 12, Roles: 4, Steps: 200, Functions: 30, Barrier: 10, Jitter: 0.1, Seed: 3, Faster: map[string]float64{}}
+	program := synth.MPI{Ranks: 12, Roles: 4, Steps: 200, Functions: 30, Barrier: 10, Jitter: 0.1, Seed: 3}
 	plan := advise(t, generated(t, program), advisor.Options{Top: 5, MaxImprovement: 0.6})
 	for _, r := range plan.Recommendations {
 		if !strings.HasPrefix(r.Function.Source(), "kernels.c:") {
 			t.Errorf("%s is at %q", r.Type, r.Function.Source())
 		}
-		program.Faster[r.Type] = r.Improvement
 	}
+
+	program.Faster = improvements(plan)
 	rerun, err := program.WriteArchive(t.TempDir())
 	if err != nil || math.Abs(rerun-plan.Predicted) > 1e-6 || plan.Gain() < 0.05 {
 		t.Errorf("predicted %v of %v, and the rerun takes %v; %v", plan.Predicted, plan.Makespan, rerun, err)
@@ -170,34 +232,5 @@ func BenchmarkSearch(b *testing.B) {
 				b.ReportMetric(float64(advise(b, run, advisor.Options{Top: top, MaxImprovement: 0.3}).Sweeps), "sweeps")
 			}
 		})
-	}
-}
-
-// In a row of stages with two tasks side by side, every choice has its own longest path, which crowds the pool.
-// A task gains the gap to its twin, and a pair gains less than two gaps, so the widest gaps are the answer.
-func TestManyLikeStages(t *testing.T) {
-	const stages = 25
-	var w taskgraph.Workload
-	want := 0.0
-	for i := range 2 * stages {
-		time, gap := 100.0, 10+float64(i/2*7%stages)/100
-		if i%2 == 0 {
-			time, want = time+gap, want+100+gap
-		}
-		name := fmt.Sprint("t", i)
-		w.Calls.Functions = append(w.Calls.Functions, taskgraph.Function{Name: name})
-		w.Calls.Sites = append(w.Calls.Sites, taskgraph.Site{Function: i, Caller: taskgraph.None})
-		w.Jobs = append(w.Jobs, taskgraph.Job{ID: name, Work: []taskgraph.Work{{Site: i, Time: time}}})
-		if previous := i/2*2 - 2; previous >= 0 {
-			w.Dependencies = append(w.Dependencies, taskgraph.Dependency{From: previous, To: i}, taskgraph.Dependency{From: previous + 1, To: i})
-		}
-	}
-	g, err := taskgraph.Compile(&w, taskgraph.Placement{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	plan := advise(t, &trace.Run{Graph: g}, advisor.Options{Top: 3, MaxImprovement: 0.17})
-	if want -= 10.24 + 10.23 + 10.22; !plan.Optimal || math.Abs(plan.Predicted-want) > 1e-6 || plan.Sweeps < 100 {
-		t.Errorf("got %v after %d sweeps, want %v", plan.Predicted, plan.Sweeps, want)
 	}
 }

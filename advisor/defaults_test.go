@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/testrun"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // Five functions of 1 each run in a row, so each that is tuned takes its improvement off the 5.
-func fiveInARow(t *testing.T) *trace.Run { return serial(t, "a", "b", "c", "d", "e") }
+func fiveInARow(t *testing.T) *trace.Run { return testrun.Serial(t, "a", "b", "c", "d", "e") }
 
 func TestOnlyOptionsWithoutAnyLimitTakeTheDefaults(t *testing.T) {
 	onlyA := []advisor.Limit{{Type: "a", MaxImprovement: new(0.5)}}
@@ -42,7 +43,7 @@ func TestOnlyOptionsWithoutAnyLimitTakeTheDefaults(t *testing.T) {
 func TestEveryEntryPointTakesTheDefaults(t *testing.T) {
 	ctx, run, zero := t.Context(), fiveInARow(t), advisor.Options{}
 	check := func(name string, predicted float64) {
-		if !near(predicted, 5-3*0.3) {
+		if !testrun.Near(predicted, 5-3*0.3) {
 			t.Errorf("%s: got %v, want 30%% off three functions", name, predicted)
 		}
 	}
@@ -59,11 +60,11 @@ func TestEveryEntryPointTakesTheDefaults(t *testing.T) {
 	}
 	check("AdviseAndReschedule", rescheduled.Predicted)
 
-	ladder, err := advisor.GainLadder(ctx, run, zero)
+	gains, err := advisor.FindGainByCount(ctx, run, zero)
 	if err != nil {
 		t.Fatal(err)
 	}
-	check("GainLadder", ladder.Rungs[len(ladder.Rungs)-1].Predicted)
+	check("FindGainByCount", gains.Choices[len(gains.Choices)-1].Predicted)
 
 	verification, err := advisor.Verify(ctx, run, run, zero)
 	if err != nil {
