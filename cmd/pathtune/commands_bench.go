@@ -55,7 +55,8 @@ func benchAdviceCommand() *cobra.Command {
 	cmd.Flags().IntVar(&suite.Graphs, "graphs", 300, "how many graphs to generate")
 	addSeed(cmd, &suite.Seed, "graphs")
 	cmd.Flags().IntVar(&suite.Rules.Top, "top", 3, "how many types each way may choose")
-	addShare(cmd, &suite.Rules.MaxImprovement, "max-improvement", "30%", "what comes off each chosen type; an input's own limits are not used")
+	addShare(cmd, &suite.Rules.MaxImprovement, "max-improvement", "30%",
+		"what comes off each chosen type; an input's own limits are not used")
 	addTimeLimit(cmd, &suite.Rules.TimeLimit, "30s", "for the proof on each graph")
 	return cmd.Command
 }

@@ -43,7 +43,8 @@ func pathCommand() *cobra.Command {
 	addInput(cmd, &request.Input)
 	addFormat(cmd)
 	addBy(cmd, &request.By)
-	cmd.Flags().BoolVar(&request.ListsOutsideEdges, "outside-edges", false, "list the other ways between the path's tasks, the tightest first")
+	cmd.Flags().BoolVar(&request.ListsOutsideEdges, "outside-edges", false,
+		"list the other ways between the path's tasks, the tightest first")
 	addCountOrAll(cmd, &request.MaxEdges, "max-edges", "20", "how many outside edges to list")
 	return cmd.Command
 }

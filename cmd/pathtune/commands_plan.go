@@ -35,7 +35,8 @@ All nodes must reach the output folder and the cache.`,
 	addChoice(cmd, &options.UsesTimer, "sampler", "auto takes perf_event_open where the kernel allows it, and else a timer's signal",
 		word("auto", false), word("timer", true))
 	flags.BoolVar(&options.CallPaths, "call-paths", false, "unwind the stack at each sample and MPI call, for --inclusive and --region")
-	flags.IntVar(&request.Repeats, "repeat", 1, "run the command `N` times, into DIR/run1 and up, so that verify can tell a gain from noise")
+	flags.IntVar(&request.Repeats, "repeat", 1,
+		"run the command `N` times, into DIR/run1 and up, so that verify can tell a gain from noise")
 	flags.StringVar(&request.Unfinished, "finish", "", "write the trace in this `DIR`, whose recording was killed together with pathtune")
 	return cmd.Command
 }

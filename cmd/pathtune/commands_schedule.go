@@ -91,7 +91,8 @@ func addGenetic(cmd *command, genetic *placement.Genetic) {
 	flags.IntVar(&genetic.Population, "population", genetic.Population, "for genetic: how many placements")
 	addChoice(cmd, &genetic.Selection, "selection", "for genetic: how to choose the next generation",
 		word("tournament", placement.Tournament), word("roulette", placement.Roulette), word("rank", placement.ByRank))
-	addShare(cmd, &genetic.Tournament, "tournament", units.Percent(genetic.Tournament), "for genetic: the chance that the fitter of two wins")
+	addShare(cmd, &genetic.Tournament, "tournament", units.Percent(genetic.Tournament),
+		"for genetic: the chance that the fitter of two wins")
 	flags.BoolVar(&genetic.CorrelationBias, "correlation-bias", false, "for genetic: prefer placements unlike those chosen so far")
 	flags.BoolVar(&genetic.Elitism, "elitism", genetic.Elitism, "for genetic: always keep the best placement")
 

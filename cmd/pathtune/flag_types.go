@@ -72,7 +72,8 @@ func addShare(cmd *command, target *float64, name, preset, usage string) {
 
 // addCountOrAll sets its target to 0 for "all".
 func addCountOrAll(cmd *command, target *int, name, preset, usage string) {
-	addFlag(cmd, target, parseCountOrAll, flagSpec{name: name, valueName: "N|all", preset: preset, usage: usage, completions: []string{"all"}})
+	spec := flagSpec{name: name, valueName: "N|all", preset: preset, usage: usage, completions: []string{"all"}}
+	addFlag(cmd, target, parseCountOrAll, spec)
 }
 
 func addTimeLimit(cmd *command, target *time.Duration, preset, usage string) {

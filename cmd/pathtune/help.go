@@ -58,7 +58,10 @@ const platformTitle = "Other processors"
 
 // topics come after a command's own flags.
 var topics = []topic{
-	{title: "Effort, and other ways to choose", flags: []string{"effort", "budget", "goal", "malus", "method", "iterate", "ties", "solver"}},
+	{
+		title: "Effort, and other ways to choose",
+		flags: []string{"effort", "budget", "goal", "malus", "method", "iterate", "ties", "solver"},
+	},
 	{title: "Part of the run", flags: pipeline.ScopeFlags},
 	{title: platformTitle, flags: []string{"reschedule", "processors", "platform", "seed", "stage", "bandwidth"}},
 	{title: "Time models", flags: pipeline.TimeModelFlags},

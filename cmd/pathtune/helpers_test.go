@@ -3,12 +3,15 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/spf13/pflag"
 
 	"github.com/pathtune/pathtune/trace"
 )
@@ -106,4 +109,15 @@ func statusAndNotes(t *testing.T, args ...string) (int, string) {
 	var stdout, stderr bytes.Buffer
 	status := run(t.Context(), args, &stdout, &stderr)
 	return status, stderr.String()
+}
+
+// runAndForget is run for a test of thousands of calls. Cobra keeps every flag that has a completion for good, and
+// through its value all of the command, so this empties the flags afterwards.
+func runAndForget(t *testing.T, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	status := execute(t.Context(), root, args, stdout, stderr)
+	for _, cmd := range runnableCommands(root) {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { *flag = pflag.Flag{} })
+	}
+	return status
 }

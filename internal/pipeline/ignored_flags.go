@@ -61,6 +61,12 @@ func (c *Call) noteReading(run *trace.Run, used trace.UsedOptions) {
 	c.noteUse(run.Format == trace.Nextflow, "only a Nextflow trace takes its edges from a DAG", "dag")
 }
 
+func (c *Call) noteRestricting(run *trace.Run) {
+	hasCaller := func(site taskgraph.Site) bool { return site.Caller != taskgraph.None }
+	hasCallPaths := slices.ContainsFunc(run.Graph.Calls().Sites, hasCaller)
+	c.noteUse(hasCallPaths, "the input does not show which function calls which", "inclusive")
+}
+
 func (c *Call) noteMethod(method advisor.Method) {
 	c.noteUse(method == advisor.PathMethod, "it is for --method path", "iterate", "ties")
 }

@@ -45,6 +45,7 @@ func (c *Call) placeAndRestrict(ctx context.Context, run *trace.Run, in Input) (
 	if err != nil {
 		return nil, err
 	}
+	c.noteRestricting(placed)
 	return advisor.Confine(placed, in.Scope)
 }
 
