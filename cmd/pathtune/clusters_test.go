@@ -26,19 +26,16 @@ func TestFilesAreSentAndAdvisedOn(t *testing.T) {
 			Start, Finish float64
 		}
 	}
-	decode(t, output(t, "schedule", path, "--processors", "1", "--algorithm", "Computation+Readiness+Shared", "--format", "json", "-o", placed), &got)
+	const algorithm = "Computation+Readiness+Shared"
+	decode(t, output(t, "schedule", path, "--processors", "1", "--algorithm", algorithm, "--format", "json", "-o", placed), &got)
 	expect(t, "schedule", got, "{12 [{f 0 6} {g 6 10}]}")
 	expect(t, "best", makespanOf(t, path, "--processors", "1"), 12.0)
 	expect(t, "a faster link", makespanOf(t, path, "--processors", "1", "--bandwidth", "32bit"), 7.0)
 	expect(t, "scheduled again", makespanOf(t, placed), 12.0)
 	expect(t, "half the link", ask(t, "whatif", placed, "--network", "50%").Predicted, 9.0)
 	expect(t, "half the code", predicted(t, placed, "t=50%"), 11.0)
-	if text := output(t, "advise", placed); !strings.HasPrefix(text, "The master's link limits the run more than code") {
-		t.Errorf("the advice is:\n%s", text)
-	}
-	if text := output(t, "advise", path, "--processors", "1", "--bandwidth", "10"); !strings.HasPrefix(text, "Code limits the run") {
-		t.Errorf("the advice is:\n%s", text)
-	}
+	expectOpening(t, output(t, "advise", placed), "The master's link limits the run more than code")
+	expectOpening(t, output(t, "advise", path, "--processors", "1", "--bandwidth", "10"), "Code limits the run")
 	for _, args := range [][]string{{placed}, {path, "--processors", "1"}} {
 		a := ask(t, append([]string{"advise", "--reschedule", "best", "--max-improvement", "50%"}, args...)...)
 		expect(t, "in the loop", []float64{a.Makespan, a.Predicted}, "[12 11]")
@@ -58,22 +55,20 @@ func TestEveryHeuristicIsValidOnEveryFamily(t *testing.T) {
 
 func TestAStageOfAWorkflow(t *testing.T) {
 	path := save(t, "w.xml", `<adag><job id="s" name="split" runtime="500"><uses file="db" link="output" size="250000000"/></job>
-		<job id="a" name="search" runtime="10"><uses file="db" link="input"/></job><job id="b" name="search" runtime="10"><uses file="db" link="input"/></job></adag>`)
+		<job id="a" name="search" runtime="10"><uses file="db" link="input"/></job>
+		<job id="b" name="search" runtime="10"><uses file="db" link="input"/></job></adag>`)
 	a := ask(t, "schedule", path, "--processors", "2", "--algorithm", "min-min")
 	expect(t, "chosen", []any{a.Makespan, a.count("stage_chosen"), a.count("assumed_bandwidth")}, "[14 2 1]")
 	expect(t, "named", ask(t, "advise", path, "--stage", "search", "--processors", "2", "--bandwidth", "10MB").Makespan, 45.0)
-	if got := refusal(t, "schedule", path, "--stage", "search", "--stage", "split", "--processors", "2"); !strings.Contains(got, `"a" depends on "s"`) {
-		t.Errorf("got %s", got)
-	}
+	expectWords(t, refusal(t, "schedule", path, "--stage", "search", "--stage", "split", "--processors", "2"), `"a" depends on "s"`)
 }
 
 // All 40 searches read one database of 5.1 GB, which takes 41 s to send. Their work is 383 s.
 func TestBLAST(t *testing.T) {
 	path := testenv.Shared(t, "traces/workflows/wfformat/v1.3-blast-chameleon-small-001.json")
 	for _, more := range []string{"--top=3", "--reschedule=best"} {
-		if text := output(t, "advise", path, "--stage", "blastall", "--processors", "24", "--bandwidth", "1Gbit", more); !strings.HasPrefix(text, "The master's link limits") {
-			t.Errorf("the advice is:\n%s", text)
-		}
+		advice := output(t, "advise", path, "--stage", "blastall", "--processors", "24", "--bandwidth", "1Gbit", more)
+		expectOpening(t, advice, "The master's link limits")
 	}
 }
 
@@ -94,7 +89,8 @@ func placeRanks(t *testing.T, args ...string) (a rankAnswer) {
 }
 
 // Two ranks take turns, which the model does not know: it has them work at the same time.
-const pingPong = `{"pathtune": 1, "pinned": true, "tasks": [{"id": "a", "duration": 4, "processor": 0}, {"id": "b", "duration": 6, "processor": 1}],
+const pingPong = `{"pathtune": 1, "pinned": true,
+	"tasks": [{"id": "a", "duration": 4, "processor": 0}, {"id": "b", "duration": 6, "processor": 1}],
 	"edges": [{"from": "a", "to": "b", "bytes": 20}]}`
 
 func TestTheReplayByHand(t *testing.T) {
@@ -104,24 +100,24 @@ func TestTheReplayByHand(t *testing.T) {
 		// The model has 6 + 1 + 2 for rank 1, and the replay 4 more.
 		`{"bandwidth": 10, "latency": 1}, {}`: "9 13",
 	} {
-		a := placeRanks(t, path, "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [`+nodes+`]}`), "--algorithm", "double-opt")
+		a := placeRanks(t, path, "--platform", savePlatform(t, nodes), "--algorithm", "double-opt")
 		expect(t, nodes, fmt.Sprint(a.Programs[0].Time, a.Programs[0].Replayed), want)
 	}
 	// On one CPU, a serial program of 1 begins again and again, and so takes half of it throughout.
 	serial := save(t, "s.json", `{"pathtune": 1, "pinned": true, "tasks": [{"id": "a", "duration": 1, "processor": 0}]}`)
-	a := placeRanks(t, path, serial, "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [{}]}`))
+	a := placeRanks(t, path, serial, "--platform", savePlatform(t, `{}`))
 	expect(t, "sharing", []float64{a.Programs[0].Replayed, a.Programs[1].Replayed}, "[20 2]")
 }
 
 // The fixture's traffic takes the place of its edge: rank 1 waits for 3 latencies and 40 bytes.
 func TestTrafficOfVersion1(t *testing.T) {
-	platform := save(t, "p.json", `{"pathtune": 1, "nodes": [{"bandwidth": 10, "latency": 1}, {}]}`)
+	platform := savePlatform(t, `{"bandwidth": 10, "latency": 1}, {}`)
 	a := placeRanks(t, testenv.Data("traffic-v1.json"), "--platform", platform, "--exclusive")
 	expect(t, "time", a.Programs[0].Time, 6+3+4.0)
 }
 
 func TestOnAnIdleNodeTheReplayIsTheRun(t *testing.T) {
-	a := placeRanks(t, testenv.Data("climate"), "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [{"processors": 8}]}`))
+	a := placeRanks(t, testenv.Data("climate"), "--platform", savePlatform(t, `{"processors": 8}`))
 	if want := ask(t, "inspect", testenv.Data("climate")).Makespan; math.Abs(a.Programs[0].Replayed-want) > 1e-3*want || a.Gain != 0 {
 		t.Errorf("got %+v, want %v", a, want)
 	}
@@ -138,7 +134,7 @@ func contentOf(t *testing.T, path string) string {
 
 func TestRankfilesAndRescheduling(t *testing.T) {
 	path, folder := save(t, "g.json", pingPong), t.TempDir()
-	platform := save(t, "p.json", `{"pathtune": 1, "nodes": [{"name": "slow", "processors": 4}, {"name": "fast", "processors": 4, "speed": 3}]}`)
+	platform := savePlatform(t, `{"name": "slow", "processors": 4}, {"name": "fast", "processors": 4, "speed": 3}`)
 	rankfile, hostfile := filepath.Join(folder, "ranks"), filepath.Join(folder, "hosts")
 	placeRanks(t, path, path, "--platform", platform, "--rankfile", rankfile, "--hostfile", hostfile)
 	expect(t, "rankfile", contentOf(t, rankfile+".2"), "rank 0=fast slot=2\nrank 1=fast slot=3\n")
@@ -147,20 +143,19 @@ func TestRankfilesAndRescheduling(t *testing.T) {
 	// Moving rank 1 gives 6/4 of the speed for 80% of the time, and moving both 3 times for 60%. Over 50 s, both lose.
 	current := save(t, "hosts", "\ufeffSlow\r\n\r\nslow # the second\r\n")
 	for horizon, want := range map[string]string{"100": "[fast fast]", "50s": "[slow slow]"} {
-		expect(t, horizon, placeRanks(t, path, "--platform", platform, "--current", current, "--migration-cost", "20s", "--horizon", horizon).Programs[0].Nodes, want)
+		a := placeRanks(t, path, "--platform", platform, "--current", current, "--migration-cost", "20s", "--horizon", horizon)
+		expect(t, horizon, a.Programs[0].Nodes, want)
 	}
-	if got := refusal(t, "schedule", path, "--platform", platform, "--current", save(t, "hosts", "slow\nfsat\n")); !strings.Contains(got, `:2: the platform has no node "fsat"`) {
-		t.Errorf("got %s", got)
-	}
+	misspelled := save(t, "hosts", "slow\nfsat\n")
+	expectWords(t, refusal(t, "schedule", path, "--platform", platform, "--current", misspelled), `:2: the platform has no node "fsat"`)
 }
 
 func TestExclusiveAndExported(t *testing.T) {
 	cluster := testenv.Data("cluster-v1.json")
 	want := placeRanks(t, testenv.Data("climate"), "--platform", cluster, "--exclusive")
-	if nodes := strings.Join(want.Programs[0].Nodes, " "); strings.Count(nodes, "cedar") != 4 || strings.Count(nodes, "elm") != 2 || strings.Count(nodes, "birch") != 2 {
-		t.Errorf("got %s", nodes)
-	}
-	refusal(t, "schedule", testenv.Data("traffic-v1.json"), "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [{}, {}]}`), "--exclusive",
+	nodes := strings.Join(want.Programs[0].Nodes, " ")
+	expect(t, nodes, []int{strings.Count(nodes, "cedar"), strings.Count(nodes, "elm"), strings.Count(nodes, "birch")}, "[4 2 2]")
+	refusal(t, "schedule", testenv.Data("traffic-v1.json"), "--platform", savePlatform(t, `{}, {}`), "--exclusive",
 		"--current", save(t, "hosts", "n0\nn0\n"), "--migration-cost", "100", "--horizon", "30")
 	exported := save(t, "g.json", output(t, "export", testenv.Data("climate"), "--to", "json"))
 	expect(t, "exported", placeRanks(t, exported, "--platform", cluster, "--exclusive").Gain, want.Gain)
@@ -168,8 +163,9 @@ func TestExclusiveAndExported(t *testing.T) {
 
 func TestMpirunAcceptsTheRankfile(t *testing.T) {
 	mpirun, rankfile := testenv.Program(t, "mpirun.openmpi"), filepath.Join(t.TempDir(), "ranks")
-	placeRanks(t, testenv.Data("tachyon"), "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [{"name": "localhost"}]}`), "--rankfile", rankfile)
-	out, err := exec.CommandContext(t.Context(), mpirun, "--allow-run-as-root", "--oversubscribe", "-np", "4", "--rankfile", rankfile, "echo", "placed").CombinedOutput()
+	placeRanks(t, testenv.Data("tachyon"), "--platform", savePlatform(t, `{"name": "localhost"}`), "--rankfile", rankfile)
+	args := []string{"--allow-run-as-root", "--oversubscribe", "-np", "4", "--rankfile", rankfile, "echo", "placed"}
+	out, err := exec.CommandContext(t.Context(), mpirun, args...).CombinedOutput()
 	if err != nil || strings.Count(string(out), "placed\n") != 4 {
 		t.Errorf("%v: %s", err, out)
 	}
@@ -187,10 +183,9 @@ func TestTheBenchmarksOfClusters(t *testing.T) {
 	for _, score := range files.Scores {
 		performance[score.Heuristic] = score.Performance
 	}
-	if len(performance) != 53 || files.Scores[0].Performance < 1 || performance["computation+readiness"] != performance["computation+shared+readiness"] {
+	sharingMatters := performance["computation+readiness"] != performance["computation+shared+readiness"]
+	if len(performance) != 53 || files.Scores[0].Performance < 1 || sharingMatters {
 		t.Errorf("got %+v", files)
 	}
-	if text := output(t, "bench", "placement", "--seeds", "1", "--evaluations", "40", "--format", "csv"); !strings.Contains(text, "pairs,best,Seeds,1,1,") {
-		t.Errorf("got %s", text)
-	}
+	expectWords(t, output(t, "bench", "placement", "--seeds", "1", "--evaluations", "40", "--format", "csv"), "pairs,best,Seeds,1,1,")
 }

@@ -40,7 +40,8 @@ func matchesIn(t *testing.T, pattern string, texts ...string) [][]string {
 func enterReadersFolder(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, standIn := range map[string]string{
-		"testdata": "", "before": "climate", "after": "climate-tuned", "ocean": "climate", "chemistry": "tachyon", "cluster.json": "cluster-v1.json",
+		"testdata": "", "before": "climate", "after": "climate-tuned",
+		"ocean": "climate", "chemistry": "tachyon", "cluster.json": "cluster-v1.json",
 	} {
 		if err := os.Symlink(testenv.Data(standIn), name); err != nil {
 			t.Fatal(err)
@@ -48,7 +49,8 @@ func enterReadersFolder(t *testing.T) {
 	}
 	graph, _ := os.ReadFile(testenv.Data("detour.json"))
 	for name, text := range map[string]string{
-		"one.csv": "id,duration\na,8\n", "four.csv": "id,duration\na,5\n", "run-2-cores": "id,duration,cores\na,6,2\n", "run-8-cores": "id,duration,cores\na,3,8\n",
+		"one.csv": "id,duration\na,8\n", "four.csv": "id,duration\na,5\n",
+		"run-2-cores": "id,duration,cores\na,6,2\n", "run-8-cores": "id,duration,cores\na,3,8\n",
 		"graphs/a.json": string(graph), "optima.csv": "file,processors,optimum\na.json,3,30\n",
 	} {
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
@@ -60,9 +62,9 @@ func enterReadersFolder(t *testing.T) {
 // Each paragraph of a console example must be in its command's output.
 func TestDocsShowTrueOutput(t *testing.T) {
 	const pattern = "(?s)```console\n\\$ pathtune ([^\n]*)\n(.*?)```"
-	for _, name := range []string{"README.md", "docs/guides.md", "docs/scheduling.md", "docs/workflows.md", "docs/moldable.md", "docs/verifying.md"} {
-		if text, err := os.ReadFile(testenv.Data("../" + name)); err != nil || !regexp.MustCompile(pattern).Match(text) {
-			t.Fatalf("%s has no examples: %v", name, err)
+	for _, name := range []string{"README", "docs/guides", "docs/scheduling", "docs/workflows", "docs/moldable", "docs/verifying"} {
+		if !regexp.MustCompile(pattern).MatchString(testenv.Fixture(t, "../"+name+".md")) {
+			t.Fatalf("%s.md has no examples", name)
 		}
 	}
 	examples := matchesIn(t, pattern, docs(t)...)
@@ -77,11 +79,18 @@ func TestDocsShowTrueOutput(t *testing.T) {
 	}
 }
 
-// smaller has the flags that cut a long command down to a test. Those with nil need MPI or thousands of files, and have tests of their own.
+// smaller has the flags that cut a long command down to a test.
+// Those with nil need MPI or thousands of files, and have tests of their own.
 var smaller = map[string][]string{
-	"bench advice": {"--graphs", "3"}, "bench emts": {"--every", "500"}, "bench files": {"--instances", "1", "--tasks", "20"},
-	"bench placement": {"--seeds", "1", "--evaluations", "100"}, "bench optsched": {"--shard", "1/3600", "--results", "shard.jsonl", "--time-limit", "50ms"},
-	"generate mpi": {"--tasks", "1000"}, "record": nil, "bench accuracy": nil, "generate optsched": nil,
+	"bench advice":      {"--graphs", "3"},
+	"bench emts":        {"--every", "500"},
+	"bench files":       {"--instances", "1", "--tasks", "20"},
+	"bench placement":   {"--seeds", "1", "--evaluations", "100"},
+	"bench optsched":    {"--shard", "1/3600", "--results", "shard.jsonl", "--time-limit", "50ms"},
+	"generate mpi":      {"--tasks", "1000"},
+	"record":            nil,
+	"bench accuracy":    nil,
+	"generate optsched": nil,
 }
 
 // parse returns the arguments of a command line, and fails unless its command and flags exist.

@@ -31,13 +31,16 @@ func TestPProfShowsTheTotalsOfPath(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "profile.pb.gz")
 		output(t, "export", testenv.Data(name), "--to", "pprof", "-o", path)
 		top := func(flags ...string) (flat map[string]float64, sum float64) {
-			text, err := exec.Command(testenv.Program(t, "go"), slices.Concat([]string{"tool", "pprof", "-top", "-unit=ns", "-nodefraction=0"}, flags, []string{path})...).CombinedOutput()
-			if flat = map[string]float64{}; err != nil {
+			args := slices.Concat([]string{"tool", "pprof", "-top", "-unit=ns", "-nodefraction=0"}, flags, []string{path})
+			text, err := exec.Command(testenv.Program(t, "go"), args...).CombinedOutput()
+			if err != nil {
 				t.Fatalf("%v: %s", err, text)
 			}
+			flat = map[string]float64{}
 			for _, match := range row.FindAllStringSubmatch(string(text), -1) {
 				nanoseconds, _ := strconv.ParseFloat(match[1], 64)
-				flat[match[2]], sum = nanoseconds/1e9, sum+nanoseconds/1e9
+				flat[match[2]] = nanoseconds / 1e9
+				sum += nanoseconds / 1e9
 			}
 			return flat, sum
 		}
@@ -70,7 +73,8 @@ func viewed(t *testing.T, input string) (tracks map[string][]viewerEvent, flows 
 	names, starts := map[int]string{}, map[int]viewerEvent{}
 	taskAt := func(e viewerEvent) string {
 		track := tracks[names[e.Tid]]
-		return track[slices.IndexFunc(track, func(s viewerEvent) bool { return s.TS <= e.TS && (e.TS < s.TS+s.Dur || e.TS == s.TS) })].Args.Task
+		holdsEvent := func(s viewerEvent) bool { return s.TS <= e.TS && (e.TS < s.TS+s.Dur || e.TS == s.TS) }
+		return track[slices.IndexFunc(track, holdsEvent)].Args.Task
 	}
 	for _, e := range file.TraceEvents {
 		switch track := tracks[names[e.Tid]]; {
@@ -102,7 +106,7 @@ func TestPerfettoHasThePathAndTheFlows(t *testing.T) {
 		t.Errorf("got the tracks %+v and the flows %v", tracks, flows)
 	}
 	// The script of this farm has 16 messages.
-	if _, flows = viewed(t, testenv.Data("farm-v1.json")); len(flows["message"]) != 16 {
+	if _, flows := viewed(t, testenv.Data("farm-v1.json")); len(flows["message"]) != 16 {
 		t.Errorf("got the flows %v", flows)
 	}
 }
@@ -114,7 +118,8 @@ func TestPerfettoHasTheCriticalPathOfPath(t *testing.T) {
 		tracks, _ := viewed(t, input)
 		length, times := 0.0, map[string]float64{}
 		for _, slice := range tracks["Critical path"] {
-			length, times[slice.Name] = length+slice.Dur/1e6, times[slice.Name]+slice.Dur/1e6
+			length += slice.Dur / 1e6
+			times[slice.Name] += slice.Dur / 1e6
 		}
 		const rounding = 1e-7
 		if math.Abs(length-want.Makespan) > rounding {
@@ -133,7 +138,9 @@ func TestPerfettoHasTheCriticalPathOfPath(t *testing.T) {
 }
 
 func TestAnExportTakesItsFormatFromItsName(t *testing.T) {
-	for name, start := range map[string]string{"a.dot": "digraph", "a.pb.gz": "\x1f\x8b", "a.trace.json": `{"displayTimeUnit"`, "a.json": `{"pathtune"`} {
+	for name, start := range map[string]string{
+		"a.dot": "digraph", "a.pb.gz": "\x1f\x8b", "a.trace.json": `{"displayTimeUnit"`, "a.json": `{"pathtune"`,
+	} {
 		path := filepath.Join(t.TempDir(), name)
 		output(t, "export", testenv.Data("detour.json"), "-o", path)
 		if text, err := os.ReadFile(path); err != nil || !strings.HasPrefix(string(text), start) {

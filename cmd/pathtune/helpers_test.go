@@ -2,19 +2,27 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/pflag"
+	"pgregory.net/rapid"
 
+	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/trace"
 )
+
+// tester is a *testing.T or a *rapid.T.
+type tester interface {
+	rapid.TB
+	Context() context.Context
+}
 
 // answer has the JSON keys of several commands.
 type answer struct {
@@ -38,7 +46,8 @@ type answer struct {
 	}
 }
 
-func ask(t *testing.T, args ...string) (a answer) {
+// ask runs a command that must succeed, and returns its JSON.
+func ask(t tester, args ...string) (a answer) {
 	t.Helper()
 	decode(t, output(t, append(args, "--format", "json")...), &a)
 	return a
@@ -54,21 +63,9 @@ func (a answer) count(code string) (count int) {
 }
 
 // save writes pairs of names and texts into a new folder, and returns the path of the first.
-func save(t testing.TB, files ...string) string {
-	t.Helper()
-	folder := t.TempDir()
-	for pair := range slices.Chunk(files, 2) {
-		path := filepath.Join(folder, pair[0])
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(pair[1]), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return filepath.Join(folder, files[0])
-}
+var save = testenv.Save
 
+// refusal returns the one line with which a command refuses its input.
 func refusal(t *testing.T, args ...string) string {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
@@ -78,7 +75,8 @@ func refusal(t *testing.T, args ...string) string {
 	return stderr.String()
 }
 
-func expect(t *testing.T, what string, got, want any) {
+// expect compares two numbers to within 1e-6, and anything else as it prints.
+func expect(t tester, what string, got, want any) {
 	t.Helper()
 	g, isNumber := got.(float64)
 	if w, _ := want.(float64); isNumber && math.Abs(g-w) < 1e-6 && want == any(w) {
@@ -102,6 +100,56 @@ func expectWords(t *testing.T, text string, phrases ...string) {
 			t.Errorf("%q is not in:\n%s", phrase, text)
 		}
 	}
+}
+
+// expectOpening holds a text to its first words.
+func expectOpening(t *testing.T, text, opening string) {
+	t.Helper()
+	if !strings.HasPrefix(text, opening) {
+		t.Errorf("%q does not open:\n%s", opening, text)
+	}
+}
+
+// counts returns how many things the warnings of each code are about.
+func (a answer) counts(codes ...string) (counts []int) {
+	for _, code := range codes {
+		counts = append(counts, a.count(code))
+	}
+	return counts
+}
+
+// improvements returns the plan as whatif takes it.
+func (a answer) improvements() (improvements []string) {
+	for _, r := range a.Recommendations {
+		improvements = append(improvements, fmt.Sprint(r.Type, "=", r.Improvement))
+	}
+	return improvements
+}
+
+// predictedWith returns what whatif predicts for an input with its flags. There may be no improvements.
+func predictedWith(t tester, input, improvements []string) float64 {
+	t.Helper()
+	args := append([]string{"whatif", "--network", "0"}, input...)
+	for _, improvement := range improvements {
+		args = append(args, "--improve", improvement)
+	}
+	return ask(t, args...).Predicted
+}
+
+// saveIn writes a file for one case of a property, which has no folder of its own, and returns its path.
+func saveIn(t tester, folder, name, text string) string {
+	t.Helper()
+	path := filepath.Join(folder, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// savePlatform writes a platform file with the given nodes.
+func savePlatform(t *testing.T, nodes string) string {
+	t.Helper()
+	return save(t, "p.json", `{"pathtune": 1, "nodes": [`+nodes+`]}`)
 }
 
 // statusAndNotes runs a command, and returns its exit status and standard error.

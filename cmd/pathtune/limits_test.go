@@ -55,6 +55,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		t.Fatalf("%v: %s", err, out)
 	}
 	file, many := func(text string) string { return save(t, "input", text) }, strings.Repeat
+	const entities = `<!DOCTYPE a [<!ENTITY a "xx"><!ENTITY b "&a;&a;">]><adag><job id="&b;"/></adag>`
 	const lie = "\xff\xff\xff\xff\xff\xff\xff\xff\x7f"
 	for name, c := range map[string]struct {
 		want string
@@ -70,7 +71,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"deep DOT":           {"nested deeper", []string{file("digraph " + many("{", 1e6))}},
 		"deep GXL":           {"nested deeper", []string{file("<gxl>" + many("<a>", 1e6))}},
 		"deep DAX":           {"nested deeper", []string{file("<adag>" + many("<a>", 1e6))}},
-		"entities":           {"not valid XML", []string{file(`<!DOCTYPE a [<!ENTITY a "xx"><!ENTITY b "&a;&a;">]><adag><job id="&b;"/></adag>`)}},
+		"entities":           {"not valid XML", []string{file(entities)}},
 		"a long chain":       {"2 million edges", []string{file("digraph { a" + many("->a", 3e6) + "}")}},
 		"a product of nodes": {"2 million edges", []string{file("digraph { {" + many("a ", 1e5) + "} -> {" + many("b ", 1e5) + "} }")}},
 		"a wide table":       {"1,000 columns", []string{file("id,duration" + many(",", 30_000) + many("\na,1", 1e6))}},
@@ -81,16 +82,21 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"a lying record":     {"damaged", []string{damagedClimate(t, "traces.def", 19, lie)}},
 		"a lying event":      {"damaged", []string{damagedClimate(t, "traces/1.evt", 18, "\x0e"+lie), "--strict"}},
 	} {
-		capped := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `ulimit -d 1000000 && ulimit -t 20 && exec "$0" advise "$@"`, binary}, c.args...)...)
+		const script = `ulimit -d 1000000 && ulimit -t 20 && exec "$0" advise "$@"`
+		capped := exec.CommandContext(t.Context(), "sh", append([]string{"-c", script, binary}, c.args...)...)
 		out, _ := capped.CombinedOutput()
-		if capped.ProcessState.ExitCode() != pipeline.StatusBadInput || bytes.Count(out, []byte("\n")) != 1 || !bytes.Contains(out, []byte(c.want)) {
+		isOneLine := bytes.Count(out, []byte("\n")) == 1
+		if capped.ProcessState.ExitCode() != pipeline.StatusBadInput || !isOneLine || !bytes.Contains(out, []byte(c.want)) {
 			t.Errorf("%s: %v: %.300s", name, capped.ProcessState, out)
 		}
 	}
 
 	// A limit on the size of files stands in for a full disk.
 	kept := save(t, "kept.json", "as it was")
-	for _, args := range [][]string{{"export", testenv.Data("climate"), "--to", "json", "-o", kept}, {"generate", "mpi", "-o", filepath.Dir(kept)}} {
+	for _, args := range [][]string{
+		{"export", testenv.Data("climate"), "--to", "json", "-o", kept},
+		{"generate", "mpi", "-o", filepath.Dir(kept)},
+	} {
 		err := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `ulimit -f 8 && exec "$0" "$@"`, binary}, args...)...).Run()
 		if entries, _ := os.ReadDir(filepath.Dir(kept)); err == nil || len(entries) != 1 || contentOf(t, kept) != "as it was" {
 			t.Errorf("%v gives %v, and leaves %v", args, err, entries)

@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-func output(t *testing.T, args ...string) string {
+func output(t tester, args ...string) string {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	if status := run(t.Context(), args, &stdout, &stderr); status != 0 {
@@ -43,7 +43,7 @@ func output(t *testing.T, args ...string) string {
 	return stdout.String()
 }
 
-func decode(t *testing.T, text string, into any) {
+func decode(t tester, text string, into any) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(text), into); err != nil {
 		t.Fatal(err)
@@ -75,7 +75,8 @@ func knownAnswers(t *testing.T, solver lp.Solver) {
 				Makespan, Predicted float64
 				Optimal             bool
 			}
-			decode(t, output(t, append([]string{"advise", path, "--format", "json", "--solver", solver.Name()}, strings.Fields(c.Flags+" "+flags)...)...), &got)
+			args := append([]string{"advise", path, "--format", "json", "--solver", solver.Name()}, strings.Fields(c.Flags+" "+flags)...)
+			decode(t, output(t, args...), &got)
 			if !got.Optimal || math.Abs(got.Makespan-c.Makespan) > 1e-6*c.Makespan || math.Abs(got.Predicted-want) > 1e-6*c.Makespan {
 				t.Errorf("case %d, %s: got %+v, want %v and %v", i, flags, got, c.Makespan, want)
 			}

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -46,9 +45,7 @@ func TestModelRefusals(t *testing.T) {
 		"type,model,variance\nalign,downey,0.5\n": "needs a parallelism",
 		"type,speed\nalign,1\n":                   "no header line",
 	} {
-		if got := refusal(t, "schedule", testenv.Data("moldable-v1.json"), "--models", save(t, "m.csv", text)); !strings.Contains(got, want) {
-			t.Errorf("%q gives %s, want %s", text, got, want)
-		}
+		expectWords(t, refusal(t, "schedule", testenv.Data("moldable-v1.json"), "--models", save(t, "m.csv", text)), want)
 	}
 }
 
@@ -56,7 +53,12 @@ func TestFit(t *testing.T) {
 	args := []string{"fit"}
 	for _, cores := range []float64{1, 2, 8} {
 		time := func(size, alpha float64) float64 { return size * (alpha + (1-alpha)/cores) }
-		args = append(args, save(t, "t.csv", fmt.Sprintf("id,type,duration,cores\na1,a,%vs,%v\na2,a,%vs,%[2]v\nb%[2]v,b,%[4]vs,%[2]v\nc,c,5,1\n", time(100, 0.2), cores, time(30, 0.2), time(64, 0.03125))))
+		text := "id,type,duration,cores\n" +
+			fmt.Sprintf("a1,a,%vs,%v\n", time(100, 0.2), cores) +
+			fmt.Sprintf("a2,a,%vs,%v\n", time(30, 0.2), cores) +
+			fmt.Sprintf("b%v,b,%vs,%v\n", cores, time(64, 0.03125), cores) +
+			"c,c,5,1\n"
+		args = append(args, save(t, "t.csv", text))
 	}
 	table := output(t, append(args, "--format", "csv")...)
 	expect(t, "table", table, "type,model,alpha,times,least_cores,most_cores,error\na,amdahl,0.2,6,1,8,0\nb,amdahl,0.03125,3,1,8,0\n")
@@ -65,7 +67,7 @@ func TestFit(t *testing.T) {
 	one := save(t, "t.csv", "id,type,duration,depends_on\na1,a,100,\nb1,b,64,a1\n")
 	expect(t, "as models", makespanOf(t, one, "--processors", "4", "--models", save(t, "m.csv", table)), 40+17.5)
 	four := save(t, "t.csv", "id,type,duration\na1,a,62.5\n")
-	expect(t, "given cores", strings.Contains(output(t, "fit", one, four, "--cores", "1,4", "--format", "csv"), "a,amdahl,0.5,2,1,4,0"), true)
+	expectWords(t, output(t, "fit", one, four, "--cores", "1,4", "--format", "csv"), "a,amdahl,0.5,2,1,4,0")
 }
 
 type loopAnswer struct {
@@ -85,7 +87,8 @@ type loopAnswer struct {
 // Two tasks of 100 share 8 cores. With 4 each they take 40, and with 30% off 28.
 func TestTuningAndCores(t *testing.T) {
 	var a loopAnswer
-	decode(t, output(t, "advise", save(t, "t.csv", "id,type,duration,depends_on\na1,a,100,\na2,a,100,\n"), "--processors", "8", "--alpha", "20%", "--format", "json"), &a)
+	path := save(t, "t.csv", "id,type,duration,depends_on\na1,a,100,\na2,a,100,\n")
+	decode(t, output(t, "advise", path, "--processors", "8", "--alpha", "20%", "--format", "json"), &a)
 	for i, got := range []float64{a.Makespan, a.Reschedule.Tuning, a.Reschedule.Alone, a.Predicted, *a.Reschedule.OnEngine} {
 		expect(t, fmt.Sprint("time ", i), got, []float64{100, 70, 40, 28, 28}[i])
 	}
@@ -95,10 +98,13 @@ func TestTuningAndCores(t *testing.T) {
 // Montage's 12 projections take up to 546 s each on one core, and lead a run of 559.8 s on 48.
 func TestARealRunIsMolded(t *testing.T) {
 	var a loopAnswer
-	path, placed := testenv.Shared(t, "traces/workflows/wfformat/v1.5-montage-chameleon-dss-05d-001.json"), filepath.Join(t.TempDir(), "placed.json")
+	path := testenv.Shared(t, "traces/workflows/wfformat/v1.5-montage-chameleon-dss-05d-001.json")
+	placed := filepath.Join(t.TempDir(), "placed.json")
 	decode(t, output(t, "advise", path, "--reschedule", "emts", "--model", "amdahl", "--format", "json", "-o", placed), &a)
 	r := a.Reschedule
-	if r.Cores[0].Type != "mProject" || r.Cores[0].Median != 4 || r.Cores[0].ForEngine != 4 || !(a.Predicted < r.Alone && r.Alone < 0.325*546+20 && r.Alone < r.Tuning && r.Tuning < a.Makespan) {
+	expect(t, "cores", []any{r.Cores[0].Type, r.Cores[0].Median, r.Cores[0].ForEngine}, "[mProject 4 4]")
+	areInOrder := a.Predicted < r.Alone && r.Alone < r.Tuning && r.Tuning < a.Makespan
+	if !areInOrder || r.Alone >= 0.325*546+20 {
 		t.Errorf("got %+v", a)
 	}
 	if got := ask(t, "advise", placed).Predicted; got > a.Predicted+1e-6 {
@@ -157,9 +163,8 @@ func TestBenchEMTS(t *testing.T) {
 				t.Errorf("%s has a ratio of %v", table.Name, cell.Mean)
 			}
 		}
-		if svg, err := os.ReadFile(filepath.Join(charts, table.Name+".svg")); err != nil || strings.Count(string(svg), "<path") != len(table.Cells) {
-			t.Errorf("the chart of %s lacks intervals: %v", table.Name, err)
-		}
+		chart := contentOf(t, filepath.Join(charts, table.Name+".svg"))
+		expect(t, "the intervals in the chart of "+table.Name, strings.Count(chart, "<path"), len(table.Cells))
 	}
 }
 
@@ -167,7 +172,8 @@ func TestLoadIsCountedOnce(t *testing.T) {
 	task := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 100}]}`)
 	// Under the second load, 80 are done by 80, and the other 20 take 200.
 	for load, want := range map[string][2]float64{"0.5": {200, 140}, `[{"from": 80, "share": 0.9}]`: {280, 70}} {
-		platform, placed := save(t, "p.json", `{"pathtune": 1, "nodes": [{"load": `+load+`}]}`), filepath.Join(t.TempDir(), "placed.json")
+		platform := savePlatform(t, `{"load": `+load+`}`)
+		placed := filepath.Join(t.TempDir(), "placed.json")
 		a := ask(t, "advise", task, "--platform", platform, "--reschedule", "anticipated")
 		expect(t, load, fmt.Sprintf("%.6g %.6g", a.Makespan, a.Predicted), fmt.Sprint(want[0], want[1]))
 		output(t, "schedule", task, "--platform", platform, "-o", placed)
@@ -178,14 +184,15 @@ func TestLoadIsCountedOnce(t *testing.T) {
 
 func TestBestIsNotBoundToLayersUnderLoad(t *testing.T) {
 	pair := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 10}, {"id": "b", "duration": 10}]}`)
-	expect(t, "a tie", makespanOf(t, pair, "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [{"load": 0.5}, {"load": 0.5}]}`)), 20.0)
+	expect(t, "a tie", makespanOf(t, pair, "--platform", savePlatform(t, `{"load": 0.5}, {"load": 0.5}`)), 20.0)
 	alone := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 64, "alpha": 0}]}`)
-	expect(t, "a lone task", makespanOf(t, alone, "--platform", save(t, "p.json", `{"pathtune": 1, "nodes": [{"load": 0.1}, {"processors": 8, "speed": 4}]}`)), 2.0)
+	expect(t, "a lone task", makespanOf(t, alone, "--platform", savePlatform(t, `{"load": 0.1}, {"processors": 8, "speed": 4}`)), 2.0)
 }
 
 // z takes no time and comes first on its processor, though later in the file. Behind a, it would hold up b.
 func TestAWrittenScheduleKeepsTasksOfNoLength(t *testing.T) {
-	path := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 5}, {"id": "z", "duration": 0}, {"id": "b", "duration": 4}], "edges": [{"from": "z", "to": "b"}]}`)
+	path := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 5}, {"id": "z", "duration": 0},
+		{"id": "b", "duration": 4}], "edges": [{"from": "z", "to": "b"}]}`)
 	for _, algorithm := range []string{"best", "heft", "mcp", "etf"} {
 		placed := filepath.Join(t.TempDir(), "placed.json")
 		want := makespanOf(t, path, "--processors", "2", "--algorithm", algorithm, "-o", placed)

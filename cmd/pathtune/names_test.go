@@ -15,8 +15,9 @@ import (
 
 func namingCommands(path, name string) [][]string {
 	return [][]string{
-		{"advise", path}, {"advise", path, "--method", "path"}, {"advise", path, "--reschedule", "best"}, {"advise", path, path}, {"path", path},
-		{"path", path, "--outside-edges"}, {"curve", path}, {"curve", path, "--type", name}, {"whatif", path, "--improve", name + "=0.5"},
+		{"advise", path}, {"advise", path, "--method", "path"}, {"advise", path, "--reschedule", "best"}, {"advise", path, path},
+		{"path", path}, {"path", path, "--outside-edges"}, {"curve", path}, {"curve", path, "--type", name},
+		{"whatif", path, "--improve", name + "=0.5"},
 		{"balance", path}, {"schedule", path}, {"verify", path, path},
 	}
 }
@@ -35,12 +36,15 @@ func TestANameOnATerminalIsText(t *testing.T) {
 	}
 	for i, args := range calls {
 		var shown bytes.Buffer
-		if status := run(t.Context(), args, &shown, &shown); (status == 0) != (i > 0) || strings.ContainsAny(shown.String(), "\x1b\a\u009b\x7f\u202e\r") {
+		status := run(t.Context(), args, &shown, &shown)
+		mustSucceed := i > 0
+		if (status == 0) != mustSucceed || strings.ContainsAny(shown.String(), "\x1b\a\u009b\x7f\u202e\r") {
 			t.Errorf("%q: status %d, and %.2000q", args, status, &shown)
 		}
 	}
 	var got struct{ Tasks []string }
-	if decode(t, output(t, "path", path, "--format", "json"), &got); got.Tasks[0] != name {
+	decode(t, output(t, "path", path, "--format", "json"), &got)
+	if got.Tasks[0] != name {
 		t.Errorf("JSON has %q", got.Tasks)
 	}
 }

@@ -79,13 +79,16 @@ exec env -i PATH="$PATH" HOME="$HOME" sh -c "$*"
 `)
 	m.must("chmod", "+x", shell)
 	for name, value := range map[string]string{
-		"OMPI_MCA_plm_rsh_agent": shell, "PRTE_MCA_plm_ssh_agent": shell, "OMPI_MCA_btl": "self,tcp", "OMPI_MCA_if_base_do_not_resolve": "1",
+		"OMPI_MCA_plm_rsh_agent": shell, "PRTE_MCA_plm_ssh_agent": shell, "OMPI_MCA_btl": "self,tcp",
+		"OMPI_MCA_if_base_do_not_resolve": "1",
 	} {
 		m.Setenv(name, value)
 	}
 	program := m.build("first-collective.c")
 	// Each is a way of Open MPI's to hand on a variable, and most conflict with each other.
-	for _, script := range []string{`"$0" -x OWN=1`, `"$0" --tune "$2"`, `"$0" --mca mca_base_env_list OWN=1`, `OMPI_MCA_mca_base_env_list=OWN=1 "$0"`} {
+	for _, script := range []string{
+		`"$0" -x OWN=1`, `"$0" --tune "$2"`, `"$0" --mca mca_base_env_list OWN=1`, `OMPI_MCA_mca_base_env_list=OWN=1 "$0"`,
+	} {
 		script += ` --host localhost:1,127.0.0.2:1 -np 2 "$1"`
 		r := m.unharmed(samplers[0], "sh", "-c", script, m.launcher, program, save(m.T, "tune", "-x OWN=1\n"))
 		m.check(r, 0, "")

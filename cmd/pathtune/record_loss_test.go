@@ -75,7 +75,9 @@ func (m mpi) tasks() {
 		m.Setenv("OMPI_CC", testenv.Program(m, compiler))
 		m.Setenv("MPICH_CC", compiler)
 		program := m.build("openmp.c", "-fopenmp")
-		for way, warning := range map[string]string{"task": "openmp_tasks", "taskloop": "openmp_tasks", "dynamic": "dynamic_loops", "runtime": "dynamic_loops"} {
+		for way, warning := range map[string]string{
+			"task": "openmp_tasks", "taskloop": "openmp_tasks", "dynamic": "dynamic_loops", "runtime": "dynamic_loops",
+		} {
 			r := m.record(m.launcher, "-np", "1", program, way)
 			m.expectLeader(r, "kernel", 0.8)
 			m.check(r, 0, warning)
@@ -107,7 +109,8 @@ func (m mpi) noCompiler() {
 		m.Errorf("got %+v", r)
 	}
 	r := m.record("sh", "-c", `PATH=$0; "$1" -np 2 "$2"`, path, m.launcher, program)
-	if r.status != 0 || !strings.Contains(r.stderr, "MPI calls of 2 processes are not recorded") || ask(m.T, "advise", r.folder).count("unreliable") != 1 {
+	expectWords(m.T, r.stderr, "MPI calls of 2 processes are not recorded")
+	if r.status != 0 || ask(m.T, "advise", r.folder).count("unreliable") != 1 {
 		m.Errorf("got %+v", r)
 	}
 }

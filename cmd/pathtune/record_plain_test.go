@@ -76,11 +76,11 @@ func (m mpi) longRun() {
 
 func (m mpi) ownHooks() {
 	library := m.buildWith("cc", "own-hooks.c", "-shared", "-fPIC")
-	r := m.unharmed(samplers[0], m.buildWith("cc", "habits.c", "-pthread", "-finstrument-functions", "-Wl,--no-as-needed", library), "plain")
+	withHooks := m.buildWith("cc", "habits.c", "-pthread", "-finstrument-functions", "-Wl,--no-as-needed", library)
+	r := m.unharmed(samplers[0], withHooks, "plain")
 	m.expectLeader(r, "after_main", 0.3)
-	if r := m.record(m.buildWith("cc", "habits.c", "-pthread", "-Wl,--no-as-needed", library), "plain"); !strings.Contains(r.stderr, "constructors") {
-		m.Errorf("got %+v", r)
-	}
+	withoutHooks := m.buildWith("cc", "habits.c", "-pthread", "-Wl,--no-as-needed", library)
+	expectWords(m.T, m.record(withoutHooks, "plain").stderr, "constructors")
 }
 
 func (m mpi) sanitizer() {

@@ -27,9 +27,16 @@ func TestRecording(t *testing.T) {
 		testenv.Absent(t, "%v", err)
 	}
 	for name, value := range map[string]string{
-		"PATHTUNE_CACHE": t.TempDir(), "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "OMPI_MCA_rmaps_base_oversubscribe": "1",
-		"PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe", "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "^openib,ofi,uct", "OMPI_MCA_btl_tcp_if_include": "lo",
-		"OMPI_MCA_oob_tcp_if_include": "lo", "OMPI_MCA_odls_base_sigkill_timeout": "0",
+		"PATHTUNE_CACHE":                        t.TempDir(),
+		"OMPI_ALLOW_RUN_AS_ROOT":                "1",
+		"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM":        "1",
+		"OMPI_MCA_rmaps_base_oversubscribe":     "1",
+		"PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+		"OMPI_MCA_pml":                          "ob1",
+		"OMPI_MCA_btl":                          "^openib,ofi,uct",
+		"OMPI_MCA_btl_tcp_if_include":           "lo",
+		"OMPI_MCA_oob_tcp_if_include":           "lo",
+		"OMPI_MCA_odls_base_sigkill_timeout":    "0",
 	} {
 		t.Setenv(name, value)
 	}
@@ -69,7 +76,8 @@ func (m mpi) build(source string, flags ...string) string {
 func (m mpi) buildWith(compiler, source string, flags ...string) string {
 	m.Helper()
 	program := filepath.Join(m.TempDir(), strings.TrimSuffix(source, filepath.Ext(source)))
-	m.must(append([]string{testenv.Program(m, compiler), "-O2", "-g", "-o", program, filepath.Join("testdata", "mpi", source)}, flags...)...)
+	command := []string{testenv.Program(m, compiler), "-O2", "-g", "-o", program, filepath.Join("testdata", "mpi", source)}
+	m.must(append(command, flags...)...)
 	return program
 }
 
@@ -108,7 +116,8 @@ func (m mpi) check(r recording, messages int, allowed string) {
 	decode(m.T, output(m.T, "inspect", r.folder, "--format", "json"), &got)
 	expect(m.T, "matched and unmatched", []int{got.Messages.Matched, got.Messages.Unmatched}, []int{messages, 0})
 	for _, w := range got.Warnings {
-		if !strings.Contains(allowed+" few_samples code_outside_run long_poll_gaps off_cpu", w.Code) && !strings.Contains(w.Message, "rest on") {
+		isAllowed := strings.Contains(allowed+" few_samples code_outside_run long_poll_gaps off_cpu", w.Code)
+		if !isAllowed && !strings.Contains(w.Message, "rest on") {
 			m.Errorf("%+v; %s", w, r.stderr)
 		}
 	}
@@ -153,7 +162,8 @@ func (m mpi) samples() {
 		}
 	}
 	expect(m.T, "sources", sources["inlined"]+" "+sources["sleeper"], "sampled.c:11 sampled.c:17")
-	if times, _ = m.profile(m.record("--call-paths", m.launcher, "-np", "1", program).folder, "--inclusive", "main"); times["main"] < 0.28 {
+	times, _ = m.profile(m.record("--call-paths", m.launcher, "-np", "1", program).folder, "--inclusive", "main")
+	if times["main"] < 0.28 {
 		m.Errorf("main lacks what it calls in %v", times)
 	}
 }
@@ -161,8 +171,12 @@ func (m mpi) samples() {
 // With hooks the blocking is main's own. With hooks in the library alone, the rest is sampled.
 func (m mpi) hooks() {
 	library := m.build("library.c", "-shared", "-fPIC", "-finstrument-functions")
-	for program, blocker := range map[string]string{m.build("sampled.c", library, "-finstrument-functions"): "main", m.build("sampled.c", library): "(blocked outside MPI)"} {
-		if times, _ := m.profile(m.record(m.launcher, "-np", "1", program).folder); min(times["in_library"], times["sleeper"], times[blocker]) < 0.099 || times["inlined"] < 0.07 {
+	for program, blocker := range map[string]string{
+		m.build("sampled.c", library, "-finstrument-functions"): "main",
+		m.build("sampled.c", library):                           "(blocked outside MPI)",
+	} {
+		times, _ := m.profile(m.record(m.launcher, "-np", "1", program).folder)
+		if min(times["in_library"], times["sleeper"], times[blocker]) < 0.099 || times["inlined"] < 0.07 {
 			m.Errorf("got %v", times)
 		}
 	}
@@ -184,7 +198,9 @@ func (m mpi) threads() {
 		for _, p := range got.Profile {
 			critical[p.Type] = p.Critical
 		}
-		if min(critical["before_barrier"], critical["before_join"], critical["in_critical"]/2, critical["in_thread"], critical["before_signal"], critical["under_mutex"]) < 0.025 {
+		leastOfOpenMP := min(critical["before_barrier"], critical["before_join"], critical["in_critical"]/2)
+		leastOfPthreads := min(critical["in_thread"], critical["before_signal"], critical["under_mutex"])
+		if min(leastOfOpenMP, leastOfPthreads) < 0.025 {
 			m.Errorf("%s: got %v", flag, critical)
 		}
 	}
@@ -197,7 +213,7 @@ func (m mpi) handover() {
 		Gain     float64
 		Warnings []struct{ Code string }
 	}
-	decode(m.T, output(m.T, "whatif", r.folder, "--improve", "before_post=50%", "--improve", "under_lock=50%", "--improve", "afterwards=50%", "--format", "json"), &got)
+	decode(m.T, output(m.T, "whatif", r.folder, "--improve", "before_post=50%,under_lock=50%,afterwards=50%", "--format", "json"), &got)
 	if r.status != 0 || got.Gain < 0.35 || got.Gain > 0.5 || !strings.Contains(fmt.Sprint(got.Warnings), "dynamic_loops") {
 		m.Errorf("got status %d and %+v", r.status, got)
 	}
@@ -230,9 +246,7 @@ func (m mpi) endings() {
 		m.check(r, 10000, allowed+" incomplete_collectives")
 		expect(m.T, "warned", ask(m.T, "advise", r.folder).count("unfinished_ranks") > 0, allowed != "")
 	}
-	if r := m.record(m.launcher, "-np", "2", program, "1", "0"); !strings.HasPrefix(r.stderr, "to the error output\npathtune: recorded 2 ranks") {
-		m.Errorf("got %+v", r)
-	}
+	expectOpening(m.T, m.record(m.launcher, "-np", "2", program, "1", "0").stderr, "to the error output\npathtune: recorded 2 ranks")
 }
 
 func (m mpi) fortran() {
@@ -275,7 +289,8 @@ func (m mpi) fullDisk() {
 	m.Setenv("OMPI_MCA_btl", "self,tcp")
 	m.Setenv("PMIX_MCA_gds", "hash")
 	r := m.record(m.launcher, "-np", "2", "sh", "-c", `ulimit -f 1200; exec "$0" 20000 0`, m.build("ending.c"))
-	if r.status != 0 || !strings.Contains(r.stderr, "stopped before the program did: file too large") || ask(m.T, "advise", r.folder).count("unfinished_ranks") != 2 {
+	expectWords(m.T, r.stderr, "stopped before the program did: file too large")
+	if r.status != 0 || ask(m.T, "advise", r.folder).count("unfinished_ranks") != 2 {
 		m.Errorf("got %+v", r)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"pgregory.net/rapid"
 
 	"github.com/pathtune/pathtune/internal/testenv"
 )
@@ -30,7 +30,8 @@ func (b *tab) slide(input []string, percents ...int) float64 {
 	args := append([]string{"whatif", "--format", "json"}, input...)
 	for i, name := range b.sliderNames() {
 		percent := percents[min(i, len(percents)-1)]
-		evaluate[bool](b, `{ const s = document.querySelectorAll("input")[%d]; s.value = %d; s.dispatchEvent(new Event("input")) }`, i, percent)
+		const script = `{ const s = document.querySelectorAll("input")[%d]; s.value = %d; s.dispatchEvent(new Event("input")) }`
+		evaluate[bool](b, script, i, percent)
 		args = append(args, "--improve", fmt.Sprintf("%s=%d%%", name, percent))
 	}
 	var truth struct{ Predicted float64 }
@@ -41,24 +42,30 @@ func (b *tab) slide(input []string, percents ...int) float64 {
 func isSameTime(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(a, b) }
 
 func TestSlidersAgreeWithWhatIf(t *testing.T) {
-	b, random := openTab(t), rand.New(rand.NewPCG(1, 1))
+	b := openTab(t)
 	inputs := [][]string{
-		{testenv.Data("climate")}, {testenv.Data("tachyon"), "--by", "segment"}, {testenv.Data("climate"), "--from", "0.2", "--to", "0.5"},
+		{testenv.Data("climate")}, {testenv.Data("tachyon"), "--by", "segment"},
+		{testenv.Data("climate"), "--from", "0.2", "--to", "0.5"},
 		{testenv.Data("threads")}, {testenv.Data("detour.json")}, {testenv.Data("farm-v1.json")},
 		{testenv.Data("nextflow")}, {testenv.Data("nextflow"), "--processors", "3"}, {testenv.Data("resources-v2.json")},
 	}
 	// These have quotas, patience, several pools, and a real farm.
-	for _, path := range []string{"reruns/farm", "traces/workflows/nextflow/deepvariant", "traces/workflows/wfformat/v1.5-blast-chameleon-large-003.json"} {
+	for _, path := range []string{
+		"reruns/farm", "traces/workflows/nextflow/deepvariant", "traces/workflows/wfformat/v1.5-blast-chameleon-large-003.json",
+	} {
 		t.Run(path, func(t *testing.T) { inputs = append(inputs, []string{testenv.Shared(t, path)}) })
 	}
 	for _, input := range inputs {
 		b.open(append([]string{"report", "--time-limit", "1s"}, input...)...)
-		for range 4 {
-			want := b.slide(input, random.Perm(101)...)
-			if got, kind := b.predicted(), b.text(".kind"); !isSameTime(got, want) || kind != "exact" {
+		testenv.Check(t, 4, func(t *rapid.T) {
+			// Small numbers are what rapid likes to draw, and a permutation spreads them over the whole range.
+			percents := rapid.Permutation([]int{37, 100, 3, 62, 0, 85, 18, 50, 9, 71, 26, 94}).Draw(t, "percents")
+			want := b.slide(input, percents...)
+			got, kind := b.predicted(), b.text(".kind")
+			if !isSameTime(got, want) || kind != "exact" {
 				t.Errorf("%v: the page has %v (%s), and whatif %v", input, got, kind, want)
 			}
-		}
+		})
 	}
 }
 
@@ -70,7 +77,8 @@ func TestALargeRunGetsALabelledBound(t *testing.T) {
 		t.Errorf("one slider gives %v (%s), and whatif %v", b.predicted(), b.text(".kind"), want)
 	}
 	want := b.slide(input, 70, 20, 50, 10)
-	if got := b.predicted(); got > want*(1+1e-9) || got < 0.98*want || b.text(".kind") != "lower bound" || !strings.HasPrefix(b.text("output"), "at least ") {
+	isLabelled := b.text(".kind") == "lower bound" && strings.HasPrefix(b.text("output"), "at least ")
+	if got := b.predicted(); got > want*(1+1e-9) || got < 0.98*want || !isLabelled {
 		t.Errorf("several give %q (%s), and whatif %v", b.text("output"), b.text(".kind"), want)
 	}
 	if !strings.Contains(b.text(".timeline"), "Single tasks are left out") {
@@ -98,19 +106,22 @@ func TestTheReportWorksByKeyboardAndMouse(t *testing.T) {
 	expect("the first row", b.text("#tip"), "b\n10, from 10\nOn the critical path\np0 at 15")
 	b.do(chromedp.KeyEvent("+" + kb.ArrowLeft))
 	expect("zoom and pan", view(), "0.2 0.7")
-	x, y := evaluate[float64](b, `document.querySelector(".u-over").getBoundingClientRect().x`), evaluate[float64](b, `document.querySelector(".u-over").getBoundingClientRect().y`)
+	x := evaluate[float64](b, `document.querySelector(".u-over").getBoundingClientRect().x`)
+	y := evaluate[float64](b, `document.querySelector(".u-over").getBoundingClientRect().y`)
 	b.do(chromedp.DragAndDropXY(x+10, y+40, x+900, y+40))
 	expect("a drag", view(), "0 0.")
 	expect("hovering", b.text("#tip"), "io\n18, from 0\nTask u")
 	paper := func() string { return evaluate[string](b, `getComputedStyle(document.body).backgroundColor`) }
 	light := paper()
-	if b.do(chromedp.Click(chromedp.CSS("#theme"))); paper() == light {
+	b.do(chromedp.Click(chromedp.CSS("#theme")))
+	if paper() == light {
 		t.Error("the theme stays")
 	}
 }
 
 // A panel is empty if its canvas has no pixel of the first colour, which every one of these must use.
-const emptyPanels = `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done([...document.querySelectorAll("canvas")].filter((c) => {
+const emptyPanels = `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done([
+  ...document.querySelectorAll("canvas")].filter((c) => {
   const copy = new OffscreenCanvas(c.width, c.height).getContext("2d");
   copy.drawImage(c, 0, 0);
   const pixels = new Uint32Array(copy.getImageData(0, 0, c.width, c.height).data.buffer);
@@ -137,7 +148,8 @@ func TestEveryPageDrawsAndFitsAPhone(t *testing.T) {
 			if empty := evaluate[int](b, emptyPanels); empty > 0 {
 				t.Errorf("%v: %d panels are empty", page.args, empty)
 			}
-			got := evaluate[[]int](b, `[document.querySelectorAll("canvas").length, document.querySelectorAll(".bars").length, document.documentElement.scrollWidth]`)
+			got := evaluate[[]int](b, `[document.querySelectorAll("canvas").length, document.querySelectorAll(".bars").length,
+				document.documentElement.scrollWidth]`)
 			if got[0] < page.canvases || got[1] < page.bars || got[2] > int(width) {
 				t.Errorf("%v: %d canvases, %d bar charts, and a width of %d in %d", page.args, got[0], got[1], got[2], width)
 			}
@@ -148,13 +160,9 @@ func TestEveryPageDrawsAndFitsAPhone(t *testing.T) {
 // graphNamed writes a graph in which a type, a task and a processor have the name, and which gains from that type.
 func graphNamed(t *testing.T, name string) string {
 	quoted, _ := json.Marshal(name)
-	path := filepath.Join(t.TempDir(), "graph.json")
-	text := strings.ReplaceAll(`{"pathtune": 1, "tasks": [{"id": N, "duration": 10, "processor": N}, {"id": "b", "duration": 4, "processor": "p1"},
-		{"id": "c", "duration": 2, "processor": "p1"}], "edges": [{"from": N, "to": "c"}]}`, "N", string(quoted))
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	const graph = `{"pathtune": 1, "tasks": [{"id": N, "duration": 10, "processor": N}, {"id": "b", "duration": 4, "processor": "p1"},
+		{"id": "c", "duration": 2, "processor": "p1"}], "edges": [{"from": N, "to": "c"}]}`
+	return save(t, "graph.json", strings.ReplaceAll(graph, "N", string(quoted)))
 }
 
 func TestANameInAPageIsText(t *testing.T) {
@@ -187,10 +195,7 @@ func TestAReportSaysWhatItsFiguresRestOn(t *testing.T) {
 		t.Fatal(err)
 	}
 	long := "ns::" + strings.Repeat("a", 50) + "%s" + strings.Repeat("z", 50)
-	twins := filepath.Join(t.TempDir(), "twins.csv")
-	if err := os.WriteFile(twins, fmt.Appendf(nil, "id,duration,parents\n"+long+",5,\n"+long+",4,"+long+"\n", "ONE", "TWO", "ONE"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	twins := save(t, "twins.csv", fmt.Sprintf("id,duration,parents\n"+long+",5,\n"+long+",4,"+long+"\n", "ONE", "TWO", "ONE"))
 	b := openTab(t)
 	for _, c := range []struct {
 		args        []string
@@ -203,24 +208,24 @@ func TestAReportSaysWhatItsFiguresRestOn(t *testing.T) {
 		{[]string{testenv.Data("detour.json"), "--processors", "6"}, ".stacked", "unused"},
 		{[]string{twins}, ".verdict", "aTWOz"},
 	} {
-		if b.open(append([]string{"report"}, c.args...)...); !strings.Contains(b.text(c.place), c.want) || strings.Contains(b.text("body"), filepath.Dir(c.args[0])) {
+		b.open(append([]string{"report"}, c.args...)...)
+		if !strings.Contains(b.text(c.place), c.want) || strings.Contains(b.text("body"), filepath.Dir(c.args[0])) {
 			t.Errorf("%v: %s has %q, or the page has the input's folder", c.args, c.place, b.text(c.place))
 		}
 	}
 	b.open("report", testenv.Data("nextflow"), "--reschedule", "best")
-	if b.do(chromedp.Click(chromedp.CSS("[name=plan]"))); !strings.Contains(b.text(".verdict"), b.text("output")+", "+b.text(".change")) {
+	b.do(chromedp.Click(chromedp.CSS("[name=plan]")))
+	if !strings.Contains(b.text(".verdict"), b.text("output")+", "+b.text(".change")) {
 		t.Errorf("the sliders have %q, and the verdict %q", b.text(".result"), b.text(".verdict"))
 	}
 }
 
 func TestARunOfOnlyDelaysHasATimeline(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "delay.json")
-	const graph = `{"pathtune": 1, "tasks": [{"id": "a", "duration": 0, "processor": "p"}, {"id": "b", "duration": 0, "processor": "q"}], "edges": [{"from": "a", "to": "b", "delay": 5}]}`
-	if err := os.WriteFile(path, []byte(graph), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	path := save(t, "delay.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 0, "processor": "p"},
+		{"id": "b", "duration": 0, "processor": "q"}], "edges": [{"from": "a", "to": "b", "delay": 5}]}`)
 	b := openTab(t)
-	if b.open("report", path); !strings.Contains(b.text(".timeline"), "Now: 5") || evaluate[int](b, `document.querySelectorAll("canvas").length`) != 1 {
+	b.open("report", path)
+	if !strings.Contains(b.text(".timeline"), "Now: 5") || evaluate[int](b, `document.querySelectorAll("canvas").length`) != 1 {
 		t.Errorf("the timeline says %q", b.text(".timeline"))
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/pathtune/pathtune/internal/pipeline"
 	"github.com/pathtune/pathtune/internal/testenv"
@@ -38,13 +40,16 @@ func verify(t *testing.T, args ...string) (v verdict) {
 // The second trace is a real run with 30% off three functions, which took 0.8667 s against 1.0941.
 func TestVerifyFindsWhatWasTuned(t *testing.T) {
 	before, after := testenv.Data("climate"), testenv.Data("climate-tuned")
-	v, names := verify(t, before, after), ""
+	v := verify(t, before, after)
+	var names []string
 	for _, c := range v.Improvements {
-		if names += c.Type + " "; math.Abs(c.Improvement-0.3) > 0.01 {
+		names = append(names, c.Type)
+		if math.Abs(c.Improvement-0.3) > 0.01 {
 			t.Errorf("got %+v", c)
 		}
 	}
-	if names != "radiation ocean_solve regrid " || math.Abs(v.MeasuredGain-0.208) > 0.005 || math.Abs(v.PredictedGain-v.MeasuredGain) > 0.01 {
+	expect(t, "tuned", names, "[radiation ocean_solve regrid]")
+	if math.Abs(v.MeasuredGain-0.208) > 0.005 || math.Abs(v.PredictedGain-v.MeasuredGain) > 0.01 {
 		t.Errorf("got %+v", v)
 	}
 	for least, want := range map[string]int{"20%": 0, "22%": pipeline.StatusCheckFailed} {
@@ -58,8 +63,9 @@ func TestVerifyFindsWhatWasTuned(t *testing.T) {
 
 // twoWays has a and then b on one processor, beside c on another.
 func twoWays(t *testing.T, a, b, c float64, renames ...string) string {
-	return save(t, "g.json", strings.NewReplacer(renames...).Replace(fmt.Sprintf(`{"pathtune": 1, "tasks": [{"id": "a", "duration": %v, "processor": 0},
-		{"id": "b", "duration": %v, "processor": 0}, {"id": "c", "duration": %v, "processor": 1}]}`, a, b, c)))
+	graph := fmt.Sprintf(`{"pathtune": 1, "tasks": [{"id": "a", "duration": %v, "processor": 0},
+		{"id": "b", "duration": %v, "processor": 0}, {"id": "c", "duration": %v, "processor": 1}]}`, a, b, c)
+	return save(t, "g.json", strings.NewReplacer(renames...).Replace(graph))
 }
 
 func TestVerifyByHand(t *testing.T) {
@@ -102,41 +108,55 @@ func TestAdviceOnAverageByHand(t *testing.T) {
 	}
 	first := twoWays(t, 10, 6, 4)
 	decode(t, output(t, "advise", first, twoWays(t, 6, 6, 20), "--top", "1", "--max-improvement", "50%", "--format", "json"), &got)
-	expect(t, "plan", []any{got.Makespan, got.Predicted, got.Optimal, got.Recommendations, got.Runs, got.count("runs_disagree")}, "[18 14 true [{c 0.4}] {0 0.4} 1]")
+	expect(t, "plan", []any{got.Makespan, got.Predicted, got.Optimal, got.Recommendations, got.Runs}, "[18 14 true [{c 0.4}] {0 0.4}]")
+	expect(t, "disagreement", got.count("runs_disagree"), 1)
 	expect(t, "agreement", ask(t, "advise", first, twoWays(t, 10.2, 6, 4)).count("runs_disagree"), 0)
 }
 
-func TestAdviceOnAverageAgainstAllPairs(t *testing.T) {
-	for seed := range uint64(10) {
-		random := rand.New(rand.NewPCG(seed, 5))
-		var paths []string
-		for range 3 {
-			text := "id,type,duration,depends_on\n"
-			for task := range 9 {
-				text += fmt.Sprintf("t%d,k%d,%d,%s\n", task, (task+int(seed))%4, 1+random.IntN(20), strings.Repeat(fmt.Sprint("t", random.IntN(max(task, 1))), min(task, 1)))
-			}
-			paths = append(paths, save(t, "t.csv", text))
+// treeOfFourTypes draws a table of nine tasks, each of which but the first depends on an earlier one.
+func treeOfFourTypes(t *rapid.T, firstType int) string {
+	table := "id,type,duration,depends_on\n"
+	for task := range 9 {
+		parent := ""
+		if task > 0 {
+			parent = fmt.Sprint("t", rapid.IntRange(0, task-1).Draw(t, "parent"))
 		}
-		for _, more := range [][]string{nil, {"--processors", "2"}} {
-			meanAt := func(improvements string) (mean float64) {
-				for _, path := range paths {
-					mean += ask(t, append([]string{"whatif", path, "--improve", improvements}, more...)...).Predicted / 3
-				}
-				return mean
-			}
-			best := math.Inf(1)
-			for pair := range 16 {
-				if pair/4 < pair%4 {
-					best = min(best, meanAt(fmt.Sprintf("k%d=30%%,k%d=30%%", pair/4, pair%4)))
-				}
-			}
-			a, plan := ask(t, append(append([]string{"advise", "--top", "2"}, paths...), more...)...), []string(nil)
-			for _, r := range a.Recommendations {
-				plan = append(plan, fmt.Sprintf("%s=%v", r.Type, r.Improvement))
-			}
-			if got := meanAt(strings.Join(plan, ",")); math.Abs(got-a.Predicted) > 1e-6 || a.Optimal && got > best+1e-6 || more == nil && !a.Optimal {
-				t.Errorf("seed %d %v: got %+v, which gives %v; the best pair gives %v", seed, more, a, got, best)
-			}
-		}
+		table += fmt.Sprintf("t%d,k%d,%d,%s\n", task, (firstType+task)%4, rapid.IntRange(1, 20).Draw(t, "duration"), parent)
 	}
+	return table
+}
+
+// meanAfter returns the mean of what whatif predicts for each run.
+func meanAfter(t tester, paths, flags []string, improvements ...string) (mean float64) {
+	for _, path := range paths {
+		mean += predictedWith(t, append([]string{path}, flags...), improvements) / float64(len(paths))
+	}
+	return mean
+}
+
+func TestAdviceOnAverageAgainstAllPairs(t *testing.T) {
+	folder := t.TempDir()
+	testenv.Check(t, 10, func(t *rapid.T) {
+		firstType := rapid.IntRange(0, 3).Draw(t, "first type")
+		var paths []string
+		for run := range 3 {
+			paths = append(paths, saveIn(t, folder, fmt.Sprint(run, ".csv"), treeOfFourTypes(t, firstType)))
+		}
+		for _, flags := range [][]string{nil, {"--processors", "2"}} {
+			best := math.Inf(1)
+			for second := range 4 {
+				for first := range second {
+					best = min(best, meanAfter(t, paths, flags, fmt.Sprint("k", first, "=30%"), fmt.Sprint("k", second, "=30%")))
+				}
+			}
+
+			plan := ask(t, slices.Concat([]string{"advise", "--top", "2"}, paths, flags)...)
+			got := meanAfter(t, paths, flags, plan.improvements()...)
+			expect(t, "the plan, by whatif", got, plan.Predicted)
+			keepsOrder := flags == nil
+			if plan.Optimal && got > best+1e-6 || keepsOrder && !plan.Optimal {
+				t.Errorf("%v: got %+v; the best pair gives %v", flags, plan, best)
+			}
+		}
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/placement"
 	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -114,6 +115,15 @@ func (c *Call) noteRescheduling(run *trace.Run, rescheduling advisor.Reschedulin
 	if c.Flags.Has("seed") && len(rescheduling.Platform.Processors) > 0 {
 		workload, _ := run.Workload()
 		c.noteSeed(isMoldable(workload))
+	}
+}
+
+// notePage is for the page's comparison of tuning with a new schedule, which any scope leaves out.
+func (c *Call) notePage(run *trace.Run, overview *reportdata.Overview) {
+	c.noteUse(true, "", ScopeFlags...)
+	hasScheduleOfItsOwn := overview.Rescheduled != nil && overview.Plan.Loop == nil
+	if hasScheduleOfItsOwn {
+		c.noteScheduling(run, defaultAlgorithm)
 	}
 }
 

@@ -40,9 +40,7 @@ func (r *Report) Run(ctx context.Context, c *Call) error {
 	if err != nil {
 		return badInput(err)
 	}
-	if p.rescheduling == nil && overview.Rescheduled != nil {
-		c.noteScheduling(run, defaultAlgorithm)
-	}
+	c.notePage(run, overview)
 
 	plan.Warnings = c.withIgnoredFlags(plan.Warnings)
 	return r.write(c, p.options, overview)
