@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pathtune/pathtune/internal/pipeline"
 	"github.com/pathtune/pathtune/internal/testenv"
 )
 
@@ -155,5 +157,17 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 		if err != nil || link[2] != "" && !heading.Match(text) {
 			t.Errorf("%s leads nowhere", link[0])
 		}
+	}
+}
+
+// Package warning holds the list in the docs to its table, so this holds --strict to both. A graph file can carry any warning.
+func TestStrictRefusesWhatTheDocsCallDamage(t *testing.T) {
+	const graph = `{"pathtune": 1, "tasks": [{"id": "a", "duration": 1}], "warnings": [{"code": %q, "count": 1, "message": "m"}]}`
+	for _, row := range matchesIn(t, "(?m)^\\| `(\\w+)` \\| (\\w+) \\|", testenv.Fixture(t, "../docs/warnings.md")) {
+		code, severity := row[1], row[2]
+		path := save(t, "g.json", fmt.Sprintf(graph, code))
+		expect(t, code+" without --strict", ask(t, "inspect", path).count(code), 1)
+		status, _ := statusAndNotes(t, "inspect", path, "--strict")
+		expect(t, code+" is refused", status == pipeline.StatusBadInput, severity == "damage")
 	}
 }

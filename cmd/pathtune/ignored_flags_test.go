@@ -29,16 +29,20 @@ var otherValues = map[string][]string{
 		"3 --processors=2 --algorithm=anticipated", "3 --processors=2 --algorithm=cpa", "3 --processors=2 --algorithm=double-opt",
 		"3 --processors=2 --algorithm=heft --output=OUT.json", "3 --processors=2 --algorithm=heft --output=OUT.dot",
 	},
-	"seed":      seedsWithEveryAlgorithm(),
-	"iterate":   {"1 --method=exact"},
-	"ties":      {"coupled"},
-	"max-cores": {"2 --model=none", "2 --model=none --algorithm=cpa --processors=4"},
-	"models":    {"MODELS --model=none"},
-	"farm":      {"auto"},
+	"seed":       seedsWithEveryAlgorithm(),
+	"iterate":    {"1 --method=exact"},
+	"ties":       {"coupled"},
+	"max-cores":  {"2 --model=none", "2 --model=none --algorithm=cpa --processors=4"},
+	"models":     {"MODELS --model=none"},
+	"farm":       {"auto"},
+	"dag":        {"CHAIN"},
+	"mu":         {"1 MOLDED"},
+	"delta":      {"0 MOLDED"},
+	"sigma-grow": {"0 MOLDED"},
 
 	"fail-below":    {"100%"},
 	"improve":       {"NAME=50%"},
-	"balance":       {"NAME --processors=2"},
+	"balance":       {"NAME --processors=2", "rank0"},
 	"network":       {"50%", "50% --processors=2", "50% --processors=2 --bandwidth=3", "50% --stage=NAME --processors=2"},
 	"move":          {"a=1"},
 	"outside-edges": {"true"},
@@ -58,7 +62,7 @@ var otherValues = map[string][]string{
 	"population":       {"2", "2 GENETIC"},
 	"selection":        {"rank", "rank GENETIC"},
 	"tournament":       {"0", "0 GENETIC", "0 GENETIC --selection=roulette", "0 GENETIC --selection=rank"},
-	"correlation-bias": {"true", "true GENETIC"},
+	"correlation-bias": {"true", "true GENETIC", "true GENETIC --generations=30 --seed=2"},
 	"elitism":          {"false", "false GENETIC"},
 	"crossover":        {"uniform", "uniform GENETIC"},
 	"crossover-rate":   {"0", "0 GENETIC"},
@@ -209,10 +213,10 @@ func (f flagTrials) tryEveryFlag(call []string, input pairInput) {
 func (f flagTrials) company(flags []string, input pairInput) (spelled []string, fits bool) {
 	for _, flag := range flags {
 		name, value, _ := strings.Cut(strings.TrimPrefix(flag, "--"), "=")
-		if f.cmd.Flag(name) == nil {
+		if f.cmd.Flags().Lookup(name) == nil {
 			name = map[string]string{"algorithm": "reschedule", "reschedule": "algorithm"}[name]
 		}
-		if f.cmd.Flag(name) == nil {
+		if f.cmd.Flags().Lookup(name) == nil {
 			return nil, false
 		}
 		spelled = append(spelled, "--"+name+"="+input.words.Replace(value))
@@ -310,7 +314,9 @@ func newFlagTrials(t *testing.T, cmd *cobra.Command, matters *sync.Map) flagTria
 	words := strings.NewReplacer(
 		"OUT", filepath.Join(folder, "out"),
 		"HOSTS", save(t, "hosts", "elm\nelm\n"),
+		"CHAIN", save(t, "dag.dot", `digraph { a [label="DEMO:TRIM"]; b [label="DEMO:ALIGN"]; a -> b }`),
 		"ALGORITHM", "heft",
+		"MOLDED", "--algorithm=emts5 --model=model2 --platform=chti",
 		"EMTS", "--reschedule=emts5 --processors=8",
 		"CLUSTER", cluster,
 		"GENETIC", cluster+" --algorithm=genetic --generations=3 --polish=false",
