@@ -72,8 +72,8 @@ func checkPlan(t *rapid.T, c *testgraph.Case, plan *advisor.Plan, options adviso
 	for k := range shares {
 		shares[k] = improvements(plan)[fmt.Sprint("f", k)]
 	}
-	if !slices.EqualFunc(
-		[]float64{plan.Makespan, plan.Predicted, plan.Floor}, []float64{c.Makespan(nil), c.Makespan(shares), c.Makespan(limits)}, testrun.Near) {
+	lengths := []float64{c.Makespan(nil), c.Makespan(shares), c.Makespan(limits)}
+	if !slices.EqualFunc([]float64{plan.Makespan, plan.Predicted, plan.Floor}, lengths, testrun.Near) {
 		t.Fatalf("%+v: the plan does not replay: %+v", options, plan)
 	}
 
@@ -82,7 +82,8 @@ func checkPlan(t *rapid.T, c *testgraph.Case, plan *advisor.Plan, options adviso
 	}
 	missesGoal := options.Goal != nil && plan.Gain() < *options.Goal-1e-7
 	hasBound := options.Malus == 0 && (options.Goal == nil || missesGoal)
-	if plan.MissesGoal != missesGoal || warning.Has(plan.Warnings, warning.GoalOutOfReach) != missesGoal || (plan.Bound != nil) != hasBound {
+	warnsOfGoal := warning.Has(plan.Warnings, warning.GoalOutOfReach)
+	if plan.MissesGoal != missesGoal || warnsOfGoal != missesGoal || (plan.Bound != nil) != hasBound {
 		t.Fatalf("%+v: got %+v", options, plan)
 	}
 }

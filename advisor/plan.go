@@ -49,11 +49,11 @@ type Plan struct {
 	// PhaseTime is the part of the critical path within the phase that the run was confined to, or nil.
 	PhaseTime *float64
 
-	planExtras
+	planExtras //nolint:unused // it is reached through hidden.Of
 }
 
 // planExtras is what a report needs of a plan beyond its released fields.
-type planExtras = hidden.Part[struct {
+type planExtras = hidden.Part[struct { //nolint:unused // see Plan
 	// LimitByType is the most that can come off each type of the run, which after a Loop is that Loop's Run.
 	LimitByType []float64
 }]

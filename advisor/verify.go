@@ -122,5 +122,11 @@ func newVerification(r *verify.Result, next *Plan) *Verification {
 }
 
 func newChange(c verify.Change) Change {
-	return Change{Usage: Usage(c.Usage), Improvement: c.Improvement, Margin: c.Margin, ComparedTotal: c.ComparedTotal, GainAlone: c.GainAlone}
+	return Change{
+		Usage:         Usage(c.Usage),
+		Improvement:   c.Improvement,
+		Margin:        c.Margin,
+		ComparedTotal: c.ComparedTotal,
+		GainAlone:     c.GainAlone,
+	}
 }

@@ -195,7 +195,8 @@ func (d fitDoubts) warnings() []trace.Warning {
 	var warnings []trace.Warning
 	add := func(code warning.Code, names []string, before, after string) {
 		if len(names) > 0 {
-			warnings = append(warnings, code.New(len(names), "%s %s, such as %s, %s", before, units.Count(len(names), "type"), names[0], after))
+			count := units.Count(len(names), "type")
+			warnings = append(warnings, code.New(len(names), "%s %s, such as %s, %s", before, count, names[0], after))
 		}
 	}
 	add(warning.NotFitted, d.unfitted, "no fit for", "whose cores were the same in all runs")

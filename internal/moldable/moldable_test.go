@@ -74,7 +74,8 @@ func withCores(t *testing.T, cores ...int) *trace.Run {
 		work := []taskgraph.Work{{Site: align, Time: 12 / float64(count)}}
 		w.Jobs = append(w.Jobs, taskgraph.Job{ID: fmt.Sprint(i), Work: work, Cores: count, Scaling: &taskgraph.Scaling{}})
 	}
-	w.Jobs = append(w.Jobs, taskgraph.Job{ID: "plot", Work: []taskgraph.Work{{Site: w.Calls.SiteOf(taskgraph.Function{Name: "plot"}), Time: 99}}})
+	plot := w.Calls.SiteOf(taskgraph.Function{Name: "plot"})
+	w.Jobs = append(w.Jobs, taskgraph.Job{ID: "plot", Work: []taskgraph.Work{{Site: plot, Time: 99}}})
 	run, err := new(trace.Run).WithWorkload(&w, taskgraph.Placement{})
 	if err != nil {
 		t.Fatal(err)

@@ -27,7 +27,8 @@ func TestAWrongNameSaysWhy(t *testing.T) {
 	types := typesOf(t, "void ns::f(int)", "g(int)", "g(double)", "MPI_Send")
 	for name, want := range map[string]string{"g": "could mean 2", "MPI_Send": "not code", "f": `nearest are "void ns::f(int)"`} {
 		_, err := naming.FindType(types, name)
-		if wrong, isAboutName := errors.AsType[*naming.Error](err); !isAboutName || wrong.Name != name || !strings.Contains(err.Error(), want) {
+		wrong, isAboutName := errors.AsType[*naming.Error](err)
+		if !isAboutName || wrong.Name != name || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
 	}

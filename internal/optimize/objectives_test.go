@@ -2,6 +2,7 @@ package optimize_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -116,4 +117,18 @@ func TestGonumRefusesALargeProgram(t *testing.T) {
 	if !errors.Is(err, lp.ErrTooLarge) || !strings.Contains(err.Error(), "coinor-libclp1") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestOfTwoTypesThatGainTheSameTheFirstNameWinsAtAnyScale(t *testing.T) {
+	testenv.OnEachSolver(t, func(t *testing.T, solver lp.Solver) {
+		for _, time := range []float64{3e-9, 3, 3e9} {
+			g := testrun.Parse(t, fmt.Sprintf(`{"pathtune": 1, "tasks": [{"id": "t", "work": {"b": %[1]v, "a": %[1]v}}]}`, time)).Graph
+			for _, r := range []request{{top: 1}, {top: 1, budget: 20}, {goal: 0.1}, {top: 1, rounds: 1}} {
+				p := equalProblem(modelOf(g, taskgraph.ByFunction), 0.5, solver)
+				if got := r.solve(t, p).Changes; len(got) != 1 || p.Types().Name(got[0].Type) != "a" {
+					t.Errorf("%v, %+v: got %+v, want only a", time, r, got)
+				}
+			}
+		}
+	})
 }

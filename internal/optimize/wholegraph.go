@@ -147,7 +147,7 @@ func (p *pool) solveWholeGraph(ctx context.Context, o Objective, start Solution)
 	aboutOneTask := p.makespan / float64(len(p.critical().path.Times)+1)
 	changes, promised, err := newWholeGraph(p, o, aboutOneTask).solve(ctx)
 	if ctx.Err() != nil {
-		return start, nil
+		return start, nil //nolint:nilerr // a search that is stopped returns the best plan so far
 	}
 	if err != nil {
 		return start, err
