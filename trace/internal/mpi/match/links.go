@@ -91,7 +91,9 @@ func (l *linker) resolve(cause timeline.Point) (timeline.Point, int64) {
 	if cause.Thread == HubThread {
 		return cause, l.hubs[cause.Call].time
 	}
-	cause = l.run.Locate(cause)
+	if cause.Call >= l.run.Threads[cause.Thread].Steps() {
+		cause = l.run.Locate(cause)
+	}
 	return cause, l.run.Threads[cause.Thread].Entry(cause.Call)
 }
 

@@ -40,14 +40,20 @@ func (r *Run) Locate(p Point) Point {
 	return r.Threads[p.Thread].locateFurther(p.Call)
 }
 
-// Entry returns when a call began.
+// Entry returns when a call began. Like Exit, it spares the usual case a call of Locate, which is too long to be inlined.
 func (r *Run) Entry(p Point) int64 {
+	if thread := r.Threads[p.Thread]; p.Call < thread.Steps() {
+		return thread.Entry(p.Call)
+	}
 	p = r.Locate(p)
 	return r.Threads[p.Thread].Entry(p.Call)
 }
 
 // Exit returns when a call returned.
 func (r *Run) Exit(p Point) int64 {
+	if thread := r.Threads[p.Thread]; p.Call < thread.Steps() {
+		return thread.Exit(p.Call)
+	}
 	p = r.Locate(p)
 	return r.Threads[p.Thread].Exit(p.Call)
 }

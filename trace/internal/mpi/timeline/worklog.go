@@ -40,12 +40,14 @@ func (l *WorkLog) Add(times []SelfTime, call SiteID) {
 
 	block := l.open
 	end := l.used + putPair(block[l.used:], uint32(len(times)), uint64(call))
-	for wantsResumed, left := true, len(times); left > 0; wantsResumed = false {
-		for i := range times {
-			if entry := &times[i]; entry.Key.IsResumed() == wantsResumed {
-				end += putPair(block[end:], uint32(entry.Key), uint64(entry.Ticks))
-				left--
-			}
+	for i := range times {
+		if entry := &times[i]; entry.Key.IsResumed() {
+			end += putPair(block[end:], uint32(entry.Key), uint64(entry.Ticks))
+		}
+	}
+	for i := range times {
+		if entry := &times[i]; !entry.Key.IsResumed() {
+			end += putPair(block[end:], uint32(entry.Key), uint64(entry.Ticks))
 		}
 	}
 	l.used = end
