@@ -69,11 +69,13 @@ func (s *search) recommendations(changes optimize.Changes) []Candidate {
 		return recommendation{change: change, Candidate: s.candidate(change)}
 	})
 	slices.SortFunc(list, func(a, b recommendation) int {
-		bySaving := cmp.Compare(b.Critical*b.Improvement, a.Critical*a.Improvement)
-		return cmp.Or(bySaving, diagnose.ByCriticalTime(diagnose.Usage(a.Usage), diagnose.Usage(b.Usage)))
+		if bySaving := cmp.Compare(b.Critical*b.Improvement, a.Critical*a.Improvement); bySaving != 0 {
+			return bySaving
+		}
+		return diagnose.ByCriticalTime(diagnose.Usage(a.Usage), diagnose.Usage(b.Usage))
 	})
 
-	var candidates []Candidate
+	candidates := slices.Grow([]Candidate(nil), len(list)) // a plan by task can have a million
 	for i, r := range list {
 		if i < diagnose.MostGainsAlone || s.IsOffPath(r.change.Type) {
 			r.GainAlone = new(s.GainAlone(r.change))
