@@ -162,7 +162,8 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 
 // Package warning holds the list in the docs to its table, so this holds --strict to both. A graph file can carry any warning.
 func TestStrictRefusesWhatTheDocsCallDamage(t *testing.T) {
-	const graph = `{"pathtune": 1, "tasks": [{"id": "a", "duration": 1}], "warnings": [{"code": %q, "count": 1, "message": "m"}]}`
+	const graph = `{"pathtune": 1, "tasks": [{"id": "a", "duration": 1}],
+		"origin": {"warnings": [{"code": %q, "count": 1, "message": "m"}]}}`
 	for _, row := range matchesIn(t, "(?m)^\\| `(\\w+)` \\| (\\w+) \\|", testenv.Fixture(t, "../docs/warnings.md")) {
 		code, severity := row[1], row[2]
 		path := save(t, "g.json", fmt.Sprintf(graph, code))
