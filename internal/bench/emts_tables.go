@@ -58,7 +58,9 @@ func tableByClass(name, title string, cases []emtsCase, comparisons []comparison
 	for _, class := range emtsClasses {
 		for _, cluster := range emtsClusters {
 			for _, compared := range comparisons {
-				inCell := filter(cases, func(c emtsCase) bool { return c.class == class && c.cluster == cluster && c.model == compared.model })
+				inCell := filter(cases, func(c emtsCase) bool {
+					return c.class == class && c.cluster == cluster && c.model == compared.model
+				})
 				ratio := func(c emtsCase) float64 { return c.makespan(compared.algorithm) / c.makespan(compared.baseline) }
 				addMeanRatio(&table, class, cluster+", "+compared.column, inCell, ratio)
 			}

@@ -44,7 +44,10 @@ func TestSame(t *testing.T) {
 
 func TestWithin(t *testing.T) {
 	enterLinkedTree(t)
-	for path, want := range map[string]bool{"run": true, "shortcut/new": true, "hard": true, "outside": true, "other": false, "new": false} {
+	for path, want := range map[string]bool{
+		"run": true, "shortcut/new": true, "hard": true, "outside": true,
+		"other": false, "new": false,
+	} {
 		if got := Within(path, "run"); got != want {
 			t.Errorf("Within(%q) = %v", path, got)
 		}

@@ -34,7 +34,12 @@ func TestParseShare(t *testing.T) {
 			t.Errorf("%q gives %v and %v, want %v", text, got, err, want)
 		}
 	}
-	for text, want := range map[string]string{"30": "write 30% or 0.3", "101%": "from 0% to 100%", "NaN": "like 30%", "0x1p-1": "like 30%"} {
+	for text, want := range map[string]string{
+		"30":     "write 30% or 0.3",
+		"101%":   "from 0% to 100%",
+		"NaN":    "like 30%",
+		"0x1p-1": "like 30%",
+	} {
 		if _, err := ParseShare(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", text, err, want)
 		}

@@ -52,13 +52,16 @@ MAKES(Intercomm_merge, (int is_high), (is_high))
 MAKES(Cart_create, (int count, const int sizes[], const int periods[], int reorder), (count, sizes, periods, reorder))
 MAKES(Cart_sub, (const int remaining[]), (remaining))
 MAKES(Graph_create, (int count, const int index[], const int edges[], int reorder), (count, index, edges, reorder))
-MAKES(Dist_graph_create, (int count, const int sources[], const int degrees[], const int targets[], const int weights[], MPI_Info info, int reorder),
+MAKES(Dist_graph_create,
+      (int count, const int sources[], const int degrees[], const int targets[], const int weights[], MPI_Info info, int reorder),
       (count, sources, degrees, targets, weights, info, reorder))
 MAKES(Dist_graph_create_adjacent,
-      (int in, const int sources[], const int in_weights[], int out, const int targets[], const int out_weights[], MPI_Info info, int reorder),
+      (int in, const int sources[], const int in_weights[], int out, const int targets[], const int out_weights[], MPI_Info info,
+       int reorder),
       (in, sources, in_weights, out, targets, out_weights, info, reorder))
 
-WRAP(Comm_create_group, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made), (comm, group, tag, made), note_creation(*made, comm, *made))
+WRAP(Comm_create_group, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made), (comm, group, tag, made),
+     note_creation(*made, comm, *made))
 WRAP(Intercomm_create, (MPI_Comm comm, int leader, MPI_Comm bridge, int remote_leader, int tag, MPI_Comm *made),
      (comm, leader, bridge, remote_leader, tag, made), note_creation(*made, MPI_COMM_NULL, *made))
 
@@ -77,9 +80,11 @@ WRAP_WITH(Comm_free, (MPI_Comm *comm), (comm), MPI_Comm kept = comm ? *comm : MP
 #if MPI_VERSION >= 4 || (defined OMPI_MAJOR_VERSION && OMPI_MAJOR_VERSION >= 5)
 WRAP(Comm_idup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made, MPI_Request *request), (comm, info, made, request),
      note_duplicate(*made, comm, request))
-WRAP(Comm_create_from_group, (MPI_Group group, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made), (group, tag, info, handler, made),
+WRAP(Comm_create_from_group, (MPI_Group group, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made),
+     (group, tag, info, handler, made),
      note_creation(*made, MPI_COMM_NULL, *made))
 WRAP(Intercomm_create_from_groups,
-     (MPI_Group own, int leader, MPI_Group remote, int remote_leader, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made),
+     (MPI_Group own, int leader, MPI_Group remote, int remote_leader, const char *tag, MPI_Info info, MPI_Errhandler handler,
+      MPI_Comm *made),
      (own, leader, remote, remote_leader, tag, info, handler, made), note_creation(*made, MPI_COMM_NULL, *made))
 #endif

@@ -13,7 +13,10 @@ uint64_t bytes_of(MPI_Count count, MPI_Datatype type) {
 #if defined OPEN_MPI
 uint64_t bytes_in(const MPI_Status *status) { return status->_ucount; }
 #elif defined MPICH
-uint64_t bytes_in(const MPI_Status *status) { return (uint64_t)((unsigned)status->count_hi_and_cancelled >> 1) << 32 | (unsigned)status->count_lo; }
+uint64_t bytes_in(const MPI_Status *status) {
+  uint64_t high = (unsigned)status->count_hi_and_cancelled >> 1;
+  return high << 32 | (unsigned)status->count_lo;
+}
 #elif defined MPI_ABI_VERSION
 /* The standard leaves these fields to the library. This is MPICH's use of them; a wrong size would only misjudge a send's wait. */
 uint64_t bytes_in(const MPI_Status *status) {
@@ -82,22 +85,28 @@ WRAP_WITH(Waitany, (int count, MPI_Request requests[], int *index, MPI_Status *s
           KEEP_ONE(count, requests), complete_each(kept, 1, index, status))
 WRAP_WITH(Waitall, (int count, MPI_Request requests[], MPI_Status statuses[]), (count, requests, statuses),
           KEEP_ALL, complete_each(kept, count, NULL, statuses))
-WRAP_WITH(Waitsome, (int count, MPI_Request requests[], int *done, int indices[], MPI_Status statuses[]), (count, requests, done, indices, statuses),
+WRAP_WITH(Waitsome, (int count, MPI_Request requests[], int *done, int indices[], MPI_Status statuses[]),
+          (count, requests, done, indices, statuses),
           KEEP_ALL, complete_each(kept, *done, indices, statuses))
 
-POLL(Test, (MPI_Request *request, int *flag, MPI_Status *status), (request, flag, status), KEEP_ONE(1, request), *flag, complete_each(kept, 1, NULL, status))
+POLL(Test, (MPI_Request *request, int *flag, MPI_Status *status), (request, flag, status),
+     KEEP_ONE(1, request), *flag, complete_each(kept, 1, NULL, status))
 POLL(Testany, (int count, MPI_Request requests[], int *index, int *flag, MPI_Status *status), (count, requests, index, flag, status),
      KEEP_ONE(count, requests), *flag, complete_each(kept, 1, index, status))
 POLL(Testall, (int count, MPI_Request requests[], int *flag, MPI_Status statuses[]), (count, requests, flag, statuses),
      KEEP_ALL, *flag, complete_each(kept, count, NULL, statuses))
-POLL(Testsome, (int count, MPI_Request requests[], int *done, int indices[], MPI_Status statuses[]), (count, requests, done, indices, statuses),
+POLL(Testsome, (int count, MPI_Request requests[], int *done, int indices[], MPI_Status statuses[]),
+     (count, requests, done, indices, statuses),
      KEEP_ALL, *done != 0, complete_each(kept, *done, indices, statuses))
-POLL(Request_get_status, (MPI_Request request, int *flag, MPI_Status *status), (request, flag, status), KEEP_STATUS, *flag, complete(request, status))
+POLL(Request_get_status, (MPI_Request request, int *flag, MPI_Status *status), (request, flag, status),
+     KEEP_STATUS, *flag, complete(request, status))
 
 WRAP(Probe, (int source, int tag, MPI_Comm comm, MPI_Status *status), (source, tag, comm, status), )
-WRAP(Mprobe, (int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status), (source, tag, comm, message, status), match(comm, message))
+WRAP(Mprobe, (int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status), (source, tag, comm, message, status),
+     match(comm, message))
 POLL(Iprobe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status), (source, tag, comm, flag, status), , *flag, )
-POLL(Improbe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status), (source, tag, comm, flag, message, status), ,
+POLL(Improbe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status),
+     (source, tag, comm, flag, message, status), ,
      *flag, match(comm, message))
 
 /* Open MPI gives a request a new handle if its last message is still on its way. */

@@ -35,8 +35,12 @@ static struct part part_in(MPI_Comm comm, int root) {
   return (struct part){rank, (uint64_t)size, (uint64_t)others, is_root, !is_root && root != MPI_PROC_NULL};
 }
 
-static void note_collective(enum operation operation, MPI_Comm comm, int root, uint64_t sent, uint64_t received, const MPI_Request *request) {
-  uint64_t given = root == MPI_UNDEFINED ? NO_ROOT : root == MPI_ROOT ? ROOT_IS_CALLER : root == MPI_PROC_NULL ? ROOT_IN_THIS_GROUP : (uint64_t)root;
+static void note_collective(enum operation operation, MPI_Comm comm, int root, uint64_t sent, uint64_t received,
+                            const MPI_Request *request) {
+  uint64_t given = root == MPI_UNDEFINED   ? NO_ROOT
+                   : root == MPI_ROOT      ? ROOT_IS_CALLER
+                   : root == MPI_PROC_NULL ? ROOT_IN_THIS_GROUP
+                                           : (uint64_t)root;
   note(COLLECTIVE, now(), request ? 6 : 5, (uint64_t[]){HANDLE(comm), operation, given, sent, received, request ? HANDLE(*request) : 0});
 }
 

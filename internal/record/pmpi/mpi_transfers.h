@@ -19,24 +19,34 @@ SENDS(Rsend, Irsend, Rsend_init)
 
 TRANSFER_WITH(Recv, (void *data, MESSAGE, MPI_Status *status), (data, count, type, peer, tag, comm, status), KEEP_STATUS,
               if (peer != MPI_PROC_NULL) note_receive(comm, status))
-TRANSFER(Irecv, (void *data, MESSAGE, MPI_Request *request), (data, count, type, peer, tag, comm, request), note_post(comm, peer, request, false))
-TRANSFER(Recv_init, (void *data, MESSAGE, MPI_Request *request), (data, count, type, peer, tag, comm, request), note_post(comm, peer, request, true))
+TRANSFER(Irecv, (void *data, MESSAGE, MPI_Request *request), (data, count, type, peer, tag, comm, request),
+         note_post(comm, peer, request, false))
+TRANSFER(Recv_init, (void *data, MESSAGE, MPI_Request *request), (data, count, type, peer, tag, comm, request),
+         note_post(comm, peer, request, true))
 
 #define EXCHANGED                                                  \
   note_send(comm, to, out_tag, bytes_of(count, type), NULL, false); \
   if (from != MPI_PROC_NULL) note_receive(comm, status)
 TRANSFER_WITH(Sendrecv,
-              (const void *out, COUNT count, MPI_Datatype type, int to, int out_tag, void *in, COUNT in_count, MPI_Datatype in_type, int from, int in_tag,
-               MPI_Comm comm, MPI_Status *status),
+              (const void *out, COUNT count, MPI_Datatype type, int to, int out_tag, void *in, COUNT in_count, MPI_Datatype in_type,
+               int from, int in_tag, MPI_Comm comm, MPI_Status *status),
               (out, count, type, to, out_tag, in, in_count, in_type, from, in_tag, comm, status), KEEP_STATUS, EXCHANGED)
-TRANSFER_WITH(Sendrecv_replace, (void *data, COUNT count, MPI_Datatype type, int to, int out_tag, int from, int in_tag, MPI_Comm comm, MPI_Status *status),
+TRANSFER_WITH(Sendrecv_replace,
+              (void *data, COUNT count, MPI_Datatype type, int to, int out_tag, int from, int in_tag, MPI_Comm comm, MPI_Status *status),
               (data, count, type, to, out_tag, from, in_tag, comm, status), KEEP_STATUS, EXCHANGED)
 
 #define KEEP_MESSAGE MPI_Message kept = message ? *message : MPI_MESSAGE_NO_PROC
-TRANSFER_WITH(Mrecv, (void *data, COUNT count, MPI_Datatype type, MPI_Message *message, MPI_Status *status), (data, count, type, message, status),
-              KEEP_STATUS; KEEP_MESSAGE, if (kept != MPI_MESSAGE_NO_PROC) { NOTE(CLAIM, HANDLE(kept)); note_receive(MPI_COMM_NULL, status); })
-TRANSFER_WITH(Imrecv, (void *data, COUNT count, MPI_Datatype type, MPI_Message *message, MPI_Request *request), (data, count, type, message, request),
-              KEEP_MESSAGE, if (kept != MPI_MESSAGE_NO_PROC) { NOTE(CLAIM, HANDLE(kept)); note_post(MPI_COMM_NULL, 0, request, false); })
+#define WITH_CLAIM(noting)           \
+  if (kept != MPI_MESSAGE_NO_PROC) { \
+    NOTE(CLAIM, HANDLE(kept));       \
+    noting;                          \
+  }
+TRANSFER_WITH(Mrecv, (void *data, COUNT count, MPI_Datatype type, MPI_Message *message, MPI_Status *status),
+              (data, count, type, message, status),
+              KEEP_STATUS; KEEP_MESSAGE, WITH_CLAIM(note_receive(MPI_COMM_NULL, status)))
+TRANSFER_WITH(Imrecv, (void *data, COUNT count, MPI_Datatype type, MPI_Message *message, MPI_Request *request),
+              (data, count, type, message, request),
+              KEEP_MESSAGE, WITH_CLAIM(note_post(MPI_COMM_NULL, 0, request, false)))
 
 /* total is the bytes for so many ranks. Without types, all have the one. */
 static uint64_t SIZED(total)(uint64_t ranks, const COUNT *counts, MPI_Datatype type, const MPI_Datatype *types) {
@@ -67,21 +77,26 @@ COLLECTIVES(Bcast, Ibcast, BCAST, root, (void *data, COUNT count, MPI_Datatype t
             p.is_root ? p.others * ONE : 0, p.is_leaf ? ONE : 0)
 COLLECTIVES(Gather, Igather, GATHER, root, (OUT, IN, int root), (out, out_count, out_type, in, in_count, in_type, root),
             p.is_leaf ? ONE_OUT : 0, p.is_root ? p.others * ONE_IN : 0)
-COLLECTIVES(Gatherv, Igatherv, GATHERV, root, (OUT, IN_EACH, int root), (out, out_count, out_type, in, in_counts, in_offsets, in_type, root),
+COLLECTIVES(Gatherv, Igatherv, GATHERV, root, (OUT, IN_EACH, int root),
+            (out, out_count, out_type, in, in_counts, in_offsets, in_type, root),
             p.is_leaf ? ONE_OUT : 0, p.is_root ? ALL_IN : 0)
 COLLECTIVES(Scatter, Iscatter, SCATTER, root, (OUT, IN, int root), (out, out_count, out_type, in, in_count, in_type, root),
             p.is_root ? p.others * ONE_OUT : 0, p.is_leaf ? ONE_IN : 0)
-COLLECTIVES(Scatterv, Iscatterv, SCATTERV, root, (OUT_EACH, IN, int root), (out, out_counts, out_offsets, out_type, in, in_count, in_type, root),
+COLLECTIVES(Scatterv, Iscatterv, SCATTERV, root, (OUT_EACH, IN, int root),
+            (out, out_counts, out_offsets, out_type, in, in_count, in_type, root),
             p.is_root ? ALL_OUT : 0, p.is_leaf ? ONE_IN : 0)
-COLLECTIVES(Reduce, Ireduce, REDUCE, root, (REDUCED, int root), (out, in, count, type, op, root), p.is_leaf ? ONE : 0, p.is_root ? p.others * ONE : 0)
+COLLECTIVES(Reduce, Ireduce, REDUCE, root, (REDUCED, int root), (out, in, count, type, op, root),
+            p.is_leaf ? ONE : 0, p.is_root ? p.others * ONE : 0)
 
 COLLECTIVES(Allgather, Iallgather, ALLGATHER, MPI_UNDEFINED, (OUT, IN), (out, out_count, out_type, in, in_count, in_type),
             p.others * (out == MPI_IN_PLACE ? ONE_IN : ONE_OUT), p.others * ONE_IN)
-COLLECTIVES(Allgatherv, Iallgatherv, ALLGATHERV, MPI_UNDEFINED, (OUT, IN_EACH), (out, out_count, out_type, in, in_counts, in_offsets, in_type),
+COLLECTIVES(Allgatherv, Iallgatherv, ALLGATHERV, MPI_UNDEFINED, (OUT, IN_EACH),
+            (out, out_count, out_type, in, in_counts, in_offsets, in_type),
             p.others * (out == MPI_IN_PLACE ? bytes_of(in_counts[p.rank], in_type) : ONE_OUT), ALL_IN)
 COLLECTIVES(Alltoall, Ialltoall, ALLTOALL, MPI_UNDEFINED, (OUT, IN), (out, out_count, out_type, in, in_count, in_type),
             p.others * (out == MPI_IN_PLACE ? ONE_IN : ONE_OUT), p.others * ONE_IN)
-COLLECTIVES(Alltoallv, Ialltoallv, ALLTOALLV, MPI_UNDEFINED, (OUT_EACH, IN_EACH), (out, out_counts, out_offsets, out_type, in, in_counts, in_offsets, in_type),
+COLLECTIVES(Alltoallv, Ialltoallv, ALLTOALLV, MPI_UNDEFINED, (OUT_EACH, IN_EACH),
+            (out, out_counts, out_offsets, out_type, in, in_counts, in_offsets, in_type),
             out == MPI_IN_PLACE ? ALL_IN : ALL_OUT, ALL_IN)
 COLLECTIVES(Alltoallw, Ialltoallw, ALLTOALLW, MPI_UNDEFINED,
             (const void *out, const COUNT out_counts[], const OFFSET out_offsets[], const MPI_Datatype out_types[],
@@ -91,10 +106,14 @@ COLLECTIVES(Alltoallw, Ialltoallw, ALLTOALLW, MPI_UNDEFINED,
             SIZED(total)(p.others, in_counts, MPI_BYTE, in_types))
 
 COLLECTIVES(Allreduce, Iallreduce, ALLREDUCE, MPI_UNDEFINED, (REDUCED), (out, in, count, type, op), p.others * ONE, p.others * ONE)
-COLLECTIVES(Scan, Iscan, SCAN, MPI_UNDEFINED, (REDUCED), (out, in, count, type, op), (p.size - (uint64_t)p.rank) * ONE, ((uint64_t)p.rank + 1) * ONE)
-COLLECTIVES(Exscan, Iexscan, EXSCAN, MPI_UNDEFINED, (REDUCED), (out, in, count, type, op), (p.size - (uint64_t)p.rank - 1) * ONE, (uint64_t)p.rank * ONE)
-COLLECTIVES(Reduce_scatter_block, Ireduce_scatter_block, REDUCE_SCATTER_BLOCK, MPI_UNDEFINED, (REDUCED), (out, in, count, type, op), p.size * ONE, p.others * ONE)
-COLLECTIVES(Reduce_scatter, Ireduce_scatter, REDUCE_SCATTER, MPI_UNDEFINED, (const void *out, void *in, const COUNT counts[], MPI_Datatype type, MPI_Op op),
+COLLECTIVES(Scan, Iscan, SCAN, MPI_UNDEFINED, (REDUCED), (out, in, count, type, op),
+            (p.size - (uint64_t)p.rank) * ONE, ((uint64_t)p.rank + 1) * ONE)
+COLLECTIVES(Exscan, Iexscan, EXSCAN, MPI_UNDEFINED, (REDUCED),
+            (out, in, count, type, op), (p.size - (uint64_t)p.rank - 1) * ONE, (uint64_t)p.rank * ONE)
+COLLECTIVES(Reduce_scatter_block, Ireduce_scatter_block, REDUCE_SCATTER_BLOCK, MPI_UNDEFINED, (REDUCED), (out, in, count, type, op),
+            p.size * ONE, p.others * ONE)
+COLLECTIVES(Reduce_scatter, Ireduce_scatter, REDUCE_SCATTER, MPI_UNDEFINED,
+            (const void *out, void *in, const COUNT counts[], MPI_Datatype type, MPI_Op op),
             (out, in, counts, type, op), SIZED(total)(p.size, counts, type, NULL), p.others * bytes_of(counts[p.rank], type))
 
 #undef COUNT
