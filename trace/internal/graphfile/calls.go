@@ -44,7 +44,7 @@ func (r *reader) hasCodeNamed(functionName string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(r.calls, func(c located[call]) bool { return c.item.Function == functionName })
+	return slices.ContainsFunc(r.calls, func(c *located[call]) bool { return c.item.Function == functionName })
 }
 
 // functionNamed returns the index of a function, which it adds if the file has not listed it.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/suggest"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -13,6 +14,7 @@ import (
 // This file has the keys that refer to tasks by their ids: "edges", "waits" and "farms".
 
 func (r *reader) readEdges() error {
+	r.workload.Dependencies = slices.Grow(r.workload.Dependencies, len(r.edges))
 	for _, listed := range r.edges {
 		dependency, err := r.dependencyOf(listed)
 		if err != nil {
@@ -34,7 +36,7 @@ func (r *reader) readWaits() error {
 	return nil
 }
 
-func (r *reader) dependencyOf(listed located[edge]) (taskgraph.Dependency, error) {
+func (r *reader) dependencyOf(listed *located[edge]) (taskgraph.Dependency, error) {
 	e := listed.item
 	from, fromErr := r.edgeEnd(e.From)
 	to, toErr := r.edgeEnd(e.To)

@@ -21,19 +21,20 @@ type document struct {
 	text []byte
 
 	header
-	functions []located[function]
-	calls     []located[call]
-	tasks     []located[task]
-	edges     []located[edge]
-	waits     []located[edge]
-	traffic   []located[ingest.Traffic]
-	farms     []located[[]name]
+	functions []*located[function]
+	calls     []*located[call]
+	tasks     []*located[task]
+	edges     []*located[edge]
+	waits     []*located[edge]
+	traffic   []*located[ingest.Traffic]
+	farms     []*located[[]name]
 
 	keyOffsets  map[string]int64 // for the keys of the outermost object
 	unknownKeys []string         // at any depth, each in quotes
 }
 
 // located is an item of a list, with the offset at which it starts in the text.
+// Lists hold pointers to these, since a task is large, and would be copied each time that its list grows.
 type located[T any] struct {
 	item   T
 	offset int64
@@ -145,7 +146,7 @@ func (p parser) parseVersion(key string) error {
 	return nil
 }
 
-func parseList[T any](p parser, key string, list *[]located[T]) error {
+func parseList[T any](p parser, key string, list *[]*located[T]) error {
 	token, err := p.decoder.Token()
 	if err != nil || token == nil { // null is an empty list
 		return err
@@ -155,7 +156,7 @@ func parseList[T any](p parser, key string, list *[]located[T]) error {
 	}
 
 	for p.decoder.More() {
-		var next located[T]
+		next := &located[T]{}
 		next.offset, err = p.decode(key, &next.item)
 		if err != nil {
 			return err

@@ -41,7 +41,7 @@ func (r *reader) readResources() error {
 }
 
 func (r *reader) readNeeds(job int, poolNamed map[string]int32) error {
-	t := &r.tasks[job]
+	t := r.tasks[job]
 	used := map[string]bool{}
 	for _, named := range t.item.namedNeeds() {
 		pool, isKnown := poolNamed[named.resource]

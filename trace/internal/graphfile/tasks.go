@@ -63,33 +63,35 @@ func (r *reader) jobOf(t *task) (job taskgraph.Job, err error) {
 }
 
 // timesByFunction joins the several ways in which a task may state its time.
-func (r *reader) timesByFunction(t *task, scaling *taskgraph.Scaling) (map[string]float64, error) {
-	times := map[string]float64{}
+func (r *reader) timesByFunction(t *task, scaling *taskgraph.Scaling) (map[string]number, error) {
+	times := t.Work
+	if times == nil {
+		times = map[string]number{}
+	}
 
 	switch {
 	case t.Work != nil && (t.Duration != nil || t.Type != ""):
 		return nil, errors.New(`has "work", which takes the place of "type" and "duration"`)
-	case t.Work != nil:
-		times = convertMap[float64](t.Work)
+	case t.Work != nil: // it has all times already
 	case t.Duration != nil:
-		times[t.typeName()] = *t.Duration
+		times[t.typeName()] = number(*t.Duration)
 	case len(t.Durations) > 0:
-		times[t.typeName()] = stat.Mean(convertList[float64](t.Durations), nil)
+		times[t.typeName()] = number(stat.Mean(convertList[float64](t.Durations), nil))
 	case t.Times != nil && scaling != nil:
-		times[t.typeName()] = scaling.Time(max(t.Cores, 1))
+		times[t.typeName()] = number(scaling.Time(max(t.Cores, 1)))
 	case t.Fixed == nil:
 		return nil, errors.New(`has neither "duration" nor "work"`)
 	}
 
 	if t.Fixed != nil {
-		times[r.fixedFunction] += *t.Fixed
+		times[r.fixedFunction] += number(*t.Fixed)
 	}
 	return times, nil
 }
 
 // workOf divides each function's time among its calls in the split. It does so in proportion, so that to edit "work" is
 // enough. Time that the split does not cover comes last.
-func (r *reader) workOf(times map[string]float64, split []callTime) ([]taskgraph.Work, error) {
+func (r *reader) workOf(times map[string]number, split []callTime) ([]taskgraph.Work, error) {
 	functionNames := slices.Sorted(maps.Keys(times))
 	for _, functionName := range functionNames {
 		if time := times[functionName]; time < 0 {
@@ -110,13 +112,13 @@ func (r *reader) workOf(times map[string]float64, split []callTime) ([]taskgraph
 	for _, part := range split {
 		functionName := r.calls[part.Call].item.Function
 		if sum := inSplit[functionName]; sum > 0 {
-			part.Time *= times[functionName] / sum
+			part.Time *= float64(times[functionName]) / sum
 		}
 		work = append(work, taskgraph.Work{Site: part.Call, Time: part.Time, Resumed: part.Resumed})
 	}
 
 	for _, functionName := range functionNames {
-		time := times[functionName]
+		time := float64(times[functionName])
 		sum, isInSplit := inSplit[functionName]
 		isCovered := isInSplit && (sum > 0 || time == 0)
 		if !isCovered {
@@ -164,8 +166,7 @@ func (r *reader) readFiles() error {
 		r.workload.Files = append(r.workload.Files, taskgraph.File{Name: fileName, Size: size})
 	}
 
-	for index := range r.tasks {
-		listed := &r.tasks[index]
+	for index, listed := range r.tasks {
 		job := &r.workload.Jobs[index]
 
 		var inputsErr, outputsErr error
