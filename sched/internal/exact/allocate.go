@@ -1,208 +1,138 @@
 package exact
 
+// The allocation search is for equal processors. It settles early which edges cost time and how full each processor is,
+// which is what decides graphs with heavy edges or wide forks. Each task has a set of processors that it may still have:
+//
+//  1. Take from each set the processors on which the task cannot meet the deadline (narrow.go).
+//  2. Pick the task that decides most, and try each of its processors in turn, going on with step 1.
+//  3. Once every task has only one, let an order search find the best order for that allocation.
+
 import (
 	"context"
-	"math"
-	"math/bits"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
-// allocator is another search, for equal processors: it chooses each task's processor first, and an order only then.
-// That settles early which edges cost time and how full each processor is, which decides graphs with heavy edges or wide forks.
-type allocator struct {
-	*tree                   // orders a full allocation
-	forward      *tree      // knows the tails and earliest starts
-	allowed      [][]uint64 // by depth and task: a set of processors
-	heads, tails []float64  // by task and processor: the time before its start, and after its finish
-	arrivals     []arrival
-	members      []int
+// allocationNodeCost is how many nodes of an order search one of these counts as. It is a judgement.
+const allocationNodeCost = 4
+
+type allocationSearch struct {
+	*orderSearch              // is for step 3, and keeps the turn's deadline and nodes
+	forward      *orderSearch // knows what must precede and follow each task in any allocation
+	allowed      [][]set      // by depth and task
+
+	// These are by task and processor: the time that must pass before its start there, and after its finish.
+	timeBefore, timeAfter []float64
+
+	// These are scratch for narrow.
+	neighbours []neighbour
+	fixed      []int
 }
 
-func newAllocator(forward *tree) *allocator {
-	n := forward.Tasks()
-	a := &allocator{
-		tree: newTree(forward.Problem), forward: forward, allowed: make([][]uint64, n+1),
-		heads: make([]float64, n*forward.processors), tails: make([]float64, n*forward.processors),
+func newAllocationSearch(forward *orderSearch) *allocationSearch {
+	tasks := forward.Tasks()
+	a := &allocationSearch{
+		orderSearch: newOrderSearch(forward.Problem),
+		forward:     forward,
+		allowed:     make([][]set, tasks+1),
+		timeBefore:  make([]float64, tasks*forward.processors),
+		timeAfter:   make([]float64, tasks*forward.processors),
 	}
 	for depth := range a.allowed {
-		a.allowed[depth] = make([]uint64, n)
+		a.allowed[depth] = make([]set, tasks)
 	}
 	return a
 }
 
-// search is as the tree's, but starts afresh each turn.
-func (a *allocator) search(ctx context.Context, makespan float64, nodes int) bool {
-	a.ctx, a.nodesLeft, a.bestOrder = ctx, nodes, nil
-	a.beat(makespan)
+// run looks for schedules that are shorter than a makespan, and reports whether it has seen all. Each turn starts afresh.
+func (a *allocationSearch) run(ctx context.Context, makespan float64, nodes int) bool {
+	a.beginTurn(ctx, makespan, nodes)
 	for task := range a.allowed[0] {
-		a.allowed[0][task] = math.MaxUint64 >> (64 - a.processors)
+		a.allowed[0][task] = allBelow(a.processors)
 	}
 	return a.allocate(0, 0)
 }
 
-// allocate goes on from a depth at which the processors below used have tasks.
-func (a *allocator) allocate(depth, used int) bool {
-	const nodeCost = 4 // in nodes of the tree
-	if a.nodesLeft -= nodeCost; a.nodesLeft < 0 || a.ctx.Err() != nil {
+// allocate goes on from a depth at which the processors below used have tasks. It returns false if the turn is over.
+func (a *allocationSearch) allocate(depth, used int) bool {
+	a.nodesLeft -= allocationNodeCost
+	if a.nodesLeft < 0 || a.ctx.Err() != nil {
 		return false
 	}
 	allowed := a.allowed[depth]
 	if !a.narrow(allowed) {
 		return true
 	}
-	offered := uint64(math.MaxUint64) >> (64 - min(used+1, a.processors)) // one empty processor stands for all
-	task, hardest := -1, 0.0
-	for candidate, set := range allowed {
-		if set&(set-1) == 0 {
-			continue
-		}
-		if hardness := a.weight(candidate) / float64(bits.OnesCount64(set&offered)); task < 0 || hardness > hardest {
-			task, hardest = candidate, hardness
-		}
+
+	// One empty processor stands for all.
+	offered := allBelow(min(used+1, a.processors))
+	task, isOpen := a.mostDecisive(allowed, offered)
+	if !isOpen {
+		return a.searchOrders(allowed)
 	}
-	if task < 0 {
-		return a.orderAllocation(allowed)
-	}
-	for set := allowed[task] & offered; set != 0; set &= set - 1 {
-		p := bits.TrailingZeros64(set)
-		copy(a.allowed[depth+1], allowed)
-		if a.allowed[depth+1][task] = 1 << p; !a.allocate(depth+1, max(used, p+1)) {
+
+	next := a.allowed[depth+1]
+	for rest := allowed[task] & offered; rest != 0; rest = rest.withoutFirst() {
+		processor := rest.first()
+		copy(next, allowed)
+		next[task] = only(processor)
+		if !a.allocate(depth+1, max(used, processor+1)) {
 			return false
 		}
 	}
 	return true
 }
 
-// weight is how much a task's place decides: its own time, and its edges'.
-func (a *allocator) weight(task int) float64 {
-	weight := a.least[task]
+// mostDecisive returns the task with the most weight for each branch that it opens, unless all have their processor.
+func (a *allocationSearch) mostDecisive(allowed []set, offered set) (best int, isOpen bool) {
+	most := 0.0
+	for task, processors := range allowed {
+		if processors.withoutFirst() == 0 {
+			continue
+		}
+		perBranch := a.weight(task) / float64((processors & offered).size())
+		if !isOpen || perBranch > most {
+			best, most = task, perBranch
+			isOpen = true
+		}
+	}
+	return best, isOpen
+}
+
+// weight is how much time a task's place decides: its own, and that of its edges.
+func (a *allocationSearch) weight(task int) float64 {
+	weight := a.minCost[task]
 	for _, edges := range [...][]core.Edge{a.Preds[task], a.Succs[task]} {
 		for _, edge := range edges {
-			weight += a.Latency + edge.Volume*a.perVolume
+			weight += a.Latency + edge.Volume*a.minPerVolume
 		}
 	}
 	return weight
 }
 
-func (a *allocator) orderAllocation(allowed []uint64) bool {
-	root := &a.levels[0]
-	root.left = math.MaxUint64 >> (64 - len(allowed))
-	for task, set := range allowed {
-		p, row := bits.TrailingZeros64(set), a.row(root, task)
-		for q := range row {
-			row[q] = math.Inf(1)
+// searchOrders is step 3. The order search gets the sharper bounds that hold for this allocation, and so must forget the last.
+func (a *allocationSearch) searchOrders(allowed []set) bool {
+	root := &a.states[0]
+	root.unplaced = allBelow(len(allowed))
+	for task, processors := range allowed {
+		starts := a.startsOf(root, task)
+		for other := range starts {
+			starts[other] = never
 		}
-		row[p], a.after[task], a.afterIfLast[task] = a.heads[task*a.processors+p], a.tails[task*a.processors+p], 0
+
+		processor := processors.first()
+		starts[processor] = a.beforeOn(task, processor)
+		a.after[task] = a.afterOn(task, processor)
+		a.afterIfLast[task] = 0
 	}
-	clear(a.searched)
+	clear(a.finished)
 	return a.visit(0, 0)
 }
 
-// narrow takes from each task the processors on which it cannot meet the deadline, and reports whether any schedule still can.
-func (a *allocator) narrow(allowed []uint64) bool {
-	for isChanged := true; isChanged; {
-		isChanged = false
-		for task := range allowed {
-			a.reach(a.heads, task, a.Preds[task], allowed[task], a.forward.earliest[task])
-		}
-		for task := len(allowed) - 1; task >= 0; task-- {
-			a.reach(a.tails, task, a.Succs[task], allowed[task], a.forward.after[task])
-		}
-		room, work := 0.0, 0.0
-		for p := range a.processors {
-			spare, removed := a.narrowProcessor(allowed, p)
-			if room, isChanged = room+spare, isChanged || removed; spare < 0 {
-				return false
-			}
-		}
-		for task, set := range allowed {
-			if work += a.least[task]; set == 0 {
-				return false
-			}
-		}
-		if room < work*(1-1e-12) { // the two sums round differently
-			return false
-		}
-	}
-	return true
+func (a *allocationSearch) beforeOn(task, processor int) float64 {
+	return a.timeBefore[task*a.processors+processor]
 }
 
-// arrival is when a neighbour's part can be over: if it runs elsewhere, and if it runs here, from when and for how long.
-type arrival struct{ remote, begin, length float64 }
-
-// reach sets a task's heads from its predecessors', or its tails from its successors'.
-// The neighbours whose edges would take longest run on its own processor, one by one, as far as that helps.
-func (a *allocator) reach(times []float64, task int, edges []core.Edge, allowed uint64, atLeast float64) {
-	row := times[task*a.processors:][:a.processors]
-	for p := range row {
-		if row[p] = math.Inf(1); allowed>>p&1 == 0 {
-			continue
-		}
-		a.arrivals = a.arrivals[:0]
-		for _, edge := range edges {
-			other, elsewhere := times[edge.Task*a.processors:][:a.processors], math.Inf(1)
-			for q, time := range other {
-				if q != p && time < elsewhere {
-					elsewhere = time
-				}
-			}
-			next := arrival{elsewhere + a.least[edge.Task] + a.Latency + edge.Volume*a.perVolume, other[p], a.least[edge.Task]}
-			at := len(a.arrivals)
-			for a.arrivals = append(a.arrivals, next); at > 0 && a.arrivals[at-1].remote < next.remote; at-- {
-				a.arrivals[at] = a.arrivals[at-1]
-			}
-			a.arrivals[at] = next
-		}
-		local, first, sum := 0.0, math.Inf(1), 0.0
-		for _, next := range a.arrivals {
-			row[p] = min(row[p], max(local, next.remote))
-			first, sum = min(first, next.begin), sum+next.length
-			if local = max(local, first+sum, next.begin+next.length); local >= row[p] {
-				break
-			}
-		}
-		row[p] = max(atLeast, min(row[p], local))
-	}
-}
-
-// narrowProcessor checks the tasks that must run on p, and takes p from those that do not fit beside them.
-// It returns the most work that p can do, or less than 0 if it is overfull.
-func (a *allocator) narrowProcessor(allowed []uint64, p int) (room float64, removed bool) {
-	head := func(task int) float64 { return a.heads[task*a.processors+p] }
-	tail := func(task int) float64 { return a.tails[task*a.processors+p] }
-	members := a.members[:0]
-	load, firstHead, lastTail := 0.0, math.Inf(1), math.Inf(1)
-	for task, set := range allowed {
-		if set == 1<<p {
-			at := len(members)
-			for members = append(members, task); at > 0 && tail(members[at-1]) < tail(task); at-- {
-				members[at] = members[at-1]
-			}
-			members[at], load, firstHead, lastTail = task, load+a.least[task], min(firstHead, head(task)), min(lastTail, tail(task))
-		}
-	}
-	a.members = members
-	for _, from := range members { // all that begin no sooner than this one, down to each length of tail
-		end := head(from)
-		for _, task := range members {
-			if head(task) >= head(from) {
-				if end += a.least[task]; end+tail(task) > a.deadline {
-					return -1, false
-				}
-			}
-		}
-	}
-	openFrom, openUntil, offered := firstHead, lastTail, load
-	for task, set := range allowed {
-		if set>>p&1 == 0 || set == 1<<p {
-			continue
-		}
-		if a.least[task]+max(head(task)+tail(task), min(firstHead, head(task))+load+min(lastTail, tail(task))) > a.deadline {
-			allowed[task], removed = set&^(1<<p), true
-		} else {
-			openFrom, openUntil, offered = min(openFrom, head(task)), min(openUntil, tail(task)), offered+a.least[task]
-		}
-	}
-	return max(0, min(offered, a.deadline-openFrom-openUntil)), removed
+func (a *allocationSearch) afterOn(task, processor int) float64 {
+	return a.timeAfter[task*a.processors+processor]
 }
