@@ -1,45 +1,44 @@
 package mold
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
-// backfill is makespan with each task in the earliest gap that holds it. It leaves the starts in start.
-func (m *mapper) backfill(a *allocation, cutoff float64, start []float64) float64 {
+// backfill is like makespan, but a task may also go into an idle stretch before tasks that are placed already.
+// It leaves each task's start in starts.
+func (m *mapper) backfill(a *allocation, cutoff float64, starts []float64) float64 {
 	if !m.prepare(a, cutoff) {
 		return core.Infinite
 	}
-	free := m.free[:1] // each lasts until the next
-	free[0] = stretch{0, m.processors}
+
+	free := profile(m.free[:1])
+	free[0] = freeFrom{time: 0, count: m.processors}
 	for _, key := range m.keys {
-		task := int(key & m.taskMask)
-		count, time, ready := a.count[task], a.time[task], m.preds.latest(task, m.finish)
-		first := len(free) - 1
-		for free[first].time > ready {
-			first--
-		}
-		begin, end := ready, first
-		for ; end < len(free) && (end == first || free[end].time < begin+time); end++ {
-			if free[end].count < count {
-				first, begin = end+1, free[end+1].time
-			}
-		}
-		if begin+m.level[task] > cutoff {
+		task := m.taskOf(key)
+		count := a.count[task]
+		time := a.time[task]
+
+		start, first, end := free.firstFit(m.preds.latest(task, m.finish), time, count)
+		if start+m.level[task] > cutoff {
 			return core.Infinite
 		}
-		done := begin + time
-		if start[task], m.finish[task] = begin, done; done == begin {
+		finish := start + time
+		starts[task] = start
+		m.finish[task] = finish
+		if finish == start {
 			continue
 		}
-		if end == len(free) || free[end].time > done {
-			free = insertAt(free, end, stretch{done, free[end-1].count})
+
+		// The task may begin or end within a step, which is then cut in two.
+		if end == len(free) || free[end].time > finish {
+			free = free.cutBefore(end, finish)
 		}
-		if free[first].time < begin {
-			first, end = first+1, end+1
-			free = insertAt(free, first, stretch{begin, free[first-1].count})
+		if free[first].time < start {
+			first++
+			end++
+			free = free.cutBefore(first, start)
 		}
 		for i := first; i < end; i++ {
 			free[i].count -= count
@@ -48,22 +47,33 @@ func (m *mapper) backfill(a *allocation, cutoff float64, start []float64) float6
 	return slices.Max(m.finish)
 }
 
-func insertAt(list []stretch, at int, s stretch) []stretch {
-	list = list[:len(list)+1]
-	for i := len(list) - 1; i > at; i-- {
-		list[i] = list[i-1]
+// profile is the number of free processors over time. Each step lasts until the next, and in the last one all are free.
+type profile []freeFrom
+
+// firstFit returns the earliest start from ready on at which so many processors are free for so long.
+// The task then covers the steps from first up to end.
+func (p profile) firstFit(ready, time float64, count int32) (start float64, first, end int) {
+	first = len(p) - 1
+	for p[first].time > ready {
+		first--
 	}
-	list[at] = s
-	return list
+
+	start = ready
+	for end = first; end < len(p) && (end == first || p[end].time < start+time); end++ {
+		if p[end].count < count {
+			first = end + 1
+			start = p[first].time
+		}
+	}
+	return start, first, end
 }
 
-// backfilled names the processors. In the order of their starts no task needs a gap.
-func (m *mapper) backfilled(a *allocation) core.Result {
-	start := make([]float64, m.n)
-	m.backfill(a, core.Infinite, start)
-	order := m.order()
-	slices.SortStableFunc(order, func(x, y int) int {
-		return cmp.Or(cmp.Compare(start[x], start[y]), cmp.Compare(m.finish[x], m.finish[y]))
-	})
-	return m.inOrder(a, order)
+// cutBefore ends the step before an index at some time, and makes the rest of it a new step. There must be capacity for that.
+func (p profile) cutBefore(index int, time float64) profile {
+	p = p[:len(p)+1]
+	for i := len(p) - 1; i >= index; i-- {
+		p[i] = p[i-1]
+	}
+	p[index].time = time
+	return p
 }

@@ -1,5 +1,15 @@
 package mold
 
+// Critical Path and Area, from Radulescu and van Gemund, "A Low-Cost Approach towards Mixed Task and Data Parallel
+// Scheduling", and two variants of it. Those follow the usual descriptions, and were not checked against their papers.
+//
+// No schedule is shorter than its critical path, or than its area spread over all processors. More processors for a task
+// lower the first and raise the second, so CPA looks for where the two meet:
+//
+//  1. Give each task one processor.
+//  2. Stop if the critical path is no longer than the area over the processors.
+//  3. Add a processor to the critical task whose time per processor falls most by it, and go on with step 2.
+
 import (
 	"context"
 	"math"
@@ -7,169 +17,129 @@ import (
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
+// CPA is the algorithm as outlined above.
+func CPA(ctx context.Context, p *core.Problem, _ uint64) core.Result {
+	return mapped(ctx, p, allocateCPA)
+}
+
+// HCPA is Heterogeneous CPA, from N'Takpé and Suter, in its form of 2007. With more processors than tasks, CPA makes tasks
+// so wide that they cannot run side by side. So this counts fewer processors in step 2, and stops sooner.
+func HCPA(ctx context.Context, p *core.Problem, _ uint64) core.Result {
+	return mapped(ctx, p, allocateHCPA)
+}
+
+// MCPA is Modified CPA, from Bansal, Kumar and Singh, "An Improved Two-Step Algorithm for Task and Data Parallel Scheduling
+// in Distributed Memory Machines". The tasks of a precedence level can run side by side if they fit. So in step 3 a level
+// gets no more than all processors together.
+func MCPA(ctx context.Context, p *core.Problem, _ uint64) core.Result {
+	return mapped(ctx, p, allocateMCPA)
+}
+
 // An allocator is the first step of a heuristic. If the context ends, it returns what it has.
-type allocator func(*dag, context.Context) *allocation
+type allocator func(context.Context, *dag) *allocation
 
-func (allocate allocator) run(ctx context.Context, p *core.Problem, _ uint64) core.Result {
-	g := newGraph(p)
-	return g.newMapper().schedule(allocate(g, ctx))
+func mapped(ctx context.Context, p *core.Problem, allocate allocator) core.Result {
+	g := newDAG(p)
+	return g.newMapper().schedule(allocate(ctx, g))
 }
 
-func (g *dag) cpa(ctx context.Context) *allocation {
-	return g.grow(ctx, float64(g.processors), false)
+func allocateCPA(ctx context.Context, g *dag) *allocation {
+	return grow(ctx, g, growthLimits{areaDivisor: float64(g.processors)})
 }
 
-// hcpa is the form of 2007, which stops sooner where there are more processors than tasks.
-func (g *dag) hcpa(ctx context.Context) *allocation {
-	return g.grow(ctx, min(float64(g.processors), math.Sqrt(float64(g.n)*float64(g.processors))), false)
+func allocateHCPA(ctx context.Context, g *dag) *allocation {
+	processors := float64(g.processors)
+	return grow(ctx, g, growthLimits{areaDivisor: min(processors, math.Sqrt(float64(g.tasks)*processors))})
 }
 
-func (g *dag) mcpa(ctx context.Context) *allocation {
-	return g.grow(ctx, float64(g.processors), true)
+func allocateMCPA(ctx context.Context, g *dag) *allocation {
+	return grow(ctx, g, growthLimits{areaDivisor: float64(g.processors), levelsMustFit: true})
 }
 
-// grow adds one processor at a time to the critical task that gains most, until the critical path is no longer than
-// the area over the divisor. By level, the tasks of a precedence level get no more than all processors together.
-func (g *dag) grow(ctx context.Context, divisor float64, byLevel bool) *allocation {
-	a := g.allocate(func(int) int { return 1 })
-	levels, count := g.PrecedenceLevels()
-	used, gain, nextTime := make([]int32, count), make([]float64, g.n), make([]float64, g.n)
-	weigh := func(task int) {
-		if p := a.count[task]; int(p) < g.Shapes[task].MaxCount {
-			nextTime[task] = g.time(task, p+1)
-			gain[task] = a.time[task]/float64(p) - nextTime[task]/float64(p+1)
-		} else {
-			gain[task] = 0
-		}
-	}
-	for task := range g.n {
-		weigh(task)
-		used[levels[task]] += a.count[task]
-	}
-	paths := g.newPaths(a.time)
-	for step := 0; step%256 != 0 || ctx.Err() == nil; step++ {
+// growthLimits is what the three differ in.
+type growthLimits struct {
+	areaDivisor   float64
+	levelsMustFit bool
+}
+
+// growth is an allocation that gains one processor at a time.
+type growth struct {
+	*dag
+	growthLimits
+	allocation *allocation
+
+	// These say by task what one more processor would do.
+	nextTime, gain []float64
+
+	levelOf     []int   // by task: its precedence level
+	usedByLevel []int32 // the processors that its tasks have together
+}
+
+const stepsBetweenContextChecks = 256
+
+func grow(ctx context.Context, g *dag, limits growthLimits) *allocation {
+	growth := newGrowth(g, limits)
+	a := growth.allocation
+	paths := newLongestPaths(g, a.time)
+
+	for step := 0; step%stepsBetweenContextChecks != 0 || ctx.Err() == nil; step++ {
 		length, critical := paths.critical()
-		best, most := -1, 0.0
-		for _, task := range critical {
-			if (gain[task] > most || gain[task] == most && int(task) < best) && (!byLevel || used[levels[task]] < g.processors) {
-				best, most = int(task), gain[task]
-			}
-		}
-		if best < 0 || length <= a.area/divisor*(1+tie) {
+		task := growth.mostGaining(critical)
+		if task == noTask || length <= a.area/limits.areaDivisor*(1+core.Rounding) {
 			break
 		}
-		a.set(best, a.count[best]+1, nextTime[best])
-		used[levels[best]]++
-		weigh(best)
-		paths.update(best)
+		growth.addProcessor(task)
+		paths.update(task)
 	}
 	return a
 }
 
-// tie is the share within which two paths are equally long.
-const tie = 1e-12
-
-// paths keeps the longest path from each task, without delays, while one time after another changes.
-type paths struct {
-	*dag
-	time, level []float64 // a last level of 0 stands for the end
-	// after is the largest level among a task's successors, and second no less than any other's. heir has the largest.
-	after, second []float64
-	heir          []int32
-	sources       []int32
-	isListed      []bool
-	list          []int32
+func newGrowth(d *dag, limits growthLimits) *growth {
+	levelOf, levels := d.PrecedenceLevels()
+	g := &growth{
+		dag:          d,
+		growthLimits: limits,
+		allocation:   d.smallestAllocation(),
+		nextTime:     make([]float64, d.tasks),
+		gain:         make([]float64, d.tasks),
+		levelOf:      levelOf,
+		usedByLevel:  make([]int32, levels),
+	}
+	for task, count := range g.allocation.count {
+		g.weighNextProcessor(task)
+		g.usedByLevel[levelOf[task]] += count
+	}
+	return g
 }
 
-func (g *dag) newPaths(time []float64) *paths {
-	p := &paths{
-		dag: g, time: time, level: make([]float64, g.n+1), after: make([]float64, g.n), second: make([]float64, g.n), heir: make([]int32, g.n),
-		isListed: make([]bool, g.n),
-	}
-	for task := g.n - 1; task >= 0; task-- {
-		if p.rescan(task); len(g.preds.of(task)) == 0 {
-			p.sources = append(p.sources, int32(task))
+const noTask = -1
+
+// mostGaining returns the task that gains most by one more processor, or noTask if none gains. Ties go to the lower number.
+func (g *growth) mostGaining(tasks []int32) int {
+	best, most := noTask, 0.0
+	for _, task := range tasks {
+		gain := g.gain[task]
+		isBetter := gain > most || gain == most && int(task) < best
+		if isBetter && (!g.levelsMustFit || g.usedByLevel[g.levelOf[task]] < g.processors) {
+			best = int(task)
+			most = gain
 		}
-		p.level[task] = time[task] + p.after[task]
 	}
-	return p
+	return best
 }
 
-func (p *paths) rescan(task int) {
-	heir, after, second := int32(p.n), 0.0, 0.0
-	for _, next := range p.succs.of(task) {
-		if level := p.level[next]; level > after {
-			heir, after, second = next, level, after
-		} else if level > second {
-			second = level
-		}
-	}
-	p.heir[task], p.after[task], p.second[task] = heir, after, second
+func (g *growth) addProcessor(task int) {
+	g.allocation.set(task, g.allocation.count[task]+1, g.nextTime[task])
+	g.usedByLevel[g.levelOf[task]]++
+	g.weighNextProcessor(task)
 }
 
-// update follows a change of one task's time. A level that falls mostly leaves its predecessors' heirs as they are.
-func (p *paths) update(changed int) {
-	old := p.level[changed]
-	p.level[changed] = p.time[changed] + p.after[changed]
-	hasRisen := p.level[changed] > old
-	level, times, heirs, second, after := p.level, p.time[:changed], p.heir[:changed], p.second[:changed], p.after[:changed]
-	for task := len(times) - 1; task >= 0; task-- {
-		if after[task] = level[heirs[task]]; hasRisen || after[task] < second[task] {
-			p.rescan(task)
-		}
-		level[task] = times[task] + after[task]
+func (g *growth) weighNextProcessor(task int) {
+	count := g.allocation.count[task]
+	if int(count) >= g.Shapes[task].MaxCount {
+		g.gain[task] = 0
+		return
 	}
-}
-
-// critical returns the length of the longest paths, and the tasks on any of them.
-func (p *paths) critical() (float64, []int32) {
-	length := largestAt(p.sources, p.level)
-	margin := tie * length
-	p.list = p.list[:0]
-	add := func(task int32) {
-		if !p.isListed[task] {
-			p.isListed[task], p.list = true, append(p.list, task)
-		}
-	}
-	addAll := func(tasks []int32, longest float64) {
-		for _, task := range tasks {
-			if p.level[task] >= longest-margin {
-				add(task)
-			}
-		}
-	}
-	addAll(p.sources, length)
-	for i := 0; i < len(p.list); i++ {
-		if task := p.list[i]; p.second[task] < p.after[task]-margin {
-			add(p.heir[task])
-		} else {
-			addAll(p.succs.of(int(task)), p.after[task])
-		}
-	}
-	for _, task := range p.list {
-		p.isListed[task] = false
-	}
-	return length, p.list
-}
-
-// deltaCritical shares all processors among the tasks of each precedence level whose paths are nearly its longest.
-func (g *dag) deltaCritical(context.Context) *allocation {
-	level := g.newPaths(g.allocate(func(int) int { return 1 }).time).level
-	levels, count := g.PrecedenceLevels()
-	longest, critical := make([]float64, count), make([]int, count)
-	for task, l := range levels {
-		longest[l] = max(longest[l], level[task])
-	}
-	isCritical := func(task int) bool { return level[task] >= g.Evolution.Delta*longest[levels[task]] }
-	for task, l := range levels {
-		if isCritical(task) {
-			critical[l]++
-		}
-	}
-	return g.allocate(func(task int) int {
-		if isCritical(task) {
-			return int(g.processors) / critical[levels[task]]
-		}
-		return 1
-	})
+	g.nextTime[task] = g.time(task, count+1)
+	g.gain[task] = g.allocation.time[task]/float64(count) - g.nextTime[task]/float64(count+1)
 }

@@ -1,111 +1,162 @@
 package mold
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"math/rand/v2"
 	"runtime"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
-// evolution is a run of EMTS, a (mu + lambda) strategy whose individuals are allocations.
-// Each child has random numbers of its own, so neither the number of workers nor rejection changes the result.
+// EMTS is Evolutionary Moldable Task Scheduling, from Hunold and Lepping, "Evolutionary Scheduling of Parallel Tasks Graphs
+// onto Homogeneous Clusters". docs/moldable.md lists the readings that were chosen where the paper is silent.
+//
+// CPA stops at the first processor that does not pay, though a later one may. An evolution needs no such assumption about
+// the time model. Its individuals are allocations, and the fittest has the shortest makespan:
+//
+//  1. Start with the allocations of MCPA, HCPA and DeltaCritical.
+//  2. Make lambda children, each a random parent with some tasks' processors changed (mutation.go).
+//  3. Keep the best mu of parents and children together (selection.go), and go on with step 2.
+//
+// Two things make that quick. Children are bred on several cores, and a child is rejected as soon as its mapping shows that
+// it cannot survive. Each child has random numbers of its own, so neither changes the result.
+func EMTS(ctx context.Context, p *core.Problem, seed uint64) core.Result {
+	g := newDAG(p)
+	return scheduleWinner(ctx, g, newEvolution(g, seed).run(ctx))
+}
+
+var startingAllocators = []allocator{allocateMCPA, allocateHCPA, allocateDeltaCritical}
+
+// scheduleWinner is never worse than the starts. Edges that turn out to be free may put one of those ahead again.
+func scheduleWinner(ctx context.Context, g *dag, winner *allocation) core.Result {
+	m := g.newMapper()
+	best := m.schedule(winner)
+	if g.hasDelays() {
+		for _, allocate := range startingAllocators {
+			best = core.Shorter(best, m.schedule(allocate(ctx, g)))
+		}
+	}
+	return best
+}
+
+// These two are judgements, and change no result.
+const (
+	// minChildrenPerWorker keeps a small generation from costing more to share out than to breed.
+	minChildrenPerWorker = 4
+	// tasksBetweenContextChecks counts the tasks of all children that are mapped meanwhile.
+	tasksBetweenContextChecks = 1 << 20
+)
+
+// evolution is one run of EMTS.
 type evolution struct {
 	*dag
 	core.Evolution
-	seed       uint64
-	rejects    bool
-	steps      *steps
-	breeders   []*breeder
-	population []*allocation // the best first
+	seed uint64
+	// rejectsEarly is switched off only to show that it changes nothing, and how much time it saves.
+	rejectsEarly bool
+
+	steps    *stepTable
+	breeders []*breeder // by worker
+
 	generation int
+	parents    []*allocation // the best first
+	selection  *selection
 	firstChild int // of the batch in hand
-	next       *selection
+}
+
+func newEvolution(g *dag, seed uint64) *evolution {
+	return &evolution{dag: g, Evolution: g.Evolution, seed: seed, rejectsEarly: true}
+}
+
+// run returns the best allocation.
+func (e *evolution) run(ctx context.Context) *allocation {
+	e.breeders = make([]*breeder, e.workerCount())
+	pool := newSpinPool(len(e.breeders))
+	defer pool.stop()
+	e.steps = newStepTable(e.Evolution) // while the workers wake
+
+	e.parents = make([]*allocation, len(startingAllocators))
+	pool.run(len(e.parents), func(worker, i int) {
+		start := startingAllocators[i](ctx, e.dag)
+		start.makespan = e.breederOf(worker).makespan(start, core.Infinite)
+		e.parents[i] = start
+	})
+	e.selection = newSelection(e.Parents, e.parents)
+	e.parents = e.selection.endGeneration(e.parents)
+
+	for ; (e.generation < e.Generations || e.UntilStopped) && ctx.Err() == nil; e.generation++ {
+		e.breedGeneration(ctx, pool)
+		e.parents = e.selection.endGeneration(e.parents)
+	}
+	return e.parents[0]
+}
+
+func (e *evolution) workerCount() int {
+	count := min(runtime.GOMAXPROCS(0), e.Offspring/minChildrenPerWorker)
+	if e.Workers > 0 {
+		count = min(count, e.Workers)
+	}
+	return max(count, 1)
+}
+
+func (e *evolution) breedGeneration(ctx context.Context, pool *spinPool) {
+	batchSize := max(len(e.breeders), tasksBetweenContextChecks/e.tasks)
+	e.firstChild = 0
+	for e.firstChild < e.Offspring && ctx.Err() == nil {
+		children := min(e.Offspring-e.firstChild, batchSize)
+		pool.run(children, e.breed)
+		e.firstChild += children
+	}
+}
+
+// breed makes one child, and offers it to the selection.
+func (e *evolution) breed(worker, indexInBatch int) {
+	b := e.breederOf(worker)
+	index := e.firstChild + indexInBatch
+	generation := uint64(e.generation)
+	b.source.Seed(e.seed^scramble(generation), scramble(generation<<32|uint64(index)))
+
+	b.child.copyFrom(e.parents[b.random.IntN(len(e.parents))])
+	e.mutate(b)
+
+	cutoff := core.Infinite
+	if e.rejectsEarly {
+		cutoff = e.selection.cutoff()
+	}
+	b.child.makespan = b.makespan(b.child, cutoff)
+	if b.child.makespan > e.selection.cutoff() {
+		return
+	}
+
+	b.child = e.selection.offer(b.child, index)
+	if b.child == nil {
+		b.child = e.newAllocation()
+	}
+}
+
+// scramble is the last step of SplitMix64. It keeps the random numbers of neighbouring seeds apart.
+func scramble(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
 }
 
 // breeder is one worker's scratch space.
 type breeder struct {
 	*mapper
-	source   rand.PCG
-	random   *rand.Rand
-	child    *allocation
-	isPicked []bool
-	_        [64]byte // keeps another's off its cache line
+	source    rand.PCG
+	random    *rand.Rand // draws from source
+	child     *allocation
+	isMutated []bool // by task
+	_         cacheLine
 }
 
-func emts(ctx context.Context, p *core.Problem, seed uint64) core.Result {
-	g := newGraph(p)
-	return g.evolved(ctx, g.evolve(ctx, p.Evolution, seed, true))
-}
-
-var starts = []allocator{(*dag).mcpa, (*dag).hcpa, (*dag).deltaCritical}
-
-// evolved schedules the winner. Edges that turn out to be free may put one of the starts ahead again.
-func (g *dag) evolved(ctx context.Context, winner *allocation) core.Result {
-	m := g.newMapper()
-	best := m.schedule(winner)
-	for i := 0; i < len(starts) && g.preds.delay != nil; i++ {
-		best = core.Shorter(best, m.schedule(starts[i](g, ctx)))
-	}
-	return best
-}
-
-func (g *dag) evolve(ctx context.Context, settings core.Evolution, seed uint64, rejects bool) *allocation {
-	e := &evolution{dag: g, Evolution: settings, seed: seed, rejects: rejects}
-	const fewestChildrenEach = 4
-	e.breeders = make([]*breeder, max(1, min(cmp.Or(e.Workers, math.MaxInt), runtime.GOMAXPROCS(0), e.Offspring/fewestChildrenEach)))
-	workers := newCrew(len(e.breeders))
-	defer workers.stop()
-	e.steps = newSteps(settings) // while the helpers wake
-	e.population = make([]*allocation, len(starts))
-	workers.run(len(starts), func(worker, i int) {
-		e.population[i] = starts[i](g, ctx)
-		e.population[i].makespan = e.breeder(worker).makespan(e.population[i], core.Infinite)
-	})
-	e.next = newSelection(e.Parents, e.population)
-	e.population = e.next.close(e.population)
-	for breed := e.breed; (e.generation < e.Generations || e.UntilStopped) && ctx.Err() == nil; e.generation++ {
-		const mostTasksUnasked = 1 << 20 // between two looks at the context
-		for e.firstChild = 0; e.firstChild < e.Offspring && ctx.Err() == nil; {
-			children := min(e.Offspring-e.firstChild, max(len(e.breeders), mostTasksUnasked/e.n))
-			workers.run(children, breed)
-			e.firstChild += children
-		}
-		e.population = e.next.close(e.population)
-	}
-	return e.population[0]
-}
-
-// breeder is made by its own worker, so that its memory lies apart from the others'.
-func (e *evolution) breeder(worker int) *breeder {
+// breederOf has each worker make its own, so that its memory lies apart from the others'.
+func (e *evolution) breederOf(worker int) *breeder {
 	if e.breeders[worker] == nil {
-		b := &breeder{mapper: e.newMapper(), child: e.newAllocation(), isPicked: make([]bool, e.n)}
-		b.random, e.breeders[worker] = rand.New(&b.source), b
+		b := &breeder{mapper: e.newMapper(), child: e.newAllocation(), isMutated: make([]bool, e.tasks)}
+		b.random = rand.New(&b.source)
+		e.breeders[worker] = b
 	}
 	return e.breeders[worker]
-}
-
-func (e *evolution) breed(worker, job int) {
-	b, index := e.breeder(worker), e.firstChild+job
-	b.source.Seed(e.seed^mix(uint64(e.generation)), mix(uint64(e.generation)<<32|uint64(index)))
-	b.child.copyFrom(e.population[b.random.IntN(len(e.population))])
-	e.mutate(b)
-	cutoff := core.Infinite
-	if e.rejects {
-		cutoff = e.next.cutoff()
-	}
-	if b.child.makespan = b.makespan(b.child, cutoff); b.child.makespan <= e.next.cutoff() {
-		if b.child = e.next.offer(b.child, index); b.child == nil {
-			b.child = e.newAllocation()
-		}
-	}
-}
-
-// mix is SplitMix64's last step, which keeps the streams of neighbouring seeds apart.
-func mix(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

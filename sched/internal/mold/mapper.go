@@ -1,166 +1,97 @@
 package mold
 
 import (
-	"math"
 	"math/bits"
-	"slices"
-	"sort"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
-// rejectionMargin keeps a bound that rounding has raised from rejecting what would have made it.
-const rejectionMargin = 1 + 1e-9
-
-// mapper is the list scheduler that gives an allocation its makespan. It allocates no memory, and is for one goroutine.
+// mapper is the list scheduler that gives an allocation its makespan. It is for one goroutine, and a mapping allocates nothing.
 type mapper struct {
 	*dag
-	level, finish []float64 // by task; the level is the longest path from its start to the end
-	keys          []uint64  // each a task, and above that its level, so that a lower key goes first
-	taskMask      uint64
-	buckets       []int32
-	free          []stretch
+	level  []float64 // by task: the longest path from its start to the end
+	finish []float64 // by task, in the latest mapping
+	free   []freeFrom
+
+	// These are explained in order.go.
+	keys     []uint64
+	taskMask uint64
+	buckets  []int32
 }
 
-// stretch is so many processors from some time on.
-type stretch struct {
+// freeFrom is so many processors that are free from some time on.
+type freeFrom struct {
 	time  float64
 	count int32
 }
 
 func (g *dag) newMapper() *mapper {
 	return &mapper{
-		dag: g, level: make([]float64, g.n), finish: make([]float64, g.n), keys: make([]uint64, g.n),
-		taskMask: 1<<bits.Len(uint(g.n)) - 1, buckets: make([]int32, 2*g.n+2), free: make([]stretch, 2*g.n+2),
+		dag:      g,
+		level:    make([]float64, g.tasks),
+		finish:   make([]float64, g.tasks),
+		free:     make([]freeFrom, 2*g.tasks+2), // a task adds at most its start and its finish
+		keys:     make([]uint64, g.tasks),
+		taskMask: 1<<bits.Len(uint(g.tasks)) - 1,
+		buckets:  make([]int32, 2*g.tasks+2),
 	}
 }
 
-// prepare orders the tasks by falling level, which is an order to run them in. It fails if the cutoff is out of reach.
-func (m *mapper) prepare(a *allocation, cutoff float64) bool {
-	if a.area > cutoff*float64(m.processors) {
-		return false
-	}
-	level, longest := m.level, 0.0
-	for task := m.n - 1; task >= 0; task-- {
-		if level[task] = a.time[task] + m.succs.latest(task, level); level[task] > longest {
-			if longest = level[task]; longest > cutoff {
-				return false
-			}
-		}
-	}
-	m.sort(longest)
-	return true
-}
-
-// sort deals the tasks into buckets by level, after which few are out of order.
-func (m *mapper) sort(longest float64) {
-	const crowded = 24
-	keys, next := m.keys, m.buckets
-	last, fullest := int32(len(next)-2), int32(0)
-	scale := min(float64(last)/longest, math.MaxFloat64)
-	clear(next)
-	for _, level := range m.level {
-		bucket := &next[last+1-min(int32(level*scale), last)]
-		*bucket++
-		fullest = max(fullest, *bucket)
-	}
-	for i := 1; i < len(next); i++ {
-		next[i] += next[i-1]
-	}
-	for task, level := range m.level {
-		at := &next[last-min(int32(level*scale), last)]
-		keys[*at] = ^math.Float64bits(level)&^m.taskMask | uint64(task)
-		*at++
-	}
-	if fullest > crowded {
-		slices.Sort(keys)
-		return
-	}
-	for i := 1; i < len(keys); i++ {
-		key, at := keys[i], i
-		for ; at > 0 && keys[at-1] > key; at-- {
-			keys[at] = keys[at-1]
-		}
-		keys[at] = key
-	}
-}
-
-// makespan puts each task in turn on the processors that come free first. As soon as it is clear that the result
-// would be above the cutoff, it returns core.Infinite: by the longest path still ahead, or by the work and the idleness so far.
+// makespan puts each task in turn on the processors that come free first. This is the mapping of CPA and of EMTS.
+//
+// A search wants only results up to some cutoff. So it returns core.Infinite as soon as one of two things rules that out:
+// the longest path still ahead, or the area together with the idle time so far.
+//
+// It is the hot loop of EMTS, and is one function so that its variables stay in registers.
 func (m *mapper) makespan(a *allocation, cutoff float64) float64 {
-	if cutoff *= rejectionMargin; !m.prepare(a, cutoff) {
+	// Rounding may raise those two bounds, and must not reject what would have made it.
+	cutoff *= 1 + core.Tolerance
+	if !m.prepare(a, cutoff) {
 		return core.Infinite
 	}
+	idleTimeLeft := cutoff*float64(m.processors) - a.area
+
+	// free[first:end] has all processors, in order of the time at which they come free.
 	free, finish := m.free, m.finish
-	free[0] = stretch{0, m.processors} // those from first up to end are in order of time
-	first, end, spare := 0, 1, cutoff*float64(m.processors)-a.area
+	free[0] = freeFrom{time: 0, count: m.processors}
+	first, end := 0, 1
+
 	for _, key := range m.keys {
-		task := int(key & m.taskMask)
-		count, freedAt := a.count[task], 0.0 // summed over its processors
+		task := m.taskOf(key)
+		count := a.count[task]
+
+		// Take its processors from the front.
 		missing := count
+		sumOfFreeTimes := 0.0
 		for ; free[first].count < missing; first++ {
-			missing, freedAt = missing-free[first].count, freedAt+float64(free[first].count)*free[first].time
+			missing -= free[first].count
+			sumOfFreeTimes += float64(free[first].count) * free[first].time
 		}
 		start := free[first].time
-		freedAt += float64(missing) * start
-		if free[first].count -= missing; free[first].count == 0 {
+		sumOfFreeTimes += float64(missing) * start
+		free[first].count -= missing
+		if free[first].count == 0 {
 			first++
 		}
+
+		// They stand idle until the last of them is free and the inputs are there.
 		if ready := m.preds.latest(task, finish); ready > start {
 			start = ready
 		}
-		if spare -= float64(count)*start - freedAt; spare < 0 || start+m.level[task] > cutoff {
+		idleTimeLeft -= float64(count)*start - sumOfFreeTimes
+		if idleTimeLeft < 0 || start+m.level[task] > cutoff {
 			return core.Infinite
 		}
-		done, at := start+a.time[task], end
+
+		// Give them back, at the place of the task's finish.
+		done := start + a.time[task]
+		at := end
 		for ; at > first && free[at-1].time > done; at-- {
 			free[at] = free[at-1]
 		}
-		finish[task], free[at], end = done, stretch{done, count}, end+1
+		free[at] = freeFrom{time: done, count: count}
+		end++
+		finish[task] = done
 	}
 	return free[end-1].time
-}
-
-func (m *mapper) order() []int {
-	order := make([]int, m.n)
-	for i, key := range m.keys {
-		order[i] = int(key & m.taskMask)
-	}
-	return order
-}
-
-// schedule is makespan with the processors named.
-func (m *mapper) schedule(a *allocation) core.Result {
-	m.prepare(a, core.Infinite)
-	return m.inOrder(a, m.order())
-}
-
-// inOrder puts each task in turn on the processors that come free first. An edge is free where both tasks have the same first one.
-func (g *dag) inOrder(a *allocation, order []int) core.Result {
-	free, processors, total := make([]float64, g.processors), make([]int, g.processors), 0 // both in order of that time
-	for i := range processors {
-		processors[i] = i
-	}
-	for _, count := range a.count {
-		total += int(count)
-	}
-	r, store := core.Result{Start: make([]float64, g.n), Finish: make([]float64, g.n), Processors: make([][]int, g.n)}, make([]int, total)
-	for _, task := range order {
-		count := int(a.count[task])
-		start, taken := free[count-1], store[:count:count]
-		store = store[copy(taken, processors):]
-		slices.Sort(taken)
-		for _, edge := range g.Preds[task] {
-			start = max(start, r.Finish[edge.Task]+g.Transfer(edge.Volume, r.Processors[edge.Task][0], taken[0]))
-		}
-		finish := start + a.time[task]
-		r.Start[task], r.Finish[task], r.Processors[task], r.Makespan = start, finish, taken, max(r.Makespan, finish)
-		earlier := sort.Search(len(free)-count, func(i int) bool { return free[count+i] > finish })
-		copy(free, free[count:count+earlier])
-		copy(processors, processors[count:count+earlier])
-		for i, processor := range taken {
-			free[earlier+i], processors[earlier+i] = finish, processor
-		}
-	}
-	return r
 }

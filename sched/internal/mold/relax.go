@@ -1,176 +1,153 @@
 package mold
 
-import (
-	"math"
-	"slices"
+// A Lagrangian relaxation, which gives a lower bound and good allocations to start from.
+//
+// It forgets how tasks pack, and keeps that no schedule beats any of its paths, or its area over the processors. Then no
+// schedule beats a weighted mean of those either. Let a task's flow be the weight of all paths through it. The mean is
+//
+//	the sum over all tasks of: flow * time + price * area
+//
+// where the price is the area's weight over the processors. Each task appears in one term only. So the least mean of all
+// allocations is found task by task, and that is a bound. Each step then looks for weights that give a higher one:
+//
+//  1. Scale the weights so that they add up to 1, and work out the flows.
+//  2. Give each task its cheapest choice, and add up the bound.
+//  3. Lower each weight by how far its path, or the area, then is from being the longest.
+//
+// There are too many paths to list. So the weight enters at the tasks that end the run, and flows backwards: each task
+// splits what it gets among its predecessors.
 
-	"github.com/pathtune/pathtune/sched/internal/core"
-)
+import "slices"
 
-// choice is a number of processors for a task, with its time and area there.
-type choice struct {
-	count      int32
-	time, area float64
-}
+// minWeight is added so that no weight dies out, and each can come back. It is a judgement.
+const minWeight = 1e-9
 
-// mostChoices is how many counts are looked at in all. Beyond it, they are thinned out.
-const mostChoices = 4 << 20
-
-// choices returns for each task the counts that are faster than all smaller ones, and whether those are all such.
-func (g *dag) choices() (all [][]choice, isComplete bool) {
-	total := 0
-	for _, shape := range g.Shapes {
-		total += shape.MaxCount - shape.MinCount + 1
-	}
-	all, isComplete = make([][]choice, g.n), total <= mostChoices
-	store := make([]choice, 0, min(total, mostChoices))
-	for task, shape := range g.Shapes {
-		first := len(store)
-		for count := shape.MinCount; count <= shape.MaxCount; count++ {
-			if time := g.time(task, int32(count)); len(store) == first || time < store[len(store)-1].time {
-				store = append(store, choice{int32(count), time, float64(count) * time})
-			}
-			if !isComplete && count >= 8 && count < shape.MaxCount {
-				count = min((count+count/3)&^1, shape.MaxCount) - 1
-			}
-		}
-		all[task] = store[first:len(store):len(store)]
-	}
-	return all, isComplete
-}
-
-// hullOf returns the choices that are best at some price of time against area, in order of falling time.
-func hullOf(choices []choice) []choice {
-	hull := make([]choice, 0, len(choices))
-	for _, c := range choices {
-		for last := len(hull) - 1; last >= 0; last-- {
-			b := hull[last]
-			if c.area > b.area && (last == 0 || (b.area-hull[last-1].area)*(b.time-c.time) < (c.area-b.area)*(hull[last-1].time-b.time)) {
-				break
-			}
-			hull = hull[:last]
-		}
-		hull = append(hull, c)
-	}
-	return hull
-}
-
-// relaxation forgets how tasks pack, and keeps that no schedule beats its longest path or its area over the processors.
-// Any weighted mean of those is a bound too. With weights that flow through the graph, that mean falls apart by task,
-// so its least value over all allocations is easy to find. Raising the weights of what is longest then tightens it.
 type relaxation struct {
 	*dag
-	hulls [][]choice
-	at    []int // by task: its best choice at the present weights
-	// edge has a weight for each entry of preds, exit one for each task's way to the end, and flow their sum through it.
-	edge, exit, flow []float64
-	areaWeight       float64
-	finish           []float64
-	bound            float64
+	hulls  [][]choice
+	chosen []int // by task: the index in its hull of its cheapest choice
+
+	areaWeight float64
+	exitWeight []float64 // by task: that of the paths which end with it, or 0 if it has successors
+	edgeShare  []float64 // for each entry of preds: its share of the task's flow
+	flow       []float64 // by task
+
+	finish []float64 // by task, with the chosen times and any number of processors
+	bound  float64   // the highest so far
 }
 
-func (g *dag) newRelaxation(choices [][]choice) *relaxation {
+func newRelaxation(g *dag, choices [][]choice) *relaxation {
 	r := &relaxation{
-		dag: g, hulls: make([][]choice, g.n), at: make([]int, g.n), edge: slices.Repeat([]float64{1}, len(g.preds.task)),
-		exit: make([]float64, g.n), flow: make([]float64, g.n), finish: make([]float64, g.n), areaWeight: 1,
+		dag:        g,
+		hulls:      make([][]choice, g.tasks),
+		chosen:     make([]int, g.tasks),
+		areaWeight: 1,
+		exitWeight: make([]float64, g.tasks),
+		edgeShare:  slices.Repeat([]float64{1}, g.edges()),
+		flow:       make([]float64, g.tasks),
+		finish:     make([]float64, g.tasks),
 	}
-	for task := range g.n {
-		if r.hulls[task] = hullOf(choices[task]); len(g.succs.of(task)) == 0 {
-			r.exit[task] = 1
+	for task := range g.tasks {
+		r.hulls[task] = convexHull(choices[task])
+		if len(g.succs.of(task)) == 0 {
+			r.exitWeight[task] = 1
 		}
 	}
 	return r
 }
 
-// normalise makes all weights add up to 1, and what flows into each task equal what flows out.
+// tighten takes so many steps.
+func (r *relaxation) tighten(steps int) {
+	for range steps {
+		r.normalise()
+		longestPath, area := r.chooseAll()
+		if longestPath == 0 {
+			return
+		}
+		r.reweigh(longestPath, area/float64(r.processors))
+	}
+}
+
+func (r *relaxation) sharesInto(task int) []float64 {
+	return r.edgeShare[r.preds.begin[task]:r.preds.begin[task+1]]
+}
+
+// normalise is step 1.
 func (r *relaxation) normalise() {
-	const faint = 1e-9 // no weight dies out, so that it can come back
 	total := r.areaWeight
-	for _, weight := range r.exit {
+	for _, weight := range r.exitWeight {
 		total += weight
 	}
 	r.areaWeight /= total
-	for task := range r.exit {
-		r.exit[task] /= total
+	for task := range r.exitWeight {
+		r.exitWeight[task] /= total
 	}
-	copy(r.flow, r.exit)
-	for task := r.n - 1; task >= 0; task-- {
-		weights, sum := r.edge[r.preds.begin[task]:r.preds.begin[task+1]], 0.0
-		for _, weight := range weights {
-			sum += weight + faint
+
+	copy(r.flow, r.exitWeight)
+	for task := r.tasks - 1; task >= 0; task-- {
+		shares := r.sharesInto(task)
+		sum := 0.0
+		for _, share := range shares {
+			sum += share + minWeight
 		}
-		for i, from := range r.preds.of(task) {
-			weights[i] = (weights[i] + faint) / sum
-			r.flow[from] += weights[i] * r.flow[task]
+		for i, pred := range r.preds.of(task) {
+			shares[i] = (shares[i] + minWeight) / sum
+			r.flow[pred] += shares[i] * r.flow[task]
 		}
 	}
 }
 
-// respond moves a task to its best choice if area costs so much, and returns that.
-func (r *relaxation) respond(task int, price float64) choice {
-	hull, at, flow := r.hulls[task], r.at[task], r.flow[task]
+// chooseAll is step 2.
+func (r *relaxation) chooseAll() (longestPath, area float64) {
+	price := r.areaWeight / float64(r.processors)
+	mean := 0.0
+	for task := range r.tasks {
+		cheapest := r.choose(task, price)
+		r.finish[task] = largestAt(r.preds.of(task), r.finish) + cheapest.time
+		longestPath = max(longestPath, r.finish[task])
+		area += cheapest.area
+		mean += float64(r.flow[task] * cheapest.time)
+		mean += float64(price * cheapest.area)
+	}
+	r.bound = max(r.bound, mean)
+	return longestPath, area
+}
+
+// choose returns a task's cheapest choice at some price of area.
+// The cost is convex along the hull, and the weights change slowly, so it walks there from the task's last choice.
+func (r *relaxation) choose(task int, price float64) choice {
+	hull := r.hulls[task]
+	flow := r.flow[task]
 	cost := func(i int) float64 { return float64(flow*hull[i].time) + float64(price*hull[i].area) }
+
+	at := r.chosen[task]
 	for at+1 < len(hull) && cost(at+1) < cost(at) {
 		at++
 	}
 	for at > 0 && cost(at-1) <= cost(at) {
 		at--
 	}
-	r.at[task] = at
+	r.chosen[task] = at
 	return hull[at]
 }
 
-// tighten takes so many steps. Each multiplies a weight by a power of how near its path is to the longest.
-func (r *relaxation) tighten(steps int) {
-	const faint = 1e-9
-	for range steps {
-		r.normalise()
-		price, area, longest, mean := r.areaWeight/float64(r.processors), 0.0, 0.0, 0.0
-		for task := range r.n {
-			c := r.respond(task, price)
-			r.finish[task] = largestAt(r.preds.of(task), r.finish) + c.time
-			area, longest, mean = area+c.area, max(longest, r.finish[task]), mean+float64(r.flow[task]*c.time)+float64(price*c.area)
-		}
-		if r.bound = max(r.bound, mean); longest == 0 {
-			return
-		}
-		area /= float64(r.processors)
-		worst := max(longest, area)
-		r.areaWeight = r.areaWeight*area/worst + faint
-		for task := range r.n {
-			if r.exit[task] > 0 {
-				r.exit[task] = r.exit[task]*r.finish[task]/worst + faint
-			}
-			start, weights := r.finish[task]-r.hulls[task][r.at[task]].time, r.edge[r.preds.begin[task]:]
-			for i, from := range r.preds.of(task) {
-				nearness := 1 - (start-r.finish[from])/longest
-				nearness *= nearness
-				weights[i] *= nearness * nearness
-			}
-		}
-	}
-}
+// reweigh is step 3.
+func (r *relaxation) reweigh(longestPath, areaPerProcessor float64) {
+	longest := max(longestPath, areaPerProcessor)
+	r.areaWeight = r.areaWeight*areaPerProcessor/longest + minWeight
 
-// LowerBound returns a length that no schedule of moldable tasks can beat. Processors may be unequal.
-func LowerBound(p *core.Problem) float64 {
-	const mostSteps, mostWork = 200, 20_000_000
-	g := newGraph(p)
-	g.slowness = 1 / slices.Max(p.Speed)
-	finish, longest, area := make([]float64, g.n), 0.0, 0.0
-	for task, shape := range g.Shapes {
-		time, least := math.Inf(1), math.Inf(1)
-		for count := shape.MinCount; count <= shape.MaxCount; count++ {
-			t := g.time(task, int32(count))
-			time, least = min(time, t), min(least, t*float64(count))
+	for task := range r.tasks {
+		if r.exitWeight[task] > 0 {
+			r.exitWeight[task] = r.exitWeight[task]*r.finish[task]/longest + minWeight
 		}
-		finish[task] = largestAt(g.preds.of(task), finish) + time
-		longest, area = max(longest, finish[task]), area+least
+
+		// An edge's slack is small against a whole path, so it counts to the fourth power. That is a judgement.
+		start := r.finish[task] - r.hulls[task][r.chosen[task]].time
+		shares := r.sharesInto(task)
+		for i, pred := range r.preds.of(task) {
+			tightness := 1 - (start-r.finish[pred])/longestPath
+			squared := tightness * tightness
+			shares[i] *= squared * squared
+		}
 	}
-	bound := max(longest, area/float64(g.processors))
-	if choices, isComplete := g.choices(); isComplete {
-		r := g.newRelaxation(choices)
-		r.tighten(min(mostSteps, mostWork/(g.n+len(g.preds.task))))
-		bound = max(bound, r.bound*(1-1e-12))
-	}
-	return bound
 }
