@@ -45,7 +45,7 @@ func (r *Run) WriteJSON(w io.Writer) error {
 	return graphfile.Write(w, r.storedPart())
 }
 
-// storedPart returns what a graph file keeps of the run, which is all but the CPUTimes.
+// storedPart returns what a graph file keeps of the run.
 func (r *Run) storedPart() *ingest.Result {
 	workload, placement := r.Workload()
 	result := &ingest.Result{
@@ -65,6 +65,9 @@ func (r *Run) storedPart() *ingest.Result {
 
 	if w := r.Workflow; w != nil {
 		result.Workflow = &ingest.Workflow{Edges: string(w.Edges), Order: string(w.Order), Basis: w.Basis, Joins: w.Joins}
+	}
+	for _, times := range r.CPUTimes {
+		result.CPUTimes = append(result.CPUTimes, ingest.CPUTime(times))
 	}
 	for _, traffic := range r.Traffic {
 		result.Traffic = append(result.Traffic, ingest.Traffic(traffic))

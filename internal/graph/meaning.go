@@ -15,6 +15,7 @@ const (
 	MPISetup                      // MPI_Init and MPI_Finalize, which no network shortens
 	OneSided                      // one-sided MPI, whose waiting the graph does not explain
 	MPIFile                       // MPI's file input and output, which no network shortens
+	UnrecordedMPI                 // in the MPI library, but in no call that was recorded
 	ThreadRuntime                 // starting and waking threads, and handing them work
 	ThreadWait                    // a wait for other threads, less what the graph explains
 	GPUCall                       // a call to a GPU's runtime, whose waiting the graph does not explain
@@ -36,6 +37,7 @@ var roleNames = []string{
 	MPISetup:          "mpi_setup",
 	OneSided:          "one_sided",
 	MPIFile:           "mpi_file",
+	UnrecordedMPI:     "unrecorded_mpi",
 	ThreadRuntime:     "thread_runtime",
 	ThreadWait:        "thread_wait",
 	GPUCall:           "gpu_call",

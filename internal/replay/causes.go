@@ -37,6 +37,11 @@ var (
 		Remedy: "Record again with every message traced and a core for each rank; if sends wait for their receives, " +
 			"give a lower --eager-limit",
 	}
+	fileIO = Cause{
+		Code:   "file_io",
+		What:   "MPI's file I/O, which waits for disks and for other ranks",
+		Remedy: "Look at it with an I/O profiler, or record a run that writes less",
+	}
 	lostRecords = Cause{
 		Code:   string(warning.LostRecords),
 		What:   "gaps in the record",
@@ -69,7 +74,7 @@ var (
 func causeOf(role graph.Role) (cause Cause, isUnexplained bool) {
 	switch role {
 	case graph.Plain, graph.MPISetup, graph.ThreadRuntime, graph.StartUp, graph.Tracer, graph.Staging, graph.FailedAttempts,
-		graph.MPIFile, graph.FileTransfer, graph.ChangingLoad, graph.OutsidePhase:
+		graph.FileTransfer, graph.ChangingLoad, graph.OutsidePhase:
 		return Cause{}, false
 	case graph.ThreadWait:
 		return threadWait, true
@@ -77,6 +82,10 @@ func causeOf(role graph.Role) (cause Cause, isUnexplained bool) {
 		return gpuWait, true
 	case graph.OneSided:
 		return oneSidedWait, true
+	case graph.UnrecordedMPI:
+		return unmatchedWait, true
+	case graph.MPIFile:
+		return fileIO, true
 	case graph.Blocked:
 		return offCPU, true
 	case graph.Unmeasured:

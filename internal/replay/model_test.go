@@ -30,6 +30,15 @@ func readText(t *testing.T, name, text string) *trace.Run {
 	return read(t, testenv.Save(t, name, text))
 }
 
+func writtenAndRead(t *testing.T, run *trace.Run) *trace.Run {
+	t.Helper()
+	var written strings.Builder
+	if err := run.WriteJSON(&written); err != nil {
+		t.Fatal(err)
+	}
+	return readText(t, "again.json", written.String())
+}
+
 func modelOf(run *trace.Run) replay.Model {
 	return replay.ModelOf(run, run.Graph.Types(taskgraph.ByFunction))
 }
@@ -137,12 +146,7 @@ func checkTimetable(t *rapid.T, model replay.Model, x replay.Shares) {
 // testdata/README.md works these out.
 func TestANamedResourceGoesToWhoeverIsReadyFirst(t *testing.T) {
 	run := read(t, testenv.Data("resources-v2.json"))
-	var written strings.Builder
-	if err := run.WriteJSON(&written); err != nil {
-		t.Fatal(err)
-	}
-
-	for _, run := range []*trace.Run{run, readText(t, "again.json", written.String())} {
+	for _, run := range []*trace.Run{run, writtenAndRead(t, run)} {
 		model := modelOf(run)
 		before, after := model.Makespan(nil), model.Makespan(sharesOf(model, map[string]float64{"mesh": 0.75}))
 		if before != 20 || after != 13 || run.Graph.Makespan() != 20 {

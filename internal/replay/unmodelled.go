@@ -87,7 +87,7 @@ func (t timeByCause) addRoles(g *taskgraph.Graph) {
 	}
 }
 
-// addCriticalTasks adds what depends on the task: code that was off the CPU, and MPI calls that waited for nothing known.
+// addCriticalTasks adds what depends on the task: code that was off the CPU, and calls that waited for nothing known.
 func (t timeByCause) addCriticalTasks(run *trace.Run) {
 	arrays := graph.Of(run.Graph)
 	calls := run.Graph.Calls()
@@ -105,15 +105,26 @@ func (t timeByCause) addCriticalTasks(run *trace.Run) {
 		for entry := arrays.Work.End[task-1]; entry < arrays.Work.End[task]; entry++ {
 			time := arrays.Work.Time[entry]
 			function := &calls.Functions[calls.Sites[arrays.Work.Key[entry].Site()].Function]
-			isCommunication := function.Kind == taskgraph.MPI && (function.Role == graph.Plain || function.Role == graph.MPIFile)
-			switch {
-			case function.Kind == taskgraph.Code && offCPUShares != nil:
+			if function.Kind == taskgraph.Code && offCPUShares != nil {
 				t.add(offCPU, function.Name, time*offCPUShares[processor])
-			case isCommunication && canTell && time > longestLocal && !waitsForOthers(arrays.Edges, task):
-				t.add(unmatchedWait, function.Name, time)
+			}
+			cause, mayWait := causeOfWaitIn(function, arrays.Locations[processor])
+			if mayWait && canTell && time > longestLocal && !waitsForOthers(arrays.Edges, task) {
+				t.add(*cause, function.Name, time)
 			}
 		}
 	})
+}
+
+// causeOfWaitIn knows the functions whose time is explained only if it is short, or the graph says what they waited for.
+func causeOfWaitIn(function *taskgraph.Function, location graph.Location) (cause *Cause, mayWait bool) {
+	switch {
+	case function.Kind == taskgraph.MPI && function.Role == graph.Plain:
+		return &unmatchedWait, true
+	case function.Role == graph.ThreadRuntime && location.Kind == graph.Thread:
+		return &threadWait, true
+	}
+	return nil, false
 }
 
 // longestLocalCallIn cannot tell for a graph that is not from a trace, or whose times have no unit.

@@ -38,6 +38,8 @@ func TestOnlyUnexplainedRolesOnTheCriticalPathCount(t *testing.T) {
 		"thread_wait":         "0.4, thread_wait 0.4 w",
 		"gpu_call":            "0.4, gpu 0.4 w",
 		"one_sided":           "0.4, one_sided 0.4 w",
+		"unrecorded_mpi":      "0.4, mpi_wait 0.4 w",
+		"mpi_file":            "0.4, file_io 0.4 w",
 		"unmeasured":          "0.4, lost_records 0.4 w",
 		"queueing":            "0.4, queueing 0.4 w",
 		"queueing_or_staging": "0.4, queueing 0.4 w",
@@ -79,10 +81,11 @@ func TestAWorkflowsTimeOutsideItsTasksCounts(t *testing.T) {
 
 // Of the 8 s of code on the critical path's processor, 1 s had no core and 1 s was blocked. The other is not on the path.
 func TestCodeOffTheCPUCounts(t *testing.T) {
-	run := readText(t, "cpu.json", `{"pathtune": 2, "tasks": [
+	run := readText(t, "cpu.json", `{"pathtune": 2, "origin": {"measured": 10}, "tasks": [
 		{"id": "a", "work": {"f": 6, "g": 2}, "fixed": 2, "processor": "p0"}, {"id": "b", "work": {"h": 5}, "processor": "p1"}]}`)
 	run.CPUTimes = []trace.CPUTime{{Processor: "p0", Code: 8, Queued: 1, Blocked: 1}, {Processor: "p1", Code: 5, Queued: 5}}
 	expectUnmodelled(t, "0.2, off_cpu 0.2 f", run)
+	expectUnmodelled(t, "0.2, off_cpu 0.2 f", writtenAndRead(t, run))
 }
 
 // Samples put the 8 s that were blocked under a name of their own. Of the 2 s of code that are left, 1 s had no core.
@@ -105,6 +108,18 @@ func TestAnMPICallCountsIfItWaitsLongForNothingKnown(t *testing.T) {
 
 	run.Warnings = []trace.Warning{{Code: trace.Unreliable}}
 	expectUnmodelled(t, "0.35, mpi_wait 0.35 MPI_Recv", run)
+}
+
+// The rank joins a thread that took 6 of its 10 ms to wake. That is explained only where the graph has the fork.
+func TestAThreadThatNobodyWakesCounts(t *testing.T) {
+	const run = `{"pathtune": 2, "unit": "s", "origin": {"events": 8}, "processors": ["rank", "thread"],
+		"locations": [{"kind": "rank"}, {"kind": "thread", "parent": "rank"}],
+		"functions": [{"name": "waking", "kind": "overhead", "role": "thread_runtime"}],
+		"tasks": [{"id": "fork", "duration": 0, "processor": "rank"}, {"id": "join", "duration": 0, "processor": "rank"},
+			{"id": "body", "work": {"waking": 0.006, "f": 0.004}, "processor": "thread"}],
+		"edges": [{"from": "body", "to": "join"}`
+	expectUnmodelled(t, "0.6, thread_wait 0.6 waking", readText(t, "alone.json", run+`]}`))
+	expectUnmodelled(t, "0", readText(t, "forked.json", run+`, {"from": "fork", "to": "body"}]}`))
 }
 
 // Their predictions come within a point of real re-runs, so they must not be called into doubt.

@@ -37,6 +37,7 @@ type origin struct {
 	Matched      int              `json:"matched,omitempty"`
 	Unmatched    int              `json:"unmatched,omitempty"`
 	SamplePeriod float64          `json:"sample_period,omitempty"`
+	CPUTimes     []ingest.CPUTime `json:"cpu_times,omitempty"`
 	Warnings     []ingest.Warning `json:"warnings,omitempty"`
 }
 

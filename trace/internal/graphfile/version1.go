@@ -23,6 +23,7 @@ var (
 		"(recorder)":              graph.Tracer,
 		"(measurement off)":       graph.Unmeasured,
 		"(blocked outside MPI)":   graph.Blocked,
+		"(MPI library)":           graph.UnrecordedMPI,
 		"(queueing)":              graph.Queueing,
 		"(staging)":               graph.Staging,
 		"(queueing and staging)":  graph.QueueingOrStaging,

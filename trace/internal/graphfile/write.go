@@ -82,6 +82,7 @@ func (w *writer) origin() *origin {
 		Matched:      w.Matched,
 		Unmatched:    w.Unmatched,
 		SamplePeriod: w.SamplePeriod,
+		CPUTimes:     w.CPUTimes,
 		Warnings:     w.Warnings,
 	}
 }

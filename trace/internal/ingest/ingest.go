@@ -37,9 +37,12 @@ type Result struct {
 
 // CPUTime has the fields of trace.CPUTime.
 type CPUTime struct {
-	Processor             string
-	Wall, CPU             float64
-	Code, Queued, Blocked float64
+	Processor string  `json:"processor"`
+	Wall      float64 `json:"wall_time"`
+	CPU       float64 `json:"cpu_time"`
+	Code      float64 `json:"code_time"`
+	Queued    float64 `json:"queued_time"`
+	Blocked   float64 `json:"blocked_time"`
 }
 
 // Traffic has the fields of trace.Traffic.

@@ -52,6 +52,8 @@ func roleOf(function *Function, region otf2.Region) graph.Role {
 		return graph.Plain
 	case function.IsMPI():
 		return ingest.RoleOfMPICall(function.Name)
+	case region.Paradigm == otf2.ParadigmMPI && region.Role == otf2.RoleWrapper:
+		return graph.UnrecordedMPI
 	case isOfGPU(region):
 		return graph.GPUCall
 	case region.Paradigm == otf2.ParadigmSHMEM:
