@@ -42,7 +42,7 @@ var otherValues = map[string][]string{
 
 	"fail-below":    {"100%"},
 	"improve":       {"NAME=50%"},
-	"balance":       {"NAME --processors=2", "rank0"},
+	"balance":       {"NAME", "NAME --processors=2", "rank0"},
 	"network":       {"50%", "50% --processors=2", "50% --processors=2 --bandwidth=3", "50% --stage=NAME --processors=2"},
 	"move":          {"a=1"},
 	"outside-edges": {"true"},
@@ -361,8 +361,6 @@ func TestAFlagWithoutEffectSaysSo(t *testing.T) {
 		"advise nextflow --eager-limit 1 --farm on --whole-run":               "whole-run eager-limit farm",
 		"advise climate --eager-limit 1 --farm on --whole-run":                "",
 		"advise farm-v1.json --farm off":                                      "",
-		"inspect climate --dag nextflow/dag.mmd":                              "dag",
-		"advise nextflow workflow-v1.json --dag nextflow/dag.mmd":             "",
 		"path nextflow --inclusive DEMO:INDEX":                                "inclusive",
 		"path climate --inclusive sea_ice":                                    "",
 		"export nextflow --whole-run":                                         "whole-run",
@@ -377,8 +375,6 @@ func TestAFlagWithoutEffectSaysSo(t *testing.T) {
 		"schedule pipeline.dot --processors 2 --algorithm emts5 --mu 2":       "mu",
 		"schedule moldable-v1.json --processors 2 --model none --max-cores 2": "max-cores",
 		"schedule sweep.json --seed 2":                                        "seed",
-		"schedule nextflow --exclusive":                                       "exclusive",
-		"schedule pipeline.dot --processors 2 --exclusive":                    "exclusive",
 		ranks + " --exclusive --seed 2":                                       "",
 		ranks + " --algorithm double-opt --seed 2":                            "seed",
 		ranks + " --selection rank --tournament 0.5":                          "tournament",
@@ -389,5 +385,17 @@ func TestAFlagWithoutEffectSaysSo(t *testing.T) {
 	} {
 		got := outcomeOf(t, t.TempDir(), strings.Fields(line))
 		expect(t, line, fmt.Sprint(got.status, got.ignored), "0 ["+want+"]")
+	}
+}
+
+func TestAFlagForAnotherKindOfInputIsRefused(t *testing.T) {
+	t.Chdir(testenv.Data(""))
+	for _, line := range []string{
+		"inspect climate --dag nextflow/dag.mmd",
+		"schedule nextflow --platform cluster-v1.json --exclusive",
+		"schedule pipeline.dot --platform cluster-v1.json --exclusive",
+		"whatif pipeline.dot --balance align",
+	} {
+		expect(t, line, outcomeOf(t, t.TempDir(), strings.Fields(line)).status, 1)
 	}
 }

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/numeric"
@@ -43,7 +42,7 @@ func FindImbalance(g *taskgraph.Graph) (*Balance, error) {
 	a := newAnalysis(g)
 	s := a.newSpread(a.mainLoads())
 	if s == nil {
-		return nil, errors.New("balance needs code that is placed on processors, and this input has none")
+		return nil, transform.ErrNothingToBalance
 	}
 	balance := s.balance(unevenFunctions, numeric.TimeTolerance)
 	balance.Processors = s.lateProcessors()

@@ -55,11 +55,10 @@ func (c *Call) withIgnoredFlags(warnings []trace.Warning) []trace.Warning {
 	return warnings
 }
 
-func (c *Call) noteReading(run *trace.Run, used trace.UsedOptions) {
+func (c *Call) noteReading(used trace.UsedOptions) {
 	c.noteUse(used.WholeRun, "only an OTF2 trace has code before and after the run", "whole-run")
 	c.noteUse(used.EagerLimit, "only an OTF2 trace has sends that may wait", "eager-limit")
 	c.noteUse(used.Farm, "a task farm can only be found in an OTF2 trace", "farm")
-	c.noteUse(run.Format == trace.Nextflow, "only a Nextflow trace takes its edges from a DAG", "dag")
 }
 
 func (c *Call) noteRestricting(run *trace.Run) {
@@ -135,10 +134,6 @@ func movesData(workload *taskgraph.Workload) bool {
 	hasSize := func(d taskgraph.Dependency) bool { return d.Delay > 0 || d.Bytes > 0 }
 	readsFiles := func(job taskgraph.Job) bool { return len(job.Inputs) > 0 }
 	return slices.ContainsFunc(workload.Dependencies, hasSize) || slices.ContainsFunc(workload.Jobs, readsFiles)
-}
-
-func (c *Call) noteNoRanks() {
-	c.noteUse(false, "the input has no ranks to place", RankFlags...)
 }
 
 func (c *Call) noteRankPlacement(algorithm string, genetic placement.Genetic) {

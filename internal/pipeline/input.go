@@ -57,26 +57,11 @@ func (c *Call) read(ctx context.Context, path string) (*trace.Run, error) {
 	options.Progress = progress
 	options.Used = new(trace.UsedOptions)
 
-	run, err := readWithDAGIfItFits(ctx, path, options)
+	run, err := trace.Read(ctx, path, options)
 	if err != nil {
 		return nil, badInput(err)
 	}
-	c.noteReading(run, *options.Used)
-	return run, nil
-}
-
-// readWithDAGIfItFits makes --dag a flag like the others, which draws a warning where it has no effect.
-// trace.Read refuses a DAG beside any input but Nextflow's, and does so before it reads the input.
-func readWithDAGIfItFits(ctx context.Context, path string, options trace.Options) (*trace.Run, error) {
-	run, errWithDAG := trace.Read(ctx, path, options)
-	if errWithDAG == nil || options.DAG == "" {
-		return run, errWithDAG
-	}
-	options.DAG = ""
-	run, err := trace.Read(ctx, path, options)
-	if err != nil || run.Format == trace.Nextflow {
-		return nil, errWithDAG
-	}
+	c.noteReading(*options.Used)
 	return run, nil
 }
 

@@ -240,12 +240,6 @@ func TestAnIgnoredFlagIsNoFaultOfTheInput(t *testing.T) {
 	}
 }
 
-func TestAFaultyDAGIsNotTakenForAnIgnoredOne(t *testing.T) {
-	reading := trace.Options{DAG: filepath.Join(t.TempDir(), "missing.dot")}
-	_, err := runRequest(t, &Inspect{}, &Call{Inputs: []string{testenv.Data("nextflow")}, Reading: reading})
-	expectFailure(t, err, StatusBadInput, "missing.dot")
-}
-
 func TestAParameterNamesItsTimeModel(t *testing.T) {
 	for flag, want := range map[string]taskgraph.TimeModel{"alpha": "amdahl", "max-cores": "amdahl", "variance": "downey", "models": ""} {
 		got, err := TimeModels{}.defaultScaling(typed(flag))

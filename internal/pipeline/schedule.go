@@ -9,12 +9,10 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/pipeline/outfile"
-	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/sched"
-	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -45,7 +43,7 @@ func (s *Schedule) Run(ctx context.Context, c *Call) error {
 		return err
 	}
 
-	isOnlyForRanks := slices.Contains(RankAlgorithms(), s.Algorithm) || c.Flags.Has("current", "rankfile", "hostfile")
+	isOnlyForRanks := slices.Contains(RankAlgorithms(), s.Algorithm) || c.Flags.Has(RankFlags...)
 	if isOnlyForRanks || len(c.Inputs) > 1 {
 		return s.placeRanks(ctx, c, platforms, nil)
 	}
@@ -54,29 +52,13 @@ func (s *Schedule) Run(ctx context.Context, c *Call) error {
 	switch {
 	case err != nil:
 		return err
-	case c.Flags.Has(RankFlags...) && mayHaveRanks(run):
-		return s.placeRanks(ctx, c, platforms, run)
 	case run.Pinned && s.Platform.Name != "" && s.Algorithm == defaultAlgorithm:
 		return s.placeRanks(ctx, c, platforms, run)
 	case run.Pinned:
 		remedy := "with --platform and the default algorithm, whole ranks are placed on its nodes"
 		return c.aboutInput(fmt.Errorf("%w; %s", advisor.ErrPinned, remedy))
 	}
-	c.noteNoRanks()
 	return s.scheduleTasks(ctx, c, platforms, run)
-}
-
-// mayHaveRanks reports whether a run's processors can stand for ranks, as those of any graph with a schedule can.
-func mayHaveRanks(run *trace.Run) bool {
-	if replay.TraitsOf(run).SharesCores {
-		return false
-	}
-	for task := range run.Graph.Tasks() {
-		if run.Graph.Processor(task) != taskgraph.None {
-			return true
-		}
-	}
-	return run.Pinned
 }
 
 func (s *Schedule) scheduleTasks(ctx context.Context, c *Call, platforms []sched.Platform, run *trace.Run) error {

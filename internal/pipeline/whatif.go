@@ -6,6 +6,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/transform"
 )
 
 // WhatIf asks how long a run takes after some changes.
@@ -27,7 +28,7 @@ func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 	}
 
 	prediction, err := advisor.WhatIf(run, scenario)
-	if errors.Is(err, advisor.ErrPinned) {
+	if errors.Is(err, advisor.ErrPinned) || errors.Is(err, transform.ErrNothingToBalance) {
 		return c.aboutInput(err)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,9 @@ import (
 	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/taskgraph"
 )
+
+// ErrNothingToBalance is the error for a graph whose tasks each have a processor to themselves.
+var ErrNothingToBalance = errors.New("balance needs code that is placed on processors, and this input has none")
 
 // Rearranged returns the graph with some loads evened out, and a share taken off all communication. Each name in balance
 // is a function to even out over the processors that run it, or else a processor to bring down to the mean.
@@ -24,6 +28,8 @@ func Rearranged(g *taskgraph.Graph, balance []string, offNetwork float64) (*task
 	for _, name := range balance {
 		function, err := naming.FindType(g.Types(taskgraph.ByFunction), name)
 		switch processor := slices.Index(g.Processors(), name); {
+		case err == nil && len(g.Processors()) == 0:
+			return nil, ErrNothingToBalance
 		case err == nil:
 			newLoads(g, times, []int{function}).EvenOut(0, times)
 		case processor >= 0:
