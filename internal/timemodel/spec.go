@@ -1,7 +1,7 @@
-// Package timemodel holds a time model as users write it, in a graph file or a table.
 package timemodel
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,13 +33,16 @@ func (t *Times) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
 		return json.Unmarshal(data, (*map[int]float64)(t))
 	}
+
 	var list []float64
-	err := json.Unmarshal(data, &list)
+	if err := json.Unmarshal(data, &list); err != nil {
+		return err
+	}
 	*t = Times{}
 	for i, time := range list {
 		(*t)[i+1] = time
 	}
-	return err
+	return nil
 }
 
 // IsGiven reports whether it says anything.
@@ -49,19 +52,17 @@ func (s Spec) IsGiven() bool {
 
 // Scaling returns the model, which is nil for None.
 func (s Spec) Scaling() (*taskgraph.Scaling, error) {
-	scaling := &taskgraph.Scaling{Model: taskgraph.TimeModel(strings.ToLower(s.Model)), Variance: s.Variance, MaxCores: s.MaxCores}
-	switch {
-	case scaling.Model == None:
+	model := s.model()
+	if model == None {
 		return nil, nil
-	case scaling.Model == "" && s.Times != nil:
-		scaling.Model = taskgraph.Measured
-	case scaling.Model == "" && s.Parallelism != nil:
-		scaling.Model = taskgraph.Downey
 	}
+	if model.TakesAlpha() && s.Alpha == nil {
+		return nil, errors.New("the time model needs an alpha, the share of the time on one core that stays on one")
+	}
+
+	scaling := &taskgraph.Scaling{Model: model, Variance: s.Variance, MaxCores: s.MaxCores}
 	if s.Alpha != nil {
 		scaling.Alpha = *s.Alpha
-	} else if scaling.Model.TakesAlpha() {
-		return nil, errors.New("the time model needs an alpha, the share of the time on one core that stays on one")
 	}
 	if s.Parallelism != nil {
 		scaling.Parallelism = *s.Parallelism
@@ -69,30 +70,55 @@ func (s Spec) Scaling() (*taskgraph.Scaling, error) {
 	for _, cores := range slices.Sorted(maps.Keys(s.Times)) {
 		scaling.Times = append(scaling.Times, taskgraph.CoreTime{Cores: cores, Time: s.Times[cores]})
 	}
-	if err := scaling.Check(); err != nil {
+
+	if err := cmp.Or(scaling.Check(), s.checkParametersFit(model)); err != nil {
 		return nil, err
-	}
-	if s.Alpha != nil && !scaling.Model.TakesAlpha() || (s.Parallelism != nil || s.Variance != 0) && scaling.Model != taskgraph.Downey ||
-		s.Times != nil && scaling.Model != taskgraph.Measured {
-		return nil, fmt.Errorf("the time model has parameters of several: alpha is for %s and %s, parallelism and variance for %s, and times for %s",
-			taskgraph.Amdahl, taskgraph.Model2, taskgraph.Downey, taskgraph.Measured)
 	}
 	return scaling, nil
 }
 
-// Of is the inverse of Scaling.
-func Of(scaling *taskgraph.Scaling) (s Spec) {
-	if scaling == nil {
-		return s
+// model returns the one that is named, or else the one that the parameters show.
+// With only an alpha it stays empty, so that a default may still choose among the models that take one.
+func (s Spec) model() taskgraph.TimeModel {
+	switch {
+	case s.Model != "":
+		return taskgraph.TimeModel(strings.ToLower(s.Model))
+	case s.Times != nil:
+		return taskgraph.Measured
+	case s.Parallelism != nil:
+		return taskgraph.Downey
 	}
-	s.Model, s.MaxCores = string(scaling.Model), scaling.MaxCores
+	return ""
+}
+
+// checkParametersFit refuses a parameter that the model would ignore.
+func (s Spec) checkParametersFit(model taskgraph.TimeModel) error {
+	strayAlpha := s.Alpha != nil && !model.TakesAlpha()
+	strayDowney := (s.Parallelism != nil || s.Variance != 0) && model != taskgraph.Downey
+	strayTimes := s.Times != nil && model != taskgraph.Measured
+	if !strayAlpha && !strayDowney && !strayTimes {
+		return nil
+	}
+	return fmt.Errorf("the time model has parameters of several: "+
+		"alpha is for %s and %s, parallelism and variance for %s, and times for %s",
+		taskgraph.Amdahl, taskgraph.Model2, taskgraph.Downey, taskgraph.Measured)
+}
+
+// Of is the inverse of Scaling. For nil it returns a Spec that is not given.
+func Of(scaling *taskgraph.Scaling) Spec {
+	if scaling == nil {
+		return Spec{}
+	}
+
+	s := Spec{Model: string(scaling.Model), MaxCores: scaling.MaxCores}
 	switch scaling.Model {
 	case taskgraph.Downey:
-		s.Parallelism, s.Variance = &scaling.Parallelism, scaling.Variance
+		s.Parallelism = &scaling.Parallelism
+		s.Variance = scaling.Variance
 	case taskgraph.Measured:
 		s.Times = Times{}
-		for _, t := range scaling.Times {
-			s.Times[t.Cores] = t.Time
+		for _, measured := range scaling.Times {
+			s.Times[measured.Cores] = measured.Time
 		}
 	default:
 		s.Alpha = &scaling.Alpha
