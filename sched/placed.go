@@ -2,10 +2,8 @@ package sched
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -16,6 +14,7 @@ func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.
 	if err != nil {
 		return nil, taskgraph.Placement{}, err
 	}
+
 	placement := s.placement(platform.unloaded(steadyShare), order)
 	timed := s.timed(w, platform, placement)
 	if platform.hasLoad() {
@@ -30,32 +29,59 @@ func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.
 // order has the jobs by their start, and no job before one that it depends on.
 func (s *Schedule) order(w *taskgraph.Workload) ([]int, error) {
 	order, err := w.Order()
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(s.Slots[a].Start, s.Slots[b].Start), cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish))
-	})
+	slices.SortStableFunc(order, s.compareByTime)
 	return order, err
 }
 
+// compareByTime orders jobs by their start. Of two that start together, one that takes no time comes first.
+func (s *Schedule) compareByTime(a, b int) int {
+	return cmp.Or(cmp.Compare(s.Slots[a].Start, s.Slots[b].Start), cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish))
+}
+
+// placement lists each job on its first processor.
 func (s *Schedule) placement(platform Platform, order []int) taskgraph.Placement {
-	placement, lastOn := platform.Empty(), slices.Repeat([]int{taskgraph.None}, len(platform.Processors))
+	placement := platform.Empty()
 	for _, job := range order {
-		slot, waitsFor := s.Slots[job], taskgraph.None
+		slot := s.Slots[job]
 		first := &placement.Processors[slot.Processors[0]]
-		first.Jobs, first.Starts = append(first.Jobs, job), append(first.Starts, slot.Start)
-		for _, p := range slot.Processors { // a placement lists a job once, so its other processors are kept by edges
-			if before := lastOn[p]; before != taskgraph.None && before != waitsFor && (p != slot.Processors[0] || p != s.Slots[before].Processors[0]) {
-				waitsFor, placement.Waits = before, append(placement.Waits, taskgraph.Wait{From: before, To: job})
-			}
-			lastOn[p] = job
-		}
+		first.Jobs = append(first.Jobs, job)
+		first.Starts = append(first.Starts, slot.Start)
 	}
-	for i := 1; i < len(s.Layers); i++ {
-		last := slices.MaxFunc(s.Layers[i-1].Jobs, func(a, b int) int { return cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish) })
-		for _, job := range s.Layers[i].Jobs {
-			placement.Waits = append(placement.Waits, taskgraph.Wait{From: last, To: job})
-		}
-	}
+	placement.Waits = append(s.waitsForProcessors(len(platform.Processors), order), s.waitsForLayers()...)
 	return placement
+}
+
+// waitsForProcessors keeps the order on each processor where its list does not, because one of two jobs is listed elsewhere.
+func (s *Schedule) waitsForProcessors(processors int, order []int) (waits []taskgraph.Wait) {
+	lastOn := slices.Repeat([]int{taskgraph.None}, processors)
+	for _, job := range order {
+		own := s.Slots[job].Processors
+		justAdded := taskgraph.None
+		for _, processor := range own {
+			before := lastOn[processor]
+			lastOn[processor] = job
+			if before == taskgraph.None || before == justAdded {
+				continue
+			}
+			if listsBoth := processor == own[0] && processor == s.Slots[before].Processors[0]; !listsBoth {
+				waits = append(waits, taskgraph.Wait{From: before, To: job})
+				justAdded = before
+			}
+		}
+	}
+	return waits
+}
+
+// waitsForLayers has each layer wait for the job that ends the one before.
+func (s *Schedule) waitsForLayers() (waits []taskgraph.Wait) {
+	byFinish := func(a, b int) int { return cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish) }
+	for i := 1; i < len(s.Layers); i++ {
+		last := slices.MaxFunc(s.Layers[i-1].Jobs, byFinish)
+		for _, job := range s.Layers[i].Jobs {
+			waits = append(waits, taskgraph.Wait{From: last, To: job})
+		}
+	}
+	return waits
 }
 
 // timed is Timed with what only the schedule and the platform know: each job's cores, and the nodes.
@@ -64,9 +90,16 @@ func (s *Schedule) timed(w *taskgraph.Workload, platform Platform, placement tas
 	for job, slot := range s.Slots {
 		molded.Jobs[job] = w.OnCores(job, len(slot.Processors))
 	}
-	timed, nodeOf := Timed(molded, placement), platform.nodeOf()
+	timed := Timed(molded, placement)
+
+	// Only a layered schedule counts on the edges within a node being free.
+	nodeOf := platform.nodeOf()
+	if s.Layers == nil || nodeOf == nil {
+		return timed
+	}
+	nodeOfJob := func(job int) int { return nodeOf[s.Slots[job].Processors[0]] }
 	for i, d := range timed.Dependencies {
-		if s.Layers != nil && nodeOf != nil && nodeOf[s.Slots[d.From].Processors[0]] == nodeOf[s.Slots[d.To].Processors[0]] {
+		if nodeOfJob(d.From) == nodeOfJob(d.To) {
 			timed.Dependencies[i].Delay = 0
 		}
 	}
@@ -77,76 +110,18 @@ func (s *Schedule) timed(w *taskgraph.Workload, platform Platform, placement tas
 func (p Platform) Empty() taskgraph.Placement {
 	placement := taskgraph.Placement{Latency: p.Latency}
 	for _, processor := range p.Processors {
-		placement.Processors = append(placement.Processors, taskgraph.Processor{Name: processor.Name, Speed: processor.Speed, Bandwidth: processor.Bandwidth})
+		empty := taskgraph.Processor{Name: processor.Name, Speed: processor.Speed, Bandwidth: processor.Bandwidth}
+		placement.Processors = append(placement.Processors, empty)
 	}
 	return placement
 }
 
-// PlatformOf returns the platform that a placement is on.
+// PlatformOf returns the platform that a placement is on. A master that sends the files is no part of that.
 func PlatformOf(placement taskgraph.Placement) Platform {
 	platform := Platform{Latency: placement.Latency}
-	for i, p := range placement.Processors {
-		if p.Location.Kind == graph.Master && i == len(placement.Processors)-1 {
-			break
-		}
-		platform.Processors = append(platform.Processors, Processor{Name: p.Name, Speed: p.Speed, Bandwidth: p.Bandwidth})
+	workers, _ := splitOffMaster(placement)
+	for _, worker := range workers {
+		platform.Processors = append(platform.Processors, Processor{Name: worker.Name, Speed: worker.Speed, Bandwidth: worker.Bandwidth})
 	}
 	return platform
-}
-
-// Timed returns the workload with the times that its tasks and edges have in a placement.
-func Timed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Workload {
-	usesBytes := PlatformOf(placement).hasBandwidth()
-	w = w.WithJobs(slices.Clone(w.Jobs))
-	for i, job := range w.Jobs {
-		if len(job.Work) > 0 && job.Time() == 0 && slices.ContainsFunc(job.Durations, func(time float64) bool { return time > 0 }) {
-			w.Jobs[i].Work = []taskgraph.Work{{Site: job.Work[0].Site, Time: 1}} // no factor makes a time out of none
-		}
-	}
-	return retimed(w, placement, func(job taskgraph.Job, p int) float64 {
-		if p < len(job.Durations) && job.Time() > 0 {
-			return job.Durations[p] / job.Time()
-		}
-		return 1 / cmp.Or(placement.Processors[p].Speed, 1)
-	}, func(d taskgraph.Dependency, bandwidth float64) float64 {
-		return placement.Latency + sizeOf(d, usesBytes)/bandwidth
-	})
-}
-
-// Untimed undoes Timed, and takes out any transfers and load, so that a workload can be scheduled again without its platform counting twice.
-func Untimed(w *taskgraph.Workload, placement taskgraph.Placement) *taskgraph.Workload {
-	w, placement = withoutTransfers(withoutLoad(w), placement)
-	return retimed(w, placement, func(job taskgraph.Job, p int) float64 {
-		if job.Durations != nil { // which hold on any platform
-			return 1
-		}
-		return cmp.Or(placement.Processors[p].Speed, 1)
-	}, func(d taskgraph.Dependency, bandwidth float64) float64 {
-		return max(0, d.Delay-placement.Latency) * min(bandwidth, math.MaxFloat64)
-	})
-}
-
-func retimed(w *taskgraph.Workload, placement taskgraph.Placement, factor func(taskgraph.Job, int) float64,
-	delay func(d taskgraph.Dependency, bandwidth float64) float64,
-) *taskgraph.Workload {
-	result := w.WithJobs(slices.Clone(w.Jobs))
-	result.Dependencies = slices.Clone(w.Dependencies)
-	bandwidth := slices.Repeat([]float64{1}, len(w.Jobs))
-	for p, processor := range placement.Processors {
-		for _, job := range processor.Jobs {
-			result.Jobs[job], bandwidth[job] = scaled(w.Jobs[job], factor(w.Jobs[job], p)), cmp.Or(processor.Bandwidth, 1)
-		}
-	}
-	for i, d := range w.Dependencies {
-		result.Dependencies[i].Delay = delay(d, min(bandwidth[d.From], bandwidth[d.To]))
-	}
-	return result
-}
-
-func scaled(job taskgraph.Job, factor float64) taskgraph.Job {
-	job.Work = slices.Clone(job.Work)
-	for i := range job.Work {
-		job.Work[i].Time *= factor
-	}
-	return job
 }

@@ -64,17 +64,22 @@ func Uniform(processors int) Platform {
 // Cluster returns one of the Grid'5000 clusters of Hunold and Lepping: chti or grelon. Speeds are in flop a second,
 // and communication is free, as in their paper.
 func Cluster(name string) (platform Platform, isKnown bool) {
-	var speed float64
 	switch strings.ToLower(name) {
-	case "chti", "chiti":
-		platform, speed = Uniform(20), 4.3e9
+	case "chti", "chiti": // the paper has the second spelling
+		return withFreeCommunication(20, 4.3e9), true
 	case "grelon":
-		platform, speed = Uniform(120), 3.1e9
+		return withFreeCommunication(120, 3.1e9), true
 	}
+	return Platform{}, false
+}
+
+func withFreeCommunication(processors int, speed float64) Platform {
+	platform := Uniform(processors)
 	for i := range platform.Processors {
-		platform.Processors[i].Speed, platform.Processors[i].Bandwidth = speed, math.Inf(1)
+		platform.Processors[i].Speed = speed
+		platform.Processors[i].Bandwidth = math.Inf(1)
 	}
-	return platform, speed > 0
+	return platform
 }
 
 // nodeOf returns the index of each processor's node, or nil if there are none.
@@ -85,27 +90,22 @@ func (p Platform) nodeOf() (nodes []int) {
 	return nodes
 }
 
-func (p Platform) checkNodes() error {
-	first := 0
-	for i, node := range p.Nodes {
-		if node.Processors < 1 || node.Processors > len(p.Processors)-first {
-			return fmt.Errorf("node %d needs at least one of the platform's processors", i)
-		}
-		own := p.Processors[first : first+node.Processors]
-		if slices.ContainsFunc(own, func(other Processor) bool { return other.Speed != own[0].Speed || other.Bandwidth != own[0].Bandwidth }) {
-			return fmt.Errorf("the processors of node %d must be equal", i)
-		}
-		for j, load := range node.Load {
-			if !(load.Share >= 0 && load.Share < 1 && load.From >= 0) || j > 0 && load.From <= node.Load[j-1].From {
-				return fmt.Errorf("the load of node %d needs shares from 0 to below 1, at times from 0 in rising order", i)
-			}
-		}
-		first += node.Processors
+// speeds returns that of each processor, with 1 where it is not given.
+func (p Platform) speeds() []float64 {
+	speeds := make([]float64, len(p.Processors))
+	for i, processor := range p.Processors {
+		speeds[i] = cmp.Or(processor.Speed, 1)
 	}
-	if p.Nodes != nil && first != len(p.Processors) {
-		return errors.New("the nodes must have all of the platform's processors")
+	return speeds
+}
+
+// bandwidths returns that of each processor, with 1 where it is not given.
+func (p Platform) bandwidths() []float64 {
+	bandwidths := make([]float64, len(p.Processors))
+	for i, processor := range p.Processors {
+		bandwidths[i] = cmp.Or(processor.Bandwidth, 1)
 	}
-	return nil
+	return bandwidths
 }
 
 func (p Platform) hasBandwidth() bool {
@@ -117,18 +117,67 @@ func (p Platform) Check() error {
 	if len(p.Processors) < 1 || len(p.Processors) > MaxProcessors {
 		return fmt.Errorf("a platform has from 1 to %d processors, and not %d", MaxProcessors, len(p.Processors))
 	}
-	if !isAmount(p.Latency) {
+	if !areAmounts(p.Latency) {
 		return errors.New("the latency must be 0 or more")
 	}
-	seen := map[string]bool{}
+	return cmp.Or(p.checkProcessors(), p.checkNodes(), p.checkNetwork())
+}
+
+// areAmounts reports whether all are finite, and 0 or more. Here and below, comparisons are written so that NaN fails them.
+func areAmounts(values ...float64) bool {
+	return !slices.ContainsFunc(values, func(value float64) bool { return !(value >= 0) || math.IsInf(value, 1) })
+}
+
+func (p Platform) checkProcessors() error {
+	isTaken := map[string]bool{}
 	for i, processor := range p.Processors {
-		if !isAmount(processor.Speed) || !(processor.Bandwidth >= 0) {
-			return fmt.Errorf("processor %d needs a speed and a bandwidth above 0", i)
+		if !areAmounts(processor.Speed) || !(processor.Bandwidth >= 0) {
+			return faultyRates(i)
 		}
-		if seen[processor.Name] || processor.Name == "" {
+		if isTaken[processor.Name] || processor.Name == "" {
 			return fmt.Errorf("processor %d needs a name of its own, and %q is not one", i, processor.Name)
 		}
-		seen[processor.Name] = true
+		isTaken[processor.Name] = true
 	}
-	return cmp.Or(p.checkNodes(), p.checkNetwork())
+	return nil
+}
+
+func faultyRates(processor int) error {
+	return fmt.Errorf("processor %d needs a speed and a bandwidth above 0", processor)
+}
+
+func (p Platform) checkNodes() error {
+	left := p.Processors
+	for i, node := range p.Nodes {
+		if node.Processors < 1 || node.Processors > len(left) {
+			return fmt.Errorf("node %d needs at least one of the platform's processors", i)
+		}
+		if !areEqual(left[:node.Processors]) {
+			return fmt.Errorf("the processors of node %d must be equal", i)
+		}
+		if !isSoundLoad(node.Load) {
+			return fmt.Errorf("the load of node %d needs shares from 0 to below 1, at times from 0 in rising order", i)
+		}
+		left = left[node.Processors:]
+	}
+	if p.Nodes != nil && len(left) > 0 {
+		return errors.New("the nodes must have all of the platform's processors")
+	}
+	return nil
+}
+
+func areEqual(processors []Processor) bool {
+	first := processors[0]
+	differs := func(other Processor) bool { return other.Speed != first.Speed || other.Bandwidth != first.Bandwidth }
+	return !slices.ContainsFunc(processors, differs)
+}
+
+func isSoundLoad(loads []Load) bool {
+	for i, load := range loads {
+		isInRange := load.Share >= 0 && load.Share < 1 && load.From >= 0
+		if !isInRange || i > 0 && load.From <= loads[i-1].From {
+			return false
+		}
+	}
+	return true
 }

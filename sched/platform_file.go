@@ -8,45 +8,57 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/suggest"
 	"github.com/pathtune/pathtune/internal/base/textfile"
 )
 
+const platformFileVersion = 1
+
+// platformFile is the JSON that docs/formats.md describes. It differs from a Platform in two ways: a node says how many
+// processors it has in place of listing them, and hubs are referred to by name.
 type platformFile struct {
-	Version    float64 `json:"pathtune"`
-	Latency    float64
-	Processors []processorEntry
-	Nodes      []struct {
-		processorEntry
-		Processors *int
-		Load       loadEntry
-		Hub        string
-		Latency    float64
-	}
-	Hubs  []Hub
-	Lines []struct {
-		From, To                string
-		Capacity, Latency, Load float64
-	}
+	Version     float64 `json:"pathtune"`
+	Latency     float64
+	Processors  []processorEntry
+	Nodes       []nodeEntry
+	Hubs        []Hub
+	Lines       []lineEntry
 	Routes      [][]string
 	SwitchDelay float64 `json:"switch_delay"`
 }
 
+// processorEntry has pointers, since a rate that is left out is fine and one of 0 is not.
 type processorEntry struct {
 	Name             string
 	Speed, Bandwidth *float64
+}
+
+type nodeEntry struct {
+	processorEntry
+	Processors *int
+	Load       loadEntry
+	Hub        string
+	Latency    float64
+}
+
+type lineEntry struct {
+	From, To                string
+	Capacity, Latency, Load float64
 }
 
 // loadEntry is a list of changes, or one share for all time.
 type loadEntry []Load
 
 func (l *loadEntry) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' {
-		*l = loadEntry{{}}
-		return json.Unmarshal(data, &(*l)[0].Share)
+	if data[0] == '[' {
+		return decodeStrictly(data, (*[]Load)(l))
 	}
-	return decodeStrictly(data, (*[]Load)(l))
+	var steady Load
+	err := json.Unmarshal(data, &steady.Share)
+	*l = loadEntry{steady}
+	return err
 }
 
 // decodeStrictly refuses unknown keys: a misspelt speed would otherwise be 1.
@@ -58,84 +70,130 @@ func decodeStrictly[T any](text []byte, into *T) error {
 
 // ReadPlatform reads a platform file. The name is for messages.
 func ReadPlatform(name string, r io.Reader) (Platform, error) {
-	const version = 1
-	var file platformFile
 	text, err := textfile.ReadAll(name, r, 0, textfile.Small)
 	if err != nil {
 		return Platform{}, err
 	}
+
+	var file platformFile
 	err = decodeStrictly(text, &file)
-	switch {
-	case file.Version != version && (err == nil || file.Version != 0):
-		return Platform{}, fmt.Errorf(`%s:1: a platform file needs "pathtune": %d`, name, version)
-	case err != nil:
+	// Another version may well have other keys, so it is the fault to name. But decoding may have failed before it came.
+	isVersionKnown := err == nil || file.Version != 0
+	if isVersionKnown && file.Version != platformFileVersion {
+		return Platform{}, fmt.Errorf(`%s:1: a platform file needs "pathtune": %d`, name, platformFileVersion)
+	}
+	if err != nil {
 		return Platform{}, textfile.JSONError(name, text, err)
 	}
+
 	platform, err := file.platform()
-	if err == nil {
-		err = platform.Check()
-	}
 	if err != nil {
 		return Platform{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return platform, nil
 }
 
+func (f platformFile) platform() (Platform, error) {
+	if f.Nodes != nil && f.Processors != nil {
+		return Platform{}, errors.New(`a platform has either "processors" or "nodes"`)
+	}
+	nodes, ofNodes, err := expandNodes(f.Nodes)
+	if err != nil {
+		return Platform{}, err
+	}
+	processors, err := processorsOf(slices.Concat(f.Processors, ofNodes))
+	if err != nil {
+		return Platform{}, err
+	}
+
+	platform := Platform{Processors: processors, Latency: f.Latency, Nodes: nodes, Hubs: f.Hubs, SwitchDelay: f.SwitchDelay}
+	if err := f.joinHubs(&platform); err != nil {
+		return Platform{}, err
+	}
+	return platform, platform.Check()
+}
+
+// expandNodes lists each node's processors, with names such as n0/1.
+func expandNodes(entries []nodeEntry) (nodes []Node, processors []processorEntry, err error) {
+	for i, entry := range entries {
+		node := Node{Name: cmp.Or(entry.Name, fmt.Sprint("n", i)), Processors: 1, Latency: entry.Latency, Load: entry.Load}
+		if entry.Processors != nil {
+			node.Processors = *entry.Processors
+		}
+		if node.Processors < 1 || node.Processors > MaxProcessors-len(processors) {
+			return nil, nil, fmt.Errorf("node %d needs 1 or more processors, and all together have at most %d", i, MaxProcessors)
+		}
+
+		nodes = append(nodes, node)
+		for number := range node.Processors {
+			processor := entry.processorEntry
+			processor.Name = fmt.Sprintf("%s/%d", node.Name, number)
+			processors = append(processors, processor)
+		}
+	}
+	return nodes, processors, nil
+}
+
+func processorsOf(entries []processorEntry) (processors []Processor, err error) {
+	for i, entry := range entries {
+		speed, isSpeedSound := rateOf(entry.Speed)
+		bandwidth, isBandwidthSound := rateOf(entry.Bandwidth)
+		if !isSpeedSound || !isBandwidthSound {
+			return nil, faultyRates(i)
+		}
+		processors = append(processors, Processor{Name: cmp.Or(entry.Name, fmt.Sprint("p", i)), Speed: speed, Bandwidth: bandwidth})
+	}
+	return processors, nil
+}
+
+// rateOf returns 0 for one that is left out, as a Processor has it.
+func rateOf(given *float64) (rate float64, isSound bool) {
+	if given == nil {
+		return 0, true
+	}
+	return *given, *given > 0
+}
+
 // joinHubs looks up the hubs that nodes, lines and routes name.
-func (f platformFile) joinHubs(platform *Platform) (fault error) {
-	index := map[string]int{}
+func (f platformFile) joinHubs(platform *Platform) error {
+	hubs := hubIndex{byName: map[string]int{}}
 	for i, hub := range f.Hubs {
-		if _, isRepeated := index[hub.Name]; isRepeated || hub.Name == "" {
+		if _, isTaken := hubs.byName[hub.Name]; isTaken || hub.Name == "" {
 			return fmt.Errorf("hub %d needs a name of its own, and %q is not one", i, hub.Name)
 		}
-		index[hub.Name] = i
+		hubs.byName[hub.Name] = i
 	}
-	find := func(name string) int {
-		if _, isKnown := index[name]; !isKnown {
-			fault = cmp.Or(fault, fmt.Errorf("there is no hub %q%s", name, suggest.Nearest(name, maps.Keys(index))))
-		}
-		return index[name]
-	}
+
 	for i, node := range f.Nodes {
+		// With only one hub, a node need not name it.
 		if node.Hub != "" || len(f.Hubs) > 1 {
-			platform.Nodes[i].Hub = find(node.Hub)
+			platform.Nodes[i].Hub = hubs.find(node.Hub)
 		}
 	}
-	for _, line := range f.Lines {
-		platform.Lines = append(platform.Lines, Line{find(line.From), find(line.To), line.Capacity, line.Latency, line.Load})
+	for _, entry := range f.Lines {
+		line := Line{From: hubs.find(entry.From), To: hubs.find(entry.To), Capacity: entry.Capacity, Latency: entry.Latency, Load: entry.Load}
+		platform.Lines = append(platform.Lines, line)
 	}
 	for _, names := range f.Routes {
 		route := make([]int, len(names))
 		for i, name := range names {
-			route[i] = find(name)
+			route[i] = hubs.find(name)
 		}
 		platform.Routes = append(platform.Routes, route)
 	}
-	return fault
+	return hubs.firstFault
 }
 
-func (f platformFile) platform() (Platform, error) {
-	platform := Platform{Latency: f.Latency, Hubs: f.Hubs, SwitchDelay: f.SwitchDelay}
-	if f.Nodes != nil && f.Processors != nil {
-		return platform, errors.New(`a platform has either "processors" or "nodes"`)
+// hubIndex keeps the first name that it could not find, so that many can be looked up before one check.
+type hubIndex struct {
+	byName     map[string]int
+	firstFault error
+}
+
+func (h *hubIndex) find(name string) int {
+	index, isKnown := h.byName[name]
+	if !isKnown && h.firstFault == nil {
+		h.firstFault = fmt.Errorf("there is no hub %q%s", name, suggest.Nearest(name, maps.Keys(h.byName)))
 	}
-	for i, node := range f.Nodes {
-		count := *cmp.Or(node.Processors, new(1))
-		if count < 1 || count > MaxProcessors-len(f.Processors) {
-			return platform, fmt.Errorf("node %d needs 1 or more processors, and all together have at most %d", i, MaxProcessors)
-		}
-		platform.Nodes = append(platform.Nodes, Node{Name: cmp.Or(node.Name, fmt.Sprint("n", i)), Processors: count, Latency: node.Latency, Load: node.Load})
-		for processor := range count {
-			entry := node.processorEntry
-			entry.Name = fmt.Sprintf("%s/%d", platform.Nodes[i].Name, processor)
-			f.Processors = append(f.Processors, entry)
-		}
-	}
-	for i, given := range f.Processors {
-		if *cmp.Or(given.Speed, new(1.0)) <= 0 || *cmp.Or(given.Bandwidth, new(1.0)) <= 0 {
-			return platform, fmt.Errorf("processor %d needs a speed and a bandwidth above 0", i)
-		}
-		platform.Processors = append(platform.Processors, Processor{cmp.Or(given.Name, fmt.Sprint("p", i)), *cmp.Or(given.Speed, new(0.0)), *cmp.Or(given.Bandwidth, new(0.0))})
-	}
-	return platform, f.joinHubs(&platform)
+	return index
 }

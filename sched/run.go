@@ -42,7 +42,7 @@ func runUnchecked(ctx context.Context, workload *taskgraph.Workload, platform Pl
 		return sendFiles(ctx, workload, platform, options.Algorithm)
 	}
 
-	s, err := withEdges(ctx, workload, platform, options)
+	s, err := scheduleGraph(ctx, workload, platform, options)
 	if err != nil {
 		return nil, err
 	}
@@ -52,8 +52,8 @@ func runUnchecked(ctx context.Context, workload *taskgraph.Workload, platform Pl
 	return s, nil
 }
 
-// withEdges runs one of the graphAlgorithms.
-func withEdges(ctx context.Context, workload *taskgraph.Workload, platform Platform, options Options) (*Schedule, error) {
+// scheduleGraph runs one of the graphAlgorithms.
+func scheduleGraph(ctx context.Context, workload *taskgraph.Workload, platform Platform, options Options) (*Schedule, error) {
 	algorithm, err := findGraphAlgorithm(options.Algorithm)
 	if err != nil {
 		return nil, err

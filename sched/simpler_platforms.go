@@ -22,7 +22,7 @@ func onSimplerPlatforms(ctx context.Context, w *taskgraph.Workload, platform Pla
 		if best.Optimal || ctx.Err() != nil {
 			break
 		}
-		s, err := withEdges(ctx, w, simpler.Platform, options)
+		s, err := scheduleGraph(ctx, w, simpler.Platform, options)
 		if err != nil || s.Layers != nil { // the layered algorithms have had their turn
 			continue
 		}

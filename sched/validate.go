@@ -9,6 +9,9 @@ import (
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
+// validationTolerance is the share of the makespan by which a time may be off. It allows for rounding alone.
+const validationTolerance = 1e-9
+
 // Validate checks a schedule against the rules at Platform, and returns the first one that it breaks.
 // It works from the workload itself, and on purpose shares no code with the algorithms.
 // A job on several processors runs at the speed of the slowest, and only a moldable one gains by them.
@@ -16,117 +19,186 @@ func Validate(w *taskgraph.Workload, platform Platform, s *Schedule) error {
 	if len(s.Slots) != len(w.Jobs) {
 		return fmt.Errorf("there are %d slots for %d tasks", len(s.Slots), len(w.Jobs))
 	}
-	tolerance, end := 1e-9*s.Makespan, 0.0
-	byProcessor, nodeOf := make([][]int, len(platform.Processors)), platform.nodeOf()
-	for job, slot := range s.Slots {
-		if err := validateSlot(w.OnCores(job, max(len(slot.Processors), 1)), slot, platform, nodeOf, tolerance); err != nil {
-			return fmt.Errorf("task %q %w", w.Jobs[job].ID, err)
-		}
-		for _, p := range slot.Processors {
-			byProcessor[p] = append(byProcessor[p], job)
-		}
-		end = max(end, slot.Finish)
+
+	v := validator{workload: w, platform: platform, Schedule: s, nodeOf: platform.nodeOf(), tolerance: validationTolerance * s.Makespan}
+	// The other checks rely on each slot having processors that exist.
+	if err := v.checkSlots(); err != nil {
+		return err
 	}
-	if !(math.Abs(end-s.Makespan) <= tolerance) || s.LowerBound > end+tolerance {
-		return fmt.Errorf("the last task ends at %v, but the makespan is given as %v and its lower bound as %v", end, s.Makespan, s.LowerBound)
-	}
-	for p, jobs := range byProcessor {
-		slices.SortFunc(jobs, func(a, b int) int {
-			return cmp.Or(cmp.Compare(s.Slots[a].Start, s.Slots[b].Start), cmp.Compare(s.Slots[a].Finish, s.Slots[b].Finish))
-		})
-		for i := 1; i < len(jobs); i++ {
-			if s.Slots[jobs[i]].Start < s.Slots[jobs[i-1]].Finish-tolerance {
-				return fmt.Errorf("tasks %q and %q overlap on processor %d", w.Jobs[jobs[i-1]].ID, w.Jobs[jobs[i]].ID, p)
-			}
-		}
-	}
-	return cmp.Or(validateEdges(w, platform, s, tolerance), validateTransfers(w, platform, s, tolerance))
+	return cmp.Or(v.checkMakespan(), v.checkOverlaps(), v.checkEdges(), v.checkTransfers())
 }
 
-// validateTransfers checks that the master sends one file at a time, and that each task has its inputs.
-func validateTransfers(w *taskgraph.Workload, platform Platform, s *Schedule, tolerance float64) error {
-	if s.Transfers == nil {
-		return nil
-	}
-	port, arrivals := 0.0, make(map[[2]int]float64, len(s.Transfers))
-	for i, t := range s.Transfers {
-		if t.File < 0 || t.File >= len(w.Files) || t.Processor < 0 || t.Processor >= len(platform.Processors) {
-			return fmt.Errorf("transfer %d is of no file, or to no processor", i)
+type validator struct {
+	*Schedule
+	workload  *taskgraph.Workload
+	platform  Platform
+	nodeOf    []int // by processor, or nil
+	tolerance float64
+}
+
+// isZero is false for NaN.
+func (v *validator) isZero(difference float64) bool { return math.Abs(difference) <= v.tolerance }
+
+func (v *validator) idOf(job int) string { return v.workload.Jobs[job].ID }
+
+func (v *validator) bandwidthOf(processor int) float64 {
+	return cmp.Or(v.platform.Processors[processor].Bandwidth, 1)
+}
+
+func (v *validator) checkSlots() error {
+	for index, slot := range v.Slots {
+		if len(slot.Processors) == 0 || !(slot.Start >= 0) {
+			return fmt.Errorf("task %q has no processor, or starts at %v", v.idOf(index), slot.Start)
 		}
-		takes := platform.Latency + w.Files[t.File].Size/cmp.Or(platform.Processors[t.Processor].Bandwidth, 1)
-		if !(t.Start >= port-tolerance) || !(math.Abs(t.Finish-t.Start-takes) <= tolerance) {
-			return fmt.Errorf("the file %q is sent from %v to %v; it takes %v, and the port is free from %v", w.Files[t.File].Name, t.Start, t.Finish, takes, port)
+		job := v.workload.OnCores(index, len(slot.Processors))
+		if !v.canHave(job, slot.Processors) {
+			return fmt.Errorf("task %q cannot have the processors %v", job.ID, slot.Processors)
 		}
-		if _, isThere := arrivals[[2]int{t.File, t.Processor}]; !isThere {
-			arrivals[[2]int{t.File, t.Processor}] = t.Finish
-		}
-		port = t.Finish
-	}
-	for i, job := range w.Jobs {
-		for _, file := range job.Inputs {
-			if arrival, isSent := arrivals[[2]int{file, s.Slots[i].Processors[0]}]; !isSent || s.Slots[i].Start < arrival-tolerance {
-				return fmt.Errorf("task %q starts at %v, before its processor has the file %q", job.ID, s.Slots[i].Start, w.Files[file].Name)
-			}
+		if spare := v.spareTime(job, slot); !v.isZero(spare) {
+			length := slot.Finish - slot.Start
+			return fmt.Errorf("task %q runs for %v, and takes %v", job.ID, length, length-spare)
 		}
 	}
 	return nil
 }
 
-func validateSlot(job taskgraph.Job, slot Slot, platform Platform, nodeOf []int, tolerance float64) error {
-	if len(slot.Processors) == 0 || !(slot.Start >= 0) {
-		return fmt.Errorf("has no processor, or starts at %v", slot.Start)
+func (v *validator) canHave(job taskgraph.Job, processors []int) bool {
+	distinct := slices.Compact(slices.Sorted(slices.Values(processors)))
+	highest := distinct[len(distinct)-1]
+	switch {
+	case len(distinct) < len(processors), distinct[0] < 0, highest >= len(v.platform.Processors):
+		return false
+	case job.Durations != nil && highest >= len(job.Durations):
+		return false
 	}
-	sorted := slices.Compact(slices.Sorted(slices.Values(slot.Processors)))
-	last := sorted[len(sorted)-1]
-	if len(sorted) < len(slot.Processors) || sorted[0] < 0 || last >= len(platform.Processors) || job.Durations != nil && last >= len(job.Durations) ||
-		job.Scaling != nil && len(sorted) > cmp.Or(job.Scaling.MaxCores, len(sorted)) {
-		return fmt.Errorf("cannot have the processors %v", slot.Processors)
-	}
-	spare := math.Inf(1) // the least time that any of them has to spare
-	for _, p := range sorted {
-		takes, has := job.Time()/cmp.Or(platform.Processors[p].Speed, 1), slot.Finish-slot.Start
+	return job.Scaling == nil || job.Scaling.MaxCores == 0 || len(processors) <= job.Scaling.MaxCores
+}
+
+// spareTime returns the least time that any of a slot's processors has left over after the job.
+func (v *validator) spareTime(job taskgraph.Job, slot Slot) float64 {
+	spare := math.Inf(1)
+	for _, processor := range slot.Processors {
+		needed := job.Time() / cmp.Or(v.platform.Processors[processor].Speed, 1)
 		if job.Durations != nil {
-			takes = job.Durations[p]
+			needed = job.Durations[processor]
 		}
-		if nodeOf != nil {
-			has -= takenByOthers(platform.Nodes[nodeOf[p]].Load, slot)
+		available := slot.Finish - slot.Start
+		if v.nodeOf != nil {
+			available -= takenByOthers(v.platform.Nodes[v.nodeOf[processor]].Load, slot)
 		}
-		spare = min(spare, has-takes)
+		spare = min(spare, available-needed)
 	}
-	if !(math.Abs(spare) <= tolerance) {
-		return fmt.Errorf("runs for %v, and takes %v", slot.Finish-slot.Start, slot.Finish-slot.Start-spare)
-	}
-	return nil
+	return spare
 }
 
+// takenByOthers returns how much of a slot's time goes to a node's load.
 func takenByOthers(loads []Load, slot Slot) (time float64) {
 	until := slot.Finish
 	for _, load := range slices.Backward(loads) {
 		if from := max(load.From, slot.Start); from < until {
-			time, until = time+load.Share*(until-from), from
+			time += load.Share * (until - from)
+			until = from
 		}
 	}
 	return time
 }
 
-func validateEdges(w *taskgraph.Workload, platform Platform, s *Schedule, tolerance float64) error {
-	givesBandwidth, nodeOf := false, platform.nodeOf()
-	for _, processor := range platform.Processors {
-		givesBandwidth = givesBandwidth || processor.Bandwidth != 0
+func (v *validator) checkMakespan() error {
+	end := 0.0
+	for _, slot := range v.Slots {
+		end = max(end, slot.Finish)
 	}
-	for _, d := range w.Dependencies {
-		from, to := s.Slots[d.From], s.Slots[d.To]
-		arrival := from.Finish
-		if p, q := from.Processors[0], to.Processors[0]; p != q && (nodeOf == nil || nodeOf[p] != nodeOf[q]) {
-			size := d.Delay
-			if givesBandwidth && d.Bytes != 0 {
-				size = d.Bytes
-			}
-			arrival += platform.Latency + max(size/cmp.Or(platform.Processors[p].Bandwidth, 1), size/cmp.Or(platform.Processors[q].Bandwidth, 1))
+	if !v.isZero(end-v.Makespan) || v.LowerBound > end+v.tolerance {
+		return fmt.Errorf("the last task ends at %v, but the makespan is given as %v and its lower bound as %v", end, v.Makespan, v.LowerBound)
+	}
+	return nil
+}
+
+func (v *validator) checkOverlaps() error {
+	jobsOn := make([][]int, len(v.platform.Processors))
+	for job, slot := range v.Slots {
+		for _, processor := range slot.Processors {
+			jobsOn[processor] = append(jobsOn[processor], job)
 		}
-		if to.Start < arrival-tolerance {
-			return fmt.Errorf("task %q starts at %v, and its input from %q arrives at %v", w.Jobs[d.To].ID, to.Start, w.Jobs[d.From].ID, arrival)
+	}
+
+	for processor, jobs := range jobsOn {
+		slices.SortFunc(jobs, v.compareByTime)
+		for i := 1; i < len(jobs); i++ {
+			if v.Slots[jobs[i]].Start < v.Slots[jobs[i-1]].Finish-v.tolerance {
+				return fmt.Errorf("tasks %q and %q overlap on processor %d", v.idOf(jobs[i-1]), v.idOf(jobs[i]), processor)
+			}
 		}
 	}
 	return nil
+}
+
+func (v *validator) checkEdges() error {
+	usesBytes := slices.ContainsFunc(v.platform.Processors, func(processor Processor) bool { return processor.Bandwidth != 0 })
+	for _, d := range v.workload.Dependencies {
+		size := d.Delay
+		if usesBytes && d.Bytes != 0 {
+			size = d.Bytes
+		}
+
+		from := &v.Slots[d.From]
+		to := &v.Slots[d.To]
+		arrival := from.Finish + v.edgeTime(size, from.Processors[0], to.Processors[0])
+		if to.Start < arrival-v.tolerance {
+			return fmt.Errorf("task %q starts at %v, and its input from %q arrives at %v", v.idOf(d.To), to.Start, v.idOf(d.From), arrival)
+		}
+	}
+	return nil
+}
+
+func (v *validator) edgeTime(size float64, from, to int) float64 {
+	if from == to || v.nodeOf != nil && v.nodeOf[from] == v.nodeOf[to] {
+		return 0
+	}
+	return v.platform.Latency + max(size/v.bandwidthOf(from), size/v.bandwidthOf(to))
+}
+
+// checkTransfers checks that the master sends one file at a time, and that each task has its inputs.
+func (v *validator) checkTransfers() error {
+	if v.Transfers == nil {
+		return nil
+	}
+	arrivals, err := v.firstArrivals()
+	if err != nil {
+		return err
+	}
+
+	for job, slot := range v.Slots {
+		for _, file := range v.workload.Jobs[job].Inputs {
+			arrival, isSent := arrivals[delivery{file: file, processor: slot.Processors[0]}]
+			if !isSent || slot.Start < arrival-v.tolerance {
+				name := v.workload.Files[file].Name
+				return fmt.Errorf("task %q starts at %v, before its processor has the file %q", v.idOf(job), slot.Start, name)
+			}
+		}
+	}
+	return nil
+}
+
+func (v *validator) firstArrivals() (map[delivery]float64, error) {
+	arrivals := make(map[delivery]float64, len(v.Transfers))
+	masterFree := 0.0
+	for i, sent := range v.Transfers {
+		if sent.File < 0 || sent.File >= len(v.workload.Files) || sent.Processor < 0 || sent.Processor >= len(v.platform.Processors) {
+			return nil, fmt.Errorf("transfer %d is of no file, or to no processor", i)
+		}
+		file := v.workload.Files[sent.File]
+		takes := v.platform.Latency + file.Size/v.bandwidthOf(sent.Processor)
+		if !(sent.Start >= masterFree-v.tolerance) || !v.isZero(sent.Finish-sent.Start-takes) {
+			return nil, fmt.Errorf("the file %q is sent from %v to %v; it takes %v, and the port is free from %v",
+				file.Name, sent.Start, sent.Finish, takes, masterFree)
+		}
+
+		key := delivery{file: sent.File, processor: sent.Processor}
+		if _, isThere := arrivals[key]; !isThere {
+			arrivals[key] = sent.Finish
+		}
+		masterFree = sent.Finish
+	}
+	return arrivals, nil
 }

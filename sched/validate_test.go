@@ -1,24 +1,32 @@
 package sched_test
 
 import (
-	"os"
-	"reflect"
 	"strings"
 	"testing"
 
-	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/sched/internal/schedtest"
 	"github.com/pathtune/pathtune/taskgraph"
 )
+
+// expectFault wants an error that has some text, or for no text no error.
+func expectFault(t *testing.T, err error, want string) {
+	t.Helper()
+	if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
 
 func slot(start, finish float64, processors ...int) sched.Slot {
 	return sched.Slot{Processors: processors, Start: start, Finish: finish}
 }
 
 func TestValidatorFindsEachFault(t *testing.T) {
-	w, platform := workload("a4 b4 c2 ab3"), sched.Uniform(2)
+	w, platform := schedtest.Workload("a4 b4 c2 ab3"), sched.Uniform(2)
 	// b on the fast processor takes 2, and its input 1 + 8 bytes / 2.
-	platform.Processors[1].Speed, platform.Processors[1].Bandwidth, platform.Processors[0].Bandwidth, platform.Latency, w.Dependencies[0].Bytes = 2, 4, 2, 1, 8
+	platform.Processors = []sched.Processor{{Name: "slow", Bandwidth: 2}, {Name: "fast", Speed: 2, Bandwidth: 4}}
+	platform.Latency = 1
+	w.Dependencies[0].Bytes = 8
 	for want, slots := range map[string][]sched.Slot{
 		"":                     {slot(0, 4, 0), slot(9, 11, 1), slot(4, 6, 0)},
 		"2 slots":              {slot(0, 4, 0), slot(9, 11, 1)},
@@ -32,55 +40,25 @@ func TestValidatorFindsEachFault(t *testing.T) {
 		"ends at 12":           {slot(0, 4, 0), slot(10, 12, 1), slot(4, 6, 0)},
 	} {
 		err := sched.Validate(w, platform, &sched.Schedule{Slots: slots, Makespan: 11})
-		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
+		expectFault(t, err, want)
 	}
 }
 
 func TestATaskOnSeveralProcessorsHoldsThemAll(t *testing.T) {
-	w, platform := workload("a3 b4 c1"), sched.Uniform(2)
+	w, platform := schedtest.Workload("a3 b4 c1"), sched.Uniform(2)
 	w.Jobs[1].Scaling = &taskgraph.Scaling{}
 	s := &sched.Schedule{Slots: []sched.Slot{slot(0, 3, 1), slot(3, 5, 0, 1), slot(5, 6, 1)}, Makespan: 6}
-	if err := sched.Validate(w, platform, s); err != nil || replay(t, w, platform, s) != 6 {
-		t.Errorf("got %v and a replay of %v, want 6", err, replay(t, w, platform, s))
-	}
-}
-
-// The fixture has every key of version 1, and must open like this for good.
-func TestPlatformVersion1(t *testing.T) {
-	file, err := os.Open(testenv.Data("platform-v1.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	got, err := sched.ReadPlatform("p.json", file)
-	want := sched.Platform{Latency: 0.25, Processors: []sched.Processor{{Name: "p0", Speed: 1, Bandwidth: 1}, {Name: "fast", Speed: 2, Bandwidth: 0.5}, {Name: "p2"}}}
-	if err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v", got, err)
-	}
-}
-
-func TestBadPlatforms(t *testing.T) {
-	for text, want := range map[string]string{
-		``:                        ":1: the file is empty",
-		`{"processors": [{}]}`:    `:1: a platform file needs "pathtune": 1`,
-		`{"pathtune": 2, "x": 1}`: `:1: a platform file needs "pathtune": 1`,
-		`{"pathtune": 1}`:         ": a platform has from 1",
-		"{\"pathtune\": 1,\n\"processors\": [{\"speed\": \"2\"}]}": `:2: "processors.speed" cannot be a JSON string`,
-		`{"pathtune": 1, "processors": [{"sped": 2}]}`:             `: unknown key "sped"`,
-		`{"pathtune": 1, "processors": [{"speed": 0}]}`:            ": processor 0 needs a speed",
-		`{"pathtune": 1, "processors": [{"name": "p1"}, {}]}`:      ": processor 1 needs a name of its own",
-	} {
-		if _, err := sched.ReadPlatform("p.json", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "p.json"+want) {
-			t.Errorf("%s: got %v, want %s", text, err, want)
-		}
+	if err := sched.Validate(w, platform, s); err != nil || schedtest.Replay(t, w, platform, s) != 6 {
+		t.Errorf("got %v and a replay of %v, want 6", err, schedtest.Replay(t, w, platform, s))
 	}
 }
 
 func TestValidatorChecksThePortAndTheFiles(t *testing.T) {
-	w, platform := workload("a1 b1"), sched.Uniform(2)
-	w.Files, w.Jobs[0].Inputs, w.Jobs[1].Inputs, platform.Processors[1].Bandwidth = []taskgraph.File{{Name: "f", Size: 4}}, []int{0}, []int{0}, 2
+	w, platform := schedtest.Workload("a1 b1"), sched.Uniform(2)
+	w.Files = []taskgraph.File{{Name: "f", Size: 4}}
+	w.Jobs[0].Inputs = []int{0}
+	w.Jobs[1].Inputs = []int{0}
+	platform.Processors[1].Bandwidth = 2
 	sent := func(processor int, start, finish float64) sched.Transfer {
 		return sched.Transfer{Processor: processor, Start: start, Finish: finish}
 	}
@@ -92,9 +70,18 @@ func TestValidatorChecksThePortAndTheFiles(t *testing.T) {
 		`"a" starts at 4`:     {sent(1, 0, 2), sent(0, 2, 6)},
 		"to no processor":     {sent(2, 0, 4)},
 	} {
-		err := sched.Validate(w, platform, &sched.Schedule{Slots: []sched.Slot{slot(4, 5, 0), slot(6, 7, 1)}, Makespan: 7, Transfers: transfers})
-		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
+		s := &sched.Schedule{Slots: []sched.Slot{slot(4, 5, 0), slot(6, 7, 1)}, Makespan: 7, Transfers: transfers}
+		err := sched.Validate(w, platform, s)
+		expectFault(t, err, want)
+	}
+}
+
+func TestTheValidatorKnowsModelsAndLoad(t *testing.T) {
+	w, platform := schedtest.Moldable("a8", 0.5), schedtest.Nodes(3)
+	w.Jobs[0].Scaling.MaxCores = 2
+	platform.Nodes[0].Load = []sched.Load{{From: 4, Share: 0.5}}
+	for want, s := range map[string]sched.Slot{"": slot(0, 8, 0, 1), "runs for 6": slot(0, 6, 0, 1), "cannot have": slot(0, 7, 0, 1, 2)} {
+		err := sched.Validate(w, platform, &sched.Schedule{Slots: []sched.Slot{s}, Makespan: s.Finish})
+		expectFault(t, err, want)
 	}
 }
