@@ -58,7 +58,7 @@ func addLoad(timed *taskgraph.Workload, slots []Slot, platform Platform) {
 		isLonger := lost > loadRounding*slot.Finish
 		switch {
 		case isLonger && slices.ContainsFunc(slot.Processors, hasChangingLoad):
-			site := timed.Calls.SiteOf(taskgraph.Function{Name: ChangingLoad, Kind: taskgraph.Overhead, Role: graph.ChangingLoad})
+			site := addedSite(&timed.Calls, ChangingLoad, graph.ChangingLoad)
 			job.Work = append(slices.Clip(job.Work), taskgraph.Work{Site: site, Time: lost})
 		case isLonger: // it has a time for each processor, or a busier one among several
 			*job = scaled(*job, 1+lost/job.Time())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -104,6 +105,18 @@ func (s *Schedule) timed(w *taskgraph.Workload, platform Platform, placement tas
 		}
 	}
 	return timed
+}
+
+// addedSite returns the site for overhead that Placed adds. Untimed finds that again by its role, so it must not be merged
+// with a function of the user's that happens to have the same name.
+func addedSite(calls *taskgraph.CallTree, name string, role graph.Role) int {
+	for {
+		site := calls.SiteOf(taskgraph.Function{Name: name, Kind: taskgraph.Overhead, Role: role})
+		if calls.FunctionAt(site).Role == role {
+			return site
+		}
+		name = "(" + name + ")"
+	}
 }
 
 // Empty returns a placement on the platform that has no jobs yet.

@@ -20,7 +20,7 @@ type delivery struct{ file, processor int }
 
 // addTransfers appends a job for each transfer, and the master that runs them.
 func (s *Schedule) addTransfers(w *taskgraph.Workload, placement *taskgraph.Placement) {
-	site := w.Calls.SiteOf(taskgraph.Function{Name: Transfers, Kind: taskgraph.Overhead, Role: graph.FileTransfer})
+	site := addedSite(&w.Calls, Transfers, graph.FileTransfer)
 	master := taskgraph.Processor{Name: Master, Location: graph.Location{Kind: graph.Master}}
 	sentBy := map[delivery]int{}
 	for _, sent := range s.Transfers {
