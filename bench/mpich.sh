@@ -18,4 +18,7 @@ check mpicc.mpich "$(command -v mpirun.mpich)"
 for prefix in "$@"; do
   # Debian's Fortran compiler, clang and PETSc do not fit another installation.
   LD_RUN_PATH=$prefix/lib check "$prefix/bin/mpicc" "$prefix/bin/mpirun" '(fortran|tasks|petsc)'
+  if [ -x "$prefix/bin/mpicc_abi" ]; then
+    LD_RUN_PATH=$prefix/lib PATHTUNE_TEST_MPIRUN=$prefix/bin/mpirun go test -count=1 -v -tags standardabi -run StandardABI ./cmd/pathtune
+  fi
 done

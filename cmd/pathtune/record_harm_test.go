@@ -129,15 +129,6 @@ func (m mpi) anotherABI() {
 	m.expectStayingOut(m.unharmed(samplers[0], testenv.Program(m, "mpirun."+other), "-np", "2", program), "--mpicc")
 }
 
-func (m mpi) standardABI() {
-	prefix := filepath.Dir(filepath.Dir(m.compiler))
-	program := m.buildWith(filepath.Join(prefix, "bin", "mpicc_abi"), "ending.c", "-Wl,-rpath,"+filepath.Join(prefix, "lib"))
-	r := m.record(m.launcher, "-np", "2", program, "10", "0")
-	m.expectStayingOut(r, "standard MPI ABI")
-	m.compiler = "" // It is then found by the program's library.
-	m.check(m.record(m.launcher, "-np", "2", program, "10", "0"), 20, "")
-}
-
 func (m mpi) onceForEachRank() {
 	binary, folder := filepath.Join(m.TempDir(), "pathtune"), filepath.Join(m.TempDir(), "trace")
 	m.must("go", "build", "-o", binary, ".")

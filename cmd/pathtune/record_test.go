@@ -20,7 +20,7 @@ type mpi struct {
 	launcher, compiler string
 }
 
-func TestRecording(t *testing.T) {
+func findMPI(t *testing.T) mpi {
 	launcher := testenv.Program(t, cmp.Or(os.Getenv("PATHTUNE_TEST_MPIRUN"), "mpirun.openmpi"))
 	compiler, err := record.FindCompiler("", launcher)
 	if err != nil {
@@ -40,6 +40,11 @@ func TestRecording(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
+	return mpi{t, launcher, compiler}
+}
+
+func TestRecording(t *testing.T) {
+	m := findMPI(t)
 	for name, test := range map[string]func(mpi){
 		"features": mpi.features, "samples": mpi.samples, "hooks": mpi.hooks, "endings": mpi.endings, "fortran": mpi.fortran,
 		"clocks": mpi.clocks, "threads": mpi.threads, "handover": mpi.handover, "surprises": mpi.surprises,
@@ -47,12 +52,12 @@ func TestRecording(t *testing.T) {
 
 		"own handler": mpi.ownHandler, "petsc": mpi.petsc, "absent rank": mpi.absentRank, "another node": mpi.anotherNode,
 		"loader": mpi.loader, "own wrapper": mpi.ownWrapper, "stubs": mpi.stubs, "cancellation": mpi.cancellation,
-		"another ABI": mpi.anotherABI, "standard ABI": mpi.standardABI, "once for each rank": mpi.onceForEachRank,
+		"another ABI": mpi.anotherABI, "once for each rank": mpi.onceForEachRank,
 
 		"changing handles": mpi.changingHandles, "masked signals": mpi.maskedSignals, "many threads": mpi.manyThreads,
 		"quiet calls": mpi.quietCalls, "tasks": mpi.tasks, "no mpicc": mpi.noCompiler,
 	} {
-		t.Run(name, func(t *testing.T) { test(mpi{t, launcher, compiler}) })
+		t.Run(name, func(t *testing.T) { test(mpi{t, m.launcher, m.compiler}) })
 	}
 }
 
