@@ -18,6 +18,8 @@ type Traits struct {
 	// SharesCores is set if the processors are only cores, on which any task may land. Then no network lies between them,
 	// figures by processor mean nothing, and their number may differ between runs, or be changed with Run.OnCores.
 	SharesCores bool
+	// NamesHaveScopes is set if a colon in a type's name ends a scope that may be left out, as in PIPELINE:ALIGN.
+	NamesHaveScopes bool
 
 	// Hosts limit the cores, and Cores is their sum. Without any, each task has its processor, or starts when it is ready.
 	Hosts []queueing.Host
@@ -48,6 +50,7 @@ func TraitsOf(run *trace.Run) Traits {
 		KeepsOrder:       keepsOrder(run),
 		BalancesItself:   run.Workflow != nil || run.Farms != nil,
 		SharesCores:      run.Workflow != nil,
+		NamesHaveScopes:  run.Workflow != nil,
 		QueuedAssumption: queuedAssumption(run),
 		FixedAssumption:  fixedAssumption(run),
 	}

@@ -27,7 +27,7 @@ func (o overview) findBriefNames() map[string]string {
 	slices.Sort(shown)
 	brief := printable.Apart(slices.Compact(shown))
 
-	if o.traits.Reconstruction != nil { // in a program, a colon is part of a function's name
+	if o.traits.NamesHaveScopes {
 		all := make([]string, types.Len())
 		for k := range all {
 			all[k] = types.Name(k)
