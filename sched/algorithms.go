@@ -15,7 +15,7 @@ import (
 )
 
 // graphAlgorithms has every scheduler for task graphs, in the order in which they are shown. A row here is all that the
-// commands, their help, the benchmarks and the tests need of a new one. The family SharedFiles solves another kind of
+// commands, their help and the tests need of a new one. The family SharedFiles solves another kind of
 // problem, and has its table in package sharing.
 var graphAlgorithms = []graphAlgorithm{
 	{name: defaultAlgorithm, family: Sequential, run: best},

@@ -64,7 +64,7 @@ func (s *Schedule) waitsForProcessors(processors int, order []int) (waits []task
 			if before == taskgraph.None || before == justAdded {
 				continue
 			}
-			if listsBoth := processor == own[0] && processor == s.Slots[before].Processors[0]; !listsBoth {
+			if processor != own[0] || processor != s.Slots[before].Processors[0] {
 				waits = append(waits, taskgraph.Wait{From: before, To: job})
 				justAdded = before
 			}

@@ -171,8 +171,13 @@ func (f platformFile) joinHubs(platform *Platform) error {
 		}
 	}
 	for _, entry := range f.Lines {
-		line := Line{From: hubs.find(entry.From), To: hubs.find(entry.To), Capacity: entry.Capacity, Latency: entry.Latency, Load: entry.Load}
-		platform.Lines = append(platform.Lines, line)
+		platform.Lines = append(platform.Lines, Line{
+			From:     hubs.find(entry.From),
+			To:       hubs.find(entry.To),
+			Capacity: entry.Capacity,
+			Latency:  entry.Latency,
+			Load:     entry.Load,
+		})
 	}
 	for _, names := range f.Routes {
 		route := make([]int, len(names))

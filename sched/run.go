@@ -24,7 +24,8 @@ func Run(ctx context.Context, workload *taskgraph.Workload, platform Platform, o
 		return nil, err
 	}
 	if platform.hasNetwork() {
-		return nil, errors.New("the platform's hubs, nodes' latencies and switch delay are modelled only for placing the ranks of MPI programs")
+		return nil, errors.New("the platform's hubs, nodes' latencies and switch delay " +
+			"are modelled only for placing the ranks of MPI programs")
 	}
 
 	s, err := runUnchecked(ctx, workload, platform, options)

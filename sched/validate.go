@@ -109,7 +109,8 @@ func (v *validator) checkMakespan() error {
 		end = max(end, slot.Finish)
 	}
 	if !v.isZero(end-v.Makespan) || v.LowerBound > end+v.tolerance {
-		return fmt.Errorf("the last task ends at %v, but the makespan is given as %v and its lower bound as %v", end, v.Makespan, v.LowerBound)
+		return fmt.Errorf("the last task ends at %v, but the makespan is given as %v and its lower bound as %v",
+			end, v.Makespan, v.LowerBound)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ var soundSpecs = map[string]*taskgraph.Scaling{
 	`{"model": "Model2", "alpha": 0.1}`: {Model: taskgraph.Model2, Alpha: 0.1},
 	`{"parallelism": 8, "variance": 2}`: {Model: taskgraph.Downey, Parallelism: 8, Variance: 2},
 	`{"times": [9, 5]}`:                 {Model: taskgraph.Measured, Times: []taskgraph.CoreTime{{Cores: 1, Time: 9}, {Cores: 2, Time: 5}}},
-	`{"times": {"16": 2, "4": 5}}`:      {Model: taskgraph.Measured, Times: []taskgraph.CoreTime{{Cores: 4, Time: 5}, {Cores: 16, Time: 2}}},
+	`{"times": {"8": 2, "4": 5}}`:       {Model: taskgraph.Measured, Times: []taskgraph.CoreTime{{Cores: 4, Time: 5}, {Cores: 8, Time: 2}}},
 }
 
 func TestTheParametersShowTheModel(t *testing.T) {

@@ -21,7 +21,11 @@ func firstIdle(isBusy []bool, ready, length int) int {
 }
 
 func TestInsertionFindsTheFirstIdleStretch(t *testing.T) {
-	const tasks, longestTask, longestEdge = 40, 4, 30
+	const (
+		tasks       = 40
+		longestTask = 4
+		longestEdge = 30
+	)
 	testenv.Check(t, 100, func(t *rapid.T) {
 		p := coretest.New(2, make([]float64, tasks)...)
 		for task := range tasks {

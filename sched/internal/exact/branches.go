@@ -1,7 +1,6 @@
 package exact
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -24,10 +23,20 @@ func (s *orderSearch) listBranches(in *state) {
 				continue
 			}
 			rank := start - s.minCost[task] - s.after[task]
-			in.branches = append(in.branches, branch{task: task, processor: processor, rank: rank})
+			in.addBranch(branch{task: task, processor: processor, rank: rank})
 		}
 	}
-	slices.SortStableFunc(in.branches, func(a, b branch) int { return cmp.Compare(a.rank, b.rank) })
+}
+
+// addBranch keeps the branches in order of rank, and equal ones in the order in which they came.
+func (s *state) addBranch(added branch) {
+	at := len(s.branches)
+	s.branches = append(s.branches, added)
+	branches := s.branches
+	for ; at > 0 && branches[at-1].rank > added.rank; at-- {
+		branches[at] = branches[at-1]
+	}
+	branches[at] = added
 }
 
 // worthTrying returns some ready tasks, of which one goes next in an optimal schedule.

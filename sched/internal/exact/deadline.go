@@ -40,6 +40,7 @@ func (s *orderSearch) canMeetDeadline(in *state) bool {
 
 // waitForPred raises a task's starts to when a predecessor's output can be there: from the same processor, or from elsewhere.
 func waitForPred(starts, predStarts []float64, predCost, ifRemote float64) {
+	starts = starts[:len(predStarts)] // which spares the loop a check of its index
 	for processor, predStart := range predStarts {
 		arrival := predStart + predCost
 		if arrival > ifRemote {
@@ -55,6 +56,7 @@ func waitForPred(starts, predStarts []float64, predCost, ifRemote float64) {
 // It lowers to those the times at which the processors can first be used.
 func ruleOutAfter(latest float64, starts, opensAt []float64) float64 {
 	first := never
+	opensAt = opensAt[:len(starts)] // which spares the loop a check of its index
 	for processor, start := range starts {
 		if start > latest {
 			starts[processor] = never
@@ -80,7 +82,9 @@ func (s *orderSearch) roomLeft(unplaced set, opensAt []float64) (room float64) {
 		if !unplaced.has(task) {
 			continue
 		}
-		room += max(0, s.deadline-s.afterIfLast[task]-opensAt[0])
+		if open := s.deadline - s.afterIfLast[task] - opensAt[0]; open > 0 {
+			room += open
+		}
 		opensAt = opensAt[1:]
 		if len(opensAt) == 0 {
 			break

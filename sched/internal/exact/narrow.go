@@ -60,10 +60,13 @@ type neighbour struct {
 func (a *allocationSearch) propagate(times []float64, task int, edges []core.Edge, allowed set, atLeast float64) {
 	own := times[task*a.processors:][:a.processors]
 	for processor := range own {
-		if allowed.has(processor) {
-			own[processor] = max(atLeast, allInputsBy(a.neighboursFrom(processor, times, edges)))
-		} else {
+		switch {
+		case !allowed.has(processor):
 			own[processor] = never
+		case len(edges) == 0:
+			own[processor] = atLeast
+		default:
+			own[processor] = max(atLeast, allInputsBy(a.neighboursFrom(processor, times, edges)))
 		}
 	}
 }

@@ -61,8 +61,9 @@ func (s *orderSearch) hash(of *state) uint64 {
 		}
 	}
 	for rest := of.unplaced; rest != 0; rest = rest.withoutFirst() {
-		for processor, start := range s.startsOf(of, rest.first()) {
-			hashes[processor] = mix(hashes[processor] + math.Float64bits(start))
+		starts := s.startsOf(of, rest.first())[:len(hashes)]
+		for processor, hash := range hashes {
+			hashes[processor] = mix(hash + math.Float64bits(starts[processor]))
 		}
 	}
 

@@ -40,8 +40,9 @@ func (m *mapper) backfill(a *allocation, cutoff float64, starts []float64) float
 			end++
 			free = free.cutBefore(first, start)
 		}
-		for i := first; i < end; i++ {
-			free[i].count -= count
+		covered := free[first:end]
+		for i := range covered {
+			covered[i].count -= count
 		}
 	}
 	return slices.Max(m.finish)
@@ -59,21 +60,24 @@ func (p profile) firstFit(ready, time float64, count int32) (start float64, firs
 	}
 
 	start = ready
-	for end = first; end < len(p) && (end == first || p[end].time < start+time); end++ {
-		if p[end].count < count {
-			first = end + 1
+	for end = first; ; {
+		isTooFull := p[end].count < count
+		end++
+		if isTooFull {
+			first = end
 			start = p[first].time
+		} else if end == len(p) || p[end].time >= start+time {
+			return start, first, end
 		}
 	}
-	return start, first, end
 }
 
 // cutBefore ends the step before an index at some time, and makes the rest of it a new step. There must be capacity for that.
 func (p profile) cutBefore(index int, time float64) profile {
 	p = p[:len(p)+1]
-	for i := len(p) - 1; i >= index; i-- {
+	for i := len(p) - 1; i > index; i-- {
 		p[i] = p[i-1]
 	}
-	p[index].time = time
+	p[index] = freeFrom{time: time, count: p[index-1].count}
 	return p
 }

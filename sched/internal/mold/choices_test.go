@@ -13,7 +13,8 @@ func TestTheHullDropsWhatIsBestAtNoPrice(t *testing.T) {
 		{count: 3, time: 4.25, area: 12.75},
 		{count: 4, time: 3.75, area: 15},
 	}
-	if got, want := convexHull(choices), []choice{choices[0], choices[2], choices[3]}; !slices.Equal(got, want) {
+	want := []choice{choices[0], choices[2], choices[3]}
+	if got := convexHull(choices); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -118,23 +118,18 @@ func (c *climber) acceptMapping() {
 	c.criticalChain = c.criticalChain[:0]
 	head := slices.Index(c.currentFinish, slices.Max(c.currentFinish))
 	for _, key := range slices.Backward(c.keys) {
-		// A task can be held up only by one that was mapped before it.
+		// A task is held up by one that was mapped before it: one that ends just as it starts, or one whose edge it waits for.
 		task := c.taskOf(key)
-		if task == head || len(c.criticalChain) > 0 && c.holdsUp(task, head) {
+		holdsUpHead := len(c.criticalChain) > 0 &&
+			(c.currentFinish[task] == c.currentStart[head] || c.hasDelays() && c.waitedForEdge(task, head))
+		if task == head || holdsUpHead {
 			c.criticalChain = append(c.criticalChain, task)
 			head = task
 		}
 	}
 }
 
-// holdsUp reports whether a task began just when an earlier one ended, or depends on that one and waited for an edge.
-func (c *climber) holdsUp(earlier, task int) bool {
-	if c.currentFinish[earlier] == c.currentStart[task] {
-		return true
-	}
-	return c.hasDelays() && c.waitedForEdge(earlier, task)
-}
-
+// waitedForEdge reports whether a task depends on an earlier one, and began as soon as all its inputs were there.
 func (c *climber) waitedForEdge(earlier, task int) bool {
 	isPred := slices.Contains(c.preds.of(task), int32(earlier))
 	return isPred && c.preds.latest(task, c.currentFinish) == c.currentStart[task]

@@ -36,7 +36,8 @@ func Workload(text string) *taskgraph.Workload {
 		if len(letters) == 1 {
 			w.Jobs = append(w.Jobs, taskgraph.Job{ID: letters, Work: []taskgraph.Work{{Time: time}}})
 		} else {
-			w.Dependencies = append(w.Dependencies, taskgraph.Dependency{From: int(letters[0] - 'a'), To: int(letters[1] - 'a'), Delay: time})
+			edge := taskgraph.Dependency{From: int(letters[0] - 'a'), To: int(letters[1] - 'a'), Delay: time}
+			w.Dependencies = append(w.Dependencies, edge)
 		}
 	}
 	return w
