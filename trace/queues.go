@@ -37,19 +37,29 @@ func (r *Run) inOrderOfQueues() (*Run, error) {
 		return nil, err
 	}
 	dispatched.Measured = r.Measured
-	dispatched.warn(warning.TimesIgnored.New(1,
-		"an engine would not start tasks of these times in the given order, so the order is simulated"))
+	if r.hasPlacedTasks() {
+		dispatched.warn(warning.TimesIgnored.New(1,
+			"an engine would not start tasks of these times in the given order, so the order is simulated"))
+	}
+	rundata.Of(dispatched).Origin = nil // it is the run as it was read
 	return dispatched, nil
+}
+
+func (r *Run) hasPlacedTasks() bool {
+	return slices.ContainsFunc(graph.Of(r.Graph).Edges.Processor, func(processor int32) bool { return processor != graph.NoProcessor })
+}
+
+// takesAsLongAs allows for the simulator and the sweep adding the same times in different orders.
+func (r *Run) takesAsLongAs(simulated float64) bool {
+	const rounding = 1e-8
+	return math.Abs(simulated-r.Graph.Makespan()) <= rounding*r.Graph.Makespan()
 }
 
 // isReplayedBy reports whether rules with hosts give the graph's makespan.
 func (r *Run) isReplayedBy(rules *queueing.Rules) bool {
-	// The simulator and the sweep add the same times in different orders.
-	const rounding = 1e-8
 	workload, _ := r.Workload()
 	table := queueing.OfWorkload(workload, rules).NewSimulator().Run(queueing.Durations(workload))
-	makespan := r.Graph.Makespan()
-	return table.IsComplete() && math.Abs(table.Makespan-makespan) <= rounding*makespan
+	return table.IsComplete() && r.takesAsLongAs(table.Makespan)
 }
 
 // simulatedOnHosts returns a Workflow's run in the order that some rules with hosts give it.
@@ -59,7 +69,7 @@ func (r *Run) simulatedOnHosts(rules *queueing.Rules) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	dispatched, err := r.WithWorkload(placed.Workload, placed.Placement)
+	dispatched, err := r.compiled(placed.Workload, placed.Placement)
 	if err != nil {
 		return nil, err
 	}
@@ -70,20 +80,31 @@ func (r *Run) simulatedOnHosts(rules *queueing.Rules) (*Run, error) {
 	return dispatched, nil
 }
 
-// withSimulatedWaits gives the graph the order in which queues without hosts serve, unless the input has recorded that.
+// withSimulatedWaits gives the graph the order in which queues without hosts serve. An order that it has stays if it takes
+// as long, or if it was traced: a real queue may serve a little out of turn.
 func (r *Run) withSimulatedWaits(rules *queueing.Rules) (*Run, error) {
-	if slices.Contains(graph.Of(r.Graph).Edges.Kind, graph.QueueEdge) {
+	hasOrder := slices.Contains(graph.Of(r.Graph).Edges.Kind, graph.QueueEdge)
+	if hasOrder && r.Events > 0 {
 		return r, nil
 	}
-	waits, err := queueing.SimulatedWaits(r.Graph, rules)
-	if err != nil || len(waits) == 0 {
+	waits, makespan, err := queueing.SimulatedWaits(r.Graph, rules)
+	if err != nil || hasOrder && r.takesAsLongAs(makespan) {
 		return r, err
 	}
 
+	workload, placement := r.Workload()
+	workload = workload.WithJobs(workload.Jobs)
+	isQueueEdge := func(d taskgraph.Dependency) bool { return d.Kind == graph.QueueEdge }
+	workload.Dependencies = slices.DeleteFunc(slices.Clone(workload.Dependencies), isQueueEdge)
+	placement.Waits = waits
+
 	ordered := *r
-	data := rundata.Of(&ordered)
-	data.Workload, data.Placement = r.Workload()
-	data.Placement.Waits = waits
-	ordered.Graph, err = taskgraph.Compile(data.Workload, data.Placement)
+	rundata.Of(&ordered).Workload = workload
+	rundata.Of(&ordered).Placement = placement
+	ordered.Graph, err = taskgraph.Compile(workload, placement)
+	if hasOrder {
+		ordered.warn(warning.TimesIgnored.New(1,
+			"tasks of these times would not get their resources in the given order, so the order is simulated"))
+	}
 	return &ordered, err
 }

@@ -3,6 +3,7 @@ package trace
 import (
 	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/rundata"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -78,12 +79,27 @@ func (r *Run) Workload() (*taskgraph.Workload, taskgraph.Placement) {
 }
 
 // WithWorkload returns the run with other tasks or places. What was measured no longer holds, and no engine hands them out.
+// Nor do they wait for a graph file's resources, which makes the result Unreliable.
 func (r *Run) WithWorkload(workload *taskgraph.Workload, placement taskgraph.Placement) (*Run, error) {
+	other, err := r.compiled(workload, placement)
+	resources := r.queues().Resources()
+	if err == nil && len(resources) > 0 {
+		other.warn(warning.Unreliable.New(1,
+			"the new schedule takes no account of resources such as %q, so it may be impossible", resources[0].Name))
+	}
+	return other, err
+}
+
+// compiled returns a run of the same origin, with other tasks or places and no queues.
+func (r *Run) compiled(workload *taskgraph.Workload, placement taskgraph.Placement) (*Run, error) {
 	compiled, err := taskgraph.Compile(workload, placement)
 	if err != nil {
 		return nil, err
 	}
 	other := &Run{Format: r.Format, Graph: compiled, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings}
 	*rundata.Of(other) = rundata.Data{Workload: workload, Placement: placement}
+	if r.Graph != nil {
+		rundata.Of(other).Origin = rundata.OriginOf(r)
+	}
 	return other, nil
 }

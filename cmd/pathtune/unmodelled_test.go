@@ -50,3 +50,18 @@ func TestUpToATenthTheProofStands(t *testing.T) {
 	expectOpening(t, text, "Speed up 1 type")
 	expectWords(t, text, "No other choice of up to 3 types gains more")
 }
+
+func TestAPhaseOrOtherProcessorsHideNothing(t *testing.T) {
+	waiting := saveRunWithWait(t, "997", "3")
+	// Its one task explains 10 s of the recorded 40.
+	workflow := save(t, "flow.json", `{"pathtune": 2, "engine": {}, "origin": {"measured": 40}, "tasks": [{"id": "a", "duration": 10}]}`)
+	for opening, args := range map[string][]string{
+		"The model does not explain 99.7%": {"advise", waiting, "--from", "998"},
+		"The model does not explain 75%":   {"advise", workflow, "--processors", "2"},
+	} {
+		expectOpening(t, output(t, args...), opening)
+	}
+	for _, command := range []string{"path", "curve"} {
+		expect(t, command, ask(t, command, waiting).count("unmodelled"), 1)
+	}
+}

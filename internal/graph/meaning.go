@@ -26,6 +26,7 @@ const (
 	Queueing                      // a task waits although its inputs and its cores are there
 	Staging                       // an engine prepares a task, or clears up after it
 	QueueingOrStaging             // the record does not show where the one ends and the other begins
+	Bookkeeping                   // an engine only looks into its cache, and runs no command
 	FailedAttempts                // runs of a task that failed
 	FileTransfer                  // a master sends a task its files
 	ChangingLoad                  // lost to other programs whose load changes
@@ -48,6 +49,7 @@ var roleNames = []string{
 	Queueing:          "queueing",
 	Staging:           "staging",
 	QueueingOrStaging: "queueing_or_staging",
+	Bookkeeping:       "bookkeeping",
 	FailedAttempts:    "failed_attempts",
 	FileTransfer:      "file_transfer",
 	ChangingLoad:      "changing_load",

@@ -74,7 +74,7 @@ var (
 func causeOf(role graph.Role) (cause Cause, isUnexplained bool) {
 	switch role {
 	case graph.Plain, graph.MPISetup, graph.ThreadRuntime, graph.StartUp, graph.Tracer, graph.Staging, graph.FailedAttempts,
-		graph.FileTransfer, graph.ChangingLoad, graph.OutsidePhase:
+		graph.Bookkeeping, graph.FileTransfer, graph.ChangingLoad, graph.OutsidePhase:
 		return Cause{}, false
 	case graph.ThreadWait:
 		return threadWait, true

@@ -22,7 +22,14 @@ const (
 
 func (m *queued) Doubts(x Shares) []warning.Warning {
 	makespan := m.run.Graph.Makespan()
-	if x == nil || m.system.Len() > mostDisturbedJobs || makespan == 0 {
+	if x == nil || makespan == 0 {
+		return nil
+	}
+	if m.system.CanDeadlock() && !m.play(x).IsComplete() {
+		return []warning.Warning{warning.Deadlock.New(1,
+			"with these times, the queues would serve in an order in which some tasks wait for ever; the prediction keeps the present order")}
+	}
+	if m.system.Len() > mostDisturbedJobs {
 		return nil
 	}
 

@@ -27,7 +27,7 @@ type Model interface {
 	Freeze(x Shares) *taskgraph.Types
 	// Relax returns a graph that no order beats, at any improvements within the limits.
 	Relax(limit Shares) *taskgraph.Types
-	// Doubts warns if the gain at x hangs on the luck of one order.
+	// Doubts warns if the gain at x hangs on the luck of one order, or the queues end in a deadlock there.
 	Doubts(x Shares) []warning.Warning
 
 	// jobs returns the run as the simulator takes it.

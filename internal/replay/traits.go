@@ -26,6 +26,8 @@ type Traits struct {
 	Cores int
 	// Quotas limit how many tasks of one type run at once.
 	Quotas []queueing.Pool
+	// Resources are all else that tasks queue for. Schedulers know nothing of them.
+	Resources []queueing.Pool
 
 	// Reconstruction is nil if the graph is the run event for event. Otherwise the run's recorded length may differ from it.
 	Reconstruction *Reconstruction
@@ -58,6 +60,7 @@ func TraitsOf(run *trace.Run) Traits {
 		traits.Hosts = rules.Hosts
 		traits.Cores = rules.Cores()
 		traits.Quotas = rules.Quotas()
+		traits.Resources = rules.Resources()
 	}
 	if run.Workflow != nil {
 		traits.Reconstruction = new(Reconstruction(*run.Workflow))
@@ -74,7 +77,7 @@ func (t Traits) IsJoin(g *taskgraph.Graph, task taskgraph.Task) bool {
 func queuedAssumption(run *trace.Run) string {
 	rules := queuesOf(run)
 	switch {
-	case rules == nil:
+	case run.Farms != nil && !rules.HasHosts(), rules == nil:
 		return "this is a task farm, whose master deals the same jobs in the same order to whichever worker asks first; " +
 			"MPI keeps its speed"
 	case len(rules.Hosts) > 1:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -51,10 +52,12 @@ func (u Unmodelled) MainParts() []UnmodelledPart {
 }
 
 // UnmodelledOf is the one place where that time is counted. Of several runs it takes the mean.
+// It looks at each run as it was read, since a phase or other processors only hide what the record leaves unknown.
 func UnmodelledOf(runs ...*trace.Run) Unmodelled {
 	times := timeByCause{}
 	length := 0.0
-	for _, run := range runs {
+	for _, changed := range runs {
+		run := rundata.OriginOf(changed).(*trace.Run)
 		beyondTasks := max(UnexplainedTime(run), 0)
 		length += run.Graph.Makespan() + beyondTasks
 		times.add(outsideTasks, "", beyondTasks)

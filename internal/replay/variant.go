@@ -13,6 +13,7 @@ func WithVariant(run *trace.Run, variant *taskgraph.Graph) *trace.Run {
 	other := *run
 	other.Graph = variant
 	rundata.Of(&other).FollowVariant(variant)
+	rundata.Of(&other).Origin = rundata.OriginOf(run)
 	return &other
 }
 

@@ -3,10 +3,12 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace"
@@ -31,6 +33,11 @@ func (a advice) describeBottleneck(obstacle advisor.Obstacle) string {
 		return fmt.Sprintf("The run is limited by overhead, which is no code to tune: without %s it would take %s, a gain of %s.",
 			a.overheads(), a.time(reach.WithoutOverhead), percentGained(a.plan.Makespan, reach.WithoutOverhead))
 	case advisor.Quota:
+		if resources := a.traits.Resources; len(resources) > 0 {
+			names := mapped(resources, func(pool queueing.Pool) string { return printable.Short(pool.Name) })
+			return fmt.Sprintf("The run is limited by its resources: tasks wait for %s. "+
+				"Without any such limit, and with enough cores, it would take %s.", joinWith("or", names), a.time(reach.WithoutQuotas))
+		}
 		return fmt.Sprintf("The run is limited by how many tasks of one type run at once, as with a cap on forks or memory, "+
 			"or threads that were not recorded. Without that, and with enough cores, it would take %s.",
 			a.time(reach.WithoutQuotas))
@@ -42,13 +49,24 @@ func (a advice) describeBottleneck(obstacle advisor.Obstacle) string {
 	return ""
 }
 
-// overheads lists the names of the run's fixed time as one phrase, with each word once:
-// "(staging)", "(queueing and staging)" and "(cache and bookkeeping)" become "bookkeeping, queueing and staging".
+// overheadWords are for the roles of an engine's overhead. Any other fixed time goes by its function's name.
+var overheadWords = map[graph.Role][]string{
+	graph.Queueing:          {"queueing"},
+	graph.Staging:           {"staging"},
+	graph.QueueingOrStaging: {"queueing", "staging"},
+	graph.Bookkeeping:       {"bookkeeping"},
+	graph.FailedAttempts:    {"failed attempts"},
+}
+
+// overheads lists the kinds of the run's fixed time as one phrase, with each word once.
 func (a advice) overheads() string {
 	var words []string
 	for _, function := range reportdata.Overheads(a.run) {
-		name := strings.TrimPrefix(strings.Trim(function.Name, "()"), "cache and ")
-		words = append(words, strings.Split(name, " and ")...)
+		own, hasWords := overheadWords[function.Role]
+		if !hasWords {
+			own = []string{printable.Short(function.Name)}
+		}
+		words = append(words, own...)
 	}
 	slices.Sort(words)
 	return joinWith("and", slices.Compact(words))

@@ -33,7 +33,7 @@ func (a advice) showPathMethod(doc *document.Document) {
 		doc.Sayf("The default method, which optimises over all paths at once, reaches %s: a gain of %s.",
 			a.time(*steps.Exact), percentOf(plan.Makespan-*steps.Exact, plan.Makespan))
 	} else {
-		doc.Say("The default method gains no more.")
+		doc.Say(a.blindSpot.hedged("the default method gains no more."))
 	}
 }
 

@@ -14,7 +14,10 @@ import (
 
 // Balance writes how evenly a run spreads its work.
 func Balance(out Output, run *trace.Run, balance *advisor.Balance) error {
-	return Write(out, loadBalance{wording: newWording(run, taskgraph.ByFunction), balance: balance}, balance.Warnings)
+	w := newModelWording(run, taskgraph.ByFunction)
+	shown := *balance
+	shown.Warnings = w.blindSpot.addedTo(balance.Warnings, out.Format)
+	return Write(out, loadBalance{wording: w, balance: &shown}, shown.Warnings)
 }
 
 type loadBalance struct {

@@ -15,7 +15,10 @@ import (
 
 // Curve writes the gain against one type's improvement.
 func Curve(out Output, run *trace.Run, curve *advisor.Curve) error {
-	return Write(out, gainCurve{wording: newModelWording(run, taskgraph.ByFunction), curve: curve}, curve.Warnings)
+	w := newModelWording(run, taskgraph.ByFunction)
+	shown := *curve
+	shown.Warnings = w.blindSpot.addedTo(curve.Warnings, out.Format)
+	return Write(out, gainCurve{wording: w, curve: &shown}, shown.Warnings)
 }
 
 type gainCurve struct {

@@ -16,7 +16,10 @@ import (
 
 // GainByCount writes the best gain for each number of types.
 func GainByCount(out Output, run *trace.Run, by taskgraph.By, best *advisor.GainByCount) error {
-	return Write(out, gainByCount{wording: newModelWording(run, by), best: best}, best.Warnings)
+	w := newModelWording(run, by)
+	shown := *best
+	shown.Warnings = w.blindSpot.addedTo(best.Warnings, out.Format)
+	return Write(out, gainByCount{wording: w, best: &shown}, shown.Warnings)
 }
 
 type gainByCount struct {

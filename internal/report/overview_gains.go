@@ -143,7 +143,10 @@ func (o overview) showGainByCount(doc *document.Document) {
 	}
 
 	proof := "Every choice is proved best."
-	if !reportdata.AreAllProved(best) {
+	switch {
+	case o.blindSpot.IsLarge():
+		proof = "Other choices may well be better, since so much of the run is not explained."
+	case !reportdata.AreAllProved(best):
 		proof = "These are the best choices that were found; not all are proved best."
 	}
 	doc.Add(document.Heading("The best gain by number of " + o.noun() + "s"))

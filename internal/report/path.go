@@ -17,7 +17,9 @@ import (
 func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPath) error {
 	shown := *path
 	shown.Tasks = reportdata.WithoutJoins(run, path.Tasks)
-	return Write(out, criticalPath{wording: newModelWording(run, by), path: &shown}, path.Warnings)
+	w := newModelWording(run, by)
+	shown.Warnings = w.blindSpot.addedTo(path.Warnings, out.Format)
+	return Write(out, criticalPath{wording: w, path: &shown}, shown.Warnings)
 }
 
 type criticalPath struct {

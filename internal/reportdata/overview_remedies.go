@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/replay"
 )
 
 // maxTasksToReschedule is the largest run that is rescheduled without being asked. It is a judgement of how long a user
@@ -67,6 +68,9 @@ func RemediesOfLoop(plan *advisor.Plan) []Remedy {
 func (o *Overview) tryRescheduling(ctx context.Context, options advisor.Options, rescheduling advisor.Rescheduling) {
 	g := o.Before.Graph
 	if o.Before.Pinned || len(g.Processors()) < 2 {
+		return
+	}
+	if len(replay.TraitsOf(o.Before).Resources) > 0 { // a scheduler would ignore them
 		return
 	}
 	if g.Len() > maxTasksToReschedule {

@@ -31,7 +31,7 @@ func VerdictOf(plan *advisor.Plan, options advisor.Options, unmodelled replay.Un
 		return OnlyReschedule
 	case !plan.Optimal:
 		return NothingFound
-	case unmodelled.IsLarge() && !meetsGoal:
+	case unmodelled.IsLarge() && !meetsGoal && (options.Malus == 0 || plan.Floor >= plan.Makespan):
 		return NothingInModel
 	case plan.Floor >= plan.Makespan:
 		return NoGainAtLimits

@@ -17,10 +17,20 @@ type Data struct {
 	Placement taskgraph.Placement
 	// Queues is nil if the run's tasks wait for nothing but each other.
 	Queues *queueing.Rules
+	// Origin is the *trace.Run that was read, if this one was made from it. What that left unknown stays unknown.
+	Origin hidden.Owner[Data]
 }
 
 // Of returns the data of a *trace.Run.
 func Of(run hidden.Owner[Data]) *Data { return hidden.Of(run) }
+
+// OriginOf returns a *trace.Run's Origin, or else the run itself.
+func OriginOf(run hidden.Owner[Data]) hidden.Owner[Data] {
+	if origin := Of(run).Origin; origin != nil {
+		return origin
+	}
+	return run
+}
 
 // InForce returns the Queues, or nil. Those with hosts belong to a Workflow, which a caller may have taken from the run.
 func (d *Data) InForce(hasWorkflow bool) *queueing.Rules {

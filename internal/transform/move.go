@@ -8,6 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/suggest"
 	"github.com/pathtune/pathtune/internal/naming"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -53,7 +54,11 @@ func Moved(run *trace.Run, moves []Move) (*taskgraph.Graph, error) {
 			placement.Processors[p].Jobs = append(placement.Processors[p].Jobs, jobNamed[id])
 		}
 	}
-	placement.Waits = slices.DeleteFunc(slices.Clone(own.Waits), func(w taskgraph.Wait) bool { return isMoved(w.From) || isMoved(w.To) })
+	// A moved task no longer waits for its old cores. But a wait may be for a resource, which it still needs.
+	placement.Waits = own.Waits
+	if len(replay.TraitsOf(run).Resources) == 0 {
+		placement.Waits = slices.DeleteFunc(slices.Clone(own.Waits), func(w taskgraph.Wait) bool { return isMoved(w.From) || isMoved(w.To) })
+	}
 
 	timed := sched.Timed(sched.Untimed(workload, own), placement)
 	for i, job := range workload.Jobs {

@@ -4,7 +4,8 @@ package warning
 var (
 	Unreliable = define("unreliable", Damage,
 		"Over 1% of the messages are unmatched, or clocks disagree by over 1% of the run; a rank's record is lost, or MPI or "+
-			"OpenMP ran unseen; a Nextflow run has no DAG; a workflow's tasks need 10% longer than its recorded run. It heads the "+
+			"OpenMP ran unseen; a Nextflow run has no DAG; a workflow's tasks need 10% longer than its recorded run; a new schedule ignores a graph file's "+
+			"resources. It heads the "+
 			"text too.")
 	DamagedFiles = define("damaged_files", Damage,
 		"Event files are cut short or missing, so only [the sound part](model.md#damaged-traces) counts.")
@@ -38,7 +39,7 @@ var (
 var (
 	Unmodelled = define("unmodelled", Doubt,
 		"The model [does not explain](model.md#what-the-model-does-not-explain) over a tenth of the run. The text opens with "+
-			"this instead.")
+			"this instead, and `inspect` has only the share.")
 	DynamicWork = define("dynamic_work", Doubt,
 		"A rank answers others in changing order, but its jobs are not dealt again.")
 	NoFarm = define("no_farm", Doubt,
@@ -134,6 +135,8 @@ var (
 var (
 	OrderSensitive = define("order_sensitive", Doubt,
 		"The gain hangs on the order in which tasks happen to start.")
+	Deadlock = define("deadlock", Doubt,
+		"With the changed times the queues would never finish, so the prediction keeps the present order.")
 	TooFewCores = define("too_few_cores", Doubt,
 		"Tasks have more cores than `--processors`.")
 	CoresIgnored = define("cores_ignored", Doubt,

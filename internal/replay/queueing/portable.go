@@ -8,6 +8,7 @@ type Portable struct {
 
 	Demand      []int32   `json:"demand"`
 	Rank        []int32   `json:"rank,omitempty"`
+	Tie         []int32   `json:"tie,omitempty"`
 	LaunchDelay []float64 `json:"launchDelay,omitempty"`
 	Unheld      []float64 `json:"unheld,omitempty"`
 
@@ -34,6 +35,7 @@ func (s *System) Portable() *Portable {
 	for job := range int32(s.jobs) {
 		claim := s.ClaimOf(job)
 		p.Rank = append(p.Rank, claim.Rank)
+		p.Tie = append(p.Tie, claim.tie)
 		p.LaunchDelay = append(p.LaunchDelay, claim.LaunchDelay)
 		p.Unheld = append(p.Unheld, claim.Unheld)
 		for edge := range s.edgesIn(s.outOf.Of(int(job))) {
@@ -44,6 +46,7 @@ func (s *System) Portable() *Portable {
 	}
 
 	p.Rank = nilIfAllZero(p.Rank)
+	p.Tie = nilIfAllZero(p.Tie)
 	p.LaunchDelay = nilIfAllZero(p.LaunchDelay)
 	p.Unheld = nilIfAllZero(p.Unheld)
 	p.Delay = nilIfAllZero(p.Delay)

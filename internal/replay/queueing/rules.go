@@ -45,6 +45,9 @@ type Claim struct {
 	LaunchDelay float64
 	// Unheld is the part of the job's fixed time that stands for its launch delay, and so is not spent on its cores.
 	Unheld float64
+
+	// tie orders jobs of one rank that became ready together, where their numbers in the system are not their own.
+	tie int32
 }
 
 // Need is a job's use of one pool.
@@ -92,6 +95,14 @@ func (r *Rules) Quotas() []Pool {
 		count++
 	}
 	return r.Pools[:count]
+}
+
+// Resources returns the pools that are no quotas. The rules may be nil.
+func (r *Rules) Resources() []Pool {
+	if r == nil {
+		return nil
+	}
+	return r.Pools[len(r.Quotas()):]
 }
 
 // QuotaOf returns the index of the quota that a job counts against, or None.

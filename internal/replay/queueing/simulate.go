@@ -1,7 +1,6 @@
 package queueing
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
@@ -16,9 +15,6 @@ func SiteIn(calls *taskgraph.CallTree) int {
 	return calls.SiteOf(taskgraph.Function{Name: Queueing, Kind: taskgraph.Overhead, Role: graph.Queueing})
 }
 
-// ErrDeadlock is the error for rules under which some job can never start.
-var ErrDeadlock = errors.New("some tasks wait for ever, for units of a resource that no task can give them")
-
 // Placed is a workload in the order that its rules give it.
 type Placed struct {
 	Workload  *taskgraph.Workload
@@ -32,7 +28,7 @@ func Simulate(workload *taskgraph.Workload, rules *Rules) (Placed, error) {
 	system := OfWorkload(workload, rules)
 	table := system.NewSimulator().Run(Durations(workload))
 	if !table.IsComplete() {
-		return Placed{}, ErrDeadlock
+		return Placed{}, system.deadlockIn(table, func(job int32) string { return workload.Jobs[job].ID })
 	}
 
 	placed := Placed{Workload: workload, Placement: system.Place(table, Loose), Rules: rules}
@@ -48,8 +44,9 @@ func Simulate(workload *taskgraph.Workload, rules *Rules) (Placed, error) {
 	return placed, nil
 }
 
-// SimulatedWaits plays a graph once, under rules without hosts. It returns the waits that put its jobs in the resulting order.
-func SimulatedWaits(g *taskgraph.Graph, rules *Rules) ([]taskgraph.Wait, error) {
+// SimulatedWaits plays a graph once, under rules without hosts. It returns the waits that put its jobs in the resulting order,
+// in place of its queue edges, and the makespan of that order.
+func SimulatedWaits(g *taskgraph.Graph, rules *Rules) (waits []taskgraph.Wait, makespan float64, err error) {
 	system := OfGraph(g, rules, nil)
 	durations := make([]float64, system.jobs)
 	for task := range g.Tasks() {
@@ -59,14 +56,14 @@ func SimulatedWaits(g *taskgraph.Graph, rules *Rules) ([]taskgraph.Wait, error) 
 	}
 	table := system.NewSimulator().Run(durations)
 	if !table.IsComplete() {
-		return nil, ErrDeadlock
+		return nil, 0, system.deadlockIn(table, func(job int32) string { return g.ID(taskgraph.Task(job)) })
 	}
 
-	waits := system.Place(table, Loose).Waits
+	waits = system.Place(table, Loose).Waits
 	for i, wait := range waits {
 		waits[i] = taskgraph.Wait{From: g.Job(taskgraph.Task(wait.From)), To: g.Job(taskgraph.Task(wait.To))}
 	}
-	return waits, nil
+	return waits, table.Makespan, nil
 }
 
 // IdleTimes returns for each job with a launch delay how long it waits after its edges, and all in its way, let it start.

@@ -183,8 +183,13 @@ func (s *Simulator) enqueue(job int32) {
 	if claim.LaunchDelay > 0 {
 		l.launching.Add(timedJob{l.clock + claim.LaunchDelay, job})
 	} else {
-		l.waiting.Add(waitingJob{timedJob{s.now, job}, claim.Rank})
+		s.wait(l, job)
 	}
+}
+
+func (s *Simulator) wait(l *line, job int32) {
+	claim := &s.system.Claims[job]
+	l.waiting.Add(waitingJob{timedJob: timedJob{s.now, job}, rank: claim.Rank, tie: claim.tie})
 }
 
 // touch must come before any change to a queue or its stocks.
@@ -233,8 +238,7 @@ func (s *Simulator) launch(l *line) float64 {
 		if left > sameInstant*s.now {
 			return s.now + left
 		}
-		job := l.launching.Next().job
-		l.waiting.Add(waitingJob{timedJob{s.now, job}, s.system.Claims[job].Rank})
+		s.wait(l, l.launching.Next().job)
 	}
 	return math.Inf(1)
 }

@@ -83,6 +83,7 @@ func OfGraph(g *taskgraph.Graph, rules *Rules, farms [][]int) *System {
 		own.Pools = slices.Clone(rules.Pools)
 		for task := range g.Tasks() {
 			own.Claims[task] = rules.Claims[g.Job(task)]
+			own.Claims[task].tie = int32(g.Job(task)) // a task's own number changes with the order that the graph has
 		}
 	}
 

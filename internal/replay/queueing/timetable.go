@@ -90,12 +90,15 @@ func byTime(a, b timedJob) int {
 // waitingJob is a job in a queue, with the time since which it has been there.
 type waitingJob struct {
 	timedJob
-	rank int32
+	rank, tie int32
 }
 
 func byTurn(a, b waitingJob) int {
 	if a.rank != b.rank {
 		return cmp.Compare(a.rank, b.rank)
+	}
+	if a.time == b.time && a.tie != b.tie {
+		return cmp.Compare(a.tie, b.tie)
 	}
 	return byTime(a.timedJob, b.timedJob)
 }

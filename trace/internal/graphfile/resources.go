@@ -84,11 +84,8 @@ func (u resourceUse) namedNeeds() []namedNeed {
 
 // resourcesOf leaves out the quotas, which belong to the engine. The rules may be nil.
 func resourcesOf(rules *queueing.Rules) map[string]int {
-	if rules == nil {
-		return nil
-	}
 	sizes := map[string]int{}
-	for _, pool := range rules.Pools[len(rules.Quotas()):] {
+	for _, pool := range rules.Resources() {
 		sizes[pool.Name] = pool.Size
 	}
 	return sizes

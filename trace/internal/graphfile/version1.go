@@ -27,7 +27,7 @@ var (
 		"(queueing)":              graph.Queueing,
 		"(staging)":               graph.Staging,
 		"(queueing and staging)":  graph.QueueingOrStaging,
-		"(cache and bookkeeping)": graph.Staging,
+		"(cache and bookkeeping)": graph.Bookkeeping,
 		"(failed attempts)":       graph.FailedAttempts,
 		"(transfers)":             graph.FileTransfer,
 		"(changing load)":         graph.ChangingLoad,

@@ -131,7 +131,7 @@ func TestVersion1GetsRolesAndThreadsFromItsNames(t *testing.T) {
 			"(queueing)":                    graph.Queueing,
 			"(staging)":                     graph.Staging,
 			"(queueing and staging)":        graph.QueueingOrStaging,
-			"(cache and bookkeeping)":       graph.Staging,
+			"(cache and bookkeeping)":       graph.Bookkeeping,
 			"(failed attempts)":             graph.FailedAttempts,
 			"(transfers)":                   graph.FileTransfer,
 			"(changing load)":               graph.ChangingLoad,

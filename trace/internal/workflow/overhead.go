@@ -23,7 +23,7 @@ var overheadFunctions = []taskgraph.Function{
 	staging:            {Name: "(staging)", Kind: taskgraph.Overhead, Role: graph.Staging},
 	queueingAndStaging: {Name: "(queueing and staging)", Kind: taskgraph.Overhead, Role: graph.QueueingOrStaging},
 	failedAttempt:      {Name: "(failed attempts)", Kind: taskgraph.Overhead, Role: graph.FailedAttempts},
-	bookkeeping:        {Name: "(cache and bookkeeping)", Kind: taskgraph.Overhead, Role: graph.Staging},
+	bookkeeping:        {Name: "(cache and bookkeeping)", Kind: taskgraph.Overhead, Role: graph.Bookkeeping},
 }
 
 // isWholeTask reports whether a task with this overhead has no code at all.

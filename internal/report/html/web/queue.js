@@ -1,14 +1,14 @@
 // The priority queue of the simulator.
 
-/** @typedef {{ rank: number, time: number, id: number }} Entry */
+/** @typedef {{ rank: number, time: number, tie: number, id: number }} Entry */
 
 /**
- * Entries are ordered by rank, then by time, and then by id, so that no two tie.
+ * Entries are ordered by rank, then by time, by tie, and then by id, so that no two tie.
  * @param {Entry} a
  * @param {Entry} b
  */
 export function isBefore(a, b) {
-  return (a.rank - b.rank || a.time - b.time || a.id - b.id) < 0;
+  return (a.rank - b.rank || a.time - b.time || a.tie - b.tie || a.id - b.id) < 0;
 }
 
 /** A binary heap in the order of isBefore. The children of entry i are 2i + 1 and 2i + 2. */
@@ -22,9 +22,9 @@ export class Queue {
   }
 
   /** @param {number} time @param {number} id */
-  add(time, id, rank = 0) {
+  add(time, id, rank = 0, tie = 0) {
     const entries = this.#entries;
-    const entry = { rank, time, id };
+    const entry = { rank, time, tie, id };
 
     // A hole opens at the end, and rises past every parent that comes after the new entry.
     let hole = entries.length;

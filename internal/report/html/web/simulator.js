@@ -109,7 +109,12 @@ export class Simulator {
     this.#touch(line.queue);
     const launchDelay = this.#system.launchDelay?.[job] ?? 0;
     if (launchDelay > 0) line.launching.add(line.clock + launchDelay, job);
-    else line.waiting.add(this.#now, job, this.#system.rank?.[job]);
+    else this.#wait(line, job);
+  }
+
+  /** @param {Line} line @param {number} job */
+  #wait(line, job) {
+    line.waiting.add(this.#now, job, this.#system.rank?.[job], this.#system.tie?.[job]);
   }
 
   /** @param {number} number */
@@ -159,8 +164,7 @@ export class Simulator {
     while (line.launching.first) {
       const left = line.launching.first.time - line.clock;
       if (left > sameInstant * this.#now) return this.#now + left;
-      const job = line.launching.take().id;
-      line.waiting.add(this.#now, job, this.#system.rank?.[job]);
+      this.#wait(line, line.launching.take().id);
     }
     return Infinity;
   }

@@ -45,6 +45,7 @@ interface Queues {
   tolerance: number;
   demand: number[];
   rank?: number[];
+  tie?: number[];
   launchDelay?: number[];
   unheld?: number[];
   end: number[];
