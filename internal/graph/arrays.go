@@ -38,7 +38,8 @@ func (a *Arrays) HasMaster() bool {
 
 func (a *Arrays) findCritical() *Critical {
 	unchanged := slices.Repeat([]float64{1}, len(a.Work.Total))
-	return Longest(a.Edges, a.Work, unchanged)
+	const keepsTasks = true
+	return longest(a.Edges, a.Work, unchanged, keepsTasks)
 }
 
 func (a *Arrays) findPositions() []int32 {

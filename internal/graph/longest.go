@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"iter"
 	"slices"
 	"sync"
 )
@@ -10,6 +11,28 @@ type Critical struct {
 	Makespan float64
 	Delay    float64   // of its edges together
 	Times    []float64 // by key, before any scale
+
+	// tasksByBatch is kept only for Arrays.Critical, since a search has no use for it.
+	tasksByBatch [][]pathTask
+}
+
+// pathTask has a task's longest piece of work at hand, so that a look for long ones need not fetch every task's.
+type pathTask struct {
+	task         int32
+	longestPiece float32
+}
+
+// TasksWithWorkOf yields the tasks of a path from Arrays.Critical that have a piece of at least some time, in no particular order.
+func (c *Critical) TasksWithWorkOf(least float64) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for _, tasks := range c.tasksByBatch {
+			for _, t := range tasks {
+				if t.longestPiece >= float32(least) && !yield(t.task) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // A batch is a run of sections that one core sweeps, with sums of its own. The number of batches decides how sums are
@@ -22,10 +45,13 @@ func Makespan(edges *Edges, work *Work, scale []float64) float64 {
 }
 
 // Longest finds a longest path at the given scale of each key.
-func Longest(edges *Edges, work *Work, scale []float64) *Critical {
+func Longest(edges *Edges, work *Work, scale []float64) *Critical { return longest(edges, work, scale, false) }
+
+func longest(edges *Edges, work *Work, scale []float64, keepsTasks bool) *Critical {
 	// Each batch has a sum for every key. With many keys there are fewer batches, so that the sums never outgrow the graph.
 	keys := len(scale)
 	parts := make([]Critical, min(mostBatches, 1+len(edges.End)/max(keys, 1)))
+	tasksByBatch := make([][]pathTask, len(parts))
 
 	makespan := sweepInBatches(edges, work, scale, len(parts), func(batch int, s section, finish []float64) {
 		part := &parts[batch]
@@ -33,14 +59,21 @@ func Longest(edges *Edges, work *Work, scale []float64) *Critical {
 			part.Times = make([]float64, keys)
 		}
 		times := part.Times
+		tasks := tasksByBatch[batch]
 		part.Delay += s.walkBack(edges, work, finish, func(task int32) {
-			for entry := work.End[task-1]; entry < work.End[task]; entry++ {
+			first := work.End[task-1]
+			end := work.End[task]
+			for entry := first; entry < end; entry++ {
 				times[work.Key[entry]] += work.Time[entry]
 			}
+			if keepsTasks && first < end {
+				tasks = append(tasks, pathTask{task: task, longestPiece: float32(slices.Max(work.Time[first:end]))})
+			}
 		})
+		tasksByBatch[batch] = tasks
 	})
 
-	whole := &Critical{Makespan: makespan, Times: make([]float64, keys)}
+	whole := &Critical{Makespan: makespan, Times: make([]float64, keys), tasksByBatch: tasksByBatch}
 	for _, part := range parts {
 		whole.Delay += part.Delay
 		for key, time := range part.Times {
@@ -48,15 +81,6 @@ func Longest(edges *Edges, work *Work, scale []float64) *Critical {
 		}
 	}
 	return whole
-}
-
-// VisitLongest visits the real tasks of the unchanged run's longest path, in no particular order.
-func VisitLongest(edges *Edges, work *Work, visit func(task int32)) {
-	unchanged := slices.Repeat([]float64{1}, len(work.Total))
-	const batches = 1 // so that no two calls of visit run at once
-	sweepInBatches(edges, work, unchanged, batches, func(_ int, s section, finish []float64) {
-		s.walkBack(edges, work, finish, visit)
-	})
 }
 
 // WalkBack visits the real tasks of Longest's path from last to first, and returns its delays together.

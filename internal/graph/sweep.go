@@ -68,7 +68,8 @@ func (w *Work) setDurations(scale, durations []float64, first int) {
 
 	for i, end := range w.End[first:][:len(durations)] {
 		duration := 0.0
-		for ; entry < uint(end); entry++ {
+		last := min(uint(end), uint(len(times))) // which is end, and spares each entry a check of its bounds
+		for ; entry < last; entry++ {
 			// The conversion forbids a fused multiply-add, which only some CPUs have, and which rounds differently.
 			duration += float64(times[entry] * scale[keys[entry]])
 		}
@@ -83,7 +84,8 @@ func addStarts(finish []float64, first int, ends []uint32, from []int32) {
 	for i, end := range ends[1:][:len(finish)] {
 		// Times are never negative, so their bits are in the same order, and integers have a maximum without a branch.
 		var startBits uint64
-		for ; edge < uint(end); edge++ {
+		last := min(uint(end), uint(len(from))) // as in setDurations
+		for ; edge < last; edge++ {
 			// A task before the section has finished by its time 0. Its index is negative, and so too large as a uint.
 			predecessor := uint(int(from[edge]) - first)
 			if predecessor < uint(len(finish)) {

@@ -100,10 +100,14 @@ func (t timeByCause) addCriticalTasks(run *trace.Run) {
 		return
 	}
 
-	graph.VisitLongest(arrays.Edges, arrays.Work, func(task int32) {
+	shortestOfInterest := longestLocal
+	if offCPUShares != nil {
+		shortestOfInterest = 0
+	}
+	for task := range arrays.Critical().TasksWithWorkOf(shortestOfInterest) {
 		processor := arrays.Edges.Processor[task]
 		if processor == graph.NoProcessor {
-			return
+			continue
 		}
 		for entry := arrays.Work.End[task-1]; entry < arrays.Work.End[task]; entry++ {
 			time := arrays.Work.Time[entry]
@@ -116,7 +120,7 @@ func (t timeByCause) addCriticalTasks(run *trace.Run) {
 				t.add(*cause, function.Name, time)
 			}
 		}
-	})
+	}
 }
 
 // causeOfWaitIn knows the functions whose time is explained only if it is short, or the graph says what they waited for.
