@@ -23,7 +23,7 @@ func newRun(format Format, result *ingest.Result) *Run {
 		Farms:        result.Farms,
 		Limits:       result.Limits,
 	}
-	*rundata.Of(run) = rundata.Data{Workload: result.Workload, Placement: result.Placement, Queues: result.Queues}
+	*rundata.Of(run) = rundata.Data{Workload: result.Workload, Placement: result.Placement, Queues: result.Queues, Usage: result.Usage}
 
 	if w := result.Workflow; w != nil {
 		run.Workflow = &Workflow{Edges: Evidence(w.Edges), Order: Evidence(w.Order), Basis: w.Basis, Joins: w.Joins}

@@ -75,6 +75,7 @@ func (r *Run) simulatedOnHosts(rules *queueing.Rules) (*Run, error) {
 	}
 
 	rundata.Of(dispatched).Queues = placed.Rules
+	rundata.Of(dispatched).Usage = rundata.Of(r).Usage
 	dispatched.Workflow = new(*r.Workflow)
 	dispatched.Workflow.Order = Simulated
 	return dispatched, nil

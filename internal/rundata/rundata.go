@@ -17,6 +17,8 @@ type Data struct {
 	Placement taskgraph.Placement
 	// Queues is nil if the run's tasks wait for nothing but each other.
 	Queues *queueing.Rules
+	// Usage is by job, or nil if the record has none.
+	Usage []Usage
 	// Origin is the *trace.Run that was read, if this one was made from it. What that left unknown stays unknown.
 	Origin hidden.Owner[Data]
 }

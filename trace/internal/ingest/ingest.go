@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -33,6 +34,8 @@ type Result struct {
 	// Queues is what tasks wait for besides each other, or nil. Where it has no hosts, the graph has the order in which
 	// the queues served as edges of the kind graph.QueueEdge. If it has none of those, that order is simulated.
 	Queues *queueing.Rules
+	// Usage is by job, or nil if the record has none.
+	Usage []rundata.Usage
 }
 
 // CPUTime has the fields of trace.CPUTime.

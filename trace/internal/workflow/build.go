@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -26,6 +27,7 @@ const (
 func (r *record) build() (*ingest.Result, error) {
 	r.outcomes.warn(&r.Result)
 	r.Workload = workloadOf(r)
+	r.Usage = r.usageByJob()
 	warnOfSimilarTypes(&r.Result)
 
 	order, err := r.Workload.Order()
@@ -44,6 +46,17 @@ func (r *record) build() (*ingest.Result, error) {
 	// A copy lets the record's tasks be freed.
 	result := r.Result
 	return &result, nil
+}
+
+func (r *record) usageByJob() []rundata.Usage {
+	if !slices.ContainsFunc(r.tasks, func(t task) bool { return t.usage != rundata.Usage{} }) {
+		return nil
+	}
+	usage := make([]rundata.Usage, len(r.tasks))
+	for job := range r.tasks {
+		usage[job] = r.tasks[job].usage
+	}
+	return usage
 }
 
 // workloadOf makes a job of each task. Its overhead comes first, and then its code.

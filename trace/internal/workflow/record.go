@@ -6,6 +6,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
@@ -25,6 +26,8 @@ type record struct {
 
 	// machines are those that the input declares. If there are none, the starts show how many cores there were.
 	machines []queueing.Host
+	// limits has what the input declares of memory and named resources, for the whole run.
+	limits   []amount
 	outcomes outcomes
 }
 
@@ -46,11 +49,20 @@ type task struct {
 
 	cores   int    // 0 if not known
 	machine string // empty if not known
-	inputs  []fileUse
-	outputs []fileUse
+	// requests has what it asked for besides cores.
+	requests []amount
+	usage    rundata.Usage
+	inputs   []fileUse
+	outputs  []fileUse
 
 	// isJoin marks a task that takes no time and no core, and only passes dependencies on.
 	isJoin bool
+}
+
+// amount is so many units of a resource. Those of rundata.Memory are mebibytes.
+type amount struct {
+	resource string
+	units    int
 }
 
 func (t *task) end() float64 { return t.start + t.length }
