@@ -52,6 +52,7 @@ func (r *Run) storedPart() *ingest.Result {
 		Workload:     workload,
 		Placement:    placement,
 		Queues:       r.queues(),
+		Usage:        rundata.Of(r).Usage,
 		Pinned:       r.Pinned,
 		Unit:         r.Unit,
 		Events:       r.Events,

@@ -48,7 +48,7 @@ func BottlenecksOf(run *trace.Run) *Bottlenecks {
 	}
 
 	b.UnlimitedCores = b.WithoutQuotas
-	if len(rules.Pools) > 0 {
+	if len(rules.Quotas())+len(rules.Resources()) > 0 {
 		b.UnlimitedCores = withoutQueues.Under(rules.OnOneHost(math.MaxInt32)).Makespan(queueing.Durations(workload))
 	}
 

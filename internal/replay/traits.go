@@ -28,6 +28,8 @@ type Traits struct {
 	Quotas []queueing.Pool
 	// Resources are all else that tasks queue for. Schedulers know nothing of them.
 	Resources []queueing.Pool
+	// Unlimited names what tasks ask for besides, and for which no limit is known.
+	Unlimited []string
 
 	// Reconstruction is nil if the graph is the run event for event. Otherwise the run's recorded length may differ from it.
 	Reconstruction *Reconstruction
@@ -61,6 +63,7 @@ func TraitsOf(run *trace.Run) Traits {
 		traits.Cores = rules.Cores()
 		traits.Quotas = rules.Quotas()
 		traits.Resources = rules.Resources()
+		traits.Unlimited = rules.WithoutLimit()
 	}
 	if run.Workflow != nil {
 		traits.Reconstruction = new(Reconstruction(*run.Workflow))

@@ -109,6 +109,7 @@ type bottlenecksJSON struct {
 	Edges           trace.Evidence     `json:"edges"`
 	Order           trace.Evidence     `json:"order"`
 	Cores           *int               `json:"cores"`
+	Resources       []resourceJSON     `json:"resources,omitempty"`
 	Joins           int                `json:"joins"`
 	DependencyPath  float64            `json:"dependency_path"`
 	UnlimitedCores  float64            `json:"with_unlimited_cores"`
@@ -126,6 +127,7 @@ func (w wording) bottlenecksJSON(bottlenecks *advisor.Bottlenecks) *bottlenecksJ
 		Edges:           built.Edges,
 		Order:           built.Order,
 		Cores:           text.OrNull(w.traits.Cores),
+		Resources:       w.resourcesJSON(),
 		Joins:           built.Joins,
 		DependencyPath:  bottlenecks.DependencyPath,
 		UnlimitedCores:  bottlenecks.UnlimitedCores,

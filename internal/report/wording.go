@@ -129,9 +129,9 @@ func (w wording) evidence() string {
 	case trace.Simulated:
 		order = fmt.Sprintf("The order is simulated on %s.", w.cores())
 	case trace.Unknown:
-		return edges + " No order or machine is recorded, so cores are unlimited; --processors N limits them."
+		order = "No order or machine is recorded, so cores are unlimited; --processors N limits them."
 	}
-	return joinSentences(edges, order, w.quotas())
+	return joinSentences(edges, order, w.limits(), w.quotas())
 }
 
 func (w wording) quotas() string {

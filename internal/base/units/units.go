@@ -32,6 +32,15 @@ func Number(value float64) string {
 	return strconv.FormatFloat(value+0, 'g', 4, 64)
 }
 
+// Memory writes so many mebibytes as workflow engines do, whose GB has 1024 MB.
+func Memory(mebibytes float64) string {
+	const inAGibibyte = 1024
+	if mebibytes < inAGibibyte {
+		return Number(mebibytes) + " MB"
+	}
+	return Number(mebibytes/inAGibibyte) + " GB"
+}
+
 // Percent writes a share with one decimal. A share too small for that is not passed off as zero.
 func Percent(share float64) string {
 	if share > 0 && share < 0.0005 {

@@ -72,6 +72,9 @@ func (s *System) appendNeeds(needs []Need, job int32) []Need {
 
 	isJoin := s.HasHosts() && s.widths[job] == 0
 	for _, need := range claim.Needs {
+		if s.Pools[need.Pool].Limit == NoLimit {
+			continue
+		}
 		amount := 1
 		if need.Use == Holds {
 			amount = min(need.Amount, s.Pools[need.Pool].Size)

@@ -8,6 +8,9 @@ import (
 // MaxCores is the most that all hosts together may have. Each core becomes a processor of the graph.
 const MaxCores = 1 << 16
 
+// MaxUnits is the most that a pool may have. It keeps every sum of units far from overflow, here and in the page's script.
+const MaxUnits = 1 << 50
+
 // Rules say how much can run at once, and what goes first.
 type Rules struct {
 	// Hosts is empty if jobs keep the processors that they have. Otherwise each job takes any free cores of its host.
@@ -31,7 +34,22 @@ type Pool struct {
 	Size int
 	// IsQuota is set if the pool limits how many tasks of one type run at once. Name is then that type.
 	IsQuota bool
+	// Limit says how Size is known.
+	Limit Limit
+	// IsLocal is set if the pool belongs to one Host, as its memory does. Other hosts may have a pool of the same name.
+	IsLocal bool
+	Host    int32
 }
+
+// Limit says how the size of a pool is known.
+type Limit uint8
+
+// The ways to know it.
+const (
+	Declared Limit = iota // the input states it
+	Inferred              // it is the most that was held at once, and jobs waited as if there were no more
+	NoLimit               // nothing shows a limit: the size is MaxUnits, and the pool only keeps what jobs ask for
+)
 
 // Claim is what a job asks for.
 type Claim struct {
@@ -97,12 +115,38 @@ func (r *Rules) Quotas() []Pool {
 	return r.Pools[:count]
 }
 
-// Resources returns the pools that are no quotas. The rules may be nil.
+// Resources returns the pools that have a limit and are no quotas, with those of all hosts as one. The rules may be nil.
 func (r *Rules) Resources() []Pool {
 	if r == nil {
 		return nil
 	}
-	return r.Pools[len(r.Quotas()):]
+	shared, _ := sharedPools(r.Pools)
+	return slices.DeleteFunc(shared, func(pool Pool) bool { return pool.IsQuota || pool.Limit == NoLimit })
+}
+
+// WithoutLimit returns the names of the pools that have NoLimit, in order.
+func (r *Rules) WithoutLimit() []string {
+	var names []string
+	for _, pool := range r.Pools {
+		if pool.Limit == NoLimit {
+			names = append(names, pool.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// WithoutLimitOn returns the rules with as much of a resource as jobs ask for.
+func (r *Rules) WithoutLimitOn(resource string) *Rules {
+	lifted := r.clone()
+	lifted.Pools = slices.Clone(r.Pools)
+	for i := range lifted.Pools {
+		if pool := &lifted.Pools[i]; pool.Name == resource && !pool.IsQuota {
+			pool.Size = MaxUnits
+			pool.Limit = NoLimit
+		}
+	}
+	return lifted
 }
 
 // QuotaOf returns the index of the quota that a job counts against, or None.
@@ -135,14 +179,45 @@ func (r *Rules) WithoutLaunchDelays() *Rules {
 	return prompt
 }
 
-// OnOneHost returns the rules with one host of so many cores for all jobs.
+// OnOneHost returns the rules with one host of so many cores for all jobs. It has the local pools of all hosts together.
 func (r *Rules) OnOneHost(cores int) *Rules {
 	merged := r.clone()
 	merged.Hosts = []Host{{Cores: cores}}
+	pools, newIndex := sharedPools(r.Pools)
+	merged.Pools = pools
 	for job := range merged.Claims {
-		merged.Claims[job].Host = 0
+		claim := &merged.Claims[job]
+		claim.Host = 0
+		if len(pools) == len(r.Pools) {
+			continue
+		}
+		claim.Needs = slices.Clone(claim.Needs)
+		for i, need := range claim.Needs {
+			claim.Needs[i].Pool = newIndex[need.Pool]
+		}
 	}
 	return merged
+}
+
+// sharedPools adds up the local pools of each name. It also returns where each of the given pools has gone.
+func sharedPools(pools []Pool) (shared []Pool, newIndex []int32) {
+	indexOf := map[string]int32{} // of local pools
+	for _, pool := range pools {
+		index, isKnown := indexOf[pool.Name]
+		if pool.IsLocal && isKnown {
+			shared[index].Size = min(shared[index].Size+pool.Size, MaxUnits)
+			newIndex = append(newIndex, index)
+			continue
+		}
+		if pool.IsLocal {
+			indexOf[pool.Name] = int32(len(shared))
+		}
+		pool.IsLocal = false
+		pool.Host = 0
+		newIndex = append(newIndex, int32(len(shared)))
+		shared = append(shared, pool)
+	}
+	return shared, newIndex
 }
 
 // clone returns a copy whose claims may be replaced.

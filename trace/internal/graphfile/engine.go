@@ -55,7 +55,7 @@ func (r *reader) readRules() error {
 	rules := &queueing.Rules{}
 	isValid := true
 	for _, h := range r.Engine.Hosts {
-		rules.Hosts = append(rules.Hosts, queueing.Host(h))
+		rules.Hosts = append(rules.Hosts, queueing.Host{Name: h.Name, Cores: h.Cores})
 		isValid = isValid && h.Cores >= 0
 	}
 	for _, q := range r.Engine.Quotas {
@@ -119,10 +119,11 @@ func engineOf(workflow *ingest.Workflow, rules *queueing.Rules) *engine {
 	}
 
 	for _, h := range rules.Hosts {
-		e.Hosts = append(e.Hosts, host(h))
+		e.Hosts = append(e.Hosts, host{Name: h.Name, Cores: h.Cores, Resources: map[string]int{}})
 	}
 	for _, pool := range rules.Quotas() {
 		e.Quotas = append(e.Quotas, quota{Name: pool.Name, Tasks: pool.Size})
 	}
+	e.addResources(rules.Pools[len(e.Quotas):])
 	return e
 }

@@ -1,55 +1,98 @@
 package graphfile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/suggest"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/internal/rundata"
 )
 
-// This file has the key "resources", and each task's "holds", "takes" and "gives".
+// This file has the keys "resources", and each task's "holds", "takes", "gives" and "used".
 
-// mostUnits keeps every sum of units far from overflow, here and in the page's script.
-const mostUnits = 1 << 50
+// poolKey finds a pool. The host is queueing.None for one that all tasks share.
+type poolKey struct {
+	resource string
+	host     int32
+}
 
 // readResources adds a pool for each named resource to the rules, and each task's needs to its claim.
 func (r *reader) readResources() error {
-	if r.result.Queues == nil && len(r.Resources) > 0 {
+	pools := r.listedPools()
+	if r.result.Queues == nil && len(pools) > 0 {
 		r.result.Queues = &queueing.Rules{}
 		for _, t := range r.tasks {
 			r.result.Queues.Claims = append(r.result.Queues.Claims, queueing.Claim{Rank: t.item.Claim.Rank})
 		}
 	}
 
-	poolNamed := map[string]int32{}
-	for _, resource := range slices.Sorted(maps.Keys(r.Resources)) {
-		size := r.Resources[resource]
-		if size < 0 || size > mostUnits {
-			return r.errorAtKey("resources", "the resource %q has %d units: it must have from 0 to %d", resource, size, mostUnits)
+	poolOf := map[poolKey]int32{}
+	for _, pool := range pools {
+		if pool.Size < 0 || pool.Size > queueing.MaxUnits {
+			return r.errorAtKey("resources", "the resource %q has %d units: it must have from 0 to %d", pool.Name, pool.Size, queueing.MaxUnits)
 		}
-		poolNamed[resource] = int32(len(r.result.Queues.Pools))
-		r.result.Queues.Pools = append(r.result.Queues.Pools, queueing.Pool{Name: resource, Size: size})
+		key := poolKey{pool.Name, queueing.None}
+		if _, isShared := poolOf[key]; isShared {
+			return r.errorAtKey("engine", "the resource %q is listed twice", pool.Name)
+		}
+		if pool.IsLocal {
+			key.host = pool.Host
+		}
+		poolOf[key] = int32(len(r.result.Queues.Pools))
+		r.result.Queues.Pools = append(r.result.Queues.Pools, pool)
 	}
 
 	for job := range r.tasks {
-		if err := r.readNeeds(job, poolNamed); err != nil {
+		if err := r.readNeeds(job, poolOf); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *reader) readNeeds(job int, poolNamed map[string]int32) error {
+// listedPools returns those of the file and of its engine, the shared ones first.
+func (r *reader) listedPools() []queueing.Pool {
+	e := cmp.Or(r.Engine, &engine{})
+	var pools []queueing.Pool
+	add := func(sizes map[string]int, pool queueing.Pool) {
+		for _, resource := range slices.Sorted(maps.Keys(sizes)) {
+			pool.Name = resource
+			pool.Size = sizes[resource]
+			pool.Limit = queueing.Declared
+			if slices.Contains(e.Inferred, resource) {
+				pool.Limit = queueing.Inferred
+			}
+			pools = append(pools, pool)
+		}
+	}
+
+	add(r.Resources, queueing.Pool{})
+	for _, resource := range e.Unlimited {
+		pools = append(pools, queueing.Pool{Name: resource, Size: queueing.MaxUnits, Limit: queueing.NoLimit})
+	}
+	for index, h := range e.Hosts {
+		add(h.Resources, queueing.Pool{IsLocal: true, Host: int32(index)})
+	}
+	return pools
+}
+
+func (r *reader) readNeeds(job int, poolOf map[poolKey]int32) error {
 	t := r.tasks[job]
 	used := map[string]bool{}
 	for _, named := range t.item.namedNeeds() {
-		pool, isKnown := poolNamed[named.resource]
-		size := r.Resources[named.resource]
-		switch {
-		case !isKnown:
+		pool, isKnown := poolOf[poolKey{named.resource, queueing.None}]
+		if !isKnown {
+			pool, isKnown = poolOf[poolKey{named.resource, t.item.Claim.Host}]
+		}
+		if !isKnown {
 			return r.errorAt(t.offset, `task %q names the resource %q, which is not in "resources"%s`,
-				t.item.ID, named.resource, suggest.Nearest(named.resource, maps.Keys(poolNamed)))
+				t.item.ID, named.resource, suggest.Nearest(named.resource, maps.Keys(r.Resources)))
+		}
+
+		size := r.result.Queues.Pools[pool].Size
+		switch {
 		case used[named.resource]:
 			return r.errorAt(t.offset, "task %q names the resource %q twice", t.item.ID, named.resource)
 		case named.Use == queueing.Holds && (named.Amount < 0 || named.Amount > size):
@@ -58,6 +101,24 @@ func (r *reader) readNeeds(job int, poolNamed map[string]int32) error {
 		used[named.resource] = true
 		named.Pool = pool
 		r.result.Queues.Claims[job].Needs = append(r.result.Queues.Claims[job].Needs, named.Need)
+	}
+	return nil
+}
+
+// readUsage leaves the result without any if no task has the key "used".
+func (r *reader) readUsage() error {
+	for job := range r.tasks {
+		t := r.tasks[job]
+		if t.item.Used == (usage{}) {
+			continue
+		}
+		if min(t.item.Used.PeakMemory, t.item.Used.Cores) < 0 {
+			return r.errorAt(t.offset, "task %q has used less than no memory or cores", t.item.ID)
+		}
+		if r.result.Usage == nil {
+			r.result.Usage = make([]rundata.Usage, len(r.tasks))
+		}
+		r.result.Usage[job] = rundata.Usage(t.item.Used)
 	}
 	return nil
 }
@@ -82,13 +143,36 @@ func (u resourceUse) namedNeeds() []namedNeed {
 	return needs
 }
 
-// resourcesOf leaves out the quotas, which belong to the engine. The rules may be nil.
+// resourcesOf leaves out the pools that belong to the engine. The rules may be nil.
 func resourcesOf(rules *queueing.Rules) map[string]int {
+	if rules == nil {
+		return nil
+	}
 	sizes := map[string]int{}
-	for _, pool := range rules.Resources() {
-		sizes[pool.Name] = pool.Size
+	for _, pool := range rules.Pools {
+		if !pool.IsQuota && !pool.IsLocal && pool.Limit != queueing.NoLimit {
+			sizes[pool.Name] = pool.Size
+		}
 	}
 	return sizes
+}
+
+// addResources notes what only a workflow knows of its pools.
+func (e *engine) addResources(pools []queueing.Pool) {
+	for _, pool := range pools {
+		if pool.Limit == queueing.NoLimit {
+			e.Unlimited = append(e.Unlimited, pool.Name)
+			continue
+		}
+		if pool.Limit == queueing.Inferred {
+			e.Inferred = append(e.Inferred, pool.Name)
+		}
+		if pool.IsLocal {
+			e.Hosts[pool.Host].Resources[pool.Name] = pool.Size
+		}
+	}
+	e.Unlimited = slices.Compact(slices.Sorted(slices.Values(e.Unlimited)))
+	e.Inferred = slices.Compact(slices.Sorted(slices.Values(e.Inferred)))
 }
 
 func resourceUseOf(rules *queueing.Rules, job int) resourceUse {

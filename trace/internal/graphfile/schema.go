@@ -61,12 +61,16 @@ type engine struct {
 	Basis  string  `json:"basis,omitempty"`
 	Hosts  []host  `json:"pools,omitempty"`
 	Quotas []quota `json:"quotas,omitempty"`
+	// Inferred names the resources whose units are not declared, and Unlimited those that tasks hold without any limit.
+	Inferred  []string `json:"inferred,omitempty"`
+	Unlimited []string `json:"unlimited,omitempty"`
 }
 
-// host has the fields of queueing.Host.
+// host is a queueing.Host with its local pools.
 type host struct {
-	Name  string `json:"name,omitempty"`
-	Cores int    `json:"cores"`
+	Name      string         `json:"name,omitempty"`
+	Cores     int            `json:"cores"`
+	Resources map[string]int `json:"resources,omitempty"`
 }
 
 // quota limits how many tasks of the named type run at once.
@@ -108,6 +112,13 @@ type task struct {
 	timemodel.Spec
 	resourceUse
 	Claim claim `json:"claim,omitzero"`
+	Used  usage `json:"used,omitzero"`
+}
+
+// usage has the fields of rundata.Usage.
+type usage struct {
+	PeakMemory float64 `json:"memory,omitempty"`
+	Cores      float64 `json:"cores,omitempty"`
 }
 
 // callTime is a task's time in one call path.

@@ -206,6 +206,9 @@ func (w *writer) task(index int) task {
 	}
 	w.setTimes(&t, job)
 
+	if w.Usage != nil {
+		t.Used = usage(w.Usage[index])
+	}
 	if w.Queues != nil {
 		t.Claim = claimOf(w.Queues, index)
 		t.resourceUse = resourceUseOf(w.Queues, index)

@@ -13,6 +13,7 @@ import (
 // place gives the tasks their processors and order: as recorded where their times fit the edges, and otherwise as simulated.
 func (r *record) place(topologicalOrder []int) error {
 	rules := r.declaredRules()
+	r.addRequests(rules)
 	if !r.hasStarts {
 		return r.placeBySimulation(rules)
 	}
@@ -44,6 +45,10 @@ func (r *record) placeBySimulation(rules *queueing.Rules) error {
 	}
 	if rules.Cores() == 0 {
 		r.Workflow.Order = ingest.Unknown
+		if len(rules.Pools) > 0 {
+			r.Queues = rules.OnOneHost(0)
+			r.Queues.Hosts = nil
+		}
 		return nil
 	}
 
@@ -102,11 +107,10 @@ func (r *record) countEarlyStarts(table *queueing.Timetable) int {
 
 // addCoresInUse gives each host at least the cores that were in use there at once.
 func (r *record) addCoresInUse(rules *queueing.Rules, table *queueing.Timetable) {
-	inUse := peakUse(table, len(rules.Hosts), func(job int32) (host, cores int) {
-		if r.tasks[job].isJoin {
-			return 0, 0
+	inUse := peakUse(table, len(rules.Hosts), func(job int32, use func(host, cores int)) {
+		if !r.tasks[job].isJoin {
+			use(int(rules.Claims[job].Host), max(r.tasks[job].cores, 1))
 		}
-		return int(rules.Claims[job].Host), max(r.tasks[job].cores, 1)
 	})
 	for host, cores := range inUse {
 		rules.Hosts[host].Cores = max(rules.Hosts[host].Cores, cores)

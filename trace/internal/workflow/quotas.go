@@ -40,20 +40,30 @@ func (r *record) addQuotas(rules *queueing.Rules, table *queueing.Timetable, que
 		kinds[kindOf[job]].addStart(table.Start[job], queueWaits[job])
 	}
 
-	poolOf := map[int]int32{} // by kind
+	var quotas []queueing.Pool
+	quotaOf := slices.Repeat([]int32{queueing.None}, len(kinds))
 	for kind, evidence := range kinds {
 		if evidence.size < rules.Cores() && evidence.isConvincing() {
-			poolOf[kind] = int32(len(rules.Pools))
-			rules.Pools = append(rules.Pools, queueing.Pool{Name: evidence.kind, Size: evidence.size, IsQuota: true})
+			quotaOf[kind] = int32(len(quotas))
+			quotas = append(quotas, queueing.Pool{Name: evidence.kind, Size: evidence.size, IsQuota: true})
 		}
+	}
+	if quotas == nil {
+		return false
 	}
 
+	// Quotas come first, so the other pools move up.
+	rules.Pools = append(slices.Clip(quotas), rules.Pools...)
 	for job, kind := range kindOf {
-		if pool, hasQuota := poolOf[kind]; hasQuota {
-			rules.Claims[job].Needs = []queueing.Need{{Pool: pool, Amount: 1}}
+		claim := &rules.Claims[job]
+		for i := range claim.Needs {
+			claim.Needs[i].Pool += int32(len(quotas))
+		}
+		if quotaOf[kind] != queueing.None {
+			claim.Needs = slices.Insert(claim.Needs, 0, queueing.Need{Pool: quotaOf[kind], Amount: 1})
 		}
 	}
-	return len(poolOf) > 0
+	return true
 }
 
 // groupByKind returns the evidence of each kind before any start is added, and each job's index into that.
@@ -73,7 +83,7 @@ func (r *record) groupByKind(table *queueing.Timetable) (kinds []quotaEvidence, 
 		evidence.time += t.length
 	}
 
-	mostAtOnce := peakUse(table, len(kinds), func(job int32) (kind, tasks int) { return kindOf[job], 1 })
+	mostAtOnce := peakUse(table, len(kinds), func(job int32, use func(kind, tasks int)) { use(kindOf[job], 1) })
 	for kind := range kinds {
 		kinds[kind].size = mostAtOnce[kind]
 		slices.Sort(kinds[kind].ends)

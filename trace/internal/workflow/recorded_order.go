@@ -12,6 +12,9 @@ import (
 // A prediction simulates the run with shorter tasks, so with nothing changed it must gain nothing.
 func (r *record) placeAsRecorded(rules *queueing.Rules, recorded *queueing.Timetable) {
 	system := queueing.OfWorkload(r.Workload, rules)
+	if len(rules.Pools) > 0 {
+		system = inferLimits(system, recorded)
+	}
 	r.Placement = system.Place(recorded, queueing.Snug)
 	queueWaits, replayed := r.findQueueWaits(system, recorded)
 

@@ -132,20 +132,22 @@ func orderOfStarts(table *queueing.Timetable, topologicalOrder []int) []int32 {
 }
 
 // peakUse returns, for each of so many groups, the largest amount that its jobs use at once.
-func peakUse(table *queueing.Timetable, groups int, useOf func(job int32) (group, amount int)) []int {
+// The function usesOf calls its second argument for each group that a job has a part in.
+func peakUse(table *queueing.Timetable, groups int, usesOf func(job int32, use func(group, amount int))) []int {
 	current := make([]int, groups)
 	peak := make([]int, groups)
-	running := priority.NewQueue(func(a, b int32) int { return cmp.Compare(table.Finish[a], table.Finish[b]) })
-
-	for _, job := range table.Order {
-		for running.Len() > 0 && table.Finish[running.First()] <= table.Start[job] {
-			group, amount := useOf(running.Next())
-			current[group] -= amount
-		}
-
-		group, amount := useOf(job)
+	release := func(group, amount int) { current[group] -= amount }
+	take := func(group, amount int) {
 		current[group] += amount
 		peak[group] = max(peak[group], current[group])
+	}
+
+	running := priority.NewQueue(func(a, b int32) int { return cmp.Compare(table.Finish[a], table.Finish[b]) })
+	for _, job := range table.Order {
+		for running.Len() > 0 && table.Finish[running.First()] <= table.Start[job] {
+			usesOf(running.Next(), release)
+		}
+		usesOf(job, take)
 		running.Add(job)
 	}
 	return peak
