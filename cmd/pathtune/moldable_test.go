@@ -168,6 +168,11 @@ func TestBenchEMTS(t *testing.T) {
 	}
 }
 
+func TestAnticipatedSharesTwoEqualTasks(t *testing.T) {
+	tasks := save(t, "two-tasks.json", `{"pathtune":1,"tasks":[{"id":"a","duration":10},{"id":"b","duration":10}]}`)
+	expect(t, "the makespan", makespanOf(t, tasks, "--processors", "2", "--algorithm", "anticipated"), 10.0)
+}
+
 func TestLoadIsCountedOnce(t *testing.T) {
 	task := save(t, "g.json", `{"pathtune": 1, "tasks": [{"id": "a", "duration": 100}]}`)
 	// Under the second load, 80 are done by 80, and the other 20 take 200.

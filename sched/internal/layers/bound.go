@@ -8,17 +8,21 @@ import (
 
 // bound returns how many times its optimum a layer takes at most, or 0 where the proof fails.
 //
-// That is (1 + a) / (1 - a * p1/pn). Here a is the smallest task left on the local server against the rest there, p1 that
-// server's capacity, and pn the least capacity of another. The summary has the smallest task of the whole layer, but then
-// the bound is false: tasks of 1, 25, 25, 25 and 30 on two servers end at 75, and the optimum is 55.
+// The published bound is (1 + a) / (1 - a * p1/pn). Here a is the smallest task left on the local server against the rest
+// there, p1 that server's capacity, and pn the least capacity of another. It holds for the local server's time, L:
 //
-// The proof needs tasks that may go anywhere, and whose time on a server is work / capacity. It also needs a steady load,
-// and the local server to end last.
+//  1. That task's work w stayed, so with it each other server would have ended at L or later.
+//  2. So none lacks more work than w to be busy until L, and the optimum is at least L - w/pn.
+//  3. With w = p1 * L * a/(1 + a), L is at most (1 + a) / (1 + a - a * p1/pn) times the optimum, which is within the bound.
+//
+// It need not hold for another server's time: tasks of 8, 8, 8, 8, 5, 4 and 1 on two servers end at 18 and 24, the optimum
+// is 21, and the formula gives 9/8. So it is multiplied by the layer's time over L.
+//
+// The proof needs tasks that may go anywhere, whose time on a server is work / capacity, and a steady load.
 func (s *scheduler) bound(layer core.Layer, assigned assignment) float64 {
 	kept := assigned.tasksOn[local]
 	keptDemand := assigned.demands[local]
-	localEndsLast := layer.Finish <= s.estimatedEnd(local, keptDemand)*(1+core.Rounding)
-	if assigned.isRestricted || len(s.Nodes) < 2 || len(kept) < 2 || !localEndsLast {
+	if assigned.isRestricted || len(s.Nodes) < 2 || len(kept) < 2 {
 		return 0
 	}
 
@@ -35,7 +39,8 @@ func (s *scheduler) bound(layer core.Layer, assigned assignment) float64 {
 	alpha := smallest / (keptDemand.spread - smallest)
 	divisor := 1 - alpha*capacity[local]/slices.Min(capacity[local+1:])
 	if alpha < 1 && divisor > 0 {
-		return (1 + alpha) / divisor
+		localTime := s.estimatedEnd(local, keptDemand) - layer.Start
+		return (1 + alpha) / divisor * (layer.Finish - layer.Start) / localTime
 	}
 	return 0
 }

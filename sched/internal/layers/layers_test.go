@@ -24,20 +24,38 @@ func TestAnticipatedByHand(t *testing.T) {
 		makespan float64
 		last     sched.Layer // without its jobs and times
 	}{
-		// 30 and 1 move. Alpha is 25 / 50.
+		// a moves, since 10 there is less than 20 here.
+		"two equal tasks": {
+			workload: schedtest.Workload("a10 b10"), platform: schedtest.Nodes(1, 1),
+			makespan: 10, last: sched.Layer{Migratable: 2, Migrated: 1},
+		},
+		"one task and a faster server": {
+			workload: schedtest.Moldable("a8", 0), platform: schedtest.Nodes(1, 4),
+			makespan: 2, last: sched.Layer{Migratable: 1, Migrated: 1},
+		},
+		"one task and an equal server": {
+			workload: schedtest.Workload("a8"), platform: schedtest.Nodes(1, 1),
+			makespan: 8, last: sched.Layer{Migratable: 1},
+		},
+		// 15, 13 and 1 move. Alpha is 8 / 27. With 1 / 34, the bound would be 35 / 33, though 15 + 9 + 8 is half of all.
 		"the smallest task left": {
-			workload: schedtest.Workload("a1 b25 c25 d25 e30"), platform: schedtest.Nodes(1, 1),
-			makespan: 75, last: sched.Layer{Migratable: 5, Migrated: 2, Bound: 3},
+			workload: schedtest.Workload("a15 b13 c10 d9 e8 f8 g1"), platform: schedtest.Nodes(1, 1),
+			makespan: 35, last: sched.Layer{Migratable: 7, Migrated: 3, Bound: 35.0 / 19},
+		},
+		// Three of 8 move, and 18 stay. Alpha is 1 / 17, so the formula gives 9 / 8, though 8 + 8 + 5 is half of all.
+		"another server ends last": {
+			workload: schedtest.Workload("a8 b8 c8 d8 e5 f4 g1"), platform: schedtest.Nodes(1, 1),
+			makespan: 24, last: sched.Layer{Migratable: 7, Migrated: 3, Bound: 9.0 / 8 * 24 / 18},
 		},
 		// From 10 on, the second server needs 4 times as long: b would end at 26 there, and d ends at 14.
 		"load": {
 			workload: schedtest.Workload("a10 b4 c4 d1 e4 ab0 ac0 ad0 ae0"), platform: loaded,
 			makespan: 22, last: sched.Layer{Migratable: 4, Migrated: 1, Bound: 0},
 		},
-		// Each takes 2 here and 4 there. Two moves would be 8 against 8. Alpha is 2 / 8, and p1 / pn is 2.
+		// Each takes 2 here and 4 there. A third move would be 12 against 8. Alpha is 2 / 6, and p1 / pn is 2.
 		"unequal servers": {
 			workload: schedtest.Moldable("a8 b8 c8 d8 e8 f8", 0), platform: schedtest.Nodes(4, 2),
-			makespan: 10, last: sched.Layer{Migratable: 6, Migrated: 1, Bound: 2.5},
+			makespan: 8, last: sched.Layer{Migratable: 6, Migrated: 2, Bound: 4},
 		},
 		// Side by side, they take 6. In sequence on all four they would take 4 * 3.75.
 		"side by side": {workload: schedtest.Moldable("a6 b6 c6 d6", 0.5), platform: schedtest.Nodes(4), makespan: 6},

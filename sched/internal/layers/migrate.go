@@ -57,7 +57,7 @@ type candidate struct {
 }
 
 // assign takes the longest task first. It moves that to the server that would end earliest with it, if that is still before
-// the local one would end without it.
+// the local one would end with it. So of two equal tasks on two equal servers, one moves.
 func (s *scheduler) assign(tasks []int) assignment {
 	candidates := s.longestFirst(tasks)
 	// The tasks that are not tried yet count as local. remaining[i] is the demand of those from i on.
@@ -69,7 +69,7 @@ func (s *scheduler) assign(tasks []int) assignment {
 	a := assignment{tasksOn: make([][]int, len(s.Nodes)), demands: make([]demand, len(s.Nodes))}
 	for i, c := range candidates {
 		target, added := local, c.demand
-		earliest := s.estimatedEnd(local, a.demands[local].plus(remaining[i+1]))
+		earliest := s.estimatedEnd(local, a.demands[local].plus(remaining[i]))
 		isMigratable := false
 		for server := local + 1; server < len(s.Nodes); server++ {
 			if !s.canMigrate(c.task, server) {
