@@ -74,8 +74,9 @@ var formatReaders = []formatReader{
 	{format: DAX, begins: workflow.IsDAX, read: textUpTo(gibibyte, workflow.ReadDAX)},
 	{format: STG, begins: academic.IsSTG, read: textUpTo(256*mebibyte, academic.ReadSTG)},
 	{format: DAGGEN, begins: academic.IsDAGGEN, read: textUpTo(256*mebibyte, academic.ReadDAGGEN)},
-	{format: Nextflow, begins: workflow.IsNextflow, read: readNextflow, takesDAG: true, alsoReads: belongsToNextflow},
-	{format: Table, begins: workflow.IsTable, read: textUpTo(gibibyte, workflow.ReadTable)},
+	{format: Nextflow, begins: workflow.IsNextflow, read: workflowUpTo(gibibyte, workflow.ReadNextflow),
+		takesDAG: true, alsoReads: belongsToNextflow},
+	{format: Table, begins: workflow.IsTable, read: workflowUpTo(gibibyte, workflow.ReadTable)},
 }
 
 // Formats returns all that Read knows.
@@ -129,15 +130,18 @@ func readOTF2(ctx context.Context, in input, options Options) (*ingest.Result, e
 	return mpi.Read(ctx, in.path, decoding, farm.ModeOf(options.Farm))
 }
 
-func readSnakemake(_ context.Context, in input, _ Options) (*ingest.Result, error) {
-	return workflow.ReadSnakemake(in.path)
+func readSnakemake(_ context.Context, in input, options Options) (*ingest.Result, error) {
+	return workflow.ReadSnakemake(in.path, options.forWorkflows())
 }
 
-func readNextflow(ctx context.Context, in input, options Options) (*ingest.Result, error) {
-	withDAG := func(path string, text []byte) (*ingest.Result, error) {
-		return workflow.ReadNextflow(path, text, options.DAG)
+// workflowUpTo is textUpTo for the record of a workflow whose reader takes options.
+func workflowUpTo(limit int64, read func(path string, text []byte, options workflow.Options) (*ingest.Result, error)) readFunc {
+	return func(ctx context.Context, in input, options Options) (*ingest.Result, error) {
+		withOptions := func(path string, text []byte) (*ingest.Result, error) {
+			return read(path, text, options.forWorkflows())
+		}
+		return textUpTo(limit, withOptions)(ctx, in, options)
 	}
-	return textUpTo(gibibyte, withDAG)(ctx, in, options)
 }
 
 // isDOTWithTimes leaves out Nextflow's drawing of its processes, which is DOT too.

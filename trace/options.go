@@ -1,6 +1,10 @@
 package trace
 
-import "github.com/pathtune/pathtune/trace/internal/ingest"
+import (
+	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/trace/internal/ingest"
+	"github.com/pathtune/pathtune/trace/internal/workflow"
+)
 
 // DefaultEagerLimit is the size in bytes above which a send is taken to wait for its receive.
 //
@@ -25,6 +29,9 @@ type Options struct {
 	Farm *bool
 	// DAG is the path of a Nextflow run's DAG. If it is empty, one is looked for beside the trace.
 	DAG string
+	// WithCached reads a resumed workflow as a run of its whole pipeline. Cached tasks then count with the times that they
+	// took in earlier runs, and the order is simulated.
+	WithCached bool
 	// Progress, if not nil, is told of each batch of bytes that was read, possibly from several goroutines at once.
 	Progress func(bytes int, total int64)
 	// Used, if not nil, is set to which of these options the reader of the input makes use of.
@@ -36,13 +43,23 @@ type UsedOptions struct {
 	WholeRun   bool
 	EagerLimit bool
 	Farm       bool
+	WithCached bool
 }
 
 func (o Options) forbidsFarms() bool { return o.Farm != nil && !*o.Farm }
+
+func (o Options) forWorkflows() workflow.Options {
+	return workflow.Options{DAG: o.DAG, WithCached: o.WithCached}
+}
 
 // usedBy needs the result as the reader gave it, with its farms.
 func (o Options) usedBy(reader formatReader, result *ingest.Result) UsedOptions {
 	// A graph file stores the farms that were found in its trace. They can be dropped, but none can be found anew.
 	dropsFarms := o.forbidsFarms() && len(result.Farms) > 0
-	return UsedOptions{WholeRun: reader.hasEvents, EagerLimit: reader.hasEvents, Farm: reader.hasEvents || dropsFarms}
+	return UsedOptions{
+		WholeRun:   reader.hasEvents,
+		EagerLimit: reader.hasEvents,
+		Farm:       reader.hasEvents || dropsFarms,
+		WithCached: reader.format != JSON && warning.Has(result.Warnings, warning.WholePipeline), // a graph file only repeats old warnings
+	}
 }

@@ -67,7 +67,7 @@ var topics = []topic{
 	{title: "Time models", flags: pipeline.TimeModelFlags},
 	{title: "EMTS", flags: pipeline.EvolutionFlags},
 	{title: "Placing ranks", flags: pipeline.RankFlags},
-	{title: "Reading the input", flags: []string{"input-format", "dag", "whole-run", "strict", "farm", "eager-limit"}},
+	{title: "Reading the input", flags: []string{"input-format", "dag", "with-cached", "whole-run", "strict", "farm", "eager-limit"}},
 }
 
 // titleOf returns that of a flag's topic, or "" for one of the command's own flags.

@@ -37,6 +37,7 @@ func addReading(cmd *command) {
 	formats := append([]choice[trace.Format]{word("auto", trace.Format(""))}, words(trace.Formats()...)...)
 	addChoice(cmd, &options.Format, "input-format", "auto tells it from the content", formats...)
 	flags.StringVar(&options.DAG, "dag", "", "a Nextflow run's DAG `FILE`, as DOT, Mermaid or HTML (default: the one beside the trace)")
+	flags.BoolVar(&options.WithCached, "with-cached", false, "after a resume, count cached tasks with the times of their earlier runs")
 	flags.BoolVar(&options.WholeRun, "whole-run", false, "include MPI_Init, MPI_Finalize and the code outside them")
 	flags.BoolVar(&options.Strict, "strict", false, "refuse a damaged trace, in place of keeping its sound part")
 	addChoice(cmd, &options.Farm, "farm", "whether a master deals its jobs to whichever rank asks first",

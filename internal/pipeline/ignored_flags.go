@@ -59,6 +59,7 @@ func (c *Call) noteReading(used trace.UsedOptions) {
 	c.noteUse(used.WholeRun, "only an OTF2 trace has code before and after the run", "whole-run")
 	c.noteUse(used.EagerLimit, "only an OTF2 trace has sends that may wait", "eager-limit")
 	c.noteUse(used.Farm, "a task farm can only be found in an OTF2 trace", "farm")
+	c.noteUse(used.WithCached, "the input has no cached task with a recorded time", "with-cached")
 }
 
 func (c *Call) noteRestricting(run *trace.Run) {

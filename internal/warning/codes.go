@@ -103,6 +103,8 @@ var (
 		"Tasks were stopped before their end.")
 	CachedTasks = define("cached_tasks", Doubt,
 		"Tasks came from the cache, and did not run.")
+	WholePipeline = define("whole_pipeline", Doubt,
+		"Under `--with-cached`, cached tasks count with the times of earlier runs, in a simulated order.")
 	InferredEdges = define("inferred_edges", Doubt,
 		"The edges between tasks are guessed.")
 	NoDependencies = define("no_dependencies", Doubt,

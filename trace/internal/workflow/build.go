@@ -26,6 +26,7 @@ const (
 // build checks the record and makes its graph.
 func (r *record) build() (*ingest.Result, error) {
 	r.outcomes.warn(&r.Result)
+	r.warnOfCache()
 	r.Workload = workloadOf(r)
 	r.Usage = r.usageByJob()
 	warnOfSimilarTypes(&r.Result)

@@ -47,16 +47,17 @@ type nextflowReader struct {
 	attempts []nextflowAttempt // by task
 }
 
-// ReadNextflow reads a trace. Its DAG is at dagPath or, if that is empty, beside it.
+// ReadNextflow reads a trace. Its DAG lies beside it, unless the options name one.
 //
 // The trace has a row for each attempt at a task, but no edges. The DAG has edges, but only between processes.
 // So the edges between tasks are inferred from the two.
-func ReadNextflow(path string, text []byte, dagPath string) (*ingest.Result, error) {
+func ReadNextflow(path string, text []byte, options Options) (*ingest.Result, error) {
 	table := textfile.FindHeader(path, text, isNextflowTrace)
 	if table == nil {
 		return nil, fmt.Errorf("%s:1: no header line of a Nextflow trace, with name or process and realtime", path)
 	}
 	r := nextflowReader{record: newRecord(path), table: table}
+	r.options = options
 	hasTimes := table.Has("realtime", "duration") || table.Has("start") && table.Has("complete")
 	if !hasTimes {
 		return nil, r.errorf("the trace has no times: add realtime, submit, start and complete to trace.fields")
@@ -73,7 +74,7 @@ func ReadNextflow(path string, text []byte, dagPath string) (*ingest.Result, err
 	}
 
 	r.linkRetries()
-	if err := r.inferEdges(dagPath); err != nil {
+	if err := r.inferEdges(); err != nil {
 		return nil, err
 	}
 	makeIDsUnique(r.tasks)
@@ -85,7 +86,7 @@ func (r *nextflowReader) value(row textfile.Row, column string) string {
 }
 
 func (r *nextflowReader) readTasks() error {
-	r.numbers = r.table.Numbers("duration", "realtime")
+	r.numbers = r.table.Numbers("duration", "realtime", "memory", "peak_rss", "%cpu")
 	rows, err := r.rowsThatTookTime()
 	if err != nil || len(rows) == 0 {
 		return err
@@ -129,8 +130,7 @@ func (r *nextflowReader) rowsThatTookTime() ([]textfile.Row, error) {
 			status = aborted
 		}
 
-		r.outcomes.count(status)
-		if status.tookTime(r.hasTime(row)) {
+		if r.admit(status, r.hasTime(row)) {
 			rows = append(rows, row)
 			r.attempts = append(r.attempts, nextflowAttempt{status: status})
 		}
@@ -163,17 +163,17 @@ func (r *nextflowReader) readTask(row textfile.Row, attempt *nextflowAttempt, ti
 		return task{}, err
 	}
 
-	// The attempt's number and the cores only refine the model, so a cell without a number counts as 0.
+	// The attempt's number only refines the model, so a cell without a number counts as 0.
 	attempt.number, _ = strconv.Atoi(r.table.Cell(row, "attempt"))
-	cores, _ := r.numbers.Parse(r.table.Cell(row, "cpus"))
 	attempt.submit = times.submitted()
 
-	t := task{id: attempt.name, kind: process, cores: wholeCores(cores), machine: r.value(row, "hostname")}
+	t := task{id: attempt.name, kind: process, machine: r.value(row, "hostname")}
+	r.readResources(row, &t)
 	times.applyTo(&t, &r.outcomes)
 	if times.endRestsOnDuration() {
 		t.rounding = roundingOfDuration(r.table.Cell(row, "duration"))
 	}
-	if attempt.status != completed {
+	if !attempt.status.succeeded() {
 		t.fail()
 	}
 	return t, nil

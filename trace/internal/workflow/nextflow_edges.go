@@ -53,9 +53,9 @@ func (g *taskGroups) at(key groupKey) *taskGroup {
 //
 //	TRIM (liver) -> ALIGN (liver) -> REPORT
 //	TRIM (lung)  -> ALIGN (lung)  -> REPORT
-func (r *nextflowReader) inferEdges(dagPath string) error {
+func (r *nextflowReader) inferEdges() error {
 	groups := r.groupTasks()
-	dag, err := chooseDAG(r.path, dagPath, groups.processes)
+	dag, err := chooseDAG(r.path, r.options.DAG, groups.processes)
 	if err != nil {
 		return err
 	}

@@ -34,19 +34,19 @@ func parseStatus(cell string) (_ status, isKnown bool) {
 	return aborted, false
 }
 
-// tookTime reports whether an attempt belongs into this run's graph. A cached one has the times of an earlier run.
-func (s status) tookTime(hasTime bool) bool {
-	return s == completed || s != cached && hasTime
-}
+// succeeded reports whether an attempt ran its code to the end, in this run or an earlier one.
+func (s status) succeeded() bool { return s == completed || s == cached }
 
 // outcomes counts the tasks that did not simply run once, for the warnings.
 type outcomes struct {
-	failed   int // for good
-	retried  int // failed, and had another attempt
-	aborted  int
-	cached   int
-	negative int // times below 0
-	untimed  int
+	failed     int // for good
+	retried    int // failed, and had another attempt
+	aborted    int
+	cached     int // and left out
+	restorable int // those of the cached that have their times
+	restored   int // cached, but kept with their times
+	negative   int // times below 0
+	untimed    int
 }
 
 func (o *outcomes) count(s status) {
@@ -55,8 +55,6 @@ func (o *outcomes) count(s status) {
 		o.failed++
 	case aborted:
 		o.aborted++
-	case cached:
-		o.cached++
 	}
 }
 
@@ -75,7 +73,6 @@ func (o *outcomes) warn(result *ingest.Result) {
 	warn(warning.RetriedTasks, o.retried, "attempt", "failed and had a retry; the time lost is fixed overhead")
 	warn(warning.FailedTasks, o.failed, "task", "failed for good; the time lost is fixed overhead")
 	warn(warning.AbortedTasks, o.aborted, "task", "did not finish, so the advice holds only for the part that ran")
-	warn(warning.CachedTasks, o.cached, "task", "had a result from an earlier run, so the advice holds only for what ran this time")
 	warn(warning.NegativeTimes, o.negative, "time", "below 0 counted as 0")
 	warn(warning.MissingTimes, o.untimed, "task", "without a recorded time counted as 0")
 }
@@ -87,6 +84,8 @@ func checkSomethingRan(r *record, rows int) error {
 	switch {
 	case rows == 0:
 		return r.errorf("the file has a header and no rows")
+	case o.restorable == rows:
+		return r.errorf("every task is cached, so nothing ran; --with-cached advises on the whole pipeline, with their recorded times")
 	case o.cached == rows:
 		return r.errorf("every task is cached, so nothing ran; use the trace of the first run")
 	case !slices.ContainsFunc(r.tasks, hasCompleted):

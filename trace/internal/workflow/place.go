@@ -19,6 +19,11 @@ func (r *record) place(topologicalOrder []int) error {
 	}
 
 	table := r.recordedTimetable(topologicalOrder)
+	if r.spansSeveralRuns() {
+		r.Measured = 0
+		r.addCoresInUse(rules, table)
+		return r.placeBySimulation(rules)
+	}
 	tooEarly := r.countEarlyStarts(table)
 
 	// Times that contradict the edges still show how many cores there were, if nothing else does.

@@ -14,10 +14,11 @@ import (
 // record is a run as its engine wrote it down. A reader fills it, and then calls build.
 type record struct {
 	ingest.Result
-	path  string // for messages
-	tasks []task
-	edges []taskgraph.Dependency
-	files fileSet
+	path    string // for messages
+	options Options
+	tasks   []task
+	edges   []taskgraph.Dependency
+	files   fileSet
 
 	// hasStarts is set if every task has a start.
 	hasStarts bool

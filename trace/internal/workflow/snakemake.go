@@ -43,12 +43,13 @@ type snakemakeReader struct {
 //
 // Its metadata has the rule, inputs, start and end behind each output file, from whichever run last made that.
 // The log, if there is one, adds the cores, the threads and the failures.
-func ReadSnakemake(path string) (*ingest.Result, error) {
+func ReadSnakemake(path string, options Options) (*ingest.Result, error) {
 	folder, err := readSnakemakeFolder(path)
 	if err != nil {
 		return nil, err
 	}
 	r := snakemakeReader{record: newRecord(path), isOutput: map[string]bool{}}
+	r.options = options
 	jobs, err := readSnakemakeJobs(folder.metadata, &r.outcomes)
 	if err != nil {
 		return nil, err
@@ -58,12 +59,17 @@ func ReadSnakemake(path string) (*ingest.Result, error) {
 	}
 
 	r.log = logOfLastRun(folder.logs, jobs)
-	lastRun := jobs[firstJobOfLastRun(jobs, r.log):]
-	r.outcomes.cached = len(jobs) - len(lastRun)
+	firstOfLastRun := firstJobOfLastRun(jobs, r.log)
+	var admitted []*snakemakeJob
+	for i, job := range jobs {
+		if i >= firstOfLastRun || r.admit(cached, true) {
+			admitted = append(admitted, job)
+		}
+	}
 	r.outcomes.aborted += folder.incomplete
 	r.hasStarts = true
 
-	r.addJobs(lastRun)
+	r.addJobs(admitted)
 	r.addThreads()
 	r.addLoggedAttempts()
 	r.linkByFiles()

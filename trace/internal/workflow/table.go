@@ -42,7 +42,7 @@ type tableReader struct {
 }
 
 // ReadTable reads a task table. The path is for messages.
-func ReadTable(path string, text []byte) (*ingest.Result, error) {
+func ReadTable(path string, text []byte, options Options) (*ingest.Result, error) {
 	table := textfile.FindHeader(path, text, isTaskTable)
 	if table == nil {
 		return nil, fmt.Errorf("%s:1: no header line with the columns id and duration", path)
@@ -52,6 +52,7 @@ func ReadTable(path string, text []byte) (*ingest.Result, error) {
 	}
 
 	r := tableReader{record: newRecord(path), table: table, index: taskIndex{}}
+	r.options = options
 	for _, step := range []func() error{table.ReadRows, r.readTasks, r.readStarts, r.readEdges} {
 		if err := step(); err != nil {
 			return nil, err
@@ -117,8 +118,7 @@ func (r *tableReader) readRow(row textfile.Row) error {
 		return fmt.Errorf("the status %q is none of completed, failed, aborted and cached", r.table.Cell(row, "status"))
 	}
 
-	r.outcomes.count(status)
-	if !status.tookTime(r.value(row, "duration") != "") {
+	if !r.admit(status, r.value(row, "duration") != "") {
 		r.leaveOut(id, row)
 		return nil
 	}
@@ -127,7 +127,7 @@ func (r *tableReader) readRow(row textfile.Row) error {
 	if err != nil {
 		return err
 	}
-	if status != completed {
+	if !status.succeeded() {
 		t.fail()
 	}
 	if err := r.linkToEarlierAttempt(id); err != nil {
