@@ -12,7 +12,8 @@ func whatifCommand() *cobra.Command {
 		Use:   "whatif INPUT",
 		Short: "Predict the run after given changes",
 		Example: `  pathtune whatif testdata/climate --improve ocean_solve=30% --improve radiation=30%
-  pathtune whatif testdata/tachyon --balance full_shader --network 50%`,
+  pathtune whatif testdata/tachyon --balance full_shader --network 50%
+  pathtune whatif testdata/requests.json --request align:memory=8GB --host cores=16`,
 		Args: oneInput,
 	})
 	addInput(cmd, &request.Input)
@@ -28,6 +29,12 @@ func whatifCommand() *cobra.Command {
 	addRepeatable(cmd, &scenario.Moves, parseMove,
 		flagSpec{name: "move", valueName: "TASK=PROCESSOR", usage: "put a task on another processor; may be repeated"})
 	forbidScopeBeside(cmd, "move")
+	addSettings(cmd, &request.Settings)
+	addTimeModels(cmd, &request.TimeModels)
+	for _, flag := range pipeline.SettingsFlags {
+		forbidScopeBeside(cmd, flag)
+		cmd.MarkFlagsMutuallyExclusive(flag, "move")
+	}
 	return cmd.Command
 }
 
@@ -96,24 +103,30 @@ func exportCommand() *cobra.Command {
 	var request pipeline.Export
 	cmd := newCommand(&request, &cobra.Command{
 		Use:   "export INPUT --to FORMAT",
-		Short: "Write the run for Perfetto, pprof or Graphviz, or as a graph file, a linear program or a Score-P filter",
+		Short: "Write the run for another tool, or the best settings for Nextflow or Snakemake",
 		Long: `The formats of --to:
-  json           the graph file, which pathtune reads back
-  dot            a drawing for Graphviz
-  perfetto       a timeline for ui.perfetto.dev, with the critical path on a track of its own
-  pprof          critical and total time by function, for go tool pprof
-  mps            the linear program, shaped by the flags for limits, effort, budget and goal
-  scorep-filter  a filter for the functions that are too short to trace`,
+  json               the graph file, which pathtune reads back
+  dot                a drawing for Graphviz
+  perfetto           a timeline for ui.perfetto.dev, with the critical path on a track of its own
+  pprof              critical and total time by function, for go tool pprof
+  mps                the linear program, shaped by the flags for limits, effort, budget and goal
+  scorep-filter      a filter for the functions that are too short to trace
+  nextflow-config    the cores and memory that each process should ask for, for nextflow run -c
+  snakemake-profile  the same for each rule, and which go first, as a profile's config.yaml`,
 		Example: `  pathtune export testdata/climate --to json -o climate.json
   pathtune export testdata/climate --to perfetto -o climate.trace.json
   pathtune export testdata/tachyon --to pprof -o tachyon.pb.gz
   pathtune export testdata/climate --to mps --budget 50 -o climate.mps
-  pathtune export testdata/tachyon --to scorep-filter`,
+  pathtune export testdata/tachyon --to scorep-filter
+  pathtune export testdata/requests.json --to nextflow-config -o tuned.config`,
 		Args: oneInput,
 	})
 	addInputWithoutTimes(cmd, &request.Input)
 	addLimits(cmd, &request.Rules)
 	addEffort(cmd, &request.Options)
+	addSettings(cmd, &request.Settings)
+	addMargin(cmd, &request.Margin)
+	addTimeModels(cmd, &request.TimeModels)
 	addChoice(cmd, &request.To, "to", "the format to write, unless the name of -o tells it", words(pipeline.ExportFormats...)...)
 	addOutput(cmd, &request.File, usualOutputUsage)
 	return cmd.Command

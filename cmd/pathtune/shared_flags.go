@@ -8,6 +8,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/pipeline"
+	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -86,6 +87,20 @@ func addPlatform(cmd *command, platform *pipeline.Platform, processorsUsage stri
 		"take only the tasks of this `TYPE`, which a master sends their files; may be repeated")
 	cmd.MarkFlagsMutuallyExclusive("processors", "platform")
 	cmd.MarkFlagsMutuallyExclusive("bandwidth", "platform")
+}
+
+// addSettings adds the flags for what a workflow's engine is told.
+func addSettings(cmd *command, settings *requests.Settings) {
+	addRepeatable(cmd, &settings.Requests, requests.ParseRequests, flagSpec{
+		name: "request", valueName: "STEP:AMOUNTS", usage: "what a workflow's step asks for, as ALIGN:cores=2,memory=8GB; may be repeated",
+	})
+	addRepeatable(cmd, &settings.Host, requests.ParseAmounts, flagSpec{
+		name: "host", valueName: "AMOUNTS", usage: "what a workflow's host has, as cores=16,memory=64GB,gpu=2",
+	})
+}
+
+func addMargin(cmd *command, margin *float64) {
+	addShare(cmd, margin, "margin", units.Percent(requests.DefaultMargin), "what a workflow's step should ask for beyond its peak memory")
 }
 
 func addBy(cmd *command, by *taskgraph.By) {

@@ -68,7 +68,7 @@ func (s *engineSearch) replayTrial() float64 {
 // improve leaves the trial with the best cores for the jobs of one type, and reports whether they are new.
 func (s *engineSearch) improve(t *TypeCores, jobs []int) (isBetter bool) {
 	most := within(transform.CoresOfLargestHost(s.run), s.original.Jobs[jobs[0]].Scaling.MaxCores)
-	for _, cores := range countsWorthTrying(most, t.Median) {
+	for _, cores := range CountsWorthTrying(most, t.Median) {
 		if s.replaysLeft <= 0 || s.ctx.Err() != nil {
 			break
 		}
@@ -97,8 +97,8 @@ func (s *engineSearch) give(jobs []int, cores int) {
 // within takes a limit of 0 for none.
 func within(cores, limit int) int { return min(cores, cmp.Or(limit, cores)) }
 
-// countsWorthTrying returns 1, 2, 3, 4, 6, 8, 12 and so on, the most, and a hint.
-func countsWorthTrying(most, hint int) []int {
+// CountsWorthTrying returns 1, 2, 3, 4, 6, 8, 12 and so on, the most, and a hint.
+func CountsWorthTrying(most, hint int) []int {
 	counts := []int{1, min(hint, most), most}
 	for power := 2; power < most; power *= 2 {
 		counts = append(counts, power, min(power+power/2, most))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/requests"
 )
 
 // The exit statuses of a command that fails. They are released, and stay.
@@ -51,4 +52,12 @@ func (c *Call) badInputOrPinned(err error) error {
 		return c.aboutInput(err)
 	}
 	return badInput(err)
+}
+
+// aboutSettings tells a run that has no engine from settings that are wrong.
+func (c *Call) aboutSettings(err error) error {
+	if errors.Is(err, requests.ErrNoEngine) {
+		return c.aboutInput(err)
+	}
+	return err
 }

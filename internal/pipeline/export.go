@@ -8,6 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report/export"
+	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -22,16 +23,25 @@ const (
 	ExportPProf    ExportFormat = "pprof"
 	ExportMPS      ExportFormat = "mps"
 	ExportFilter   ExportFormat = "scorep-filter"
+	// These two are not the run, but the best settings for its engine.
+	ExportNextflow  ExportFormat = "nextflow-config"
+	ExportSnakemake ExportFormat = "snakemake-profile"
 )
 
 // ExportFormats lists them all, the default first.
-var ExportFormats = []ExportFormat{ExportJSON, ExportDOT, ExportPerfetto, ExportPProf, ExportMPS, ExportFilter}
+var ExportFormats = []ExportFormat{
+	ExportJSON, ExportDOT, ExportPerfetto, ExportPProf, ExportMPS, ExportFilter, ExportNextflow, ExportSnakemake,
+}
 
 // Export asks for a run in another format.
 type Export struct {
 	Input
 	// Rules shape the linear program of ExportMPS.
 	Rules
+	// Settings, Margin and TimeModels are for an engine's formats. The Settings are kept, and the rest is advised.
+	Settings   requests.Settings
+	Margin     float64
+	TimeModels TimeModels
 	// To counts only if its flag was typed. Otherwise the name of the File chooses.
 	To ExportFormat
 	// File is empty for standard output.
@@ -43,6 +53,9 @@ func (e *Export) Run(ctx context.Context, c *Call) error {
 	format, err := e.check(c)
 	if err != nil {
 		return err
+	}
+	if format.isForEngine() {
+		return e.writeSettings(ctx, c, format)
 	}
 	options, err := e.options()
 	if err != nil {
@@ -74,11 +87,15 @@ func (e *Export) check(c *Call) (ExportFormat, error) {
 		return "", err
 	case format != ExportMPS && c.Flags.Has("by", "max-improvement", "limits", "effort", "budget", "goal"):
 		return "", errors.New("--by and the flags for limits, effort, budget and goal are only for --to mps")
+	case !format.isForEngine() && c.Flags.Has(slices.Concat(SettingsFlags, TimeModelFlags, []string{"margin"})...):
+		return "", errors.New("--request, --host, --margin and time models are only for --to nextflow-config and snakemake-profile")
 	case format == ExportPProf:
 		return format, c.refuseTerminal(e.File, "export", "profile.pb.gz")
 	}
 	return format, nil
 }
+
+func (f ExportFormat) isForEngine() bool { return engineFormats[f].write != nil }
 
 // write returns the format's own warnings, without those of the run.
 func (f ExportFormat) write(w io.Writer, run *trace.Run, options advisor.Options) ([]trace.Warning, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/pathtune/pathtune/internal/placement"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -74,6 +75,11 @@ func (c *Call) noteMethod(method advisor.Method) {
 
 func (c *Call) noteMolding(molding advisor.Molding) {
 	c.noteUse(!molding.Rigid, "with --model none, tasks keep their cores", "max-cores")
+}
+
+func (c *Call) noteMargin(run *trace.Run) {
+	hasPeak := func(usage rundata.Usage) bool { return usage.PeakMemory > 0 }
+	c.noteUse(slices.ContainsFunc(rundata.Of(run).Usage, hasPeak), "the input does not show how much memory tasks used", "margin")
 }
 
 func (c *Call) noteSeveralRuns() {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"errors"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -69,4 +70,17 @@ func (c *Call) mold(run *trace.Run, molding advisor.Molding) (*trace.Run, error)
 	c.noteMolding(molding)
 	molded, err := advisor.Mold(run, molding)
 	return molded, c.badInputOrPinned(err)
+}
+
+// loadMolded is load for the call's one input, with time models.
+func (c *Call) loadMolded(ctx context.Context, in Input, models TimeModels) (*trace.Run, error) {
+	molding, err := models.molding(c.Flags)
+	if err != nil {
+		return nil, err
+	}
+	run, err := c.load(ctx, c.Inputs[0], in)
+	if err != nil {
+		return nil, err
+	}
+	return c.mold(run, molding)
 }

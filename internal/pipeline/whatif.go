@@ -6,29 +6,37 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/internal/transform"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // WhatIf asks how long a run takes after some changes.
 type WhatIf struct {
 	Input
 	Scenario advisor.Scenario
+	// Settings are for a workflow's engine, and the TimeModels say what other cores do to a task.
+	Settings   requests.Settings
+	TimeModels TimeModels
 }
 
 // Run implements Request.
 func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 	scenario := w.Scenario
 	changes := len(scenario.Improvements) + len(scenario.Balance) + len(scenario.Moves)
-	if changes == 0 && !c.Flags.Has("network") {
+	if changes == 0 && w.Settings.IsEmpty() && !c.Flags.Has("network") {
 		return errors.New("whatif needs a change, such as --improve NAME=30%, --balance NAME or --network 50%")
 	}
-	run, err := c.load(ctx, c.Inputs[0], w.Input)
+	if c.Flags.Has(TimeModelFlags...) && !c.Flags.Has(SettingsFlags...) {
+		return errors.New("time models are for tasks that get other cores, with --request or --host")
+	}
+	run, err := c.loadMolded(ctx, w.Input, w.TimeModels)
 	if err != nil {
 		return err
 	}
 
-	prediction, err := advisor.WhatIf(run, scenario)
-	if errors.Is(err, advisor.ErrPinned) || errors.Is(err, transform.ErrNothingToBalance) {
+	prediction, err := predictUnder(run, w.Settings, scenario)
+	if errors.Is(err, advisor.ErrPinned) || errors.Is(err, requests.ErrNoEngine) || errors.Is(err, transform.ErrNothingToBalance) {
 		return c.aboutInput(err)
 	}
 	if err != nil {
@@ -36,5 +44,22 @@ func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 	}
 	c.noteScenario(run, scenario)
 	prediction.Warnings = c.withIgnoredFlags(prediction.Warnings)
-	return badInput(report.Prediction(c.output(), run, scenario, prediction))
+	return badInput(report.Prediction(c.output(), run, scenario, w.Settings, prediction))
+}
+
+// predictUnder is advisor.WhatIf with other settings for the run's engine too.
+func predictUnder(run *trace.Run, settings requests.Settings, scenario advisor.Scenario) (*advisor.Prediction, error) {
+	if settings.IsEmpty() {
+		return advisor.WhatIf(run, scenario)
+	}
+	changed, err := requests.Apply(run, settings)
+	if err != nil {
+		return nil, err
+	}
+	prediction, err := advisor.WhatIf(changed, scenario)
+	if err != nil {
+		return nil, err
+	}
+	prediction.Makespan = run.Graph.Makespan()
+	return prediction, nil
 }

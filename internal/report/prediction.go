@@ -8,12 +8,13 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/report/text"
+	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// Prediction writes the outcome of a scenario.
-func Prediction(out Output, run *trace.Run, scenario advisor.Scenario, result *advisor.Prediction) error {
-	p := prediction{wording: newModelWording(run, scenario.By), scenario: scenario, result: *result}
+// Prediction writes the outcome of a scenario, under some settings for the run's engine.
+func Prediction(out Output, run *trace.Run, scenario advisor.Scenario, settings requests.Settings, result *advisor.Prediction) error {
+	p := prediction{wording: newModelWording(run, scenario.By), scenario: scenario, settings: settings, result: *result}
 	p.result.Warnings = p.blindSpot.addedTo(result.Warnings, out.Format)
 	return Write(out, p, p.result.Warnings)
 }
@@ -21,18 +22,35 @@ func Prediction(out Output, run *trace.Run, scenario advisor.Scenario, result *a
 type prediction struct {
 	wording
 	scenario advisor.Scenario
+	settings requests.Settings
 	result   advisor.Prediction
 }
 
 func (p prediction) Document() *document.Document {
 	doc := p.newDocument()
-	doc.Say(joinSentences(describeScenario(p.scenario), p.outcome(p.result)))
+	doc.Say(joinSentences(p.describeSettings(), describeScenario(p.scenario), p.outcome(p.result)))
 	if p.result.Predicted > 0 {
 		doc.Sayf("Afterwards the critical path is %s.", p.spentOn(p.result.After, p.result.Predicted))
 	}
 	doc.Say(p.evidence())
 	doc.Sayf("Assumed: apart from that, %s.", p.assumption(p.result.Model))
 	return doc
+}
+
+func (p prediction) describeSettings() string {
+	var sentences []string
+	if host := p.settings.Host; host != nil {
+		which := "the"
+		if len(p.traits.Hosts) > 1 {
+			which = "each"
+		}
+		sentences = append(sentences, fmt.Sprintf("Give %s host %s.", which, joinWith("and", mapped(host, requests.Amount.String))))
+	}
+	asks := mapped(p.settings.Requests, func(r requests.Request) string { return printable.Short(r.Step) + " ask for " + r.String() })
+	if len(asks) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Let %s.", joinWith("and", asks)))
+	}
+	return joinSentences(sentences...)
 }
 
 func describeScenario(scenario advisor.Scenario) string {

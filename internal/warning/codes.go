@@ -141,6 +141,14 @@ var (
 		"With the changed times the queues would never finish, so the prediction keeps the present order.")
 	TooFewCores = define("too_few_cores", Doubt,
 		"Tasks have more cores than `--processors`.")
+	RequestsCut = define("requests_cut", Doubt,
+		"Steps asked for more than `--host` has.")
+	AssumedMemory = define("assumed_memory", Note,
+		"With other cores for a step, the host is taken to have no more memory than the run held at once.")
+	BelowPeak = define("below_peak", Doubt,
+		"Steps are to ask for less memory than they used.")
+	NamesLeftOut = define("names_left_out", Note,
+		"An engine's settings cannot hold the names of some steps.")
 	CoresIgnored = define("cores_ignored", Doubt,
 		"Tasks have more cores than the schedule gives them.")
 	StageChosen = define("stage_chosen", Note,

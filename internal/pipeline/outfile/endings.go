@@ -31,12 +31,14 @@ var endings = []ending{
 	{suffix: ".gz", format: "gzip", alsoFits: "pprof"},
 	{suffix: ".mps", format: "mps"},
 	{suffix: ".filter", format: "scorep-filter"},
+	{suffix: ".config", format: "nextflow-config"},
+	{suffix: ".yaml", format: "snakemake-profile"},
 }
 
 // foreignSuffixes name formats that users may expect, and that no -o FILE writes.
 var foreignSuffixes = []string{
 	".otf2", ".gxl", ".stg", ".dax", ".mmd", ".graphml", ".lp", ".cubex",
-	".tsv", ".xml", ".yaml", ".yml", ".toml", ".xls", ".xlsx", ".ods", ".parquet",
+	".tsv", ".xml", ".yml", ".toml", ".xls", ".xlsx", ".ods", ".parquet",
 	".svg", ".png", ".jpg", ".jpeg", ".gif", ".pdf", ".ps", ".eps", ".tex", ".docx",
 	".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst",
 }

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/pathtune/pathtune/internal/pipeline"
+	"github.com/pathtune/pathtune/internal/testenv"
+)
+
+// In requests.json, index takes 20 s, four of align 100 s each, and report 30 s. Each align asks for 2 of 8 cores and 36 of 64 GB.
+func TestWhatIfTakesOtherRequestsAndAnotherHost(t *testing.T) {
+	for _, test := range []struct {
+		flags []string
+		want  float64
+	}{
+		{[]string{"--request=align:memory=33GB"}, 450},
+		{[]string{"--request=align:memory=32GB"}, 250},
+		{[]string{"--request=align:mem_mb=16384"}, 150},
+		{[]string{"--request=align:memory=16GB", "--improve=align=50%"}, 100},
+		{[]string{"--request=align:memory=16GB,cpus=4"}, 250},
+		{[]string{"--request=align:memory=16GB,cores=8", "--alpha=0"}, 150},
+		{[]string{"--request=align:memory=16GB,cores=1"}, 240}, // 1.9 cores' work on one
+		{[]string{"--host=memory=72GB"}, 250},
+		{[]string{"--host=memory=1TB"}, 150},
+		{[]string{"--host=memory=1TB,cores=4"}, 250},
+		{[]string{"--host=memory=16GB"}, 450},
+	} {
+		got := ask(t, append([]string{"whatif", testenv.Data("requests.json")}, test.flags...)...)
+		expect(t, test.flags[0]+": the run", got.Makespan, 450.0)
+		expect(t, test.flags[0], got.Predicted, test.want)
+	}
+}
+
+func TestWrongSettingsAreRefused(t *testing.T) {
+	for flag, want := range map[string]string{
+		"--request=align":                 "write it like STEP:",
+		"--request=align:memory=8":        "is no size of memory",
+		"--request=align:cores=0":         "whole number from 1",
+		"--request=align:cores=9":         "the host has 8 cores",
+		"--request=align:memory=65GB":     "the host has 64 GB of memory",
+		"--request=align:cores=1,cores=2": "twice",
+		"--request=algin:cores=1":         `nothing named "algin"`,
+		"--request=align:gpu=1":           `asking for "gpu"`,
+		"--host=memory=0GB":               "must have some memory",
+		"--host=cores=2,cpus=3":           "twice",
+		"--host=cores=100000":             "limit of 65536 cores",
+	} {
+		for _, call := range [][]string{{"whatif"}, {"export", "--to=snakemake-profile"}} {
+			status, notes := statusAndNotes(t, append(call, testenv.Data("requests.json"), flag)...)
+			expect(t, flag, status, pipeline.StatusWrongCall)
+			expectWords(t, notes, want)
+		}
+	}
+	_, notes := statusAndNotes(t, "export", testenv.Data("detour.json"), "--to=nextflow-config")
+	expectWords(t, notes, "only the tasks of a workflow")
+}
+
+func TestDoubtfulSettingsDrawAWarning(t *testing.T) {
+	for flag, want := range map[string]string{
+		"--request=align:memory=6000MB": "align used more memory than it now asks for",
+		"--request=align:cores=4":       "nothing shows how long align would take",
+		"--host=memory=16GB":            "align, for one, now asks for all its 16 GB",
+	} {
+		_, notes := statusAndNotes(t, "whatif", testenv.Data("requests.json"), flag)
+		expectWords(t, notes, want)
+	}
+}
+
+// 6 GB and a half on top are 9,216 MB.
+func TestAProfileHasTheHostAndTheRequests(t *testing.T) {
+	got := output(t, "export", testenv.Data("requests.json"), "--to=snakemake-profile", "--margin=50%", "--host=cores=4")
+	expectWords(t, got, "Predicted time: 250 s", "cores: 4", `resources: - "mem_mb=65536"`, `set-resources: - "align:mem_mb=9216"`)
+}
+
+// On two cores, four fills of 2 s went before a chain of 1 and 7 s, so the run took 12 s. With the chain first it takes 8 s.
+func TestAProfileHasPriorities(t *testing.T) {
+	table := save(t, "run.csv", `id,type,start,duration,depends_on
+f1,fill,0,2,
+f2,fill,0,2,
+f3,fill,2,2,
+f4,fill,2,2,
+a,short,4,1,
+b,long,5,7,a
+`)
+	expectWords(t, output(t, "export", table, "--to=snakemake-profile"), "Predicted time: 8 s", `prioritize: - "long"`)
+	expectWords(t, output(t, "export", table, "--to=nextflow-config"), "Predicted time: 12 s")
+}

@@ -1,0 +1,78 @@
+package export
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+
+	"github.com/pathtune/pathtune/internal/requests"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// Snakemake is what a profile can say. Its entries become words of a command line, which are split at ":" and "=" and have no
+// way to quote those, and where a leading "-" would begin an option. So it holds only plain names.
+var Snakemake = requests.Engine{CanName: plainName.MatchString, TakesResource: resourceName.MatchString, HasPriorities: true}
+
+var plainName = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.-]*$`)
+
+// resourceName is what Snakemake takes for the name of a resource.
+var resourceName = regexp.MustCompile(`^[a-zA-Z_]\w*$`)
+
+// SnakemakeProfile writes the config.yaml of a profile. The advice must be for the engine Snakemake.
+// Settings are lists of NAME=VALUE, since Snakemake 7 takes no mappings, and later versions take both.
+func SnakemakeProfile(w io.Writer, run *trace.Run, advice *requests.Advice) error {
+	out := bufio.NewWriter(w)
+	writeHeading(out, "#", "Save it as DIR/config.yaml, and run snakemake --profile DIR.", run, advice)
+
+	heading := out.Buffered()
+
+	var limits, threads, resources, first []string
+	for _, limit := range advice.Limits {
+		switch {
+		case advice.Hosts > 1: // Snakemake's limits are for the whole run.
+		case limit.Resource == requests.Cores:
+			fmt.Fprintf(out, "cores: %d\n", limit.Units)
+		case resourceName.MatchString(limit.Resource):
+			limits = append(limits, strconv.Quote(snakemakeAmount(limit)))
+		}
+	}
+	reasons := reasonsOf(advice)
+	for _, request := range advice.Requests {
+		comment := reasons.comment("#", request)
+		if request.Resource == requests.Cores {
+			threads = append(threads, strconv.Quote(fmt.Sprintf("%s=%d", request.Step, request.Units))+comment)
+		} else {
+			resources = append(resources, strconv.Quote(request.Step+":"+snakemakeAmount(request.Amount))+comment)
+		}
+	}
+	for _, step := range advice.First {
+		first = append(first, strconv.Quote(step))
+	}
+
+	writeYAMLList(out, "resources", limits)
+	writeYAMLList(out, "set-threads", threads)
+	writeYAMLList(out, "set-resources", resources)
+	writeYAMLList(out, "prioritize", first)
+	if out.Buffered() == heading {
+		out.WriteString("{}\n") // Snakemake refuses a file of nothing but comments.
+	}
+	return out.Flush()
+}
+
+func snakemakeAmount(amount requests.Amount) string {
+	if amount.Resource == requests.Memory {
+		amount.Resource = "mem_mb"
+	}
+	return fmt.Sprintf("%s=%d", amount.Resource, amount.Units)
+}
+
+func writeYAMLList(out *bufio.Writer, key string, items []string) {
+	if len(items) > 0 {
+		fmt.Fprintf(out, "%s:\n", key)
+	}
+	for _, item := range items {
+		fmt.Fprintf(out, "  - %s\n", item)
+	}
+}

@@ -1,0 +1,215 @@
+package requests
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// DefaultMargin is the share of its peak that a step is given on top, since the next input may need more. It is a judgement.
+const DefaultMargin = 0.2
+
+// Options say what Advise may change.
+type Options struct {
+	// Given is what the user has settled.
+	Given Settings
+	// Margin is the share of a step's peak memory that it asks for on top of that.
+	Margin float64
+	// MayGrow lets the steps that have a time model ask for more cores.
+	MayGrow bool
+	Engine  Engine
+}
+
+// Engine says what an engine can be told, and how it takes that. The zero value takes cores and memory for any step.
+type Engine struct {
+	// CanName reports whether its settings can hold the name of a step. If it is nil, they can hold any.
+	CanName func(step string) bool
+	// TakesResource reports whether they can hold a resource besides cores and memory. If it is nil, they can hold none.
+	TakesResource func(name string) bool
+	// HasPriorities is set if it takes Settings.First, and is free to serve the tasks of one priority in any order.
+	HasPriorities bool
+	// MatchesBaseNames is set if the settings for ALIGN also reach QC:ALIGN, and ALIGN_2 where that is an alias of it.
+	MatchesBaseNames bool
+}
+
+func (e Engine) canName(name string) bool { return e.CanName == nil || e.CanName(name) }
+
+// check refuses settings that the engine cannot be told.
+func (e Engine) check(settings Settings) error {
+	for _, request := range settings.Requests {
+		if !e.canName(request.Step) {
+			return fmt.Errorf("the engine's settings cannot hold the name %q", request.Step)
+		}
+	}
+	for _, amount := range settings.amounts() {
+		if amount.Resource != Cores && amount.Resource != Memory && (e.TakesResource == nil || !e.TakesResource(amount.Resource)) {
+			return fmt.Errorf("the engine's settings cannot hold the resource %q", amount.Resource)
+		}
+	}
+	return nil
+}
+
+// Advice is the best settings that were found.
+type Advice struct {
+	// Settings include those that were given. The requests of the steps with most time come first.
+	Settings
+	// Makespan is that of the run as it was, and Predicted that under the settings.
+	Makespan, Predicted float64
+	// Slowest is the longest makespan under the settings, of all orders of the waiting tasks that were tried.
+	Slowest float64
+	Margin  float64
+	// Limits are those of the host, or of the largest if there are several Hosts.
+	Limits []Amount
+	Hosts  int
+	// Steps has those whose requests change first, and then those with most time.
+	Steps []Step
+	// Warnings lacks those of the run.
+	Warnings []trace.Warning
+}
+
+// Step compares what a step asks for with what it uses.
+type Step struct {
+	Name          string
+	Tasks         int
+	Cores, Memory Use
+}
+
+// Use has the most that any task of a step asked for and used, and what all are to ask for. Each is 0 if there is none.
+type Use struct {
+	Asked   int
+	Used    float64
+	Advised int
+}
+
+// Changes reports whether the step is to ask for anything else.
+func (s Step) Changes() bool { return s.Cores.Advised+s.Memory.Advised > 0 }
+
+// KnowsUse reports whether the record shows what any step used.
+func (a *Advice) KnowsUse() bool {
+	return slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Cores.Used+s.Memory.Used > 0 })
+}
+
+// Advise finds the settings that shorten the run most, and changes no request that gains nothing.
+// If the context ends first, it returns the best so far.
+func Advise(ctx context.Context, run *trace.Run, options Options) (*Advice, error) {
+	w, err := newWorkflow(run)
+	if err != nil {
+		return nil, err
+	}
+	given, err := w.resolved(options.Given)
+	if err != nil {
+		return nil, err
+	}
+	options.Given = given
+	cuts := w.cutsToHost(given)
+	if err := options.Engine.check(given.with(cuts...)); err != nil {
+		return nil, err
+	}
+
+	s := newSearch(ctx, w, options)
+	settings := s.bestRequests(cuts)
+	steps := w.describe(settings)
+	if options.Engine.MatchesBaseNames {
+		settings = settings.with(w.shields(settings)...)
+	}
+	if options.Engine.HasPriorities {
+		settings.First = s.bestPriorities(settings)
+	}
+
+	place := map[string]int{}
+	for i, st := range w.steps {
+		place[st.name] = i
+	}
+	slices.SortStableFunc(settings.Requests, func(a, b Request) int { return place[a.Step] - place[b.Step] })
+	return &Advice{
+		Settings:  settings,
+		Makespan:  run.Graph.Makespan(),
+		Predicted: w.makespan(settings, asRecorded),
+		Slowest:   s.slowest(settings),
+		Margin:    options.Margin,
+		Limits:    w.limitsUnder(settings),
+		Hosts:     len(w.rules.Hosts),
+		Steps:     steps,
+		Warnings:  slices.Concat(warnOfCuts(cuts), w.doubts(settings), w.warnOfNames(options.Engine)),
+	}, nil
+}
+
+// shields returns requests that keep a step as it is, where the settings of another may reach it by its base name.
+func (w *workflow) shields(settings Settings) []Request {
+	var shields Settings
+	for _, request := range settings.Requests {
+		if strings.Contains(request.Step, ":") {
+			continue
+		}
+		for _, s := range w.steps {
+			own := Amount{Resource: request.Resource, Units: w.asked(s, request.Resource)}
+			isSettled := settings.hasRequest(s.name, own.Resource) || shields.hasRequest(s.name, own.Resource)
+			if strings.Contains(s.name, request.Step) && !isSettled {
+				shields = shields.with(Request{Step: s.name, Amount: own})
+			}
+		}
+	}
+	return shields.Requests
+}
+
+func (w *workflow) describe(settings Settings) []Step {
+	advised := map[string][]Amount{}
+	for _, request := range settings.Requests {
+		advised[request.Step] = append(advised[request.Step], request.Amount)
+	}
+
+	var changed, unchanged []Step
+	for _, s := range w.steps {
+		useOf := func(resource string) Use {
+			return Use{Asked: w.asked(s, resource), Used: w.used(s, resource), Advised: unitsOf(advised[s.name], resource)}
+		}
+		described := Step{Name: s.name, Tasks: len(s.jobs), Cores: useOf(Cores), Memory: useOf(Memory)}
+		if described.Changes() {
+			changed = append(changed, described)
+		} else {
+			unchanged = append(unchanged, described)
+		}
+	}
+	return append(changed, unchanged...)
+}
+
+func (w *workflow) warnOfNames(engine Engine) []trace.Warning {
+	unnamed := slices.DeleteFunc(slices.Clone(w.steps), func(s *step) bool { return engine.canName(s.name) })
+	if len(unnamed) == 0 {
+		return nil
+	}
+	return []trace.Warning{warning.NamesLeftOut.New(len(unnamed),
+		"the engine's settings cannot hold the name %s, which therefore keeps its requests", namesOf(unnamed))}
+}
+
+// Advised memory is rounded up, and advised cores allow for noise. Both are judgements.
+const (
+	// memoryStep is in mebibytes. It is also the least that is advised, since engines miss the peaks of small tasks.
+	memoryStep = 64
+	// coreNoise is how far a measured use may exceed a number of cores that is still enough, as 103% does on one thread.
+	coreNoise = 0.1
+)
+
+// safeMemory returns the least memory that a step should ask for, or 0 if the record does not show that.
+// A failed attempt may have run out of memory, so its peak says too little.
+func (w *workflow) safeMemory(s *step, margin float64) int {
+	if s.hasFailed {
+		return 0
+	}
+	needed := min(w.used(s, Memory)*(1+margin), mostUnits)
+	return memoryStep * int(math.Ceil(needed/memoryStep))
+}
+
+// safeCores returns the fewest cores that a step should ask for, or 0 if the record does not show that.
+func (w *workflow) safeCores(s *step) int {
+	used := min(w.used(s, Cores), mostUnits)
+	if used == 0 {
+		return 0
+	}
+	return max(1, int(math.Ceil(used-coreNoise)))
+}
