@@ -33,6 +33,8 @@ const (
 	Snakemake Format = "snakemake"
 	GoBuild   Format = "go-actiongraph"
 	Table     Format = "table"
+	Cromwell  Format = "cromwell"
+	Sacct     Format = "sacct"
 )
 
 // formatReader is all that this package knows of one format.
@@ -66,6 +68,7 @@ const (
 var formatReaders = []formatReader{
 	{format: OTF2, begins: otf2.IsAnchor, isBinary: true, read: readOTF2, hasEvents: true, alsoReads: belongsToArchive},
 	{format: Snakemake, begins: workflow.IsTar, isBinary: true, read: readSnakemake},
+	{format: Cromwell, begins: workflow.IsCromwell, read: textUpTo(gibibyte, workflow.ReadCromwell)},
 	{format: WfFormat, begins: workflow.IsWfFormat, read: textUpTo(4*gibibyte, workflow.ReadWfFormat)},
 	{format: JSON, begins: graphfile.IsGraphFile, read: textUpTo(4*gibibyte, graphfile.Read)},
 	{format: GoBuild, begins: workflow.IsGoBuild, read: textUpTo(gibibyte, workflow.ReadGoBuild)},
@@ -74,6 +77,7 @@ var formatReaders = []formatReader{
 	{format: DAX, begins: workflow.IsDAX, read: textUpTo(gibibyte, workflow.ReadDAX)},
 	{format: STG, begins: academic.IsSTG, read: textUpTo(256*mebibyte, academic.ReadSTG)},
 	{format: DAGGEN, begins: academic.IsDAGGEN, read: textUpTo(256*mebibyte, academic.ReadDAGGEN)},
+	{format: Sacct, begins: workflow.IsSacct, read: textUpTo(gibibyte, workflow.ReadSacct)},
 	{format: Nextflow, begins: workflow.IsNextflow, read: workflowUpTo(gibibyte, workflow.ReadNextflow),
 		takesDAG: true, alsoReads: belongsToNextflow},
 	{format: Table, begins: workflow.IsTable, read: workflowUpTo(gibibyte, workflow.ReadTable)},

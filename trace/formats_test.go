@@ -24,6 +24,8 @@ var smallestInputs = map[trace.Format]string{
 	trace.DAX:      `<adag><job id="a" name="a" runtime="5"/></adag>`,
 	trace.Nextflow: "task_id\tname\tstatus\tsubmit\tduration\trealtime\n1\tA\tCOMPLETED\t2025-01-01 00:00:00.000\t5s\t5s\n",
 	trace.Table:    "id,duration\na,5\n",
+	trace.Sacct:    "JobID|Elapsed\n7|00:00:05\n",
+	trace.Cromwell: `{"calls": {"w.a": [{"start": "2025-01-01T00:00:00Z", "end": "2025-01-01T00:00:05Z"}]}}`,
 	trace.GoBuild: `[{"ID": 0, "Mode": "build", "Package": "p",
 		"TimeStart": "2025-01-01T00:00:00Z", "TimeDone": "2025-01-01T00:00:05Z", "CmdReal": 5000000000}]`,
 }

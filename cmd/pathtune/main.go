@@ -54,7 +54,8 @@ func rootCommand() *cobra.Command {
 		Long: `pathtune says which functions to speed up, by how much, and what the whole run will gain.
 
 An INPUT is the OTF2 trace of a program, from pathtune record or Score-P; what Nextflow, Snakemake,
-WfCommons or go build wrote; a table of tasks; or a task graph. Its format is told from its content.`,
+Cromwell, sacct, WfCommons or go build wrote; a table of tasks; or a task graph. Its format is told
+from its content.`,
 		Example: `  pathtune record -o before -- mpirun -np 4 ./app
   pathtune advise before
   pathtune report before -o report.html`,

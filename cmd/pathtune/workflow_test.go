@@ -157,7 +157,7 @@ func TestWorkflowRefusals(t *testing.T) {
 		"id;duration\nA;1.500\nB;900\n":                         `"1.500" could be`,
 		"id,duration,start\nA,20,23:59:50\nB,1,00:00:10\n":      "add the dates",
 		"id,duration\nT\xe9,1\nT\xe8,1\n":                       "UTF-8",
-		"id,runtime\nA,1\n":                                     "the columns id and duration",
+		"id,comment\nA,1\n":                                     "the columns id and duration",
 		"id,duration\n":                                         "a header and no rows",
 		nextflow:                                                "a header and no rows",
 		"id,duration\nA,\"1,234\"\n":                            `:2: the duration "1,234" could be 1.234 or 1234`,

@@ -105,6 +105,8 @@ var (
 		"Tasks came from the cache, and did not run.")
 	WholePipeline = define("whole_pipeline", Doubt,
 		"Under `--with-cached`, cached tasks count with the times of earlier runs, in a simulated order.")
+	WaitsInCode = define("waits_in_code", Doubt,
+		"The tasks' times include waits in a queue and polling, so tuning gains less than predicted.")
 	InferredEdges = define("inferred_edges", Doubt,
 		"The edges between tasks are guessed.")
 	NoDependencies = define("no_dependencies", Doubt,

@@ -1,4 +1,4 @@
-// Package workflow reads what workflow engines write: Nextflow, Snakemake, the go command, WfCommons, Pegasus,
+// Package workflow reads what workflow engines write: Nextflow, Snakemake, Cromwell, Slurm, the go command, WfCommons, Pegasus,
 // and a plain table of tasks. docs/workflows.md gives users the same rules.
 //
 // Every format takes the same three steps, and only the first is its own:

@@ -47,8 +47,12 @@ b,y,1m 3s,2.5,q,a,2,failed
 b,y,4,70,q,a,2,done
 `
 	const spreadsheet = "Title\nID;Duration (ms);Start\na;1.234,5;01/02/2024 10:00:00\nb;00:01:02;13/02/2024 10:00\n"
-	fuzzing.Format(f, "", retried, spreadsheet)
+	fuzzing.Format(f, "", retried, spreadsheet, "task,begin,end,mem_gb,children\na,0,2,4,b\nb,2,5,1 GB,\n")
 }
+
+func FuzzSacct(f *testing.F) { fuzzing.Format(f, trace.Sacct, slurmPipeline, slurmUse) }
+
+func FuzzCromwell(f *testing.F) { fuzzing.Format(f, trace.Cromwell, scatteredRun, nestedRun) }
 
 func FuzzNextflowTrace(f *testing.F) {
 	path := testenv.Save(f, "trace.txt", "", "dag.mmd", testenv.Fixture(f, "nextflow/dag.mmd"))

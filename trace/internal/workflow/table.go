@@ -11,25 +11,8 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
-	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
-
-// tableColumns are those that mean something in a task table. Only the first two are required.
-var tableColumns = []string{"id", "duration", "type", "start", "processor", "depends_on", "cores", "status"}
-
-func isTaskTable(table *textfile.Table) bool { return table.Has("id") && table.Has("duration") }
-
-// IsTable reports whether a text begins like a task table.
-// One that lacks a column counts too, so that its reader can say which.
-func IsTable(head []byte) bool {
-	resembles := func(table *textfile.Table) bool {
-		// Any line of prose would split into columns at its spaces.
-		hasRealColumns := len(table.Columns) > 1 && table.Separator != ' '
-		return isTaskTable(table) || hasRealColumns && table.Has("id", "duration", "depends_on")
-	}
-	return textfile.FindHeader("", head, resembles) != nil
-}
 
 type tableReader struct {
 	*record
@@ -43,17 +26,18 @@ type tableReader struct {
 
 // ReadTable reads a task table. The path is for messages.
 func ReadTable(path string, text []byte, options Options) (*ingest.Result, error) {
-	table := textfile.FindHeader(path, text, isTaskTable)
+	table := textfile.FindHeader(path, text, isTableHeader)
 	if table == nil {
-		return nil, fmt.Errorf("%s:1: no header line with the columns id and duration", path)
+		return nil, fmt.Errorf("%s:1: no header line with the columns id and duration, or id, start and end", path)
 	}
-	if i := slices.Index(table.Columns, "dependson"); i >= 0 {
-		table.Columns[i] = "depends_on"
+	// The rows are read under the header's own names, since that shows where it is repeated.
+	if err := table.ReadRows(); err != nil {
+		return nil, err
 	}
 
-	r := tableReader{record: newRecord(path), table: table, index: taskIndex{}}
+	r := tableReader{record: newRecord(path), table: withOwnNames(table), index: taskIndex{}}
 	r.options = options
-	for _, step := range []func() error{table.ReadRows, r.readTasks, r.readStarts, r.readEdges} {
+	for _, step := range []func() error{r.readTasks, r.readStarts, r.readEdges} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -76,7 +60,7 @@ func (r *tableReader) readTasks() error {
 		return err
 	}
 	r.durationUnit = unit
-	r.numbers = r.table.Numbers("duration", "start", "cores")
+	r.numbers = r.table.Numbers("duration", "start", "end", "cores", "memory", "peak_memory")
 
 	rows := r.table.Rows
 	for i, row := range rows {
@@ -118,7 +102,7 @@ func (r *tableReader) readRow(row textfile.Row) error {
 		return fmt.Errorf("the status %q is none of completed, failed, aborted and cached", r.table.Cell(row, "status"))
 	}
 
-	if !r.admit(status, r.value(row, "duration") != "") {
+	if !r.admit(status, r.hasTime(row)) {
 		r.leaveOut(id, row)
 		return nil
 	}
@@ -144,7 +128,7 @@ func (r *tableReader) leaveOut(id string, row textfile.Row) {
 	switch {
 	case r.index.has(id):
 		// An earlier attempt stands for it.
-	case r.value(row, "depends_on") == "":
+	case r.value(row, "depends_on") == "" && !r.table.Has("successors"):
 		r.index[id] = leftOut
 	default:
 		r.index[id] = r.addJoin(id)
@@ -152,12 +136,16 @@ func (r *tableReader) leaveOut(id string, row textfile.Row) {
 	}
 }
 
+func (r *tableReader) hasTime(row textfile.Row) bool {
+	return r.value(row, "duration") != "" || r.value(row, "start") != "" && r.value(row, "end") != ""
+}
+
+// taskOf leaves a task without a duration at no length, until its start and end are read.
 func (r *tableReader) taskOf(id string, row textfile.Row) (task, error) {
-	duration := r.value(row, "duration")
-	if duration == "" {
+	if !r.hasTime(row) {
 		return task{}, fmt.Errorf("task %q has no duration", id)
 	}
-	length, err := r.numbers.Span(duration, r.durationUnit)
+	length, err := r.numbers.Span(cmp.Or(r.value(row, "duration"), "0"), r.durationUnit)
 	if err != nil {
 		return task{}, fmt.Errorf("the duration %w", err)
 	}
@@ -165,16 +153,43 @@ func (r *tableReader) taskOf(id string, row textfile.Row) (task, error) {
 	if err != nil || cores < 0 {
 		return task{}, fmt.Errorf("%q is not a number of cores", r.table.Cell(row, "cores"))
 	}
+	requested, err := r.readMemory(row, "memory")
+	if err != nil {
+		return task{}, err
+	}
+	peak, err := r.readMemory(row, "peak_memory")
+	if err != nil {
+		return task{}, err
+	}
 
 	length = r.outcomes.nonNegative(length)
-	return task{
+	t := task{
 		id:      id,
 		kind:    cmp.Or(r.value(row, "type"), id),
 		length:  length,
 		code:    length,
 		cores:   wholeCores(cores),
 		machine: r.value(row, "processor"),
-	}, nil
+	}
+	t.requestMemory(requested)
+	t.usage.PeakMemory = peak
+	return t, nil
+}
+
+// leastBytes is the bare number from which memory counts as bytes. As megabytes it would be 16 TB, more than nearly any node has.
+const leastBytes = 1 << 24
+
+// readMemory returns mebibytes. Without a unit in the cell or the header, that is what Slurm and Snakemake mean too.
+func (r *tableReader) readMemory(row textfile.Row, column string) (float64, error) {
+	cell := r.value(row, column)
+	if cell == "" {
+		return 0, nil
+	}
+	unit := "mb"
+	if number, err := r.numbers.Parse(cell); err == nil && number >= leastBytes {
+		unit = "bytes"
+	}
+	return parseMemory(r.numbers, cell, cmp.Or(r.table.Units[slices.Index(r.table.Columns, column)], unit))
 }
 
 // linkToEarlierAttempt makes the task that is added next the retry of an earlier one with its id, which must have failed.
@@ -194,22 +209,6 @@ func (r *tableReader) linkToEarlierAttempt(id string) error {
 		remedy = "save the file as UTF-8"
 	}
 	return fmt.Errorf("the id %q is on line %d too; %s", id, r.rows[earlier].Line, remedy)
-}
-
-func (r *tableReader) warnOfColumns() {
-	var unknown []string
-	for _, column := range r.table.Columns {
-		if column != "" && !slices.Contains(tableColumns, column) {
-			unknown = append(unknown, column)
-		}
-	}
-	r.Warn(warning.UnknownKeys, len(unknown), "the columns that count are %s; these do not: %s",
-		strings.Join(tableColumns, ", "), strings.Join(unknown, ", "))
-
-	if !r.table.Has("depends_on") && len(r.tasks) > 1 {
-		r.Workflow.Edges = ingest.Unknown
-		r.Warn(warning.NoDependencies, 1, "the table has no column depends_on, so all tasks count as independent")
-	}
 }
 
 // declareWorkers takes each processor to run one task at a time, for want of starts that would show more.

@@ -1,6 +1,10 @@
 package workflow
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pathtune/pathtune/internal/base/textfile"
+)
 
 // listSeparators are tried in this order, so that "step 1, step 2" is two ids and not four.
 var listSeparators = []string{",;|\n", " \t"}
@@ -8,20 +12,45 @@ var listSeparators = []string{",;|\n", " \t"}
 // listQuoting is what a script leaves around ids when it prints a list, as in ['a', 'b'].
 const listQuoting = ` []"'`
 
-// readEdges reads the column depends_on of a task table. An id stands for the last attempt that has it.
+// readEdges reads the columns depends_on and successors of a task table.
+// A task waits for the last attempt with an id, and is waited for by the first.
 func (r *tableReader) readEdges() error {
-	for to, row := range r.rows {
-		for _, id := range splitIDs(r.value(row, "depends_on"), listSeparators, r.index) {
+	firstAttempt := taskIndex{}
+	for task, row := range r.rows {
+		if r.table.Has("successors") {
+			firstAttempt.addAlias(r.tasks[task].id, task)
+		}
+		for _, id := range r.idsIn(row, "depends_on") {
 			from, isKnown := r.index[id]
 			if !isKnown {
-				return r.table.Errorf(row, "task %q depends on %s", r.tasks[to].id, r.index.missing(id))
+				return r.table.Errorf(row, "task %q depends on %s", r.tasks[task].id, r.index.missing(id))
 			}
 			if from != leftOut {
-				r.link(from, to)
+				r.link(from, task)
 			}
 		}
 	}
+
+	for task, row := range r.rows {
+		for _, id := range r.idsIn(row, "successors") {
+			to, isKnown := firstAttempt[id]
+			if !isKnown {
+				return r.table.Errorf(row, "task %q comes before %s", r.tasks[task].id, r.index.missing(id))
+			}
+			r.link(task, to)
+		}
+	}
 	return nil
+}
+
+// idsIn takes the dashes and the word that textbooks print for an empty list, unless a task is called so.
+func (r *tableReader) idsIn(row textfile.Row, column string) []string {
+	cell := r.value(row, column)
+	meansNone := strings.Trim(cell, "-–—") == "" || strings.EqualFold(cell, "none")
+	if cell == "" || meansNone && !r.index.has(cell) {
+		return nil
+	}
+	return splitIDs(cell, listSeparators, r.index)
 }
 
 // splitIDs divides a list at each set of separators in turn, but never a known id that has a separator in it.

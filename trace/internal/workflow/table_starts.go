@@ -1,11 +1,13 @@
 package workflow
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/warning"
 )
 
 const (
@@ -19,14 +21,13 @@ const (
 	// atOnceDivisor says when all tasks seem to start at once: within this fraction of the longest task.
 	// It is a choice, far enough from 1 for real runs, and from the 86,400 seconds of a day.
 	atOnceDivisor = 100
+
+	// endTolerance is the share of a duration by which an end may miss it, beyond a second. It is a choice, for rounded cells.
+	endTolerance = 0.01
 )
 
-// readStarts reads the column start of a task table, if there is one.
+// readStarts reads the columns start and end of a task table. Any two of start, end and duration give the third.
 func (r *tableReader) readStarts() error {
-	unit, err := r.table.Unit("start", r.durationUnit)
-	if err != nil {
-		return err
-	}
 	var rows []textfile.Row
 	var tasks []*task
 	for i := range r.tasks {
@@ -35,17 +36,32 @@ func (r *tableReader) readStarts() error {
 			tasks = append(tasks, &r.tasks[i])
 		}
 	}
-
-	moments, err := readMoments(r.table, rows, r.numbers, unit, "start")
+	starts, ends, err := r.readStartsAndEnds(rows)
 	if err != nil {
 		return err
 	}
-	starts := moments[0]
+
+	contradicted := 0
+	for i, t := range tasks {
+		span := ends[i] - starts[i]
+		switch {
+		case r.value(rows[i], "duration") == "":
+			t.length = r.outcomes.nonNegative(span)
+			if !t.overhead.isWholeTask() {
+				t.code = t.length
+			}
+		case math.Abs(span-t.length) > second+endTolerance*t.length:
+			contradicted++
+		}
+		starts[i] = firstKnown(starts[i], ends[i]-t.length)
+	}
+	r.Warn(warning.TimesIgnored, contradicted, "the end of %s is not the start plus the duration, and is not used",
+		units.Count(contradicted, "task"))
 	if err := r.checkNotSerialDays(rows[0], starts); err != nil {
 		return err
 	}
 
-	rounding := roundingOfStarts(r.table.Cell(rows[0], "start"), starts)
+	rounding := roundingOfStarts(cmp.Or(r.value(rows[0], "start"), r.value(rows[0], "end")), starts)
 	missing := 0
 	for i, start := range starts {
 		tasks[i].start = start
@@ -56,6 +72,26 @@ func (r *tableReader) readStarts() error {
 	}
 	useStartsIfComplete(r.record, missing, len(tasks))
 	return nil
+}
+
+// readStartsAndEnds takes the unit of either column for both, and otherwise that of the durations.
+func (r *tableReader) readStartsAndEnds(rows []textfile.Row) (starts, ends []float64, _ error) {
+	unit, err := r.table.Unit("end", r.durationUnit)
+	if err != nil {
+		return nil, nil, err
+	}
+	startUnit, err := r.table.Unit("start", unit)
+	if err != nil {
+		return nil, nil, err
+	}
+	if r.table.HasUnit("end") && startUnit != unit {
+		return nil, nil, r.errorf("the columns start and end must have the same unit")
+	}
+	moments, err := readMoments(r.table, rows, r.numbers, startUnit, "start", "end")
+	if err != nil {
+		return nil, nil, err
+	}
+	return moments[0], moments[1], nil
 }
 
 // roundingOfStarts returns how much starts that were read off a clock may have been rounded: by a millisecond,
@@ -91,7 +127,10 @@ func (r *tableReader) checkNotSerialDays(firstRow textfile.Row, starts []float64
 	for _, t := range r.tasks {
 		longest = max(longest, t.length)
 	}
-	if spread := slices.Max(starts) - slices.Min(starts); spread > 0 && spread < longest/atOnceDivisor {
+	spread := slices.Max(starts) - slices.Min(starts)
+	// Without durations, the lengths are in the same doubtful unit. Then a fraction, the time of day, gives the days away.
+	hasTimeOfDay := !r.table.Has("duration") && first != math.Round(first)
+	if hasTimeOfDay || spread > 0 && spread < longest/atOnceDivisor {
 		return r.table.Errorf(firstRow,
 			`the start %v could be seconds or a spreadsheet's days: name the column "start (s)" or "start (days)"`, first)
 	}
