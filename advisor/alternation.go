@@ -36,9 +36,10 @@ type alternation struct {
 
 // scheduledRun is the untuned run in one schedule.
 type scheduledRun struct {
-	run      *trace.Run
-	schedule *sched.Schedule // nil if the run came with its own
-	plan     *Plan           // nil until it is advised on
+	run          *trace.Run
+	schedule     *sched.Schedule        // nil if the run came with its own
+	rescheduling transform.Rescheduling // what made the schedule
+	plan         *Plan                  // nil until it is advised on
 }
 
 // schedule gives the run the places that a workload gets. That is the untimed one or a copy of it.
@@ -50,7 +51,7 @@ func (a *alternation) schedule(r transform.Rescheduling, workload *taskgraph.Wor
 		defer stop()
 	}
 	schedule, placed, err := r.Apply(ctx, a.run, a.untimed, workload)
-	return scheduledRun{run: placed, schedule: schedule}, err
+	return scheduledRun{run: placed, schedule: schedule, rescheduling: r}, err
 }
 
 // inHand returns the run as it is now on the platform. Where there is no such thing, the fresh schedule stands for it.
@@ -137,26 +138,25 @@ func (a *alternation) advise(s *scheduledRun) error {
 		return err
 	}
 	hasLoad := slices.ContainsFunc(a.rescheduling.Platform.Nodes, func(node sched.Node) bool { return node.Load != nil })
-	if hasLoad && s.schedule != nil {
-		return a.replayUnderLoad(s)
+	hasLaunchDelays := slices.ContainsFunc(a.untimed.Jobs, func(job taskgraph.Job) bool { return job.LaunchDelay > 0 })
+	if (hasLoad || hasLaunchDelays) && s.schedule != nil {
+		return a.replayTuned(s)
 	}
 	return nil
 }
 
-// replayUnderLoad corrects a plan's prediction. Tuned tasks run at other times, and so meet another load.
-func (a *alternation) replayUnderLoad(s *scheduledRun) error {
+// replayTuned corrects a plan's prediction. Tuned tasks run at other times, so they meet another load, and less of a
+// launch delay may pass while they wait for room.
+func (a *alternation) replayTuned(s *scheduledRun) error {
 	plan := s.plan
-	timed, placement, err := s.schedule.Placed(a.tunedBy(plan), a.rescheduling.Platform)
-	if err != nil {
-		return err
-	}
-	after, err := s.run.WithWorkload(timed, placement)
+	after, err := s.rescheduling.Follow(a.run, s.schedule, a.tunedBy(plan))
 	if err != nil {
 		return err
 	}
 
 	types := after.Graph.Types(a.options.By)
 	plan.Predicted = after.Graph.Makespan()
+	plan.Floor = min(plan.Floor, plan.Predicted)
 	plan.After = newBreakdown(diagnose.BreakDown(types, types.CriticalPath(), nil))
 	goal := a.options.Goal
 	plan.MissesGoal = goal != nil && plan.Predicted > (1-*goal+optimize.SolverSlack)*a.makespan

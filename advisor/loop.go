@@ -36,7 +36,8 @@ func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r
 	if run.Pinned {
 		return nil, ErrPinned
 	}
-	a := &alternation{ctx: ctx, run: run, options: options, rescheduling: transform.Rescheduling(r), untimed: transform.Untimed(run)}
+	a := &alternation{ctx: ctx, run: run, options: options, rescheduling: transform.Rescheduling(r)}
+	a.untimed = a.rescheduling.Untimed(run)
 
 	fresh, err := a.schedule(a.rescheduling, a.untimed)
 	if err != nil {

@@ -26,6 +26,6 @@ func Reschedule(ctx context.Context, run *trace.Run, r Rescheduling) (*sched.Sch
 	if run.Pinned {
 		return nil, nil, ErrPinned
 	}
-	workload := transform.Untimed(run)
+	workload := transform.Rescheduling(r).Untimed(run)
 	return transform.Rescheduling(r).Apply(ctx, run, workload, workload)
 }

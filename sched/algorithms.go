@@ -55,7 +55,7 @@ type Family string
 
 // The families. The default algorithm, best, is listed with Sequential, but takes the problems of all.
 const (
-	// Sequential gives each task one processor.
+	// Sequential gives each task the cores that it has, and a moldable task one.
 	Sequential Family = "sequential"
 	// Moldable chooses how many of some equal processors each task gets.
 	Moldable Family = "moldable"

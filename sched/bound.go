@@ -13,7 +13,7 @@ import (
 // since that ignores the edges. It must allow whatever the result has done.
 func lowerBound(p *core.Problem, result core.Result) float64 {
 	if !p.IsMoldable() && !p.HasNodes() {
-		return p.LowerBound()
+		return max(p.LowerBound(), p.DemandBound())
 	}
 
 	relaxed := *p
@@ -33,5 +33,5 @@ func lowerBound(p *core.Problem, result core.Result) float64 {
 			shape.Fixed = slices.Min(p.Table[task]) * slices.Max(p.Speed)
 		}
 	}
-	return mold.LowerBound(&relaxed)
+	return max(mold.LowerBound(&relaxed), relaxed.DemandBound())
 }

@@ -33,11 +33,7 @@ func (s *Schedule) replay(w *taskgraph.Workload, platform Platform, order []int)
 func (s *Schedule) edgesInOrder(timed *taskgraph.Workload, placement taskgraph.Placement) []queueing.Edge {
 	var edges []queueing.Edge
 	for _, dependency := range timed.Dependencies {
-		edge := queueing.Edge{From: int32(dependency.From), To: int32(dependency.To)}
-		if s.Slots[edge.From].Processors[0] != s.Slots[edge.To].Processors[0] {
-			edge.Delay = dependency.Delay
-		}
-		edges = append(edges, edge)
+		edges = append(edges, queueing.Edge{From: int32(dependency.From), To: int32(dependency.To), Delay: s.delayOf(dependency)})
 	}
 
 	before := queueing.DirectlyBefore(placement, len(s.Slots))

@@ -10,6 +10,7 @@ import (
 
 // Placed returns the workload with the times that it has in this schedule, and the placement.
 // The two compile to a graph that starts each task as early as that order allows.
+// What a task still has to wait of its launch delay there becomes fixed time before its work.
 func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.Workload, taskgraph.Placement, error) {
 	order, err := s.order(w)
 	if err != nil {
@@ -17,7 +18,9 @@ func (s *Schedule) Placed(w *taskgraph.Workload, platform Platform) (*taskgraph.
 	}
 
 	placement := s.placement(platform.unloaded(steadyShare), order)
+	placement.Waits = append(placement.Waits, s.waitsForResources(w, order)...)
 	timed := s.timed(w, platform, placement)
+	s.addLaunchDelays(timed, placement, order)
 	if platform.hasLoad() {
 		addLoad(timed, s.replay(w, platform, order), platform)
 	}

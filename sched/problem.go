@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/pathtune/pathtune/sched/internal/core"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -14,7 +16,7 @@ import (
 var errTimesTooLarge = errors.New("the times on this platform are too large to add up")
 
 // newProblem returns the flat form of a workload on a platform, and the job that each of its tasks is.
-// Unless the algorithm molds, every task takes one processor.
+// Unless the algorithm molds, a moldable task takes one processor.
 func newProblem(w *taskgraph.Workload, platform Platform, molds bool) (p *core.Problem, jobOf []int, err error) {
 	jobOf, err = w.Order()
 	if err != nil {
@@ -36,7 +38,9 @@ func newProblem(w *taskgraph.Workload, platform Platform, molds bool) (p *core.P
 		p.Work[task] = p.Shapes[task].Time(1)
 	}
 
-	if platform.Nodes == nil {
+	p.Demands = demandsOf(w, jobOf, p)
+
+	if platform.Nodes == nil && p.Demands == nil {
 		dropUselessProcessors(p, w)
 	}
 	p.Nodes = nodesOf(platform, p.Processors())
@@ -61,13 +65,13 @@ func shapesOf(w *taskgraph.Workload, jobOf []int, processors int, molds bool) ([
 	for task, index := range jobOf {
 		job := &w.Jobs[index]
 		shape := shapeOnOneProcessor(w, job)
+		available := cmp.Or(job.Host.Count, processors)
 		switch {
-		case !molds || job.Durations != nil:
 		case job.Scaling == nil: // it keeps the cores that it has
-			shape.MinCount = min(max(job.Cores, 1), processors)
+			shape.MinCount = min(max(job.Cores, 1), available)
 			shape.MaxCount = shape.MinCount
-		case shape.Scalable > 0:
-			shape.MaxCount = min(cmp.Or(job.Scaling.MaxCores, processors), processors)
+		case molds && job.Durations == nil && shape.Scalable > 0:
+			shape.MaxCount = min(cmp.Or(job.Scaling.MaxCores, available), available)
 		}
 		shapes[task] = shape
 
@@ -175,6 +179,9 @@ func serialTime(p *core.Problem, volume float64) float64 {
 	work := 0.0
 	for _, time := range p.Work {
 		work += time
+	}
+	if p.Demands != nil {
+		work += floats.Sum(p.Demands.LaunchDelay)
 	}
 	return work/slices.Min(p.Speed) + volume/slices.Min(p.Bandwidth) + float64(p.Tasks())*p.Latency
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
+	"github.com/pathtune/pathtune/sched/internal/list"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -28,6 +29,10 @@ func Run(ctx context.Context, workload *taskgraph.Workload, platform Platform, o
 			"are modelled only for placing the ranks of MPI programs")
 	}
 
+	if err := checkDemands(workload, len(platform.Processors)); err != nil {
+		return nil, err
+	}
+
 	s, err := runUnchecked(ctx, workload, platform, options)
 	if err != nil {
 		return nil, err
@@ -39,6 +44,10 @@ func Run(ctx context.Context, workload *taskgraph.Workload, platform Platform, o
 }
 
 func runUnchecked(ctx context.Context, workload *taskgraph.Workload, platform Platform, options Options) (*Schedule, error) {
+	if goesBeyondProcessors(workload) && !KnowsResources(workload, platform, options.Algorithm) {
+		return nil, fmt.Errorf("%s knows no resources, launch delays or hosts here: only a list scheduler does, on nodes without load",
+			cmp.Or(options.Algorithm, defaultAlgorithm))
+	}
 	if SendsFiles(workload, options.Algorithm) {
 		return sendFiles(ctx, workload, platform, options.Algorithm)
 	}
@@ -82,6 +91,9 @@ func scheduleGraph(ctx context.Context, workload *taskgraph.Workload, platform P
 
 	p.Evolution = core.Evolution(evolution)
 	result := algorithm.run(ctx, p, options.Seed)
+	if algorithm.family == Moldable && p.NeedsBuilder() {
+		result = list.HEFT(ctx, p.WithWidthsOf(result), options.Seed)
+	}
 
 	// An algorithm's own bound has the edges within a node cost time, so there it may be too high.
 	if result.LowerBound == 0 || p.HasNodes() {

@@ -8,7 +8,7 @@ type Schedule struct {
 	Slots    []Slot
 	Makespan float64
 	// LowerBound is a length that no schedule on that platform can beat, and Optimal is set if this one meets it.
-	// For a Sequential algorithm other than best, both speak of schedules that give each job one processor.
+	// For a Sequential algorithm other than best, both speak of schedules that give each moldable job one processor.
 	LowerBound float64
 	Optimal    bool
 	// Layers is nil unless the schedule is that of anticipated.

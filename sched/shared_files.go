@@ -15,7 +15,7 @@ import (
 var ErrDependent = errors.New("tasks that share files must be independent")
 
 // SendsFiles reports whether an algorithm has a master send the workload's input files. Those of the family SharedFiles
-// always do, and best does for independent tasks on one core each that read any.
+// always do, and best does for independent tasks that read any, and hold one core each and nothing else.
 func SendsFiles(w *taskgraph.Workload, algorithm string) bool {
 	if !isDefault(algorithm) {
 		return slices.Contains(Algorithms(SharedFiles), algorithm)
@@ -24,7 +24,7 @@ func SendsFiles(w *taskgraph.Workload, algorithm string) bool {
 	hasBytes := func(file int) bool { return file < len(w.Files) && w.Files[file].Size > 0 }
 	readsFiles := false
 	for _, job := range w.Jobs {
-		if job.Scaling != nil || job.Cores > 1 || job.Durations != nil {
+		if job.Scaling != nil || job.Cores > 1 || job.Durations != nil || len(job.Holds) > 0 {
 			return false
 		}
 		readsFiles = readsFiles || slices.ContainsFunc(job.Inputs, hasBytes)

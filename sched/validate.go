@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/holding"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -20,12 +21,16 @@ func Validate(w *taskgraph.Workload, platform Platform, s *Schedule) error {
 		return fmt.Errorf("there are %d slots for %d tasks", len(s.Slots), len(w.Jobs))
 	}
 
+	if err := checkDemands(w, len(platform.Processors)); err != nil {
+		return err
+	}
+
 	v := validator{workload: w, platform: platform, Schedule: s, nodeOf: platform.nodeOf(), tolerance: validationTolerance * s.Makespan}
 	// The other checks rely on each slot having processors that exist.
 	if err := v.checkSlots(); err != nil {
 		return err
 	}
-	return cmp.Or(v.checkMakespan(), v.checkOverlaps(), v.checkEdges(), v.checkTransfers())
+	return cmp.Or(v.checkMakespan(), v.checkOverlaps(), v.checkCores(), v.checkResources(), v.checkEdges(), v.checkTransfers())
 }
 
 type validator struct {
@@ -67,6 +72,8 @@ func (v *validator) canHave(job taskgraph.Job, processors []int) bool {
 	highest := distinct[len(distinct)-1]
 	switch {
 	case len(distinct) < len(processors), distinct[0] < 0, highest >= len(v.platform.Processors):
+		return false
+	case job.Host.Count > 0 && (distinct[0] < job.Host.First || highest >= job.Host.First+job.Host.Count):
 		return false
 	case job.Durations != nil && highest >= len(job.Durations):
 		return false
@@ -134,8 +141,29 @@ func (v *validator) checkOverlaps() error {
 	return nil
 }
 
+// checkCores checks that a job without a time model has its cores, or else all that there are.
+// In layers, and where a master sends the files, a processor stands for a whole slot.
+func (v *validator) checkCores() error {
+	if v.Layers != nil || v.Transfers != nil {
+		return nil
+	}
+	for index, job := range v.workload.Jobs {
+		given := len(v.Slots[index].Processors)
+		if job.Scaling == nil && given < min(job.Cores, cmp.Or(job.Host.Count, len(v.platform.Processors))) {
+			return fmt.Errorf("task %q needs %d processors, and has %d", job.ID, job.Cores, given)
+		}
+	}
+	return nil
+}
+
+func (v *validator) checkResources() error {
+	span := func(job int) (start, finish float64) { return v.Slots[job].Start + v.tolerance, v.Slots[job].Finish }
+	return holding.Check(v.workload, span)
+}
+
 func (v *validator) checkEdges() error {
 	usesBytes := slices.ContainsFunc(v.platform.Processors, func(processor Processor) bool { return processor.Bandwidth != 0 })
+	readyAt := make([]float64, len(v.Slots))
 	for _, d := range v.workload.Dependencies {
 		size := d.Delay
 		if usesBytes && d.Bytes != 0 {
@@ -147,6 +175,13 @@ func (v *validator) checkEdges() error {
 		arrival := from.Finish + v.edgeTime(size, from.Processors[0], to.Processors[0])
 		if to.Start < arrival-v.tolerance {
 			return fmt.Errorf("task %q starts at %v, and its input from %q arrives at %v", v.idOf(d.To), to.Start, v.idOf(d.From), arrival)
+		}
+		readyAt[d.To] = max(readyAt[d.To], arrival)
+	}
+
+	for index, job := range v.workload.Jobs {
+		if start := v.Slots[index].Start; start < readyAt[index]+job.LaunchDelay-v.tolerance {
+			return fmt.Errorf("task %q starts at %v, within its launch delay of %v from %v", job.ID, start, job.LaunchDelay, readyAt[index])
 		}
 	}
 	return nil

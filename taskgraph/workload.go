@@ -8,7 +8,21 @@ type Workload struct {
 	Jobs         []Job
 	Dependencies []Dependency
 	Files        []File
+	// Resources are for a scheduler. A Graph knows only the order that keeps within them.
+	Resources []Resource
 }
+
+// Resource is a stock that jobs share beside the processors, such as memory or licences. Names are unique.
+type Resource struct {
+	Name string
+	Size int
+}
+
+// Host is Count of a platform's processors in a row, from First on. The zero value stands for all.
+type Host struct{ First, Count int }
+
+// Hold is an Amount of one of Workload.Resources that a job has while it runs.
+type Hold struct{ Resource, Amount int }
 
 // File is data that jobs read or write. Names are unique.
 type File struct {
@@ -28,6 +42,12 @@ type Job struct {
 	Scaling *Scaling
 	// Inputs and Outputs index Workload.Files. They make no job wait; only a Dependency does.
 	Inputs, Outputs []int
+	// Holds names each resource at most once.
+	Holds []Hold
+	// LaunchDelay, for a scheduler, must pass between the arrival of its last input and its start. It holds nothing meanwhile.
+	LaunchDelay float64
+	// Host, for a scheduler, is where it must run.
+	Host Host
 }
 
 // Time returns the time of all the job's work.

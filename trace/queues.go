@@ -23,6 +23,7 @@ func (r *Run) inOrderOfQueues() (*Run, error) {
 	rules := r.queues()
 	switch {
 	case rules == nil:
+		r.warnIfOverbooked()
 		return r, nil
 	case !rules.HasHosts():
 		return r.withSimulatedWaits(rules)

@@ -79,15 +79,17 @@ func (r *Run) Workload() (*taskgraph.Workload, taskgraph.Placement) {
 }
 
 // WithWorkload returns the run with other tasks or places. What was measured no longer holds, and no engine hands them out.
-// Nor do they wait for a graph file's resources, which makes the result Unreliable.
+// The result is Unreliable if the workload lacks the run's resources, or the placement does not keep within them.
 func (r *Run) WithWorkload(workload *taskgraph.Workload, placement taskgraph.Placement) (*Run, error) {
 	other, err := r.compiled(workload, placement)
-	resources := r.queues().Resources()
-	if err == nil && len(resources) > 0 {
-		other.warn(warning.Unreliable.New(1,
-			"the new schedule takes no account of resources such as %q, so it may be impossible", resources[0].Name))
+	if err != nil {
+		return nil, err
 	}
-	return other, err
+	if name, isLost := r.resourceMissingFrom(workload); isLost {
+		other.warn(warning.Unreliable.New(1, "the new schedule takes no account of resources such as %q, so it may be impossible", name))
+	}
+	other.warnIfOverbooked()
+	return other, nil
 }
 
 // compiled returns a run of the same origin, with other tasks or places and no queues.

@@ -55,7 +55,7 @@ func algorithmsHelp() string {
 	}
 	sharedFilesInTwoLines := strings.Replace(list(sched.SharedFiles), " computation", "\n    computation", 1)
 	return fmt.Sprintf(`Algorithms, of which best takes any input:
-  One processor a task: %s
+  Tasks keep their cores: %s
   Moldable tasks: %s
   Nodes under load: %s
   Shared files: %s;

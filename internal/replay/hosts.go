@@ -19,7 +19,18 @@ func HostOf(run *trace.Run, job int) queueing.Host {
 	return rules.Hosts[rules.Claims[job].Host]
 }
 
-// WithLaunchDelays returns such a workload with each job's launch delay as fixed time, which no schedule then takes away.
-func WithLaunchDelays(run *trace.Run, workload *taskgraph.Workload) *taskgraph.Workload {
-	return queueing.WithLaunchDelays(workload, queuesOf(run))
+// WithDemands returns such a workload with what the run's queues ask of each job, in the form that schedulers take.
+func WithDemands(run *trace.Run, workload *taskgraph.Workload, onSameHosts bool) *taskgraph.Workload {
+	return queueing.WithDemands(workload, queuesOf(run), onSameHosts)
+}
+
+// CanBeScheduled reports whether a scheduler can respect all that the run's tasks queue for.
+func CanBeScheduled(run *trace.Run) bool {
+	_, passesUnitsOn := queuesOf(run).PoolPassedOn()
+	return !passesUnitsOn
+}
+
+// WithResources is WithDemands for a workload that keeps the run's order, and so the time that its jobs queued.
+func WithResources(run *trace.Run, workload *taskgraph.Workload) *taskgraph.Workload {
+	return queueing.WithResources(workload, queuesOf(run))
 }

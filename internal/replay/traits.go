@@ -26,7 +26,7 @@ type Traits struct {
 	Cores int
 	// Quotas limit how many tasks of one type run at once.
 	Quotas []queueing.Pool
-	// Resources are all else that tasks queue for. Schedulers know nothing of them.
+	// Resources are all else that tasks queue for.
 	Resources []queueing.Pool
 	// Unlimited names what tasks ask for besides, and for which no limit is known.
 	Unlimited []string

@@ -70,7 +70,7 @@ func (o *Overview) tryRescheduling(ctx context.Context, options advisor.Options,
 	if o.Before.Pinned || len(g.Processors()) < 2 {
 		return
 	}
-	if len(replay.TraitsOf(o.Before).Resources) > 0 { // a scheduler would ignore them
+	if !replay.CanBeScheduled(o.Before) {
 		return
 	}
 	if g.Len() > maxTasksToReschedule {

@@ -60,9 +60,23 @@ func countUnplaced(run *trace.Run) int {
 	return unplaced
 }
 
-// Untimed returns a run's workload as it is on no platform in particular.
+// Untimed returns a run's workload as it is on no platform in particular, with the resources that its tasks hold.
 func Untimed(run *trace.Run) *taskgraph.Workload {
-	return replay.WithLaunchDelays(run, sched.Untimed(run.Workload()))
+	workload := replay.WithDemands(run, sched.Untimed(run.Workload()), false)
+	for i := range workload.Jobs {
+		workload.Jobs[i].Host = taskgraph.Host{} // a run that follows a schedule may have them
+	}
+	return workload
+}
+
+// Untimed returns a run's workload for this platform. Only on the run's own processors can tasks be bound to their hosts.
+func (r Rescheduling) Untimed(run *trace.Run) *taskgraph.Workload {
+	workload, placement := run.Workload()
+	own := sched.PlatformOf(placement).Processors
+	if len(r.Platform.Processors) == 0 || slices.Equal(r.Platform.Processors, own) {
+		return replay.WithDemands(run, sched.Untimed(workload, placement), len(own) == replay.TraitsOf(run).Cores)
+	}
+	return Untimed(run)
 }
 
 // OnPlatform returns the run with its own placement on other processors, or nil if it does not fit there.
@@ -87,7 +101,9 @@ func OnPlatform(run *trace.Run, platform sched.Platform) (*trace.Run, error) {
 	if placed < len(workload.Jobs) || platform.Nodes != nil || hasWideJobs && len(own.Processors) > count {
 		return nil, nil
 	}
-	return run.WithWorkload(sched.Timed(Untimed(run), placement), placement)
+	// In this order the tasks wait as they did, so their queueing stays part of them.
+	inOrder := replay.WithResources(run, sched.Untimed(workload, own))
+	return run.WithWorkload(sched.Timed(inOrder, placement), placement)
 }
 
 // Rescheduling says how a run's tasks are placed anew.
@@ -106,20 +122,36 @@ func (r Rescheduling) Apply(
 	if err != nil {
 		return nil, nil, err
 	}
+	if !sched.KnowsResources(asScheduled, platform, r.Scheduler.Algorithm) {
+		warnings = append(warnings, ignoredLaunchDelays(own)...)
+		asScheduled = onlyOnProcessors(asScheduled)
+	}
 	schedule, err := sched.Run(ctx, asScheduled, platform, r.Scheduler)
 	if err != nil {
 		return nil, nil, err
 	}
-	timed, placement, err := schedule.Placed(own, platform)
-	if err != nil {
-		return nil, nil, err
-	}
 
-	placed, err := run.WithWorkload(timed, placement)
+	placed, err := r.Follow(run, schedule, own)
 	if err == nil {
 		placed.Warnings = slices.Concat(placed.Warnings, warnings, ignoredCores(own, schedule))
 	}
 	return schedule, placed, err
+}
+
+// Follow returns the run in the order of a schedule from Apply. The workload is its Untimed one, or a tuned copy.
+func (r Rescheduling) Follow(run *trace.Run, schedule *sched.Schedule, workload *taskgraph.Workload) (*trace.Run, error) {
+	platform, _, err := r.platformFor(run, workload)
+	if err != nil {
+		return nil, err
+	}
+	if !sched.KnowsResources(workload, platform, r.Scheduler.Algorithm) {
+		workload = onlyOnProcessors(workload)
+	}
+	timed, placement, err := schedule.Placed(workload, platform)
+	if err != nil {
+		return nil, err
+	}
+	return run.WithWorkload(timed, placement)
 }
 
 // platformFor fills in what the platform lacks.
@@ -160,4 +192,30 @@ func ignoredCores(workload *taskgraph.Workload, schedule *sched.Schedule) []trac
 	return []trace.Warning{warning.CoresIgnored.New(count,
 		"%s had more cores than the schedule gives processors, for the same time: a processor stands for a whole slot",
 		units.Count(count, "task"))}
+}
+
+// onlyOnProcessors returns a workload without resources, launch delays and hosts, for a scheduler that knows none.
+func onlyOnProcessors(workload *taskgraph.Workload) *taskgraph.Workload {
+	plain := workload.WithJobs(slices.Clone(workload.Jobs))
+	plain.Resources = nil
+	for i := range plain.Jobs {
+		plain.Jobs[i].Holds = nil
+		plain.Jobs[i].LaunchDelay = 0
+		plain.Jobs[i].Host = taskgraph.Host{}
+	}
+	return plain
+}
+
+func ignoredLaunchDelays(workload *taskgraph.Workload) []trace.Warning {
+	count := 0
+	for _, job := range workload.Jobs {
+		if job.LaunchDelay > 0 {
+			count++
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	return []trace.Warning{warning.QueueingIgnored.New(count,
+		"%s waited beside idle cores, which this schedule leaves out, so it looks better than it is", units.Count(count, "task"))}
 }

@@ -119,10 +119,11 @@ func (f *stageFinder) checkIndependent(stage []string) error {
 func (f *stageFinder) extract(stage []string) *taskgraph.Workload {
 	calls := f.workload.Calls
 	isQueueing := func(work taskgraph.Work) bool { return calls.FunctionAt(work.Site).Role == graph.Queueing }
-	extracted := &taskgraph.Workload{Calls: calls, Files: f.workload.Files}
+	extracted := &taskgraph.Workload{Calls: calls, Files: f.workload.Files, Resources: f.workload.Resources}
 	for i, job := range f.workload.Jobs {
 		if slices.Contains(stage, f.typeOf[i]) {
 			job.Work = slices.DeleteFunc(slices.Clone(job.Work), isQueueing)
+			job.LaunchDelay = 0
 			job.Cores = 0
 			job.Scaling = nil
 			extracted.Jobs = append(extracted.Jobs, job)

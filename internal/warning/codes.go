@@ -151,6 +151,8 @@ var (
 		"Steps are to ask for less memory than they used.")
 	NamesLeftOut = define("names_left_out", Note,
 		"An engine's settings cannot hold the names of some steps.")
+	QueueingIgnored = define("queueing_ignored", Doubt,
+		"The schedule leaves out the time that tasks waited beside idle cores.")
 	CoresIgnored = define("cores_ignored", Doubt,
 		"Tasks have more cores than the schedule gives them.")
 	StageChosen = define("stage_chosen", Note,

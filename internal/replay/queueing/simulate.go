@@ -78,19 +78,6 @@ func (s *System) IdleTimes(table *Timetable, inTheWay graph.Groups) []float64 {
 	return idle
 }
 
-// WithLaunchDelays returns the workload with each job's launch delay as fixed time, which no schedule then takes away.
-// The rules may be nil.
-func WithLaunchDelays(workload *taskgraph.Workload, rules *Rules) *taskgraph.Workload {
-	if rules == nil || !rules.hasLaunchDelays() {
-		return workload
-	}
-	delays := make([]float64, len(rules.Claims))
-	for job, claim := range rules.Claims {
-		delays[job] = claim.LaunchDelay
-	}
-	return withQueueing(workload, rules, delays)
-}
-
 // withQueueing replaces each job's unheld time by the given one.
 func withQueueing(original *taskgraph.Workload, rules *Rules, queueing []float64) *taskgraph.Workload {
 	workload := original.WithJobs(slices.Clone(original.Jobs))

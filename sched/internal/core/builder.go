@@ -2,7 +2,8 @@ package core
 
 import "math"
 
-// Builder is a schedule under construction. Each task is placed once, on one processor, after all its predecessors.
+// Builder is a schedule under construction. Each task is placed once, after all its predecessors.
+// It gives a task all of its Demands, so an algorithm that uses it need not know of them.
 type Builder struct {
 	*Problem
 	Result
@@ -13,6 +14,7 @@ type Builder struct {
 
 	unplacedPreds []int     // by task
 	idle          []gapTree // by processor; nil if tasks are only appended
+	room          *room     // nil if the problem has no Demands
 }
 
 // Slot is where a task could run.
@@ -43,6 +45,11 @@ func NewBuilder(p *Problem, policy Policy) *Builder {
 	if policy == Insert {
 		b.idle = make([]gapTree, p.Processors())
 	}
+	if p.Demands != nil {
+		b.room = newRoom(p)
+		b.Result.Processors = make([][]int, p.Tasks())
+		b.Result.Finish = b.Finish
+	}
 	for task, preds := range p.Preds {
 		b.unplacedPreds[task] = len(preds)
 		if len(preds) == 0 {
@@ -63,11 +70,17 @@ func (b *Builder) DataReady(task, processor int) (ready float64) {
 	return ready
 }
 
-// FirstSlotOn returns a task's first slot on a processor.
+// FirstSlotOn returns a task's first slot on a processor. It is at an Infinite time if that is not of the task's host,
+// or if the task needs more processors than are as fast as that one.
 func (b *Builder) FirstSlotOn(task, processor int) Slot {
-	ready := b.DataReady(task, processor)
-	cost := b.Cost(task, processor)
+	if b.room != nil {
+		return b.firstSlotWithDemands(task, processor)
+	}
+	return b.slotOn(processor, b.DataReady(task, processor), b.Cost(task, processor))
+}
 
+// slotOn looks at that one processor alone.
+func (b *Builder) slotOn(processor int, ready, cost float64) Slot {
 	slot := Slot{Processor: processor, Start: max(ready, b.Free[processor])}
 	if b.idle != nil && ready < slot.Start {
 		slot.gap = b.idle[processor].root.firstFit(ready, cost)
@@ -81,28 +94,29 @@ func (b *Builder) FirstSlotOn(task, processor int) Slot {
 
 // BestSlot returns the slot in which a task finishes first. On equal processors it also starts first there.
 func (b *Builder) BestSlot(task int) Slot {
+	if b.room != nil {
+		return b.bestSlotWithDemands(task)
+	}
 	best := Slot{Finish: math.Inf(1)}
 	for processor := range b.Free {
-		if slot := b.FirstSlotOn(task, processor); slot.Finish < best.Finish {
+		slot := b.slotOn(processor, b.DataReady(task, processor), b.Cost(task, processor))
+		if slot.Finish < best.Finish {
 			best = slot
 		}
 	}
 	return best
 }
 
-// Place puts a task in a slot that was found since the last placement on that processor.
+// Place puts a task in a slot that was found since the last placement. Under Append, tasks that end before it may have come between.
 func (b *Builder) Place(task int, slot Slot) {
-	processor := slot.Processor
-	if slot.gap != nil {
-		b.idle[processor].fill(slot.gap, slot.Start, slot.Finish)
-	} else if b.idle != nil {
-		b.idle[processor].add(b.Free[processor], slot.Start)
+	b.occupy(slot)
+	if b.room != nil {
+		b.takeDemands(task, slot)
 	}
 
-	b.Processor[task] = processor
+	b.Processor[task] = slot.Processor
 	b.Start[task] = slot.Start
 	b.Finish[task] = slot.Finish
-	b.Free[processor] = max(b.Free[processor], slot.Finish)
 	b.Makespan = max(b.Makespan, slot.Finish)
 
 	for _, edge := range b.Succs[task] {
@@ -111,6 +125,16 @@ func (b *Builder) Place(task int, slot Slot) {
 			b.NewlyReady = append(b.NewlyReady, edge.Task)
 		}
 	}
+}
+
+func (b *Builder) occupy(slot Slot) {
+	processor := slot.Processor
+	if slot.gap != nil {
+		b.idle[processor].fill(slot.gap, slot.Start, slot.Finish)
+	} else if b.idle != nil {
+		b.idle[processor].add(b.Free[processor], slot.Start)
+	}
+	b.Free[processor] = max(b.Free[processor], slot.Finish)
 }
 
 // InOrder builds the schedule that runs the tasks in the given order, each as early as it can on its processor.

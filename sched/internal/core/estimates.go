@@ -62,7 +62,7 @@ func (p *Problem) BottomLevels(e Estimates) []float64 {
 	levels := make([]float64, p.Tasks())
 	for task := p.Tasks() - 1; task >= 0; task-- {
 		for _, edge := range p.Succs[task] {
-			levels[task] = max(levels[task], e.Transfer(edge)+levels[edge.Task])
+			levels[task] = max(levels[task], e.Transfer(edge)+p.launchDelay(edge.Task)+levels[edge.Task])
 		}
 		levels[task] += e.Cost[task]
 	}
@@ -76,6 +76,7 @@ func (p *Problem) TopLevels(e Estimates) []float64 {
 		for _, edge := range preds {
 			levels[task] = max(levels[task], levels[edge.Task]+e.Cost[edge.Task]+e.Transfer(edge))
 		}
+		levels[task] += p.launchDelay(task)
 	}
 	return levels
 }

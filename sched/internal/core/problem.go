@@ -19,6 +19,9 @@ type Problem struct {
 	// ExternalInput is the size of the files that a task reads and no task writes, or 0 if the platform has no bandwidth.
 	ExternalInput []float64
 
+	// Demands is nil if one processor and its inputs are all that any task needs.
+	Demands *Demands
+
 	// Speed and Bandwidth are by processor.
 	Speed, Bandwidth []float64
 	Latency          float64
@@ -76,7 +79,7 @@ func (p *Problem) PrecedenceLevels() (levels []int, count int) {
 }
 
 // Reversed returns the problem with time running backwards, in which task t is Tasks()-1-t. It has the same optimum.
-// It is only for tasks on one processor each, since Shapes and ExternalInput stay as they are.
+// It is only for tasks on one processor each, since Shapes, Demands and ExternalInput stay as they are.
 func (p *Problem) Reversed() *Problem {
 	last := p.Tasks() - 1
 	mirror := func(edges []Edge) []Edge {

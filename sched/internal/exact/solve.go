@@ -18,9 +18,9 @@ const (
 )
 
 // Solve returns a schedule whose LowerBound is its Makespan, unless the context ends first.
-// A graph of more than 64 tasks is only annealed, and is proved only if it meets its lower bound.
+// A graph of more than 64 tasks, or with Demands, gets only the search of best, and is proved only if it meets its lower bound.
 func Solve(ctx context.Context, p *core.Problem, seed uint64) core.Result {
-	if p.Tasks() > maxSetSize {
+	if p.Tasks() > maxSetSize || p.Demands != nil {
 		return search.Best(ctx, p, seed)
 	}
 

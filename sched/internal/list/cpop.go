@@ -36,10 +36,14 @@ func CPOP(_ context.Context, p *core.Problem, _ uint64) core.Result {
 
 	b := core.NewBuilder(p, core.Insert)
 	return byPriority(b, highestFirst(longestThrough), func(task int) core.Slot {
-		if isCritical[task] {
-			return b.FirstSlotOn(task, criticalProcessor)
+		if !isCritical[task] {
+			return b.BestSlot(task)
 		}
-		return b.BestSlot(task)
+		slot := b.FirstSlotOn(task, criticalProcessor)
+		if slot.Finish == core.Infinite { // it cannot run there
+			return b.BestSlot(task)
+		}
+		return slot
 	})
 }
 

@@ -30,6 +30,9 @@ func ISH(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 func fillBefore(ctx context.Context, b *core.Builder, ready readyQueue, slot core.Slot) {
 	var passedOver []int
 	for slot.Start > b.Free[slot.Processor] && ctx.Err() == nil && ready.hasTasks() {
+		if b.Demands != nil && len(passedOver) == maxCandidates {
+			break
+		}
 		filler := ready.Next()
 		here := b.FirstSlotOn(filler, slot.Processor)
 		if here.Finish <= slot.Start && here.Finish <= b.BestSlot(filler).Finish {

@@ -24,6 +24,10 @@ type readyTask struct {
 // Each step takes time in the number of pairs. So once the context ends, or with too many, the rest are placed as HLFET would.
 func byPairs(ctx context.Context, p *core.Problem, levels []float64, score pairScore) core.Result {
 	b := core.NewBuilder(p, core.Append)
+	if p.Demands != nil {
+		return byBestSlots(ctx, b, levels, score)
+	}
+
 	var ready []readyTask
 	for ctx.Err() == nil {
 		pairs := (len(ready) + len(b.NewlyReady)) * p.Processors()
@@ -68,4 +72,34 @@ func bestPair(b *core.Builder, ready []readyTask, levels []float64, score pairSc
 		}
 	}
 	return best, bestProcessor
+}
+
+// maxCandidates is how many of the most urgent ready tasks are weighed in one step, where tasks have demands.
+// It is a choice: each then costs a search over all processors and resources, and no longer one comparison.
+const maxCandidates = 64
+
+// byBestSlots is byPairs where a start hangs on more than one processor. Each candidate competes with its best slot.
+func byBestSlots(ctx context.Context, b *core.Builder, levels []float64, score pairScore) core.Result {
+	ready := newReadyQueue(b, highestFirst(levels))
+	var passedOver []int
+	for ready.hasTasks() {
+		task := ready.Next()
+		slot := b.BestSlot(task)
+		for len(passedOver) < maxCandidates-1 && ctx.Err() == nil && ready.hasTasks() {
+			rival := ready.Next()
+			offered := b.BestSlot(rival)
+			if score(rival, offered.Processor, offered.Start) < score(task, slot.Processor, slot.Start) {
+				task, rival = rival, task
+				slot = offered
+			}
+			passedOver = append(passedOver, rival)
+		}
+
+		b.Place(task, slot)
+		for _, rival := range passedOver {
+			ready.Add(rival)
+		}
+		passedOver = passedOver[:0]
+	}
+	return b.Result
 }

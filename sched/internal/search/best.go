@@ -13,6 +13,10 @@ const coolings = 4
 
 // Best runs every list heuristic and improves the winner.
 func Best(ctx context.Context, p *core.Problem, seed uint64) core.Result {
+	if p.Demands != nil {
+		return improvePriorities(ctx, p, BestOfList(ctx, p, seed), seed)
+	}
+
 	a := newAnnealer(p, BestOfList(ctx, p, seed), seed)
 	for range coolings {
 		if a.best.IsProved() || p.Processors() == 1 || ctx.Err() != nil {
@@ -26,14 +30,17 @@ func Best(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 // BestOfList returns the shortest schedule of the list heuristics, with a lower bound. Of equals it takes the first.
 func BestOfList(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 	// HEFT is quick and strong, so it runs even if the time is up.
-	best := core.Shorter(onOneProcessor(p), list.HEFT(ctx, p, seed))
+	best := list.HEFT(ctx, p, seed)
+	if p.Demands == nil {
+		best = core.Shorter(onOneProcessor(p), best)
+	}
 	for _, heuristic := range []core.Algorithm{list.HLFET, list.ISH, list.MCP, list.ETF, list.DLS, list.LAST, list.CPOP} {
 		if ctx.Err() != nil {
 			break
 		}
 		best = core.Shorter(best, heuristic(ctx, p, seed))
 	}
-	best.LowerBound = p.LowerBound()
+	best.LowerBound = max(p.LowerBound(), p.DemandBound())
 	return best
 }
 

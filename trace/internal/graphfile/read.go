@@ -65,6 +65,7 @@ func Read(path string, text []byte) (*ingest.Result, error) {
 		r.readLimits,
 		r.readEngine,
 		r.readResources,
+		r.readScheduled,
 		r.readUsage,
 		r.readTraffic,
 		r.readFarms,

@@ -28,6 +28,8 @@ type header struct {
 	Engine     *engine                   `json:"engine,omitempty"`
 	Files      map[string]float64        `json:"files,omitempty"`     // the bytes of each
 	Resources  map[string]int            `json:"resources,omitempty"` // the units of each
+	// Scheduled is set if the order is a scheduler's, and not that of the queues for the Resources.
+	Scheduled bool `json:"scheduled,omitempty"`
 }
 
 // origin is what was known of the trace that the graph was made from.
@@ -111,8 +113,9 @@ type task struct {
 	Outputs   []string          `json:"outputs,omitempty"`
 	timemodel.Spec
 	resourceUse
-	Claim claim `json:"claim,omitzero"`
-	Used  usage `json:"used,omitzero"`
+	Host  coreRange `json:"host,omitzero"`
+	Claim claim     `json:"claim,omitzero"`
+	Used  usage     `json:"used,omitzero"`
 }
 
 // usage has the fields of rundata.Usage.

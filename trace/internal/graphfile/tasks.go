@@ -209,6 +209,7 @@ func (w *writer) task(index int) task {
 	if w.Usage != nil {
 		t.Used = usage(w.Usage[index])
 	}
+	t.addScheduled(w.Workload, job)
 	if w.Queues != nil {
 		t.Claim = claimOf(w.Queues, index)
 		t.resourceUse = resourceUseOf(w.Queues, index)

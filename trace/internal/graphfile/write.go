@@ -55,7 +55,7 @@ func Write(out io.Writer, result *ingest.Result) error {
 }
 
 func (w *writer) header() header {
-	return header{
+	h := header{
 		Version:    new(float64(version)),
 		Unit:       w.Unit,
 		Pinned:     w.Pinned,
@@ -68,6 +68,8 @@ func (w *writer) header() header {
 		Files:      sizesOf(w.Workload.Files),
 		Resources:  resourcesOf(w.Queues),
 	}
+	h.addScheduled(w.Workload)
+	return h
 }
 
 // origin returns nil for a graph that comes from no trace.
