@@ -22,7 +22,8 @@ type Loop struct {
 	Untuned float64
 	// Before has the schedule in hand, whose makespan is the plan's.
 	Before *trace.Run
-	// Cores has the types of moldable tasks. OnEngine is the makespan with the plan and their ForEngine, or nil.
+	// Cores has the types of moldable tasks, those that change first.
+	// OnEngine is the makespan with the plan and their ForEngine, or nil.
 	Cores    []TypeCores
 	OnEngine *float64
 }
@@ -101,6 +102,7 @@ func (a *alternation) conclude(best scheduledRun, loop *Loop) *Plan {
 		tuned := transform.Tuned(workload, loop.Before.Graph.Types(a.options.By), plan.sharesByName())
 		loop.OnEngine = new(moldable.ChooseForEngine(a.ctx, loop.Before, tuned, cores))
 	}
+	moldable.SortChangesFirst(cores)
 	loop.Cores = convert(cores, func(t moldable.TypeCores) TypeCores { return TypeCores(t) })
 	return plan
 }

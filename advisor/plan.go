@@ -3,6 +3,7 @@ package advisor
 import (
 	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/internal/warning"
 )
 
@@ -56,6 +57,8 @@ type Plan struct {
 type planExtras = hidden.Part[struct { //nolint:unused // see Plan
 	// LimitByType is the most that can come off each type of the run, which after a Loop is that Loop's Run.
 	LimitByType []float64
+	// Requests is the advice on what a workflow's steps should ask for, or nil.
+	Requests *requests.Comparison
 }]
 
 // Candidate is a type with an improvement.

@@ -47,7 +47,6 @@ var otherValues = map[string][]string{
 	"move":          {"a=1"},
 	"request":       {"NAME:cores=2"},
 	"host":          {"cores=1"},
-	"margin":        {"100%"},
 	"outside-edges": {"true"},
 	"max-edges":     {"1"},
 	"type":          {"NAME"},

@@ -42,6 +42,7 @@ var adviseValues = map[string][]string{
 	"goal":            {"0", "10%", "100%"},
 	"iterate":         {"2", "all"},
 	"malus":           {"1%", "100%"},
+	"margin":          {"100%"},
 	"method":          {"path"},
 	"solver":          {"gonum", "auto"},
 	"ties":            {"separate"},
@@ -111,7 +112,7 @@ func pairInputs(t *testing.T) (inputs [][]string) {
 		return folder
 	}
 	for _, names := range []string{
-		"threads", "farm-v1.json", "nextflow", "moldable-v1.json", "pipeline.dot", "twins.json", "sweep.json",
+		"threads", "farm-v1.json", "nextflow", "moldable-v1.json", "pipeline.dot", "twins.json", "sweep.json", "requests.json",
 		"detour.json detour.json", "nextflow workflow-v1.json",
 	} {
 		var paths []string

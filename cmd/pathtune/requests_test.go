@@ -85,3 +85,26 @@ b,long,5,7,a
 	expectWords(t, output(t, "export", table, "--to=snakemake-profile"), "Predicted time: 8 s", `prioritize: - "long"`)
 	expectWords(t, output(t, "export", table, "--to=nextflow-config"), "Predicted time: 12 s")
 }
+
+func TestAdviceSetsRequestsBesideTuningAndCores(t *testing.T) {
+	type use struct{ Asked, Used, Advised float64 }
+	var got struct {
+		Requests struct {
+			Predicted   float64
+			WithTuning  float64 `json:"with_tuning"`
+			EnoughCores float64 `json:"enough_cores"`
+			Steps       []struct {
+				Type   string
+				Memory use `json:"memory_mb"`
+			}
+		}
+	}
+	path := testenv.Data("requests.json")
+	decode(t, output(t, "advise", path, "--format=json"), &got)
+	expect(t, "asking for less", got.Requests.Predicted, 150.0)
+	expect(t, "with 30% off all three", got.Requests.WithTuning, 105.0)
+	expect(t, "enough cores", got.Requests.EnoughCores, 450.0)
+	expect(t, "steps", got.Requests.Steps, "[{align {36864 6144 7424}} {report {8192 500 0}} {index {4096 1000 0}}]")
+	expectWords(t, output(t, "advise", path), "Look at requests first", "align 4 2 1.9 36 GB to 7.25 GB 6 GB", "a margin of 20%")
+	expectWords(t, output(t, "advise", path, "--processors=2", "--margin=50%"), "asking for less gains nothing")
+}

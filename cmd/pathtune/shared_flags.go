@@ -154,6 +154,7 @@ func addAdvising(cmd *command, advising *pipeline.Advising) {
 		usage: "take turns with scheduling anew, by this algorithm of the schedule command",
 	})
 	forbidScopeBeside(cmd, "reschedule")
+	addMargin(cmd, &advising.Margin)
 	addTimeModels(cmd, &advising.TimeModels)
 	addEvolution(cmd, &advising.Evolution)
 }

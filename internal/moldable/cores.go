@@ -71,3 +71,20 @@ func CompareCores(before, after *trace.Run) []TypeCores {
 	}
 	return types
 }
+
+// SortChangesFirst puts first the types that an engine should give other cores, and then those that the schedule does.
+// A long table is cut short, and must not lose them. Otherwise the order stays.
+func SortChangesFirst(types []TypeCores) {
+	place := func(t TypeCores) int {
+		switch {
+		case t.ForEngine > 0 && t.ForEngine != t.Now:
+			return 0
+		case t.Median != t.Now:
+			return 1
+		case t.Least < t.Most:
+			return 2
+		}
+		return 3
+	}
+	slices.SortStableFunc(types, func(a, b TypeCores) int { return place(a) - place(b) })
+}

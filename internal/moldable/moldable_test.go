@@ -89,3 +89,18 @@ func TestCompareCoresHasOnlyMoldableTypes(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestTypesThatChangeComeFirst(t *testing.T) {
+	types := []moldable.TypeCores{
+		{Type: "same", Now: 2, Least: 2, Median: 2, Most: 2, ForEngine: 2},
+		{Type: "some tasks", Now: 2, Least: 1, Median: 2, Most: 2, ForEngine: 2},
+		{Type: "in the schedule", Now: 2, Least: 4, Median: 4, Most: 4, ForEngine: 2},
+		{Type: "for the engine", Now: 6, Least: 6, Median: 6, Most: 6, ForEngine: 48},
+	}
+	want := slices.Clone(types)
+	slices.Reverse(want)
+	moldable.SortChangesFirst(types)
+	if !slices.Equal(types, want) {
+		t.Errorf("got %v, want %v", types, want)
+	}
+}

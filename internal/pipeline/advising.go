@@ -60,6 +60,8 @@ type Advising struct {
 	Reschedule string
 	Evolution  sched.Evolution
 	TimeModels TimeModels
+	// Margin is the share of its peak memory that a workflow's step should ask for on top.
+	Margin float64
 }
 
 // planner is an Advising whose flags are checked, and whose files are read, but for the runs.
@@ -151,7 +153,7 @@ func (p *planner) plan(ctx context.Context) (*trace.Run, *advisor.Plan, error) {
 	if err != nil {
 		return nil, nil, p.call.badInputOrPinned(err)
 	}
-	return run, plan, nil
+	return run, plan, badInput(p.addRequests(ctx, run, plan))
 }
 
 func (p *planner) load(ctx context.Context) (*trace.Run, error) {

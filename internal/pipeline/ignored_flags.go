@@ -84,6 +84,7 @@ func (c *Call) noteMargin(run *trace.Run) {
 
 func (c *Call) noteSeveralRuns() {
 	c.noteUse(false, "several runs take no time models", TimeModelFlags...)
+	c.noteUse(false, "requests are advised only for one run", "margin")
 }
 
 func (c *Call) noteSeed(isUsed bool) {

@@ -43,6 +43,7 @@ func (a advice) Document() *document.Document {
 	for _, bottleneck := range a.bottlenecks() {
 		doc.Say(bottleneck)
 	}
+	doc.Say(a.requestsFirst())
 	doc.Say(a.linkRemark())
 	a.showPlan(doc)
 	doc.Say(a.evidence())
@@ -76,6 +77,7 @@ func (a advice) showPlan(doc *document.Document) {
 	if len(plan.Recommendations) > 0 && plan.Predicted > 0 {
 		doc.Sayf("Afterwards the critical path is %s. %s", a.spentOn(plan.After, plan.Predicted), a.beyondThePlan())
 	}
+	a.showRequests(doc)
 	a.sayOtherRemedies(doc)
 }
 

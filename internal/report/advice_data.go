@@ -23,6 +23,7 @@ type adviceJSON struct {
 	Network         *networkJSON      `json:"network"`
 	Balance         *balanceJSON      `json:"balance"`
 	Bottlenecks     *bottlenecksJSON  `json:"workflow"`
+	Requests        *requestsJSON     `json:"requests"`
 	Link            *linkJSON         `json:"link"`
 	Runs            *runsJSON         `json:"runs"`
 	afterJSON
@@ -51,6 +52,7 @@ func (a advice) JSON() adviceJSON {
 		Network:         newNetworkJSON(plan.Network),
 		Balance:         newBalanceJSON(plan.Balance),
 		Bottlenecks:     a.bottlenecksJSON(plan.Bottlenecks),
+		Requests:        a.requestsJSON(),
 		Link:            (*linkJSON)(plan.Link),
 		Runs:            a.runsJSON(),
 		afterJSON:       newAfterJSON(plan.Prediction),

@@ -11,23 +11,20 @@ import (
 )
 
 var remedyLabels = map[reportdata.RemedyKind]string{
-	reportdata.Tuning:                "Tuning",
-	reportdata.TuningAlone:           "Tuning alone",
-	reportdata.ReschedulingAlone:     "Rescheduling alone",
-	reportdata.MoldingAlone:          "Cores and rescheduling alone",
-	reportdata.TuningAndRescheduling: "Both",
-	reportdata.EnoughCores:           "Enough cores alone",
-	reportdata.NoOverhead:            "No overhead alone",
+	reportdata.Tuning:                 "Tuning",
+	reportdata.TuningAlone:            "Tuning alone",
+	reportdata.ReschedulingAlone:      "Rescheduling alone",
+	reportdata.MoldingAlone:           "Cores and rescheduling alone",
+	reportdata.TuningAndRescheduling:  "Both",
+	reportdata.AskingForLess:          "Asking for less alone",
+	reportdata.TuningAndAskingForLess: "Tuning and asking for less",
+	reportdata.EnoughCores:            "Enough cores alone",
+	reportdata.NoOverhead:             "No overhead alone",
 }
 
 // showRescheduling compares tuning and a new schedule, apart and together.
 func (a advice) showRescheduling(doc *document.Document) {
-	remedies := reportdata.RemediesOfLoop(a.plan)
-	columns := document.Columns{Text: []string{"Change"}, Numbers: []string{"Run time", "Gain"}}
-	doc.AddTable(columns, len(remedies), func(i int) []string {
-		remedy := remedies[i]
-		return []string{remedyLabels[remedy.Kind], a.time(remedy.Makespan), percentGained(a.plan.Makespan, remedy.Makespan)}
-	})
+	a.showRemedyTable(doc, reportdata.RemediesOfLoop(a.plan))
 	if a.plan.Loop.Cores != nil {
 		a.showCores(doc)
 	}
@@ -37,6 +34,14 @@ func (a advice) showRescheduling(doc *document.Document) {
 	} else {
 		doc.Sayf("The shares above refer to the schedule that goes with the plan; %s-o FILE writes it.", doc.FlagPrefix)
 	}
+}
+
+func (a advice) showRemedyTable(doc *document.Document, remedies []reportdata.Remedy) {
+	columns := document.Columns{Text: []string{"Change"}, Numbers: []string{"Run time", "Gain"}}
+	doc.AddTable(columns, len(remedies), func(i int) []string {
+		remedy := remedies[i]
+		return []string{remedyLabels[remedy.Kind], a.time(remedy.Makespan), percentGained(a.plan.Makespan, remedy.Makespan)}
+	})
 }
 
 // showCores says how many cores the moldable tasks of each type get.

@@ -22,13 +22,15 @@ type RemedyKind int
 
 // The remedies.
 const (
-	Tuning                RemedyKind = iota // the plan, where there is no other schedule to compare
-	TuningAlone                             // the best plan for the schedule in hand
-	ReschedulingAlone                       // a new schedule, without tuning
-	MoldingAlone                            // the same, where it gives moldable tasks other numbers of cores
-	TuningAndRescheduling                   // the plan with its new schedule
-	EnoughCores                             // no task waits for a core
-	NoOverhead                              // only code takes time
+	Tuning                 RemedyKind = iota // the plan, where there is no other schedule to compare
+	TuningAlone                              // the best plan for the schedule in hand
+	ReschedulingAlone                        // a new schedule, without tuning
+	MoldingAlone                             // the same, where it gives moldable tasks other numbers of cores
+	TuningAndRescheduling                    // the plan with its new schedule
+	AskingForLess                            // other requests, without tuning
+	TuningAndAskingForLess                   // the plan with those requests
+	EnoughCores                              // no task waits for a core
+	NoOverhead                               // only code takes time
 )
 
 // Remedies returns tuning, and after it whatever else is known to shorten the run.
@@ -37,6 +39,7 @@ func (o *Overview) Remedies() []Remedy {
 	if o.Rescheduled != nil {
 		remedies = RemediesOfLoop(o.Rescheduled)
 	}
+	remedies = append(remedies, remediesOfRequests(o.Plan)...)
 
 	bottlenecks := o.Plan.Bottlenecks
 	if bottlenecks == nil {

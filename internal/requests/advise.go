@@ -89,13 +89,14 @@ type Use struct {
 // Changes reports whether the step is to ask for anything else.
 func (s Step) Changes() bool { return s.Cores.Advised+s.Memory.Advised > 0 }
 
-// KnowsUse reports whether the record shows what any step used.
+func (u Use) isKnown() bool { return u.Asked > 0 && u.Used > 0 }
+
+// KnowsUse reports whether the record shows, for any step, both what it asked for and what it used.
 func (a *Advice) KnowsUse() bool {
-	return slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Cores.Used+s.Memory.Used > 0 })
+	return slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Cores.isKnown() || s.Memory.isKnown() })
 }
 
 // Advise finds the settings that shorten the run most, and changes no request that gains nothing.
-// If the context ends first, it returns the best so far.
 func Advise(ctx context.Context, run *trace.Run, options Options) (*Advice, error) {
 	w, err := newWorkflow(run)
 	if err != nil {
@@ -121,22 +122,31 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Advice, erro
 		settings.First = s.bestPriorities(settings)
 	}
 
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+
 	place := map[string]int{}
 	for i, st := range w.steps {
 		place[st.name] = i
 	}
 	slices.SortStableFunc(settings.Requests, func(a, b Request) int { return place[a.Step] - place[b.Step] })
-	return &Advice{
-		Settings:  settings,
-		Makespan:  run.Graph.Makespan(),
-		Predicted: w.makespan(settings, asRecorded),
-		Slowest:   s.slowest(settings),
-		Margin:    options.Margin,
-		Limits:    w.limitsUnder(settings),
-		Hosts:     len(w.rules.Hosts),
-		Steps:     steps,
-		Warnings:  slices.Concat(warnOfCuts(cuts), w.doubts(settings), w.warnOfNames(options.Engine)),
-	}, nil
+	advice := &Advice{
+		Settings: settings,
+		Makespan: run.Graph.Makespan(),
+		Margin:   options.Margin,
+		Limits:   w.limitsUnder(settings),
+		Hosts:    len(w.rules.Hosts),
+		Steps:    steps,
+		Warnings: slices.Concat(warnOfCuts(cuts), w.doubts(settings), w.warnOfNames(options.Engine)),
+	}
+	advice.Predicted = advice.Makespan
+	advice.Slowest = advice.Makespan
+	if !settings.IsEmpty() || options.Engine.HasPriorities {
+		advice.Predicted = w.makespan(settings, asRecorded)
+		advice.Slowest = s.slowest(settings)
+	}
+	return advice, nil
 }
 
 // shields returns requests that keep a step as it is, where the settings of another may reach it by its base name.
@@ -169,6 +179,9 @@ func (w *workflow) describe(settings Settings) []Step {
 			return Use{Asked: w.asked(s, resource), Used: w.used(s, resource), Advised: unitsOf(advised[s.name], resource)}
 		}
 		described := Step{Name: s.name, Tasks: len(s.jobs), Cores: useOf(Cores), Memory: useOf(Memory)}
+		if !slices.ContainsFunc(s.jobs, func(job int) bool { return w.workload.Jobs[job].Cores > 0 }) {
+			described.Cores.Asked = 0 // the one core of the replay is only a default
+		}
 		if described.Changes() {
 			changed = append(changed, described)
 		} else {

@@ -5,17 +5,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/trace"
 )
 
 // This file has the comments that the engines' settings share.
-
-// noteworthyRange is the share of the run by which another order must be slower to be told, as for the warning order_sensitive.
-const noteworthyRange = 0.02
 
 // writeHeading opens an engine's settings with what they are predicted to do. The mark begins a comment.
 func writeHeading(out *bufio.Writer, mark, usage string, run *trace.Run, advice *requests.Advice) {
@@ -26,13 +23,13 @@ func writeHeading(out *bufio.Writer, mark, usage string, run *trace.Run, advice 
 			time(advice.Predicted), time(advice.Makespan), describeGain(advice)),
 		"Assumed: the same input, " + describeHost(advice) + ".",
 	}
-	if advice.Slowest-advice.Predicted > noteworthyRange*advice.Makespan {
+	if reportdata.HangsOnOrder(advice) {
 		lines = append(lines, fmt.Sprintf("If the engine starts waiting tasks in another order, it may take %s.", time(advice.Slowest)))
 	}
 	if advice.KnowsUse() {
 		lines = append(lines, fmt.Sprintf("Advised memory is the highest peak plus %s, rounded up.", units.Percent(advice.Margin)))
 	} else {
-		lines = append(lines, "The record does not show what tasks used, so nothing is advised from that.")
+		lines = append(lines, "The record does not show both what tasks asked for and what they used, so no request is cut to its use.")
 	}
 	for _, line := range lines {
 		writeComment(out, mark, line)
@@ -46,7 +43,7 @@ func writeComment(out *bufio.Writer, mark, text string) {
 }
 
 func describeGain(advice *requests.Advice) string {
-	gain := numeric.Ratio(advice.Makespan-advice.Predicted, advice.Makespan)
+	gain := reportdata.Gain(advice.Makespan, advice.Predicted)
 	switch {
 	case units.Number(advice.Predicted) == units.Number(advice.Makespan):
 		return "no gain"
@@ -77,6 +74,9 @@ func reasonsOf(advice *requests.Advice) reasons {
 	all := reasons{}
 	for _, step := range advice.Steps {
 		add := func(resource string, use requests.Use, format func(float64) string) {
+			if use.Asked == 0 {
+				return
+			}
 			reason := "asked for " + format(float64(use.Asked))
 			if use.Used > 0 {
 				reason += ", used " + format(use.Used)
