@@ -27,7 +27,8 @@ func (m *queued) Doubts(x Shares) []warning.Warning {
 	}
 	if m.system.CanDeadlock() && !m.play(x).IsComplete() {
 		return []warning.Warning{warning.Deadlock.New(1,
-			"with these times, the queues would serve in an order in which some tasks wait for ever; the prediction keeps the present order")}
+			"with these times, the queues would serve in an order in which some tasks wait for ever; "+
+				"the prediction keeps the present order")}
 	}
 	if m.system.Len() > mostDisturbedJobs {
 		return nil

@@ -57,7 +57,8 @@ func Moved(run *trace.Run, moves []Move) (*taskgraph.Graph, error) {
 	// A moved task no longer waits for its old cores. But a wait may be for a resource, which it still needs.
 	placement.Waits = own.Waits
 	if len(replay.TraitsOf(run).Resources)+len(workload.Resources) == 0 {
-		placement.Waits = slices.DeleteFunc(slices.Clone(own.Waits), func(w taskgraph.Wait) bool { return isMoved(w.From) || isMoved(w.To) })
+		hasMovedTask := func(w taskgraph.Wait) bool { return isMoved(w.From) || isMoved(w.To) }
+		placement.Waits = slices.DeleteFunc(slices.Clone(own.Waits), hasMovedTask)
 	}
 
 	timed := sched.Timed(sched.Untimed(workload, own), placement)

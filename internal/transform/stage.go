@@ -9,6 +9,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/naming"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -43,12 +44,17 @@ func Stage(run *trace.Run, names []string) (*trace.Run, error) {
 	workload := finder.extract(stage)
 	_, placement := run.Workload()
 	staged, err := run.WithWorkload(workload, sched.PlatformOf(placement).Empty())
-	if err == nil && len(names) == 0 {
+	if err != nil {
+		return nil, err
+	}
+	rundata.Of(staged).Origin = nil // a stage is a run of its own, without the rest of the record
+
+	if len(names) == 0 {
 		staged.Warnings = append(slices.Clone(staged.Warnings), warning.StageChosen.New(len(workload.Jobs),
 			"tasks that share files must be independent, so this is only about the %s of %s; --stage names others",
 			units.Count(len(workload.Jobs), "task"), stage[0]))
 	}
-	return staged, err
+	return staged, nil
 }
 
 // stageFinder looks for stages in a workload. A stage is the names of its types.
