@@ -1,8 +1,10 @@
 package textfile
 
 import (
+	"bytes"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,6 +15,11 @@ import (
 // Accents are composed, so that names which look the same are the same.
 func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), norm.NFC))
+}
+
+// isDecoded reports whether Decode would change nothing, which is so for most files, and much quicker to find out.
+func isDecoded(text []byte) bool {
+	return utf8.Valid(text) && !bytes.HasPrefix(text, []byte("\ufeff")) && norm.NFC.QuickSpan(text) == len(text)
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")

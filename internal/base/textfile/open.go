@@ -70,13 +70,21 @@ func ReadAll(name string, content io.Reader, size, limit int64) ([]byte, error) 
 		return nil, tooLarge(name, limit)
 	}
 
-	var text bytes.Buffer
-	text.Grow(int(size) + bytes.MinRead)
-	decodedSize, err := text.ReadFrom(io.LimitReader(Decode(content), limit+1))
+	text, err := readUpTo(name, content, size, limit)
+	if err != nil || isDecoded(text) {
+		return text, err
+	}
+	return readUpTo(name, Decode(bytes.NewReader(text)), int64(len(text)), limit)
+}
+
+func readUpTo(name string, content io.Reader, expectedSize, limit int64) ([]byte, error) {
+	// Unlike a buffer that grows, make does not touch fresh memory to clear it.
+	text := bytes.NewBuffer(make([]byte, 0, expectedSize+bytes.MinRead))
+	size, err := text.ReadFrom(io.LimitReader(content, limit+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if decodedSize > limit {
+	if size > limit {
 		return nil, tooLarge(name, limit)
 	}
 	return text.Bytes(), nil

@@ -114,3 +114,12 @@ func TestATypeThatIsNamedLikeOverheadStaysCode(t *testing.T) {
 	run := read(t, "t.csv", "id,type,duration,start,depends_on\na,(queueing),4,0,\nb,(queueing),2,5,a\n")
 	expectTimes(t, run, map[string]float64{"(queueing) (code)": 6, "(queueing)": 1})
 }
+
+func TestWfFormatsTypesLoseTheirSerialNumbers(t *testing.T) {
+	for name, want := range map[string]string{
+		"a_b_ID7": "a_b", "a_000007": "a", "a_00007": "a_00007", "a_ID": "a_ID", "a_ID7x": "a_ID7x", "_ID7": "_ID7", "ID7": "ID7",
+	} {
+		run := read(t, "run.json", `{"schemaVersion": "1.2", "workflow": {"jobs": [{"name": "`+name+`", "runtime": 5}]}}`)
+		expectTimes(t, run, map[string]float64{want: 5})
+	}
+}

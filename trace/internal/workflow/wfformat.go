@@ -2,11 +2,11 @@ package workflow
 
 import (
 	"cmp"
-	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
@@ -30,8 +30,8 @@ const ambiguous = -1
 
 // ReadWfFormat reads an instance of WfCommons, versions 1.0 to 1.6. The path is for messages.
 func ReadWfFormat(path string, text []byte) (*ingest.Result, error) {
-	var file wfFile
-	if err := json.Unmarshal(text, &file); err != nil {
+	file, err := textfile.UnmarshalLarge[wfFile](text)
+	if err != nil {
 		return nil, textfile.JSONError(path, text, err)
 	}
 	engine := cmp.Or(file.RuntimeSystem.Name, file.WMS.Name)
@@ -40,7 +40,7 @@ func ReadWfFormat(path string, text []byte) (*ingest.Result, error) {
 		r.Warn(warning.UnknownVersion, 1, "WfFormat %s is not known; it is read as far as it is like 1.0 to 1.6", version)
 	}
 
-	if err := r.readTasks(&file); err != nil {
+	if err := r.readTasks(file); err != nil {
 		return nil, err
 	}
 	if len(r.tasks) == 0 {
@@ -119,17 +119,63 @@ func (r *wfReader) readOlderTasks(tasks []*wfTask) error {
 // readSpecifiedTasks reads versions from 1.5, which keep the execution apart from the specification.
 func (r *wfReader) readSpecifiedTasks(specification *wfSpecification, executed []*wfTask) error {
 	specified := specification.Tasks
-	idOf := func(t *wfSpecifiedTask) string { return cmp.Or(string(t.ID), t.Name) }
-	index := make(taskIndex, len(specified))
+	r.tasks = make([]task, 0, len(specified))
+	r.starts = make([]string, 0, len(specified))
+
+	// Looking up millions of names takes most of the time, so those of files are looked up beside those of tasks.
+	var numbering sync.WaitGroup
+	var uses [][]fileUse
+	numbering.Go(func() { uses = r.numberFiles(specification) })
+	err := r.addSpecifiedTasks(specified, executed)
+	numbering.Wait()
+	if err != nil {
+		return err
+	}
 	for i, t := range specified {
-		if err := index.add(idOf(t), i); err != nil {
+		inputs := len(t.InputFiles)
+		r.tasks[i].inputs = uses[i][:inputs:inputs]
+		r.tasks[i].outputs = uses[i][inputs:]
+	}
+	return nil
+}
+
+// numberFiles returns the inputs and then the outputs of each task.
+func (r *wfReader) numberFiles(specification *wfSpecification) [][]fileUse {
+	r.files.index = make(map[string]int, len(specification.Files))
+	r.files.list = slices.Grow(r.files.list, len(specification.Files))
+	for _, file := range specification.Files {
+		r.files.use(file.ID, file.SizeInBytes)
+	}
+
+	uses := make([][]fileUse, len(specification.Tasks))
+	for i, t := range specification.Tasks {
+		uses[i] = make([]fileUse, 0, len(t.InputFiles)+len(t.OutputFiles))
+		for _, names := range [][]string{t.InputFiles, t.OutputFiles} {
+			for _, name := range names {
+				uses[i] = append(uses[i], r.files.use(name, 0))
+			}
+		}
+	}
+	return uses
+}
+
+func (r *wfReader) addSpecifiedTasks(specified []*wfSpecifiedTask, executed []*wfTask) error {
+	index := make(taskIndex, len(specified))
+	edges := 0
+	for i, t := range specified {
+		if err := index.add(t.id(), i); err != nil {
 			return r.errorf("%w", err)
 		}
+		edges += len(t.Parents) + len(t.Children)
 	}
 
 	runOf := make([]*wfTask, len(specified))
-	for _, run := range executed {
-		at, isSpecified := index[string(run.ID)]
+	for at, run := range executed {
+		// Both lists are mostly in the same order, which spares the search.
+		isSpecified := at < len(specified) && specified[at].id() == string(run.ID)
+		if !isSpecified {
+			at, isSpecified = index[string(run.ID)]
+		}
 		if !isSpecified {
 			return r.errorf("the execution has a task %q that the specification lacks", run.ID)
 		}
@@ -139,19 +185,12 @@ func (r *wfReader) readSpecifiedTasks(specification *wfSpecification, executed [
 		runOf[at] = run
 	}
 
-	r.files.index = make(map[string]int, len(specification.Files))
-	for _, file := range specification.Files {
-		r.files.use(file.ID, file.SizeInBytes)
-	}
-
-	r.tasks = make([]task, 0, len(specified))
 	neverRan := &wfTask{}
 	for i, t := range specified {
 		run := cmp.Or(runOf[i], neverRan)
-		added := r.addTask(idOf(t), t.Name, cmp.Or(t.Category, run.Category), run)
-		added.inputs = r.files.useAll(t.InputFiles)
-		added.outputs = r.files.useAll(t.OutputFiles)
+		r.addTask(t.id(), t.Name, cmp.Or(t.Category, run.Category), run)
 	}
+	r.edges = slices.Grow(r.edges, edges)
 	for i, t := range specified {
 		if err := r.linkRelatives(index, i, t.Parents, t.Children); err != nil {
 			return err
@@ -183,9 +222,21 @@ func (r *wfReader) addTask(id, name, category string, run *wfTask) *task {
 	return &r.tasks[added]
 }
 
-var serialNumber = regexp.MustCompile(`(.)_(ID\d+|\d{6,})$`)
+// leastSerialDigits tells a bare serial number from one that is part of a name. WfCommons writes six digits or more.
+const leastSerialDigits = 6
 
-// kindOf returns what a task runs: its category, or else its program, or else its name without the number, as in "mAdd_ID07".
+// withoutSerialNumber turns "mAdd_ID07" and "mAdd_000007" into "mAdd".
+func withoutSerialNumber(name string) string {
+	cut := strings.LastIndexByte(name, '_')
+	digits, hasMark := strings.CutPrefix(name[cut+1:], "ID")
+	isNumber := digits != "" && !strings.ContainsFunc(digits, func(c rune) bool { return c < '0' || c > '9' })
+	if cut > 0 && isNumber && (hasMark || len(digits) >= leastSerialDigits) {
+		return name[:cut]
+	}
+	return name
+}
+
+// kindOf returns what a task runs: its category, or else its program, or else its name without the number.
 func (r *wfReader) kindOf(category, program, name string) string {
 	if category != "" {
 		return category
@@ -196,7 +247,7 @@ func (r *wfReader) kindOf(category, program, name string) string {
 	if program != "" && !isScript {
 		return path.Base(program)
 	}
-	return serialNumber.ReplaceAllString(name, "$1")
+	return withoutSerialNumber(name)
 }
 
 func (r *wfReader) linkRelatives(index taskIndex, self int, parents, children []textfile.Name) error {

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
@@ -39,6 +40,8 @@ type wfSpecifiedTask struct {
 	InputFiles  []string
 	OutputFiles []string
 }
+
+func (t *wfSpecifiedTask) id() string { return cmp.Or(string(t.ID), t.Name) }
 
 type wfExecution struct {
 	Makespan, MakespanInSeconds float64
