@@ -44,6 +44,10 @@ type cachedReplay struct {
 	makespan float64 // of the unchanged run
 	recent   recentEvaluations
 	replays  int
+
+	// The best plan's order is asked for by the search, and again for the report.
+	frozen    *taskgraph.Types
+	frozenFor Changes
 }
 
 func (r *cachedReplay) MakespanAt(changes Changes) float64 {
@@ -68,7 +72,11 @@ func (r *cachedReplay) Outcome(changes Changes) Outcome {
 
 // freeze returns the unchanged tasks, fixed in the order that the changed ones get.
 func (r *cachedReplay) freeze(changes Changes) *taskgraph.Types {
-	return r.model.Freeze(changes.Shares(r.model.Types()))
+	if r.frozen == nil || !slices.Equal(changes, r.frozenFor) {
+		r.frozen = r.model.Freeze(changes.Shares(r.model.Types()))
+		r.frozenFor = slices.Clone(changes)
+	}
+	return r.frozen
 }
 
 // relaxedPool returns a pool with the costs of another, on a graph that no order beats.

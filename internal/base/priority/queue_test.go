@@ -10,9 +10,23 @@ import (
 	"github.com/pathtune/pathtune/internal/testenv"
 )
 
+type intQueue interface {
+	Add(item int)
+	First() int
+	Next() int
+	Len() int
+}
+
 func TestAgainstASortedList(t *testing.T) {
-	testenv.Check(t, 200, func(t *rapid.T) {
-		queue := NewQueue(cmp.Compare[int])
+	testenv.Check(t, 400, func(t *rapid.T) {
+		var queue intQueue = NewQueue(cmp.Compare[int])
+		if rapid.Bool().Draw(t, "mostly ordered") {
+			used := NewMostlyOrdered(cmp.Compare[int])
+			used.Add(2)
+			used.Add(1)
+			used.Clear()
+			queue = used
+		}
 		var sorted []int
 		for range rapid.IntRange(1, 20).Draw(t, "rounds") {
 			for _, item := range rapid.SliceOf(rapid.IntRange(0, 50)).Draw(t, "added") {

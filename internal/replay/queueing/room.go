@@ -26,7 +26,7 @@ type line struct {
 	clock float64
 	// launching has the jobs whose launch delay still runs, by what the clock will show at its end.
 	launching *priority.Queue[timedJob]
-	waiting   *priority.Queue[waitingJob]
+	waiting   *priority.MostlyOrdered[waitingJob]
 }
 
 func (s *System) newRoom() room {
@@ -36,7 +36,7 @@ func (s *System) newRoom() room {
 		queues: make([]queue, len(s.Stocks)),
 	}
 	for i, demand := range s.Demands {
-		r.lines[i] = line{Demand: demand, launching: priority.NewQueue(byTime), waiting: priority.NewQueue(byTurn)}
+		r.lines[i] = line{Demand: demand, launching: priority.NewQueue(byTime), waiting: priority.NewMostlyOrdered(byTurn)}
 		if demand.Waits {
 			r.queues[demand.Queue].lines = append(r.queues[demand.Queue].lines, &r.lines[i])
 		}
@@ -53,7 +53,7 @@ func (r *room) reset(stocks []int, now float64) {
 	for i := range r.lines {
 		r.lines[i].clock = 0
 		drain(r.lines[i].launching)
-		drain(r.lines[i].waiting)
+		r.lines[i].waiting.Clear()
 	}
 }
 
