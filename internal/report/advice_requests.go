@@ -19,7 +19,7 @@ func (a advice) showRequests(doc *document.Document) {
 		return
 	}
 	if advised.IsEmpty() {
-		doc.Sayf("Within the limits that the record shows, asking for less gains nothing, going by the CPU use and the peak memory plus %s.",
+		doc.Sayf("Within the limits that the record shows, asking for less gains nothing, going by CPU use and peak memory plus %s.",
 			units.Percent(advised.Margin))
 		return
 	}

@@ -34,11 +34,11 @@ func (w *workflow) onHost(settings Settings) *queueing.Rules {
 
 func isOf(pool queueing.Pool, resource string) bool { return !pool.IsQuota && pool.Name == resource }
 
-// needsKnownMemory reports whether more tasks may now run at once on the same host, whose memory the record does not show.
+// needsKnownMemory reports whether more tasks may now run at once on a host whose memory the record does not show.
 // A gain must then not count on more memory than the run had.
 func (w *workflow) needsKnownMemory(settings Settings) bool {
 	changesCores := slices.ContainsFunc(settings.Requests, func(r Request) bool { return r.Resource == Cores })
-	return w.knownPools != nil && changesCores && settings.Host == nil
+	return w.knownPools != nil && changesCores && unitsOf(settings.Host, Memory) == 0
 }
 
 // poolsWithKnownMemory limits memory without a limit to the most that was held at once. It returns nil if there is none.

@@ -131,11 +131,12 @@ func TestManyStepsMakeRoomTogether(t *testing.T) {
 
 // The failed attempt asks for what its step does, so it too runs beside the other task. Only a user may cut that memory.
 func TestAFailedAttemptBelongsToItsStep(t *testing.T) {
-	run := testrun.Read(t, testenv.Save(t, "trace.txt", strings.ReplaceAll(`task_id|name|status|attempt|cpus|memory|peak_rss|submit|start|complete|duration|realtime
+	const record = `task_id|name|status|attempt|cpus|memory|peak_rss|submit|start|complete|duration|realtime
 1|A (x)|FAILED|1|1|4294967296|1048576|1700000000000|1700000000000|1700000010000|10000|10000
 2|A (x)|COMPLETED|2|1|4294967296|1048576|1700000010000|1700000010000|1700000020000|10000|10000
 3|A (y)|COMPLETED|1|1|4294967296|1048576|1700000000000|1700000020000|1700000040000|20000|20000
-`, "|", "\t")))
+`
+	run := testrun.Read(t, testenv.Save(t, "trace.txt", strings.ReplaceAll(record, "|", "\t")))
 	host := []Amount{{Cores, 2}, {Memory, 4096}}
 	if advice := advise(t, run, Options{Given: Settings{Host: host}}); advice.Requests != nil {
 		t.Errorf("got %s, want no change", listOf(advice.Requests))
@@ -185,8 +186,9 @@ func TestAdviceIsAsGoodAsBruteForce(t *testing.T) {
 		for i := range rapid.IntRange(1, 3).Draw(r, "steps") {
 			asked := rapid.IntRange(1, 16).Draw(r, "asked")
 			steps = append(steps, testStep{
-				name: fmt.Sprint("s", i, "_"), tasks: rapid.IntRange(1, 4).Draw(r, "tasks"), seconds: rapid.IntRange(1, 9).Draw(r, "seconds"),
-				cores: rapid.IntRange(1, cores).Draw(r, "cores"), busyCores: 1,
+				name: fmt.Sprint("s", i, "_"), tasks: rapid.IntRange(1, 4).Draw(r, "tasks"),
+				seconds: rapid.IntRange(1, 9).Draw(r, "seconds"),
+				cores:   rapid.IntRange(1, cores).Draw(r, "cores"), busyCores: 1,
 				memory: 64 * asked, peak: 64 * float64(rapid.IntRange(1, asked).Draw(r, "peak")),
 			})
 		}

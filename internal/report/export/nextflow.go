@@ -20,6 +20,9 @@ func NextflowConfig(w io.Writer, run *trace.Run, advice *requests.Advice) error 
 	writeHeading(out, "//", "Add it with nextflow run -c FILE.", run, advice)
 
 	// Only a host that the user has stated is written. One that was inferred may be smaller than the real one.
+	if advice.Host != nil {
+		writeComment(out, "//", "These limits bind the local executor. On a cluster, they are what its queue must grant.")
+	}
 	for _, limit := range advice.Host {
 		if limit.Resource == requests.Cores {
 			fmt.Fprintf(out, "executor.cpus = %d\n", limit.Units)
