@@ -20,6 +20,8 @@ type Evolution struct {
 	UntilStopped bool
 	// Workers is the most cores to use, or 0 for all. It changes no result.
 	Workers int
+	// StartFromCPA puts the allocation of cpa in the place of hcpa's among the starts. That is the HCPA of 2006, which the paper has.
+	StartFromCPA bool
 }
 
 // The two forms that Hunold and Lepping evaluate.

@@ -151,15 +151,25 @@ func TestBenchEMTS(t *testing.T) {
 		Graphs int
 		Tables []struct {
 			Name  string
-			Cells []struct{ Mean float64 }
+			Cells []struct {
+				Column string
+				Mean   float64
+			}
 		}
 	}
 	charts := t.TempDir()
 	decode(t, output(t, "bench", "emts", "--every", "187", "--charts", charts, "--format", "json"), &got)
 	expect(t, "graphs", got.Graphs, 5)
+	expectWords(t, fmt.Sprint(got.Tables[0].Cells), "Grelon, HCPA", "Grelon, CPA")
 	for _, table := range got.Tables {
+		// EMTS is never worse than its starts, which have only one of the two HCPAs.
+		otherHCPA := ", CPA"
+		if table.Name == "figure4-from-cpa" {
+			otherHCPA = ", HCPA"
+		}
 		for _, cell := range table.Cells {
-			if cell.Mean < 1 && (strings.HasPrefix(table.Name, "figure") || table.Name == "lower-bound") {
+			isAStart := strings.HasPrefix(table.Name, "figure") && !strings.HasSuffix(cell.Column, otherHCPA)
+			if cell.Mean < 1 && (isAStart || table.Name == "lower-bound") {
 				t.Errorf("%s has a ratio of %v", table.Name, cell.Mean)
 			}
 		}

@@ -23,8 +23,11 @@ var (
 	emtsClasses    = []string{fftClass, strassenClass, layeredClass, irregularClass}
 	emtsClusters   = []string{"Chti", "Grelon"}
 	emtsModels     = []taskgraph.TimeModel{taskgraph.Amdahl, taskgraph.Model2} // the paper's Model 1 and Model 2
-	emtsAlgorithms = []string{"cpa", "hcpa", "mcpa", "delta-critical", "emts5", "emts10", "climb"}
+	emtsAlgorithms = []string{"cpa", "hcpa", "mcpa", "delta-critical", "emts5", "emts10", "climb", emts5FromCPA}
 )
+
+// emts5FromCPA is EMTS5 with the paper's starts. Its HCPA is that of 2006, which on one cluster is CPA.
+const emts5FromCPA = "emts5 from cpa"
 
 // EMTSRules are the settings of EMTS.
 type EMTSRules struct {
@@ -144,11 +147,9 @@ func emtsCasesOf(ctx context.Context, class string, workload *taskgraph.Workload
 func (c *emtsCase) runAlgorithms(ctx context.Context, workload *taskgraph.Workload, seed uint64) error {
 	platform, _ := sched.Cluster(c.cluster) // Both clusters are built in.
 	for _, algorithm := range emtsAlgorithms {
-		settings := sched.Preset(algorithm)
-		settings.Workers = 1
-
+		options := emtsOptions(algorithm, seed)
 		began := time.Now()
-		schedule, err := sched.Run(ctx, workload, platform, sched.Options{Algorithm: algorithm, Seed: seed, Evolution: &settings})
+		schedule, err := sched.Run(ctx, workload, platform, options)
 		if err != nil {
 			return err
 		}
@@ -157,4 +158,16 @@ func (c *emtsCase) runAlgorithms(ctx context.Context, workload *taskgraph.Worklo
 		c.lowerBound = schedule.LowerBound
 	}
 	return nil
+}
+
+// emtsOptions runs one of emtsAlgorithms on one core.
+func emtsOptions(name string, seed uint64) sched.Options {
+	algorithm, startsFromCPA := name, false
+	if name == emts5FromCPA {
+		algorithm, startsFromCPA = "emts5", true
+	}
+	settings := sched.Preset(algorithm)
+	settings.Workers = 1
+	settings.StartFromCPA = startsFromCPA
+	return sched.Options{Algorithm: algorithm, Seed: seed, Evolution: &settings}
 }

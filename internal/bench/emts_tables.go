@@ -18,6 +18,9 @@ type comparison struct {
 func emtsTables(cases []emtsCase) []Table {
 	figure4 := tableByClass("figure4", "Figure 4: makespan against that of EMTS5, under Model 1",
 		cases, heuristicsAgainst("emts5", taskgraph.Amdahl))
+	figure4.Note = "HCPA is the form of 2007. The paper has that of 2006, which on one cluster is CPA."
+	figure4FromCPA := tableByClass("figure4-from-cpa", "Figure 4 with the paper's starts: EMTS5 starts from CPA in place of HCPA",
+		cases, heuristicsAgainst(emts5FromCPA, taskgraph.Amdahl))
 	figure5Top := tableByClass("figure5-emts5", "Figure 5, top: makespan against that of EMTS5, under Model 2",
 		cases, heuristicsAgainst("emts5", taskgraph.Model2))
 	figure5Bottom := tableByClass("figure5-emts10", "Figure 5, bottom: makespan against that of EMTS10, under Model 2",
@@ -35,13 +38,14 @@ func emtsTables(cases []emtsCase) []Table {
 		func(c emtsCase, algorithm string) float64 { return c.seconds(algorithm) / c.seconds("emts10") })
 	times.Note = "Each time includes the lower bound and the validator. Unlike the rest, this table differs from run to run."
 
-	return []Table{figure4, figure5Top, figure5Bottom, longerSearch, climbing, bounds, times}
+	return []Table{figure4, figure5Top, figure5Bottom, longerSearch, climbing, bounds, times, figure4FromCPA}
 }
 
 func heuristicsAgainst(baseline string, model taskgraph.TimeModel) []comparison {
 	return []comparison{
 		{column: "MCPA", algorithm: "mcpa", baseline: baseline, model: model},
 		{column: "HCPA", algorithm: "hcpa", baseline: baseline, model: model},
+		{column: "CPA", algorithm: "cpa", baseline: baseline, model: model},
 	}
 }
 

@@ -62,4 +62,5 @@ type Evolution struct {
 	Delta                           float64
 	UntilStopped                    bool
 	Workers                         int
+	StartFromCPA                    bool
 }

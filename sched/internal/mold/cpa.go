@@ -23,7 +23,8 @@ func CPA(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 }
 
 // HCPA is Heterogeneous CPA, from N'Takpé and Suter, in its form of 2007. With more processors than tasks, CPA makes tasks
-// so wide that they cannot run side by side. So this counts fewer processors in step 2, and stops sooner.
+// so wide that they cannot run side by side. So this counts fewer processors in step 2, and stops sooner. The form of 2006
+// does not, and on one cluster is CPA.
 func HCPA(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 	return mapped(ctx, p, allocateHCPA)
 }

@@ -25,14 +25,20 @@ func EMTS(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 	return scheduleWinner(ctx, g, newEvolution(g, seed).run(ctx))
 }
 
-var startingAllocators = []allocator{allocateMCPA, allocateHCPA, allocateDeltaCritical}
+// startingAllocators has the HCPA of 2007, unless the settings ask for the paper's, which on one cluster is CPA.
+func startingAllocators(settings core.Evolution) []allocator {
+	if settings.StartFromCPA {
+		return []allocator{allocateMCPA, allocateCPA, allocateDeltaCritical}
+	}
+	return []allocator{allocateMCPA, allocateHCPA, allocateDeltaCritical}
+}
 
 // scheduleWinner is never worse than the starts. Edges that turn out to be free may put one of those ahead again.
 func scheduleWinner(ctx context.Context, g *dag, winner *allocation) core.Result {
 	m := g.newMapper()
 	best := m.schedule(winner)
 	if g.hasDelays() {
-		for _, allocate := range startingAllocators {
+		for _, allocate := range startingAllocators(g.Evolution) {
 			best = core.Shorter(best, m.schedule(allocate(ctx, g)))
 		}
 	}
@@ -75,9 +81,10 @@ func (e *evolution) run(ctx context.Context) *allocation {
 	defer pool.stop()
 	e.steps = newStepTable(e.Evolution) // while the workers wake
 
-	e.parents = make([]*allocation, len(startingAllocators))
+	allocators := startingAllocators(e.Evolution)
+	e.parents = make([]*allocation, len(allocators))
 	pool.run(len(e.parents), func(worker, i int) {
-		start := startingAllocators[i](ctx, e.dag)
+		start := allocators[i](ctx, e.dag)
 		start.makespan = e.breederOf(worker).makespan(start, core.Infinite)
 		e.parents[i] = start
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/sched/internal/core"
 	"github.com/pathtune/pathtune/sched/internal/coretest"
+	"github.com/pathtune/pathtune/taskgraph"
 )
 
 // form is a way to run EMTS. All should have the same result.
@@ -38,6 +39,7 @@ func TestNeitherRejectionNorWorkersChangeTheResult(t *testing.T) {
 		p.Evolution.Generations = 4
 		p.Evolution.Offspring = 30
 		p.Evolution.Parents = coretest.DrawEvenly(t, 1, 6, "parents")
+		p.Evolution.StartFromCPA = rapid.Bool().Draw(t, "from CPA")
 		g, seed := newDAG(p), rapid.Uint64().Draw(t, "seed")
 
 		want := form{workers: 1}.evolve(t.Context(), g, seed)
@@ -48,7 +50,7 @@ func TestNeitherRejectionNorWorkersChangeTheResult(t *testing.T) {
 		}
 
 		bestStart := core.Infinite
-		for _, allocate := range startingAllocators {
+		for _, allocate := range startingAllocators(p.Evolution) {
 			bestStart = min(bestStart, plainMakespan(p, allocate(t.Context(), g).count))
 		}
 		got := plainMakespan(p, want.count)
@@ -131,4 +133,21 @@ func millisecondsOf(b *testing.B, problems []*core.Problem, forms ...form) []flo
 		means[i%len(forms)] += times[len(times)/2] / float64(len(problems))
 	}
 	return means
+}
+
+// Without a generation, the winner is the best start. On this graph that is HCPA's, unless CPA takes its place.
+func TestEMTSStartsFromEitherHCPA(t *testing.T) {
+	p := problemOf(irregular(synth.Costs{}, 0, 20, 4), taskgraph.Amdahl, grelon)
+	p.Evolution.Generations = 0
+	processors := float64(p.Processors())
+	of2007 := plainMakespan(p, plainCPA(p, math.Sqrt(processors*float64(p.Tasks())), false))
+	of2006 := plainMakespan(p, plainCPA(p, processors, false))
+
+	if got := EMTS(t.Context(), p, 1).Makespan; math.Abs(got-of2007) > 1e-9*of2007 {
+		t.Errorf("got %v, want %v", got, of2007)
+	}
+	p.Evolution.StartFromCPA = true
+	if got := EMTS(t.Context(), p, 1).Makespan; got <= of2007*(1+1e-9) || got > of2006*(1+1e-9) {
+		t.Errorf("from CPA: got %v, want more than %v and at most %v", got, of2007, of2006)
+	}
 }
