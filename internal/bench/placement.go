@@ -42,6 +42,8 @@ func Placement(ctx context.Context, rules PlacementRules) (PlacementSummary, err
 	}
 
 	tables := append(placementTables(inputs, methods), pairsTable(inputs, methods))
+	tables[0].Note = "GA and annealing both start at random, and score equally many placements for each seed. " +
+		"Annealing at full length and best score more, and start from a simple placement."
 	return PlacementSummary{Seeds: rules.Seeds, Tables: tables}, nil
 }
 
@@ -49,7 +51,7 @@ func (m *method) run(ctx context.Context, inputs []thesisInput, seeds int) {
 	m.work = make([][]float64, len(inputs))
 	for i, input := range inputs {
 		for seed := range uint64(seeds) {
-			found := input.problem.Search(ctx, m.settings, seed+1, m.algorithms...)
+			found := m.search(ctx, input.problem, m.settings, seed+1)
 			m.work[i] = append(m.work[i], input.problem.Evaluate(found).Work)
 		}
 	}
@@ -96,7 +98,6 @@ func (m *method) cells(inputs []thesisInput, best []float64) []Cell {
 
 // pairsTable counts how often a method does as well on the ring, which is the last input, as putting neighbours in pairs.
 func pairsTable(inputs []thesisInput, methods []method) Table {
-	const rounding = 1e-9
 	last := len(inputs) - 1
 	ring := inputs[last].problem
 	pairs := make(placement.Placement, ring.Ranks())

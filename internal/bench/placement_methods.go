@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -12,9 +13,22 @@ type method struct {
 	table       string
 	row         string
 	showsSpread bool
-	algorithms  []string // Each starts from the result of the one before.
+	search      search
 	settings    placement.Genetic
 	work        [][]float64 // that it has found, by input and seed
+}
+
+type search func(ctx context.Context, problem *placement.Problem, settings placement.Genetic, seed uint64) placement.Placement
+
+// inTurn has each algorithm start from the result of the one before.
+func inTurn(algorithms ...string) search {
+	return func(ctx context.Context, problem *placement.Problem, settings placement.Genetic, seed uint64) placement.Placement {
+		return problem.Search(ctx, settings, seed, algorithms...)
+	}
+}
+
+func annealOnEqualTerms(ctx context.Context, problem *placement.Problem, settings placement.Genetic, seed uint64) placement.Placement {
+	return problem.AnnealOnEqualTerms(ctx, settings, seed)
 }
 
 const methodsTitle = "Section 6.8: the methods"
@@ -34,18 +48,19 @@ func mainMethods() []method {
 	plain := polished
 	plain.Polish = false
 	return []method{
-		{table: methodsTitle, row: "GA", algorithms: []string{"genetic"}, settings: plain, showsSpread: true},
-		{table: methodsTitle, row: "doubleOpt", algorithms: []string{"double-opt"}},
-		{table: methodsTitle, row: "non-GA", algorithms: []string{"opt-per-programme", "less-stupid-opt", "double-opt"}},
-		{table: methodsTitle, row: "GA, then doubleOpt", algorithms: []string{"genetic"}, settings: polished, showsSpread: true},
-		{table: methodsTitle, row: "annealing", algorithms: []string{"anneal"}},
-		{table: methodsTitle, row: "best", algorithms: []string{"best"}, settings: polished},
+		{table: methodsTitle, row: "GA", search: inTurn("genetic"), settings: plain, showsSpread: true},
+		{table: methodsTitle, row: "doubleOpt", search: inTurn("double-opt")},
+		{table: methodsTitle, row: "non-GA", search: inTurn("opt-per-programme", "less-stupid-opt", "double-opt")},
+		{table: methodsTitle, row: "GA, then doubleOpt", search: inTurn("genetic"), settings: polished, showsSpread: true},
+		{table: methodsTitle, row: "annealing", search: annealOnEqualTerms, settings: plain},
+		{table: methodsTitle, row: "annealing, full length", search: inTurn("anneal")},
+		{table: methodsTitle, row: "best", search: inTurn("best"), settings: polished},
 	}
 }
 
 // geneticVariant returns the genetic algorithm alone, with the thesis's final settings, for the caller to change.
 func geneticVariant(table, row string) method {
-	variant := method{table: table, row: row, algorithms: []string{"genetic"}, settings: placement.FinalSettings}
+	variant := method{table: table, row: row, search: inTurn("genetic"), settings: placement.FinalSettings}
 	variant.settings.Polish = false
 	return variant
 }

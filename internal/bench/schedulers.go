@@ -160,7 +160,6 @@ func storedOptimum(run *trace.Run) []Optimum {
 }
 
 func scoreScheduler(algorithm string, attempts []attempt) SchedulerScore {
-	const rounding = 1e-9
 	score := SchedulerScore{Algorithm: algorithm, Cases: len(attempts)}
 	var ratios []float64
 	for _, a := range attempts {

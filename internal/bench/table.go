@@ -5,6 +5,9 @@ import (
 	"github.com/pathtune/pathtune/optsched"
 )
 
+// rounding is the share within which two results count as equal. It is a choice, far above what their sums lose.
+const rounding = 1e-9
+
 // Table is the form in which most suites give their results.
 type Table struct {
 	// Name is fit for a file's name. Title and Note are for people to read.

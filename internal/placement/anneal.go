@@ -39,11 +39,15 @@ type move struct {
 	node        int32
 }
 
-// anneal returns the best placement that it meets.
-func (p *Problem) anneal(ctx context.Context, start Placement, seed uint64) Placement {
+func (p *Problem) newAnnealer(start Placement, seed uint64) *annealer {
 	a := &annealer{evaluator: p.newEvaluator(), random: rand.New(rand.NewPCG(seed, annealingStream)), partners: p.partners()}
 	a.best = a.newCandidate(start)
+	return a
+}
 
+// anneal returns the best placement that it meets.
+func (p *Problem) anneal(ctx context.Context, start Placement, seed uint64) Placement {
+	a := p.newAnnealer(start, seed)
 	stepsPerMove := len(a.uses) + len(start)
 	for _, program := range p.Programs {
 		stepsPerMove += len(program.Traffic)
@@ -51,13 +55,13 @@ func (p *Problem) anneal(ctx context.Context, start Placement, seed uint64) Plac
 	moves := min(movesPerChoice*len(start)*len(p.Nodes), maxAnnealingSteps/stepsPerMove)
 
 	// The smoothed score is not quite the score, so a second, shorter cooling goes by that itself.
-	a.cool(ctx, moves, a.visitSmoothed)
-	a.cool(ctx, moves/2, a.visit)
+	a.cool(ctx, moves, a.propose, a.visitSmoothed)
+	a.cool(ctx, moves/2, a.propose, a.visit)
 	return a.best.placement
 }
 
 // cool tries so many moves, starting from the best placement so far.
-func (a *annealer) cool(ctx context.Context, moves int, valueOf func(Placement) float64) {
+func (a *annealer) cool(ctx context.Context, moves int, propose func(Placement) move, valueOf func(Placement) float64) {
 	placement := slices.Clone(a.best.placement)
 	value := valueOf(placement)
 	temperature := firstTemperature / float64(len(placement))
@@ -68,7 +72,7 @@ func (a *annealer) cool(ctx context.Context, moves int, valueOf func(Placement) 
 			return
 		}
 		temperature *= cooling
-		m := a.propose(placement)
+		m := propose(placement)
 		source := placement[m.rank]
 		if m.node == source {
 			continue

@@ -92,16 +92,20 @@ type population struct {
 
 // genetic returns the best placement of any generation.
 func (p *Problem) genetic(ctx context.Context, settings Genetic, seed uint64) Placement {
-	pop := p.newPopulation(settings, seed)
-	best := candidate{placement: slices.Clone(pop.current[0].placement), score: -1}
-	pop.evaluate(&best)
-	for bred := 0; ctx.Err() == nil && (settings.Generations == 0 || bred < settings.Generations); bred++ {
-		pop.breed()
-		pop.evaluate(&best)
-	}
-
+	best := p.newPopulation(settings, seed).evolve(ctx)
 	if settings.Polish {
-		return p.doubleOpt(ctx, best.placement)
+		return p.doubleOpt(ctx, best)
+	}
+	return best
+}
+
+// evolve breeds all generations, and returns the best placement of any.
+func (p *population) evolve(ctx context.Context) Placement {
+	best := candidate{placement: slices.Clone(p.current[0].placement), score: -1}
+	p.evaluate(&best)
+	for bred := 0; ctx.Err() == nil && (p.Generations == 0 || bred < p.Generations); bred++ {
+		p.breed()
+		p.evaluate(&best)
 	}
 	return best.placement
 }

@@ -15,6 +15,8 @@ type evaluator struct {
 	states  []programState
 	uses    []use // by resource, and within that by program
 	ranksOn []int // by node
+	// evaluations counts the placements that it has scored.
+	evaluations int
 	// The rest is scratch space.
 	overloaded []int
 	poolOn     []poolOnNode // by node
@@ -127,6 +129,7 @@ func (e *evaluator) useOf(resource int, program *programState) *use {
 
 // score is what the searches maximise: the work, with a penalty for what Exclusive rules out.
 func (e *evaluator) score(placement Placement) float64 {
+	e.evaluations++
 	work := e.work(placement)
 	if e.Exclusive {
 		work /= 1 + excessPenalty*float64(e.excess())

@@ -159,3 +159,22 @@ func TestTheRingIsPaired(t *testing.T) {
 		}
 	})
 }
+
+func TestAnnealingOnEqualTermsScoresAsManyPlacements(t *testing.T) {
+	testenv.Check(t, 30, func(t *rapid.T) {
+		p := drawProblem(t)
+		settings := FinalSettings
+		settings.Generations = rapid.IntRange(1, 30).Draw(t, "generations")
+		seed := rapid.Uint64().Draw(t, "seed")
+
+		genetic := p.newPopulation(settings, seed)
+		genetic.evolve(t.Context())
+		want := genetic.evaluator.evaluations
+		if want < settings.Population || want > settings.Population*(settings.Generations+1) {
+			t.Fatalf("%d generations take %d evaluations", settings.Generations, want)
+		}
+		if got := p.annealOnEqualTerms(t.Context(), settings, seed).evaluations; got != want {
+			t.Fatalf("annealing takes %d evaluations, and the genetic algorithm %d", got, want)
+		}
+	})
+}
