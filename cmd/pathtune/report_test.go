@@ -48,8 +48,9 @@ func TestSlidersAgreeWithWhatIf(t *testing.T) {
 		{testenv.Data("climate"), "--from", "0.2", "--to", "0.5"},
 		{testenv.Data("threads")}, {testenv.Data("detour.json")}, {testenv.Data("farm-v1.json")},
 		{testenv.Data("nextflow")}, {testenv.Data("nextflow"), "--processors", "3"}, {testenv.Data("resources-v2.json")},
+		{save(t, "chaotic.json", lumpyPipeline(chaoticSeeds[0]))},
 	}
-	// These have quotas, patience, several pools, and a real farm.
+	// These have quotas, unexplained waits, several pools, and a real farm.
 	for _, path := range []string{
 		"reruns/farm", "traces/workflows/nextflow/deepvariant", "traces/workflows/wfformat/v1.5-blast-chameleon-large-003.json",
 	} {

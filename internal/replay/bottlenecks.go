@@ -42,7 +42,7 @@ func BottlenecksOf(run *trace.Run) *Bottlenecks {
 	isNoQueueing := func(f taskgraph.Function) bool { return f.Role != graph.Queueing }
 	b := &Bottlenecks{
 		DependencyPath:  withoutQueues.Makespan(timesIn(workload, isNoQueueing)),
-		WithoutQuotas:   withoutQueues.Makespan(withLaunchDelays),
+		WithoutQuotas:   withoutQueues.Makespan(withLaunchDelays) + max(rules.Unexplained, 0),
 		WithoutOverhead: run.Graph.Makespan(),
 		Unexplained:     UnexplainedTime(run),
 	}
@@ -56,7 +56,11 @@ func BottlenecksOf(run *trace.Run) *Bottlenecks {
 	isOverhead := func(f taskgraph.Function) bool { return f.Kind != taskgraph.Code && f.Role != graph.OutsidePhase }
 	if slices.ContainsFunc(workload.Calls.Functions, isOverhead) {
 		withoutOverhead := timesIn(workload, func(f taskgraph.Function) bool { return !isOverhead(f) })
-		b.WithoutOverhead = withoutQueues.Under(rules.WithoutLaunchDelays()).Makespan(withoutOverhead)
+		prompt := rules.WithoutLaunchDelays()
+		if lacksCores(run) { // then a long wait is more likely for cores than for the engine
+			prompt.Unexplained = rules.Unexplained
+		}
+		b.WithoutOverhead = withoutQueues.Under(prompt).Makespan(withoutOverhead)
 	}
 	return b
 }

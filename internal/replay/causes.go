@@ -58,6 +58,12 @@ var (
 		Remedy: "Find the limit, such as memory, a cap on jobs or a batch queue, and lift it; a trace with each task's " +
 			"start and cores shows more",
 	}
+	unknownCores = Cause{
+		Code: unexplainedQueueing.Code,
+		What: "queueing that may be a wait for cores or memory, since the tasks' cores are unknown and each counts as one",
+		Remedy: "Use a record with each task's cores and memory, such as Nextflow's execution report, or its trace with " +
+			"the fields cpus and memory",
+	}
 	outsideTasks = Cause{
 		Code:   "outside_tasks",
 		What:   "overhead that the record puts in no task",

@@ -1,21 +1,21 @@
 package replay
 
 import (
-	"math/rand/v2"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/warning"
 )
 
-// Backfilling is chaotic: a job that ends a moment sooner can let a different one in, and the run may even get longer
-// (Graham, "Bounds on multiprocessing timing anomalies"). These values for finding that out are choices.
+// These values for finding out whether a gain is luck are choices.
 const (
 	// disturbance is how far each job's time strays. Real runs repeat less well, so what shows here shows there too.
 	disturbance = 0.01
-	// disturbedTrials is how often the run is played so, before and after. It costs as much as a short search.
+	// disturbedTrials is how often the run is played disturbed, before and after. It costs as much as a short search.
 	disturbedTrials = 8
 	// noteworthySpread is how far a gain must move to be warned of: twice what the disturbance alone could explain.
-	noteworthySpread = 0.02
+	noteworthySpread = 2 * disturbance
 	// mostDisturbedJobs spares large runs the trials. With so many jobs, luck evens out.
 	mostDisturbedJobs = 50_000
 )
@@ -35,10 +35,14 @@ func (m *queued) Doubts(x Shares) []warning.Warning {
 	}
 
 	gain := 1 - m.Makespan(x)/makespan
+	return slices.Concat(m.doubtOrder(x, gain), m.doubtWaits(x, gain))
+}
+
+func (m *queued) doubtOrder(x Shares, gain float64) []warning.Warning {
 	least, most := gain, gain
-	for seed := range uint64(disturbedTrials) {
-		before := m.disturbedMakespan(nil, seed)
-		after := m.disturbedMakespan(x, seed)
+	for trial := range disturbedTrials {
+		before := m.disturbedMakespan(nil, trial)
+		after := m.disturbedMakespan(x, trial)
 		if before > 0 && after >= 0 {
 			least = min(least, 1-after/before)
 			most = max(most, 1-after/before)
@@ -53,18 +57,28 @@ func (m *queued) Doubts(x Shares) []warning.Warning {
 		100*disturbance, units.Percent(least), units.Percent(most))}
 }
 
-// disturbedMakespan is negative after a deadlock. The same seed disturbs each job alike, whatever the improvements.
-func (m *queued) disturbedMakespan(x Shares, seed uint64) float64 {
+// disturbedMakespan is negative after a deadlock.
+func (m *queued) disturbedMakespan(x Shares, trial int) float64 {
 	m.setDurations(x)
-	random := rand.New(rand.NewPCG(seed, 0))
-	for job, duration := range m.durations {
-		held := duration - m.system.ClaimOf(int32(job)).Unheld
-		m.durations[job] += held * disturbance * (2*random.Float64() - 1)
-	}
-
-	table := m.simulator.Run(m.durations)
+	table := m.playDisturbed(m.durations, disturbance, trial)
 	if !table.IsComplete() {
 		return -1
 	}
 	return table.Makespan
+}
+
+// doubtWaits looks at the waits that a replay leaves out. Off the critical path they count nowhere else, but if they came
+// again, their tasks might end the faster run. The longest chain with them shows how much can be gained then.
+func (m *queued) doubtWaits(x Shares, gain float64) []warning.Warning {
+	if !slices.ContainsFunc(m.system.Claims, func(claim queueing.Claim) bool { return claim.Unheld > 0 }) {
+		return nil
+	}
+	m.setDurations(x)
+	chain := m.system.Under(queueing.Unlimited(m.system.Len(), nil)).Makespan(m.durations)
+	most := max(1-chain/m.run.Graph.Makespan(), 0)
+	if gain-most <= noteworthySpread {
+		return nil
+	}
+	return []warning.Warning{warning.UnexplainedWaits.New(1,
+		"some tasks waited for no known reason; if each waits as long again, the gain is at most %s", units.Percent(most))}
 }

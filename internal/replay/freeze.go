@@ -12,6 +12,7 @@ import (
 
 // Freeze has each job wait for its own edges, and for the jobs that had or gave what it took.
 func (m *queued) Freeze(x Shares) *taskgraph.Types {
+	makespan := m.Makespan(x)
 	table := m.play(x)
 	if !table.IsComplete() {
 		return m.types
@@ -19,7 +20,7 @@ func (m *queued) Freeze(x Shares) *taskgraph.Types {
 
 	inTheWay := m.system.InTheWay(table)
 	idle := m.system.IdleTimes(table, inTheWay)
-	b := m.newBuilder(m.stretch)
+	b := m.newBuilder(m.fitTo(makespan, table))
 	for _, job := range table.Order {
 		if m.system.taskOf[job] != noTask {
 			b.add(job, inTheWay.Of(int(job)), idle[job])
@@ -34,7 +35,7 @@ func (m *queued) Freeze(x Shares) *taskgraph.Types {
 // And none beats the work on any host or pool, spread evenly over its units.
 func (m *queued) Relax(limit Shares) *taskgraph.Types {
 	g := m.types.Graph()
-	b := m.newBuilder(min(m.stretch, 1))
+	b := m.newBuilder(m.leastUnexplained(), min(m.stretch, 1))
 	loads := m.newLoads()
 	atLimits := queueing.NewTimetable(m.system.Len())
 	jobOf := m.system.byTask(g)
@@ -57,6 +58,14 @@ func (m *queued) Relax(limit Shares) *taskgraph.Types {
 		}
 	}
 	return b.finish()
+}
+
+// leastUnexplained is the time that every prediction has on top of its order. A mean of several orders may have less.
+func (m *queued) leastUnexplained() float64 {
+	if m.chaos().Trials > 0 {
+		return 0
+	}
+	return max(m.system.Unexplained, 0)
 }
 
 // launchDelayOf is 0 for a job that enters no queue.
@@ -131,14 +140,29 @@ type builder struct {
 	edges    *graph.Edges
 	work     *graph.Work
 	taskOf   []int32 // by job: its task in the new graph, or 0
+	leader   int32   // the task of unexplained time that all others follow, or 0
 }
 
-func (m *queued) newBuilder(stretch float64) *builder {
+func (m *queued) newBuilder(lead, stretch float64) *builder {
 	b := &builder{model: m, stretch: stretch, calls: asFunctions(m.types), taskOf: make([]int32, m.system.Len())}
 	b.queueing = queueing.SiteIn(&b.calls)
 	b.edges = graph.NewEdges(0, m.system.Len(), len(m.system.Edges))
 	b.work = graph.NewWork(len(b.calls.Sites), m.system.Len(), len(m.pieces))
+	if lead > 0 {
+		b.leader = b.edges.Begin(graph.NoProcessor)
+		b.work.Spend(graph.KeyOf(b.queueing), lead)
+		b.work.EndTask()
+	}
 	return b
+}
+
+// begin starts the next task.
+func (b *builder) begin() int32 {
+	task := b.edges.Begin(graph.NoProcessor)
+	if b.leader != 0 {
+		b.edges.After(b.leader)
+	}
+	return task
 }
 
 // asFunctions returns calls with a function and a site for each type.
@@ -155,7 +179,7 @@ func asFunctions(types *taskgraph.Types) taskgraph.CallTree {
 
 // add makes a job the next task. It waits for some further jobs, and begins with some time of queueing.
 func (b *builder) add(job int32, inTheWay []int32, queueing float64) {
-	b.taskOf[job] = b.edges.Begin(graph.NoProcessor)
+	b.taskOf[job] = b.begin()
 	for edge := range b.model.system.EdgesInto(job) {
 		if from := b.taskOf[edge.From]; from != 0 {
 			b.edges.AfterDelay(from, edge.Delay*b.stretch)
@@ -172,9 +196,9 @@ func (b *builder) add(job int32, inTheWay []int32, queueing float64) {
 	b.work.EndTask()
 }
 
-// addBeside adds a task that waits for nothing.
+// addBeside adds a task that waits for no job.
 func (b *builder) addBeside(l load) {
-	b.edges.Begin(graph.NoProcessor)
+	b.begin()
 	for _, k := range l.types() {
 		b.spend(k, l[k])
 	}

@@ -32,6 +32,7 @@ type portableEdges struct {
 
 type portableQueues struct {
 	*queueing.Portable
+	chaos
 	// Task is by job. It is 0, the source, for a job without work.
 	Task    []taskgraph.Task `json:"task"`
 	Stretch float64          `json:"stretch"`
@@ -54,7 +55,7 @@ func Portable(model Model, sliders []int, mostBytes int) json.RawMessage {
 	work := workBySlider(model.Types(), sliders)
 	if hasQueues {
 		system := withQueues.system
-		out.Queues = &portableQueues{Portable: system.Portable(), Task: system.taskOf, Stretch: withQueues.stretch}
+		out.Queues = &portableQueues{Portable: system.Portable(), chaos: withQueues.chaos(), Task: system.taskOf, Stretch: withQueues.stretch}
 	} else {
 		edges, work = graph.Merge(edges, work, upTo(len(sliders)+1), len(sliders)+1)
 	}

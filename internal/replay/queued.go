@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"sync"
+
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -20,6 +22,8 @@ type queued struct {
 	// stretch multiplies all times, so that changing nothing gains nothing. It is not quite 1 where the record served
 	// some waiting jobs out of turn.
 	stretch float64
+	// chaos is found when it is first needed.
+	chaos func() chaos
 
 	// pieces has the work of all jobs in turn, and piecesEnd where each job's ends, after a leading 0.
 	pieces    []taskgraph.TypeTime
@@ -29,7 +33,7 @@ type queued struct {
 
 func newQueued(run *trace.Run, types *taskgraph.Types) *queued {
 	m := newUnstretched(run, types)
-	if m.system.HasHosts() { // reading has fitted the launch delays, which give the record exactly
+	if m.system.HasHosts() { // reading has calibrated the rules, which give the record exactly
 		return m
 	}
 
@@ -56,6 +60,7 @@ func newUnstretched(run *trace.Run, types *taskgraph.Types) *queued {
 		piecesEnd: make([]int32, 1, system.Len()+1),
 		durations: make([]float64, system.Len()),
 	}
+	m.chaos = sync.OnceValue(m.findChaos)
 	for _, task := range system.taskOf {
 		if task != noTask {
 			for k, work := range types.Work(task) {
@@ -88,6 +93,9 @@ func (m *queued) play(x Shares) *queueing.Timetable {
 }
 
 func (m *queued) Makespan(x Shares) float64 {
+	if m.chaos().Trials > 0 {
+		return m.typicalMakespan(x)
+	}
 	table := m.play(x)
 	if !table.IsComplete() {
 		return m.recorded.Makespan(x)
@@ -124,19 +132,21 @@ func (m *queued) simulated(x Shares) *Timetable {
 	if x == nil {
 		return nil
 	}
+	makespan := m.Makespan(x)
 	played := m.play(x)
 	if !played.IsComplete() {
 		return nil
 	}
 
+	lead, stretch := m.fitTo(makespan, played)
 	table := newTimetable(m.types, x)
-	table.Makespan = played.Makespan * m.stretch
+	table.Makespan = makespan
 	for k := range table.scale {
-		table.scale[k] *= m.stretch
+		table.scale[k] *= stretch
 	}
 	for job, task := range m.system.taskOf {
 		if task != noTask {
-			table.Start[task] = played.Start[job] * m.stretch
+			table.Start[task] = lead + played.Start[job]*stretch
 		}
 	}
 	for _, job := range m.system.CriticalJobs(played) {
@@ -148,6 +158,15 @@ func (m *queued) simulated(x Shares) *Timetable {
 		m.followWorkers(table, played)
 	}
 	return table
+}
+
+// fitTo says how some played times come to the predicted makespan. Time that belongs to no job leads them.
+func (m *queued) fitTo(makespan float64, played *queueing.Timetable) (lead, stretch float64) {
+	end := played.End() * m.stretch
+	if makespan >= end {
+		return makespan - end, m.stretch
+	}
+	return 0, m.stretch * makespan / end
 }
 
 // followWorkers moves each task to the lane of the worker that now runs it.

@@ -61,7 +61,7 @@ func UnmodelledOf(runs ...*trace.Run) Unmodelled {
 		beyondTasks := max(UnexplainedTime(run), 0)
 		length += run.Graph.Makespan() + beyondTasks
 		times.add(outsideTasks, "", beyondTasks)
-		times.addRoles(run.Graph)
+		times.addRoles(run)
 		times.addCriticalTasks(run)
 	}
 	return times.sharesOf(length)
@@ -81,13 +81,28 @@ func (t timeByCause) add(cause Cause, function string, time float64) {
 }
 
 // addRoles adds the functions that are unexplained wherever they run.
-func (t timeByCause) addRoles(g *taskgraph.Graph) {
+func (t timeByCause) addRoles(run *trace.Run) {
+	g := run.Graph
+	isWithoutCores := lacksCores(run)
 	for key, time := range graph.Of(g).Critical().Times {
 		function := g.Calls().FunctionAt(graph.Key(key).Site())
-		if cause, isUnexplained := causeOf(function.Role); isUnexplained {
+		cause, isUnexplained := causeOf(function.Role)
+		if function.Role == graph.Queueing && isWithoutCores {
+			cause = unknownCores
+		}
+		if isUnexplained {
 			t.add(cause, function.Name, time)
 		}
 	}
+}
+
+// lacksCores reports whether tasks share cores, and none of them says how many it takes.
+func lacksCores(run *trace.Run) bool {
+	if !queuesOf(run).HasHosts() {
+		return false
+	}
+	workload, _ := run.Workload()
+	return !slices.ContainsFunc(workload.Jobs, func(job taskgraph.Job) bool { return job.Cores > 0 })
 }
 
 // addCriticalTasks adds what depends on the task: code that was off the CPU, and calls that waited for nothing known.

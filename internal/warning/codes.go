@@ -138,6 +138,8 @@ var (
 var (
 	OrderSensitive = define("order_sensitive", Doubt,
 		"The gain hangs on the order in which tasks happen to start.")
+	UnexplainedWaits = define("unexplained_waits", Doubt,
+		"Tasks waited for no known reason, and the gain is smaller if each waits as long again.")
 	Deadlock = define("deadlock", Doubt,
 		"With the changed times the queues would never finish, so the prediction keeps the present order.")
 	TooFewCores = define("too_few_cores", Doubt,

@@ -19,48 +19,40 @@ type recordedEvent struct {
 	moment moment
 }
 
-// FitToRecord sets the Rank and LaunchDelay of the system's claims so that the simulator gives a recorded timetable,
-// which must keep within the stocks. It returns the mean launch delay, which is the waiting that the stocks do not explain.
-//
-// Jobs rank as they started. A job's launch delay is the time for which it was ready, and would have fitted, and did not start.
-func (s *System) FitToRecord(table *Timetable) float64 {
+// RankAsIn sets the Rank of the system's claims to the order in which the jobs of a timetable start.
+func (s *System) RankAsIn(table *Timetable) {
 	order := slices.Clone(table.Order)
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(table.Start[a], table.Start[b]) })
 	for rank, job := range order {
 		s.Claims[job].Rank = int32(rank)
-		s.Claims[job].LaunchDelay = 0
 	}
+}
 
+// UnexplainedWaiting returns for how long in all the jobs of a recorded timetable were ready, and would have fitted, and
+// did not start. The less that is, the better the rules explain the record.
+func (s *System) UnexplainedWaiting(table *Timetable) float64 {
 	r := s.newRoom()
-	for _, event := range s.recordedEvents(table, order) {
+	waiting := 0.0
+	for _, event := range s.recordedEvents(table) {
 		l := &r.lines[s.demandOf[event.job]]
 		r.advanceClocks(&r.queues[l.Queue], event.time)
 		switch event.moment {
 		case becomesReady:
-			s.Claims[event.job].LaunchDelay -= l.clock
+			waiting -= l.clock
 		case starts:
-			s.Claims[event.job].LaunchDelay += l.clock
+			waiting += l.clock
 			r.take(l)
 		case ends:
 			r.give(l)
 		}
 	}
-
-	sum := 0.0
-	for job := range s.Claims {
-		claim := &s.Claims[job]
-		if claim.LaunchDelay <= sameInstant*table.Start[job] {
-			claim.LaunchDelay = 0
-		}
-		sum += claim.LaunchDelay
-	}
-	return sum / float64(len(s.Claims))
+	return waiting
 }
 
 // recordedEvents returns those of the jobs that need something, in the order of time.
-func (s *System) recordedEvents(table *Timetable, order []int32) []recordedEvent {
-	events := make([]recordedEvent, 0, 3*len(order))
-	for _, job := range order {
+func (s *System) recordedEvents(table *Timetable) []recordedEvent {
+	events := make([]recordedEvent, 0, 3*len(table.Order))
+	for _, job := range table.Order {
 		if s.demandOf[job] == None {
 			continue
 		}

@@ -20,12 +20,19 @@ func WithDemands(workload *taskgraph.Workload, rules *Rules, onSameHosts bool) *
 	} else {
 		workload = WithResources(workload, rules)
 	}
-	if rules == nil || !rules.hasLaunchDelays() {
+	if rules == nil || !rules.hasQueueing() {
 		return workload
 	}
 	workload = withQueueing(workload, rules, make([]float64, len(workload.Jobs)))
+	hasDependency := make([]bool, len(workload.Jobs))
+	for _, dependency := range workload.Dependencies {
+		hasDependency[dependency.To] = true
+	}
 	for job, claim := range rules.Claims {
 		workload.Jobs[job].LaunchDelay = claim.LaunchDelay
+		if !hasDependency[job] { // so every schedule begins with the unexplained time, and none passes it off as a gain
+			workload.Jobs[job].LaunchDelay += max(rules.Unexplained, 0)
+		}
 	}
 	return workload
 }

@@ -2,9 +2,10 @@ package queueing
 
 // Portable is a System as JSON, for the simulator's twin in the page. Its lists by job are left out where all is zero.
 type Portable struct {
-	Stocks    []int            `json:"stocks"`
-	Demands   []portableDemand `json:"demands"`
-	Tolerance float64          `json:"tolerance"`
+	Stocks      []int            `json:"stocks"`
+	Demands     []portableDemand `json:"demands"`
+	Tolerance   float64          `json:"tolerance"`
+	Unexplained float64          `json:"unexplained"`
 
 	Demand      []int32   `json:"demand"`
 	Rank        []int32   `json:"rank,omitempty"`
@@ -28,6 +29,7 @@ type portableDemand struct {
 // Portable returns the system in that form.
 func (s *System) Portable() *Portable {
 	p := &Portable{Stocks: s.Stocks, Demands: []portableDemand{}, Tolerance: s.tolerance, Demand: s.demandOf, To: []int32{}}
+	p.Unexplained = s.Unexplained
 	for _, demand := range s.Demands {
 		p.Demands = append(p.Demands, demand.portable())
 	}

@@ -19,6 +19,9 @@ type Rules struct {
 	Pools []Pool
 	// Claims has an entry for each job, as taskgraph.Graph.Job numbers them.
 	Claims []Claim
+	// Unexplained is what a recorded run took beyond its replay under these rules. It belongs to no job, and is added to
+	// every makespan. It is below 0 if the engine found a better order than the simulator does.
+	Unexplained float64
 }
 
 // Host is a pool of cores: a machine, or several among which an engine chooses freely. With 0 cores it has no limit.
@@ -61,7 +64,7 @@ type Claim struct {
 	// LaunchDelay is the time from when a job could start until the engine starts it. It passes only while there is
 	// room for the job, and the job holds nothing meanwhile.
 	LaunchDelay float64
-	// Unheld is the part of the job's fixed time that stands for its launch delay, and so is not spent on its cores.
+	// Unheld is the part of the job's fixed time that a replay leaves out, since it is a wait that the rules decide anew.
 	Unheld float64
 
 	// tie orders jobs of one rank that became ready together, where their numbers in the system are not their own.
@@ -172,6 +175,7 @@ func (r *Rules) Check() error {
 // WithoutLaunchDelays returns the rules of an engine that starts each job as soon as there is room.
 func (r *Rules) WithoutLaunchDelays() *Rules {
 	prompt := r.clone()
+	prompt.Unexplained = min(r.Unexplained, 0)
 	for job := range prompt.Claims {
 		prompt.Claims[job].LaunchDelay = 0
 		prompt.Claims[job].Unheld = 0
@@ -222,9 +226,9 @@ func sharedPools(pools []Pool) (shared []Pool, newIndex []int32) {
 
 // clone returns a copy whose claims may be replaced.
 func (r *Rules) clone() *Rules {
-	return &Rules{Hosts: r.Hosts, Pools: r.Pools, Claims: slices.Clone(r.Claims)}
+	return &Rules{Hosts: r.Hosts, Pools: r.Pools, Claims: slices.Clone(r.Claims), Unexplained: r.Unexplained}
 }
 
-func (r *Rules) hasLaunchDelays() bool {
-	return slices.ContainsFunc(r.Claims, func(claim Claim) bool { return claim.LaunchDelay+claim.Unheld > 0 })
+func (r *Rules) hasQueueing() bool {
+	return r.Unexplained != 0 || slices.ContainsFunc(r.Claims, func(claim Claim) bool { return claim.LaunchDelay+claim.Unheld > 0 })
 }

@@ -23,7 +23,7 @@ type Placed struct {
 }
 
 // Simulate plays a workload once, under rules that have hosts. The result compiles to the same times, with the launch delays
-// as work named Queueing, and has the rules to match.
+// and the unexplained time as work named Queueing, and has the rules to match.
 func Simulate(workload *taskgraph.Workload, rules *Rules) (Placed, error) {
 	system := OfWorkload(workload, rules)
 	table := system.NewSimulator().Run(Durations(workload))
@@ -32,16 +32,31 @@ func Simulate(workload *taskgraph.Workload, rules *Rules) (Placed, error) {
 	}
 
 	placed := Placed{Workload: workload, Placement: system.Place(table, Loose), Rules: rules}
-	if !rules.hasLaunchDelays() {
+	if !rules.hasQueueing() {
 		return placed, nil
 	}
 	idle := system.IdleTimes(table, DirectlyBefore(placed.Placement, system.jobs))
+	if rules.Unexplained > 0 {
+		idle[system.lastToEnd(table)] += rules.Unexplained
+	}
 	placed.Workload = withQueueing(workload, rules, idle)
 	placed.Rules = rules.clone()
 	for job, time := range idle {
 		placed.Rules.Claims[job].Unheld = time
 	}
+	placed.Rules.Unexplained = max(rules.Unexplained, 0) // no graph is shorter than its own order
 	return placed, nil
+}
+
+// lastToEnd returns a job with work that ends the run.
+func (s *System) lastToEnd(table *Timetable) int32 {
+	last := table.Order[0]
+	for _, job := range table.Order {
+		if s.widths[job] > 0 && (s.widths[last] == 0 || table.Finish[job] >= table.Finish[last]) {
+			last = job
+		}
+	}
+	return last
 }
 
 // SimulatedWaits plays a graph once, under rules without hosts. It returns the waits that put its jobs in the resulting order,

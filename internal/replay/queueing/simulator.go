@@ -65,6 +65,7 @@ func (s *Simulator) Run(durations []float64) *Timetable {
 	for s.HasSteps() {
 		s.Step()
 	}
+	s.addUnexplained()
 	return &s.table
 }
 
@@ -279,7 +280,11 @@ func (s *Simulator) finishOf(job int32, start float64) (finish float64, isKnown 
 	if s.machine != nil {
 		return s.machine.Start(job, start)
 	}
-	return start + max(s.durations[job]-s.system.ClaimOf(job).Unheld, 0), true
+	return start + s.system.heldTime(s.durations, job), true
+}
+
+func (s *System) heldTime(durations []float64, job int32) float64 {
+	return max(durations[job]-s.ClaimOf(job).Unheld, 0)
 }
 
 func (s *Simulator) end(job int32) {

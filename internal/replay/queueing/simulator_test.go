@@ -24,7 +24,7 @@ func newWorkload(times ...float64) *taskgraph.Workload {
 }
 
 // drawCase has whole times, so that ties are common and a clock can tick through it. Its jobs hold cores, and perhaps
-// a quota and memory. Launch delays come only with ranks that all differ, as they do from FitToRecord.
+// a quota and memory. Launch delays come only with ranks that all differ, as they do in a graph file.
 func drawCase(t *rapid.T, hasLaunchDelays bool) (*taskgraph.Workload, *Rules) {
 	upTo := func(label string, least, most int) int { return rapid.IntRange(least, most).Draw(t, label) }
 	rules := &Rules{Pools: []Pool{
@@ -163,18 +163,29 @@ func TestASimulationCompilesToItsOwnTimes(t *testing.T) {
 	})
 }
 
-func TestRulesCanBeFittedToAnyTimetable(t *testing.T) {
+func TestTheWaitingThatStocksDoNotExplainIsTheLaunchDelays(t *testing.T) {
 	testenv.Check(t, 2000, func(t *rapid.T) {
 		w, rules := drawCase(t, true)
-		for job, claim := range rules.Claims { // so that a job holds as many on a larger host
-			w.Jobs[job].Cores = min(w.Jobs[job].Cores, rules.Hosts[claim.Host].Cores)
-		}
-		want := play(w, rules)
-		for _, other := range []*Rules{rules.WithoutLaunchDelays(), rules.OnOneHost(rules.Cores())} {
-			OfWorkload(w, other).FitToRecord(want)
-			if got := play(w, other); !slices.Equal(got.Start, want.Start) {
-				t.Fatalf("the starts are %v, want %v", got.Start, want.Start)
+		system := OfWorkload(w, rules.WithoutLaunchDelays())
+		want := 0.0
+		for job, claim := range rules.Claims {
+			if system.DemandOf(int32(job)) != None {
+				want += claim.LaunchDelay
 			}
+		}
+		if got := system.UnexplainedWaiting(play(w, rules)); got != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestRanksAsInATimetableRepeatIt(t *testing.T) {
+	testenv.Check(t, 2000, func(t *rapid.T) {
+		w, rules := drawCase(t, false)
+		want := play(w, rules)
+		OfWorkload(w, rules).RankAsIn(want)
+		if got := play(w, rules); !slices.Equal(got.Start, want.Start) {
+			t.Fatalf("the starts are %v, want %v", got.Start, want.Start)
 		}
 	})
 }

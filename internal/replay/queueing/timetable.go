@@ -8,7 +8,8 @@ type Timetable struct {
 	// Order has each job after all that it waited for. Those that waited in a queue come as they started.
 	Order []int32
 	// Giver has for each job that Takes the job that gave it the unit, or None. It is nil if no job takes.
-	Giver    []int32
+	Giver []int32
+	// Makespan includes the rules' Unexplained time, so it may differ from the End.
 	Makespan float64
 }
 
@@ -19,6 +20,9 @@ func NewTimetable(jobs int) *Timetable {
 
 // IsComplete is false after a deadlock, in which some jobs waited for units that no job could give.
 func (t *Timetable) IsComplete() bool { return len(t.Order) == len(t.Start) }
+
+// End returns when the last job ends.
+func (t *Timetable) End() float64 { return t.LatestOf(t.Order) }
 
 // LatestOf returns when the last of some jobs ends, or 0.
 func (t *Timetable) LatestOf(jobs []int32) float64 {

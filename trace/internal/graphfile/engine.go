@@ -52,7 +52,7 @@ func isValidEvidence(workflow *ingest.Workflow, hasHosts bool) bool {
 }
 
 func (r *reader) readRules() error {
-	rules := &queueing.Rules{}
+	rules := &queueing.Rules{Unexplained: r.Engine.Unexplained}
 	isValid := true
 	for _, h := range r.Engine.Hosts {
 		rules.Hosts = append(rules.Hosts, queueing.Host{Name: h.Name, Cores: h.Cores})
@@ -118,6 +118,7 @@ func engineOf(workflow *ingest.Workflow, rules *queueing.Rules) *engine {
 		return e
 	}
 
+	e.Unexplained = rules.Unexplained
 	for _, h := range rules.Hosts {
 		e.Hosts = append(e.Hosts, host{Name: h.Name, Cores: h.Cores, Resources: map[string]int{}})
 	}

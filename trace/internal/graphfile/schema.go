@@ -66,6 +66,8 @@ type engine struct {
 	// Inferred names the resources whose units are not declared, and Unlimited those that tasks hold without any limit.
 	Inferred  []string `json:"inferred,omitempty"`
 	Unlimited []string `json:"unlimited,omitempty"`
+	// Unexplained is that of queueing.Rules.
+	Unexplained float64 `json:"unexplained,omitempty"`
 }
 
 // host is a queueing.Host with its local pools.

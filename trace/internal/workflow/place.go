@@ -22,6 +22,7 @@ func (r *record) place(topologicalOrder []int) error {
 	if r.spansSeveralRuns() {
 		r.Measured = 0
 		r.addCoresInUse(rules, table)
+		r.inferLimits(rules, table)
 		return r.placeBySimulation(rules)
 	}
 	tooEarly := r.countEarlyStarts(table)
@@ -29,6 +30,7 @@ func (r *record) place(topologicalOrder []int) error {
 	// Times that contradict the edges still show how many cores there were, if nothing else does.
 	if tooEarly == 0 || len(r.machines) == 0 {
 		r.addCoresInUse(rules, table)
+		r.inferLimits(rules, table)
 	}
 	if tooEarly > 0 {
 		r.Warn(warning.TimesIgnored, tooEarly, "the start of %s comes before the end of a dependency, so the order is simulated",

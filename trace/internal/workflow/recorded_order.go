@@ -8,13 +8,10 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
-// placeAsRecorded makes a graph that repeats the recorded run, and rules under which the simulator repeats it too.
+// placeAsRecorded makes a graph that repeats the recorded run, and rules under which the simulator takes as long.
 // A prediction simulates the run with shorter tasks, so with nothing changed it must gain nothing.
 func (r *record) placeAsRecorded(rules *queueing.Rules, recorded *queueing.Timetable) {
 	system := queueing.OfWorkload(r.Workload, rules)
-	if len(rules.Pools) > 0 {
-		system = inferLimits(system, recorded)
-	}
 	r.Placement = system.Place(recorded, queueing.Snug)
 	queueWaits, replayed := r.findQueueWaits(system, recorded)
 
@@ -27,7 +24,7 @@ func (r *record) placeAsRecorded(rules *queueing.Rules, recorded *queueing.Timet
 
 	r.addAsFixedTime(queueWaits)
 	r.Workflow.Order = ingest.Recorded
-	r.Queues = fitRules(system, replayed, queueWaits)
+	r.Queues = r.fitRules(system, replayed, queueWaits)
 }
 
 // findQueueWaits returns how long each job waited although its inputs and its cores were there.
@@ -73,53 +70,59 @@ func (r *record) addAsFixedTime(queueWaits []float64) {
 	}
 }
 
-// Rules are judged by the mean launch delay that they need to repeat the record, since that is the waiting which they do
-// not explain. Both limits are shares of the run's length, and are judgements.
+// An engine takes some time to launch any task, and will in the next run too. A longer wait had a cause that is not known,
+// and would not hit the same task for as long again. The numbers that tell the two apart are judgements.
 const (
-	// tolerableLaunchDelay is as much as may come of an engine's small irregularities.
-	tolerableLaunchDelay = 0.002
-	// leastGainOfKeepingHosts is how much more the rules must explain to be allowed to keep tasks on their machines.
-	leastGainOfKeepingHosts = 0.01
+	// promptShare is the share of the tasks that are taken to have waited for nothing but the engine.
+	promptShare = 0.25
+	// launchSpread is how many times as long as for those the engine may take for others.
+	launchSpread = 3
 )
 
-// fitRules returns the simplest rules under which the simulator gives the replayed times, which it may change.
-//
-// In those times a job holds its cores while it waits. That is right for an engine that is slow to launch a task. But a
-// batch system leaves tasks waiting beside idle cores, which others may take. If the first reading explains too little,
-// the second is taken.
-func fitRules(system *queueing.System, replayed *queueing.Timetable, queueWaits []float64) *queueing.Rules {
-	rules, meanDelay := fitHosts(system, replayed, nil)
-	if meanDelay <= tolerableLaunchDelay*replayed.Makespan {
-		return rules
-	}
-
+// fitRules returns rules under which the simulator takes as long as the replayed times, which it changes.
+// A task holds its cores while the engine launches it. The rest of its wait is left out of a replay, and what the run is
+// then too short is unexplained time of the whole run.
+func (r *record) fitRules(system *queueing.System, replayed *queueing.Timetable, queueWaits []float64) *queueing.Rules {
+	longestLaunch := r.longestLaunch(queueWaits)
 	for job, wait := range queueWaits {
-		replayed.Start[job] = min(replayed.Start[job]+wait, replayed.Finish[job])
+		unheld := max(wait-longestLaunch, 0)
+		system.Claims[job].Unheld = unheld
+		replayed.Start[job] = min(replayed.Start[job]+unheld, replayed.Finish[job])
 	}
-	rules, _ = fitHosts(system, replayed, queueWaits)
-	return rules
+	system.RankAsIn(replayed)
+
+	system = onFittingHosts(system, replayed)
+	system.Calibrate(queueing.Durations(r.Workload), replayed.End())
+	return system.Rules
 }
 
-// fitHosts lets a task take any host's cores, unless the record shows that tasks stayed on their machines beside idle ones.
-// Unheld is the time of each job that it spends without its cores, or nil.
-func fitHosts(system *queueing.System, table *queueing.Timetable, unheld []float64) (_ *queueing.Rules, meanDelay float64) {
-	fit := func(rules *queueing.Rules) (meanDelay float64) {
-		for job, time := range unheld {
-			rules.Claims[job].Unheld = time
+func (r *record) longestLaunch(queueWaits []float64) float64 {
+	waits := make([]float64, 0, len(queueWaits))
+	for job, wait := range queueWaits {
+		if !r.tasks[job].isJoin {
+			waits = append(waits, wait)
 		}
-		return system.Under(rules).FitToRecord(table)
 	}
+	if len(waits) == 0 {
+		return 0
+	}
+	slices.Sort(waits)
+	return launchSpread * waits[int(promptShare*float64(len(waits)))]
+}
 
-	onOwnHost := system.WithoutLaunchDelays()
-	ownHostDelay := fit(onOwnHost)
-	if len(system.Hosts) <= 1 {
-		return onOwnHost, ownHostDelay
-	}
+// leastGainOfKeepingHosts is how much more waiting the rules must explain to be allowed to keep tasks on their machines.
+// It is for the mean task, as a share of the run's length, and is a judgement.
+const leastGainOfKeepingHosts = 0.01
 
-	onAnyHost := system.OnOneHost(system.Cores())
-	anyHostDelay := fit(onAnyHost)
-	if anyHostDelay <= ownHostDelay+leastGainOfKeepingHosts*table.Makespan {
-		return onAnyHost, anyHostDelay
+// onFittingHosts lets a task take any host's cores, unless the record shows that tasks stayed on their machines beside idle ones.
+func onFittingHosts(onOwnHost *queueing.System, table *queueing.Timetable) *queueing.System {
+	if len(onOwnHost.Hosts) <= 1 {
+		return onOwnHost
 	}
-	return onOwnHost, ownHostDelay
+	onAnyHost := onOwnHost.Under(onOwnHost.OnOneHost(onOwnHost.Cores()))
+	explained := onAnyHost.UnexplainedWaiting(table) - onOwnHost.UnexplainedWaiting(table)
+	if explained <= leastGainOfKeepingHosts*table.Makespan*float64(onOwnHost.Len()) {
+		return onAnyHost
+	}
+	return onOwnHost
 }

@@ -56,9 +56,10 @@ func newPool(resource string, limit int) queueing.Pool {
 }
 
 // inferLimits gives a pool the size of its peak use, unless the record keeps within a declared limit or shows none at all.
-// It changes the system's rules, and returns the system under them.
-func inferLimits(system *queueing.System, table *queueing.Timetable) *queueing.System {
-	rules := system.Rules
+func (r *record) inferLimits(rules *queueing.Rules, table *queueing.Timetable) {
+	if len(rules.Pools) == 0 {
+		return
+	}
 	peaks := peakRequests(rules, table)
 	inferred := map[string]bool{}
 	for index := range rules.Pools {
@@ -70,21 +71,29 @@ func inferLimits(system *queueing.System, table *queueing.Timetable) *queueing.S
 		}
 	}
 
+	system := queueing.OfWorkload(r.Workload, rules)
 	// Each is left out in turn, so that of two limits that explain the same waiting one stays.
 	for _, resource := range slices.Sorted(maps.Keys(inferred)) {
 		lifted := rules.WithoutLimitOn(resource)
-		waiting := unexplainedWaiting(system, lifted, table)
-		explained := waiting - unexplainedWaiting(system, rules, table)
-		if explained <= leastShareOfWaiting*waiting || explained <= leastShareOfRun*table.Makespan {
+		waiting := system.Under(lifted).UnexplainedWaiting(table)
+		explained := waiting - system.Under(rules).UnexplainedWaiting(table)
+		if !r.isEnoughExplained(explained, waiting, table.Makespan) {
 			rules.Pools = lifted.Pools
 		}
 	}
-	return system.Under(rules)
 }
 
-// unexplainedWaiting returns for how long in all tasks were ready and had room under some rules, and did not start.
-func unexplainedWaiting(system *queueing.System, rules *queueing.Rules, table *queueing.Timetable) float64 {
-	return system.Under(rules.WithoutLaunchDelays()).FitToRecord(table) * float64(system.Len())
+func (r *record) isEnoughExplained(explained, waiting, makespan float64) bool {
+	if !r.spansSeveralRuns() {
+		return explained > leastShareOfWaiting*waiting && explained > leastShareOfRun*makespan
+	}
+
+	// The pauses between the runs would dwarf all else, so the measure is the tasks' own time.
+	busy := 0.0
+	for job := range r.tasks {
+		busy += r.tasks[job].length
+	}
+	return explained > leastShareOfRun*busy
 }
 
 // peakRequests returns the most of each pool that was held at once.

@@ -7,10 +7,39 @@ const sameInstant = 1e-11;
 const started = -1;
 
 /**
+ * The makespan as Go's package replay predicts it, or undefined after a deadlock.
+ * @param {Queues} system @param {Float64Array} byTask each task's time
+ */
+export function playQueues(system, byTask) {
+  const { task, unheld, stretch, trials = 0, disturbance = 0, luck = 0 } = system;
+  const durations = task.map((own) => byTask[own]);
+  const simulator = new Simulator(system, durations);
+  const makespan = simulator.run();
+  if (makespan === undefined) return undefined;
+  if (trials === 0) return makespan * stretch;
+
+  let sum = 0;
+  for (let trial = 0; trial < trials; trial++) {
+    const stray = (/** @type {number} */ time, /** @type {number} */ job) =>
+      time + (time - (unheld?.[job] ?? 0)) * disturbance * noise(trial * durations.length + job);
+    sum += new Simulator(system, durations.map(stray)).run() ?? makespan;
+  }
+  return Math.max(sum / trials + luck, simulator.floor());
+}
+
+/** @param {number} index */
+function noise(index) {
+  let hash = index + 1;
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
+  return (hash ^ (hash >>> 16)) / 2 ** 31;
+}
+
+/**
  * The twin of the Simulator in Go's package queueing, which explains it. It repeats that step for step and under the same
  * names, so that even ties fall the same way. It plays once, and keeps only the makespan.
  */
-export class Simulator {
+class Simulator {
   #system;
   #durations;
   #free;
@@ -27,11 +56,13 @@ export class Simulator {
   #missing;
   #events = new Queue();
   /** @type {number[]} */
+  #order = [];
+  /** @type {number[]} */
   #unhindered = [];
   /** @type {number[]} */
   #changed = [];
 
-  /** @param {Queues} system @param {Float64Array} durations by task */
+  /** @param {Queues} system @param {number[]} durations by job */
   constructor(system, durations) {
     this.#system = system;
     this.#durations = durations;
@@ -55,7 +86,36 @@ export class Simulator {
     }
     this.#startUnhindered();
     while (this.#changed.length > 0 || this.#events.first) this.#step();
-    return this.#ended === this.#missing.length ? this.#makespan * this.#system.stretch : undefined;
+    if (this.#ended < this.#missing.length) return undefined;
+    const { unexplained } = this.#system;
+    return Math.max(this.#makespan + unexplained, unexplained < 0 ? this.floor() : 0);
+  }
+
+  /** What no order can beat. It needs a run before it. */
+  floor() {
+    const { stocks, end, to, delay } = this.#system;
+    const work = stocks.map(() => 0);
+    const ready = new Float64Array(end.length);
+    let floor = 0;
+    for (const job of this.#order) {
+      const held = this.#heldTime(job);
+      floor = Math.max(floor, ready[job] + held);
+      for (let edge = end[job - 1] ?? 0; edge < end[job]; edge++) {
+        ready[to[edge]] = Math.max(ready[to[edge]], ready[job] + held + (delay?.[edge] ?? 0));
+      }
+      const line = this.#lineOf(job);
+      for (const [stock, amount] of line?.takes ?? []) {
+        if (!line?.gives.some(([given]) => given === stock)) continue;
+        work[stock] += held * amount;
+        floor = Math.max(floor, work[stock] / stocks[stock]);
+      }
+    }
+    return floor;
+  }
+
+  /** @param {number} job */
+  #heldTime(job) {
+    return Math.max(this.#durations[job] - (this.#system.unheld?.[job] ?? 0), 0);
   }
 
   #step() {
@@ -171,9 +231,9 @@ export class Simulator {
 
   /** @param {number} job @param {number} time */
   #start(job, time) {
-    const { task, unheld } = this.#system;
     this.#missing[job] = started;
-    this.#finish[job] = time + Math.max(this.#durations[task[job]] - (unheld?.[job] ?? 0), 0);
+    this.#order.push(job);
+    this.#finish[job] = time + this.#heldTime(job);
     if (this.#lineOf(job)) this.#events.add(this.#finish[job], job);
     else this.#end(job);
   }

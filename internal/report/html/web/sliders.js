@@ -1,7 +1,7 @@
 import { dataOf, findAll, findOne } from "./dom.js";
 import { formatShare, formatTime } from "./format.js";
 import { sweep } from "./graph.js";
-import { Simulator } from "./simulator.js";
+import { playQueues } from "./simulator.js";
 
 /** @param {Model} model @param {number[]} shares */
 function play({ work, edges, queues }, shares) {
@@ -11,7 +11,7 @@ function play({ work, edges, queues }, shares) {
     for (let entry = work.end[task - 1]; entry < work.end[task]; entry++) durations[task] += work.time[entry] * scale[work.slider[entry]];
   }
   // A run without queues keeps its order, and so does one whose queues end in a deadlock.
-  const throughQueues = queues && new Simulator(queues, durations).run();
+  const throughQueues = queues && playQueues(queues, durations);
   return throughQueues ?? sweep(/** @type {Edges} */ (edges), durations);
 }
 

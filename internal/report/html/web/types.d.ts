@@ -43,6 +43,7 @@ interface Queues {
   stocks: number[];
   demands: Demand[];
   tolerance: number;
+  unexplained: number;
   demand: number[];
   rank?: number[];
   tie?: number[];
@@ -53,6 +54,9 @@ interface Queues {
   delay?: number[];
   task: number[];
   stretch: number;
+  trials?: number;
+  disturbance?: number;
+  luck?: number;
 }
 interface Demand {
   queue: number;
