@@ -29,6 +29,9 @@ func findInFolder(folder string, format Format) (string, Format, error) {
 	if len(traces) == 0 {
 		traces = filtered(files, func(name string) bool { return isNextflowTrace(filepath.Join(folder, name)) })
 	}
+	if len(traces) == 0 {
+		traces = filtered(files, func(name string) bool { return workflow.IsNextflowReportFile(filepath.Join(folder, name)) })
+	}
 
 	switch len(traces) {
 	case 0:

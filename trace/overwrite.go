@@ -53,9 +53,9 @@ func belongsToArchive(path, anchor string) bool {
 	return isRunFolder(filepath.Base(folder)) && wouldChangeArchivesIn(path, filepath.Dir(folder))
 }
 
-// belongsToNextflow is the same for a Nextflow trace.
+// belongsToNextflow is the same for a Nextflow trace or report.
 func belongsToNextflow(path, traceFile string) bool {
-	return workflow.IsDAGBeside(path, traceFile) || wouldAddAnchor(path, filepath.Dir(traceFile))
+	return workflow.IsOfNextflow(path, traceFile) || wouldAddAnchor(path, filepath.Dir(traceFile))
 }
 
 // wouldAddAnchor is true of any content, since a folder's anchor is found by its name, and comes before any other trace.

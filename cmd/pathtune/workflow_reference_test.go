@@ -13,8 +13,6 @@ func TestEveryPublishedFileGivesAdviceOrItsReason(t *testing.T) {
 		"histoqc.mmd": "no times", "with_subworkflows.mmd": "no times",
 		"aborted.txt": "no task completed", "header-only.txt": "no rows", "v1.3-rnaseq-nextflow-chameleon-001.json": "cycle",
 		"pipeline_dag_2024-10-17_13-52-11.html": "no times",
-		// There is no reader for Nextflow's report, so it must give no advice.
-		"execution_report_2024-10-17_13-52-11.html": "neither",
 	}
 	for _, row := range testenv.Rows(t, testenv.Shared(t, "traces/workflows/INDEX.tsv")) {
 		path := testenv.Shared(t, "traces/workflows/"+row[0])

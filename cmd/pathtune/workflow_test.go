@@ -234,7 +234,7 @@ func TestEverySpellingOfTheDAG(t *testing.T) {
 	} {
 		path := save(t, "trace.txt", text)
 		a := ask(t, "path", path, "--dag", save(t, "any-name", dag))
-		expect(t, dag, []any{a.Tasks, len(a.Warnings)}, "[[W:T:A W:B] 1]")
+		expect(t, dag, []any{a.Tasks, len(a.Warnings), a.count("cores_unknown")}, "[[W:T:A W:B] 2 3]")
 	}
 	expect(t, "without one", ask(t, "inspect", save(t, "trace.txt", text)).count("unreliable"), 1)
 }

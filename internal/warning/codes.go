@@ -94,6 +94,8 @@ var (
 		"Tasks have no time.")
 	TimesIgnored = define("times_ignored", Damage,
 		"The recorded order does not fit the times, so the order is simulated.")
+	CutRows = define("cut_rows", Doubt,
+		"Rows of a Nextflow trace are cut off, and left out.")
 	RetriedTasks = define("retried_tasks", Note,
 		"Tasks [ran more than once](workflows.md#what-is-known-and-what-is-guessed).")
 	FailedTasks = define("failed_tasks", Doubt,
@@ -112,6 +114,12 @@ var (
 		"The record has no edges between tasks.")
 	ProcessesNotInDAG = define("processes_not_in_dag", Doubt,
 		"The trace has processes that the DAG lacks.")
+	DAGOfOtherRun = define("dag_of_other_run", Doubt,
+		"The only DAG that fits is named after another run.")
+	MergedOperators = define("merged_operators", Doubt,
+		"The DAG [hides which process feeds which](workflows.md#nextflow), so the times decide.")
+	CoresUnknown = define("cores_unknown", Doubt,
+		"A Nextflow trace has no `cpus`, and no report of its run lies beside it.")
 	ThreadsUnknown = define("threads_unknown", Doubt,
 		"No log gives the threads of some Snakemake jobs.")
 	PipedTasks = define("piped_tasks", Doubt,

@@ -23,7 +23,9 @@ func endOf(task int, start, end float64) instant {
 	return readyAt(end, task)
 }
 
-func byTime(a, b instant) int { return cmp.Or(cmp.Compare(a.time, b.time), a.turn-b.turn, a.task-b.task) }
+func byTime(a, b instant) int {
+	return cmp.Or(cmp.Compare(a.time, b.time), a.turn-b.turn, a.task-b.task)
+}
 
 // linkToThoseEnded makes each task that became ready wait for all of the given ones that had ended by then.
 // It sorts the ends. No task may be ready later than it ends.

@@ -60,6 +60,10 @@ func FuzzNextflowTrace(f *testing.F) {
 	fuzzing.File(f, path, seeds, func(t *testing.T) { fuzzing.CheckInput(t, path, trace.Options{Format: trace.Nextflow}) })
 }
 
+func FuzzNextflowReport(f *testing.F) {
+	fuzzing.Format(f, trace.Nextflow, nextflowReport(reportedTasks), nextflowReport("null"))
+}
+
 func FuzzNextflowDAG(f *testing.F) {
 	seeds := []string{
 		testenv.Fixture(f, "nextflow/dag.mmd"),

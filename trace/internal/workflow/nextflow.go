@@ -20,14 +20,14 @@ func isNextflowTrace(table *textfile.Table) bool {
 	return hasNames && hasOwnColumn && !isTaskTable(table)
 }
 
-// IsNextflow reports whether a text begins like a Nextflow trace.
-// One that lacks the names counts too, so that its reader can say so.
+// IsNextflow reports whether a text begins like a Nextflow trace or report.
+// A trace that lacks the names counts too, so that its reader can say so.
 func IsNextflow(head []byte) bool {
 	resembles := func(table *textfile.Table) bool {
 		hasIDsAndTimes := table.Has("task_id", "hash") && table.Has("realtime", "submit")
 		return isNextflowTrace(table) || hasIDsAndTimes && !isTaskTable(table)
 	}
-	return textfile.FindHeader("", head, resembles) != nil
+	return isNextflowReport(head) || textfile.FindHeader("", head, resembles) != nil
 }
 
 // nextflowAttempt is what a row says beyond its task. It serves to infer the edges.
@@ -38,6 +38,7 @@ type nextflowAttempt struct {
 	number    int // 1 for the first attempt; 0 if not known
 	submit    float64
 	isRetried bool
+	isRetry   bool
 }
 
 type nextflowReader struct {
@@ -47,38 +48,53 @@ type nextflowReader struct {
 	attempts []nextflowAttempt // by task
 }
 
-// ReadNextflow reads a trace. Its DAG lies beside it, unless the options name one.
+// ReadNextflow reads a trace or a report. Its DAG lies beside it, unless the options name one.
 //
 // The trace has a row for each attempt at a task, but no edges. The DAG has edges, but only between processes.
 // So the edges between tasks are inferred from the two.
 func ReadNextflow(path string, text []byte, options Options) (*ingest.Result, error) {
-	table := textfile.FindHeader(path, text, isNextflowTrace)
-	if table == nil {
-		return nil, fmt.Errorf("%s:1: no header line of a Nextflow trace, with name or process and realtime", path)
-	}
-	r := nextflowReader{record: newRecord(path), table: table}
+	r := nextflowReader{record: newRecord(path)}
 	r.options = options
-	hasTimes := table.Has("realtime", "duration") || table.Has("start") && table.Has("complete")
-	if !hasTimes {
-		return nil, r.errorf("the trace has no times: add realtime, submit, start and complete to trace.fields")
-	}
-
-	if err := table.ReadMendedRows(newRowMender(table).mend); err != nil {
+	if err := r.readTable(text); err != nil {
 		return nil, err
 	}
 	if err := r.readTasks(); err != nil {
 		return nil, err
 	}
-	if err := checkSomethingRan(r.record, len(table.Rows)); err != nil {
+	if err := checkSomethingRan(r.record, len(r.table.Rows)); err != nil {
 		return nil, err
 	}
 
+	r.warnOfUnknownCores()
 	r.linkRetries()
 	if err := r.inferEdges(); err != nil {
 		return nil, err
 	}
 	makeIDsUnique(r.tasks)
 	return r.build()
+}
+
+// readTable takes the rows from a report wherever it can, since that has every column, and exact times.
+func (r *nextflowReader) readTable(text []byte) (err error) {
+	if isNextflowReport(text) {
+		r.table, err = readNextflowReport(r.path, text)
+		return err
+	}
+
+	r.table = textfile.FindHeader(r.path, text, isNextflowTrace)
+	if r.table == nil {
+		return fmt.Errorf("%s:1: no header line of a Nextflow trace, with name or process and realtime", r.path)
+	}
+	if err := r.readWholeRows(); err != nil {
+		return err
+	}
+	r.table = cmp.Or(reportBeside(r.table), r.table)
+
+	hasTimes := r.table.Has("realtime", "duration") || r.table.Has("start") && r.table.Has("complete")
+	if !hasTimes {
+		return r.errorf("the trace has no times: add realtime, submit, start and complete to trace.fields")
+	}
+	return nil
 }
 
 func (r *nextflowReader) value(row textfile.Row, column string) string {

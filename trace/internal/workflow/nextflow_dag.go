@@ -3,12 +3,9 @@ package workflow
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/pathtune/pathtune/internal/base/paths"
 	"github.com/pathtune/pathtune/internal/base/textfile"
 )
 
@@ -18,8 +15,6 @@ type processDAG struct {
 	path    string
 	nodesOf map[string][]string // by process; only those that the drawing has
 }
-
-var drawingExtensions = []string{".dot", ".gv", ".mmd", ".mermaid", ".html", ".htm"}
 
 // chooseDAG reads the DAG at dagPath or, if that is empty, the best one beside the trace.
 // It returns nil if none beside the trace has any of its processes.
@@ -39,64 +34,28 @@ func chooseDAG(tracePath, dagPath string, processes []string) (*processDAG, erro
 
 func bestDAGBeside(tracePath string, processes []string) *processDAG {
 	var best *processDAG
-	for _, path := range drawingsBeside(tracePath) {
-		// A file that is no DAG, such as Nextflow's report, is passed over.
+	for _, path := range filesBeside(tracePath, drawingName) {
+		if IsNextflowReportFile(path) {
+			continue
+		}
+		// A file that is no DAG, such as Nextflow's timeline, is passed over.
 		dag, err := readDAG(path, processes)
-		if err == nil && len(dag.nodesOf) > 0 && (best == nil || dag.fitsBetter(best, tracePath)) {
+		if err == nil && len(dag.nodesOf) > 0 && (best == nil || slices.Compare(dag.fit(tracePath), best.fit(tracePath)) > 0) {
 			best = dag
 		}
 	}
 	return best
 }
 
-// fitsBetter prefers the DAG with more of the trace's processes. Among equals, it prefers the one whose name ends
-// more like the trace's, since both names often end in the time of the run.
-func (d *processDAG) fitsBetter(other *processDAG, tracePath string) bool {
-	if len(d.nodesOf) != len(other.nodesOf) {
-		return len(d.nodesOf) > len(other.nodesOf)
+// fit lists a DAG's merits for a trace, the weightiest first: its name has the time of the same run, it has more of the
+// processes, its name is closer, and it merges fewer operators.
+func (d *processDAG) fit(tracePath string) []int {
+	closeness := kinship(d.path, tracePath)
+	namesTheRun := 0
+	if closeness == sameRun && runMark(tracePath) != "" {
+		namesTheRun = 1
 	}
-	return sharedEnding(d.path, tracePath) > sharedEnding(other.path, tracePath)
-}
-
-// sharedEnding counts the bytes that two paths share at their ends, without the extensions.
-func sharedEnding(a, b string) int {
-	a = withoutExtension(a)
-	b = withoutExtension(b)
-	length := 0
-	for length < min(len(a), len(b)) && a[len(a)-1-length] == b[len(b)-1-length] {
-		length++
-	}
-	return length
-}
-
-func withoutExtension(path string) string {
-	path = strings.TrimSuffix(path, ".gz")
-	return strings.TrimSuffix(path, filepath.Ext(path))
-}
-
-// drawingsBeside returns the files that may be a trace's DAG, by their names.
-func drawingsBeside(tracePath string) []string {
-	folder := filepath.Dir(tracePath)
-	entries, _ := os.ReadDir(folder) // A folder that cannot be listed shows no DAG, and a warning says so.
-
-	var found []string
-	for _, entry := range entries {
-		name := strings.ToLower(strings.TrimSuffix(entry.Name(), ".gz"))
-		if !entry.IsDir() && slices.Contains(drawingExtensions, filepath.Ext(name)) {
-			found = append(found, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return found
-}
-
-// IsDAGBeside reports whether a path leads to one of the DAGs among which that of a trace is chosen.
-func IsDAGBeside(path, tracePath string) bool {
-	isPath := func(drawing string) bool { return paths.Same(path, drawing) }
-	if !slices.ContainsFunc(drawingsBeside(tracePath), isPath) {
-		return false
-	}
-	_, err := readDAG(path, nil)
-	return err == nil
+	return []int{namesTheRun, len(d.nodesOf), closeness, -len(d.isMerged)}
 }
 
 func readDAG(path string, processes []string) (*processDAG, error) {
@@ -156,7 +115,8 @@ func (d *drawing) match(processes []string, wanted shape) map[string][]string {
 }
 
 // upstream returns the processes that feed each of those that ran, in order of their names.
-func (d *processDAG) upstream(processes []string) map[string][]string {
+// It does not look through the nodes for which isClosed is true.
+func (d *processDAG) upstream(processes []string, isClosed func(node string) bool) map[string][]string {
 	processesAt := map[string][]string{}
 	for _, process := range processes {
 		for _, node := range d.nodesOf[process] {
@@ -166,7 +126,7 @@ func (d *processDAG) upstream(processes []string) map[string][]string {
 
 	upstreamOf := map[string][]string{}
 	for _, process := range processes {
-		found := d.nearestProcesses(d.nodesOf[process], processesAt)
+		found := d.nearestProcesses(d.nodesOf[process], processesAt, isClosed)
 		slices.Sort(found)
 		upstreamOf[process] = slices.DeleteFunc(slices.Compact(found), func(other string) bool { return other == process })
 	}
@@ -174,7 +134,7 @@ func (d *processDAG) upstream(processes []string) map[string][]string {
 }
 
 // nearestProcesses looks back from some nodes, through operators and through processes that did not run, to those that did.
-func (d *processDAG) nearestProcesses(from []string, processesAt map[string][]string) []string {
+func (d *processDAG) nearestProcesses(from []string, processesAt map[string][]string, isClosed func(node string) bool) []string {
 	var found []string
 	isSeen := map[string]bool{}
 	stack := slices.Clone(from)
@@ -184,7 +144,7 @@ func (d *processDAG) nearestProcesses(from []string, processesAt map[string][]st
 		for _, source := range d.sources[node] {
 			if ran := processesAt[source]; ran != nil {
 				found = append(found, ran...)
-			} else if !isSeen[source] {
+			} else if !isSeen[source] && !isClosed(source) {
 				isSeen[source] = true
 				stack = append(stack, source)
 			}

@@ -15,6 +15,9 @@ import (
 type drawing struct {
 	nodes   []drawnNode         // those that may be processes
 	sources map[string][]string // by the id of a node, the ids of those with an arrow to it
+	// isMerged has the ids of the nodes that may stand for several operators. Unless dag.verbose is set, Nextflow's Mermaid
+	// draws all operators that are connected as one circle, which hides which of its inputs lead to which outputs.
+	isMerged map[string]bool
 }
 
 type drawnNode struct {
@@ -38,9 +41,10 @@ const (
 )
 
 var (
-	mermaidStart = regexp.MustCompile(`(?m)(^|>)\s*(flowchart|graph)\s+(TB|TD|LR|RL|BT)\b`)
-	mermaidNode  = regexp.MustCompile(`^\s*(\w+)\s*(?:(\(?)\[(.*)\])?`)
-	mermaidArrow = regexp.MustCompile(`-->\s*(\|[^|]*\|)?`)
+	mermaidStart  = regexp.MustCompile(`(?m)(^|>)\s*(flowchart|graph)\s+(TB|TD|LR|RL|BT)\b`)
+	mermaidNode   = regexp.MustCompile(`^\s*(\w+)\s*(?:(\(?)\[(.*)\])?`)
+	mermaidCircle = regexp.MustCompile(`^\s*\w+\s*\(\([ "]*\)\)`)
+	mermaidArrow  = regexp.MustCompile(`-->\s*(\|[^|]*\|)?`)
 
 	cytoscapeProcess = regexp.MustCompile(`id:\s*'(\w+)',\s*label:\s*'([^']*)'\s*\},\s*classes:\s*'PROCESS'`)
 	cytoscapeEdge    = regexp.MustCompile(`source:\s*'(\w+)',\s*target:\s*'(\w+)'`)
@@ -61,7 +65,7 @@ func IsDAG(head []byte) bool {
 
 // parseDrawing returns a drawing without nodes for a text that is in none of the spellings.
 func parseDrawing(text string) *drawing {
-	d := &drawing{sources: map[string][]string{}}
+	d := &drawing{sources: map[string][]string{}, isMerged: map[string]bool{}}
 	if header := mermaidStart.FindStringIndex(text); header != nil {
 		// In a page, the diagram ends at the next closing tag.
 		diagram, _, _ := strings.Cut(text[header[1]:], "</")
@@ -148,6 +152,9 @@ func (d *drawing) readMermaidChain(line string, workflows []string) {
 			node.shape = rounded
 		}
 
+		if mermaidCircle.MatchString(part) {
+			d.isMerged[node.id] = true
+		}
 		if node.label != "" {
 			d.nodes = append(d.nodes, node)
 		}

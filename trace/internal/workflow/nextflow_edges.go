@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -45,6 +46,11 @@ func (g *taskGroups) at(key groupKey) *taskGroup {
 	return group
 }
 
+// closest returns the tasks of a process that have a tag, or all its tasks if none has it.
+func (g *taskGroups) closest(process, tag string) *taskGroup {
+	return cmp.Or(g.byKey[groupKey{process, tag}], g.byKey[groupKey{process, ""}])
+}
+
 // inferEdges adds the edges between the tasks of a Nextflow trace.
 //
 // Most processes handle one sample at a time, and their tasks are tagged with it. Others collect all samples.
@@ -64,15 +70,14 @@ func (r *nextflowReader) inferEdges() error {
 		return nil
 	}
 
-	upstreamOf := dag.upstream(groups.processes)
-	for task, attempt := range r.attempts {
-		for _, process := range upstreamOf[r.tasks[task].kind] {
-			sameTag := groups.byKey[groupKey{process, attempt.tag}]
-			if !r.waitFor(sameTag, task) {
-				r.waitFor(groups.byKey[groupKey{process, ""}], task)
-			}
+	upstreamOf := dag.upstream(groups.processes, func(string) bool { return false })
+	r.dropInventedLinks(dag, groups, upstreamOf)
+	for task := range r.attempts {
+		for _, w := range r.waitsOf(task, groups, upstreamOf[r.tasks[task].kind]) {
+			w.group.consumers = append(w.group.consumers, consumer{task: task, count: w.count})
 		}
 	}
+	r.linkJoins(groups, upstreamOf)
 	for _, group := range groups.list {
 		r.linkToProducers(group.producers, group.consumers)
 	}
@@ -100,18 +105,42 @@ func (r *nextflowReader) groupTasks() *taskGroups {
 	return groups
 }
 
-// waitFor makes a task wait for those of a group that ended before it was submitted. It reports whether there are any.
-func (r *nextflowReader) waitFor(group *taskGroup, task int) bool {
-	if group == nil {
-		return false
+// wait is a task's dependency on the first count producers of a group, of which there is at least one.
+type wait struct {
+	group *taskGroup
+	count int
+}
+
+func (w wait) last() int { return w.group.producers[w.count-1] }
+
+// waitsOf returns what a task waits for in the processes upstream, by its tag and its submission.
+func (r *nextflowReader) waitsOf(task int, groups *taskGroups, upstream []string) []wait {
+	var waits []wait
+	for _, process := range upstream {
+		group := groups.closest(process, r.attempts[task].tag)
+		if r.endedBefore(group, task) == 0 {
+			group = groups.byKey[groupKey{process, ""}]
+		}
+		if count := r.endedBefore(group, task); count > 0 {
+			waits = append(waits, wait{group, count})
+		}
 	}
+	return waits
+}
+
+// endedBefore counts the producers of a group that ended before a task was submitted.
+func (r *nextflowReader) endedBefore(group *taskGroup, task int) int {
 	submit := r.attempts[task].submit
-	ended := sort.Search(len(group.producers), func(i int) bool { return r.earliestEnd(group.producers[i]) > submit })
-	if ended == 0 {
-		return false
+	return sort.Search(len(group.producers), func(i int) bool { return r.earliestEnd(group.producers[i]) > submit })
+}
+
+// readyAfter returns when the last of some waits may have been over at the earliest.
+func (r *nextflowReader) readyAfter(waits []wait) float64 {
+	ready := math.Inf(-1)
+	for _, w := range waits {
+		ready = max(ready, r.earliestEnd(w.last()))
 	}
-	group.consumers = append(group.consumers, consumer{task: task, count: ended})
-	return true
+	return ready
 }
 
 // noteMissingDAG does not warn of a single process, which needs no DAG.
@@ -119,7 +148,7 @@ func (r *nextflowReader) noteMissingDAG(processes []string) {
 	r.Workflow.Edges = ingest.Unknown
 	if len(processes) > 1 {
 		r.Warn(warning.NoDependencies, 1,
-			"no DAG of these processes lies beside the trace: run Nextflow with -with-dag, or name the file with --dag")
+			"no DAG of these processes lies beside the trace: run Nextflow with -with-dag dag.dot, or name the file with --dag")
 		r.Warn(warning.Unreliable, 1, "without the DAG no dependency is known, and tasks only wait for each other's slots")
 	}
 }
@@ -137,7 +166,15 @@ func (r *nextflowReader) noteDAG(dag *processDAG, processes []string) {
 	r.Warn(warning.ProcessesNotInDAG, len(missing), "%s lacks %d of the %d processes, whose tasks so have no dependencies: %s",
 		dag.path, len(missing), len(processes), examples)
 
+	if r.options.DAG == "" && namesOtherRun(dag.path, r.path) {
+		r.Warn(warning.DAGOfOtherRun, 1, "by its name, %s is the DAG of another run, so the edges hold only if the pipeline is the same",
+			dag.path)
+	}
+
 	r.Workflow.Edges = ingest.Inferred
 	r.Workflow.Basis = fmt.Sprintf("the processes in %s, the tags and the times", filepath.Base(dag.path))
+	if r.table.Name != r.path {
+		r.Workflow.Basis += " in " + filepath.Base(r.table.Name)
+	}
 	r.Warn(warning.InferredEdges, 1, "Nextflow records no edges between tasks, so they are inferred from %s", r.Workflow.Basis)
 }

@@ -5,7 +5,44 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/warning"
 )
+
+// readWholeRows reads a trace's rows, without those that are cut off. Nextflow fills every cell, so a row with too few was
+// never finished, and even its last cell may be only the beginning of a number.
+func (r *nextflowReader) readWholeRows() error {
+	mender := newRowMender(r.table)
+	isShort := map[int]bool{} // by line
+	err := r.table.ReadMendedRows(func(lines []textfile.Row) []textfile.Row {
+		rows := mender.mend(lines)
+		for _, row := range rows {
+			if len(row.Cells) < mender.namedColumns() {
+				isShort[row.Line] = true
+			}
+		}
+		return rows
+	})
+	if err != nil {
+		return err
+	}
+
+	isCut := func(row textfile.Row) bool { return isShort[row.Line] }
+	first := slices.IndexFunc(r.table.Rows, isCut)
+	if first < 0 {
+		return nil
+	}
+	firstCut := r.table.Rows[first]
+	before := len(r.table.Rows)
+	r.table.Rows = slices.DeleteFunc(r.table.Rows, isCut)
+	if len(r.table.Rows) == 0 {
+		return r.table.Errorf(firstCut, "every row has fewer cells than the header")
+	}
+	cut := before - len(r.table.Rows)
+	r.Warn(warning.CutRows, cut, "%s:%d: the trace is cut off within %s, so the advice holds only for the tasks of the other rows",
+		r.path, firstCut.Line, units.Count(cut, "row"))
+	return nil
+}
 
 // rowMender joins what Nextflow's lack of quoting has split: a script over several lines, and a tag with the separator in it.
 type rowMender struct {
@@ -25,6 +62,15 @@ func newRowMender(table *textfile.Table) rowMender {
 		script:    max(slices.Index(table.Columns, "script"), slices.Index(table.Columns, "env")),
 		status:    slices.Index(table.Columns, "status"),
 	}
+}
+
+// namedColumns leaves out the empty ones that a spreadsheet may add at the end.
+func (m rowMender) namedColumns() int {
+	count := len(m.columns)
+	for count > 0 && m.columns[count-1] == "" {
+		count--
+	}
+	return count
 }
 
 func (m rowMender) mend(lines []textfile.Row) []textfile.Row {

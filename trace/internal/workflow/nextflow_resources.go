@@ -6,6 +6,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/rundata"
+	"github.com/pathtune/pathtune/internal/warning"
 )
 
 // nextflowSizeUnits are in rising order, each 1024 times the one before.
@@ -45,4 +46,15 @@ func (r *nextflowReader) readAmount(text string) float64 {
 		return 0
 	}
 	return max(value, 0)
+}
+
+// warnOfUnknownCores matters since Nextflow's default columns lack the requests. A wide task that waited for room then looks
+// like a narrow one that waited beside idle cores.
+func (r *nextflowReader) warnOfUnknownCores() {
+	if r.table.Has("cpus") {
+		return
+	}
+	r.Warn(warning.CoresUnknown, len(r.tasks),
+		"the tasks' cores are unknown, so each counts as one, and a wait for cores may pass for overhead: "+
+			"put this run's execution report beside the trace, or add cpus and memory to trace.fields")
 }

@@ -37,6 +37,7 @@ func (r *nextflowReader) linkRetries() {
 		if at >= 0 {
 			r.retry(failures[at], task)
 			r.attempts[failures[at]].isRetried = true
+			r.attempts[task].isRetry = true
 			// The first takes its place, so that the others need not move.
 			failures[at] = failures[0]
 			openFailures[name] = failures[1:]

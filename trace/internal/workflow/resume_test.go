@@ -32,8 +32,8 @@ z,A,cached,10,10,
 b,B,completed,86400,5,x y z
 `
 	for warnings, files := range map[string][]string{
-		"inferred_edges whole_pipeline": {"trace.txt", nextflow, "dag.dot", `digraph { a [label="A"]; b [label="B"]; a -> b }`},
-		"whole_pipeline":                {"tasks.csv", table},
+		"cores_unknown inferred_edges whole_pipeline": {"trace.txt", nextflow, "dag.dot", `digraph { a [label="A"]; b [label="B"]; a -> b }`},
+		"whole_pipeline": {"tasks.csv", table},
 	} {
 		whole := readWithCached(t, files...)
 		expectSummary(t, whole, summary{Order: trace.Simulated, Cores: 2, Makespan: 25, Warnings: warnings})
