@@ -63,7 +63,7 @@ func findInRuns(folder string, entries []os.DirEntry, format Format) (string, Fo
 	case len(runs) > 1:
 		return "", "", severalRunsError{folder: folder, runs: runs}
 	default:
-		problem = "the folder holds no OTF2 anchor file, such as traces.otf2, no Nextflow trace and no .snakemake/metadata"
+		problem = "the folder holds no OTF2 anchor file, such as traces.otf2, no Nextflow trace and no .snakemake/metadata or log"
 	}
 	return "", "", fmt.Errorf("%s: %s", folder, problem)
 }

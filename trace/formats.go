@@ -67,7 +67,7 @@ const (
 // internal/academic/stg.go does for a graph and internal/workflow/dax.go for a workflow. Then give it a row here.
 var formatReaders = []formatReader{
 	{format: OTF2, begins: otf2.IsAnchor, isBinary: true, read: readOTF2, hasEvents: true, alsoReads: belongsToArchive},
-	{format: Snakemake, begins: workflow.IsTar, isBinary: true, read: readSnakemake},
+	{format: Snakemake, begins: workflow.IsSnakemake, isBinary: true, read: readSnakemake, alsoReads: belongsToSnakemake},
 	{format: Cromwell, begins: workflow.IsCromwell, read: textUpTo(gibibyte, workflow.ReadCromwell)},
 	{format: WfFormat, begins: workflow.IsWfFormat, read: textUpTo(4*gibibyte, workflow.ReadWfFormat)},
 	{format: JSON, begins: graphfile.IsGraphFile, read: textUpTo(4*gibibyte, graphfile.Read)},
@@ -135,7 +135,7 @@ func readOTF2(ctx context.Context, in input, options Options) (*ingest.Result, e
 }
 
 func readSnakemake(_ context.Context, in input, options Options) (*ingest.Result, error) {
-	return workflow.ReadSnakemake(in.path, options.forWorkflows())
+	return workflow.ReadSnakemake(in.path, in.content, options.forWorkflows())
 }
 
 // workflowUpTo is textUpTo for the record of a workflow whose reader takes options.

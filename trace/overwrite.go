@@ -86,3 +86,6 @@ func isOfArchive(path, anchor string) bool {
 	stem := strings.TrimSuffix(anchor, filepath.Ext(anchor))
 	return paths.Same(path, anchor) || paths.Same(path, stem+".def") || paths.Within(path, stem)
 }
+
+// belongsToSnakemake covers the benchmark files that a log names.
+func belongsToSnakemake(path, _ string) bool { return workflow.IsBenchmark(path) }

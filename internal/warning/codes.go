@@ -122,6 +122,14 @@ var (
 		"A Nextflow trace has no `cpus`, and no report of its run lies beside it.")
 	ThreadsUnknown = define("threads_unknown", Doubt,
 		"No log gives the threads of some Snakemake jobs.")
+	MetadataIgnored = define("metadata_ignored", Doubt,
+		"Snakemake's metadata and its log disagree, and the log is believed.")
+	RoundedTimes = define("rounded_times", Doubt,
+		"Only Snakemake's log has the times of some jobs, in whole seconds.")
+	PollingAsCode = define("polling_as_code", Doubt,
+		"The code of Snakemake jobs on a cluster cannot be told from the delay until their end was seen.")
+	GroupsUntimed = define("groups_untimed", Doubt,
+		"Nothing shows when each job of a Snakemake group ran.")
 	PipedTasks = define("piped_tasks", Doubt,
 		"Snakemake jobs are joined by a pipe.")
 	SimilarTypes = define("similar_types", Doubt,

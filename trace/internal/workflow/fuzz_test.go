@@ -1,6 +1,7 @@
 package workflow_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -106,5 +107,20 @@ Finished job 1.
 		job, log, _ := strings.Cut(string(data), "\x00")
 		first := testenv.Save(t, "x", "", "metadata/Yg==", job, "metadata/YQ==", split, "log/2025-01-01T120000.500000.snakemake.log", log)
 		fuzzing.CheckInput(t, filepath.Dir(first), trace.Options{})
+	})
+}
+
+// The input is a log, a zero byte, and a benchmark file.
+func FuzzSnakemakeLog(f *testing.F) {
+	for _, path := range testenv.Glob(f, testenv.Data("snakemake/[cdgm]*/.snakemake/log/*")) {
+		log, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(append(log, "\x00s\th:m:s\tmax_rss\n1.5\t0:00:01\t20\n"...))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		log, benchmark, _ := strings.Cut(string(data), "\x00")
+		fuzzing.CheckInput(t, testenv.Save(t, "run.log", log, "bench/x.b.tsv", benchmark), trace.Options{Format: trace.Snakemake})
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -121,5 +122,19 @@ func TestWfFormatsTypesLoseTheirSerialNumbers(t *testing.T) {
 	} {
 		run := read(t, "run.json", `{"schemaVersion": "1.2", "workflow": {"jobs": [{"name": "`+name+`", "runtime": 5}]}}`)
 		expectTimes(t, run, map[string]float64{want: 5})
+	}
+}
+
+func TestBenchmarkFilesGiveTheUseOfSnakemakesJobs(t *testing.T) {
+	const log = "Provided cores: 4\n[Wed Jan  1 12:00:00 2025]\nrule a:\n    output: a\n    jobid: 1\n    benchmark: used\n" +
+		"[Wed Jan  1 12:00:20 2025]\nFinished job 1.\n"
+	const table = "s\th:m:s\tmax_rss\tmean_load\tcpu_time\n10\t0:00:10\t512.5\t150\t12\n10\t0:00:10\t400\tNA\t25\n"
+	const lines = `{"s": 10, "h:m:s": "0:00:10", "max_rss": 512.5, "mean_load": 250, "cpu_time": "NA"}` + "\n"
+
+	for _, benchmark := range []string{table, lines} {
+		usage := rundata.Of(read(t, "run.log", log, "used", benchmark)).Usage
+		if want := []rundata.Usage{{PeakMemory: 512.5, Cores: 2.5}}; !slices.Equal(usage, want) {
+			t.Errorf("got %v from %q, want %v", usage, benchmark, want)
+		}
 	}
 }

@@ -28,7 +28,10 @@ type record struct {
 	// machines are those that the input declares. If there are none, the starts show how many cores there were.
 	machines []queueing.Host
 	// limits has what the input declares of memory and named resources, for the whole run.
-	limits   []amount
+	limits []amount
+	// declaresAllLimits is set if a resource that limits lacks is known to have had none.
+	declaresAllLimits bool
+
 	outcomes outcomes
 }
 

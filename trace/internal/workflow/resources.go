@@ -64,7 +64,7 @@ func (r *record) inferLimits(rules *queueing.Rules, table *queueing.Timetable) {
 	inferred := map[string]bool{}
 	for index := range rules.Pools {
 		pool := &rules.Pools[index]
-		if pool.Limit == queueing.NoLimit || peaks[index] > pool.Size {
+		if pool.Limit == queueing.NoLimit && !r.declaresAllLimits || peaks[index] > pool.Size {
 			pool.Size = min(peaks[index], queueing.MaxUnits)
 			pool.Limit = queueing.Inferred
 			inferred[pool.Name] = true

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"archive/tar"
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -48,7 +49,8 @@ type snakemakeFolder struct {
 	metadata   []folderFile
 	logs       []folderFile
 	incomplete int
-	size       int64 // of all that was read
+	workFolder string // empty for a tar file
+	size       int64  // of all that was read
 }
 
 type folderFile struct {
@@ -57,25 +59,49 @@ type folderFile struct {
 	text []byte
 }
 
-// SnakemakeMetadata returns the metadata folder that a folder is or holds, or nothing.
+// logSuffix ends the name of each log.
+const logSuffix = ".snakemake.log"
+
+// SnakemakeMetadata returns the metadata folder that a folder is, holds or lies beside, or nothing.
+// Where there are only logs, as when the metadata is in a database, it returns where that folder would be.
 func SnakemakeMetadata(folder string) string {
-	for _, below := range []string{".snakemake/metadata", "metadata"} {
-		path := filepath.Join(folder, below)
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
+	for _, below := range []string{".snakemake", "."} {
+		path := filepath.Join(folder, below, string(metadataFolder))
+		info, err := os.Stat(path)
+		if err == nil && info.IsDir() || holdsLogs(logFolder.beside(path)) {
 			return path
 		}
 	}
-	if absolute, err := filepath.Abs(folder); err == nil && filepath.Base(absolute) == "metadata" {
+
+	absolute, _ := filepath.Abs(folder) // without a working folder, no name fits
+	switch name := subfolder(filepath.Base(absolute)); {
+	case name == metadataFolder:
 		return folder
+	case name == logFolder && holdsLogs(folder):
+		return filepath.Join(folder, "..", string(metadataFolder))
 	}
 	return ""
+}
+
+func holdsLogs(folder string) bool {
+	entries, _ := os.ReadDir(folder) // a folder that cannot be listed holds none
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.Contains(entry.Name(), logSuffix) })
+}
+
+// workFolderAround returns the folder that the paths of a run start from, given one of its subfolders, or where a loose log lies.
+func workFolderAround(folder string) string {
+	absolute, _ := filepath.Abs(folder) // without a working folder, no name fits
+	if filepath.Base(filepath.Dir(absolute)) == ".snakemake" {
+		return filepath.Join(folder, "..", "..")
+	}
+	return folder
 }
 
 // metadataIn takes a folder without metadata for the metadata itself: it was copied under another name, and the user gave the format.
 func metadataIn(folder string) string { return cmp.Or(SnakemakeMetadata(folder), folder) }
 
-// IsTar reports whether a file begins like a tar file.
-func IsTar(head []byte) bool {
+// isTar reports whether a file begins like a tar file.
+func isTar(head []byte) bool {
 	const magicOffset = 257 // in a POSIX header
 	return len(head) > magicOffset && bytes.HasPrefix(head[magicOffset:], []byte("ustar"))
 }
@@ -84,29 +110,20 @@ func IsTar(head []byte) bool {
 func IsOfSnakemake(path, folder string) bool {
 	metadata := metadataIn(folder)
 	holdsPath := func(s subfolder) bool { return paths.Within(path, s.beside(metadata)) }
-	return slices.ContainsFunc(subfolders, holdsPath) || isBenchmark(path)
+	return slices.ContainsFunc(subfolders, holdsPath) || IsBenchmark(path)
 }
 
-// isBenchmark goes by the header line, since a rule may put its benchmark file anywhere.
-func isBenchmark(path string) bool {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	text, err := textfile.ReadFile(path, textfile.Small)
-	return err == nil && bytes.HasPrefix(text, []byte("s\th:m:s"))
-}
-
-func readSnakemakeFolder(path string) (*snakemakeFolder, error) {
+func readSnakemakeFolder(path string, content io.Reader) (*snakemakeFolder, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
 	folder := &snakemakeFolder{}
 	if info.IsDir() {
+		folder.workFolder = workFolderAround(metadataIn(path))
 		err = folder.readSubfolders(metadataIn(path))
 	} else {
-		err = folder.readTar(path)
+		err = folder.readFile(path, bufio.NewReader(content), info.Size())
 	}
 	if err != nil {
 		return nil, err
@@ -152,8 +169,8 @@ func (f *snakemakeFolder) readSubfolders(metadata string) error {
 			path := filepath.Join(root, name)
 			return f.add(in, name, path, func(limit int64) ([]byte, error) { return textfile.ReadFile(path, limit) })
 		})
-		// The other two only refine the model, and are often missing.
-		if err != nil && in == metadataFolder {
+		// Any of them may be missing.
+		if err != nil && in != incompleteFolder && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -163,17 +180,19 @@ func (f *snakemakeFolder) readSubfolders(metadata string) error {
 // tarMember matches the subfolder and the name of a member, whether the tar file was made above .snakemake or in it.
 var tarMember = regexp.MustCompile(`^(?:.*\.snakemake/|\./)?(metadata|log|incomplete)/(.+)$`)
 
-func (f *snakemakeFolder) readTar(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
+// readFile reads a tar file, or a log by itself.
+func (f *snakemakeFolder) readFile(path string, content *bufio.Reader, size int64) error {
+	head, _ := content.Peek(content.Size()) // reading on reports any error
+	if isTar(head) {
+		return f.readTar(path, content)
 	}
-	defer file.Close()
-	content, err := textfile.Unzipped(path, file)
-	if err != nil {
-		return err
-	}
+	f.workFolder = workFolderAround(filepath.Dir(path))
+	text, err := textfile.ReadAll(path, content, size, largestSnakemakeFile)
+	f.logs = []folderFile{{path: path, name: strings.TrimSuffix(path, ".gz"), text: text}}
+	return err
+}
 
+func (f *snakemakeFolder) readTar(path string, content io.Reader) error {
 	archive := tar.NewReader(content)
 	for {
 		header, err := archive.Next()
@@ -195,8 +214,8 @@ func (f *snakemakeFolder) readTar(path string) error {
 		}
 	}
 
-	if len(f.metadata) == 0 {
-		return fmt.Errorf("%s: the tar file holds no .snakemake/metadata; unpack any other trace", path)
+	if len(f.metadata)+len(f.logs) == 0 {
+		return fmt.Errorf("%s: the tar file holds no .snakemake/metadata or log; unpack any other trace", path)
 	}
 	return nil
 }

@@ -46,16 +46,12 @@ func readSnakemakeJobs(metadata []folderFile, counts *outcomes) ([]*snakemakeJob
 			counts.aborted++
 			continue
 		}
-		if job.StartTime == nil {
-			counts.untimed++
-			job.StartTime = job.EndTime
-		}
 		slices.Sort(job.outputs)
 		finished = append(finished, job)
 	}
 
 	slices.SortFunc(finished, func(a, b *snakemakeJob) int {
-		return cmp.Or(cmp.Compare(*a.StartTime, *b.StartTime), cmp.Compare(a.outputs[0], b.outputs[0]))
+		return cmp.Or(cmp.Compare(a.start(), b.start()), cmp.Compare(a.outputs[0], b.outputs[0]))
 	})
 	return finished, nil
 }
@@ -99,6 +95,9 @@ func outputNamedBy(name string) (output string, isMetadata bool) {
 	decoded, err := base64.URLEncoding.DecodeString(nameFolders.Replace(name))
 	return path.Clean(string(decoded)), err == nil
 }
+
+// start is that of a finished job. One that has none counts as taking no time.
+func (j *snakemakeJob) start() float64 { return *cmp.Or(j.StartTime, j.EndTime) }
 
 func (j *snakemakeJob) isTimed() bool { return j.StartTime != nil && j.EndTime != nil }
 
