@@ -137,6 +137,11 @@ func TestGroupsOnACluster(t *testing.T) {
 	expectAbout(t, "with 1 s off a", predicted(t, snakemakeRun("groups"), "a=50%"), 49, 0.5)
 	expectAbout(t, "with more cores and the same slots", ask(t, "path", snakemakeRun("groups"), "--processors", "64").Makespan, 50, 0.5)
 	expect(t, "from the log", ask(t, "inspect", lastLogOf(t, "groups")).count("groups_untimed"), 4)
+
+	profile := output(t, "export", snakemakeRun("groups"), "--to", "snakemake-profile")
+	if !strings.Contains(profile, "\njobs: 3\n") || strings.Contains(profile, "\ncores:") {
+		t.Errorf("the profile should limit jobs, and not cores:\n%s", profile)
+	}
 }
 
 // noon is 12:00 UTC on 1 January 2025, from which the made-up runs count.
@@ -160,15 +165,16 @@ func logEnd(seconds, id, steps int) string {
 	return fmt.Sprintf("%sFinished job %d.\n1 of %d steps (1%%) done\n", stampAt(seconds), id, steps)
 }
 
-func metadataOf(output, rule, inputs string, start, end float64) []string {
-	text := fmt.Sprintf(`{"rule": %q, "input": [%s], "starttime": %f, "endtime": %f}`, rule, inputs, noon+start, noon+end)
+func metadataOf(output, rule string, start, end float64) []string {
+	text := fmt.Sprintf(`{"rule": %q, "starttime": %f, "endtime": %f}`, rule, noon+start, noon+end)
 	return []string{".snakemake/metadata/" + base64.URLEncoding.EncodeToString([]byte(output)), text}
 }
 
 // Each of two checkpoints brings one job. The slower checkpoint's job is short, so it alone gains nothing beyond 14 s.
 func TestEachCheckpointHasItsOwnJobs(t *testing.T) {
 	log := "Provided cores: 4\nfast  1\nslow  1\n" + logStart(0, "checkpoint fast", 1) + logStart(0, "checkpoint slow", 2) +
-		logEnd(4, 1, 2) + logStart(4, "rule long", 3) + logEnd(12, 2, 3) + logStart(12, "rule short", 4) + logEnd(14, 3, 4) + logEnd(15, 4, 4)
+		logEnd(4, 1, 2) + logStart(4, "rule long", 3) + logEnd(12, 2, 3) + logStart(12, "rule short", 4) +
+		logEnd(14, 3, 4) + logEnd(15, 4, 4)
 	path := save(t, "run.log", log)
 	expect(t, "edges", ask(t, "inspect", path).Edges, 2)
 	expect(t, "slow faster", predicted(t, path, "slow=50%"), 14.0)
@@ -201,8 +207,8 @@ func TestClocksThatDisagree(t *testing.T) {
 		"clocks that go forward":       {log: twoJobs(3610), isBelieved: true},
 		"the metadata of an older run": {log: twoJobs(10), lead: -400},
 	} {
-		files := append([]string{"Snakefile", "", logName, c.log}, metadataOf("a1", "a", "", c.lead+0.25, c.lead+10.5)...)
-		files = append(files, metadataOf("b2", "b", "", c.lead+10.5, c.lead+30.5)...)
+		files := append([]string{"Snakefile", "", logName, c.log}, metadataOf("a1", "a", c.lead+0.25, c.lead+10.5)...)
+		files = append(files, metadataOf("b2", "b", c.lead+10.5, c.lead+30.5)...)
 		a := ask(t, "inspect", filepath.Dir(save(t, files...)))
 		want := "[30 1]"
 		if c.isBelieved {
@@ -223,7 +229,8 @@ func TestADryRunIsRefused(t *testing.T) {
 func TestSnakemakesCachedJobsHaveTheirOwnLogs(t *testing.T) {
 	const forced = "Provided cores: 4\n[Sun Dec 27 09:00:00 2026]\nrule fetch:\n    output: x.raw\n    jobid: 1\n" +
 		"[Sun Dec 27 09:00:09 2026]\nFinished job 1.\n"
-	const touched = "Command: snakemake --touch\n[Sun Dec 27 08:00:00 2026]\ncheckpoint discover:\n    output: samples.txt\n    jobid: 1\n" +
+	const touched = "Command: snakemake --touch\n" +
+		"[Sun Dec 27 08:00:00 2026]\ncheckpoint discover:\n    output: samples.txt\n    jobid: 1\n" +
 		"[Sun Dec 27 08:00:00 2026]\nFinished job 1.\n"
 	folder := filepath.Dir(save(t, "Snakefile", "", ".snakemake/log/1.snakemake.log", textOfLastLog(t, "checkpoint"),
 		".snakemake/log/2.snakemake.log", touched, ".snakemake/log/3.snakemake.log", forced))
@@ -240,6 +247,6 @@ func TestTheFalseStartsOfCachedJobsAreMended(t *testing.T) {
 		"Snakefile", "",
 		".snakemake/log/1.snakemake.log", "Provided cores: 2\n" + logStart(0, "rule a", 1, "threads: 2") + logEnd(10, 1, 1),
 		".snakemake/log/2.snakemake.log", "Provided cores: 2\n" + logStart(60, "rule b", 2) + logEnd(65, 2, 1),
-	}, metadataOf("a1", "a", "", 10.5, 10.5), metadataOf("b2", "b", "", 65.5, 65.5))
+	}, metadataOf("a1", "a", 10.5, 10.5), metadataOf("b2", "b", 65.5, 65.5))
 	expect(t, "in turn", ask(t, "inspect", filepath.Dir(save(t, files...)), "--with-cached").Makespan, 15.0)
 }

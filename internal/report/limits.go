@@ -39,6 +39,9 @@ func describePool(pool queueing.Pool) string {
 	if pool.Name == rundata.Memory {
 		return units.Memory(float64(pool.Size)) + " of memory"
 	}
+	if pool.Name == rundata.JobSlots {
+		return units.Count(pool.Size, "job slot")
+	}
 	return fmt.Sprintf("%s of %s", units.Count(pool.Size, "unit"), printable.Short(pool.Name))
 }
 

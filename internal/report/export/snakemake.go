@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/pathtune/pathtune/internal/requests"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -28,10 +30,14 @@ func SnakemakeProfile(w io.Writer, run *trace.Run, advice *requests.Advice) erro
 
 	heading := out.Buffered()
 
+	isOnCluster := slices.ContainsFunc(advice.Limits, func(limit requests.Amount) bool { return limit.Resource == rundata.JobSlots })
 	var limits, threads, resources, first []string
 	for _, limit := range advice.Limits {
 		switch {
 		case advice.Hosts > 1: // Snakemake's limits are for the whole run.
+		case limit.Resource == rundata.JobSlots:
+			fmt.Fprintf(out, "jobs: %d\n", limit.Units)
+		case limit.Resource == requests.Cores && isOnCluster: // The slots alone limit what is submitted.
 		case limit.Resource == requests.Cores:
 			fmt.Fprintf(out, "cores: %d\n", limit.Units)
 		case resourceName.MatchString(limit.Resource):

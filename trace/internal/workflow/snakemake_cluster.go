@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// jobSlots names the limit of --jobs: how many jobs may be submitted and not yet seen to end.
-const jobSlots = "jobs"
-
 // timeGroups tells apart the jobs that went to a cluster as one. All are logged with the group's submission and its end,
 // and their outputs are touched at that end too. So a job ends when the first that needs it starts.
 func timeGroups(attempts []*timedAttempt) {

@@ -138,7 +138,8 @@ func (r *snakemakeReader) warnOfDoubts() {
 	d := r.doubts
 	jobs := func(count int) string { return units.Count(count, "job") }
 	if d.hasOtherMetadata {
-		r.Warn(warning.MetadataIgnored, 1, "the metadata is of another run than the last log, as after --drop-metadata; the log is believed")
+		r.Warn(warning.MetadataIgnored, 1,
+			"the metadata is of another run than the last log, as after --drop-metadata; the log is believed")
 	}
 	r.Warn(warning.MetadataIgnored, d.contradicted, "the metadata and the log disagree on the times of %s, as they do with "+
 		"Snakemake 9.17 to 9.23; the log is believed, which is exact only to the second", jobs(d.contradicted))

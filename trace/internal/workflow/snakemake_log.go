@@ -187,15 +187,21 @@ func (p *logParser) readLaunch(line string) {
 		// The log names the threads only if there are several.
 		p.entry = &jobAttempt{rule: match[3], threads: 1, isCheckpoint: match[2] == "checkpoint"}
 		p.entry.isRemote = p.nodes > 0 && match[1] != "local"
-	} else if match := logWithMessage.FindStringSubmatch(line); match != nil {
+		return
+	}
+	if match := logWithMessage.FindStringSubmatch(line); match != nil {
 		p.entry = &jobAttempt{hasMessage: true, isRemote: p.nodes > 0}
 		p.begin(number(match[1]))
-	} else if logCheckpoint.MatchString(line) && p.entry != nil {
+		return
+	}
+
+	switch {
+	case logCheckpoint.MatchString(line) && p.entry != nil:
 		p.entry.isCheckpoint = true
-	} else if logGroup.MatchString(line) {
+	case logGroup.MatchString(line):
 		p.groups++
 		p.openGroup = p.groups
-	} else if logSubmitted.MatchString(line) || strings.HasPrefix(line, "Select jobs") {
+	case logSubmitted.MatchString(line) || strings.HasPrefix(line, "Select jobs"):
 		p.openGroup = 0
 	}
 }

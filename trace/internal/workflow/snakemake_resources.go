@@ -63,9 +63,8 @@ func (r *snakemakeReader) addResources() {
 	limits := r.log.sharedLimits()
 	r.limits = limitedAmounts(limits, limits)
 	r.declaresAllLimits = true
-	hasSlots := r.log.nodes > 0 && r.log.nodes < len(r.attempts)
-	if hasSlots {
-		r.limits = append(r.limits, amount{resource: jobSlots, units: r.log.nodes})
+	if r.log.nodes > 0 {
+		r.limits = append(r.limits, amount{resource: rundata.JobSlots, units: min(r.log.nodes, queueing.MaxUnits)})
 	}
 
 	for _, attempt := range r.attempts {
@@ -75,8 +74,8 @@ func (r *snakemakeReader) addResources() {
 		if memory := memoryIn(attempt.resources); memory.name != "" && memoryIn(limits).name == "" {
 			t.requests = append(t.requests, memory.amountOf(attempt.resources[memory.name]))
 		}
-		if hasSlots && attempt.holdsSlot {
-			t.requests = append(t.requests, amount{resource: jobSlots, units: 1})
+		if r.log.nodes > 0 && attempt.holdsSlot {
+			t.requests = append(t.requests, amount{resource: rundata.JobSlots, units: 1})
 		}
 	}
 
@@ -107,9 +106,9 @@ func limitedAmounts(amounts, limits map[string]int) []amount {
 	return limited
 }
 
-// unreserved keeps a user's resource apart from the two that this reader names itself.
+// unreserved keeps a user's resource apart from the memory, whose units it need not have.
 func unreserved(name string) string {
-	if name == rundata.Memory || name == jobSlots {
+	if name == rundata.Memory {
 		return name + " (resource)"
 	}
 	return name
