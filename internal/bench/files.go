@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pathtune/pathtune/internal/base/parallel"
+	"github.com/pathtune/pathtune/internal/base/sample"
 	"github.com/pathtune/pathtune/internal/bench/synth"
 	"github.com/pathtune/pathtune/internal/sharing"
 )
@@ -27,10 +28,16 @@ type FilesRules struct {
 type FilesSummary struct {
 	Instances int          `json:"instances"`
 	Scores    []FilesScore `json:"scores"`
-	// MakespanRatio is BestList's against that of sufferage on average, and TimeRatio is sufferage's time against its own in all.
-	BestList      string  `json:"best_list"`
-	MakespanRatio float64 `json:"makespan_ratio"`
-	TimeRatio     float64 `json:"time_ratio"`
+	// BestList is the sorted list that did best on as many other instances. Of 48, one would lead by luck on those that score it.
+	BestList string `json:"best_list"`
+	// MakespanRatio is BestList's against that of sufferage on average, and MakespanRatioMargin is half its 95% interval.
+	MakespanRatio       float64 `json:"makespan_ratio"`
+	MakespanRatioMargin float64 `json:"makespan_ratio_margin"`
+	// Shorter and Longer count the instances on which BestList's schedule is so, against that of sufferage.
+	Shorter int `json:"shorter"`
+	Longer  int `json:"longer"`
+	// TimeRatio is sufferage's time against BestList's in all.
+	TimeRatio float64 `json:"time_ratio"`
 }
 
 // FilesScore is a heuristic's makespan and time against the least of any, on average.
@@ -61,7 +68,7 @@ var paperTable1 = map[string]struct{ performance, cost float64 }{
 	"payoff+locality+readiness":        {performance: 1.145, cost: 1.318},
 }
 
-// filesInstance is how the heuristics did on one instance, in the order of sharing.All.
+// filesInstance is how some heuristics did on one instance, in their order.
 type filesInstance struct {
 	makespans []float64
 	seconds   []float64
@@ -69,19 +76,20 @@ type filesInstance struct {
 
 // Files runs every heuristic on every instance. It times the heuristics alone, without reading or validation.
 func Files(ctx context.Context, rules FilesRules) (FilesSummary, error) {
-	instances := make([]filesInstance, rules.Instances)
-	err := parallel.ForEach(ctx, rules.Instances, rules.Progress, func(ctx context.Context, i int) error {
-		problem, err := sweepProblem(rules.sweep(i))
+	training := make([]filesInstance, rules.Instances)
+	scored := make([]filesInstance, rules.Instances)
+	err := parallel.ForEach(ctx, rules.Instances, rules.Progress, func(ctx context.Context, i int) (err error) {
+		training[i], err = runHeuristics(ctx, rules.trainingSweep(i), sharing.SortedLists)
 		if err != nil {
 			return err
 		}
-		instances[i] = runHeuristics(ctx, problem)
-		return nil
+		scored[i], err = runHeuristics(ctx, rules.sweep(i), sharing.All)
+		return err
 	})
 	if err != nil {
 		return FilesSummary{}, err
 	}
-	return summariseFiles(instances), nil
+	return summariseFiles(scored, bestList(training)), nil
 }
 
 func (r FilesRules) sweep(instance int) synth.Sweep {
@@ -94,6 +102,13 @@ func (r FilesRules) sweep(instance int) synth.Sweep {
 		Workers: r.Workers,
 		Seed:    seedOfInput(r.Seed, instance),
 	}
+}
+
+// trainingSweep is of the same family and ratio as the scored instance, with a seed that none of those has.
+func (r FilesRules) trainingSweep(instance int) synth.Sweep {
+	sweep := r.sweep(instance)
+	sweep.Seed = seedOfInput(r.Seed, r.Instances+instance)
+	return sweep
 }
 
 func sweepProblem(sweep synth.Sweep) (*sharing.Problem, error) {
@@ -117,38 +132,52 @@ func sweepProblem(sweep synth.Sweep) (*sharing.Problem, error) {
 	return problem.Prepare(), nil
 }
 
-func runHeuristics(ctx context.Context, problem *sharing.Problem) filesInstance {
+func runHeuristics(ctx context.Context, sweep synth.Sweep, heuristics []sharing.Heuristic) (filesInstance, error) {
+	problem, err := sweepProblem(sweep)
+	if err != nil {
+		return filesInstance{}, err
+	}
+
 	var instance filesInstance
-	for _, heuristic := range sharing.All {
+	for _, heuristic := range heuristics {
 		began := time.Now()
 		makespan := heuristic.Run(ctx, problem).Makespan
 		took := max(time.Since(began), time.Nanosecond) // Costs are ratios, so no time may be zero.
 		instance.makespans = append(instance.makespans, makespan)
 		instance.seconds = append(instance.seconds, took.Seconds())
 	}
-	return instance
+	return instance, nil
 }
 
-func summariseFiles(instances []filesInstance) FilesSummary {
+// bestList names the sorted list whose makespan is least on average, against the shortest of any list.
+func bestList(training []filesInstance) string {
+	sums := make([]float64, len(sharing.SortedLists))
+	for _, instance := range training {
+		floats.AddScaled(sums, 1/slices.Min(instance.makespans), instance.makespans)
+	}
+	return sharing.SortedLists[floats.MinIdx(sums)].Name
+}
+
+func summariseFiles(instances []filesInstance, chosenList string) FilesSummary {
 	var scores []FilesScore
 	for heuristic := range sharing.All {
 		scores = append(scores, scoreHeuristic(heuristic, instances))
 	}
+	slices.SortStableFunc(scores, func(a, b FilesScore) int { return cmp.Compare(a.Performance, b.Performance) })
 
-	// sharing.All begins with the reference heuristics, and the list heuristics follow.
-	byPerformance := func(a, b FilesScore) int { return cmp.Compare(a.Performance, b.Performance) }
-	bestList := slices.MinFunc(scores[len(sharing.References):], byPerformance)
-	sufferage := scores[slices.IndexFunc(scores, func(s FilesScore) bool { return s.Heuristic == "sufferage" })]
-	makespanRatios := floats.DivTo(make([]float64, len(instances)), bestList.makespans, sufferage.makespans)
+	list := scoreNamed(scores, chosenList)
+	sufferage := scoreNamed(scores, "sufferage")
+	summary := FilesSummary{Instances: len(instances), Scores: scores, BestList: chosenList, TimeRatio: sufferage.Seconds / list.Seconds}
 
-	slices.SortStableFunc(scores, byPerformance)
-	return FilesSummary{
-		Instances:     len(instances),
-		Scores:        scores,
-		BestList:      bestList.Heuristic,
-		MakespanRatio: stat.Mean(makespanRatios, nil),
-		TimeRatio:     sufferage.Seconds / bestList.Seconds,
-	}
+	ratios := floats.DivTo(make([]float64, len(instances)), list.makespans, sufferage.makespans)
+	summary.MakespanRatio, summary.MakespanRatioMargin = sample.MeanAndMargin(ratios)
+	summary.Shorter = floats.Count(func(ratio float64) bool { return ratio < 1-rounding }, ratios)
+	summary.Longer = floats.Count(func(ratio float64) bool { return ratio > 1+rounding }, ratios)
+	return summary
+}
+
+func scoreNamed(scores []FilesScore, heuristic string) FilesScore {
+	return scores[slices.IndexFunc(scores, func(s FilesScore) bool { return s.Heuristic == heuristic })]
 }
 
 // scoreHeuristic takes an index into sharing.All.

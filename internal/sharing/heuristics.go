@@ -15,7 +15,7 @@ type Heuristic struct {
 }
 
 // All has the five reference heuristics, and then the 48 with sorted lists.
-var All = slices.Concat(References, sortedLists)
+var All = slices.Concat(References, SortedLists)
 
 // References are the heuristics that the paper compares its own with.
 var References = []Heuristic{
@@ -31,9 +31,9 @@ const maxReferenceWork = 100_000_000
 
 // Best takes the shortest schedule of all heuristics, and of equals the first. A large problem gets only the sorted lists.
 func Best(ctx context.Context, p *Problem) Schedule {
-	heuristics := sortedLists
+	heuristics := SortedLists
 	if len(p.Work)*len(p.Work) <= maxReferenceWork/len(p.Speed) {
-		heuristics = slices.Concat(sortedLists, References)
+		heuristics = slices.Concat(SortedLists, References)
 	}
 
 	best := heuristics[0].Run(ctx, p)

@@ -60,8 +60,8 @@ func (v variant) name() string {
 	return name
 }
 
-// sortedLists has each key with each combination of the refinements.
-var sortedLists = allVariants()
+// SortedLists has each key with each combination of the refinements.
+var SortedLists = allVariants()
 
 func allVariants() (all []Heuristic) {
 	offOrOn := []bool{false, true}

@@ -49,8 +49,9 @@ func (s filesSuite) Document() *document.Document {
 			paperFigure("%.1f", score.PaperCost),
 		}
 	})
-	doc.Sayf("The best sorted list is %s. Its makespan is on average %.3f times that of sufferage, which in all takes %.0f times as long.",
-		s.BestList, s.MakespanRatio, s.TimeRatio)
+	doc.Sayf("The best sorted list on as many other instances is %s. On these, its makespan is on average %.3f times that of sufferage, "+
+		"with a 95%% interval of ± %.3f. It is shorter on %d and longer on %d. In all, sufferage takes %.0f times as long to compute.",
+		s.BestList, s.MakespanRatio, s.MakespanRatioMargin, s.Shorter, s.Longer, s.TimeRatio)
 	return doc
 }
 
