@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"testing"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/pipeline"
 	"github.com/pathtune/pathtune/internal/testenv"
 )
@@ -107,4 +109,31 @@ func TestAdviceSetsRequestsBesideTuningAndCores(t *testing.T) {
 	expect(t, "steps", got.Requests.Steps, "[{align {36864 6144 7424}} {report {8192 500 0}} {index {4096 1000 0}}]")
 	expectWords(t, output(t, "advise", path), "Look at requests first", "align 4 2 1.9 36 GB to 7.25 GB 6 GB", "a margin of 20%")
 	expectWords(t, output(t, "advise", path, "--processors=2", "--margin=50%"), "asking for less gains nothing")
+}
+
+// On a real run, the three commands must tell one time for the same requests.
+func TestAdviseWhatIfAndExportAgreeOnRequests(t *testing.T) {
+	path := testenv.Shared(t, "traces/workflows/nextflow/cws-ampliseq")
+	var got struct {
+		Requests struct {
+			Predicted float64
+			Steps     []struct {
+				Type   string
+				Cores  struct{ Advised int }
+				Memory struct{ Advised int } `json:"memory_mb"`
+			}
+		}
+	}
+	decode(t, output(t, "advise", path, "--top=1", "--format=json"), &got)
+	call := []string{"whatif", path}
+	for _, step := range got.Requests.Steps {
+		if step.Cores.Advised > 0 {
+			call = append(call, fmt.Sprintf("--request=%s:cores=%d", step.Type, step.Cores.Advised))
+		}
+		if step.Memory.Advised > 0 {
+			call = append(call, fmt.Sprintf("--request=%s:memory=%dMB", step.Type, step.Memory.Advised))
+		}
+	}
+	expect(t, "whatif", ask(t, call...).Predicted, got.Requests.Predicted)
+	expectWords(t, output(t, "export", path, "--to=nextflow-config"), "Predicted time: "+units.Time(got.Requests.Predicted, "s"))
 }

@@ -66,7 +66,7 @@ func (a advice) requestsRemark(advised *requests.Advice) string {
 	var sentences []string
 	if slices.ContainsFunc(advised.Steps, func(step requests.Step) bool { return step.Memory.Advised > 0 }) {
 		margin := units.Percent(advised.Margin)
-		sentences = append(sentences, fmt.Sprintf("Memory is the highest peak plus a margin of %s, rounded up.", margin))
+		sentences = append(sentences, fmt.Sprintf("Memory is at least the highest peak plus a margin of %s.", margin))
 	}
 	if slices.ContainsFunc(advised.Steps, func(step requests.Step) bool { return step.Cores.Advised > 0 }) {
 		sentences = append(sentences, "Cores cover what a task kept busy on average, and the time allows for the bursts that they slow.")

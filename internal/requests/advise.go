@@ -140,10 +140,9 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Advice, erro
 		Steps:    steps,
 		Warnings: slices.Concat(warnOfCuts(cuts), w.doubts(settings), w.warnOfNames(options.Engine)),
 	}
-	advice.Predicted = advice.Makespan
-	advice.Slowest = advice.Makespan
+	advice.Predicted = w.predict(settings)
+	advice.Slowest = advice.Predicted
 	if !settings.IsEmpty() || options.Engine.HasPriorities {
-		advice.Predicted = w.makespan(settings, asRecorded)
 		advice.Slowest = s.slowest(settings)
 	}
 	return advice, nil
@@ -204,6 +203,8 @@ func (w *workflow) warnOfNames(engine Engine) []trace.Warning {
 const (
 	// memoryStep is in mebibytes. It is also the least that is advised, since engines miss the peaks of small tasks.
 	memoryStep = 64
+	// roomyMemory, in mebibytes, is the least that is advised where less gains nothing.
+	roomyMemory = 1024
 	// coreNoise is how far a measured use may exceed a number of cores that is still enough, as 103% does on one thread.
 	coreNoise = 0.1
 )

@@ -23,6 +23,7 @@ func (w *workflow) under(settings Settings, order turns) (*taskgraph.Workload, *
 	workload := w.workload.WithJobs(slices.Clone(w.workload.Jobs))
 	rules := w.onHost(settings)
 	rules.Claims = slices.Clone(rules.Claims)
+	rules.Unexplained = max(rules.Unexplained, 0) // Where the record beat its own replay, other settings need not.
 
 	for _, request := range settings.Requests {
 		for _, job := range w.stepNamed[request.Step].jobs {
@@ -140,6 +141,14 @@ func (w *workflow) withAncestors(steps []string) []bool {
 		}
 	}
 	return isMarked
+}
+
+// predict gives the run's own length if nothing changes.
+func (w *workflow) predict(settings Settings) float64 {
+	if settings.IsEmpty() {
+		return w.run.Graph.Makespan()
+	}
+	return w.makespan(settings, asRecorded)
 }
 
 // makespan is infinite if the run ends in a deadlock.

@@ -78,6 +78,11 @@ func TestAdviceWorkedOutByHand(t *testing.T) {
 			want:  "a:memory=256", predicted: 10,
 		},
 		{
+			name: "a small peak gets the room that is there", cores: 4, memory: 2048,
+			steps: []testStep{{"a", 4, 10, 1, 2048, 1, 10}},
+			want:  "a:memory=512", predicted: 10,
+		},
+		{
 			name: "without a peak the memory stays", cores: 2, memory: 1024,
 			steps: []testStep{{"a", 2, 10, 1, 1024, 1, 0}}, predicted: 20,
 		},

@@ -109,12 +109,11 @@ func (s *search) bestRequests(cuts []Request) Settings {
 	if len(s.knobs) == 0 {
 		return settingsOf(none)
 	}
-	unchanged := try(none)
-	best := s.withoutNeedlessChanges(s.shortest(unchanged, try), try)
-	if best.makespan > (1-worthwhile)*unchanged.makespan {
-		best = unchanged
+	best := s.withoutNeedlessChanges(s.shortest(try(none), try), try)
+	if best.makespan > (1-worthwhile)*s.predict(settingsOf(none)) {
+		return settingsOf(none)
 	}
-	return settingsOf(best.amounts)
+	return settingsOf(s.withRoomyMemory(best, try).amounts)
 }
 
 // shortest tries every choice if the budget allows. Otherwise it descends from three, since steps often make room only together.
@@ -187,17 +186,37 @@ func (s *search) descend(best choice, try func([]int) choice) choice {
 // withoutNeedlessChanges gives steps their own requests back where that costs next to nothing, since each change is a risk.
 func (s *search) withoutNeedlessChanges(best choice, try func([]int) choice) choice {
 	s.beginStage()
-	allowed := (1 + negligible) * best.makespan
+	longest := (1 + worthwhile) * best.makespan
 	for isShorter := true; isShorter; {
 		isShorter = false
 		for i := range slices.Backward(s.knobs) {
 			if best.amounts[i] == 0 || !s.mayGoOn() {
 				continue
 			}
-			if other := try(best.with(i, 0)); other.makespan <= allowed {
+			if other := try(best.with(i, 0)); other.makespan <= min(longest, (1+negligible)*best.makespan) {
 				best = other
 				isShorter = true
 			}
+		}
+	}
+	return best
+}
+
+// withRoomyMemory lifts small amounts of memory as far as that costs next to nothing. An engine samples a task's memory, and
+// a margin on a small peak does not cover what it missed.
+func (s *search) withRoomyMemory(best choice, try func([]int) choice) choice {
+	for floor := roomyMemory; floor > memoryStep; floor /= 2 {
+		amounts := slices.Clone(best.amounts)
+		for i, k := range s.knobs {
+			if k.resource == Memory && amounts[i] > 0 && amounts[i] < floor && floor < s.asked(s.stepNamed[k.step], Memory) {
+				amounts[i] = floor
+			}
+		}
+		if slices.Equal(amounts, best.amounts) {
+			continue
+		}
+		if other := try(amounts); other.makespan <= (1+negligible)*best.makespan {
+			return other
 		}
 	}
 	return best
@@ -214,7 +233,7 @@ func (c choice) with(knob, amount int) []int {
 // repeat the recorded one: a priority that secures what was luck in the record is worth having, and one that needs luck is not.
 func (s *search) bestPriorities(settings Settings) []string {
 	s.beginStage()
-	predicted := s.makespan(settings, asRecorded)
+	predicted := s.predict(settings)
 	slowest := s.slowest(settings)
 	for s.mayGoOn() {
 		best := settings

@@ -3,12 +3,15 @@ package export
 import (
 	"bufio"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/requests"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -23,11 +26,17 @@ func writeHeading(out *bufio.Writer, mark, usage string, run *trace.Run, advice 
 			time(advice.Predicted), time(advice.Makespan), describeGain(advice)),
 		"Assumed: the same input, " + describeHost(advice) + ".",
 	}
+	if unmodelled := replay.UnmodelledOf(run); unmodelled.IsLarge() {
+		lines = append(lines, fmt.Sprintf("The model does not explain %s of this run, so that may be far off; pathtune advise says why.",
+			units.Percent(unmodelled.Share)))
+	} else if slices.ContainsFunc(run.Warnings, func(w trace.Warning) bool { return warning.Unreliable.Is(w) }) {
+		lines = append(lines, "The record is unreliable, so that may be far off; pathtune advise says why.")
+	}
 	if reportdata.HangsOnOrder(advice) {
 		lines = append(lines, fmt.Sprintf("If the engine starts waiting tasks in another order, it may take %s.", time(advice.Slowest)))
 	}
 	if advice.KnowsUse() {
-		lines = append(lines, fmt.Sprintf("Advised memory is the highest peak plus %s, rounded up.", units.Percent(advice.Margin)))
+		lines = append(lines, fmt.Sprintf("Advised memory is at least the highest peak plus %s.", units.Percent(advice.Margin)))
 	} else {
 		lines = append(lines, "The record does not show both what tasks asked for and what they used, so no request is cut to its use.")
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/pathtune/pathtune/internal/requests"
-	"github.com/pathtune/pathtune/trace"
+	"github.com/pathtune/pathtune/internal/testrun"
 )
 
 var awkwardNames = []string{
@@ -45,7 +45,8 @@ func TestAProfileHoldsOnlyPlainNames(t *testing.T) {
 // The name of a resource and the unit of time come from the input too.
 func TestTextFromTheInputStaysInItsComment(t *testing.T) {
 	for _, name := range awkwardNames {
-		run := &trace.Run{Unit: name}
+		run := testrun.Serial(t, "a")
+		run.Unit = name
 		advice := &requests.Advice{Limits: []requests.Amount{{Resource: name, Units: 1}}}
 		var profile, config strings.Builder
 		if SnakemakeProfile(&profile, run, advice) != nil || NextflowConfig(&config, run, advice) != nil {
