@@ -38,6 +38,13 @@ func (r *Run) OnCores(cores int) (*Run, error) {
 		return nil, errors.New("only a workflow's run can be dealt to other cores, and it needs at least one")
 	}
 
+	// Where the engine found a better order than the simulator does, the same cores must not seem to lose that.
+	if own := r.queues(); own.HasHosts() && len(own.Hosts) == 1 && own.Cores() == cores && own.Unexplained < 0 {
+		same := *r
+		same.Measured = 0
+		return &same, nil
+	}
+
 	workload, _ := r.Workload()
 	rules := queueing.Unlimited(len(workload.Jobs), r.queues()).OnOneHost(cores)
 	if err := rules.Check(); err != nil {

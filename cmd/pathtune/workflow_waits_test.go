@@ -56,6 +56,15 @@ func TestTheUsualTimeToLaunchStaysWithEachTask(t *testing.T) {
 	expect(t, "on two cores", ask(t, "path", path, "--processors", "2").Makespan, 10+11+11.0)
 }
 
+// The engine kept a core idle for W, which needs both. In a replay S slips in, and holds W and all of L up for 19 s.
+func TestAnEngineThatBeatsTheReplayKeepsItsLead(t *testing.T) {
+	path := save(t, "t.csv", "id,duration,start,cores,depends_on\nA,1,0,1,\nW,1,1,2,A\nS,20,2,1,\nL,20,2,1,W\n")
+	expect(t, "on the same cores", ask(t, "path", path, "--processors", "2").Makespan, 22.0)
+	expect(t, "nothing off", predicted(t, path, "L=0%"), 22.0)
+	// The replay gains 10 s, but S alone takes 20 s in any order.
+	expect(t, "L halved", predicted(t, path, "L=50%"), 20.0)
+}
+
 // lumpyPipeline writes a graph file of a few samples whose steps each want much of the memory, as in variant calling.
 func lumpyPipeline(seed uint64) string {
 	const samples, steps = 5, 8

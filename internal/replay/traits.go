@@ -84,11 +84,18 @@ func queuedAssumption(run *trace.Run) string {
 		return "this is a task farm, whose master deals the same jobs in the same order to whichever worker asks first; " +
 			"MPI keeps its speed"
 	case len(rules.Hosts) > 1:
-		return "tasks stay on their machines and start as cores come free there, and overhead stays as it is"
+		return "tasks stay on their machines and start as " + whatIsShared(rules) + " come free there, and overhead stays as it is"
 	case len(rules.Hosts) == 1:
-		return "tasks start as cores come free, and overhead stays as it is"
+		return "tasks start as " + whatIsShared(rules) + " come free, and overhead stays as it is"
 	}
 	return "tasks keep their processors and start as the resources that they need come free, and fixed time stays as it is"
+}
+
+func whatIsShared(rules *queueing.Rules) string {
+	if len(rules.Resources()) > 0 {
+		return "cores and resources"
+	}
+	return "cores"
 }
 
 func fixedAssumption(run *trace.Run) string {

@@ -29,18 +29,23 @@ func (s *System) RankAsIn(table *Timetable) {
 }
 
 // UnexplainedWaiting returns for how long in all the jobs of a recorded timetable were ready, and would have fitted, and
-// did not start. The less that is, the better the rules explain the record.
+// did not start. The less that is, the better the rules explain the record. Its jobs must only hold, and not take or give.
 func (s *System) UnexplainedWaiting(table *Timetable) float64 {
 	r := s.newRoom()
 	waiting := 0.0
 	for _, event := range s.recordedEvents(table) {
 		l := &r.lines[s.demandOf[event.job]]
-		r.advanceClocks(&r.queues[l.Queue], event.time)
+		q := &r.queues[l.Queue]
+		if event.time > q.clocksSetAt {
+			waiting += (event.time - q.clocksSetAt) * float64(q.tree.readyThatFit(&r))
+			q.clocksSetAt = event.time
+		}
+
 		switch event.moment {
 		case becomesReady:
-			waiting -= l.clock
+			l.addReady(1)
 		case starts:
-			waiting += l.clock
+			l.addReady(-1)
 			r.take(l)
 		case ends:
 			r.give(l)

@@ -11,7 +11,10 @@ type room struct {
 
 // queue has the jobs that compete with each other, in a line for each demand.
 type queue struct {
-	lines []*line
+	// tree is nil if its jobs only give.
+	tree *lineTree
+	// delayed has the lines with a launch delay, whose clocks alone must run.
+	delayed []*line
 	// clocksSetAt is the time up to which its lines' clocks have run.
 	clocksSetAt float64
 	// alarm is the earliest pending event for the end of a launch delay, or 0.
@@ -22,6 +25,9 @@ type queue struct {
 // line has the waiting jobs of one demand. They all fit or all do not, so only the first must be looked at.
 type line struct {
 	Demand
+	leaf *lineTree
+	// head is the first that waits, if any does.
+	head waitingJob
 	// clock runs while there is room for such a job.
 	clock float64
 	// launching has the jobs whose launch delay still runs, by what the clock will show at its end.
@@ -35,25 +41,50 @@ func (s *System) newRoom() room {
 		lines:  make([]line, len(s.Demands)),
 		queues: make([]queue, len(s.Stocks)),
 	}
+	linesOf := make([][]*line, len(s.Stocks)) // by queue
+	isDelayed := s.delayedDemands()
 	for i, demand := range s.Demands {
 		r.lines[i] = line{Demand: demand, launching: priority.NewQueue(byTime), waiting: priority.NewMostlyOrdered(byTurn)}
 		if demand.Waits {
-			r.queues[demand.Queue].lines = append(r.queues[demand.Queue].lines, &r.lines[i])
+			linesOf[demand.Queue] = append(linesOf[demand.Queue], &r.lines[i])
+		}
+		if demand.Waits && isDelayed[i] {
+			r.queues[demand.Queue].delayed = append(r.queues[demand.Queue].delayed, &r.lines[i])
+		}
+	}
+
+	for number, lines := range linesOf {
+		if lines != nil {
+			r.queues[number].tree = newLineTree(lines, s.Stocks)
 		}
 	}
 	return r
+}
+
+// delayedDemands says of each demand whether any of its jobs has a launch delay.
+func (s *System) delayedDemands() []bool {
+	isDelayed := make([]bool, len(s.Demands))
+	for job, claim := range s.Claims {
+		if claim.LaunchDelay > 0 && s.demandOf[job] != None {
+			isDelayed[s.demandOf[job]] = true
+		}
+	}
+	return isDelayed
 }
 
 // reset makes the room as new. A run that ended in a deadlock has left jobs in it.
 func (r *room) reset(stocks []int, now float64) {
 	copy(r.free, stocks)
 	for i := range r.queues {
-		r.queues[i] = queue{lines: r.queues[i].lines, clocksSetAt: now}
+		r.queues[i] = queue{tree: r.queues[i].tree, delayed: r.queues[i].delayed, clocksSetAt: now}
 	}
 	for i := range r.lines {
 		r.lines[i].clock = 0
 		drain(r.lines[i].launching)
-		r.lines[i].waiting.Clear()
+		if r.lines[i].waiting.Len() > 0 {
+			r.lines[i].waiting.Clear()
+			r.lines[i].updateTree()
+		}
 	}
 }
 
@@ -63,8 +94,8 @@ func drain[T any](items *priority.Queue[T]) {
 	}
 }
 
-func (r *room) fits(l *line) bool {
-	for _, need := range l.Needs {
+func (r *room) fits(needs []Need) bool {
+	for _, need := range needs {
 		if need.Use != Gives && need.Amount > r.free[need.Pool] {
 			return false
 		}
@@ -77,8 +108,8 @@ func (r *room) advanceClocks(q *queue, now float64) {
 	if now <= q.clocksSetAt {
 		return
 	}
-	for _, l := range q.lines {
-		if r.fits(l) {
+	for _, l := range q.delayed {
+		if r.fits(l.Needs) {
 			l.clock += now - q.clocksSetAt
 		}
 	}

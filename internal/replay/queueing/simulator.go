@@ -191,6 +191,7 @@ func (s *Simulator) enqueue(job int32) {
 func (s *Simulator) wait(l *line, job int32) {
 	claim := &s.system.Claims[job]
 	l.waiting.Add(waitingJob{timedJob: timedJob{s.now, job}, rank: claim.Rank, tie: claim.tie})
+	l.updateTree()
 }
 
 // touch must come before any change to a queue or its stocks.
@@ -206,20 +207,19 @@ func (s *Simulator) touch(number int32) {
 // serve starts the job whose turn it is in a queue. If there is none, it sets the queue's alarm and reports false.
 func (s *Simulator) serve(number int32) bool {
 	q := &s.queues[number]
-	var next *line
+	if q.tree == nil {
+		return false
+	}
 	alarm := math.Inf(1)
-	for _, l := range q.lines {
-		if !s.fits(l) {
-			continue
-		}
-		alarm = min(alarm, s.launch(l))
-		if l.waiting.Len() > 0 && (next == nil || byTurn(l.waiting.First(), next.waiting.First()) < 0) {
-			next = l
+	for _, l := range q.delayed {
+		if s.fits(l.Needs) {
+			alarm = min(alarm, s.launch(l))
 		}
 	}
 
-	if next != nil {
+	if next := q.tree.firstThatFits(&s.room, nil); next != nil {
 		job := next.waiting.Next().job
+		next.updateTree()
 		s.noteGiver(job, next)
 		s.take(next)
 		s.start(job, s.now)

@@ -37,7 +37,8 @@ function noise(index) {
 
 /**
  * The twin of the Simulator in Go's package queueing, which explains it. It repeats that step for step and under the same
- * names, so that even ties fall the same way. It plays once, and keeps only the makespan.
+ * names, so that even ties fall the same way. It plays once, and keeps only the makespan. Its runs are small,
+ * so it looks at every line where Go asks a tree of them.
  */
 class Simulator {
   #system;
