@@ -59,8 +59,13 @@ func (a *alternation) inHand(fresh scheduledRun) (scheduledRun, error) {
 	platform := a.rescheduling.Platform
 	hadMaster := graph.Of(a.run.Graph).HasMaster()
 	hasMaster := graph.Of(fresh.run.Graph).HasMaster()
+
+	// Schedules with and without transfers, or with and without a changing load, cannot be compared.
+	given := a.rescheduling.InHand
+	if given != nil && graph.Of(given.Graph).HasMaster() == hasMaster && !diagnose.HasChangingLoad(given) {
+		return scheduledRun{run: given}, nil
+	}
 	if len(platform.Processors) == 0 {
-		// Schedules with and without transfers, or with and without a changing load, cannot be compared.
 		if hadMaster != hasMaster || diagnose.HasChangingLoad(a.run) {
 			return fresh, nil
 		}

@@ -12,6 +12,8 @@ type Bottlenecks struct {
 	DependencyPath float64
 	// UnlimitedCores and WithoutOverhead are the makespans if no task waited for a core, and if only code took time.
 	UnlimitedCores, WithoutOverhead float64
+	// EnoughCores is how many come within 5% of UnlimitedCores. It is 0 if not known, and in all but a Plan limited by Capacity.
+	EnoughCores int
 	// WithoutQuotas is UnlimitedCores if no type had a limit on its tasks at once either.
 	WithoutQuotas float64
 	// Unexplained is what the recorded run took beyond the model. It is 0 if none was recorded, and may be negative.
@@ -71,5 +73,8 @@ func (p *Plan) setBottlenecks(run *trace.Run, found *replay.Bottlenecks) {
 		obstacle, _ := obstacleIn(w)
 		p.Bottlenecks.LimitedBy = append(p.Bottlenecks.LimitedBy, obstacle)
 		p.Warnings = append(p.Warnings, w)
+		if obstacle == Capacity {
+			p.Bottlenecks.EnoughCores, _ = replay.EnoughCores(run, found.UnlimitedCores)
+		}
 	}
 }

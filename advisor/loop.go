@@ -15,6 +15,8 @@ import (
 // Loop is what tuning and rescheduling reach, apart and together. Together they reach the plan's Predicted.
 type Loop struct {
 	TuningAlone, ReschedulingAlone float64
+	// NewSchedule is the makespan of the untuned run in a new schedule. Unlike ReschedulingAlone, it may be longer than before.
+	NewSchedule float64
 	// Rounds is how often a tuned run was scheduled.
 	Rounds int
 	// Run has the schedule that goes with the plan, and the times before tuning. Untuned is its makespan.
@@ -58,7 +60,8 @@ func AdviseAndReschedule(ctx context.Context, run *trace.Run, options Options, r
 	if err != nil {
 		return nil, err
 	}
-	loop := &Loop{Before: inHand.run, TuningAlone: tuningAlone, ReschedulingAlone: min(a.makespan, fresh.run.Graph.Makespan())}
+	loop := &Loop{Before: inHand.run, TuningAlone: tuningAlone, NewSchedule: fresh.run.Graph.Makespan()}
+	loop.ReschedulingAlone = min(a.makespan, loop.NewSchedule)
 	if loop.ReschedulingAlone < a.makespan {
 		other, _, err := a.alternate(fresh)
 		if err != nil {

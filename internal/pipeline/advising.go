@@ -178,14 +178,27 @@ func (p *planner) load(ctx context.Context) (*trace.Run, error) {
 }
 
 func (p *planner) search(ctx context.Context, run *trace.Run) (*advisor.Plan, error) {
-	ctx, stop := startSearch(ctx, p.TimeLimit)
-	defer stop()
 	if p.rescheduling == nil {
+		ctx, stop := startSearch(ctx, p.TimeLimit)
+		defer stop()
 		return advisor.Advise(ctx, run, p.options)
 	}
 
 	rescheduling := *p.rescheduling
 	rescheduling.Platform = p.Platform.inUnitOf(run, rescheduling.Platform)
+
+	// Moldable tasks start with the cores that they have instead, so that what other cores gain still shows.
+	workload, _ := run.Workload()
+	if len(rescheduling.Platform.Processors) > 0 && !isMoldable(workload) {
+		var err error
+		rescheduling.InHand, err = p.call.baseline(ctx, run, rescheduling.Platform, p.Platform.Seed)
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	ctx, stop := startSearch(ctx, p.TimeLimit)
+	defer stop()
 	plan, err := advisor.AdviseAndReschedule(ctx, run, p.options, rescheduling)
 	if err != nil {
 		return nil, err

@@ -6,9 +6,9 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/placement"
-	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/rundata"
+	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -114,11 +114,19 @@ func (c *Call) noteScheduling(run *trace.Run, algorithm string) {
 	c.noteUse(c.Flags.Has("time-limit"), "", "generations") // It may keep the search from running to that limit.
 }
 
-// noteRescheduling is for tuning in turns with scheduling. Before it starts, that puts the run as it is on the platform:
-// a workflow by its engine unless there is a bandwidth, and moldable tasks by the default algorithm.
+// noteBaseline is for a run's baseline on a platform. A bandwidth may decide whether that takes a scheduler.
+func (c *Call) noteBaseline(run *trace.Run, platform sched.Platform) {
+	if c.Flags.Has("bandwidth") {
+		withoutBandwidth := sched.Uniform(len(platform.Processors))
+		c.noteBandwidth(transform.NeedsNoScheduler(run, platform) != transform.NeedsNoScheduler(run, withoutBandwidth))
+	}
+}
+
+// noteRescheduling is for tuning in turns with scheduling. Before it starts, that puts moldable tasks on the platform,
+// by the default algorithm.
 func (c *Call) noteRescheduling(run *trace.Run, rescheduling advisor.Rescheduling) {
 	c.noteScheduling(run, rescheduling.Scheduler.Algorithm)
-	c.noteBandwidth(replay.TraitsOf(run).SharesCores)
+	c.noteBaseline(run, rescheduling.Platform)
 	if c.Flags.Has("seed") && len(rescheduling.Platform.Processors) > 0 {
 		workload, _ := run.Workload()
 		c.noteSeed(isMoldable(workload))

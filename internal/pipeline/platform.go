@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -83,8 +83,7 @@ func (p Platform) inUnitOf(run *trace.Run, platform sched.Platform) sched.Platfo
 	return platform
 }
 
-// place puts a run on the platform that is asked for, if any. A workflow's own engine would choose the order there too,
-// so it does that here if the processors are plain ones. Anything else is scheduled by the default algorithm.
+// place puts a run on the platform that is asked for, if any, as its transform.Baseline.
 func (c *Call) place(ctx context.Context, run *trace.Run, p Platform) (*trace.Run, error) {
 	platform, err := p.atMostOne()
 	if err != nil {
@@ -99,19 +98,18 @@ func (c *Call) place(ctx context.Context, run *trace.Run, p Platform) (*trace.Ru
 		return run, nil
 	}
 
-	sharesCores := replay.TraitsOf(run).SharesCores
-	if sharesCores && p.Name == "" && p.Bandwidth == 0 {
-		dealt, err := run.OnCores(len(platform.Processors))
-		return dealt, c.aboutInput(err)
-	}
+	return c.baseline(ctx, run, p.inUnitOf(run, platform), p.Seed)
+}
 
-	rescheduling := advisor.Rescheduling{Platform: p.inUnitOf(run, platform), Scheduler: sched.Options{Seed: p.Seed}}
-	_, placed, err := advisor.Reschedule(ctx, run, rescheduling)
+func (c *Call) baseline(ctx context.Context, run *trace.Run, platform sched.Platform, seed uint64) (*trace.Run, error) {
+	placed, isScheduled, err := transform.Baseline(ctx, run, platform, seed)
 	if err != nil {
 		return nil, c.aboutInput(err)
 	}
-	c.noteScheduling(run, defaultAlgorithm)
-	c.noteBandwidth(sharesCores) // It has put the scheduler in the place of the engine.
+	if isScheduled {
+		c.noteScheduling(run, defaultAlgorithm)
+	}
+	c.noteBaseline(run, platform)
 	return placed, nil
 }
 

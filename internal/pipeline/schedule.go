@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/pipeline/outfile"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
@@ -76,6 +78,13 @@ func (s *Schedule) scheduleTasks(ctx context.Context, c *Call, platforms []sched
 		return c.aboutInput(err)
 	}
 	c.noteScheduling(run, s.Algorithm)
+	for _, scheduled := range schedules {
+		c.noteBaseline(run, scheduled.Platform)
+	}
+
+	search, stop := startSearch(ctx, s.TimeLimit)
+	sizing := reportdata.SizingOf(search, run, schedules, scheduler)
+	stop()
 
 	chosen := reportdata.Enough(schedules).Placed
 	if s.File != "" && !outfile.IsPage(s.File) {
@@ -84,7 +93,9 @@ func (s *Schedule) scheduleTasks(ctx context.Context, c *Call, platforms []sched
 		}
 	}
 	warnings := c.withIgnoredFlags(slices.Concat(chosen.Warnings, searchWarnings))
-	return s.write(c, func(out report.Output) error { return report.Schedules(out, run, s.Algorithm, schedules, warnings) })
+	return s.write(c, func(out report.Output) error {
+		return report.Schedules(out, run, s.Algorithm, schedules, sizing, warnings)
+	})
 }
 
 // prepareTasks returns the tasks to schedule, with their time models.
@@ -104,7 +115,8 @@ func (s *Schedule) prepareTasks(c *Call, run *trace.Run) (*trace.Run, error) {
 func (s *Schedule) scheduleOnEach(
 	ctx context.Context, run *trace.Run, platforms []sched.Platform, scheduler sched.Options,
 ) (schedules []reportdata.Scheduled, warnings []trace.Warning, _ error) {
-	if platforms == nil {
+	isAskedFor := platforms != nil
+	if !isAskedFor {
 		own, err := advisor.PlatformOf(run)
 		if err != nil {
 			return nil, nil, err
@@ -124,9 +136,30 @@ func (s *Schedule) scheduleOnEach(
 		if wasStopped && !schedule.Optimal {
 			warnings = []trace.Warning{searchStopped("schedule")}
 		}
-		schedules = append(schedules, reportdata.Scheduled{Schedule: schedule, Platform: platform, Placed: placed})
+
+		scheduled := reportdata.Scheduled{Schedule: schedule, Platform: platform, Placed: placed}
+		scheduled.Baseline, err = baselineOf(run, scheduled, isAskedFor)
+		if err != nil {
+			return nil, nil, err
+		}
+		schedules = append(schedules, scheduled)
 	}
 	return schedules, warnings, nil
+}
+
+// baselineOf returns the makespan that other commands give the run on a schedule's platform, or nil if they schedule it too.
+func baselineOf(run *trace.Run, scheduled reportdata.Scheduled, isPlatformAskedFor bool) (*float64, error) {
+	asItIs, err := transform.AsItIs(run, scheduled.Platform)
+	hasSpareProcessors := len(scheduled.Platform.Processors) > len(run.Graph.Processors())
+	if !isPlatformAskedFor && hasSpareProcessors { // on which its unplaced tasks run as they do now
+		asItIs = run
+	}
+
+	// A run without transfers cannot be compared with a schedule that has them.
+	if asItIs == nil || graph.Of(asItIs.Graph).HasMaster() != graph.Of(scheduled.Placed.Graph).HasMaster() {
+		return nil, err
+	}
+	return new(asItIs.Graph.Makespan()), err
 }
 
 func searchStopped(result string) trace.Warning {

@@ -43,10 +43,17 @@ func (a advice) describeBottleneck(obstacle advisor.Obstacle) string {
 			a.time(reach.WithoutQuotas))
 	case advisor.Capacity:
 		return fmt.Sprintf("The run is limited by capacity: tasks wait for room on its %s. "+
-			"With enough cores it would take %s, a gain of %s; --processors N tries a number.",
-			a.cores(), a.time(reach.UnlimitedCores), percentGained(a.plan.Makespan, reach.UnlimitedCores))
+			"With enough cores it would take %s, a gain of %s; %s.",
+			a.cores(), a.time(reach.UnlimitedCores), percentGained(a.plan.Makespan, reach.UnlimitedCores), enoughCores(reach))
 	}
 	return ""
+}
+
+func enoughCores(reach *advisor.Bottlenecks) string {
+	if reach.EnoughCores == 0 {
+		return "--processors N tries a number"
+	}
+	return fmt.Sprintf("--processors %d comes within %s of that", reach.EnoughCores, units.Percent(reportdata.WorthMoreProcessors))
 }
 
 // overheadWords are for the roles of an engine's overhead. Any other fixed time goes by its function's name.

@@ -29,6 +29,10 @@ func (a advice) showRescheduling(doc *document.Document) {
 		a.showCores(doc)
 	}
 
+	if fresh := a.plan.Loop.NewSchedule; reportdata.Gain(fresh, a.plan.Makespan) > reportdata.NegligibleGain {
+		doc.Sayf("Without tuning, the new schedule is worse than the one in hand: it takes %s, which is %s more.",
+			a.time(fresh), percentOf(fresh-a.plan.Makespan, a.plan.Makespan))
+	}
 	if reportdata.KeepsSchedule(a.plan) {
 		doc.Say("No new schedule was better, so keep the one in hand.")
 	} else {
@@ -75,6 +79,7 @@ type reschedulingJSON struct {
 	TuningAlone       float64     `json:"tuning_alone"`
 	ReschedulingAlone float64     `json:"rescheduling_alone"`
 	Both              float64     `json:"both"`
+	NewSchedule       float64     `json:"new_schedule"`
 	Rounds            int         `json:"rounds"`
 	Cores             []coresJSON `json:"cores"`
 	OnEngine          *float64    `json:"on_engine"`
@@ -88,6 +93,7 @@ func (a advice) reschedulingJSON() *reschedulingJSON {
 	return &reschedulingJSON{
 		TuningAlone:       loop.TuningAlone,
 		ReschedulingAlone: loop.ReschedulingAlone,
+		NewSchedule:       loop.NewSchedule,
 		Both:              a.plan.Predicted,
 		Rounds:            loop.Rounds,
 		Cores:             mapped(loop.Cores, newCoresJSON),

@@ -12,13 +12,17 @@ import (
 )
 
 // Schedules writes a schedule. Of several, on more and more processors, it compares all and shows the last worth having.
-func Schedules(out Output, run *trace.Run, algorithm string, all []reportdata.Scheduled, warnings []trace.Warning) error {
+// The sizing may be nil.
+func Schedules(
+	out Output, run *trace.Run, algorithm string, all []reportdata.Scheduled, sizing *reportdata.Sizing, warnings []trace.Warning,
+) error {
 	workload, _ := run.Workload()
 	result := schedules{
 		wording:   newWording(run, taskgraph.ByFunction),
 		algorithm: algorithm,
 		all:       all,
 		chosen:    reportdata.Enough(all),
+		sizing:    sizing,
 		jobs:      workload.Jobs[:len(all[0].Slots)],
 		files:     workload.Files,
 		warnings:  warnings,
@@ -31,6 +35,7 @@ type schedules struct {
 	algorithm string
 	all       []reportdata.Scheduled
 	chosen    reportdata.Scheduled
+	sizing    *reportdata.Sizing
 	jobs      []taskgraph.Job // one for each slot
 	files     []taskgraph.File
 	warnings  []trace.Warning
@@ -43,7 +48,10 @@ func (s schedules) Document() *document.Document {
 	if len(s.all) > 1 {
 		s.showScaling(doc)
 	}
-	doc.Say(joinSentences(s.summary(), s.proof()))
+	if remark := s.sizingRemark(); remark != "" {
+		doc.Say(remark)
+	}
+	doc.Say(joinSentences(s.summary(), s.proof(), s.comparison()))
 	if s.chosen.Makespan > 0 {
 		doc.Add(s.textGantt())
 		doc.Add(document.Deferred(s.timeline))
@@ -77,6 +85,10 @@ func (s schedules) proof() string {
 	if reportdata.LeavesCoresUnused(s.algorithm, s.jobs) {
 		return "With one processor for each task, no schedule " + claim + " These are moldable, and best would give them more."
 	}
+	if makespan, isRefuted := s.chosen.Refutation(s.run); isRefuted {
+		return fmt.Sprintf("No bound is given: the input has the run end after %s, which its tasks' times and cores do not allow.",
+			s.time(makespan))
+	}
 	return "No schedule " + claim
 }
 
@@ -92,13 +104,41 @@ func (s schedules) showScaling(doc *document.Document) {
 		return []string{strconv.Itoa(processorsOf(row)), s.time(row.Makespan), s.time(row.LowerBound), gain, units.Percent(row.BusyShare())}
 	})
 	doc.Add(document.Plots{s.scalingPlot()})
+}
 
-	enough := processorsOf(s.chosen)
-	if s.chosen.Schedule == s.all[len(s.all)-1].Schedule {
-		doc.Sayf("More processors still pay at %d.", enough)
-	} else {
-		doc.Sayf("More than %s gain under %s.", units.Count(enough, "processor"), units.Percent(reportdata.WorthMoreProcessors))
+// sizingRemark says how many processors are worth having, as far as that is known.
+func (s schedules) sizingRemark() string {
+	worth := units.Percent(reportdata.WorthMoreProcessors)
+	switch {
+	case s.chosen.GainsByMore(s.sizing):
+		remark := fmt.Sprintf("More processors still pay: on %d it takes %s, a gain of %s.",
+			s.sizing.Processors, s.time(s.sizing.Makespan), percentGained(s.chosen.Reached(), s.sizing.Makespan))
+		if s.sizing.IsEnough {
+			remark += fmt.Sprintf(" That many are enough: more gain under %s.", worth)
+		}
+		return remark
+	case s.sizing != nil && s.sizing.IsEnough:
+		return fmt.Sprintf("The run needs no more than %s: further ones gain under %s.", units.Count(s.sizing.Processors, "processor"), worth)
+	case s.sizing != nil || s.chosen.Schedule != s.all[len(s.all)-1].Schedule:
+		return fmt.Sprintf("Of the numbers tried, more than %s gain under %s.", units.Count(processorsOf(s.chosen), "processor"), worth)
 	}
+	return ""
+}
+
+// comparison sets the schedule against the run as it is on the same processors.
+func (s schedules) comparison() string {
+	if s.chosen.Baseline == nil {
+		return ""
+	}
+	now := *s.chosen.Baseline
+	switch {
+	case reportdata.Gain(s.chosen.Makespan, now) > reportdata.NegligibleGain:
+		return fmt.Sprintf("This is worse than the run as it is: that takes %s, and this %s more.",
+			s.time(now), percentOf(s.chosen.Makespan-now, now))
+	case reportdata.Gain(now, s.chosen.Makespan) > reportdata.NegligibleGain:
+		return fmt.Sprintf("As it is, the run takes %s, so this gains %s.", s.time(now), percentGained(now, s.chosen.Makespan))
+	}
+	return fmt.Sprintf("As it is, the run takes %s, so this gains next to nothing.", s.time(now))
 }
 
 func (s schedules) scalingPlot() document.Plot {

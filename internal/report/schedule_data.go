@@ -13,6 +13,7 @@ type scheduleJSON struct {
 	scalingJSON
 	Unit       *string         `json:"unit"`
 	Algorithm  string          `json:"algorithm"`
+	Enough     *int            `json:"enough_processors"`
 	Scaling    []scalingJSON   `json:"scaling"`
 	Placements []placementJSON `json:"placements"`
 	Layers     []layerJSON     `json:"layers"`
@@ -21,10 +22,11 @@ type scheduleJSON struct {
 }
 
 type scalingJSON struct {
-	Processors int     `json:"processors"`
-	Makespan   float64 `json:"makespan"`
-	LowerBound float64 `json:"lower_bound"`
-	Optimal    bool    `json:"optimal"`
+	Processors int      `json:"processors"`
+	Makespan   float64  `json:"makespan"`
+	LowerBound float64  `json:"lower_bound"`
+	Optimal    bool     `json:"optimal"`
+	Baseline   *float64 `json:"baseline"`
 }
 
 type placementJSON struct {
@@ -57,6 +59,9 @@ func (s schedules) JSON() scheduleJSON {
 		Algorithm:   s.algorithm,
 		Scaling:     mapped(s.all, newScalingJSON),
 		Warnings:    text.OrEmpty(s.warnings),
+	}
+	if s.sizing != nil && s.sizing.IsEnough {
+		out.Enough = &s.sizing.Processors
 	}
 	for job, slot := range s.chosen.Slots {
 		out.Placements = append(out.Placements, placementJSON{
@@ -93,6 +98,7 @@ func newScalingJSON(schedule reportdata.Scheduled) scalingJSON {
 		Makespan:   schedule.Makespan,
 		LowerBound: schedule.LowerBound,
 		Optimal:    schedule.Optimal,
+		Baseline:   schedule.Baseline,
 	}
 }
 

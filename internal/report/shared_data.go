@@ -113,6 +113,7 @@ type bottlenecksJSON struct {
 	Joins           int                `json:"joins"`
 	DependencyPath  float64            `json:"dependency_path"`
 	UnlimitedCores  float64            `json:"with_unlimited_cores"`
+	EnoughCores     int                `json:"enough_cores,omitempty"`
 	WithoutOverhead float64            `json:"without_overhead"`
 	Unexplained     *float64           `json:"unexplained"`
 	LimitedBy       []advisor.Obstacle `json:"limited_by,omitempty"`
@@ -131,6 +132,7 @@ func (w wording) bottlenecksJSON(bottlenecks *advisor.Bottlenecks) *bottlenecksJ
 		Joins:           built.Joins,
 		DependencyPath:  bottlenecks.DependencyPath,
 		UnlimitedCores:  bottlenecks.UnlimitedCores,
+		EnoughCores:     bottlenecks.EnoughCores,
 		WithoutOverhead: bottlenecks.WithoutOverhead,
 		LimitedBy:       bottlenecks.LimitedBy,
 	}

@@ -4,27 +4,59 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// WorthMoreProcessors is the share by which a schedule must be longer than the shortest, for more processors to be
-// worth having. It is a judgement.
-const WorthMoreProcessors = 0.05
+// WorthMoreProcessors is the share by which a schedule must be longer than the shortest, for more to be worth having.
+const WorthMoreProcessors = replay.WorthMoreCores
 
 // Scheduled is a schedule with its platform, and the run that follows it.
 type Scheduled struct {
 	*sched.Schedule
 	Platform sched.Platform
 	Placed   *trace.Run
+	// Baseline is the makespan of the run as it is on that platform, or nil if only a scheduler could put it there.
+	Baseline *float64
 }
 
 // Enough takes schedules on more and more processors, and returns the first that comes near the shortest.
 func Enough(all []Scheduled) Scheduled {
 	shortest := slices.MinFunc(all, func(a, b Scheduled) int { return cmp.Compare(a.Makespan, b.Makespan) })
-	isNear := func(s Scheduled) bool { return s.Makespan <= (1+WorthMoreProcessors)*shortest.Makespan }
-	return all[slices.IndexFunc(all, isNear)]
+	return all[slices.IndexFunc(all, func(s Scheduled) bool { return isNear(s.Makespan, shortest.Makespan) })]
+}
+
+func isNear(makespan, shortest float64) bool { return makespan <= (1+WorthMoreProcessors)*shortest }
+
+// GainsByMore reports whether a sizing, which may be nil, shows that more processors than this schedule has are worth having.
+func (s Scheduled) GainsByMore(sizing *Sizing) bool {
+	if sizing == nil || sizing.Processors <= len(s.Platform.Processors) {
+		return false
+	}
+	return sizing.IsEnough && sizing.Makespan < s.Reached() || !isNear(s.Reached(), sizing.Makespan)
+}
+
+// Reached returns the shortest makespan that is known on this platform, so that a poor schedule is not blamed on too few processors.
+func (s Scheduled) Reached() float64 {
+	if s.Baseline == nil {
+		return s.Makespan
+	}
+	return min(s.Makespan, *s.Baseline)
+}
+
+// Refutation returns a time in which the run really ended, if that lies below this schedule's lower bound.
+// Then the input contradicts itself: its tasks cannot have had those times and cores.
+func (s Scheduled) Refutation(run *trace.Run) (makespan float64, isRefuted bool) {
+	if s.Baseline == nil {
+		return 0, false
+	}
+	makespan = *s.Baseline
+	if makespan == run.Graph.Makespan() {
+		makespan += min(0, replay.UnexplainedTime(run))
+	}
+	return makespan, Gain(s.LowerBound, makespan) > NegligibleGain
 }
 
 // LeavesCoresUnused reports whether an algorithm gives one processor each to jobs that could use more.

@@ -25,22 +25,26 @@ const (
 // ErrPinned refuses to move the tasks of an MPI program.
 var ErrPinned = errors.New("the tasks of an MPI trace cannot leave their rank, so they cannot be scheduled anew")
 
-// PlatformOf returns a run's own processors, and one more for each task that has none.
+// PlatformOf returns a run's own processors, and for each task that has none as many more as it has cores.
 func PlatformOf(run *trace.Run) (sched.Platform, error) {
 	if run.Pinned {
 		return sched.Platform{}, ErrPinned
 	}
-	_, placement := run.Workload()
+	workload, placement := run.Workload()
 	platform := sched.PlatformOf(placement)
-	unplaced := countUnplaced(run)
-	if len(platform.Processors) > 0 && unplaced == run.Graph.Len() { // the input only says how many
+	unplaced := unplacedJobs(run)
+	if len(platform.Processors) > 0 && len(unplaced) == run.Graph.Len() { // the input only says how many
 		return platform, nil
 	}
-	if unplaced > mostUnplaced {
-		return platform, fmt.Errorf("%d tasks have no processor: say how many processors there are", unplaced)
+	if len(unplaced) > mostUnplaced {
+		return platform, fmt.Errorf("%d tasks have no processor: say how many processors there are", len(unplaced))
 	}
 
-	wanted := len(platform.Processors) + unplaced
+	wanted := len(platform.Processors)
+	for _, job := range unplaced {
+		cores := min(max(workload.Jobs[job].Cores, 1), sched.MaxProcessors)
+		wanted = min(wanted+cores, sched.MaxProcessors)
+	}
 	for _, spare := range sched.Uniform(wanted).Processors {
 		if len(platform.Processors) < wanted && !slices.Contains(run.Graph.Processors(), spare.Name) {
 			platform.Processors = append(platform.Processors, spare)
@@ -49,15 +53,14 @@ func PlatformOf(run *trace.Run) (sched.Platform, error) {
 	return platform, nil
 }
 
-func countUnplaced(run *trace.Run) int {
+func unplacedJobs(run *trace.Run) (jobs []int) {
 	traits := replay.TraitsOf(run)
-	unplaced := 0
 	for task := range run.Graph.Tasks() {
 		if run.Graph.Processor(task) == taskgraph.None && !traits.IsJoin(run.Graph, task) {
-			unplaced++
+			jobs = append(jobs, run.Graph.Job(task))
 		}
 	}
-	return unplaced
+	return jobs
 }
 
 // Untimed returns a run's workload as it is on no platform in particular, with the resources that its tasks hold.
@@ -73,7 +76,7 @@ func Untimed(run *trace.Run) *taskgraph.Workload {
 func (r Rescheduling) Untimed(run *trace.Run) *taskgraph.Workload {
 	workload, placement := run.Workload()
 	own := sched.PlatformOf(placement).Processors
-	if len(r.Platform.Processors) == 0 || slices.Equal(r.Platform.Processors, own) {
+	if len(r.Platform.Processors) == 0 || isOwn(run, r.Platform) {
 		return replay.WithDemands(run, sched.Untimed(workload, placement), len(own) == replay.TraitsOf(run).Cores)
 	}
 	return Untimed(run)
@@ -81,12 +84,12 @@ func (r Rescheduling) Untimed(run *trace.Run) *taskgraph.Workload {
 
 // OnPlatform returns the run with its own placement on other processors, or nil if it does not fit there.
 func OnPlatform(run *trace.Run, platform sched.Platform) (*trace.Run, error) {
-	count := len(platform.Processors)
-	isOnlyCores := platform.Latency == 0 && platform.Nodes == nil && slices.Equal(platform.Processors, sched.Uniform(count).Processors)
-	if isOnlyCores && replay.TraitsOf(run).SharesCores {
-		return run.OnCores(count)
+	asItIs, err := AsItIs(run, platform)
+	if err != nil || asItIs != nil {
+		return asItIs, err
 	}
 
+	count := len(platform.Processors)
 	workload, own := run.Workload()
 	placement := platform.Empty()
 	placement.Waits = own.Waits
@@ -111,6 +114,17 @@ type Rescheduling struct {
 	// Platform may have no processors, for those of the run.
 	Platform  sched.Platform
 	Scheduler sched.Options
+	// InHand is for the loop in package advisor, which documents it.
+	InHand *trace.Run
+}
+
+// Schedule returns a new schedule of the run's tasks, and the run that follows it.
+func (r Rescheduling) Schedule(ctx context.Context, run *trace.Run) (*sched.Schedule, *trace.Run, error) {
+	if run.Pinned {
+		return nil, nil, ErrPinned
+	}
+	workload := r.Untimed(run)
+	return r.Apply(ctx, run, workload, workload)
 }
 
 // Apply schedules the workload asScheduled, and returns the run with its own tasks in those places.

@@ -12,10 +12,10 @@ import (
 // WithDemands returns the workload with the resources that its jobs hold, and with their launch delays.
 // Queueing that held no cores is no longer part of their work.
 //
-// Where hosts have limited pools of their own, a job that is to run on the same hosts stays on its own. On any other
-// processors, those pools are added up.
+// Neither a job's cores nor its memory can span hosts. So where that matters, a job that is to run on the same hosts stays
+// on its own. Any other processors count as one host.
 func WithDemands(workload *taskgraph.Workload, rules *Rules, onSameHosts bool) *taskgraph.Workload {
-	if onSameHosts && rules.bindsToHosts() {
+	if onSameHosts && rules.bindsToHosts(workload) {
 		workload = boundToHosts(withPools(workload, rules), rules)
 	} else {
 		workload = WithResources(workload, rules)
@@ -45,11 +45,12 @@ func WithResources(workload *taskgraph.Workload, rules *Rules) *taskgraph.Worklo
 	return withPools(workload, rules.OnOneHost(0))
 }
 
-func (r *Rules) bindsToHosts() bool {
+func (r *Rules) bindsToHosts(workload *taskgraph.Workload) bool {
 	if r == nil || len(r.Hosts) < 2 || slices.ContainsFunc(r.Hosts, func(host Host) bool { return host.Cores == 0 }) {
 		return false
 	}
-	return slices.ContainsFunc(r.Pools, func(pool Pool) bool { return pool.IsLocal && pool.Limit != NoLimit })
+	hasWideJob := slices.ContainsFunc(workload.Jobs, func(job taskgraph.Job) bool { return job.Cores > 1 })
+	return hasWideJob || slices.ContainsFunc(r.Pools, func(pool Pool) bool { return pool.IsLocal && pool.Limit != NoLimit })
 }
 
 // boundToHosts changes the workload's jobs. It numbers the cores as Place does.

@@ -1,6 +1,8 @@
 package graphfile
 
 import (
+	"slices"
+
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -33,7 +35,8 @@ func (r *reader) readScheduled() error {
 }
 
 func (h *header) addScheduled(workload *taskgraph.Workload) {
-	if len(workload.Resources) == 0 {
+	hasHosts := slices.ContainsFunc(workload.Jobs, func(job taskgraph.Job) bool { return job.Host.Count > 0 })
+	if len(workload.Resources) == 0 && !hasHosts {
 		return
 	}
 	h.Scheduled = true

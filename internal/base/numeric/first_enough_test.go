@@ -1,0 +1,17 @@
+package numeric_test
+
+import (
+	"testing"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
+)
+
+func TestFirstEnough(t *testing.T) {
+	const least, most = 3, 20
+	for needed := range most + 3 {
+		got, isFound := numeric.FirstEnough(least, most, func(n int) bool { return n >= needed })
+		if isFound != (needed <= most) || isFound && got != max(needed, least) {
+			t.Errorf("%d are needed: got %d, %v", needed, got, isFound)
+		}
+	}
+}
