@@ -32,6 +32,19 @@ func TestATraceThatIsCutOffDrawsAWarning(t *testing.T) {
 func TestDefaultColumnsLeaveTheCoresUnknown(t *testing.T) {
 	folder := testenv.Shared(t, "faults/workflows/nf-default-columns")
 	expect(t, "tasks without cores", ask(t, "advise", folder).count("cores_unknown"), 6)
+	expectWords(t, output(t, "advise", folder), "unknown")
 	a := ask(t, "advise", filepath.Join(folder, "with-cpus"))
 	expect(t, "with cpus", []any{a.Predicted, a.count("cores_unknown")}, "[175 0]")
+}
+
+// The trace alone hides that tasks of 6 cores and 16 GB queue for the host. By the report's rss and %mem that has 63 GB,
+// which hold only three of them, so more cores need more memory with them.
+func TestTheReportShowsWhatALargerHostGains(t *testing.T) {
+	folder := testenv.Shared(t, "traces/workflows/nextflow/rnaseq-default-columns")
+	for _, path := range []string{folder, filepath.Join(folder, "execution_report_2024-10-17_13-52-11.html")} {
+		a := ask(t, "whatif", path, "--host", "cores=96,memory=256GB")
+		if gain := 1 - a.Predicted/a.Makespan; gain <= 0.4 || a.count("cores_unknown") > 0 {
+			t.Errorf("%s: got a gain of %v and %v", path, gain, a.Warnings)
+		}
+	}
 }

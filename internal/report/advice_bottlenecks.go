@@ -36,7 +36,8 @@ func (a advice) describeBottleneck(obstacle advisor.Obstacle) string {
 		if resources := a.traits.Resources; len(resources) > 0 {
 			names := mapped(resources, func(pool queueing.Pool) string { return printable.Short(pool.Name) })
 			return fmt.Sprintf("The run is limited by its resources: tasks wait for %s. "+
-				"Without any such limit, and with enough cores, it would take %s.", joinWith("or", names), a.time(reach.WithoutQuotas))
+				"Without any such limit, and with enough cores, it would take %s, a gain of %s.",
+				joinWith("or", names), a.time(reach.WithoutQuotas), percentGained(a.plan.Makespan, reach.WithoutQuotas))
 		}
 		return fmt.Sprintf("The run is limited by how many tasks of one type run at once, as with a cap on forks or memory, "+
 			"or threads that were not recorded. Without that, and with enough cores, it would take %s.",

@@ -71,7 +71,7 @@ func decodeReportTasks(script string, line int) ([]textfile.Row, error) {
 		return nil, err
 	}
 	if opening != json.Delim('[') {
-		return nil, errors.New("the report lists no tasks, as when a run has more than report.maxTasks; use the trace, or raise that setting")
+		return nil, errors.New("the report lists no tasks, as when a run exceeds report.maxTasks; use the trace, or raise that")
 	}
 
 	var rows []textfile.Row

@@ -1,7 +1,7 @@
 package workflow
 
 import (
-	"math"
+	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
@@ -9,32 +9,22 @@ import (
 	"github.com/pathtune/pathtune/internal/warning"
 )
 
-// nextflowSizeUnits are in rising order, each 1024 times the one before.
-var nextflowSizeUnits = []string{"B", "KB", "MB", "GB", "TB", "PB"}
-
 // readResources sets what a task asked for and what it used. They only refine the model, so a cell without a number counts as 0.
 func (r *nextflowReader) readResources(row textfile.Row, t *task) {
 	t.cores = wholeCores(r.readAmount(r.value(row, "cpus")))
-	if memory := r.readMebibytes(row, "memory"); memory > 0 {
-		t.requests = []amount{{resource: rundata.Memory, units: int(math.Ceil(min(memory, math.MaxInt32)))}}
-	}
+	t.requestMemory(r.readMebibytes(row, "memory"))
 
 	percentOfACore := r.readAmount(strings.TrimSuffix(r.value(row, "%cpu"), "%"))
 	t.usage = rundata.Usage{PeakMemory: r.readMebibytes(row, "peak_rss"), Cores: percentOfACore / 100}
 }
 
-// readMebibytes reads a size such as "3.1 GB". A bare number is in bytes.
+// readMebibytes takes a bare number for bytes, as a raw trace has them.
 func (r *nextflowReader) readMebibytes(row textfile.Row, column string) float64 {
-	const mebibyte = 1 << 20
-	cell := r.value(row, column)
-	number := strings.TrimRight(cell, "BKMGTP")
-	bytes := r.readAmount(number)
-	for power, unit := range nextflowSizeUnits {
-		if cell[len(number):] == unit {
-			bytes = math.Ldexp(bytes, 10*power)
-		}
+	mebibytes, err := parseMemory(r.numbers, r.value(row, column), "b")
+	if err != nil {
+		return 0
 	}
-	return min(bytes/mebibyte, math.MaxFloat32)
+	return mebibytes
 }
 
 func (r *nextflowReader) readAmount(text string) float64 {
@@ -51,7 +41,7 @@ func (r *nextflowReader) readAmount(text string) float64 {
 // warnOfUnknownCores matters since Nextflow's default columns lack the requests. A wide task that waited for room then looks
 // like a narrow one that waited beside idle cores.
 func (r *nextflowReader) warnOfUnknownCores() {
-	if r.table.Has("cpus") {
+	if slices.ContainsFunc(r.tasks, func(t task) bool { return t.cores > 0 }) {
 		return
 	}
 	r.Warn(warning.CoresUnknown, len(r.tasks),

@@ -81,12 +81,15 @@ func TestAReportOfAnotherRunIsPassedOver(t *testing.T) {
 }
 
 func TestAReportWithoutItsTasksSaysWhy(t *testing.T) {
-	whole := nextflowReport(reportedTasks)
+	upTo := func(place string) string {
+		before, _, _ := strings.Cut(nextflowReport(reportedTasks), place)
+		return before
+	}
 	for _, c := range []struct{ text, want string }{
 		{nextflowReport("null"), "report.maxTasks"},
-		{whole[:1000], "no window.data"},
-		{whole[:strings.Index(whole, `,{"task_id":"2"`)], "cut short"},
-		{whole[:strings.Index(whole, `"B (1)"`)], "cut short"},
+		{upTo("window.data ="), "no window.data"},
+		{upTo(`,{"task_id":"2"`), "cut short"},
+		{upTo(`"B (1)"`), "cut short"},
 	} {
 		_, err := trace.Read(t.Context(), testenv.Save(t, "report.html", c.text), trace.Options{})
 		if err == nil || !strings.Contains(err.Error(), c.want) {

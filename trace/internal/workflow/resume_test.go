@@ -32,7 +32,7 @@ z,A,cached,10,10,
 b,B,completed,86400,5,x y z
 `
 	for warnings, files := range map[string][]string{
-		"cores_unknown inferred_edges whole_pipeline": {"trace.txt", nextflow, "dag.dot", `digraph { a [label="A"]; b [label="B"]; a -> b }`},
+		"cores_unknown inferred_edges whole_pipeline": {"trace.txt", nextflow, "dag.dot", aThenB},
 		"whole_pipeline": {"tasks.csv", table},
 	} {
 		whole := readWithCached(t, files...)
