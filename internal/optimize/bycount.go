@@ -53,7 +53,7 @@ func (p *Problem) bestByCountThroughQueues(ctx context.Context, top int) (BestBy
 		if err != nil {
 			return result, err
 		}
-		best = searchOrders(ctx, p.queues, p.pool, o, inOwnOrder.Changes, best.Changes)
+		best = p.queues.solve(ctx, o, inOwnOrder.Changes, best.Changes)
 
 		result.IsCutShort = ctx.Err() != nil
 		selection := Selection{Types: best.Changes.types(), Makespan: best.Makespan, IsProved: best.IsProved && !result.IsCutShort}

@@ -53,6 +53,15 @@ func (c Changes) types() []int {
 	return types
 }
 
+// scaled returns a plan with all shares multiplied.
+func (c Changes) scaled(factor float64) Changes {
+	scaled := slices.Clone(c)
+	for i := range scaled {
+		scaled[i].Share *= factor
+	}
+	return scaled.withoutZeros()
+}
+
 // withoutZeros drops, in place, the changes that take nothing off.
 func (c Changes) withoutZeros() Changes {
 	return slices.DeleteFunc(c, func(change Change) bool { return change.Share == 0 })

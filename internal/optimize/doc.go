@@ -19,5 +19,5 @@
 //   - Keller's method tunes only the critical path, and keeps it critical (keller.go, targets.go).
 //
 // All of these need tasks in a fixed order. Where tasks wait in queues, the order changes with the plan, and reorder.go
-// runs them on one frozen order after another.
+// runs them on one frozen order after another. survey.go shares the plans found so between all objectives.
 package optimize

@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/numeric"
@@ -21,6 +22,8 @@ type exchanger struct {
 	*orderSearch
 	candidates []int
 	maxReplays int
+	// hopesForOrder also tries types that could only win by bringing about another order.
+	hopesForOrder bool
 }
 
 func (s *orderSearch) exchange() {
@@ -30,6 +33,10 @@ func (s *orderSearch) exchange() {
 	e.candidates = numeric.Largest(len(p.limit), mostToExchange, func(k int) float64 {
 		return e.savingOf(k) + p.limit[k]*p.criticalTime(k)
 	})
+	for isBetter := true; isBetter; {
+		isBetter = e.step()
+	}
+	e.hopesForOrder = true // last, since it seldom pays and a large run has few replays
 	for isBetter := true; isBetter; {
 		isBetter = e.step()
 	}
@@ -45,7 +52,7 @@ func (e exchanger) step() (isBetter bool) {
 	types := e.best.Changes.types()
 	for dropped := len(types); dropped >= 0 && !isBetter && e.goesOn(); dropped-- {
 		rest := slices.Delete(slices.Clone(types), dropped, min(dropped+1, len(types)))
-		isBetter = e.consider(e.own.atLimits(rest))
+		isBetter = e.tryRest(e.own.atLimits(rest))
 		makespanOfRest := e.queues.MakespanAt(e.own.atLimits(rest))
 		for _, k := range e.candidates {
 			if !slices.Contains(types, k) && len(rest) < e.objective.Top && e.goesOn() {
@@ -56,13 +63,27 @@ func (e exchanger) step() (isBetter bool) {
 	return isBetter
 }
 
-// tryAdding considers type k beside the rest. A gain beyond the time that comes off is the luck of one order, and no
-// reason to tune, so it neither hopes for one nor accepts one.
+// tryRest considers the best plan without one of its types, unless that leaves the others a gain by luck.
+// Finding that out takes a replay for each, so it is done only for plans as small as the surveyed ones.
+func (e exchanger) tryRest(rest Changes) bool {
+	plan := Solution{Changes: rest, Makespan: e.queues.MakespanAt(rest)}
+	isBetter := e.beats(plan, e.best, e.own.tolerance)
+	isAsLong := math.Abs(plan.Makespan-e.best.Makespan) <= e.own.tolerance
+	if isBetter && !isAsLong && len(rest) <= mostSurveyedCounts && e.queues.hasLuck(rest) {
+		return false
+	}
+	return e.consider(rest)
+}
+
+// tryAdding considers type k beside the rest, unless what it adds is luck.
 func (e exchanger) tryAdding(k int, rest []int, makespanOfRest float64) bool {
-	if makespanOfRest-e.savingOf(k) >= e.best.Makespan {
+	if !e.hopesForOrder && makespanOfRest-e.savingOf(k) >= e.best.Makespan {
 		return false
 	}
 	changes := e.own.atLimits(append(slices.Clip(rest), k))
-	saved := makespanOfRest - e.queues.MakespanAt(changes)
-	return saved <= e.savingOf(k)+e.own.tolerance && e.consider(changes)
+	plan := Solution{Changes: changes, Makespan: e.queues.MakespanAt(changes)}
+	if e.beats(e.best, plan, e.own.tolerance) {
+		return false
+	}
+	return !e.queues.isLuck(changes, Change{Type: k, Share: e.own.limit[k]}) && e.consider(changes)
 }

@@ -16,7 +16,7 @@ type Problem struct {
 	Predictor
 	pool *pool
 	// queues is nil if the run keeps its order.
-	queues *cachedReplay
+	queues *queueSolver
 }
 
 // NewProblem takes costs for the types of the model.
@@ -25,18 +25,21 @@ func NewProblem(model replay.Model, costs Costs, solver lp.Solver) *Problem {
 	if model.Traits().KeepsOrder {
 		return &Problem{Predictor: paths, pool: paths}
 	}
-	queues := &cachedReplay{model: model, makespan: paths.makespan}
+	queues := &queueSolver{cachedReplay: &cachedReplay{model: model, makespan: paths.makespan}, own: paths}
 	return &Problem{Predictor: queues, pool: paths, queues: queues}
 }
 
 // Solve finds the best plan. When the context ends it returns the best so far, and no error.
 func (p *Problem) Solve(ctx context.Context, o Objective) (Solution, error) {
+	if p.queues != nil && p.queues.isHardChoice(o) { // so that there are good plans when the time is up
+		p.queues.survey(ctx)
+	}
 	best, err := p.pool.solve(ctx, o)
 	if err != nil {
 		return best, err
 	}
 	if p.queues != nil {
-		best = searchOrders(ctx, p.queues, p.pool, o, best.Changes)
+		best = p.queues.solve(ctx, o, best.Changes)
 	}
 	return best, p.checkBudget(o, best)
 }

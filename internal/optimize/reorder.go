@@ -32,9 +32,12 @@ type orderSearch struct {
 	best  Solution
 }
 
-// searchOrders returns the best plan that it finds from the given starts.
-func searchOrders(ctx context.Context, queues *cachedReplay, own *pool, o Objective, starts ...Changes) Solution {
-	s := &orderSearch{ctx: ctx, queues: queues, own: own, objective: o, best: Solution{Makespan: own.makespan}}
+func newOrderSearch(ctx context.Context, queues *cachedReplay, own *pool, o Objective) *orderSearch {
+	return &orderSearch{ctx: ctx, queues: queues, own: own, objective: o, best: Solution{Makespan: own.makespan}}
+}
+
+// search looks for the best plan from the ideal one and the given starts.
+func (s *orderSearch) search(starts []Changes) {
 	s.findIdeal()
 	s.try(s.ideal.Changes)
 	for _, start := range starts {
@@ -44,31 +47,41 @@ func searchOrders(ctx context.Context, queues *cachedReplay, own *pool, o Object
 		s.reorder()
 	}
 
+	// The shortest run is either the answer to a target that is still missed, or a start that meets it.
+	if s.objective.Target != nil && !s.meetsTarget(s.best) && !s.isProved() {
+		shortest := newOrderSearch(s.ctx, s.queues, s.own, s.objective.withoutTarget())
+		shortest.search(append(starts, s.best.Changes))
+		s.consider(shortest.best.Changes)
+	}
+	s.improve()
+}
+
+// improve looks near the best plan.
+func (s *orderSearch) improve() {
+	if !s.isProved() {
+		s.reorder()
+	}
 	switch {
 	case s.isProved():
 	case s.meetsTarget(s.best):
-		s.scaleDown()
-	case o.Target != nil: // the shortest run is then either the answer, or a start that meets the target
-		shortest := searchOrders(ctx, queues, own, o.withoutTarget(), append(starts, s.best.Changes)...)
-		if !s.meetsTarget(shortest) {
-			return shortest
-		}
-		s.consider(shortest.Changes)
-		s.reorder()
-		s.scaleDown()
-	case !o.hasBudget():
+		s.scaleDown(s.best.Changes)
+	case s.objective.Target == nil && !s.objective.hasBudget():
 		s.exchange()
 	}
-	if o.Target == nil && !slices.Equal(s.best.Changes, s.ideal.Changes) {
+	if !s.meetsTarget(s.best) && !slices.Equal(s.best.Changes, s.ideal.Changes) {
 		s.giveBack()
 	}
+}
 
-	s.best.IsProved = s.isProved()
-	s.best.Bound = s.ideal.Bound
-	if s.best.IsProved {
-		s.best.Bound = s.best.Makespan
+// solution returns the best plan, with what is known of all others.
+func (s *orderSearch) solution() Solution {
+	best := s.best
+	best.IsProved = s.isProved()
+	best.Bound = s.ideal.Bound
+	if best.IsProved {
+		best.Bound = best.Makespan
 	}
-	return s.best
+	return best
 }
 
 func (s *orderSearch) findIdeal() {
@@ -165,8 +178,28 @@ func (s *orderSearch) justEnough(misses, meets Changes) Changes {
 	return meets
 }
 
-// scaleDown lowers all shares of the best plan alike, as far as the target allows.
-func (s *orderSearch) scaleDown() { s.consider(s.justEnough(nil, s.best.Changes)) }
+// scaleDown lowers all shares of a plan alike, as far as the target allows.
+func (s *orderSearch) scaleDown(meets Changes) { s.consider(s.justEnough(nil, meets)) }
+
+// adapt considers a plan that was made for another objective, also scaled down to this one's budget or target.
+func (s *orderSearch) adapt(plan Solution) {
+	if len(plan.Changes) > s.objective.Top || s.beats(s.best, plan, s.own.tolerance) && !s.meetsTarget(plan) {
+		return
+	}
+	s.consider(plan.Changes)
+
+	effort := s.own.effortOf(plan.Changes...)
+	if !s.own.affords(s.objective, plan.Changes) {
+		s.consider(plan.Changes.scaled(s.objective.Budget / effort))
+	}
+	if s.meetsTarget(plan) && effort > 0 {
+		// One replay shows whether it still meets the target with the effort of the best plan, and so is worth bisecting.
+		asCheap := plan.Changes.scaled(min(1, s.own.effortOf(s.best.Changes...)/effort))
+		if s.own.reaches(s.objective, s.queues.MakespanAt(asCheap)) {
+			s.scaleDown(asCheap)
+		}
+	}
+}
 
 // reorder solves again in the order of the best plan, for as long as that helps.
 func (s *orderSearch) reorder() {

@@ -33,12 +33,21 @@ func TestASearchThroughQueuesGainsByAnotherOrder(t *testing.T) {
 	}
 }
 
-func TestTheLuckOfAnOrderIsNoReasonToTune(t *testing.T) {
-	// Mesh alone would give 1 + 2 + 10, a gain of 7 for the 3 that come off. Plot gives 15, which is then not proved best.
+func TestAGainByAnotherOrderCountsIfItSurvivesDisturbedTimes(t *testing.T) {
+	// Mesh alone gives 1 + 2 + 10, a gain of 7 for the 3 that come off. Solve is then ready a whole 1 before check.
 	p := licensedProblem(t, map[string]float64{"mesh": 0.75, "plot": 0.5})
 	got := request{top: 1}.solve(t, p)
-	if len(got.Changes) != 1 || p.Types().Name(got.Changes[0].Type) != "plot" || got.IsProved || got.Bound > 13 {
-		t.Errorf("got %+v, want plot, and a bound of 13 at most", got)
+	if len(got.Changes) != 1 || p.Types().Name(got.Changes[0].Type) != "mesh" || !testrun.Near(got.Makespan, 13) {
+		t.Errorf("got %+v, want 13 by mesh", got)
+	}
+}
+
+func TestTheLuckOfAnOrderIsNoReasonToTune(t *testing.T) {
+	// Mesh alone would give 1.999 + 2 + 10, but only as long as it ends before fetch does at 2. Plot gives 15.
+	p := licensedProblem(t, map[string]float64{"mesh": 0.50025, "plot": 0.5})
+	got := request{top: 1}.solve(t, p)
+	if len(got.Changes) != 1 || p.Types().Name(got.Changes[0].Type) != "plot" || got.IsProved || got.Bound > 13.999 {
+		t.Errorf("got %+v, want plot, and a bound of 13.999 at most", got)
 	}
 }
 
@@ -55,7 +64,7 @@ func TestBestByCountThroughQueues(t *testing.T) {
 	if err != nil || len(best.Selections) != 2 || best.Floor != 9 {
 		t.Fatalf("got %+v, %v", best, err)
 	}
-	if !testrun.Near(best.Selections[0].Makespan, 15) || !testrun.Near(best.Selections[1].Makespan, 9) {
-		t.Errorf("got %+v, want 15 and 9", best.Selections)
+	if !testrun.Near(best.Selections[0].Makespan, 13) || !testrun.Near(best.Selections[1].Makespan, 9) {
+		t.Errorf("got %+v, want 13 and 9", best.Selections)
 	}
 }

@@ -12,8 +12,8 @@ import (
 const (
 	// disturbance is how far each job's time strays. Real runs repeat less well, so what shows here shows there too.
 	disturbance = 0.01
-	// disturbedTrials is how often the run is played disturbed, before and after. It costs as much as a short search.
-	disturbedTrials = 8
+	// DisturbedTrials is how often the run is played disturbed, before and after. It costs as much as a short search.
+	DisturbedTrials = 8
 	// noteworthySpread is how far a gain must move to be warned of: twice what the disturbance alone could explain.
 	noteworthySpread = 2 * disturbance
 	// mostDisturbedJobs spares large runs the trials. With so many jobs, luck evens out.
@@ -40,9 +40,9 @@ func (m *queued) Doubts(x Shares) []warning.Warning {
 
 func (m *queued) doubtOrder(x Shares, gain float64) []warning.Warning {
 	least, most := gain, gain
-	for trial := range disturbedTrials {
-		before := m.disturbedMakespan(nil, trial)
-		after := m.disturbedMakespan(x, trial)
+	for trial := range DisturbedTrials {
+		before := m.DisturbedMakespan(nil, trial)
+		after := m.DisturbedMakespan(x, trial)
 		if before > 0 && after >= 0 {
 			least = min(least, 1-after/before)
 			most = max(most, 1-after/before)
@@ -57,8 +57,7 @@ func (m *queued) doubtOrder(x Shares, gain float64) []warning.Warning {
 		100*disturbance, units.Percent(least), units.Percent(most))}
 }
 
-// disturbedMakespan is negative after a deadlock.
-func (m *queued) disturbedMakespan(x Shares, trial int) float64 {
+func (m *queued) DisturbedMakespan(x Shares, trial int) float64 {
 	m.setDurations(x)
 	table := m.playDisturbed(m.durations, disturbance, trial)
 	if !table.IsComplete() {

@@ -55,3 +55,6 @@ func (m *fixed) jobs() *jobs {
 	g := m.types.Graph()
 	return jobsOfGraph(queueing.OfGraph(g, nil, nil), g)
 }
+
+// DisturbedMakespan disturbs nothing, since a fixed order has no luck.
+func (m *fixed) DisturbedMakespan(x Shares, _ int) float64 { return m.Makespan(x) }

@@ -85,6 +85,18 @@ func (m *mean) Makespan(x Shares) float64 {
 	return makespan
 }
 
+func (m *mean) DisturbedMakespan(x Shares, trial int) float64 {
+	makespan := 0.0
+	for _, part := range m.parts {
+		own := part.DisturbedMakespan(m.sharesIn(part, x), trial)
+		if own < 0 {
+			return own
+		}
+		makespan += own / float64(len(m.parts))
+	}
+	return makespan
+}
+
 // Timetable has the runs one after another, each shrunk to its share.
 func (m *mean) Timetable(x Shares) *Timetable {
 	frozen := m.Freeze(x)

@@ -21,6 +21,9 @@ type Model interface {
 
 	// Makespan returns the length of the improved run.
 	Makespan(x Shares) float64
+	// DisturbedMakespan is Makespan with times that stray a little, which shows what hangs on the luck of one order.
+	// The same trial disturbs each job alike, whatever the improvements. It is negative after a deadlock.
+	DisturbedMakespan(x Shares, trial int) float64
 	// Timetable returns when and where the tasks of the improved run take place.
 	Timetable(x Shares) *Timetable
 	// Freeze returns the unchanged tasks, fixed in the order that they have at x.
