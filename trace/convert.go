@@ -24,6 +24,7 @@ func newRun(format Format, result *ingest.Result) *Run {
 		Limits:       result.Limits,
 	}
 	*rundata.Of(run) = rundata.Data{Workload: result.Workload, Placement: result.Placement, Queues: result.Queues, Usage: result.Usage}
+	rundata.Of(run).Noun = result.Noun
 
 	if w := result.Workflow; w != nil {
 		run.Workflow = &Workflow{Edges: Evidence(w.Edges), Order: Evidence(w.Order), Basis: w.Basis, Joins: w.Joins}
@@ -53,6 +54,7 @@ func (r *Run) storedPart() *ingest.Result {
 		Placement:    placement,
 		Queues:       r.queues(),
 		Usage:        rundata.Of(r).Usage,
+		Noun:         rundata.Of(r).Noun,
 		Pinned:       r.Pinned,
 		Unit:         r.Unit,
 		Events:       r.Events,

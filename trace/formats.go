@@ -40,6 +40,8 @@ const (
 // formatReader is all that this package knows of one format.
 type formatReader struct {
 	format Format
+	// noun is the format's own word for a type, if it has one. A reader may know a better one.
+	noun string
 
 	// begins reports whether a file begins like this format. It gets decoded text without the space around it,
 	// or the plain bytes if the format is binary.
@@ -67,18 +69,19 @@ const (
 // internal/academic/stg.go does for a graph and internal/workflow/dax.go for a workflow. Then give it a row here.
 var formatReaders = []formatReader{
 	{format: OTF2, begins: otf2.IsAnchor, isBinary: true, read: readOTF2, hasEvents: true, alsoReads: belongsToArchive},
-	{format: Snakemake, begins: workflow.IsSnakemake, isBinary: true, read: readSnakemake, alsoReads: belongsToSnakemake},
-	{format: Cromwell, begins: workflow.IsCromwell, read: textUpTo(gibibyte, workflow.ReadCromwell)},
-	{format: WfFormat, begins: workflow.IsWfFormat, read: textUpTo(4*gibibyte, workflow.ReadWfFormat)},
+	{format: Snakemake, noun: "rule", begins: workflow.IsSnakemake, isBinary: true, read: readSnakemake,
+		alsoReads: belongsToSnakemake},
+	{format: Cromwell, noun: "call", begins: workflow.IsCromwell, read: textUpTo(gibibyte, workflow.ReadCromwell)},
+	{format: WfFormat, noun: "program", begins: workflow.IsWfFormat, read: textUpTo(4*gibibyte, workflow.ReadWfFormat)},
 	{format: JSON, begins: graphfile.IsGraphFile, read: textUpTo(4*gibibyte, graphfile.Read)},
-	{format: GoBuild, begins: workflow.IsGoBuild, read: textUpTo(gibibyte, workflow.ReadGoBuild)},
+	{format: GoBuild, noun: "package", begins: workflow.IsGoBuild, read: textUpTo(gibibyte, workflow.ReadGoBuild)},
 	{format: DOT, begins: isDOTWithTimes, read: textUpTo(256*mebibyte, academic.ReadDOT)},
 	{format: GXL, begins: academic.IsGXL, read: textUpTo(gibibyte, academic.ReadGXL)},
-	{format: DAX, begins: workflow.IsDAX, read: textUpTo(gibibyte, workflow.ReadDAX)},
+	{format: DAX, noun: "program", begins: workflow.IsDAX, read: textUpTo(gibibyte, workflow.ReadDAX)},
 	{format: STG, begins: academic.IsSTG, read: textUpTo(256*mebibyte, academic.ReadSTG)},
 	{format: DAGGEN, begins: academic.IsDAGGEN, read: textUpTo(256*mebibyte, academic.ReadDAGGEN)},
-	{format: Sacct, begins: workflow.IsSacct, read: textUpTo(gibibyte, workflow.ReadSacct)},
-	{format: Nextflow, begins: workflow.IsNextflow, read: workflowUpTo(gibibyte, workflow.ReadNextflow),
+	{format: Sacct, noun: "job", begins: workflow.IsSacct, read: textUpTo(gibibyte, workflow.ReadSacct)},
+	{format: Nextflow, noun: "process", begins: workflow.IsNextflow, read: workflowUpTo(gibibyte, workflow.ReadNextflow),
 		takesDAG: true, alsoReads: belongsToNextflow},
 	{format: Table, begins: workflow.IsTable, read: workflowUpTo(gibibyte, workflow.ReadTable)},
 }

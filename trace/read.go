@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,5 +87,6 @@ func finishRun(reader formatReader, result *ingest.Result, options Options) (*Ru
 			return nil, errors.New(w.Message)
 		}
 	}
+	result.Noun = cmp.Or(result.Noun, reader.noun)
 	return newRun(reader.format, result).inOrderOfQueues()
 }

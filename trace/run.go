@@ -99,7 +99,7 @@ func (r *Run) compiled(workload *taskgraph.Workload, placement taskgraph.Placeme
 		return nil, err
 	}
 	other := &Run{Format: r.Format, Graph: compiled, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings}
-	*rundata.Of(other) = rundata.Data{Workload: workload, Placement: placement}
+	*rundata.Of(other) = rundata.Data{Workload: workload, Placement: placement, Noun: rundata.Of(r).Noun}
 	if r.Graph != nil {
 		rundata.Of(other).Origin = rundata.OriginOf(r)
 	}

@@ -45,7 +45,9 @@ func Makespan(edges *Edges, work *Work, scale []float64) float64 {
 }
 
 // Longest finds a longest path at the given scale of each key.
-func Longest(edges *Edges, work *Work, scale []float64) *Critical { return longest(edges, work, scale, false) }
+func Longest(edges *Edges, work *Work, scale []float64) *Critical {
+	return longest(edges, work, scale, false)
+}
 
 func longest(edges *Edges, work *Work, scale []float64, keepsTasks bool) *Critical {
 	// Each batch has a sum for every key. With many keys there are fewer batches, so that the sums never outgrow the graph.

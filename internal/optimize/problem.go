@@ -56,6 +56,10 @@ func (p *Problem) SolveByPaths(ctx context.Context, o Objective, method PathMeth
 			Makespan: p.queues.MakespanAt(best.Changes),
 			Bound:    p.queues.relaxedPool(p.pool).floor().makespan,
 		}
+		steps.Exact = nil
+		if other, err := p.Solve(ctx, o); err == nil && ctx.Err() == nil {
+			steps.Exact = &other.Makespan
+		}
 	}
 	return best, steps, p.checkBudget(o, best)
 }

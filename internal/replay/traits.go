@@ -5,6 +5,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -20,6 +21,8 @@ type Traits struct {
 	SharesCores bool
 	// NamesHaveScopes is set if a colon in a type's name ends a scope that may be left out, as in PIPELINE:ALIGN.
 	NamesHaveScopes bool
+	// Noun is what the user calls a type: "function", "process", "rule" and so on.
+	Noun string
 
 	// Hosts limit the cores, and Cores is their sum. Without any, each task has its processor, or starts when it is ready.
 	Hosts []queueing.Host
@@ -55,6 +58,7 @@ func TraitsOf(run *trace.Run) Traits {
 		BalancesItself:   run.Workflow != nil || run.Farms != nil,
 		SharesCores:      run.Workflow != nil,
 		NamesHaveScopes:  run.Workflow != nil,
+		Noun:             nounOf(run),
 		QueuedAssumption: queuedAssumption(run),
 		FixedAssumption:  fixedAssumption(run),
 	}
@@ -75,6 +79,33 @@ func TraitsOf(run *trace.Run) Traits {
 func (t Traits) IsJoin(g *taskgraph.Graph, task taskgraph.Task) bool {
 	work := graph.Of(g).Work
 	return t.Reconstruction != nil && work.End[task] == work.End[task-1]
+}
+
+func nounOf(run *trace.Run) string {
+	data := rundata.Of(run)
+	switch {
+	case data.Noun != "":
+		return data.Noun
+	case run.Pinned:
+		return "function"
+	case data.Workload != nil && isNamedByTask(data.Workload):
+		return "task"
+	}
+	return "type"
+}
+
+// isNamedByTask reports whether the input has no types, so that each task's code goes by the task's id.
+func isNamedByTask(workload *taskgraph.Workload) bool {
+	calls := workload.Calls
+	for _, job := range workload.Jobs {
+		for _, work := range job.Work {
+			function := &calls.Functions[calls.Sites[work.Site].Function]
+			if function.Kind == taskgraph.Code && function.Name != job.ID {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func queuedAssumption(run *trace.Run) string {

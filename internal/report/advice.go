@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -105,16 +106,17 @@ func (a advice) showRecommendations(doc *document.Document) {
 		columns.Numbers = append(columns.Numbers, "Effort")
 	}
 
+	brief := a.namesThatFit()
 	doc.AddTable(columns, len(plan.Recommendations), func(i int) []string {
 		planned := plan.Recommendations[i]
 		row := []string{
-			planned.Type,
+			cmp.Or(brief[planned.Type], planned.Type),
 			briefSource(planned.Function),
 			units.Percent(planned.Improvement),
 			a.time(planned.Improvement*planned.Total) + " of " + a.time(planned.Total),
 			percentOf(planned.Total, plan.CodeTime),
 			percentOf(planned.Critical, reportdata.PathLength(plan)),
-			optionalPercent(planned.GainAlone),
+			a.gainAlone(planned),
 		}
 		if weighsEffort {
 			row = append(row, units.Number(planned.Effort))
@@ -122,6 +124,15 @@ func (a advice) showRecommendations(doc *document.Document) {
 		return row
 	})
 	doc.Say(joinSentences("Take that share off each one's own time, which is summed over all processors.", a.limitsRemark()))
+}
+
+// gainAlone adds the time where the share is too small to show, as in a run that is mostly waiting.
+func (a advice) gainAlone(planned advisor.Candidate) string {
+	share := optionalPercent(planned.GainAlone)
+	if planned.GainAlone != nil && units.IsTinyShare(*planned.GainAlone) && units.IsTinyShare(a.plan.Gain()) {
+		return fmt.Sprintf("%s (%s)", a.time(*planned.GainAlone*a.plan.Makespan), share)
+	}
+	return share
 }
 
 // limitsRemark says whether it would pay to take off more than the plan does.
@@ -157,7 +168,7 @@ func (a advice) beyondThePlan() string {
 	if reportdata.MoreTypesWouldHelp(a.plan) {
 		return fmt.Sprintf("Tuning every %s to its limit would reach %s.", a.noun(), a.time(a.plan.Floor))
 	}
-	return a.blindSpot.hedged(fmt.Sprintf("tuning more %ss adds little or nothing.", a.noun()))
+	return a.blindSpot.hedged(fmt.Sprintf("tuning more %s adds little or nothing.", a.nouns()))
 }
 
 func (a advice) assumed() string {

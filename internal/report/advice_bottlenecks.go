@@ -39,9 +39,9 @@ func (a advice) describeBottleneck(obstacle advisor.Obstacle) string {
 				"Without any such limit, and with enough cores, it would take %s, a gain of %s.",
 				joinWith("or", names), a.time(reach.WithoutQuotas), percentGained(a.plan.Makespan, reach.WithoutQuotas))
 		}
-		return fmt.Sprintf("The run is limited by how many tasks of one type run at once, as with a cap on forks or memory, "+
+		return fmt.Sprintf("The run is limited by how many tasks of one %s run at once, as with a cap on forks or memory, "+
 			"or threads that were not recorded. Without that, and with enough cores, it would take %s.",
-			a.time(reach.WithoutQuotas))
+			a.traits.Noun, a.time(reach.WithoutQuotas))
 	case advisor.Capacity:
 		return fmt.Sprintf("The run is limited by capacity: tasks wait for room on its %s. "+
 			"With enough cores it would take %s, a gain of %s; %s.",

@@ -16,7 +16,7 @@ func (a advice) showPathMethod(doc *document.Document) {
 	plan := a.plan
 	steps := plan.Steps
 	if plan.Model == advisor.Redispatched {
-		doc.Say("The path method's own steps keep every task in its present order.")
+		doc.Say(a.orderRemark())
 	}
 	if len(steps.Targets) > 0 {
 		a.showTargets(doc)
@@ -35,6 +35,18 @@ func (a advice) showPathMethod(doc *document.Document) {
 	} else {
 		doc.Say(a.blindSpot.hedged("the default method gains no more."))
 	}
+}
+
+// orderRemark leads from the times of the method's steps to the prediction, which lets the queues serve anew.
+func (a advice) orderRemark() string {
+	const remark = "The path method's own steps keep every task in its present order."
+	rounds := a.plan.Steps.Rounds
+	inOrder := a.time(rounds[len(rounds)-1].Makespan)
+	predicted := a.time(a.plan.Predicted)
+	if inOrder == predicted {
+		return remark
+	}
+	return fmt.Sprintf("%s There the plan reaches %s; the %s above are for the order that it brings about.", remark, inOrder, predicted)
 }
 
 func (a advice) showTargets(doc *document.Document) {
@@ -63,23 +75,18 @@ func (a advice) stoppedBy(target advisor.Target) string {
 // showTies says how the method began, if several paths were critical.
 func (a advice) showTies(doc *document.Document) {
 	paths := a.plan.Steps.Rounds[0].Paths
-	separate := a.plan.Steps.Separate
 	switch {
-	case len(separate) > 0:
-		doc.Sayf("There are %s critical paths. These were solved each on its own; the run gains what the slowest does.", pathCount(paths))
-		columns := document.Columns{Text: []string{"Path"}, Numbers: []string{"Reaches alone"}}
-		doc.AddTable(columns, len(separate), func(i int) []string {
-			return []string{a.taskNames().route(separate[i].Tasks), a.time(separate[i].Reaches)}
-		})
+	case len(a.plan.Steps.Separate) > 0:
+		a.showSeparatePaths(doc)
 	case paths.Count > 1:
-		doc.Sayf("There are %s critical paths, so the %ss on all of them were tuned together.", pathCount(paths), a.noun())
+		doc.Sayf("There are %s critical paths, so the %s on all of them were tuned together.", pathCount(paths), a.nouns())
 	}
 }
 
 func (a advice) showRounds(doc *document.Document) {
 	rounds := a.plan.Steps.Rounds
 	columns := document.Columns{
-		Text:    []string{"Round", "Tasks that became critical", a.nounHeading() + "s that joined"},
+		Text:    []string{"Round", "Tasks that became critical", capitalised(a.nouns()) + " that joined"},
 		Numbers: []string{"Critical paths", "Run time"},
 	}
 	doc.AddTable(columns, len(rounds), func(i int) []string {

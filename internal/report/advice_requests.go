@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -28,9 +29,10 @@ func (a advice) showRequests(doc *document.Document) {
 	doc.Sayf("Ask for less, which needs no code: with other requests for %s the run takes %s, a gain of %s.",
 		units.Count(len(changed), a.noun()), a.time(advised.Predicted), percentGained(advised.Makespan, advised.Predicted))
 	columns := document.Columns{Text: []string{a.nounHeading()}, Numbers: []string{"Tasks", "Cores", "Busy", "Memory", "Peak"}}
+	brief := a.namesThatFit()
 	doc.AddTable(columns, len(changed), func(i int) []string {
 		step := changed[i]
-		row := []string{step.Name, strconv.Itoa(step.Tasks)}
+		row := []string{cmp.Or(brief[step.Name], step.Name), strconv.Itoa(step.Tasks)}
 		return slices.Concat(row, useCells(step.Cores, units.Number), useCells(step.Memory, units.Memory))
 	})
 	doc.Say(a.requestsRemark(advised.Advice))

@@ -51,7 +51,7 @@ func (a advice) showRemedyTable(doc *document.Document, remedies []reportdata.Re
 // showCores says how many cores the moldable tasks of each type get.
 func (a advice) showCores(doc *document.Document) {
 	loop := a.plan.Loop
-	columns := document.Columns{Text: []string{"Type"}, Numbers: []string{"Tasks", "Cores now", "In the schedule"}}
+	columns := document.Columns{Text: []string{capitalised(a.traits.Noun)}, Numbers: []string{"Tasks", "Cores now", "In the schedule"}}
 	if loop.OnEngine != nil {
 		columns.Numbers = append(columns.Numbers, "For the engine")
 	}
@@ -70,8 +70,8 @@ func (a advice) showCores(doc *document.Document) {
 	})
 	if loop.OnEngine != nil {
 		doc.Sayf("An engine takes no schedule. "+
-			"With the tuning and the last column's cores for every task of a type, it takes %s, a gain of %s.",
-			a.time(*loop.OnEngine), percentGained(a.plan.Makespan, *loop.OnEngine))
+			"With the tuning and the last column's cores for every task of a %s, it takes %s, a gain of %s.",
+			a.traits.Noun, a.time(*loop.OnEngine), percentGained(a.plan.Makespan, *loop.OnEngine))
 	}
 }
 

@@ -42,10 +42,10 @@ func adviceIn(t *testing.T, format Format, run *trace.Run, plan *advisor.Plan) (
 }
 
 func TestEveryFormatHasThePlan(t *testing.T) {
-	const verdict = "Speed up 1 type. The run takes 10 now and 5 after: 5 less, a gain of 50%. No other choice of up to 1 type gains more."
+	const verdict = "Speed up 1 task. The run takes 10 now and 5 after: 5 less, a gain of 50%. No other choice of up to 1 task gains more."
 	run, plan := halvingA(t)
 	for format, want := range map[Format]string{
-		Text:     verdict + " Type Take off That is Profile Critical path Gain alone a 50% 5 of 10 100% 100% Take",
+		Text:     verdict + " Task Take off That is Profile Critical path Gain alone a 50% 5 of 10 100% 100% Take",
 		Markdown: "| a | 50% | 5 of 10 | 100% | 100% | |",
 		HTML:     "<p>" + verdict + "</p>",
 		JSON:     `{ "makespan": 10, "predicted": 5, "gain": 0.5, "unit": null,`,

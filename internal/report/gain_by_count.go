@@ -37,7 +37,7 @@ func (g gainByCount) Document() *document.Document {
 
 	most := reportdata.Gain(best.Makespan, best.Floor)
 	doc.Sayf("The run takes %s. With every %s at its limit it gains %s.", g.time(best.Makespan), g.noun(), units.Percent(most))
-	columns := document.Columns{Text: []string{g.nounHeading() + "s", "Best gain", "Adds", "Run time", "Choice", ""}}
+	columns := document.Columns{Text: []string{capitalised(g.nouns()), "Best gain", "Adds", "Run time", "Choice", ""}}
 	doc.AddTable(columns, len(best.Choices), func(i int) []string {
 		choice := best.Choices[i]
 		previous := advisor.Choice{Predicted: best.Makespan}

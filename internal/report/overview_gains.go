@@ -139,7 +139,7 @@ func (o overview) showGainByCount(doc *document.Document) {
 	}
 	if reportdata.EndsAboveFloor(best) {
 		all := shareBar(document.Key{Colour: document.OtherCode}, reportdata.Gain(best.Makespan, best.Floor))
-		bars.Rows = append(bars.Rows, document.BarRow{Label: "All " + o.noun() + "s", Bars: []document.Bar{all}})
+		bars.Rows = append(bars.Rows, document.BarRow{Label: "All " + o.nouns(), Bars: []document.Bar{all}})
 	}
 
 	proof := "Every choice is proved best."
@@ -149,7 +149,7 @@ func (o overview) showGainByCount(doc *document.Document) {
 	case !reportdata.AreAllProved(best):
 		proof = "These are the best choices that were found; not all are proved best."
 	}
-	doc.Add(document.Heading("The best gain by number of " + o.noun() + "s"))
+	doc.Add(document.Heading("The best gain by number of " + o.nouns()))
 	doc.Add(bars)
 	doc.Asidef("A row says how its choice differs from the one above. Each %s is at its limit. %s", o.noun(), proof)
 }

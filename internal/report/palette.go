@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -35,7 +36,7 @@ func newPalette[T any](items []T, nameOf func(T) string) palette {
 
 // legend has the named types, then the rest of the code, and then the given keys.
 func (p palette) legend(noun string, others ...document.Key) []document.Key {
-	rest := document.Key{Name: "Other " + noun + "s", Colour: document.OtherCode}
+	rest := document.Key{Name: "Other " + units.Plural(noun), Colour: document.OtherCode}
 	return slices.Concat(p, []document.Key{rest}, others)
 }
 

@@ -2,10 +2,12 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -14,6 +16,28 @@ import (
 type taskNames func(taskgraph.Task) string
 
 func (w wording) taskNames() taskNames { return w.run.Graph.ID }
+
+// withBrief returns names in which each step goes by its brief name.
+func (name taskNames) withBrief(brief map[string]string) taskNames {
+	var pairs []string
+	for _, step := range slices.Backward(slices.Sorted(maps.Keys(brief))) { // a longer name before one that begins it
+		pairs = append(pairs, step, brief[step])
+	}
+	replacer := strings.NewReplacer(pairs...)
+	return func(task taskgraph.Task) string { return replacer.Replace(name(task)) }
+}
+
+// namesThatFit leaves out the scopes that the steps do not need, if a table would otherwise cut some name short.
+func (w wording) namesThatFit() map[string]string {
+	brief := map[string]string{}
+	if w.traits.NamesHaveScopes {
+		names := mapped(w.run.Graph.Calls().Functions, func(function taskgraph.Function) string { return function.Name })
+		if slices.ContainsFunc(names, func(name string) bool { return printable.Short(name) != name }) {
+			dropScopes(names, brief)
+		}
+	}
+	return brief
+}
 
 // route names a path by the tasks at its two ends.
 func (name taskNames) route(tasks []taskgraph.Task) string {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -46,16 +47,17 @@ func (w wording) time(value float64) string { return units.Time(value, w.run.Uni
 
 // noun is what the user calls a type.
 func (w wording) noun() string {
-	switch {
-	case w.by == taskgraph.BySegment:
+	switch w.by {
+	case taskgraph.BySegment:
 		return "segment"
-	case w.by == taskgraph.ByTask:
+	case taskgraph.ByTask:
 		return "task"
-	case w.run.Pinned:
-		return "function"
+	default:
+		return w.traits.Noun
 	}
-	return "type"
 }
+
+func (w wording) nouns() string { return units.Plural(w.noun()) }
 
 // nounHeading is the noun at the head of a column.
 func (w wording) nounHeading() string { return capitalised(w.noun()) }
@@ -88,9 +90,10 @@ func (w wording) spentOn(path advisor.Breakdown, length float64) string {
 		parts = append(parts, fmt.Sprintf("%s (%s)", name, percentOf(time, length)))
 	}
 
+	brief := w.namesThatFit()
 	summary := reportdata.SummarisePath(path, length)
 	for _, usage := range summary.Main {
-		add(printable.Short(usage.Type), usage.Critical)
+		add(printable.Short(cmp.Or(brief[usage.Type], usage.Type)), usage.Critical)
 	}
 	if summary.Delay > 0 {
 		add("delays between processors", summary.Delay)

@@ -45,7 +45,9 @@ func FalseLeads(plan *advisor.Plan) []FalseLead {
 		if share < temptingShare || leader.Limit == 0 {
 			continue
 		}
-		enough := min(NegligibleGain, keptPromise*share*leader.Limit)
+		// Where the run is mostly waiting, all that comes off the code is a smaller share of it than of the profile.
+		promise := min(share, leader.Total/plan.Makespan) * leader.Limit
+		enough := min(NegligibleGain, keptPromise*promise)
 		if *leader.GainAlone >= enough {
 			continue
 		}

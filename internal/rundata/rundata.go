@@ -19,6 +19,8 @@ type Data struct {
 	Queues *queueing.Rules
 	// Usage is by job, or nil if the record has none.
 	Usage []Usage
+	// Noun is what the input calls a type, such as "process", or empty.
+	Noun string
 	// Origin is the *trace.Run that was read, if this one was made from it. What that left unknown stays unknown.
 	Origin hidden.Owner[Data]
 }

@@ -10,7 +10,14 @@ import (
 	"strings"
 )
 
-// Time writes a time with four significant digits. Seconds, the unit "s", turn into ms and µs where that is shorter.
+// Seconds turn into minutes where they have four whole digits, and into hours from one hour on.
+const (
+	mostPlainSeconds = 999.95 // the most that does not round to 1000
+	sixty            = 60     // seconds in a minute, and minutes in an hour
+)
+
+// Time writes a time with four significant digits. Seconds, the unit "s", turn into ms and µs where that is shorter,
+// and long times into minutes and seconds, or hours and minutes.
 func Time(value float64, unit string) string {
 	size := math.Abs(value)
 	if unit == "s" && size > 0 {
@@ -19,9 +26,24 @@ func Time(value float64, unit string) string {
 			return Number(value*1e6) + " µs"
 		case size < 0.01:
 			return Number(value*1e3) + " ms"
+		case size < mostPlainSeconds || math.IsInf(size, 0):
+		case math.Round(size) < sixty*sixty:
+			return inSixtieths(value, "min", "s")
+		default:
+			return inSixtieths(value/sixty, "h", "min")
 		}
 	}
 	return strings.TrimSpace(Number(value) + " " + unit)
+}
+
+// inSixtieths writes a number of small units, of which sixty make a large one.
+func inSixtieths(value float64, large, small string) string {
+	rounded := math.Round(value)
+	text := Number(math.Trunc(rounded/sixty)) + " " + large
+	if rest := math.Abs(math.Mod(rounded, sixty)); rest > 0 {
+		text += " " + Number(rest) + " " + small
+	}
+	return text
 }
 
 // Number writes a number with four significant digits, or all its whole ones, and no trailing zeros.
@@ -43,25 +65,32 @@ func Memory(mebibytes float64) string {
 
 // Percent writes a share with one decimal. A share too small for that is not passed off as zero.
 func Percent(share float64) string {
-	if share > 0 && share < 0.0005 {
+	if IsTinyShare(share) {
 		return "<0.1%"
 	}
-	if share < 0 && share > -0.0005 {
+	if IsTinyShare(-share) {
 		return ">-0.1%"
 	}
 	return strings.TrimSuffix(strconv.FormatFloat(100*share, 'f', 1, 64), ".0") + "%"
 }
 
+// IsTinyShare reports whether a share is above 0, and too small for Percent to show.
+func IsTinyShare(share float64) bool { return share > 0 && share < 0.0005 }
+
 // Count writes a number and a noun with a regular plural.
 func Count(count int, noun string) string {
-	text := strconv.Itoa(count) + " " + noun
-	switch {
-	case count == 1:
-		return text
-	case strings.HasSuffix(noun, "ss"):
-		return text + "es"
+	if count != 1 {
+		noun = Plural(noun)
 	}
-	return text + "s"
+	return strconv.Itoa(count) + " " + noun
+}
+
+// Plural returns the regular plural of a noun.
+func Plural(noun string) string {
+	if strings.HasSuffix(noun, "ss") {
+		return noun + "es"
+	}
+	return noun + "s"
 }
 
 var decimal = regexp.MustCompile(`^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$`)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func Read(path string, text []byte) (*ingest.Result, error) {
 		return nil, err
 	}
 
-	result := &ingest.Result{Workload: &taskgraph.Workload{}, Unit: d.Unit, Pinned: d.Pinned}
+	result := &ingest.Result{Workload: &taskgraph.Workload{}, Unit: d.Unit, Noun: d.Noun, Pinned: d.Pinned}
 	r := reader{
 		document:       d,
 		result:         result,
@@ -51,6 +52,7 @@ func Read(path string, text []byte) (*ingest.Result, error) {
 
 	// Each stage may use what those before it have read.
 	stages := []func() error{
+		r.checkNoun,
 		r.readFunctions,
 		r.readCalls,
 		r.readTasks,
@@ -123,4 +125,14 @@ func (r *reader) warnOfUnknownKeys() {
 	keys := slices.Compact(slices.Sorted(slices.Values(r.unknownKeys)))
 	shown := strings.Join(keys[:min(len(keys), mostShown)], ", ")
 	r.result.Warn(warning.UnknownKeys, len(keys), "%s has keys that mean nothing to pathtune: %s", r.path, shown)
+}
+
+// plainNoun can stand in any sentence or heading as it is.
+var plainNoun = regexp.MustCompile(`^[a-z]{0,20}$`)
+
+func (r *reader) checkNoun() error {
+	if !plainNoun.MatchString(r.Noun) {
+		return r.errorAtKey("noun", `the "noun" must be one word of up to 20 letters from a to z, such as "process"`)
+	}
+	return nil
 }

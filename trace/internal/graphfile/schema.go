@@ -18,6 +18,7 @@ type name = textfile.Name
 type header struct {
 	Version    *float64                  `json:"pathtune"`
 	Unit       string                    `json:"unit,omitempty"`
+	Noun       string                    `json:"noun,omitempty"`
 	Pinned     bool                      `json:"pinned,omitempty"`
 	Origin     *origin                   `json:"origin,omitempty"`
 	Processors []name                    `json:"processors,omitempty"`

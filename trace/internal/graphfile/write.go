@@ -58,6 +58,7 @@ func (w *writer) header() header {
 	h := header{
 		Version:    new(float64(version)),
 		Unit:       w.Unit,
+		Noun:       w.Noun,
 		Pinned:     w.Pinned,
 		Origin:     w.origin(),
 		Processors: namesOf(w.Placement.Processors),

@@ -14,6 +14,9 @@ type Result struct {
 	Workload  *taskgraph.Workload
 	Placement taskgraph.Placement
 
+	// Noun is what the input calls a type, such as "process", or empty.
+	Noun string
+
 	Unit     string
 	Measured float64
 	Limits   map[string]float64

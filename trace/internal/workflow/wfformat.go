@@ -36,6 +36,9 @@ func ReadWfFormat(path string, text []byte) (*ingest.Result, error) {
 	}
 	engine := cmp.Or(file.RuntimeSystem.Name, file.WMS.Name)
 	r := wfReader{record: newRecord(path), isNextflow: strings.EqualFold(engine, "nextflow")}
+	if r.isNextflow {
+		r.Noun = "process"
+	}
 	if version := string(file.SchemaVersion); version != "" && !slices.Contains(wfVersions, version) {
 		r.Warn(warning.UnknownVersion, 1, "WfFormat %s is not known; it is read as far as it is like 1.0 to 1.6", version)
 	}

@@ -1,5 +1,8 @@
 // Numbers as people read them. These follow package units, so that the page and the command line agree.
 
+/** Longer times are given in minutes or hours. */
+const MOST_PLAIN_SECONDS = 999.95;
+
 /**
  * Keeps four significant digits, or all the whole ones.
  * @param {number} value
@@ -11,8 +14,24 @@ export function formatNumber(value) {
 
 /** @param {number} value @param {string} unit */
 export function formatTime(value, unit) {
+  if (unit === "s" && Math.abs(value) >= MOST_PLAIN_SECONDS) {
+    const isUnderAnHour = Math.round(Math.abs(value)) < 3600;
+    return isUnderAnHour ? inSixtieths(value, "min", "s") : inSixtieths(value / 60, "h", "min");
+  }
   const { factor, name } = unitFor(Math.abs(value), unit);
   return `${formatNumber(value * factor)} ${name}`.trim();
+}
+
+/**
+ * Writes a number of small units, of which sixty make a large one.
+ * @param {number} value
+ * @param {string} large
+ * @param {string} small
+ */
+function inSixtieths(value, large, small) {
+  const rounded = Math.round(Math.abs(value));
+  const whole = `${Math.sign(value) * Math.floor(rounded / 60)} ${large}`;
+  return rounded % 60 === 0 ? whole : `${whole} ${rounded % 60} ${small}`;
 }
 
 /**

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pathtune/pathtune/internal/testenv"
+)
+
+func TestTheTextCallsATypeWhatItsInputDoes(t *testing.T) {
+	const kernels = `{"pathtune": 2, "noun": "kernel", "tasks": [{"id": "a", "duration": 1}]}`
+	for input, heading := range map[string]string{
+		testenv.Data("nextflow"):                              " Process ",
+		testenv.Data("resources-v2.json"):                     " Task ",
+		save(t, "plain.csv", "id,duration\na,5\n"):            " Task ",
+		save(t, "typed.csv", "id,type,duration\na,align,5\n"): " Type ",
+		save(t, "noun.json", kernels):                         " Kernel ",
+	} {
+		exported := save(t, "run.json", output(t, "export", input, "--to", "json"))
+		for _, path := range []string{input, exported} {
+			if text := output(t, "advise", path); !strings.Contains(text, "\n"+heading) {
+				t.Errorf("%s has no column%s:\n%s", path, heading, text)
+			}
+		}
+	}
+	expectWords(t, refusal(t, "advise", save(t, "bad.json", `{"pathtune": 2, "noun": "<b>", "tasks": []}`)), `the "noun" must be one word`)
+}
+
+func TestWhatGainsAloneIsNoFalseLeadInARunThatMostlyWaits(t *testing.T) {
+	// PREP takes 100 s and SUM 20 s, one after the other, with a day's pause between them.
+	text := output(t, "advise", testenv.Data("long-pause"))
+	expectWords(t, text, "30 s (<0.1%) SUM", "6 s (<0.1%) Take", "The run takes 24 h now")
+	if strings.Contains(text, "gains nothing alone") {
+		t.Errorf("each gains all that comes off it:\n%s", text)
+	}
+}
+
+func TestSeparatePathsWithLongNamesStayApart(t *testing.T) {
+	table := strings.ReplaceAll("id,duration,depends_on\n@FETCH,10,\n@STAR,20,@FETCH\n@BWA,20,@FETCH\n@SUM,10,@STAR @BWA\n",
+		"@", "PIPELINE:PREPARE_THE_REFERENCE_GENOME:AND_ALIGN_ALL_READS_TO_IT:")
+	// Each path has 40 s, of which 30% come off.
+	expectWords(t, output(t, "advise", save(t, "tasks.csv", table), "--ties", "separate"),
+		"28 s after", "the run gains what the slowest does", "FETCH → STAR → SUM 28 s", "FETCH → BWA → SUM 28 s")
+}
+
+func TestSeparatePathsOfARealPipelineLeadToItsHeadline(t *testing.T) {
+	text := output(t, "advise", testenv.Shared(t, "traces/workflows/nextflow/cws-rnaseq"), "--ties", "separate")
+	flat := strings.Join(strings.Fields(text), " ")
+	headline := matchesIn(t, `now and (.+?) after`, flat)[0][1]
+	explained := "the " + headline + " above are for the order that it brings about"
+	if strings.Contains(text, "…") || strings.Contains(flat, "There the plan reaches") && !strings.Contains(flat, explained) {
+		t.Errorf("a name is cut short, or the steps do not lead to %s:\n%s", headline, text)
+	}
+}
