@@ -119,7 +119,7 @@ var (
 	MergedOperators = define("merged_operators", Doubt,
 		"The DAG [hides which process feeds which](workflows.md#nextflow), so the times decide.")
 	CoresUnknown = define("cores_unknown", Doubt,
-		"A Nextflow trace has no `cpus`, and no report of its run lies beside it.")
+		"Tasks of a Nextflow trace have no `cpus`, and no report of its run lies beside it.")
 	ThreadsUnknown = define("threads_unknown", Doubt,
 		"No log gives the threads of some Snakemake jobs.")
 	MetadataIgnored = define("metadata_ignored", Doubt,

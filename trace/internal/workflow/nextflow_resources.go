@@ -1,10 +1,10 @@
 package workflow
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
 )
@@ -41,10 +41,13 @@ func (r *nextflowReader) readAmount(text string) float64 {
 // warnOfUnknownCores matters since Nextflow's default columns lack the requests. A wide task that waited for room then looks
 // like a narrow one that waited beside idle cores.
 func (r *nextflowReader) warnOfUnknownCores() {
-	if slices.ContainsFunc(r.tasks, func(t task) bool { return t.cores > 0 }) {
-		return
+	unknown := 0
+	for i := range r.tasks {
+		if r.tasks[i].cores == 0 {
+			unknown++
+		}
 	}
-	r.Warn(warning.CoresUnknown, len(r.tasks),
-		"the tasks' cores are unknown, so each counts as one, and a wait for cores may pass for overhead: "+
-			"put this run's execution report beside the trace, or add cpus and memory to trace.fields")
+	r.Warn(warning.CoresUnknown, unknown,
+		"the cores of %s are unknown, so each counts as one, and a wait for cores may pass for overhead: "+
+			"put this run's execution report beside the trace, or add cpus and memory to trace.fields", units.Count(unknown, "task"))
 }

@@ -199,3 +199,8 @@ func TestTheTimesDecideOnLinksThroughMergedOperators(t *testing.T) {
 		}
 	}
 }
+
+func TestASingleTaskWithoutCoresDrawsAWarning(t *testing.T) {
+	run := read(t, "trace.txt", "name,cpus,realtime\nA (x),2,3s\nA (y),#REF!,2s\n")
+	expectSummary(t, run, summary{Order: trace.Unknown, Makespan: 3, Warnings: "cores_unknown"})
+}
