@@ -5,7 +5,9 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
@@ -38,19 +40,15 @@ func (r *Run) OnCores(cores int) (*Run, error) {
 		return nil, errors.New("only a workflow's run can be dealt to other cores, and it needs at least one")
 	}
 
-	// Where the engine found a better order than the simulator does, the same cores must not seem to lose that.
-	if own := r.queues(); own.HasHosts() && len(own.Hosts) == 1 && own.Cores() == cores && own.Unexplained < 0 {
-		same := *r
-		same.Measured = 0
-		return &same, nil
-	}
-
 	workload, _ := r.Workload()
 	rules := queueing.Unlimited(len(workload.Jobs), r.queues()).OnOneHost(cores)
 	if err := rules.Check(); err != nil {
 		return nil, err
 	}
 	dispatched, err := r.simulatedOnHosts(rules)
+	if err == nil && r.hasBetterOrderThan(dispatched) {
+		dispatched, err = r.inOwnOrderOn(dispatched)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -66,4 +64,35 @@ func (r *Run) OnCores(cores int) (*Run, error) {
 			"%s had more cores than there are now; each takes them all, for its recorded time", units.Count(tooWide, "task")))
 	}
 	return dispatched, nil
+}
+
+// hasBetterOrderThan reports whether a simulated run has lost only the lead that the engine's order had over the simulator's.
+func (r *Run) hasBetterOrderThan(dispatched *Run) bool {
+	own := r.queues()
+	return own.HasHosts() && own.Unexplained < 0 &&
+		len(dispatched.Graph.Processors()) >= len(r.Graph.Processors()) &&
+		dispatched.Graph.Makespan() > r.Graph.Makespan()
+}
+
+// inOwnOrderOn returns the run in the order that it has, on the cores and under the rules of a simulated one.
+func (r *Run) inOwnOrderOn(dispatched *Run) (*Run, error) {
+	workload, placement := r.Workload()
+	_, simulated := dispatched.Workload()
+	processors := make([]taskgraph.Processor, len(simulated.Processors))
+	copy(processors, placement.Processors)
+	for i := range processors {
+		processors[i].Name = simulated.Processors[i].Name
+	}
+	placement.Processors = processors
+	kept, err := r.compiled(workload, placement)
+	if err != nil {
+		return nil, err
+	}
+
+	rules := r.queues().OnOneHost(len(processors))
+	queueing.OfWorkload(workload, rules).Calibrate(queueing.Durations(workload), kept.Graph.Makespan())
+	rundata.Of(kept).Queues = rules
+	rundata.Of(kept).Usage = rundata.Of(r).Usage
+	kept.Workflow = dispatched.Workflow
+	return kept, nil
 }

@@ -53,6 +53,7 @@ func TestSlidersAgreeWithWhatIf(t *testing.T) {
 	// These have quotas, unexplained waits, several pools, and a real farm.
 	for _, path := range []string{
 		"reruns/farm", "traces/workflows/nextflow/deepvariant", "traces/workflows/wfformat/v1.5-blast-chameleon-large-003.json",
+		"traces/workflows/nextflow/rnaseq-default-columns", // which has memory, and a better order than its replay
 	} {
 		t.Run(path, func(t *testing.T) { inputs = append(inputs, []string{testenv.Shared(t, path)}) })
 	}

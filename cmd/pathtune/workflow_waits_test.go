@@ -65,9 +65,22 @@ func TestAnEngineThatBeatsTheReplayKeepsItsLead(t *testing.T) {
 	expect(t, "L halved", predicted(t, path, "L=50%"), 20.0)
 }
 
+// Its tasks wait for memory as well as for cores, so only a host with more of both gains.
+func TestMoreCoresNeedMoreMemory(t *testing.T) {
+	path := testenv.Shared(t, "traces/workflows/nextflow/rnaseq-default-columns")
+	before := ask(t, "inspect", path).Makespan
+	if after := ask(t, "path", path, "--processors", "96").Makespan; after > before || after < 0.9*before {
+		t.Errorf("more cores alone take the run from %v to %v", before, after)
+	}
+	if after := ask(t, "whatif", path, "--host", "cores=96,memory=320GB").Predicted; after > 0.6*before {
+		t.Errorf("a larger host takes the run from %v to %v", before, after)
+	}
+}
+
 // lumpyPipeline writes a graph file of a few samples whose steps each want much of the memory, as in variant calling.
 func lumpyPipeline(seed uint64) string {
-	const samples, steps = 5, 8
+	const samples = 5
+	const steps = 8
 	random := rand.New(rand.NewPCG(seed, 0))
 	var tasks, edges []string
 	for step := range steps {

@@ -55,7 +55,12 @@ func Portable(model Model, sliders []int, mostBytes int) json.RawMessage {
 	work := workBySlider(model.Types(), sliders)
 	if hasQueues {
 		system := withQueues.system
-		out.Queues = &portableQueues{Portable: system.Portable(), chaos: withQueues.chaos(), Task: system.taskOf, Stretch: withQueues.stretch}
+		out.Queues = &portableQueues{
+			Portable: system.Portable(),
+			chaos:    withQueues.chaos(),
+			Task:     system.taskOf,
+			Stretch:  withQueues.stretch,
+		}
 	} else {
 		edges, work = graph.Merge(edges, work, upTo(len(sliders)+1), len(sliders)+1)
 	}

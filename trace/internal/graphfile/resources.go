@@ -31,7 +31,8 @@ func (r *reader) readResources() error {
 	poolOf := map[poolKey]int32{}
 	for _, pool := range pools {
 		if pool.Size < 0 || pool.Size > queueing.MaxUnits {
-			return r.errorAtKey("resources", "the resource %q has %d units: it must have from 0 to %d", pool.Name, pool.Size, queueing.MaxUnits)
+			return r.errorAtKey("resources", "the resource %q has %d units: it must have from 0 to %d",
+				pool.Name, pool.Size, queueing.MaxUnits)
 		}
 		key := poolKey{pool.Name, queueing.None}
 		if _, isShared := poolOf[key]; isShared {
