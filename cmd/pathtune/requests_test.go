@@ -137,3 +137,42 @@ func TestAdviseWhatIfAndExportAgreeOnRequests(t *testing.T) {
 	expect(t, "whatif", ask(t, call...).Predicted, got.Requests.Predicted)
 	expectWords(t, output(t, "export", path, "--to=nextflow-config"), "Predicted time: "+units.Time(got.Requests.Predicted, "s"))
 }
+
+// Two jobs of 10 s took turns, since each asks for 3 of 4 mem_gb. A limit on mem_mb would bind neither.
+func TestAProfileNamesMemoryAsTheRulesDo(t *testing.T) {
+	log := save(t, "2025-01-01T120000.000000.snakemake.log", `Building DAG of jobs...
+Provided cores: 2
+Provided resources: mem_gb=4
+
+[Wed Jan  1 12:00:00 2025]
+rule big:
+    output: a
+    jobid: 1
+    resources: mem_gb=3
+
+[Wed Jan  1 12:00:10 2025]
+Finished job 1.
+1 of 2 steps (50%) done
+
+[Wed Jan  1 12:00:10 2025]
+rule big:
+    output: b
+    jobid: 2
+    resources: mem_gb=3
+
+[Wed Jan  1 12:00:20 2025]
+Finished job 2.
+2 of 2 steps (100%) done
+`)
+	got := output(t, "export", log, "--to=snakemake-profile", "--request=big:memory=2GB")
+	expectWords(t, got, "Predicted time: 10 s", `resources: - "mem_gb=4"`, `set-resources: - "big:mem_gb=2"`)
+	_, notes := statusAndNotes(t, "export", log, "--to=snakemake-profile", "--request=big:memory=1.5GB")
+	expectWords(t, notes, "ask for whole mem_gb")
+}
+
+func TestAProfileForAClusterLimitsOnlyJobs(t *testing.T) {
+	path := testenv.Shared(t, "faults/workflows/smk-cluster-queue")
+	expectWords(t, output(t, "export", path, "--to=snakemake-profile", "--host=jobs=7"), "jobs: 7")
+	_, notes := statusAndNotes(t, "export", path, "--to=snakemake-profile", "--host=cores=1")
+	expectWords(t, notes, "takes no limit on cores")
+}

@@ -2,12 +2,10 @@ package requests
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -23,35 +21,6 @@ type Options struct {
 	// MayGrow lets the steps that have a time model ask for more cores.
 	MayGrow bool
 	Engine  Engine
-}
-
-// Engine says what an engine can be told, and how it takes that. The zero value takes cores and memory for any step.
-type Engine struct {
-	// CanName reports whether its settings can hold the name of a step. If it is nil, they can hold any.
-	CanName func(step string) bool
-	// TakesResource reports whether they can hold a resource besides cores and memory. If it is nil, they can hold none.
-	TakesResource func(name string) bool
-	// HasPriorities is set if it takes Settings.First, and is free to serve the tasks of one priority in any order.
-	HasPriorities bool
-	// MatchesBaseNames is set if the settings for ALIGN also reach QC:ALIGN, and ALIGN_2 where that is an alias of it.
-	MatchesBaseNames bool
-}
-
-func (e Engine) canName(name string) bool { return e.CanName == nil || e.CanName(name) }
-
-// check refuses settings that the engine cannot be told.
-func (e Engine) check(settings Settings) error {
-	for _, request := range settings.Requests {
-		if !e.canName(request.Step) {
-			return fmt.Errorf("the engine's settings cannot hold the name %q", request.Step)
-		}
-	}
-	for _, amount := range settings.amounts() {
-		if amount.Resource != Cores && amount.Resource != Memory && (e.TakesResource == nil || !e.TakesResource(amount.Resource)) {
-			return fmt.Errorf("the engine's settings cannot hold the resource %q", amount.Resource)
-		}
-	}
-	return nil
 }
 
 // Advice is the best settings that were found.
@@ -108,7 +77,7 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Advice, erro
 	}
 	options.Given = given
 	cuts := w.cutsToHost(given)
-	if err := options.Engine.check(given.with(cuts...)); err != nil {
+	if err := w.checkForEngine(given.with(cuts...), options.Engine); err != nil {
 		return nil, err
 	}
 
@@ -148,24 +117,6 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Advice, erro
 	return advice, nil
 }
 
-// shields returns requests that keep a step as it is, where the settings of another may reach it by its base name.
-func (w *workflow) shields(settings Settings) []Request {
-	var shields Settings
-	for _, request := range settings.Requests {
-		if strings.Contains(request.Step, ":") {
-			continue
-		}
-		for _, s := range w.steps {
-			own := Amount{Resource: request.Resource, Units: w.asked(s, request.Resource)}
-			isSettled := settings.hasRequest(s.name, own.Resource) || shields.hasRequest(s.name, own.Resource)
-			if strings.Contains(s.name, request.Step) && !isSettled {
-				shields = shields.with(Request{Step: s.name, Amount: own})
-			}
-		}
-	}
-	return shields.Requests
-}
-
 func (w *workflow) describe(settings Settings) []Step {
 	advised := map[string][]Amount{}
 	for _, request := range settings.Requests {
@@ -190,24 +141,20 @@ func (w *workflow) describe(settings Settings) []Step {
 	return append(changed, unchanged...)
 }
 
-func (w *workflow) warnOfNames(engine Engine) []trace.Warning {
-	unnamed := slices.DeleteFunc(slices.Clone(w.steps), func(s *step) bool { return engine.canName(s.name) })
-	if len(unnamed) == 0 {
-		return nil
-	}
-	return []trace.Warning{warning.NamesLeftOut.New(len(unnamed),
-		"the engine's settings cannot hold the name %s, which therefore keeps its requests", namesOf(unnamed))}
-}
-
 // Advised memory is rounded up, and advised cores allow for noise. Both are judgements.
 const (
-	// memoryStep is in mebibytes. It is also the least that is advised, since engines miss the peaks of small tasks.
-	memoryStep = 64
+	// finestMemoryStep is in mebibytes. It is also the least that is advised, since engines miss the peaks of small tasks.
+	finestMemoryStep = 64
 	// roomyMemory, in mebibytes, is the least that is advised where less gains nothing.
 	roomyMemory = 1024
 	// coreNoise is how far a measured use may exceed a number of cores that is still enough, as 103% does on one thread.
 	coreNoise = 0.1
 )
+
+// memoryStep is coarser where the steps ask for whole gigabytes.
+func (w *workflow) memoryStep() int {
+	return max(finestMemoryStep, rundata.Of(w.run).MemoryUnit.Mebibytes)
+}
 
 // safeMemory returns the least memory that a step should ask for, or 0 if the record does not show that.
 // A failed attempt may have run out of memory, so its peak says too little.
@@ -216,7 +163,8 @@ func (w *workflow) safeMemory(s *step, margin float64) int {
 		return 0
 	}
 	needed := min(w.used(s, Memory)*(1+margin), mostUnits)
-	return memoryStep * int(math.Ceil(needed/memoryStep))
+	step := w.memoryStep()
+	return step * int(math.Ceil(needed/float64(step)))
 }
 
 // safeCores returns the fewest cores that a step should ask for, or 0 if the record does not show that.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/rundata"
 )
 
 // mebibytesInGibibyte is what Nextflow and Slurm call the MB in a GB. Sizes are read as they do it.
@@ -22,6 +23,8 @@ func (a Amount) String() string {
 	switch a.Resource {
 	case Cores:
 		return units.Count(a.Units, "core")
+	case rundata.JobSlots:
+		return units.Count(a.Units, "job") + " at once"
 	case Memory:
 		return units.Memory(float64(a.Units)) + " of memory"
 	}
@@ -53,6 +56,10 @@ func parseAmount(name, value string) (Amount, error) {
 		return parseMemory(value)
 	case "mem_mb":
 		return parseMemory(value + "MB")
+	case "mem_gb":
+		return parseMemory(value + "GB")
+	case "jobs":
+		name = rundata.JobSlots
 	case Cores, "cpus", "threads":
 		name = Cores
 		least = 1

@@ -43,7 +43,7 @@ func (w *workflow) needsKnownMemory(settings Settings) bool {
 
 // poolsWithKnownMemory limits memory without a limit to the most that was held at once. It returns nil if there is none.
 func (w *workflow) poolsWithKnownMemory() []queueing.Pool {
-	if !slices.Contains(w.rules.WithoutLimit(), Memory) {
+	if !slices.Contains(w.rules.WithoutLimit(), Memory) || w.isOnCluster() {
 		return nil
 	}
 	pools := slices.Clone(w.rules.Pools)

@@ -205,7 +205,7 @@ func (s *search) withoutNeedlessChanges(best choice, try func([]int) choice) cho
 // withRoomyMemory lifts small amounts of memory as far as that costs next to nothing. An engine samples a task's memory, and
 // a margin on a small peak does not cover what it missed.
 func (s *search) withRoomyMemory(best choice, try func([]int) choice) choice {
-	for floor := roomyMemory; floor > memoryStep; floor /= 2 {
+	for floor := roomyMemory; floor > s.memoryStep(); floor /= 2 {
 		amounts := slices.Clone(best.amounts)
 		for i, k := range s.knobs {
 			if k.resource == Memory && amounts[i] > 0 && amounts[i] < floor && floor < s.asked(s.stepNamed[k.step], Memory) {

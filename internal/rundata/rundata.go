@@ -21,6 +21,8 @@ type Data struct {
 	Usage []Usage
 	// Noun is what the input calls a type, such as "process", or empty.
 	Noun string
+	// MemoryUnit is the zero value unless the engine has several.
+	MemoryUnit MemoryUnit
 	// Origin is the *trace.Run that was read, if this one was made from it. What that left unknown stays unknown.
 	Origin hidden.Owner[Data]
 }

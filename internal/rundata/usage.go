@@ -14,3 +14,9 @@ type Usage struct {
 	// Cores is how many it kept busy on average.
 	Cores float64
 }
+
+// MemoryUnit is the name under which an engine's steps ask for memory, such as mem_gb, and the size of one unit of that.
+type MemoryUnit struct {
+	Name      string
+	Mebibytes int
+}

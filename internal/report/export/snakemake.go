@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -15,12 +16,16 @@ import (
 
 // Snakemake is what a profile can say. Its entries become words of a command line, which are split at ":" and "=" and have no
 // way to quote those, and where a leading "-" would begin an option. So it holds only plain names.
-var Snakemake = requests.Engine{CanName: plainName.MatchString, TakesResource: resourceName.MatchString, HasPriorities: true}
+var Snakemake = requests.Engine{CanName: plainName.MatchString, TakesResource: isInProfile, HasPriorities: true}
 
 var plainName = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.-]*$`)
 
 // resourceName is what Snakemake takes for the name of a resource.
 var resourceName = regexp.MustCompile(`^[a-zA-Z_]\w*$`)
+
+func isInProfile(resource string) bool {
+	return resource == rundata.JobSlots || resourceName.MatchString(resource)
+}
 
 // SnakemakeProfile writes the config.yaml of a profile. The advice must be for the engine Snakemake.
 // Settings are lists of NAME=VALUE, since Snakemake 7 takes no mappings, and later versions take both.
@@ -31,6 +36,7 @@ func SnakemakeProfile(w io.Writer, run *trace.Run, advice *requests.Advice) erro
 	heading := out.Buffered()
 
 	isOnCluster := slices.ContainsFunc(advice.Limits, func(limit requests.Amount) bool { return limit.Resource == rundata.JobSlots })
+	unit := cmp.Or(rundata.Of(run).MemoryUnit, rundata.MemoryUnit{Name: "mem_mb", Mebibytes: 1})
 	var limits, threads, resources, first []string
 	for _, limit := range advice.Limits {
 		switch {
@@ -41,7 +47,7 @@ func SnakemakeProfile(w io.Writer, run *trace.Run, advice *requests.Advice) erro
 		case limit.Resource == requests.Cores:
 			fmt.Fprintf(out, "cores: %d\n", limit.Units)
 		case resourceName.MatchString(limit.Resource):
-			limits = append(limits, strconv.Quote(snakemakeAmount(limit)))
+			limits = append(limits, strconv.Quote(snakemakeAmount(limit, unit)))
 		}
 	}
 	reasons := reasonsOf(advice)
@@ -50,7 +56,7 @@ func SnakemakeProfile(w io.Writer, run *trace.Run, advice *requests.Advice) erro
 		if request.Resource == requests.Cores {
 			threads = append(threads, strconv.Quote(fmt.Sprintf("%s=%d", request.Step, request.Units))+comment)
 		} else {
-			resources = append(resources, strconv.Quote(request.Step+":"+snakemakeAmount(request.Amount))+comment)
+			resources = append(resources, strconv.Quote(request.Step+":"+snakemakeAmount(request.Amount, unit))+comment)
 		}
 	}
 	for _, step := range advice.First {
@@ -67,9 +73,10 @@ func SnakemakeProfile(w io.Writer, run *trace.Run, advice *requests.Advice) erro
 	return out.Flush()
 }
 
-func snakemakeAmount(amount requests.Amount) string {
+// snakemakeAmount gives memory the name that the rules use, since a limit binds only the requests of its own name.
+func snakemakeAmount(amount requests.Amount, unit rundata.MemoryUnit) string {
 	if amount.Resource == requests.Memory {
-		amount.Resource = "mem_mb"
+		return fmt.Sprintf("%s=%d", unit.Name, amount.Units/unit.Mebibytes)
 	}
 	return fmt.Sprintf("%s=%d", amount.Resource, amount.Units)
 }

@@ -39,6 +39,8 @@ type Result struct {
 	Queues *queueing.Rules
 	// Usage is by job, or nil if the record has none.
 	Usage []rundata.Usage
+	// MemoryUnit is the zero value unless the engine has several.
+	MemoryUnit rundata.MemoryUnit
 }
 
 // CPUTime has the fields of trace.CPUTime.

@@ -21,6 +21,10 @@ type memoryResource struct {
 // Converting would round, and jobs that just fit together would no longer.
 var memoryResources = []memoryResource{{"mem_mb", 1}, {"mem_mib", 1}, {"mem_gb", 1024}, {"mem_gib", 1024}}
 
+func (m memoryResource) unit() rundata.MemoryUnit {
+	return rundata.MemoryUnit{Name: m.name, Mebibytes: m.mebibytes}
+}
+
 func (m memoryResource) amountOf(units int) amount {
 	return amount{resource: rundata.Memory, units: units * m.mebibytes}
 }
@@ -63,6 +67,7 @@ func (r *snakemakeReader) addResources() {
 	limits := r.log.sharedLimits()
 	r.limits = limitedAmounts(limits, limits)
 	r.declaresAllLimits = true
+	r.MemoryUnit = memoryIn(limits).unit()
 	if r.log.nodes > 0 {
 		r.limits = append(r.limits, amount{resource: rundata.JobSlots, units: min(r.log.nodes, queueing.MaxUnits)})
 	}
@@ -73,6 +78,7 @@ func (r *snakemakeReader) addResources() {
 		// Memory without a limit holds no job up, but matters on another host.
 		if memory := memoryIn(attempt.resources); memory.name != "" && memoryIn(limits).name == "" {
 			t.requests = append(t.requests, memory.amountOf(attempt.resources[memory.name]))
+			r.MemoryUnit = memory.unit()
 		}
 		if r.log.nodes > 0 && attempt.holdsSlot {
 			t.requests = append(t.requests, amount{resource: rundata.JobSlots, units: 1})
