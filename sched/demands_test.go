@@ -47,7 +47,9 @@ func TestDemandsByHand(t *testing.T) {
 			job.LaunchDelay = 10
 		}), 13},
 		"delays follow inputs": {withEachJob("a1 b1 ab0", func(job *taskgraph.Job) { job.LaunchDelay = 10 }), 22},
-		"one host":             {withEachJob("a5 b5 c5 d5", func(job *taskgraph.Job) { job.Host = taskgraph.Host{First: 1, Count: 2} }), 10},
+		"one host": {withEachJob("a5 b5 c5 d5", func(job *taskgraph.Job) {
+			job.Host = taskgraph.Host{First: 1, Count: 2}
+		}), 10},
 	} {
 		for _, algorithm := range sched.Algorithms(sched.Sequential, sched.Moldable) {
 			s := schedtest.Run(t, c.w, sched.Uniform(4), algorithm)

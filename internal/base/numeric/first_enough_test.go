@@ -7,7 +7,8 @@ import (
 )
 
 func TestFirstEnough(t *testing.T) {
-	const least, most = 3, 20
+	const least = 3
+	const most = 20
 	for needed := range most + 3 {
 		got, isFound := numeric.FirstEnough(least, most, func(n int) bool { return n >= needed })
 		if isFound != (needed <= most) || isFound && got != max(needed, least) {

@@ -66,7 +66,7 @@ type use struct {
 // and only so many of them run at once: of tasks that hold 36 units out of 64, one.
 func stockBound(uses []use, stock int) float64 {
 	slices.SortStableFunc(uses, func(a, b use) int { return cmp.Compare(b.amount, a.amount) })
-	bound, time, area := 0.0, 0.0, 0.0
+	var bound, time, area float64
 	before, after := Infinite, Infinite
 	for _, u := range uses {
 		time += u.time
