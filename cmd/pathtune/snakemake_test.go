@@ -124,7 +124,7 @@ func TestSnakemakesMemoryIsShared(t *testing.T) {
 func TestARunWithAllThatALogShows(t *testing.T) {
 	a := ask(t, "inspect", snakemakeRun("mixed"))
 	expect(t, "run", []any{a.Tasks, a.Workflow.Order}, "[11 recorded]")
-	expect(t, "warnings", a.counts("retried_tasks", "piped_tasks", "metadata_ignored", "unreliable"), "[1 1 0 0]")
+	expect(t, "warnings", a.counts("retried_tasks", "piped_tasks", "requests_unknown", "metadata_ignored", "unreliable"), "[1 1 1 0 0]")
 	expectWords(t, output(t, "path", snakemakeRun("mixed")), "licence")
 	expect(t, "the message without metadata", ask(t, "inspect", lastLogOf(t, "mixed")).count("unreliable"), 1)
 }

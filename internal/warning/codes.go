@@ -122,6 +122,8 @@ var (
 		"Tasks of a Nextflow trace have no `cpus`, and no report of its run lies beside it.")
 	ThreadsUnknown = define("threads_unknown", Doubt,
 		"No log gives the threads of some Snakemake jobs.")
+	RequestsUnknown = define("requests_unknown", Doubt,
+		"Resources were limited, but a message hides what some Snakemake jobs asked for.")
 	MetadataIgnored = define("metadata_ignored", Doubt,
 		"Snakemake's metadata and its log disagree, and the log is believed.")
 	RoundedTimes = define("rounded_times", Doubt,

@@ -10,6 +10,9 @@
 //     A recorded order takes the times (timetable.go), finds the limits that they show (quotas.go), and fits rules under
 //     which the simulator repeats the run (recorded_order.go).
 //
+// Snakemake keeps two records. Its reader parses the log (snakemake_log.go), pairs that with the metadata (snakemake_runs.go),
+// and takes each time from the metadata only where the log agrees (snakemake_times.go).
+//
 // To add a format, write one file with a function that recognises it and one that reads it, as dax.go does,
 // and give it a row in trace/formats.go.
 package workflow

@@ -37,6 +37,7 @@ type snakemakeDoubts struct {
 	hidden       int // their times within a group are not known
 	unlinked     int // a message hides their files, and there is no metadata
 	threadless   int
+	requestless  int // a message hides what they asked for of a limited resource
 
 	// Of the time that counts as code in the polled jobs, delays is how much may be the cluster's.
 	polledTime, delays float64
@@ -150,6 +151,8 @@ func (r *snakemakeReader) warnOfDoubts() {
 		"the run's metadata would show it", jobs(d.hidden))
 	r.Warn(warning.ThreadsUnknown, d.threadless, "no log gives the threads of %s, as under --quiet or for a rule with a message; "+
 		"each counts as one, and if it had more, its gain is too low", jobs(d.threadless))
+	r.Warn(warning.RequestsUnknown, d.requestless, "a message hides the resources of %s in the log, so they count as asking for none, "+
+		"and waits for them are not explained", jobs(d.requestless))
 
 	if d.instant > 0 {
 		r.Distrust("the metadata gives %s no time, as with Snakemake 9.17 to 9.23, and no log has the true starts", jobs(d.instant))

@@ -75,6 +75,9 @@ func (r *snakemakeReader) addResources() {
 	for _, attempt := range r.attempts {
 		t := &r.tasks[r.taskOf[attempt.jobAttempt]]
 		t.requests = limitedAmounts(attempt.resources, limits)
+		if attempt.hasMessage && len(limits) > 0 {
+			r.doubts.requestless++
+		}
 		// Memory without a limit holds no job up, but matters on another host.
 		if memory := memoryIn(attempt.resources); memory.name != "" && memoryIn(limits).name == "" {
 			t.requests = append(t.requests, memory.amountOf(attempt.resources[memory.name]))
