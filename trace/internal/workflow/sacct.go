@@ -16,9 +16,22 @@ import (
 // sacctFields is what to ask sacct for.
 const sacctFields = "JobID,JobName,State,Submit,Eligible,Start,Elapsed,AllocTRES,TotalCPU,MaxRSS,NTasks,SubmitLine"
 
-func isSacctListing(table *textfile.Table) bool {
+// withSacctNames returns a copy of a table in which "Job ID" is JobID, if that has sacct's own separator.
+func withSacctNames(table *textfile.Table) *textfile.Table {
+	renamed := *table
+	if table.Separator == '|' {
+		renamed.Columns = make([]string, len(table.Columns))
+		for i, column := range table.Columns {
+			renamed.Columns[i] = withoutGaps(column)
+		}
+	}
+	return &renamed
+}
+
+func isSacctListing(header *textfile.Table) bool {
+	table := withSacctNames(header)
 	hasOwnColumn := table.Has("jobname", "state", "elapsed", "elapsedraw", "ncpus", "alloccpus", "alloctres", "submit")
-	return table.Has("jobid", "jobidraw") && hasOwnColumn && !table.Has("duration") && !isTaskTable(table)
+	return table.Has("jobid", "jobidraw") && hasOwnColumn && !table.Has("duration") && !isTaskTable(header)
 }
 
 // IsSacct reports whether a text begins like the output of Slurm's sacct.
@@ -49,6 +62,7 @@ func ReadSacct(path string, text []byte) (*ingest.Result, error) {
 	if table == nil {
 		return nil, fmt.Errorf("%s:1: no header line of sacct, with JobID and Elapsed", path)
 	}
+	table = withSacctNames(table)
 	r := sacctReader{record: newRecord(path), table: table}
 	if table.Separator == ' ' {
 		return nil, r.errorf("sacct cuts and pads its columns unless it gets -P; run sacct -P -o %s", sacctFields)
@@ -199,7 +213,11 @@ func (r *sacctReader) readTimes(jobs []*slurmJob) ([]slurmTimes, error) {
 			}
 		}
 	}
-	moments, err := readMoments(r.table, rows, textfile.Numbers{}, second, "submit", "eligible", "start", "end")
+	columns := []string{"submit", "eligible", "start", "end"}
+	if first := r.value(rows[0], columns...); first != "" && !isClockTime(first) {
+		return nil, r.table.Errorf(rows[0], "%q is neither a date nor the seconds since 1970; use the listing as sacct wrote it", first)
+	}
+	moments, err := readMoments(r.table, rows, textfile.Numbers{}, second, columns...)
 	if err != nil {
 		return nil, err
 	}

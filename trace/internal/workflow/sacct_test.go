@@ -92,12 +92,13 @@ func TestRefusalsOfSacct(t *testing.T) {
 	expectRefusals(t, map[string]string{
 		"JobID    JobName    Elapsed\n-------- ---------- --------\n1        a          00:00:01\n": "unless it gets -P",
 		"JobID|JobName|State\n1|a|COMPLETED\n":                                                      "has no times",
-		"JobID|Elapsed\n":                                                                           "a header and no rows",
-		"JobID|State|Elapsed\n1|LOST|00:01\n":                                                       `:2: "LOST" is no state`,
-		"JobID|State|Elapsed\n1|TIMEOUT|00:01\n":                                                    "no task completed",
-		"JobID|Elapsed\n1.batch|00:01\n":                                                            "no row of its job",
-		"JobID|Elapsed\n1|00:01\n1|00:01\n":                                                         "is on line 2 too",
-		"JobID|Elapsed|ReqMem\n1|00:01|much\n":                                                      "not an amount of memory",
-		"JobID|Elapsed\n1|00:01\nsleep 5\"|0:1\n":                                                   "is no id of a Slurm job",
+		"Job ID|Elapsed|Start\n1|00:01|45671.33\n":                                                  "as sacct wrote it",
+		"JobID|Elapsed\n":                         "a header and no rows",
+		"JobID|State|Elapsed\n1|LOST|00:01\n":     `:2: "LOST" is no state`,
+		"JobID|State|Elapsed\n1|TIMEOUT|00:01\n":  "no task completed",
+		"JobID|Elapsed\n1.batch|00:01\n":          "no row of its job",
+		"JobID|Elapsed\n1|00:01\n1|00:01\n":       "is on line 2 too",
+		"JobID|Elapsed|ReqMem\n1|00:01|much\n":    "not an amount of memory",
+		"JobID|Elapsed\n1|00:01\nsleep 5\"|0:1\n": "is no id of a Slurm job",
 	})
 }

@@ -84,6 +84,10 @@ func (r *tableReader) isTotal(row textfile.Row) bool {
 	if !totalLabel.MatchString(r.table.Cell(row, "id")) || r.table.Cell(row, "depends_on") != "" {
 		return false
 	}
+	if !r.table.Has("duration") {
+		// Starts and ends have no one total to check, so only the label tells. A task may well be called "sum".
+		return strings.Contains(strings.ToLower(r.table.Cell(row, "id")), "total") || !r.hasTime(row)
+	}
 	sum := 0.0
 	for _, t := range r.tasks {
 		sum += t.length

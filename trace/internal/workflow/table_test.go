@@ -48,7 +48,7 @@ func expectRequests(t *testing.T, run *trace.Run, resource string, want ...int) 
 	for job, claim := range rules.Claims {
 		for _, need := range claim.Needs {
 			if rules.Pools[need.Pool].Name == resource {
-				got[job] = int(need.Amount)
+				got[job] = need.Amount
 			}
 		}
 	}
@@ -74,6 +74,7 @@ func TestATableTakesTheUsualNames(t *testing.T) {
 		"task_id,runtime_ms,parents\nA,10000,none\nB,20000,A\ntask_id,runtime_ms,parents\nC,5000,A B\n",
 		"name,elapsed,children\nA,00:00:10,B C\nB,20s,C\nC,5,\n",
 		"id,start,end,depends_on\nA,0,10,\nB,10,30,A\nC,30,35,A B\n",
+		"id,start,end,depends_on\nA,0,10,\nB,10,30,A\nC,30,35,A B\nTotal,40,75,\n",
 		"JobID|State|StartTime|EndTime|deps\nA|ok|23:00:00|23:00:10|\nB|ok|23:00:10|23:00:30|A\nC|ok|23:00:30|23:00:35|A B\n",
 		"task,finish,duration,after\nA,10,10,\nB,30,20,A\nC,35,5,A B\n",
 		"task,begin,end (ms),needs\nA,0,10000,\nB,10000,30000,A\nC,30000,35000,A B\n",
