@@ -55,7 +55,7 @@ func (r *cachedReplay) MakespanAt(changes Changes) float64 {
 		return r.recent[i].makespan
 	}
 
-	r.replays++
+	r.replays += r.model.Plays()
 	makespan := r.model.Makespan(changes.Shares(r.model.Types()))
 	if math.Abs(makespan-r.makespan) <= numeric.TimeTolerance*r.makespan {
 		makespan = r.makespan

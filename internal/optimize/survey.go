@@ -143,7 +143,7 @@ func (q *queueSolver) survey(ctx context.Context) {
 // surveyGrid tries every plan whose shares are whole steps towards their limits, if there are few enough.
 func (q *queueSolver) surveyGrid(ctx context.Context) {
 	types := q.own.tunable()
-	affordable := float64(min(mostGridPlans, surveyWork/q.own.types.Graph().Len()))
+	affordable := float64(min(mostGridPlans, surveyWork/q.own.types.Graph().Len()/q.model.Plays()))
 	steps := finestGrid
 	for math.Pow(float64(steps+1), float64(len(types))) > affordable {
 		steps /= 2

@@ -56,5 +56,7 @@ func (m *fixed) jobs() *jobs {
 	return jobsOfGraph(queueing.OfGraph(g, nil, nil), g)
 }
 
+func (m *fixed) Plays() int { return 1 }
+
 // DisturbedMakespan disturbs nothing, since a fixed order has no luck.
 func (m *fixed) DisturbedMakespan(x Shares, _ int) float64 { return m.Makespan(x) }

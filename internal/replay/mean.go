@@ -85,6 +85,14 @@ func (m *mean) Makespan(x Shares) float64 {
 	return makespan
 }
 
+func (m *mean) Plays() int {
+	most := 1
+	for _, part := range m.parts {
+		most = max(most, part.Plays())
+	}
+	return most
+}
+
 func (m *mean) DisturbedMakespan(x Shares, trial int) float64 {
 	makespan := 0.0
 	for _, part := range m.parts {

@@ -21,6 +21,8 @@ type Model interface {
 
 	// Makespan returns the length of the improved run.
 	Makespan(x Shares) float64
+	// Plays returns how often Makespan plays the run, which is what it costs.
+	Plays() int
 	// DisturbedMakespan is Makespan with times that stray a little, which shows what hangs on the luck of one order.
 	// The same trial disturbs each job alike, whatever the improvements. It is negative after a deadlock.
 	DisturbedMakespan(x Shares, trial int) float64

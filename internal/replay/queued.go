@@ -92,6 +92,8 @@ func (m *queued) play(x Shares) *queueing.Timetable {
 	return m.simulator.Run(m.durations)
 }
 
+func (m *queued) Plays() int { return max(1, m.chaos().Trials) }
+
 func (m *queued) Makespan(x Shares) float64 {
 	if m.chaos().Trials > 0 {
 		return m.typicalMakespan(x)
