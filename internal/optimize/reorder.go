@@ -15,6 +15,9 @@ const (
 	mostReorderings = 6
 	// halvings find the least plan that meets a target to 1/65,536 of its shares.
 	halvings = 16
+	// nearEnough is the share of a large run by which its plan may miss the bound. Gains are shown to a tenth of a point,
+	// and each further replay of such a run takes long.
+	nearEnough = 0.0005
 )
 
 // orderSearch looks for a plan where tasks wait in queues, so that their order changes with the plan.
@@ -43,7 +46,7 @@ func (s *orderSearch) search(starts []Changes) {
 	for _, start := range starts {
 		s.try(start)
 	}
-	if !s.isProved() {
+	if !s.isSettled() {
 		s.reorder()
 	}
 
@@ -58,11 +61,11 @@ func (s *orderSearch) search(starts []Changes) {
 
 // improve looks near the best plan.
 func (s *orderSearch) improve() {
-	if !s.isProved() {
+	if !s.isSettled() {
 		s.reorder()
 	}
 	switch {
-	case s.isProved():
+	case s.isSettled():
 	case s.meetsTarget(s.best):
 		s.scaleDown(s.best.Changes)
 	case s.objective.Target == nil && !s.objective.hasBudget():
@@ -96,6 +99,14 @@ func (s *orderSearch) findIdeal() {
 
 func (s *orderSearch) isProved() bool {
 	return s.ideal.IsProved && !s.beats(s.ideal, s.best, SolverSlack*s.own.makespan)
+}
+
+// isSettled reports whether looking for a better plan no longer pays.
+func (s *orderSearch) isSettled() bool {
+	if s.queues.isLarge() {
+		return s.ideal.IsProved && !s.beats(s.ideal, s.best, nearEnough*s.own.makespan)
+	}
+	return s.isProved()
 }
 
 // solveOn keeps the malus in terms of the run's own makespan, and counts the sweeps as the run's.

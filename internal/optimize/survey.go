@@ -66,7 +66,7 @@ func (q *queueSolver) solve(ctx context.Context, o Objective, starts ...Changes)
 	return s.solution()
 }
 
-func (q *queueSolver) isLarge() bool { return q.own.types.Graph().Len() > mostSurveyedTasks }
+func (r *cachedReplay) isLarge() bool { return r.model.Types().Graph().Len() > mostSurveyedTasks }
 
 // isHardChoice reports whether the objective may take all the time that there is, even in a fixed order.
 func (q *queueSolver) isHardChoice(o Objective) bool {
