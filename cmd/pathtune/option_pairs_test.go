@@ -92,7 +92,8 @@ var smallInputs = [][]string{
 		<child ref="b"><parent ref="a"/></child></adag>`},
 	{"go.json", `[{"ID": 0, "Mode": "build", "Package": "p", "TimeStart": "2025-01-01T00:00:00Z",
 		"TimeDone": "2025-01-01T00:00:04Z", "CmdReal": 3000000000}]`},
-	{"tasks.csv", "id,type,duration,start,processor,depends_on,status\na,cut,2,0,p,\nb,sum,3,2.5,q,a\nc,sum,1,2,p,a\nd,cut,1,0,q,,cached\n"},
+	{"tasks.csv", "id,type,duration,start,processor,depends_on,status\n" +
+		"a,cut,2,0,p,\nb,sum,3,2.5,q,a\nc,sum,1,2,p,a\nd,cut,1,0,q,,cached\n"},
 }
 
 // snakemakeFiles is a working folder with two jobs.

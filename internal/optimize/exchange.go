@@ -28,7 +28,8 @@ type exchanger struct {
 
 func (s *orderSearch) exchange() {
 	p := s.own
-	e := exchanger{orderSearch: s, maxReplays: s.queues.replays + max(fewestExchanges*s.queues.model.Plays(), exchangeWork/p.types.Graph().Len())}
+	budget := max(fewestExchanges*s.queues.model.Plays(), exchangeWork/p.types.Graph().Len())
+	e := exchanger{orderSearch: s, maxReplays: s.queues.replays + budget}
 	// A type is promising for the room that it frees in the queues, and again for its time on the critical path.
 	e.candidates = numeric.Largest(len(p.limit), mostToExchange, func(k int) float64 {
 		return e.savingOf(k) + p.limit[k]*p.criticalTime(k)

@@ -46,11 +46,11 @@ func (b loadBalance) Document() *document.Document {
 func (b loadBalance) verdict() string {
 	processors := len(b.run.Graph.Processors())
 	if b.balance.DataParallel {
-		return fmt.Sprintf("The run is data-parallel: %d of %d processors spend their time in the same %ss, "+
-			"so its critical paths are near-identical.", b.balance.Alike, processors, b.noun())
+		return fmt.Sprintf("The run is data-parallel: %d of %d processors spend their time in the same %s, "+
+			"so its critical paths are near-identical.", b.balance.Alike, processors, b.nouns())
 	}
-	return fmt.Sprintf("The run is not data-parallel: its %s and its critical path do not share one mix of %ss.",
-		units.Count(processors, "processor"), b.noun())
+	return fmt.Sprintf("The run is not data-parallel: its %s and its critical path do not share one mix of %s.",
+		units.Count(processors, "processor"), b.nouns())
 }
 
 func efficiencies(balance *advisor.Balance) string {

@@ -68,7 +68,7 @@ func (in inspection) countRows() [][]string {
 	}
 	add("Dependencies", in.size.Dependencies)
 	add("Processor-order edges", in.size.OrderEdges)
-	add(in.nounHeading()+"s that can be tuned", in.size.CodeTypes)
+	add(capitalised(in.nouns())+" that can be tuned", in.size.CodeTypes)
 	return rows
 }
 

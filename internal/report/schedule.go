@@ -118,7 +118,8 @@ func (s schedules) sizingRemark() string {
 		}
 		return remark
 	case s.sizing != nil && s.sizing.IsEnough:
-		return fmt.Sprintf("The run needs no more than %s: further ones gain under %s.", units.Count(s.sizing.Processors, "processor"), worth)
+		return fmt.Sprintf("The run needs no more than %s: further ones gain under %s.",
+			units.Count(s.sizing.Processors, "processor"), worth)
 	case s.sizing != nil || s.chosen.Schedule != s.all[len(s.all)-1].Schedule:
 		return fmt.Sprintf("Of the numbers tried, more than %s gain under %s.", units.Count(processorsOf(s.chosen), "processor"), worth)
 	}

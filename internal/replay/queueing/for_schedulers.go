@@ -87,7 +87,8 @@ func withPools(original *taskgraph.Workload, rules *Rules) *taskgraph.Workload {
 		var holds []taskgraph.Hold
 		for _, need := range claim.Needs {
 			if resourceOf[need.Pool] != None {
-				holds = append(holds, taskgraph.Hold{Resource: resourceOf[need.Pool], Amount: min(need.Amount, rules.Pools[need.Pool].Size)})
+				amount := min(need.Amount, rules.Pools[need.Pool].Size)
+				holds = append(holds, taskgraph.Hold{Resource: resourceOf[need.Pool], Amount: amount})
 			}
 		}
 		workload.Jobs[job].Holds = holds

@@ -37,15 +37,6 @@ func (s *fileSet) use(name string, size float64) fileUse {
 	return fileUse{file: file, size: cmp.Or(max(size, 0), largest)}
 }
 
-// useAll is use for files whose sizes are given elsewhere, or nowhere.
-func (s *fileSet) useAll(names []string) []fileUse {
-	uses := make([]fileUse, len(names))
-	for i, name := range names {
-		uses[i] = s.use(name, 0)
-	}
-	return uses
-}
-
 // filesOf returns each file once, in order.
 func filesOf(uses []fileUse) []int {
 	if len(uses) == 0 {
