@@ -19,7 +19,7 @@ func (p *planner) addRequests(ctx context.Context, run *trace.Run, plan *advisor
 		run = plan.Loop.Before
 	}
 	c := p.call
-	if c.Flags.Has(ScopeFlags...) {
+	if c.Flags.Has(phaseFlags...) {
 		c.noteUse(false, "requests are advised only for the whole run", "margin")
 		return nil
 	}

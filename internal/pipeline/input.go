@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"slices"
 	"io"
 	"os"
 
@@ -15,8 +16,11 @@ type Input struct {
 	Scope    advisor.Scope
 }
 
+// phaseFlags are those that leave a part of the run out.
+var phaseFlags = []string{"from", "to", "region"}
+
 // ScopeFlags are the flags that fill in an Input's Scope.
-var ScopeFlags = []string{"from", "to", "region", "inclusive"}
+var ScopeFlags = slices.Concat(phaseFlags, []string{"inclusive"})
 
 // load reads a run, places it and restricts it.
 func (c *Call) load(ctx context.Context, path string, in Input) (*trace.Run, error) {
