@@ -92,6 +92,8 @@ var smallInputs = [][]string{
 		<child ref="b"><parent ref="a"/></child></adag>`},
 	{"go.json", `[{"ID": 0, "Mode": "build", "Package": "p", "TimeStart": "2025-01-01T00:00:00Z",
 		"TimeDone": "2025-01-01T00:00:04Z", "CmdReal": 3000000000}]`},
+	{"sacct.txt", "JobID|JobName|Elapsed|NCPUS\n7|cut|00:00:05|2\n8|sum|00:00:02|1\n"},
+	{"cromwell.json", `{"calls": {"w.cut": [{"start": "2025-01-01T00:00:00Z", "end": "2025-01-01T00:00:05Z"}]}}`},
 	{"tasks.csv", "id,type,duration,start,processor,depends_on,status\n" +
 		"a,cut,2,0,p,\nb,sum,3,2.5,q,a\nc,sum,1,2,p,a\nd,cut,1,0,q,,cached\n"},
 }

@@ -191,10 +191,13 @@ func TestAdviceIsAsGoodAsBruteForce(t *testing.T) {
 		for i := range rapid.IntRange(1, 3).Draw(r, "steps") {
 			asked := rapid.IntRange(1, 16).Draw(r, "asked")
 			steps = append(steps, testStep{
-				name: fmt.Sprint("s", i, "_"), tasks: rapid.IntRange(1, 4).Draw(r, "tasks"),
-				seconds: rapid.IntRange(1, 9).Draw(r, "seconds"),
-				cores:   rapid.IntRange(1, cores).Draw(r, "cores"), busyCores: 1,
-				memory: 64 * asked, peak: 64 * float64(rapid.IntRange(1, asked).Draw(r, "peak")),
+				name:      fmt.Sprint("s", i, "_"),
+				tasks:     rapid.IntRange(1, 4).Draw(r, "tasks"),
+				seconds:   rapid.IntRange(1, 9).Draw(r, "seconds"),
+				cores:     rapid.IntRange(1, cores).Draw(r, "cores"),
+				busyCores: 1,
+				memory:    64 * asked,
+				peak:      64 * float64(rapid.IntRange(1, asked).Draw(r, "peak")),
 			})
 		}
 
