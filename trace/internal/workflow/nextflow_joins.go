@@ -7,8 +7,6 @@ import (
 
 // These say when a late submission shows a join. They are choices, wide enough for an engine that polls for ended tasks.
 const (
-	// shortestJoinWait is above what times in whole seconds, and the engine's own delay, make of no wait at all.
-	shortestJoinWait = 2 * second
 	// longestReaction is how long the engine may take to submit a task once its last input is there.
 	longestReaction = 10 * second
 	// reactionShare is how much of the wait that reaction may be. The other task must explain the rest.
@@ -34,7 +32,7 @@ func (r *nextflowReader) linkJoins(groups *taskGroups, upstreamOf map[string][]s
 		return
 	}
 
-	room := newRoomFinder(r)
+	room := newRoomFinder(r.tasks, func(task int) (from, until float64) { return r.attempts[task].submit, r.earliestEnd(task) })
 	joined := map[processLink]bool{}
 	for _, e := range releases {
 		if room.hadRoom(e.task, r.earliestEnd(e.releaser)) {
@@ -114,5 +112,5 @@ func usualReactionOf(releases []release) float64 {
 }
 
 func (e release) explainsWait(usualReaction float64) bool {
-	return e.waited > shortestJoinWait && max(e.reaction, usualReaction) <= min(reactionShare*e.waited, longestReaction)
+	return e.waited > shortestTellingWait && max(e.reaction, usualReaction) <= min(reactionShare*e.waited, longestReaction)
 }

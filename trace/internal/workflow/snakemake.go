@@ -78,6 +78,7 @@ func ReadSnakemake(path string, content io.Reader, options Options) (*ingest.Res
 	for _, log := range append(r.logsOfCached, r.log) {
 		r.linkCheckpoints(log)
 	}
+	r.linkHeldJobs()
 	r.warnOfDoubts()
 	makeIDsUnique(r.tasks)
 	return r.build()

@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"slices"
+	"sort"
 )
 
 // A checkpoint's output decides which further jobs there are, and those need not read it. So no file shows that they
@@ -103,4 +104,43 @@ func (r *snakemakeReader) taskStandingFor(attempt *jobAttempt) (task int, isTask
 		return r.taskOf[r.writerOf[attempt.outputs[0]].jobAttempt], true
 	}
 	return task, isTask
+}
+
+// linkHeldJobs is for a checkpoint that only chooses among files that are there, and so brings no job. The job that asked
+// had its inputs and room, and yet started only when the checkpoint had ended. Snakemake holds a job back for nothing else.
+func (r *snakemakeReader) linkHeldJobs() {
+	var checkpoints []int
+	for task, attempt := range r.attempts {
+		if attempt.isCheckpoint && attempt.status == completed {
+			checkpoints = append(checkpoints, task)
+		}
+	}
+	if len(checkpoints) == 0 || len(r.machines) == 0 {
+		return
+	}
+	slices.SortFunc(checkpoints, func(a, b int) int { return cmp.Compare(r.tasks[a].end(), r.tasks[b].end()) })
+
+	room := newRoomFinder(r.tasks, func(task int) (from, until float64) { return r.tasks[task].start, r.tasks[task].end() })
+	room.declare(r.machines[0].Cores, r.limits)
+	ready := r.readyTimes()
+	for task, attempt := range r.attempts {
+		ended := sort.Search(len(checkpoints), func(i int) bool { return r.tasks[checkpoints[i]].end() > attempt.start+fileClockStep })
+		if ended == 0 {
+			continue
+		}
+		last := checkpoints[ended-1]
+		end := r.tasks[last].end()
+		if r.attempts[last].endedBefore(attempt) && end-ready[task] > shortestTellingWait && room.hadRoom(task, end) {
+			r.link(last, task)
+		}
+	}
+}
+
+// readyTimes returns when the last dependency of each task ended. The edges into a join come before those out of it.
+func (r *snakemakeReader) readyTimes() []float64 {
+	ready := make([]float64, len(r.tasks))
+	for _, edge := range r.edges {
+		ready[edge.To] = max(ready[edge.To], ready[edge.From], r.tasks[edge.From].end())
+	}
+	return ready
 }

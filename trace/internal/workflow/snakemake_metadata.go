@@ -19,9 +19,13 @@ type snakemakeJob struct {
 	Incomplete bool
 	StartTime  *float64
 	EndTime    *float64
+	ShellCmd   json.RawMessage
 
 	outputs []string
 }
+
+// runsPython reports whether the job has no shell command. For a run block, Snakemake first starts a copy of itself.
+func (j *snakemakeJob) runsPython() bool { return string(j.ShellCmd) == "null" }
 
 // jobIdentity is what the outputs of one job have in common.
 type jobIdentity struct {

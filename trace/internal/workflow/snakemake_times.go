@@ -52,7 +52,7 @@ func timeAttempts(attempts []*jobAttempt, began float64) []*timedAttempt {
 
 	for _, t := range timed {
 		t.start = t.codeStart
-		if t.logged != nil && (t.isRemote || !t.hasExactStart) {
+		if t.logged != nil && (!t.hasExactStart || t.hasLateCode()) {
 			t.start = min(max(t.likelyStart(ends), began), t.end)
 		}
 		if !t.hasExactStart {
@@ -89,12 +89,21 @@ func (a *jobAttempt) withAgreedTimes() *timedAttempt {
 		t.end = end
 	}
 
-	// On a cluster the log has the submission, and the metadata the moment when the job left the queue.
-	leftQueue := a.isRemote && start > a.logged.start
+	startsLate := a.hasLateCode() && start > a.logged.start
 	seemsInstant := end-start < fileClockStep && a.logged.end > a.logged.start
-	t.hasExactStart = (agrees(start, a.logged.start) || leftQueue) && !seemsInstant && start <= t.end+fileClockStep
+	t.hasExactStart = (agrees(start, a.logged.start) || startsLate) && !seemsInstant && start <= t.end+fileClockStep
 	t.codeStart = start
 	return t
+}
+
+// hasLateCode reports whether the metadata's start may rightly come long after the log's: once the job has left a cluster's
+// queue, or once the copy of Snakemake for its run block is up.
+func (a *jobAttempt) hasLateCode() bool {
+	if a.isRemote || a.metadata == nil {
+		return a.isRemote
+	}
+	hasLength := *a.metadata.EndTime-a.metadata.start() > halfSecond // which a false start has not
+	return a.metadata.runsPython() && hasLength && a.metadata.start() > a.logged.start+second
 }
 
 func agrees(exact, logged float64) bool {

@@ -2,11 +2,17 @@ package workflow
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 )
 
-// demand is one thing for which Nextflow may hold a task back.
+// A task that starts just when another has ended either needed its result, or its room. This file tells the two apart.
+
+// shortestTellingWait is above what times in whole seconds, and an engine's own delay, make of no wait at all. It is a choice.
+const shortestTellingWait = 2 * second
+
+// demand is one thing for which an engine may hold a task back.
 type demand struct {
 	kind demandKind
 	name string // of the process or the resource
@@ -15,8 +21,8 @@ type demand struct {
 type demandKind uint8
 
 const (
-	placeInQueue   demandKind = iota // executor.queueSize
-	placeInProcess                   // maxForks
+	placeInQueue   demandKind = iota // Nextflow's executor.queueSize
+	placeInProcess                   // Nextflow's maxForks
 	coresOfHost
 	resourceOfHost
 )
@@ -24,7 +30,7 @@ const (
 // load is how much of one demand the tasks had between their submissions and their ends.
 type load struct {
 	steps []loadStep // in order of time
-	peak  int
+	limit int
 }
 
 // loadStep holds until the next one.
@@ -33,7 +39,7 @@ type loadStep struct {
 	units int
 }
 
-// roomFinder tells whether a task could have been submitted earlier. The limits are not recorded, but none is below its peak.
+// roomFinder tells whether a task could have been submitted earlier.
 type roomFinder struct {
 	tasks []task
 	loads map[demand]*load
@@ -51,18 +57,34 @@ func demandsOf(t *task) map[demand]int {
 	return demands
 }
 
-func newRoomFinder(r *nextflowReader) roomFinder {
+// newRoomFinder takes each peak for the limit, since that is not below it.
+func newRoomFinder(tasks []task, heldRoom func(task int) (from, until float64)) roomFinder {
 	changes := map[demand][]loadStep{}
-	for task, attempt := range r.attempts {
-		for what, units := range demandsOf(&r.tasks[task]) {
-			changes[what] = append(changes[what], loadStep{attempt.submit, units}, loadStep{r.earliestEnd(task), -units})
+	for task := range tasks {
+		if tasks[task].isJoin {
+			continue
+		}
+		from, until := heldRoom(task)
+		for what, units := range demandsOf(&tasks[task]) {
+			changes[what] = append(changes[what], loadStep{from, units}, loadStep{until, -units})
 		}
 	}
-	finder := roomFinder{tasks: r.tasks, loads: map[demand]*load{}}
+	finder := roomFinder{tasks: tasks, loads: map[demand]*load{}}
 	for what, steps := range changes {
 		finder.loads[what] = sumOfChanges(steps)
 	}
 	return finder
+}
+
+// declare is for a record that states all its limits.
+func (f roomFinder) declare(cores int, limits []amount) {
+	declared := map[demand]int{{kind: coresOfHost}: cores}
+	for _, limit := range limits {
+		declared[demand{resourceOfHost, limit.resource}] = limit.units
+	}
+	for what, l := range f.loads {
+		l.limit = cmp.Or(declared[what], math.MaxInt)
+	}
 }
 
 func sumOfChanges(changes []loadStep) *load {
@@ -73,17 +95,17 @@ func sumOfChanges(changes []loadStep) *load {
 		units += change.units
 		if i == len(changes)-1 || changes[i+1].time > change.time {
 			sum.steps = append(sum.steps, loadStep{change.time, units})
-			sum.peak = max(sum.peak, units)
+			sum.limit = max(sum.limit, units)
 		}
 	}
 	return sum
 }
 
-// hadRoom reports whether a task would have fitted throughout the shortestJoinWait before a moment.
+// hadRoom reports whether a task would have fitted throughout the shortestTellingWait before a moment.
 func (f roomFinder) hadRoom(task int, until float64) bool {
 	for what, units := range demandsOf(&f.tasks[task]) {
 		l := f.loads[what]
-		if l.mostBetween(until-shortestJoinWait, until)+units > l.peak {
+		if l.mostBetween(until-shortestTellingWait, until)+units > l.limit {
 			return false
 		}
 	}
