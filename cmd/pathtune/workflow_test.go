@@ -163,7 +163,7 @@ func TestWorkflowRefusals(t *testing.T) {
 		"id,duration\nA,\"1,234\"\n":                            `:2: the duration "1,234" could be 1.234 or 1234`,
 		"id;duration\nA;1.234\nB;2,5\n":                         `"1.234" could be`,
 		"id,duration\nA,1:30\n":                                 "hours and minutes, or minutes and seconds",
-		"id,duration (weeks)\nA,1\n":                            `"weeks"`,
+		"id,duration (fortnights)\nA,1\n":                       `"fortnights"`,
 		"id,duration\nA,1\nA,2\n":                               `:3: the id "A" is on line 2 too`,
 		misspelled: `:3: task "B" depends on "algn", which does not exist; ` +
 			`the nearest are "align"`,

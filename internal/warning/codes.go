@@ -95,7 +95,7 @@ var (
 	TimesIgnored = define("times_ignored", Damage,
 		"The recorded order does not fit the times, so the order is simulated.")
 	CutRows = define("cut_rows", Doubt,
-		"Rows of a Nextflow trace are cut off, and left out.")
+		"Rows of a Nextflow trace or of sacct's listing are cut off, and left out.")
 	RetriedTasks = define("retried_tasks", Note,
 		"Tasks [ran more than once](workflows.md#what-is-known-and-what-is-guessed).")
 	FailedTasks = define("failed_tasks", Doubt,

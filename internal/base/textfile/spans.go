@@ -12,6 +12,7 @@ const (
 	minute = 60
 	hour   = 60 * minute
 	day    = 24 * hour
+	week   = 7 * day
 )
 
 var secondsIn = map[string]float64{
@@ -22,6 +23,7 @@ var secondsIn = map[string]float64{
 	"m": minute, "min": minute, "mins": minute, "minute": minute, "minutes": minute,
 	"h": hour, "hour": hour, "hours": hour,
 	"d": day, "day": day, "days": day,
+	"week": week, "weeks": week,
 }
 
 // HasUnit reports whether a column's header gives a unit.
@@ -38,7 +40,7 @@ func (t *Table) Unit(column string, fallback float64) (float64, error) {
 	unit := t.Units[slices.Index(t.Columns, column)]
 	seconds, isKnown := secondsIn[unit]
 	if !isKnown {
-		return 0, fmt.Errorf("%s:%d: the column %s is in %q, which is none of ms, s, min and h", t.Name, t.headerLine, column, unit)
+		return 0, fmt.Errorf("%s:%d: the column %s is in %q, which is none of ms, s, min, h, days and weeks", t.Name, t.headerLine, column, unit)
 	}
 	return seconds, nil
 }

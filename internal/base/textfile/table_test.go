@@ -72,7 +72,7 @@ func TestSpans(t *testing.T) {
 			t.Errorf("%s gives %v and %v, want %v", text, got, err, want)
 		}
 	}
-	for text, want := range map[string]string{"1:30": "could be hours and minutes", "3 weeks": "not a length of time"} {
+	for text, want := range map[string]string{"1:30": "could be hours and minutes", "3 fortnights": "not a length of time"} {
 		_, err := Numbers{}.Span(text, unit)
 		wantError(t, err, want)
 	}

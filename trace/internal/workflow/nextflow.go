@@ -16,7 +16,9 @@ import (
 // Users choose the columns of a trace, so no single one can be relied on.
 func isNextflowTrace(table *textfile.Table) bool {
 	hasNames := table.Has("name", "process")
-	hasOwnColumn := table.Has("task_id", "hash", "native_id", "realtime", "submit", "complete")
+	// Other tables have a task_id too, and Nextflow calls no column end.
+	hasOwnColumn := table.Has("hash", "native_id", "realtime", "submit", "complete") ||
+		table.Has("task_id") && !withOwnNames(table).Has("end")
 	return hasNames && hasOwnColumn && !isTaskTable(table)
 }
 
@@ -85,7 +87,7 @@ func (r *nextflowReader) readTable(text []byte) (err error) {
 	if r.table == nil {
 		return fmt.Errorf("%s:1: no header line of a Nextflow trace, with name or process and realtime", r.path)
 	}
-	if err := r.readWholeRows(); err != nil {
+	if err := r.readWholeRows(text); err != nil {
 		return err
 	}
 	r.table = cmp.Or(reportBeside(r.table), r.table)

@@ -1,23 +1,23 @@
 package workflow
 
 import (
+	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pathtune/pathtune/internal/base/textfile"
-	"github.com/pathtune/pathtune/internal/base/units"
-	"github.com/pathtune/pathtune/internal/warning"
 )
 
 // readWholeRows reads a trace's rows, without those that are cut off. Nextflow fills every cell, so a row with too few was
 // never finished, and even its last cell may be only the beginning of a number.
-func (r *nextflowReader) readWholeRows() error {
+func (r *nextflowReader) readWholeRows(text []byte) error {
 	mender := newRowMender(r.table)
 	isShort := map[int]bool{} // by line
 	err := r.table.ReadMendedRows(func(lines []textfile.Row) []textfile.Row {
 		rows := mender.mend(lines)
 		for _, row := range rows {
-			if len(row.Cells) < mender.namedColumns() {
+			if len(row.Cells) < namedColumns(r.table) {
 				isShort[row.Line] = true
 			}
 		}
@@ -25,6 +25,10 @@ func (r *nextflowReader) readWholeRows() error {
 	})
 	if err != nil {
 		return err
+	}
+
+	if rows := r.table.Rows; len(rows) > 1 && !endsItsLastLine(text) && isLastCellCut(r.table) {
+		isShort[rows[len(rows)-1].Line] = true
 	}
 
 	isCut := func(row textfile.Row) bool { return isShort[row.Line] }
@@ -38,10 +42,56 @@ func (r *nextflowReader) readWholeRows() error {
 	if len(r.table.Rows) == 0 {
 		return r.table.Errorf(firstCut, "every row has fewer cells than the header")
 	}
-	cut := before - len(r.table.Rows)
-	r.Warn(warning.CutRows, cut, "%s:%d: the trace is cut off within %s, so the advice holds only for the tasks of the other rows",
-		r.path, firstCut.Line, units.Count(cut, "row"))
+	r.warnOfCutRows(before-len(r.table.Rows), firstCut)
 	return nil
+}
+
+// isLastCellCut compares the last cell of a trace with those above it, of which there is at least one.
+// A missing line end alone is no proof, since an editor may have dropped it.
+func isLastCellCut(table *textfile.Table) bool {
+	above := table.Rows[:len(table.Rows)-1]
+	last := table.Rows[len(above)]
+	column := table.Columns[namedColumns(table)-1]
+	cell := table.Cell(last, column)
+	cellAbove := table.Cell(above[len(above)-1], column)
+	hasUnit := func(cell string) bool { return strings.TrimRightFunc(cell, unicode.IsLetter) != cell }
+
+	switch {
+	case cell == "-" || cell == "0" || cellAbove == "":
+		return false
+	case cell == "":
+		return true
+	case slices.Contains(nextflowMoments, column):
+		return len(cell) < len(cellAbove)
+	case column == "duration" || column == "realtime":
+		return hasUnit(cellAbove) && !hasUnit(cell) || hasOddOverhead(table, above, last)
+	}
+	return false
+}
+
+// oddOverhead is how many times the largest overhead of the other rows is too much for a whole row. It is a choice.
+const oddOverhead = 2
+
+// hasOddOverhead shows a time that is cut and still reads as one: "1m" for "1m 59s", or 119 for 119000.
+func hasOddOverhead(table *textfile.Table, above []textfile.Row, last textfile.Row) bool {
+	numbers := table.Numbers("duration", "realtime")
+	overheadOf := func(row textfile.Row) float64 {
+		duration, err := numbers.Span(table.Cell(row, "duration"), millisecond)
+		if err != nil {
+			return 0
+		}
+		realtime, err := numbers.Span(table.Cell(row, "realtime"), millisecond)
+		if err != nil {
+			return 0
+		}
+		return math.Abs(duration - realtime)
+	}
+
+	largest := second // what rounding makes of none
+	for _, row := range above {
+		largest = max(largest, overheadOf(row))
+	}
+	return overheadOf(last) > oddOverhead*largest
 }
 
 // rowMender joins what Nextflow's lack of quoting has split: a script over several lines, and a tag with the separator in it.
@@ -62,15 +112,6 @@ func newRowMender(table *textfile.Table) rowMender {
 		script:    max(slices.Index(table.Columns, "script"), slices.Index(table.Columns, "env")),
 		status:    slices.Index(table.Columns, "status"),
 	}
-}
-
-// namedColumns leaves out the empty ones that a spreadsheet may add at the end.
-func (m rowMender) namedColumns() int {
-	count := len(m.columns)
-	for count > 0 && m.columns[count-1] == "" {
-		count--
-	}
-	return count
 }
 
 func (m rowMender) mend(lines []textfile.Row) []textfile.Row {

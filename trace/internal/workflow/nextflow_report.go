@@ -27,9 +27,9 @@ var (
 )
 
 var (
-	reportMoments = []string{"submit", "start", "complete"}
+	nextflowMoments = []string{"submit", "start", "complete"}
 	// reportColumns are those that the reader looks at.
-	reportColumns = slices.Concat(reportMoments, []string{
+	reportColumns = slices.Concat(nextflowMoments, []string{
 		"task_id", "hash", "native_id", "name", "process", "tag", "status", "attempt", "hostname",
 		"duration", "realtime", "cpus", "memory", "%cpu", "peak_rss",
 	})
@@ -94,7 +94,7 @@ func reportCells(byColumn map[string]textfile.Name) []string {
 	for i, column := range reportColumns {
 		cell := strings.TrimSpace(string(byColumn[column]))
 		// A moment that a task never reached is 0.
-		if cell != "0" || !slices.Contains(reportMoments, column) {
+		if cell != "0" || !slices.Contains(nextflowMoments, column) {
 			cells[i] = cell
 		}
 	}

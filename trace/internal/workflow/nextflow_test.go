@@ -204,3 +204,21 @@ func TestASingleTaskWithoutCoresDrawsAWarning(t *testing.T) {
 	run := read(t, "trace.txt", "name,cpus,realtime\nA (x),2,3s\nA (y),#REF!,2s\n")
 	expectSummary(t, run, summary{Order: trace.Unknown, Makespan: 3, Warnings: "cores_unknown"})
 }
+
+func TestARowThatIsCutWithinItsLastCellIsLeftOut(t *testing.T) {
+	for _, c := range []struct{ above, lastCell string }{
+		{"name,cpus,duration,realtime\nA,1,3s,2s\nA,1,1m 21s,", "1m 19s"},
+		{"name,cpus,duration,realtime\nA,1,3000,2000\nA,1,81000,", "79000"},
+		{"name,cpus,start,complete\nA,1,1700000000000,1700000003000\nA,1,1700000000000,", "1700000081000"},
+	} {
+		for length := range len(c.lastCell) {
+			run := read(t, "trace.txt", c.above+c.lastCell[:length])
+			if run.Graph.Makespan() != 3 || !warning.Has(run.Warnings, warning.CutRows) {
+				t.Errorf("%q: got %v s and %v", c.lastCell[:length], run.Graph.Makespan(), run.Warnings)
+			}
+		}
+		if run := read(t, "trace.txt", c.above+c.lastCell); run.Graph.Makespan() != 81 || len(run.Warnings) > 0 {
+			t.Errorf("only the line end after %q is missing: got %v s and %v", c.lastCell, run.Graph.Makespan(), run.Warnings)
+		}
+	}
+}

@@ -31,7 +31,8 @@ func withSacctNames(table *textfile.Table) *textfile.Table {
 func isSacctListing(header *textfile.Table) bool {
 	table := withSacctNames(header)
 	hasOwnColumn := table.Has("jobname", "state", "elapsed", "elapsedraw", "ncpus", "alloccpus", "alloctres", "submit")
-	return table.Has("jobid", "jobidraw") && hasOwnColumn && !table.Has("duration") && !isTaskTable(header)
+	lacksOnlyIDs := table.Separator == '|' && table.Has("jobname") && table.Has("elapsed")
+	return (table.Has("jobid", "jobidraw") && hasOwnColumn || lacksOnlyIDs) && !table.Has("duration") && !isTaskTable(header)
 }
 
 // IsSacct reports whether a text begins like the output of Slurm's sacct.
@@ -45,7 +46,7 @@ type slurmJob struct {
 	// submission is the id without the index in an array: what one call of sbatch made.
 	submission string
 	status     status
-	// eligible is when nothing but room held it back any more, or NaN.
+	// eligible is when nothing but room held it back any more. Its submission or else its start stands in for that; otherwise it is NaN.
 	eligible float64
 }
 
@@ -71,8 +72,12 @@ func ReadSacct(path string, text []byte) (*ingest.Result, error) {
 	if !hasTimes {
 		return nil, r.errorf("the listing has no times; run sacct -P -o %s", sacctFields)
 	}
+	if !table.Has("jobid", "jobidraw") {
+		return nil, r.errorf("without JobID, a job cannot be told from its steps; run sacct -P -o %s", sacctFields)
+	}
 
-	if err := table.ReadMendedRows(r.rejoinFreeText); err != nil {
+	mend := func(rows []textfile.Row) []textfile.Row { return r.rejoinFreeText(r.withoutCutRow(rows, text)) }
+	if err := table.ReadMendedRows(mend); err != nil {
 		return nil, err
 	}
 	if err := r.readJobs(); err != nil {
@@ -81,6 +86,16 @@ func ReadSacct(path string, text []byte) (*ingest.Result, error) {
 	r.linkJobs()
 	makeIDsUnique(r.tasks)
 	return r.build()
+}
+
+// withoutCutRow drops a last row that lacks both cells and its line end.
+func (r *sacctReader) withoutCutRow(rows []textfile.Row, text []byte) []textfile.Row {
+	last := len(rows) - 1
+	if last < 1 || endsItsLastLine(text) || len(rows[last].Cells) >= namedColumns(r.table) {
+		return rows
+	}
+	r.warnOfCutRows(1, rows[last])
+	return rows[:last]
 }
 
 // rejoinFreeText mends the rows with a separator in the command line or the name, since sacct quotes nothing.
@@ -186,7 +201,7 @@ func (r *sacctReader) readJobs() error {
 			continue
 		}
 
-		job.eligible = min(firstKnown(times[i].eligible, times[i].submit), t.start)
+		job.eligible = min(firstKnown(times[i].eligible, times[i].submit, t.start), t.start)
 		if isKnown(t.start) {
 			origin = min(origin, firstKnown(times[i].submit, t.start))
 		} else {

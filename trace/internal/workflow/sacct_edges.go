@@ -43,13 +43,23 @@ func (r *sacctReader) linkJobs() {
 	switch {
 	case len(r.edges) > declared:
 		r.Workflow.Edges = ingest.Inferred
-		r.Workflow.Basis = "the jobs that had ended when each became eligible"
+		r.Workflow.Basis = "the jobs that had ended when each " + r.readyMoment()
 		r.Warn(warning.InferredEdges, 1, "sacct lists no dependencies, so they are inferred from %s", r.Workflow.Basis)
 	case declared == retries && len(submissions) > 1:
 		r.Workflow.Edges = ingest.Unknown
 		r.Warn(warning.NoDependencies, 1,
 			"the listing shows no dependencies, so all jobs count as independent; the fields Eligible and SubmitLine would show them")
 	}
+}
+
+func (r *sacctReader) readyMoment() string {
+	switch {
+	case r.table.Has("eligible"):
+		return "became eligible"
+	case r.table.Has("submit"):
+		return "was submitted"
+	}
+	return "started"
 }
 
 // linkRequeuedJobs makes each job that comes again the retry of the one before, and returns the last with each id.
@@ -64,15 +74,12 @@ func (r *sacctReader) linkRequeuedJobs() taskIndex {
 	return last
 }
 
-// readyTogether gives all jobs of an array the moment at which the first was eligible, or nothing if that is not known.
+// readyTogether gives all jobs of an array the moment at which the first was eligible.
 // Under a limit such as --array=1-9%2 the later ones wait for their turn, and not for a result.
 func (r *sacctReader) readyTogether(tasks []int) []instant {
 	first := r.jobs[tasks[0]].eligible
 	for _, task := range tasks {
 		first = min(first, r.jobs[task].eligible)
-	}
-	if !isKnown(first) {
-		return nil
 	}
 	ready := make([]instant, len(tasks))
 	for i, task := range tasks {

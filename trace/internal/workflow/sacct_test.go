@@ -14,7 +14,8 @@ func TestSacctsStepsAreNoTasks(t *testing.T) {
 101.batch|batch|COMPLETED|00:10:00|2025-01-01T08:00:00|2025-01-01T08:10:00|4
 102|solve|COMPLETED|1-02:00:00|2025-01-01T08:10:00|2025-01-02T10:10:00|8
 `)
-	expectSummary(t, run, summary{Order: trace.Recorded, Cores: 8, Makespan: 94_200, Warnings: "no_dependencies"})
+	expectSummary(t, run, summary{Order: trace.Recorded, Cores: 8, Makespan: 94_200, Warnings: "inferred_edges"})
+	expectPrecedence(t, run, "101>102")
 	expectTimes(t, run, map[string]float64{"prep": 600, "solve": 93_600})
 }
 
@@ -55,10 +56,10 @@ func TestSacctsStates(t *testing.T) {
 4|d|RUNNING|2025-01-01T08:00:02|Unknown|00:00:04|
 5_[1-9%2]|e|PENDING|Unknown|Unknown|00:00:00|
 `)
-	const warnings = "no_dependencies retried_tasks failed_tasks aborted_tasks"
+	const warnings = "inferred_edges retried_tasks failed_tasks aborted_tasks"
 	expectSummary(t, run, summary{Order: trace.Recorded, Cores: 2, Makespan: 10, Warnings: warnings})
 	expectTimes(t, run, map[string]float64{"a": 7, "(failed attempts)": 3 + 2 + 4})
-	expectPrecedence(t, run, "1>1 #2")
+	expectPrecedence(t, run, "1>1 #2", "2>4")
 }
 
 const slurmUse = `JobID|Start|Elapsed|NCPUS|NNodes|ReqMem|AllocTRES|TotalCPU|MaxRSS|NTasks
@@ -88,11 +89,17 @@ func TestSacctsRequestsAndUse(t *testing.T) {
 	}
 }
 
+func TestSacctsCutRowIsLeftOut(t *testing.T) {
+	run := read(t, "sacct.txt", "JobID|State|Elapsed|NCPUS\n1|COMPLETED|00:10:00|4\n2|COMPLETED|01:20")
+	expectSummary(t, run, summary{Order: trace.Unknown, Makespan: 600, Warnings: "cut_rows"})
+}
+
 func TestRefusalsOfSacct(t *testing.T) {
 	expectRefusals(t, map[string]string{
 		"JobID    JobName    Elapsed\n-------- ---------- --------\n1        a          00:00:01\n": "unless it gets -P",
 		"JobID|JobName|State\n1|a|COMPLETED\n":                                                      "has no times",
 		"Job ID|Elapsed|Start\n1|00:01|45671.33\n":                                                  "as sacct wrote it",
+		"JobName|Elapsed\na|00:01\nbatch|00:01\n":                                                   "without JobID",
 		"JobID|Elapsed\n":                         "a header and no rows",
 		"JobID|State|Elapsed\n1|LOST|00:01\n":     `:2: "LOST" is no state`,
 		"JobID|State|Elapsed\n1|TIMEOUT|00:01\n":  "no task completed",

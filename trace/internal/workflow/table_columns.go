@@ -17,10 +17,12 @@ type tableColumn struct {
 	synonyms []string
 	// unitSuffixes may end the name, as in "duration_ms".
 	unitSuffixes []string
+	// holdsIDs lets the name end in "id", as in "parent_ids". A "process_id" is not the name of a process.
+	holdsIDs bool
 }
 
 var (
-	timeSuffixes   = []string{"ns", "us", "ms", "s", "sec", "secs", "seconds", "min", "mins", "minutes", "h", "hours", "days"}
+	timeSuffixes   = []string{"ns", "us", "ms", "s", "sec", "secs", "seconds", "min", "mins", "minutes", "h", "hours", "days", "weeks"}
 	memorySuffixes = []string{"bytes", "kb", "kib", "mb", "mib", "gb", "gib"}
 )
 
@@ -29,20 +31,21 @@ var tableColumns = []tableColumn{
 		"taskid", "activityid", "jobid", "task", "activity", "job", "name", "taskname", "activityname", "jobname", "step",
 	}},
 	{name: "duration", unitSuffixes: timeSuffixes, synonyms: []string{
-		"runtime", "elapsed", "elapsedtime", "walltime", "executiontime", "exectime", "seconds", "time",
+		"runtime", "elapsed", "elapsedtime", "walltime", "executiontime", "exectime", "seconds", "time", "minutes", "hours", "days", "weeks",
 	}},
 	{name: "type", synonyms: []string{"tasktype", "kind", "category", "process", "rule"}},
 	{name: "start", unitSuffixes: timeSuffixes, synonyms: []string{"starttime", "started", "startedat", "startdate", "begin"}},
 	{name: "end", unitSuffixes: timeSuffixes, synonyms: []string{
 		"endtime", "ended", "endedat", "enddate", "finish", "finishtime", "finished", "finishedat", "stop",
 	}},
-	{name: "processor", synonyms: []string{"worker", "host", "hostname", "machine"}},
-	{name: "depends_on", synonyms: []string{
+	{name: "processor", holdsIDs: true, synonyms: []string{"worker", "host", "hostname", "machine"}},
+	{name: "depends_on", holdsIDs: true, synonyms: []string{
 		"predecessors", "predecessor", "immediatepredecessors", "immediatepredecessor", "preds", "parents", "parent",
 		"dependencies", "dependency", "depends", "deps", "prerequisites", "requires", "needs", "after", "upstream",
+		"prerequisite", "precededby", "preceding", "blockedby", "waitsfor",
 	}},
-	{name: "successors", synonyms: []string{"successor", "children", "downstream"}},
-	{name: "cores", synonyms: []string{"cpus", "ncpus", "ncores", "threads"}},
+	{name: "successors", holdsIDs: true, synonyms: []string{"successor", "children", "downstream"}},
+	{name: "cores", synonyms: []string{"cpus", "ncpus", "ncores", "numcores", "numcpus", "threads"}},
 	{name: "memory", unitSuffixes: memorySuffixes, synonyms: []string{"mem", "ram"}},
 	{name: "peak_memory", unitSuffixes: memorySuffixes, synonyms: []string{"peakrss", "maxrss"}},
 	{name: "status", synonyms: []string{"state"}},
@@ -55,16 +58,31 @@ func (c tableColumn) find(table *textfile.Table) (index int, unit string) {
 	}
 	for _, name := range slices.Concat([]string{withoutGaps(c.name)}, c.synonyms) {
 		for i, column := range table.Columns {
-			if withoutGaps(column) == name {
-				return i, ""
-			}
-			suffix := column[strings.LastIndex(column, "_")+1:]
-			if slices.Contains(c.unitSuffixes, suffix) && withoutGaps(column) == name+suffix {
-				return i, suffix
+			if unit, isIt := c.matches(column, name); isIt {
+				return i, unit
 			}
 		}
 	}
 	return -1, ""
+}
+
+// matches reports whether a header is one name of the column, and returns the unit that it ends in or is.
+func (c tableColumn) matches(header, name string) (unit string, isIt bool) {
+	if last := header[strings.LastIndex(header, "_")+1:]; slices.Contains(c.unitSuffixes, last) {
+		unit = last
+	}
+	isName := func(text string) bool { return text == name || text == name+unit }
+	return unit, isName(withoutGaps(header)) || c.name != "id" && isName(c.withoutFillers(header))
+}
+
+// fillers are the words that add nothing to a name such as "task_duration".
+var fillers = []string{"task", "tasks", "activity", "activities", "job", "jobs"}
+
+func (c tableColumn) withoutFillers(header string) string {
+	isFiller := func(word string) bool {
+		return slices.Contains(fillers, word) || c.holdsIDs && (word == "id" || word == "ids")
+	}
+	return strings.Join(slices.DeleteFunc(strings.Split(header, "_"), isFiller), "")
 }
 
 func withoutGaps(column string) string { return strings.ReplaceAll(column, "_", "") }

@@ -76,6 +76,9 @@ func TestATableTakesTheUsualNames(t *testing.T) {
 		"id,start,end,depends_on\nA,0,10,\nB,10,30,A\nC,30,35,A B\n",
 		"id,start,end,depends_on\nA,0,10,\nB,10,30,A\nC,30,35,A B\nTotal,40,75,\n",
 		"JobID|State|StartTime|EndTime|deps\nA|ok|23:00:00|23:00:10|\nB|ok|23:00:10|23:00:30|A\nC|ok|23:00:30|23:00:35|A B\n",
+		"Activity,Activity Duration,Predecessor Activities\nA,10,\nB,20,A\nC,5,A B\n",
+		"task_id,task_duration_ms,upstream_task_ids\nA,10000,\nB,20000,A\nC,5000,A B\n",
+		"Job;Seconds;Preceded by\nA;10;\nB;20;A\nC;5;A B\n",
 		"task,finish,duration,after\nA,10,10,\nB,30,20,A\nC,35,5,A B\n",
 		"task,begin,end (ms),needs\nA,0,10000,\nB,10000,30000,A\nC,30000,35000,A B\n",
 	} {
@@ -88,6 +91,16 @@ func TestATableTakesTheUsualNames(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAUnitAloneNamesTheDuration(t *testing.T) {
+	for header, want := range map[string]float64{"minutes": 120, "Days": 172_800, "Duration (weeks)": 1_209_600} {
+		expectTimes(t, read(t, "t.csv", "task,"+header+"\na,2\n"), map[string]float64{"a": want})
+	}
+}
+
+func TestATableWithTaskIDsAndEndsIsNotNextflows(t *testing.T) {
+	expectTimes(t, read(t, "t.csv", "task_id,name,start,end\n1,x,0,3\n2,y,3,7\n"), map[string]float64{"1": 3, "2": 4})
 }
 
 func TestAColumnsOwnNameWinsOverAnother(t *testing.T) {
