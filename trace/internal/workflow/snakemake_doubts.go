@@ -14,6 +14,8 @@ const (
 	touchTime = 0.1*second - 2*fileClockStep
 	// longestTouch is how long after the last start such a job may end. It is a choice, for a busy machine.
 	longestTouch = 0.5 * second
+	// longestUsualTouch is that for most jobs. Real ones took up to 0.14 s, and jobs of a few tenths must still count as code.
+	longestUsualTouch = 0.18 * second
 	// leastShareTouched is how many jobs must look so. It is a choice, which lets a slow file system delay a few.
 	leastShareTouched = 0.9
 )
@@ -77,6 +79,7 @@ func looksTouched(attempts []*timedAttempt) bool {
 	}
 
 	touched := 0
+	prompt := 0
 	for i, t := range attempts {
 		if !t.hasExactStart || !t.hasExactEnd {
 			continue
@@ -85,9 +88,12 @@ func looksTouched(attempts []*timedAttempt) bool {
 		inTurn := i == 0 || t.start-starts[i-1] >= touchTime
 		if inTurn && after > i && t.end-starts[after-1] <= longestTouch && !t.outlastsItsBatch(starts[i:after]) {
 			touched++
+			if t.end-starts[after-1] <= longestUsualTouch {
+				prompt++
+			}
 		}
 	}
-	return float64(touched) >= leastShareTouched*float64(len(attempts))
+	return float64(touched) >= leastShareTouched*float64(len(attempts)) && 2*prompt > touched
 }
 
 // outlastsItsBatch reports whether the job took longer than touching those takes that started while it ran.

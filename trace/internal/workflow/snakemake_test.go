@@ -9,6 +9,16 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
+// readFolder reads the folder of the first file.
+func readFolder(t *testing.T, namesAndTexts ...string) *trace.Run {
+	t.Helper()
+	run, err := trace.Read(t.Context(), filepath.Dir(testenv.Save(t, namesAndTexts...)), trace.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
 // choiceLog is as Snakemake 7.21 writes it. For 8 s a checkpoint picks one of the files that are there, and then that is used.
 const choiceLog = `Building DAG of jobs...
 Provided cores: 2
@@ -49,11 +59,14 @@ func TestTheStartUpOfARunBlockIsNoCode(t *testing.T) {
 	log, _, _ := strings.Cut(choiceLog, "1 of 2")
 	for command, want := range map[string]map[string]float64{`null`: {"pick": 3, "(staging)": 5}, `"ls"`: {"pick": 8}} {
 		metadata := `{"rule": "pick", "shellcmd": ` + command + `, "starttime": 1735732805, "endtime": 1735732808}`
-		snakefile := testenv.Save(t, "Snakefile", "", ".snakemake/metadata/Y2hvaWNl", metadata, ".snakemake/log/1.snakemake.log", log)
-		run, err := trace.Read(t.Context(), filepath.Dir(snakefile), trace.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		run := readFolder(t, "Snakefile", "", ".snakemake/metadata/Y2hvaWNl", metadata, ".snakemake/log/1.snakemake.log", log)
 		expectTimes(t, run, want)
 	}
+}
+
+func TestJobsOfAFewTenthsAreNotTakenForTouched(t *testing.T) {
+	run := readFolder(t, "Snakefile", "",
+		".snakemake/metadata/YQ==", `{"rule": "split", "starttime": 1735732801, "endtime": 1735732801.25}`,
+		".snakemake/metadata/Yg==", `{"rule": "merge", "input": ["a"], "starttime": 1735732801.25, "endtime": 1735732801.5}`)
+	expectTimes(t, run, map[string]float64{"split": 0.25, "merge": 0.25})
 }
