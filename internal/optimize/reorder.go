@@ -18,6 +18,10 @@ const (
 	// nearEnough is the share of a large run by which its plan may miss the bound. Gains are shown to a tenth of a point,
 	// and each further replay of such a run takes long.
 	nearEnough = 0.0005
+	// sliver is the part of a type's limit below which a change is not worth a line of the plan, if the others can make up for it.
+	sliver = 0.1
+	// mostSlivers is how many of them are tried.
+	mostSlivers = 8
 )
 
 // orderSearch looks for a plan where tasks wait in queues, so that their order changes with the plan.
@@ -191,6 +195,18 @@ func (s *orderSearch) justEnough(misses, meets Changes) Changes {
 
 // scaleDown lowers all shares of a plan alike, as far as the target allows.
 func (s *orderSearch) scaleDown(meets Changes) { s.consider(s.justEnough(nil, meets)) }
+
+// dropSlivers takes the smallest changes out of a plan that meets its target, where that costs no further effort.
+func (s *orderSearch) dropSlivers() {
+	if !s.meetsTarget(s.best) || s.queues.isLarge() || s.ctx.Err() != nil {
+		return
+	}
+	slivers := slices.DeleteFunc(slices.Clone(s.best.Changes), func(c Change) bool { return c.Share >= sliver*s.own.limit[c.Type] })
+	slices.SortStableFunc(slivers, func(a, b Change) int { return cmp.Compare(a.Share, b.Share) })
+	for _, dropped := range slivers[:min(len(slivers), mostSlivers)] {
+		s.try(slices.DeleteFunc(slices.Clone(s.best.Changes), func(c Change) bool { return c.Type == dropped.Type }))
+	}
+}
 
 // adapt considers a plan that was made for another objective, also scaled down to this one's budget or target.
 func (s *orderSearch) adapt(plan Solution) {

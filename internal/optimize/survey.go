@@ -63,6 +63,7 @@ func (q *queueSolver) solve(ctx context.Context, o Objective, starts ...Changes)
 	if !slices.Equal(before, s.best.Changes) {
 		s.improve()
 	}
+	s.dropSlivers()
 	return s.solution()
 }
 

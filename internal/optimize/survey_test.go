@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -148,6 +149,9 @@ func TestAGoalTakesNoMoreEffortThanABudgetThatReachesIt(t *testing.T) {
 		t.Errorf("a budget of 850 gives %v, want %v at most", got.Makespan, target)
 	}
 	got := request{goal: 0.1}.solve(t, p)
+	if slices.ContainsFunc(got.Changes, func(c optimize.Change) bool { return c.Share < 0.01 }) {
+		t.Errorf("the goal takes under 1%% off some task: %v", got.Changes)
+	}
 	if effort := p.Effort(got.Changes...); got.Makespan > target+1e-3 || effort > 850 {
 		t.Errorf("the goal gives %v for an effort of %v, want %v for 850 at most", got.Makespan, effort, target)
 	}
