@@ -117,3 +117,15 @@ func TestAChaoticOrderPassesTheThreeChecks(t *testing.T) {
 		}
 	}
 }
+
+func TestMoreRoomIsNoLossWhereTheEngineBeatItsReplay(t *testing.T) {
+	path := testenv.Shared(t, "traces/workflows/nextflow/rnaseq-default-columns")
+	for _, flags := range [][]string{{"--host", "cores=20"}, {"--host", "cores=200"}, {"--request", "MULTIQC:memory=15GB"}} {
+		got := ask(t, append([]string{"whatif", path}, flags...)...)
+		if got.Predicted > got.Makespan {
+			t.Errorf("%v takes the run from %v to %v", flags, got.Makespan, got.Predicted)
+		}
+	}
+	alone := ask(t, "whatif", path, "--improve", "MULTIQC=30%").Predicted
+	expect(t, "tuning on the same host", ask(t, "whatif", path, "--improve", "MULTIQC=30%", "--host", "cores=20").Predicted, alone)
+}

@@ -38,3 +38,14 @@ func UnderRules(run *trace.Run, workload *taskgraph.Workload, rules *queueing.Ru
 	other.Graph, err = taskgraph.Compile(placed.Workload, placed.Placement)
 	return &other, err
 }
+
+// InOwnOrderUnder returns the run as it is, under rules that by themselves would bring about a worse order.
+func InOwnOrderUnder(run *trace.Run, rules *queueing.Rules) *trace.Run {
+	workload, _ := run.Workload()
+	system := queueing.OfWorkload(workload, rules)
+	system.Calibrate(queueing.Durations(workload), run.Graph.Makespan())
+
+	other := *run
+	rundata.Of(&other).Queues = system.Rules
+	return &other
+}

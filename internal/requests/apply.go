@@ -32,6 +32,9 @@ func Apply(run *trace.Run, settings Settings) (*trace.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if w.losesOnlyTheLead(settings, changed.Graph.Makespan()) {
+		changed = replay.InOwnOrderUnder(run, rules)
+	}
 	changed.Warnings = slices.Concat(run.Warnings, warnOfCuts(cuts), w.doubts(settings))
 	return changed, nil
 }
@@ -143,7 +146,8 @@ func (w *workflow) doubts(settings Settings) []trace.Warning {
 	}
 	if w.needsKnownMemory(settings) {
 		warnings = append(warnings, warning.AssumedMemory.New(1,
-			"the host's memory is not known, so it is taken for the %s that tasks asked for at once; --host memory=SIZE states it",
+			"the host's memory is not known, so other requests must fit into the %s that tasks asked for at once; "+
+				"in whatif and export, --host memory=SIZE states it",
 			units.Memory(float64(unitsOf(w.limitsUnder(settings), Memory)))))
 	}
 	return warnings

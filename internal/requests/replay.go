@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -148,7 +149,41 @@ func (w *workflow) predict(settings Settings) float64 {
 	if settings.IsEmpty() {
 		return w.run.Graph.Makespan()
 	}
-	return w.makespan(settings, asRecorded)
+	replayed := w.makespan(settings, asRecorded)
+	if w.losesOnlyTheLead(settings, replayed) {
+		return w.run.Graph.Makespan()
+	}
+	return replayed
+}
+
+// losesOnlyTheLead reports whether a replay under settings is longer than the run just because the engine's order beat the
+// simulator's. That is no loss by the settings, or even the run's own host would be one.
+func (w *workflow) losesOnlyTheLead(settings Settings, replayed float64) bool {
+	lead := -w.rules.Unexplained
+	loss := replayed - w.run.Graph.Makespan()
+	if lead <= 0 || loss <= 0 {
+		return false
+	}
+	return math.Abs(loss-lead) <= numeric.TimeTolerance*replayed || w.onlyMakesRoom(settings)
+}
+
+// onlyMakesRoom reports whether the settings allow the order that the run had, with the same times.
+func (w *workflow) onlyMakesRoom(settings Settings) bool {
+	if settings.First != nil {
+		return false
+	}
+	limits := w.limitsUnder(Settings{})
+	takesRoom := func(limit Amount) bool {
+		had := unitsOf(limits, limit.Resource)
+		return had == 0 || limit.Units < had
+	}
+	needsRoomOrTime := func(request Request) bool {
+		return slices.ContainsFunc(w.stepNamed[request.Step].jobs, func(job int) bool {
+			had := w.askedBy(job, request.Resource)
+			return request.Units > had || request.Resource == Cores && request.Units != had
+		})
+	}
+	return !slices.ContainsFunc(settings.Host, takesRoom) && !slices.ContainsFunc(settings.Requests, needsRoomOrTime)
 }
 
 // makespan is infinite if the run ends in a deadlock.
