@@ -17,6 +17,9 @@ import (
 // It is a judgement: about a second for each.
 const maxSizingPairs = 50_000_000
 
+// mostJobsToSearch is up to how many tasks a search is so quick that it may run again for each number of processors. It is a judgement.
+const mostJobsToSearch = 8
+
 // Sizing is a number of processors, and a makespan that was reached on it.
 type Sizing struct {
 	Processors int
@@ -26,7 +29,8 @@ type Sizing struct {
 }
 
 // SizingOf says how many processors are worth having, which may be more than any of the schedules has. It is nil if
-// nothing is known. A run that shares cores is sized by its engine, as in advice, and any other only among several schedules.
+// nothing is known. A run that shares cores is sized by its engine, as in advice, unless schedules gain by more processors than that.
+// Any other is sized only among several schedules.
 func SizingOf(ctx context.Context, run *trace.Run, all []Scheduled, scheduler sched.Options) *Sizing {
 	workload, _ := run.Workload()
 	isByEngine := replay.TraitsOf(run).SharesCores && all[0].Baseline != nil
@@ -34,7 +38,11 @@ func SizingOf(ctx context.Context, run *trace.Run, all []Scheduled, scheduler sc
 	case len(workload.Jobs) == 0:
 		return nil
 	case isByEngine && !transform.IsMoldable(workload):
-		return sizingByEngine(run, Enough(all))
+		s := newSizer(ctx, run, all, scheduler)
+		if sizing := sizingByEngine(run, Enough(all)); sizing == nil || !s.refutes(sizing) {
+			return sizing
+		}
+		return s.sizing()
 	case len(all) > 1:
 		return newSizer(ctx, run, all, scheduler).sizing()
 	}
@@ -65,43 +73,69 @@ type sizer struct {
 	scheduler sched.Options
 	all       []Scheduled
 	makespans map[int]float64 // by the number of processors
+
+	// ample is all of its cores for each task at once, so that no further one can be used. Moldable tasks have no such number.
+	ample int
+	// mostTried is the most processors that maxSizingPairs allows.
+	mostTried int
 }
 
 func newSizer(ctx context.Context, run *trace.Run, all []Scheduled, scheduler sched.Options) *sizer {
 	s := &sizer{ctx: ctx, run: run, workload: transform.Untimed(run), scheduler: scheduler, all: all, makespans: map[int]float64{}}
 	for _, known := range all {
-		s.makespans[len(known.Platform.Processors)] = known.Makespan
+		s.makespans[len(known.Platform.Processors)] = known.Reached()
+	}
+	for _, job := range s.workload.Jobs {
+		s.ample += max(job.Cores, 1)
+	}
+	s.mostTried = min(sched.MaxProcessors, maxSizingPairs/(len(s.workload.Jobs)+len(s.workload.Dependencies)))
+	if s.canTryAmple() && len(s.workload.Jobs) > mostJobsToSearch {
+		s.scheduler = sched.Options{Algorithm: "heft"} // a search would take its time limit for each number
 	}
 	return s
+}
+
+func (s *sizer) canTryAmple() bool {
+	isSequential := slices.Contains(sched.Algorithms(sched.Sequential), s.scheduler.Algorithm)
+	return isSequential && !transform.IsMoldable(s.workload) && s.all[0].Transfers == nil && s.ample <= s.mostTried
+}
+
+// shortest returns the least makespan on any number of processors that was asked for, or on ample ones.
+func (s *sizer) shortest() float64 {
+	shortest := failed
+	if s.canTryAmple() {
+		shortest = s.makespanOn(s.ample)
+	}
+	for _, known := range s.all {
+		shortest = min(shortest, known.Reached())
+	}
+	return shortest
+}
+
+// refutes reports whether a schedule on more processors than are said to be enough is notably shorter.
+func (s *sizer) refutes(sizing *Sizing) bool {
+	shortest := s.shortest()
+	if isNear(sizing.Makespan, shortest) {
+		return false
+	}
+	return sizing.Processors > s.mostTried || !isNear(s.makespanOn(sizing.Processors), shortest)
 }
 
 func (s *sizer) sizing() *Sizing {
 	chosen := Enough(s.all)
 	largest := 0
-	for count := range s.makespans {
-		largest = max(largest, count)
+	for _, known := range s.all {
+		largest = max(largest, len(known.Platform.Processors))
 	}
-	// With all of its cores for each task at once, no further one can be used. Moldable tasks have no such number.
-	ample := 0
-	for _, job := range s.workload.Jobs {
-		ample += max(job.Cores, 1)
+	if !s.canTryAmple() {
+		return s.onTwice(largest)
 	}
-	mostTried := min(sched.MaxProcessors, maxSizingPairs/(len(s.workload.Jobs)+len(s.workload.Dependencies)))
-
-	isSequential := slices.Contains(sched.Algorithms(sched.Sequential), s.scheduler.Algorithm)
-	if !isSequential || transform.IsMoldable(s.workload) || chosen.Transfers != nil || ample > mostTried {
-		return s.onTwice(largest, mostTried)
-	}
-
-	s.scheduler = sched.Options{Algorithm: "heft"} // a search would take its time limit for each number
-	shortest := s.makespanOn(ample)
-	if shortest == failed {
+	if s.makespanOn(s.ample) == failed {
 		return nil
 	}
-	for _, known := range s.all {
-		shortest = min(shortest, known.Makespan)
-	}
-	most := max(ample, largest)
+
+	shortest := s.shortest()
+	most := max(s.ample, largest)
 	if isNear(chosen.Makespan, shortest) {
 		most = len(chosen.Platform.Processors)
 	}
@@ -115,8 +149,8 @@ func (s *sizer) sizing() *Sizing {
 }
 
 // onTwice tries one larger number, where there is no telling how many could be used.
-func (s *sizer) onTwice(largest, mostTried int) *Sizing {
-	count := min(2*largest, mostTried)
+func (s *sizer) onTwice(largest int) *Sizing {
+	count := min(2*largest, s.mostTried)
 	if count <= largest || s.makespanOn(count) == failed {
 		return nil
 	}
