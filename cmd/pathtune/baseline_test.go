@@ -97,3 +97,21 @@ func TestThePageReschedulesARunWithResources(t *testing.T) {
 		t.Error("the page lacks a sound new schedule")
 	}
 }
+
+// The tasks wait for memory. The engine's order takes 241 s on any number of cores,
+// while from six on a schedule is as short as the chain t0, t2, t5: 94 + 36 + 66.
+const heldUpByOrder = `id,duration,depends_on,cores,memory,start
+t0,94,,1,16GB,0
+t1,66,,1,12GB,0
+t2,36,t0,4,12GB,94
+t3,75,,1,16GB,66
+t4,12,,1,16GB,130
+t5,66,t0 t2,4,6GB,141
+t6,99,t3,1,12GB,142
+`
+
+func TestCoresThatOnlyAScheduleCanUseStillPay(t *testing.T) {
+	path := save(t, "t.csv", heldUpByOrder)
+	expectWords(t, output(t, "schedule", path), "More processors still pay: on 6 it takes 196 s", "no more memory than now")
+	expectWords(t, output(t, "schedule", path, "--processors", "5,6,64"), "needs no more than 6 processors")
+}

@@ -107,7 +107,8 @@ func TestAdviceSetsRequestsBesideTuningAndCores(t *testing.T) {
 	expect(t, "with 30% off all three", got.Requests.WithTuning, 105.0)
 	expect(t, "enough cores", got.Requests.EnoughCores, 450.0)
 	expect(t, "steps", got.Requests.Steps, "[{align {36864 6144 7424}} {report {8192 500 0}} {index {4096 1000 0}}]")
-	expectWords(t, output(t, "advise", path), "Look at requests first", "align 4 2 1.9 36 GB to 7.25 GB 6 GB", "a margin of 20%")
+	expectWords(t, output(t, "advise", path), "which is more than tuning does", "align 4 2 1.9 36 GB to 7.25 GB 6 GB", "a margin of 20%")
+	expectWords(t, output(t, "advise", path), "Enough cores alone 450 s", "Enough cores, and no other limit 150 s")
 	expectWords(t, output(t, "advise", path, "--processors=2", "--margin=50%"), "asking for less gains nothing")
 }
 

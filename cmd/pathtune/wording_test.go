@@ -29,9 +29,9 @@ func TestTheTextCallsATypeWhatItsInputDoes(t *testing.T) {
 func TestWhatGainsAloneIsNoFalseLeadInARunThatMostlyWaits(t *testing.T) {
 	// PREP takes 100 s and SUM 20 s, one after the other, with a day's pause between them.
 	text := output(t, "advise", testenv.Data("long-pause"))
-	expectWords(t, text, "30 s (<0.1%) SUM", "6 s (<0.1%) Take", "The run takes 24 h now")
-	if strings.Contains(text, "gains nothing alone") {
-		t.Errorf("each gains all that comes off it:\n%s", text)
+	expectWords(t, text, "30 s (<0.1%) SUM", "6 s (<0.1%) Take", "The run takes 24 h now and nearly as long after: 36 s less")
+	if strings.Contains(text, "gains nothing alone") || strings.Contains(text, "chiefly") {
+		t.Errorf("each gains all that comes off it, and a pause is in no process:\n%s", text)
 	}
 }
 
@@ -48,7 +48,27 @@ func TestSeparatePathsOfARealPipelineLeadToItsHeadline(t *testing.T) {
 	flat := strings.Join(strings.Fields(text), " ")
 	headline := matchesIn(t, `now and (.+?) after`, flat)[0][1]
 	explained := "the " + headline + " above are for the order that it brings about"
-	if strings.Contains(text, "…") || strings.Contains(flat, "There the plan reaches") && !strings.Contains(flat, explained) {
+	if strings.Contains(text, "…") || strings.Contains(text, "(join") || strings.Contains(flat, "There the plan reaches") && !strings.Contains(flat, explained) {
 		t.Errorf("a name is cut short, or the steps do not lead to %s:\n%s", headline, text)
+	}
+}
+
+func TestAStepHasOneNameInAllText(t *testing.T) {
+	const scopes = "PIPELINE:PREPARE_THE_REFERENCE_GENOME:AND_ALIGN_ALL_READS_TO_IT:"
+	table := "id,duration,depends_on\n@FETCH,10,\n@STAR,20,@FETCH\n@BWA,19,@FETCH\n@QC,5,\n"
+	path := save(t, "tasks.csv", strings.ReplaceAll(table, "@", scopes))
+	for _, args := range [][]string{{"advise"}, {"advise", "--method", "path", "--iterate", "all"}, {"path"}, {"verify", path}} {
+		if text := output(t, append(args, path)...); strings.Contains(text, "PIPELINE") || !strings.Contains(text, "STAR") {
+			t.Errorf("%v has more or less than the step's own name:\n%s", args, text)
+		}
+	}
+	expectWords(t, output(t, "path", path, "--format", "json"), scopes+"STAR")
+}
+
+func TestAnUnprovedPlanSaysWhatEffortItTakes(t *testing.T) {
+	// Three tasks of 10 s share two cores. Whichever way, 10% off the run is 10% off their type.
+	path := save(t, "t.csv", "id,type,duration,start\na,x,10,0\nb,x,10,0\nc,x,10,10\n")
+	for _, flags := range [][]string{{"--goal", "10%"}, {"--budget", "10"}, {"--budget", "10", "--reschedule", "heft"}} {
+		expectWords(t, output(t, append([]string{"advise", path}, flags...)...), "18 s after", "It takes an effort of 10")
 	}
 }

@@ -53,8 +53,12 @@ func allObstacles(run *trace.Run, b *replay.Bottlenecks, makespan float64) []obs
 
 	capacity := obstacle{cost: makespan - b.UnlimitedCores, whole: makespan, warning: warning.LimitedByCapacity.New(1,
 		"the run is limited by capacity: with enough cores it would take %s", time(b.UnlimitedCores))}
+	traits := replay.TraitsOf(run)
+	limit := "how many tasks of one " + traits.Noun + " run at once"
+	if len(traits.Resources) > 0 {
+		limit = "a resource that its tasks share"
+	}
 	quota := obstacle{cost: b.UnlimitedCores - b.WithoutQuotas, whole: makespan, warning: warning.LimitedByQuota.New(1,
-		"the run is limited by how many tasks of one %s run at once: without that it could take %s",
-		replay.TraitsOf(run).Noun, time(b.WithoutQuotas))}
+		"the run is limited by %s: without that it could take %s", limit, time(b.WithoutQuotas))}
 	return []obstacle{unexplained, overhead, capacity, quota}
 }

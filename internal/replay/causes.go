@@ -11,6 +11,8 @@ type Cause struct {
 	Code string
 	// What is a phrase for that time, and Remedy a sentence on what the user can do, without its full stop.
 	What, Remedy string
+	// IsOwnFunction is set if the function with that time only stands for the cause, so that its name adds nothing.
+	IsOwnFunction bool
 }
 
 // The causes. docs/model.md lists them too.
@@ -57,12 +59,14 @@ var (
 		What: "queueing with no known limit behind it",
 		Remedy: "Find the limit, such as memory, a cap on jobs or a batch queue, and lift it; a trace with each task's " +
 			"start and cores shows more",
+		IsOwnFunction: true,
 	}
 	unknownCores = Cause{
 		Code: unexplainedQueueing.Code,
 		What: "queueing that may be a wait for cores or memory, since the tasks' cores are unknown and each counts as one",
 		Remedy: "Use a record with each task's cores and memory, such as Nextflow's execution report, or its trace with " +
 			"the fields cpus and memory",
+		IsOwnFunction: true,
 	}
 	outsideTasks = Cause{
 		Code:   "outside_tasks",

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
@@ -44,7 +42,7 @@ func (a advice) Document() *document.Document {
 	for _, bottleneck := range a.bottlenecks() {
 		doc.Say(bottleneck)
 	}
-	doc.Say(a.requestsFirst())
+	doc.Say(a.pointerToRequests())
 	doc.Say(a.linkRemark())
 	a.showPlan(doc)
 	doc.Say(a.evidence())
@@ -72,11 +70,12 @@ func (a advice) showPlan(doc *document.Document) {
 	case plan.Steps != nil:
 		a.showPathMethod(doc)
 	default:
-		doc.Say(joinSentences(mapped(reportdata.FalseLeads(plan), describeFalseLead)...))
+		doc.Say(joinSentences(mapped(reportdata.FalseLeads(plan), a.describeFalseLead)...))
 	}
 
 	if len(plan.Recommendations) > 0 && plan.Predicted > 0 {
-		doc.Sayf("Afterwards the critical path is %s. %s", a.spentOn(plan.After, plan.Predicted), a.beyondThePlan())
+		after := fmt.Sprintf("Afterwards the critical path is %s.", a.spentOn(plan.After, plan.Predicted))
+		doc.Say(joinSentences(after, a.beyondThePlan()))
 	}
 	a.showRequests(doc)
 	a.sayOtherRemedies(doc)
@@ -106,11 +105,10 @@ func (a advice) showRecommendations(doc *document.Document) {
 		columns.Numbers = append(columns.Numbers, "Effort")
 	}
 
-	brief := a.namesThatFit()
 	doc.AddTable(columns, len(plan.Recommendations), func(i int) []string {
 		planned := plan.Recommendations[i]
 		row := []string{
-			cmp.Or(brief[planned.Type], planned.Type),
+			a.name(planned.Type),
 			briefSource(planned.Function),
 			units.Percent(planned.Improvement),
 			a.time(planned.Improvement*planned.Total) + " of " + a.time(planned.Total),
@@ -146,7 +144,7 @@ func (a advice) limitsRemark() string {
 	case len(below) > maxNamesInSentence:
 		return "Where the share is below the limit, taking off more gains nothing."
 	}
-	return fmt.Sprintf("Taking more off %s gains nothing.", joinWith("and", shortNames(below)))
+	return fmt.Sprintf("Taking more off %s gains nothing.", joinWith("and", mapped(below, a.nameInSentence)))
 }
 
 var ordinals = [reportdata.ProfileRanks]string{"first", "second", "third", "fourth", "fifth"}
@@ -158,13 +156,16 @@ var noGainReasons = map[reportdata.NoGainReason]string{
 	reportdata.NeedsTheOthers:  "it pays only together with the others",
 }
 
-func describeFalseLead(lead reportdata.FalseLead) string {
+func (a advice) describeFalseLead(lead reportdata.FalseLead) string {
 	return fmt.Sprintf("%s, %s in the profile (%s), gains nothing alone: %s.",
-		printable.Short(lead.Type), ordinals[lead.Rank], units.Percent(lead.Share), noGainReasons[lead.Reason])
+		a.nameInSentence(lead.Type), ordinals[lead.Rank], units.Percent(lead.Share), noGainReasons[lead.Reason])
 }
 
 // beyondThePlan says what a plan with any number of types would reach.
 func (a advice) beyondThePlan() string {
+	if reportdata.ExactMethodBeatsAllAtLimits(a.plan) { // the text has given that better time already
+		return ""
+	}
 	if reportdata.MoreTypesWouldHelp(a.plan) {
 		return fmt.Sprintf("Tuning every %s to its limit would reach %s.", a.noun(), a.time(a.plan.Floor))
 	}

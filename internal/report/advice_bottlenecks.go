@@ -8,7 +8,6 @@ import (
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/graph"
-	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace"
@@ -19,31 +18,44 @@ func (a advice) bottlenecks() []string {
 	if a.plan.Bottlenecks == nil {
 		return nil
 	}
-	return mapped(a.plan.Bottlenecks.LimitedBy, a.describeBottleneck)
+	var paragraphs []string
+	opening := "The run is limited by"
+	for _, obstacle := range a.plan.Bottlenecks.LimitedBy {
+		if obstacle == advisor.Unexplained {
+			paragraphs = append(paragraphs, a.describeUnexplained())
+			continue
+		}
+		paragraphs = append(paragraphs, opening+" "+a.describeBottleneck(obstacle))
+		opening = "It is also limited by"
+	}
+	return paragraphs
 }
 
+func (a advice) describeUnexplained() string {
+	unexplained := a.plan.Bottlenecks.Unexplained
+	return fmt.Sprintf("Look at overhead first: %s of the recorded %s (%s) is unexplained by the tasks. "+
+		"The file does not say where it went; queueing, staging and the engine are the usual causes.",
+		a.time(unexplained), a.time(a.run.Measured), percentOf(unexplained, a.run.Measured))
+}
+
+// describeBottleneck goes on from "limited by".
 func (a advice) describeBottleneck(obstacle advisor.Obstacle) string {
 	reach := a.plan.Bottlenecks
 	switch obstacle {
-	case advisor.Unexplained:
-		return fmt.Sprintf("Look at overhead first: %s of the recorded %s (%s) is unexplained by the tasks. "+
-			"The file does not say where it went; queueing, staging and the engine are the usual causes.",
-			a.time(reach.Unexplained), a.time(a.run.Measured), percentOf(reach.Unexplained, a.run.Measured))
 	case advisor.Overhead:
-		return fmt.Sprintf("The run is limited by overhead, which is no code to tune: without %s it would take %s, a gain of %s.",
+		return fmt.Sprintf("overhead, which is no code to tune: without %s it would take %s, a gain of %s.",
 			a.overheads(), a.time(reach.WithoutOverhead), percentGained(a.plan.Makespan, reach.WithoutOverhead))
 	case advisor.Quota:
-		if resources := a.traits.Resources; len(resources) > 0 {
-			names := mapped(resources, func(pool queueing.Pool) string { return printable.Short(pool.Name) })
-			return fmt.Sprintf("The run is limited by its resources: tasks wait for %s. "+
+		if len(a.traits.Resources) > 0 {
+			return fmt.Sprintf("its resources: tasks wait for %s. "+
 				"Without any such limit, and with enough cores, it would take %s, a gain of %s.",
-				joinWith("or", names), a.time(reach.WithoutQuotas), percentGained(a.plan.Makespan, reach.WithoutQuotas))
+				joinWith("or", a.resourceNames()), a.time(reach.WithoutQuotas), percentGained(a.plan.Makespan, reach.WithoutQuotas))
 		}
-		return fmt.Sprintf("The run is limited by how many tasks of one %s run at once, as with a cap on forks or memory, "+
+		return fmt.Sprintf("how many tasks of one %s run at once, as with a cap on forks or memory, "+
 			"or threads that were not recorded. Without that, and with enough cores, it would take %s.",
 			a.traits.Noun, a.time(reach.WithoutQuotas))
 	case advisor.Capacity:
-		return fmt.Sprintf("The run is limited by capacity: tasks wait for room on its %s. "+
+		return fmt.Sprintf("capacity: tasks wait for room on its %s. "+
 			"With enough cores it would take %s, a gain of %s; %s.",
 			a.cores(), a.time(reach.UnlimitedCores), percentGained(a.plan.Makespan, reach.UnlimitedCores), enoughCores(reach))
 	}

@@ -54,7 +54,7 @@ func (a advice) showTargets(doc *document.Document) {
 	columns := document.Columns{Text: []string{a.nounHeading(), "Stopped by"}, Numbers: []string{"On the path", "Target"}}
 	doc.AddTable(columns, len(targets), func(i int) []string {
 		target := targets[i]
-		return []string{target.Type, a.stoppedBy(target), a.time(target.Critical), a.time(targetTime(target))}
+		return []string{a.name(target.Type), a.stoppedBy(target), a.time(target.Critical), a.time(targetTime(target))}
 	})
 }
 
@@ -64,7 +64,7 @@ func targetTime(target advisor.Target) float64 { return target.Critical * (1 - t
 func (a advice) stoppedBy(target advisor.Target) string {
 	switch {
 	case target.StoppedBy != nil:
-		from, to := a.taskNames().ends(*target.StoppedBy)
+		from, to := a.briefTaskNames().ends(*target.StoppedBy)
 		return fmt.Sprintf("outside edge %s → %s (%s)", from, to, a.time(target.StoppedBy.Weight))
 	case target.Improvement >= target.Limit:
 		return "its limit of " + units.Percent(target.Limit)
@@ -93,8 +93,8 @@ func (a advice) showRounds(doc *document.Document) {
 		round := rounds[i]
 		return []string{
 			strconv.Itoa(i + 1),
-			firstFew(round.NewTasks, a.taskNames()),
-			firstFewNames(round.Joined),
+			firstFew(round.NewTasks, a.briefTaskNames()),
+			firstFew(round.Joined, a.nameInSentence),
 			pathCount(round.Paths),
 			a.time(round.Makespan),
 		}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,6 +11,9 @@ import (
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/requests"
 )
+
+// mostRequestRows keeps advice near one screen, since a real pipeline changes dozens of steps. It is a judgement.
+const mostRequestRows = 10
 
 // showRequests says what steps should ask for, and sets that beside tuning and more cores.
 func (a advice) showRequests(doc *document.Document) {
@@ -29,23 +31,26 @@ func (a advice) showRequests(doc *document.Document) {
 	doc.Sayf("Ask for less, which needs no code: with other requests for %s the run takes %s, a gain of %s.",
 		units.Count(len(changed), a.noun()), a.time(advised.Predicted), percentGained(advised.Makespan, advised.Predicted))
 	columns := document.Columns{Text: []string{a.nounHeading()}, Numbers: []string{"Tasks", "Cores", "Busy", "Memory", "Peak"}}
-	brief := a.namesThatFit()
-	doc.AddTable(columns, len(changed), func(i int) []string {
+	doc.AddWholeTable(columns, min(len(changed), mostRequestRows), func(i int) []string {
 		step := changed[i]
-		row := []string{cmp.Or(brief[step.Name], step.Name), strconv.Itoa(step.Tasks)}
+		row := []string{a.name(step.Name), strconv.Itoa(step.Tasks)}
 		return slices.Concat(row, useCells(step.Cores, units.Number), useCells(step.Memory, units.Memory))
 	})
+	if len(changed) > mostRequestRows {
+		doc.Sayf("These are the %d with most time. The gain needs all %d, which export and %s--format json list.",
+			mostRequestRows, len(changed), doc.FlagPrefix)
+	}
 	doc.Say(a.requestsRemark(advised.Advice))
 	a.showRemedyTable(doc, reportdata.RemediesBesideRequests(a.plan))
 }
 
-// requestsFirst is empty unless other requests gain more than the plan does.
-func (a advice) requestsFirst() string {
+// pointerToRequests is empty unless other requests gain more than the plan does.
+func (a advice) pointerToRequests() string {
 	advised := reportdata.RequestsOf(a.plan)
 	if advised == nil || advised.IsEmpty() || advised.Predicted >= a.plan.Predicted {
 		return ""
 	}
-	return fmt.Sprintf("Look at requests first: asking for less gains %s, which is more than tuning does. The table is below.",
+	return fmt.Sprintf("Asking for less gains %s, which is more than tuning does. The requests are below.",
 		percentGained(advised.Makespan, advised.Predicted))
 }
 
@@ -118,7 +123,7 @@ func (a advice) requestsJSON() *requestsJSON {
 		}),
 	}
 	if a.plan.Bottlenecks != nil {
-		out.EnoughCores = &a.plan.Bottlenecks.UnlimitedCores
+		out.EnoughCores = new(reportdata.WithEnoughCores(a.plan))
 	}
 	return out
 }

@@ -19,6 +19,7 @@ var remedyLabels = map[reportdata.RemedyKind]string{
 	reportdata.AskingForLess:          "Asking for less alone",
 	reportdata.TuningAndAskingForLess: "Tuning and asking for less",
 	reportdata.EnoughCores:            "Enough cores alone",
+	reportdata.NoLimits:               "Enough cores, and no other limit",
 	reportdata.NoOverhead:             "No overhead alone",
 }
 
@@ -62,7 +63,7 @@ func (a advice) showCores(doc *document.Document) {
 		if cores.Least < cores.Most {
 			scheduled += fmt.Sprintf(" (%d to %d)", cores.Least, cores.Most)
 		}
-		row := []string{cores.Type, strconv.Itoa(cores.Tasks), strconv.Itoa(cores.Now), scheduled}
+		row := []string{a.name(cores.Type), strconv.Itoa(cores.Tasks), strconv.Itoa(cores.Now), scheduled}
 		if loop.OnEngine != nil {
 			row = append(row, strconv.Itoa(cores.ForEngine))
 		}

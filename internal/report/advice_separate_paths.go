@@ -6,6 +6,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/report/document"
+	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -35,10 +36,11 @@ func (a advice) showSeparatePaths(doc *document.Document) {
 	}
 	doc.Sayf("There are %s critical paths. %s; %s.", pathCount(first.Paths), solved, joined)
 
-	name := a.taskNames().withBrief(a.namesThatFit())
+	name := a.briefTaskNames()
 	columns := document.Columns{Text: []string{"Path"}, Numbers: []string{"Reaches alone"}}
 	doc.AddTable(columns, len(separate), func(i int) []string {
-		return []string{name.routeApart(separate[i].Tasks, pathsThrough), a.time(separate[i].Reaches)}
+		tasks := reportdata.WithoutJoins(a.run, separate[i].Tasks)
+		return []string{name.routeApart(tasks, pathsThrough), a.time(separate[i].Reaches)}
 	})
 }
 

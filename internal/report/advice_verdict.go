@@ -69,27 +69,12 @@ func (a advice) planUnderRules() string {
 func (a advice) proof() string {
 	plan := a.plan
 	rival := a.planUnderRules()
-	switch reportdata.ProofOf(plan, a.options, a.blindSpot.Unmodelled) {
-	case reportdata.UnprovedSchedule:
-		return fmt.Sprintf("It comes from %s of tuning and rescheduling, and is not proved best.", units.Count(plan.Loop.Rounds, "round"))
-	case reportdata.UnprovedModel:
-		const doubt = "Another plan may well be better, since so much of the run is not explained."
-		if reportdata.WeighsEffort(a.options) {
-			return fmt.Sprintf("It takes an effort of %s. %s", units.Number(plan.Effort), doubt)
+	switch proof := reportdata.ProofOf(plan, a.options, a.blindSpot.Unmodelled); proof {
+	case reportdata.UnprovedSchedule, reportdata.UnprovedModel, reportdata.UnprovedOrder, reportdata.UnprovedSearch:
+		if reportdata.WeighsEffort(a.options) && len(plan.Recommendations) > 0 {
+			return fmt.Sprintf("It takes an effort of %s. %s", units.Number(plan.Effort), a.whyUnproved(proof))
 		}
-		return doubt
-	case reportdata.UnprovedOrder:
-		const unproved = "Since the order changes with the times, this is not proved best"
-		if plan.Bound == nil {
-			return unproved + "."
-		}
-		return fmt.Sprintf("%s; no %s can get below %s in any order.", unproved, rival, a.time(*plan.Bound))
-	case reportdata.UnprovedSearch:
-		const unproved = "The search stopped early, so this is not proved best"
-		if plan.Bound == nil {
-			return unproved + "."
-		}
-		return fmt.Sprintf("%s; no plan can get below %s.", unproved, a.time(*plan.Bound))
+		return a.whyUnproved(proof)
 	case reportdata.LeastEffort:
 		return fmt.Sprintf("It takes an effort of %s, and no %s reaches the goal with less.", units.Number(plan.Effort), rival)
 	case reportdata.BestAfterMalus:
@@ -107,4 +92,26 @@ func (a advice) proof() string {
 		return "No plan within the limits gains more."
 	}
 	return fmt.Sprintf("No other choice of up to %s gains more.", units.Count(a.options.Top, a.noun()))
+}
+
+func (a advice) whyUnproved(proof reportdata.Proof) string {
+	plan := a.plan
+	switch proof {
+	case reportdata.UnprovedSchedule:
+		return fmt.Sprintf("It comes from %s of tuning and rescheduling, and is not proved best.", units.Count(plan.Loop.Rounds, "round"))
+	case reportdata.UnprovedModel:
+		return "Another plan may well be better, since so much of the run is not explained."
+	case reportdata.UnprovedOrder:
+		const unproved = "Since the order changes with the times, this is not proved best"
+		if plan.Bound == nil {
+			return unproved + "."
+		}
+		return fmt.Sprintf("%s; no %s can get below %s in any order.", unproved, a.planUnderRules(), a.time(*plan.Bound))
+	}
+
+	const unproved = "The search stopped early, so this is not proved best"
+	if plan.Bound == nil {
+		return unproved + "."
+	}
+	return fmt.Sprintf("%s; no plan can get below %s.", unproved, a.time(*plan.Bound))
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
@@ -33,6 +34,17 @@ func (w wording) limits() string {
 			joinWith("or", mapped(names, printable.Short))))
 	}
 	return joinSentences(sentences...)
+}
+
+// resourceNames lists what has a limit besides cores.
+func (w wording) resourceNames() []string {
+	var names []string
+	for _, pool := range w.traits.Resources {
+		if name := printable.Short(pool.Name); !slices.Contains(names, name) { // each host has its own memory
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func describePool(pool queueing.Pool) string {

@@ -20,7 +20,7 @@ func (o overview) showRemedies(doc *document.Document) {
 	bars := document.Bars{Rows: []document.BarRow{o.runTimeRow("Now", document.OtherCode, o.plan.Makespan)}}
 	for _, remedy := range remedies {
 		var colour document.Colour
-		if remedy.Kind == reportdata.EnoughCores || remedy.Kind == reportdata.NoOverhead { // these are not up to the plan
+		if remedy.Kind.LiftsObstacle() {
 			colour = document.MPI
 		}
 		bars.Rows = append(bars.Rows, o.runTimeRow(remedyLabels[remedy.Kind], colour, remedy.Makespan))

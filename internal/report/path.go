@@ -57,7 +57,8 @@ func (c criticalPath) summary() string {
 		length += fmt.Sprintf(", %s of it in delays between processors", c.time(c.path.Delay))
 	}
 	tasks := c.path.Tasks
-	return fmt.Sprintf("The critical path takes %s, through %s: %s", length, units.Count(len(tasks), "task"), c.taskNames().route(tasks))
+	route := c.briefTaskNames().route(tasks)
+	return fmt.Sprintf("The critical path takes %s, through %s: %s", length, units.Count(len(tasks), "task"), route)
 }
 
 func (c criticalPath) showOutsideEdges(doc *document.Document) {
@@ -81,8 +82,9 @@ func (c criticalPath) showOutsideEdges(doc *document.Document) {
 	doc.Say(remark)
 
 	columns := document.Columns{Text: []string{"From", "To"}, Numbers: []string{"Weight", "Slack"}}
+	name := c.briefTaskNames()
 	doc.AddWholeTable(columns, len(edges), func(i int) []string {
-		from, to := c.taskNames().ends(edges[i])
+		from, to := name.ends(edges[i])
 		return []string{from, to, c.time(edges[i].Weight), c.time(edges[i].Slack)}
 	})
 }
@@ -99,7 +101,7 @@ func (c criticalPath) showProfile(doc *document.Document) {
 	doc.AddTable(columns, len(c.path.Profile), func(i int) []string {
 		entry := c.path.Profile[i]
 		return []string{
-			entry.Type,
+			c.name(entry.Type),
 			briefSource(entry.Function),
 			c.time(entry.Critical),
 			percentOf(entry.Critical, c.path.Makespan),

@@ -46,7 +46,7 @@ func (p prediction) describeSettings() string {
 		}
 		sentences = append(sentences, fmt.Sprintf("Give %s host %s.", which, joinWith("and", mapped(host, requests.Amount.String))))
 	}
-	asks := mapped(p.settings.Requests, func(r requests.Request) string { return printable.Short(r.Step) + " ask for " + r.String() })
+	asks := mapped(p.settings.Requests, func(r requests.Request) string { return p.nameInSentence(r.Step) + " ask for " + r.String() })
 	if len(asks) > 0 {
 		sentences = append(sentences, fmt.Sprintf("Let %s.", joinWith("and", asks)))
 	}

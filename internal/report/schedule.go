@@ -49,7 +49,7 @@ func (s schedules) Document() *document.Document {
 		s.showScaling(doc)
 	}
 	if remark := s.sizingRemark(); remark != "" {
-		doc.Say(remark)
+		doc.Say(joinSentences(remark, s.sizingCaveat()))
 	}
 	doc.Say(joinSentences(s.summary(), s.proof(), s.comparison()))
 	if s.chosen.Makespan > 0 {
@@ -66,12 +66,18 @@ func (s schedules) Document() *document.Document {
 }
 
 func (s schedules) summary() string {
+	tasks := len(s.jobs)
+	for _, job := range s.jobs {
+		if s.traits.Reconstruction != nil && len(job.Work) == 0 { // a join is nothing that ran
+			tasks--
+		}
+	}
 	verb := "take"
-	if len(s.jobs) == 1 {
+	if tasks == 1 {
 		verb = "takes"
 	}
 	return fmt.Sprintf("With %s, %s %s %s on %s, busy %s of the time.",
-		s.algorithm, units.Count(len(s.jobs), "task"), verb, s.time(s.chosen.Makespan),
+		s.algorithm, units.Count(tasks, "task"), verb, s.time(s.chosen.Makespan),
 		units.Count(processorsOf(s.chosen), "processor"), units.Percent(s.chosen.BusyShare()))
 }
 
@@ -124,6 +130,14 @@ func (s schedules) sizingRemark() string {
 		return fmt.Sprintf("Of the numbers tried, more than %s gain under %s.", units.Count(processorsOf(s.chosen), "processor"), worth)
 	}
 	return ""
+}
+
+// sizingCaveat is for a run whose other limits may be why more processors gain no more.
+func (s schedules) sizingCaveat() string {
+	if len(s.traits.Resources) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("That is with no more %s than now.", joinWith("or", s.resourceNames()))
 }
 
 // comparison sets the schedule against the run as it is on the same processors.

@@ -36,7 +36,7 @@ func (b blindSpot) explanation() string {
 			subject = units.Percent(part.Share) + " of the run"
 		}
 		words += fmt.Sprintf(". %s is %s", subject, part.What)
-		if part.Function != "" {
+		if part.Function != "" && !part.IsOwnFunction {
 			words += ", chiefly in " + printable.Short(part.Function)
 		}
 		words += ". " + part.Remedy

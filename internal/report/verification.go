@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
@@ -111,11 +110,11 @@ func (v verification) showChanges(doc *document.Document) {
 	doc.AddTable(columns, len(changes)+len(v.result.Added), func(i int) []string {
 		if i >= len(changes) {
 			added := v.result.Added[i-len(changes)]
-			return []string{added.Type, briefSource(added.Function), "", v.time(added.Total), "new", ""}
+			return []string{v.name(added.Type), briefSource(added.Function), "", v.time(added.Total), "new", ""}
 		}
 		change := changes[i]
 		return []string{
-			change.Type,
+			v.name(change.Type),
 			briefSource(change.Function),
 			v.time(change.ComparedTotal),
 			v.time(change.ComparedTotal * (1 - change.Improvement)),
@@ -166,7 +165,7 @@ func (v verification) next() string {
 	}
 	plan := v.result.Next
 	cuts := firstFew(plan.Recommendations, func(planned advisor.Candidate) string {
-		return units.Percent(planned.Improvement) + " off " + printable.Short(planned.Type)
+		return units.Percent(planned.Improvement) + " off " + v.nameInSentence(planned.Type)
 	})
 	return fmt.Sprintf("Next: take %s. That would reach %s, a further gain of %s; pathtune advise has the details.",
 		cuts, v.time(plan.Predicted), units.Percent(plan.Gain()))

@@ -19,12 +19,16 @@ type wording struct {
 	run    *trace.Run
 	by     taskgraph.By
 	traits replay.Traits
+	// stepNames has a step's name without its scopes, by its full name. It is empty where all full names fit a table.
+	stepNames map[string]string
 	// blindSpot is zero in a result that predicts nothing from the run's own order.
 	blindSpot blindSpot
 }
 
 func newWording(run *trace.Run, by taskgraph.By) wording {
-	return wording{run: run, by: by, traits: replay.TraitsOf(run)}
+	w := wording{run: run, by: by, traits: replay.TraitsOf(run)}
+	w.stepNames = w.namesThatFit()
+	return w
 }
 
 // newModelWording is for a result that rests on the model of the run, and so must say what that leaves unexplained.
@@ -44,6 +48,11 @@ func (w wording) newDocument() *document.Document {
 }
 
 func (w wording) time(value float64) string { return units.Time(value, w.run.Unit) }
+
+// name is what a table calls a type, and nameInSentence what a sentence does.
+func (w wording) name(full string) string { return cmp.Or(w.stepNames[full], full) }
+
+func (w wording) nameInSentence(full string) string { return printable.Short(w.name(full)) }
 
 // noun is what the user calls a type.
 func (w wording) noun() string {
@@ -65,11 +74,14 @@ func (w wording) nounHeading() string { return capitalised(w.noun()) }
 // outcome says how long the run takes before and after a change.
 func (w wording) outcome(p advisor.Prediction) string {
 	times := fmt.Sprintf("takes %s now and %s after", w.time(p.Makespan), w.time(p.Predicted))
-	if p.Predicted > p.Makespan {
+	saving := p.Makespan - p.Predicted
+	if saving != 0 && w.time(p.Makespan) == w.time(p.Predicted) {
+		times = fmt.Sprintf("takes %s now and nearly as long after", w.time(p.Makespan))
+	}
+	if saving < 0 {
 		return fmt.Sprintf("The run %s: a loss of %s.", times, units.Percent(-p.Gain()))
 	}
 
-	saving := p.Makespan - p.Predicted
 	gain := fmt.Sprintf("%s: %s less, a gain of %s", times, w.time(saving), units.Percent(p.Gain()))
 	recorded := w.time(w.run.Measured)
 	switch gap := reportdata.GapToRecord(w.run, p.Makespan); {
@@ -90,10 +102,9 @@ func (w wording) spentOn(path advisor.Breakdown, length float64) string {
 		parts = append(parts, fmt.Sprintf("%s (%s)", name, percentOf(time, length)))
 	}
 
-	brief := w.namesThatFit()
 	summary := reportdata.SummarisePath(path, length)
 	for _, usage := range summary.Main {
-		add(printable.Short(cmp.Or(brief[usage.Type], usage.Type)), usage.Critical)
+		add(w.nameInSentence(usage.Type), usage.Critical)
 	}
 	if summary.Delay > 0 {
 		add("delays between processors", summary.Delay)
@@ -140,7 +151,7 @@ func (w wording) evidence() string {
 func (w wording) quotas() string {
 	var quotas []string
 	for _, quota := range w.traits.Quotas {
-		quotas = append(quotas, fmt.Sprintf("%s (%d)", printable.Short(quota.Name), quota.Size))
+		quotas = append(quotas, fmt.Sprintf("%s (%d)", w.nameInSentence(quota.Name), quota.Size))
 	}
 	if quotas == nil {
 		return ""

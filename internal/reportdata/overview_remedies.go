@@ -30,8 +30,26 @@ const (
 	AskingForLess                            // other requests, without tuning
 	TuningAndAskingForLess                   // the plan with those requests
 	EnoughCores                              // no task waits for a core
+	NoLimits                                 // no task waits for a core, nor for memory or any other limit
 	NoOverhead                               // only code takes time
 )
+
+// LiftsObstacle reports whether a remedy takes something out of the run's way, which is not up to the plan.
+func (k RemedyKind) LiftsObstacle() bool { return k == EnoughCores || k == NoLimits || k == NoOverhead }
+
+// WithEnoughCores returns the makespan of a plan's run, untuned, with as many cores as help. The plan must have Bottlenecks.
+// More can bring about a worse order where tasks also wait for memory, and then the run's own are enough.
+func WithEnoughCores(plan *advisor.Plan) float64 {
+	return min(plan.Makespan, plan.Bottlenecks.UnlimitedCores)
+}
+
+// remediesOfLimits is empty unless something besides cores makes tasks wait. The plan must have Bottlenecks.
+func remediesOfLimits(plan *advisor.Plan) []Remedy {
+	if Gain(WithEnoughCores(plan), plan.Bottlenecks.WithoutQuotas) <= NegligibleGain {
+		return nil
+	}
+	return []Remedy{{Kind: NoLimits, Makespan: plan.Bottlenecks.WithoutQuotas}}
+}
 
 // Remedies returns tuning, and after it whatever else is known to shorten the run.
 func (o *Overview) Remedies() []Remedy {
@@ -48,6 +66,7 @@ func (o *Overview) Remedies() []Remedy {
 	if Gain(o.Plan.Makespan, bottlenecks.UnlimitedCores) > NegligibleGain {
 		remedies = append(remedies, Remedy{Kind: EnoughCores, Makespan: bottlenecks.UnlimitedCores})
 	}
+	remedies = append(remedies, remediesOfLimits(o.Plan)...)
 	if Gain(o.Plan.Makespan, bottlenecks.WithoutOverhead) > NegligibleGain {
 		remedies = append(remedies, Remedy{Kind: NoOverhead, Makespan: bottlenecks.WithoutOverhead})
 	}

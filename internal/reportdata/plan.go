@@ -45,6 +45,11 @@ func ExactMethodGainsMore(plan *advisor.Plan) bool {
 	return plan.Predicted-*plan.Steps.Exact > solverTolerance*plan.Makespan
 }
 
+// ExactMethodBeatsAllAtLimits can hold only where tasks wait in queues, since there less tuning may bring about a better order.
+func ExactMethodBeatsAllAtLimits(plan *advisor.Plan) bool {
+	return plan.Steps != nil && plan.Steps.Exact != nil && ExactMethodGainsMore(plan) && IsShorter(plan.Floor, *plan.Steps.Exact)
+}
+
 // KeepsSchedule reports whether rescheduling found nothing better than the schedule in hand. The plan must have a Loop.
 func KeepsSchedule(plan *advisor.Plan) bool {
 	return plan.Predicted >= plan.Loop.TuningAlone && plan.Loop.Untuned == plan.Makespan

@@ -24,7 +24,8 @@ func RemediesBesideRequests(plan *advisor.Plan) []Remedy {
 		remedies = append([]Remedy{{Kind: TuningAlone, Makespan: plan.Predicted}}, remedies...)
 	}
 	if plan.Bottlenecks != nil {
-		remedies = append(remedies, Remedy{Kind: EnoughCores, Makespan: plan.Bottlenecks.UnlimitedCores})
+		remedies = append(remedies, Remedy{Kind: EnoughCores, Makespan: WithEnoughCores(plan)})
+		remedies = append(remedies, remediesOfLimits(plan)...)
 	}
 	return remedies
 }

@@ -146,9 +146,18 @@ func TestFalseLeads(t *testing.T) {
 
 func TestRemediesThatGainNothingAreLeftOut(t *testing.T) {
 	plan := planOf(90)
-	plan.Bottlenecks = &advisor.Bottlenecks{UnlimitedCores: 99.9, WithoutOverhead: 70}
+	plan.Bottlenecks = &advisor.Bottlenecks{UnlimitedCores: 99.9, WithoutQuotas: 99.9, WithoutOverhead: 70}
 	want := []Remedy{{Kind: Tuning, Makespan: 90}, {Kind: NoOverhead, Makespan: 70}}
 	if got := (&Overview{Plan: plan}).Remedies(); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestMoreCoresAreNoLossBesideRequests(t *testing.T) {
+	plan := planOf(90)
+	plan.Bottlenecks = &advisor.Bottlenecks{UnlimitedCores: 105, WithoutQuotas: 60}
+	want := []Remedy{{Kind: TuningAlone, Makespan: 90}, {Kind: EnoughCores, Makespan: 100}, {Kind: NoLimits, Makespan: 60}}
+	if got := RemediesBesideRequests(plan); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

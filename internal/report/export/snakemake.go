@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/internal/rundata"
@@ -33,19 +34,17 @@ func SnakemakeProfile(w io.Writer, run *trace.Run, advice *requests.Advice) erro
 	out := bufio.NewWriter(w)
 	writeHeading(out, "#", "Save it as DIR/config.yaml, and run snakemake --profile DIR.", run, advice)
 
-	heading := out.Buffered()
-
 	isOnCluster := slices.ContainsFunc(advice.Limits, func(limit requests.Amount) bool { return limit.Resource == rundata.JobSlots })
 	unit := cmp.Or(rundata.Of(run).MemoryUnit, rundata.MemoryUnit{Name: "mem_mb", Mebibytes: 1})
-	var limits, threads, resources, first []string
+	var counts, limits, threads, resources, first []string
 	for _, limit := range advice.Limits {
 		switch {
 		case advice.Hosts > 1: // Snakemake's limits are for the whole run.
 		case limit.Resource == rundata.JobSlots:
-			fmt.Fprintf(out, "jobs: %d\n", limit.Units)
+			counts = append(counts, fmt.Sprintf("jobs: %d\n", limit.Units))
 		case limit.Resource == requests.Cores && isOnCluster: // The slots alone limit what is submitted.
 		case limit.Resource == requests.Cores:
-			fmt.Fprintf(out, "cores: %d\n", limit.Units)
+			counts = append(counts, fmt.Sprintf("cores: %d\n", limit.Units))
 		case resourceName.MatchString(limit.Resource):
 			limits = append(limits, strconv.Quote(snakemakeAmount(limit, unit)))
 		}
@@ -63,11 +62,12 @@ func SnakemakeProfile(w io.Writer, run *trace.Run, advice *requests.Advice) erro
 		first = append(first, strconv.Quote(step))
 	}
 
+	out.WriteString(strings.Join(counts, ""))
 	writeYAMLList(out, "resources", limits)
 	writeYAMLList(out, "set-threads", threads)
 	writeYAMLList(out, "set-resources", resources)
 	writeYAMLList(out, "prioritize", first)
-	if out.Buffered() == heading {
+	if len(slices.Concat(counts, limits, threads, resources, first)) == 0 {
 		out.WriteString("{}\n") // Snakemake refuses a file of nothing but comments.
 	}
 	return out.Flush()

@@ -143,6 +143,7 @@ func (d *snakemakeDoubts) countPolled(t *timedAttempt) {
 
 func (r *snakemakeReader) warnOfDoubts() {
 	d := r.doubts
+	const benchmarkRemedy = "a benchmark file for each rule gives the time of its code"
 	jobs := func(count int) string { return units.Count(count, "job") }
 	if d.hasOtherMetadata {
 		r.Warn(warning.MetadataIgnored, 1,
@@ -151,8 +152,13 @@ func (r *snakemakeReader) warnOfDoubts() {
 	r.Warn(warning.MetadataIgnored, d.contradicted, "the metadata and the log disagree on the times of %s, as they do with "+
 		"Snakemake 9.17 to 9.23; the log is believed, which is exact only to the second", jobs(d.contradicted))
 	r.Warn(warning.RoundedTimes, d.rounded, "only the log has the times of %s, so each may be off by a second", jobs(d.rounded))
-	r.Warn(warning.PollingAsCode, d.polled, "code and polling cannot be told apart in %s on a cluster, so the gains are upper "+
-		"limits; a benchmark file for each rule gives the time of its code", jobs(d.polled))
+	if d.delays > mostDelayAsCode*d.polledTime {
+		r.Distrust("a job's code cannot be told apart from the cluster's polling and queue, which may be much of its time")
+		r.Warn(warning.PollingAsCode, d.polled, "the gains for %s are upper limits; %s", jobs(d.polled), benchmarkRemedy)
+	} else {
+		r.Warn(warning.PollingAsCode, d.polled, "code and polling cannot be told apart in %s on a cluster, so the gains are upper "+
+			"limits; %s", jobs(d.polled), benchmarkRemedy)
+	}
 	r.Warn(warning.GroupsUntimed, d.hidden, "nothing shows when %s ran within their groups, so their time counts as fixed; "+
 		"the run's metadata would show it", jobs(d.hidden))
 	r.Warn(warning.ThreadsUnknown, d.threadless, "no log gives the threads of %s, as under --quiet or for a rule with a message; "+
@@ -162,9 +168,6 @@ func (r *snakemakeReader) warnOfDoubts() {
 
 	if d.instant > 0 {
 		r.Distrust("the metadata gives %s no time, as with Snakemake 9.17 to 9.23, and no log has the true starts", jobs(d.instant))
-	}
-	if d.delays > mostDelayAsCode*d.polledTime {
-		r.Distrust("a job's code cannot be told apart from the cluster's polling and queue, which may be much of its time")
 	}
 	if d.unlinked > 0 {
 		r.Distrust("a message hides the files of %s in the log, so dependencies may be missing; the metadata has them", jobs(d.unlinked))
