@@ -72,3 +72,16 @@ func TestAnUnprovedPlanSaysWhatEffortItTakes(t *testing.T) {
 		expectWords(t, output(t, append([]string{"advise", path}, flags...)...), "18 s after", "It takes an effort of 10")
 	}
 }
+
+func TestSeparatePathsOfSeveralWorkflowRuns(t *testing.T) {
+	const table = "id,duration,depends_on\na,10,\nb,20,a\nc,20,a\n"
+	text := output(t, "advise", save(t, "first.csv", table), save(t, "second.csv", table), "--ties", "separate")
+	expectWords(t, text, "21 s after", "(run 2)")
+}
+
+func TestABoundThatPrintsLikeThePlanIsGivenAsADifference(t *testing.T) {
+	// After ten hours, three tasks of 10 s share two cores. Tuned, they take 14 s, where 21 s of work could fit into 10.5 s.
+	path := save(t, "t.csv", "id,type,duration,start,cores,depends_on\nw,x,36000,0,2,\n"+
+		"a,x,10,36000,1,w\nb,x,10,36000,1,w\nc,x,10,36010,1,w\n")
+	expectWords(t, output(t, "advise", path), "7 h after", "can save more than a further 3.5 s in any order")
+}

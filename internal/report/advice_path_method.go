@@ -64,7 +64,7 @@ func targetTime(target advisor.Target) float64 { return target.Critical * (1 - t
 func (a advice) stoppedBy(target advisor.Target) string {
 	switch {
 	case target.StoppedBy != nil:
-		from, to := a.briefTaskNames().ends(*target.StoppedBy)
+		from, to := a.briefly(a.taskNames()).ends(*target.StoppedBy)
 		return fmt.Sprintf("outside edge %s → %s (%s)", from, to, a.time(target.StoppedBy.Weight))
 	case target.Improvement >= target.Limit:
 		return "its limit of " + units.Percent(target.Limit)
@@ -93,7 +93,7 @@ func (a advice) showRounds(doc *document.Document) {
 		round := rounds[i]
 		return []string{
 			strconv.Itoa(i + 1),
-			firstFew(round.NewTasks, a.briefTaskNames()),
+			firstFew(round.NewTasks, a.briefly(a.taskNames())),
 			firstFew(round.Joined, a.nameInSentence),
 			pathCount(round.Paths),
 			a.time(round.Makespan),

@@ -36,10 +36,13 @@ func (a advice) showSeparatePaths(doc *document.Document) {
 	}
 	doc.Sayf("There are %s critical paths. %s; %s.", pathCount(first.Paths), solved, joined)
 
-	name := a.briefTaskNames()
+	name := a.briefly(a.taskNames())
 	columns := document.Columns{Text: []string{"Path"}, Numbers: []string{"Reaches alone"}}
 	doc.AddTable(columns, len(separate), func(i int) []string {
-		tasks := reportdata.WithoutJoins(a.run, separate[i].Tasks)
+		tasks := separate[i].Tasks
+		if a.plan.Runs == nil { // otherwise they are not all of one graph
+			tasks = reportdata.WithoutJoins(a.run, tasks)
+		}
 		return []string{name.routeApart(tasks, pathsThrough), a.time(separate[i].Reaches)}
 	})
 }

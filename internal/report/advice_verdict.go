@@ -106,12 +106,12 @@ func (a advice) whyUnproved(proof reportdata.Proof) string {
 		if plan.Bound == nil {
 			return unproved + "."
 		}
-		return fmt.Sprintf("%s; no %s can get below %s in any order.", unproved, a.planUnderRules(), a.time(*plan.Bound))
+		return fmt.Sprintf("%s; no %s can %s in any order.", unproved, a.planUnderRules(), a.bound(*plan.Bound, plan.Predicted))
 	}
 
 	const unproved = "The search stopped early, so this is not proved best"
 	if plan.Bound == nil {
 		return unproved + "."
 	}
-	return fmt.Sprintf("%s; no plan can get below %s.", unproved, a.time(*plan.Bound))
+	return fmt.Sprintf("%s; no plan can %s.", unproved, a.bound(*plan.Bound, plan.Predicted))
 }

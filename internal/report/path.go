@@ -57,7 +57,7 @@ func (c criticalPath) summary() string {
 		length += fmt.Sprintf(", %s of it in delays between processors", c.time(c.path.Delay))
 	}
 	tasks := c.path.Tasks
-	route := c.briefTaskNames().route(tasks)
+	route := c.briefly(c.taskNames()).route(tasks)
 	return fmt.Sprintf("The critical path takes %s, through %s: %s", length, units.Count(len(tasks), "task"), route)
 }
 
@@ -82,7 +82,7 @@ func (c criticalPath) showOutsideEdges(doc *document.Document) {
 	doc.Say(remark)
 
 	columns := document.Columns{Text: []string{"From", "To"}, Numbers: []string{"Weight", "Slack"}}
-	name := c.briefTaskNames()
+	name := c.briefly(c.taskNames())
 	doc.AddWholeTable(columns, len(edges), func(i int) []string {
 		from, to := name.ends(edges[i])
 		return []string{from, to, c.time(edges[i].Weight), c.time(edges[i].Slack)}

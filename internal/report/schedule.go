@@ -86,7 +86,7 @@ func (s schedules) proof() string {
 	claim := "is shorter."
 	if !s.chosen.Optimal {
 		bound := s.chosen.LowerBound
-		claim = fmt.Sprintf("can get below %s, which is %s less.", s.time(bound), percentGained(s.chosen.Makespan, bound))
+		claim = fmt.Sprintf("can %s, which is %s less.", s.bound(bound, s.chosen.Makespan), percentGained(s.chosen.Makespan, bound))
 	}
 	if reportdata.LeavesCoresUnused(s.algorithm, s.jobs) {
 		return "With one processor for each task, no schedule " + claim + " These are moldable, and best would give them more."

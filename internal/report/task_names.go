@@ -17,14 +17,14 @@ type taskNames func(taskgraph.Task) string
 
 func (w wording) taskNames() taskNames { return w.run.Graph.ID }
 
-// briefTaskNames is for text, in which each step goes by its name there. Data has the full names.
-func (w wording) briefTaskNames() taskNames {
+// briefly returns names for a text, without the scopes that it leaves out. Data has the full names.
+func (w wording) briefly(name taskNames) taskNames {
 	var pairs []string
 	for _, step := range slices.Backward(slices.Sorted(maps.Keys(w.stepNames))) { // a longer name before one that begins it
 		pairs = append(pairs, step, w.stepNames[step])
 	}
 	replacer := strings.NewReplacer(pairs...)
-	return func(task taskgraph.Task) string { return replacer.Replace(w.run.Graph.ID(task)) }
+	return func(task taskgraph.Task) string { return replacer.Replace(name(task)) }
 }
 
 // namesThatFit leaves out the scopes that the steps do not need, if a table would otherwise cut some name short.

@@ -95,6 +95,14 @@ func (w wording) outcome(p advisor.Prediction) string {
 	return fmt.Sprintf("The run %s.", gain)
 }
 
+// bound goes on from "can". A bound that prints like the time reached would seem to be met, so it gives the difference then.
+func (w wording) bound(bound, reached float64) string {
+	if bound < reached && w.time(bound) == w.time(reached) {
+		return "save more than a further " + w.time(reached-bound)
+	}
+	return "get below " + w.time(bound)
+}
+
 // spentOn lists the largest parts of a critical path of the given length.
 func (w wording) spentOn(path advisor.Breakdown, length float64) string {
 	var parts []string

@@ -186,7 +186,8 @@ func secondBySecond(cores, memory int, steps []testStep) float64 {
 
 func TestAdviceIsAsGoodAsBruteForce(t *testing.T) {
 	testenv.Check(t, 100, func(r *rapid.T) {
-		const cores, memory = 4, 1024
+		const cores = 4
+		const memory = 1024
 		var steps []testStep
 		for i := range rapid.IntRange(1, 3).Draw(r, "steps") {
 			asked := rapid.IntRange(1, 16).Draw(r, "asked")
