@@ -40,7 +40,8 @@ func (t *Table) Unit(column string, fallback float64) (float64, error) {
 	unit := t.Units[slices.Index(t.Columns, column)]
 	seconds, isKnown := secondsIn[unit]
 	if !isKnown {
-		return 0, fmt.Errorf("%s:%d: the column %s is in %q, which is none of ms, s, min, h, days and weeks", t.Name, t.headerLine, column, unit)
+		return 0, fmt.Errorf("%s:%d: the column %s is in %q, which is none of ms, s, min, h, days and weeks",
+			t.Name, t.headerLine, column, unit)
 	}
 	return seconds, nil
 }

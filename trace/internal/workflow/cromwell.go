@@ -251,14 +251,7 @@ func readRuntimeAttributes(attempt *cromwellAttempt, t *task) error {
 	}
 	t.cores = wholeCores(cores)
 
-	memory, unit := attributes.Memory, "b"
-	switch {
-	case memory != "":
-	case attributes.MemoryMB != "":
-		memory, unit = attributes.MemoryMB, "mb"
-	default:
-		memory, unit = attributes.MemoryGB, "gb"
-	}
+	memory, unit := attempt.memory()
 	mebibytes, err := parseMemory(textfile.Numbers{}, string(memory), unit)
 	t.requestMemory(mebibytes)
 	return err

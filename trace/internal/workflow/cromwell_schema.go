@@ -73,6 +73,18 @@ func (a *cromwellAttempt) event(description string) (start, end time.Time) {
 	return time.Time{}, time.Time{}
 }
 
+// memory returns the request, and the unit that a bare number there has.
+func (a *cromwellAttempt) memory() (amount textfile.Name, unit string) {
+	switch attributes := a.RuntimeAttributes; {
+	case attributes.Memory != "":
+		return attributes.Memory, "b"
+	case attributes.MemoryMB != "":
+		return attributes.MemoryMB, "mb"
+	default:
+		return attributes.MemoryGB, "gb"
+	}
+}
+
 func (a *cromwellAttempt) shard() int {
 	if a.ShardIndex == nil {
 		return -1

@@ -13,6 +13,9 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
+// nextflowMoments are the columns with points in time.
+var nextflowMoments = []string{"submit", "start", "complete"}
+
 // Users choose the columns of a trace, so no single one can be relied on.
 func isNextflowTrace(table *textfile.Table) bool {
 	hasNames := table.Has("name", "process")
@@ -109,7 +112,7 @@ func (r *nextflowReader) readTasks() error {
 	if err != nil || len(rows) == 0 {
 		return err
 	}
-	moments, err := readMoments(r.table, rows, r.numbers, millisecond, "submit", "start", "complete")
+	moments, err := readMoments(r.table, rows, r.numbers, millisecond, nextflowMoments...)
 	if err != nil {
 		return err
 	}
@@ -162,7 +165,7 @@ func (r *nextflowReader) hasTime(row textfile.Row) bool {
 		return slices.ContainsFunc(columns, func(column string) bool { return r.value(row, column) != "" })
 	}
 	hasLength := hasAny("duration", "realtime") || hasAny("complete") && hasAny("submit", "start")
-	lacksMoment := r.table.Has("submit", "start", "complete") && !hasAny("submit", "start", "complete")
+	lacksMoment := r.table.Has(nextflowMoments...) && !hasAny(nextflowMoments...)
 	return hasLength && !lacksMoment
 }
 

@@ -53,6 +53,7 @@ func kinship(a, b string) int {
 	return length
 }
 
+// sameRun is the kinship of files with equal marks.
 const sameRun = math.MaxInt
 
 // filesBeside returns the files with a fitting name in the folder of a trace, the closest kin first.
@@ -105,8 +106,7 @@ func IsNextflowReportFile(path string) bool {
 // reportBeside returns a trace's rows as the report of the same run has them, or nil if no such report lies beside it.
 // The content decides, since a name can mislead: a run that is killed leaves a new trace beside the old report.
 func reportBeside(trace *textfile.Table) *textfile.Table {
-	// reportLimit is that of a trace.
-	const reportLimit = 1 << 30
+	const reportLimit = 1 << 30 // bytes, as for a trace
 	for _, path := range filesBeside(trace.Name, pageName) {
 		if !IsNextflowReportFile(path) {
 			continue

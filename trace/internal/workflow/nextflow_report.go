@@ -26,14 +26,11 @@ var (
 	scriptToJSON = strings.NewReplacer(`\\`, `\\`, `\'`, `'`)
 )
 
-var (
-	nextflowMoments = []string{"submit", "start", "complete"}
-	// reportColumns are those that the reader looks at.
-	reportColumns = slices.Concat(nextflowMoments, []string{
-		"task_id", "hash", "native_id", "name", "process", "tag", "status", "attempt", "hostname",
-		"duration", "realtime", "cpus", "memory", "%cpu", "peak_rss",
-	})
-)
+// reportColumns are those that the reader looks at.
+var reportColumns = slices.Concat(nextflowMoments, []string{
+	"task_id", "hash", "native_id", "name", "process", "tag", "status", "attempt", "hostname",
+	"duration", "realtime", "cpus", "memory", "%cpu", "peak_rss",
+})
 
 // mostReportTasks bounds the memory that a report takes. It is a hundred times Nextflow's own default limit.
 const mostReportTasks = 1_000_000

@@ -6,8 +6,8 @@ import (
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 )
 
-// A quota limits how many tasks of one kind run at once, as Nextflow's maxForks does. So, in effect, does a limit on
-// memory, or threads that were not recorded. No record states it, but it shows: tasks of the kind wait beside idle cores,
+// A quota limits how many tasks of one kind run at once, as Nextflow's maxForks does. So, in effect, do memory
+// or threads that were not recorded. No record states it, but it shows: tasks of the kind wait beside idle cores,
 // each until another of its kind ends.
 //
 // A false quota would spoil every prediction, so the evidence must pass three tests. The numbers are judgements.

@@ -107,26 +107,25 @@ func countAborted(attempts []*jobAttempt) int {
 
 func (r *snakemakeReader) addTasks() {
 	// Of a job that ran twice, only the second time counts as the writer: the first readers did not wait for that.
-	writerOf := map[string]*timedAttempt{}
+	r.writerOf = map[string]*timedAttempt{}
 	for _, attempt := range r.attempts {
 		if attempt.status == completed {
 			for _, output := range attempt.outputs {
-				writerOf[output] = attempt
+				r.writerOf[output] = attempt
 			}
 		}
 	}
-	r.writerOf = writerOf
 
 	for _, attempt := range r.attempts {
 		t := r.taskFor(attempt)
 		for _, output := range attempt.outputs {
-			if writerOf[output] == attempt {
+			if r.writerOf[output] == attempt {
 				t.outputs = append(t.outputs, r.files.use(output, 0))
 			}
 		}
 		for _, input := range attempt.inputs {
-			name := outputHolding(input, writerOf)
-			if writer := writerOf[name]; writer == nil || !attempt.endedBefore(writer) {
+			name := outputHolding(input, r.writerOf)
+			if writer := r.writerOf[name]; writer == nil || !attempt.endedBefore(writer) {
 				t.inputs = append(t.inputs, r.files.use(name, 0))
 			}
 		}

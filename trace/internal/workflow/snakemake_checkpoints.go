@@ -144,3 +144,20 @@ func (r *snakemakeReader) readyTimes() []float64 {
 	}
 	return ready
 }
+
+// countLooseJobs counts those that wait for nothing, but are of a later run than a cached checkpoint.
+// It may have brought them: a resumed run knows its jobs from the start, so its log shows no expansion.
+func (r *snakemakeReader) countLooseJobs() int {
+	first := slices.IndexFunc(r.attempts, func(t *timedAttempt) bool { return t.isCheckpoint && t.logged.log != r.log })
+	if first < 0 {
+		return 0
+	}
+	ready := r.readyTimes()
+	count := 0
+	for task, attempt := range r.attempts {
+		if task > first && ready[task] == 0 && attempt.logged != nil && attempt.logged.log != r.attempts[first].logged.log {
+			count++
+		}
+	}
+	return count
+}

@@ -169,6 +169,9 @@ func (r *snakemakeReader) warnOfDoubts() {
 	if d.instant > 0 {
 		r.Distrust("the metadata gives %s no time, as with Snakemake 9.17 to 9.23, and no log has the true starts", jobs(d.instant))
 	}
+	if loose := r.countLooseJobs(); loose > 0 {
+		r.Distrust("a cached checkpoint may have brought %s of a later run, and no log shows that dependency", jobs(loose))
+	}
 	if d.unlinked > 0 {
 		r.Distrust("a message hides the files of %s in the log, so dependencies may be missing; the metadata has them", jobs(d.unlinked))
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/pathtune/pathtune/internal/testenv"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -69,4 +70,19 @@ func TestJobsOfAFewTenthsAreNotTakenForTouched(t *testing.T) {
 		".snakemake/metadata/YQ==", `{"rule": "split", "starttime": 1735732801, "endtime": 1735732801.25}`,
 		".snakemake/metadata/Yg==", `{"rule": "merge", "input": ["a"], "starttime": 1735732801.25, "endtime": 1735732801.5}`)
 	expectTimes(t, run, map[string]float64{"split": 0.25, "merge": 0.25})
+}
+
+func TestJobsThatACachedCheckpointMayHaveBroughtAreDoubted(t *testing.T) {
+	first, resumed, _ := strings.Cut(choiceLog, "1 of 2 steps (50%) done\n")
+	for input, want := range map[string]bool{"old": true, "choice": false} {
+		snakefile := testenv.Save(t, "Snakefile", "", ".snakemake/log/1.snakemake.log", first,
+			".snakemake/log/2.snakemake.log", "Provided cores: 2\n"+strings.Replace(resumed, "old", input, 1))
+		run, err := trace.Read(t.Context(), filepath.Dir(snakefile), trace.Options{WithCached: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if warning.Has(run.Warnings, warning.Unreliable) != want {
+			t.Errorf("with the input %s, got %v", input, run.Warnings)
+		}
+	}
 }

@@ -1,8 +1,6 @@
 package workflow
 
-import (
-	"slices"
-)
+import "slices"
 
 // The metadata's times are exact, but not always true: versions 9.17 to 9.23 store a job's end as its start, or keep the start of
 // an earlier run. The log's are true, but cut to whole seconds. So a time comes from the metadata only where the log agrees.

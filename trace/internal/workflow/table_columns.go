@@ -31,7 +31,8 @@ var tableColumns = []tableColumn{
 		"taskid", "activityid", "jobid", "task", "activity", "job", "name", "taskname", "activityname", "jobname", "step",
 	}},
 	{name: "duration", unitSuffixes: timeSuffixes, synonyms: []string{
-		"runtime", "elapsed", "elapsedtime", "walltime", "executiontime", "exectime", "seconds", "time", "minutes", "hours", "days", "weeks",
+		"runtime", "elapsed", "elapsedtime", "walltime", "executiontime", "exectime", "seconds", "time",
+		"minutes", "hours", "days", "weeks",
 	}},
 	{name: "type", synonyms: []string{"tasktype", "kind", "category", "process", "rule"}},
 	{name: "start", unitSuffixes: timeSuffixes, synonyms: []string{"starttime", "started", "startedat", "startdate", "begin"}},
