@@ -48,7 +48,8 @@ func TestSeparatePathsOfARealPipelineLeadToItsHeadline(t *testing.T) {
 	flat := strings.Join(strings.Fields(text), " ")
 	headline := matchesIn(t, `now and (.+?) after`, flat)[0][1]
 	explained := "the " + headline + " above are for the order that it brings about"
-	if strings.Contains(text, "…") || strings.Contains(text, "(join") || strings.Contains(flat, "There the plan reaches") && !strings.Contains(flat, explained) {
+	isUnreadable := strings.Contains(text, "…") || strings.Contains(text, "(join")
+	if isUnreadable || strings.Contains(flat, "There the plan reaches") && !strings.Contains(flat, explained) {
 		t.Errorf("a name is cut short, or the steps do not lead to %s:\n%s", headline, text)
 	}
 }
