@@ -2,11 +2,14 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/pipeline"
 	"github.com/pathtune/pathtune/internal/testenv"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // In requests.json, index takes 20 s, four of align 100 s each, and report 30 s. Each align asks for 2 of 8 cores and 36 of 64 GB.
@@ -176,4 +179,16 @@ func TestAProfileForAClusterLimitsOnlyJobs(t *testing.T) {
 	expectWords(t, output(t, "export", path, "--to=snakemake-profile", "--host=jobs=7"), "jobs: 7")
 	_, notes := statusAndNotes(t, "export", path, "--to=snakemake-profile", "--host=cores=1")
 	expectWords(t, notes, "takes no limit on cores")
+}
+
+// By the trace's own starts and ends, the tasks on one host of this run never asked for more than 124 GB together.
+func TestUnknownMemoryIsWhatTheRunItselfHeld(t *testing.T) {
+	run := testenv.Shared(t, "traces/workflows/nextflow/cws-rnaseq")
+	got := ask(t, "whatif", run, "--request=STAR_ALIGN:cores=2")
+	saysIt := func(w trace.Warning) bool {
+		return w.Code == "assumed_memory" && strings.Contains(w.Message, " 124 GB ")
+	}
+	if !slices.ContainsFunc(got.Warnings, saysIt) {
+		t.Errorf("no warning names 124 GB: %v", got.Warnings)
+	}
 }

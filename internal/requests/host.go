@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/taskgraph"
 )
 
 // onHost returns the rules with the limits that hold under some settings. They share the run's claims.
@@ -47,8 +51,7 @@ func (w *workflow) poolsWithKnownMemory() []queueing.Pool {
 		return nil
 	}
 	pools := slices.Clone(w.rules.Pools)
-	table := queueing.OfWorkload(w.workload, w.rules).NewSimulator().Run(queueing.Durations(w.workload))
-	for i, peak := range mostHeld(w.rules, table) {
+	for i, peak := range w.mostHeld() {
 		if isOf(pools[i], Memory) && pools[i].Limit == queueing.NoLimit {
 			pools[i].Size = peak
 			pools[i].Limit = queueing.Inferred
@@ -57,29 +60,47 @@ func (w *workflow) poolsWithKnownMemory() []queueing.Pool {
 	return pools
 }
 
-// mostHeld returns for each pool the most that jobs held at once.
-func mostHeld(rules *queueing.Rules, table *queueing.Timetable) []int {
+// mostHeld returns for each pool the most that jobs held at once in the run itself. A replay, which knows no limit, may hold more.
+func (w *workflow) mostHeld() []int {
 	type change struct {
 		time  float64
 		pool  int32
 		units int
 	}
-	peaks := make([]int, len(rules.Pools))
+	g := w.run.Graph
+	table := replay.ModelOf(w.run, g.Types(taskgraph.ByFunction)).Timetable(nil)
+	rounding := numeric.TimeTolerance * table.Makespan // a job that follows another must not seem to overlap it
+
+	peaks := make([]int, len(w.rules.Pools))
 	var changes []change
-	for job, claim := range rules.Claims {
-		for _, need := range claim.Needs {
+	for task := range g.Tasks() {
+		start := startAfterQueueing(table, task)
+		finish := table.Finish(task) - rounding
+		for _, need := range w.rules.Claims[g.Job(task)].Needs {
 			peaks[need.Pool] = max(peaks[need.Pool], need.Amount)
-			changes = append(changes, change{table.Start[job], need.Pool, need.Amount}, change{table.Finish[job], need.Pool, -need.Amount})
+			if finish > start {
+				changes = append(changes, change{start, need.Pool, need.Amount}, change{finish, need.Pool, -need.Amount})
+			}
 		}
 	}
 	slices.SortFunc(changes, func(a, b change) int { return cmp.Or(cmp.Compare(a.time, b.time), a.units-b.units) })
 
-	held := make([]int, len(rules.Pools))
+	held := make([]int, len(w.rules.Pools))
 	for _, c := range changes {
 		held[c.pool] += c.units
 		peaks[c.pool] = max(peaks[c.pool], held[c.pool])
 	}
 	return peaks
+}
+
+// startAfterQueueing returns when a task is known to have held what it asked for.
+func startAfterQueueing(table *replay.Timetable, task taskgraph.Task) float64 {
+	for piece := range table.Pieces(task) {
+		if table.Types.Function(piece.Type).Role != graph.Queueing {
+			return piece.Start
+		}
+	}
+	return table.Finish(task)
 }
 
 // limitsUnder returns the most of each resource that one task can have, cores first. Those without a limit are left out.
