@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -17,6 +18,13 @@ import (
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/trace"
 )
+
+// TestMain collects garbage less often. Tens of thousands of commands run here, and would spend a third of their time on it.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(2 << 30)
+	m.Run()
+}
 
 // tester is a *testing.T or a *rapid.T.
 type tester interface {
