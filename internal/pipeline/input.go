@@ -2,9 +2,9 @@ package pipeline
 
 import (
 	"context"
-	"slices"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/trace"
