@@ -24,14 +24,15 @@ type flagSpec struct {
 
 // parsedFlag is a flag whose text goes through a parser. It keeps the text, for the help and for a page's heading.
 type parsedFlag[T any] struct {
-	target    *T
-	parse     func(string) (T, error)
-	text      string
-	valueName string
+	target *T
+	parse  func(string) (T, error)
+	text   string
+	spec   flagSpec
 }
 
-func (f *parsedFlag[T]) String() string { return f.text }
-func (f *parsedFlag[T]) Type() string   { return f.valueName }
+func (f *parsedFlag[T]) String() string        { return f.text }
+func (f *parsedFlag[T]) Type() string          { return f.spec.valueName }
+func (f *parsedFlag[T]) completions() []string { return f.spec.completions }
 
 func (f *parsedFlag[T]) Set(text string) (err error) {
 	f.text = text
@@ -40,12 +41,11 @@ func (f *parsedFlag[T]) Set(text string) (err error) {
 }
 
 func addFlag[T any](cmd *command, target *T, parse func(string) (T, error), spec flagSpec) {
-	flag := &parsedFlag[T]{target: target, parse: parse, valueName: spec.valueName}
+	flag := &parsedFlag[T]{target: target, parse: parse, spec: spec}
 	if spec.preset != "" {
 		cobra.CheckErr(flag.Set(spec.preset))
 	}
 	cmd.Flags().Var(flag, spec.name, spec.usage)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(spec.name, cobra.FixedCompletions(spec.completions, cobra.ShellCompDirectiveNoFileComp)))
 }
 
 // addRepeatable adds a flag whose values add up. One value may give several items.

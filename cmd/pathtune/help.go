@@ -38,16 +38,6 @@ func putShortBeforeLong(parent *cobra.Command) {
 	}
 }
 
-// addCompletion adds cobra's own command for completion scripts, with an example as every command has.
-func addCompletion(root *cobra.Command) {
-	root.InitDefaultCompletionCmd()
-	for _, cmd := range root.Commands() {
-		if cmd.Name() == "completion" {
-			cmd.Example = "  source <(pathtune completion bash)"
-		}
-	}
-}
-
 // topic is a heading in the help of the commands that read a run, which have too many flags for one list.
 type topic struct {
 	title string

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
 	"pgregory.net/rapid"
 
 	"github.com/pathtune/pathtune/internal/testenv"
@@ -22,7 +20,6 @@ import (
 // TestMain collects garbage less often. Tens of thousands of commands run here, and would spend a third of their time on it.
 func TestMain(m *testing.M) {
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(2 << 30)
 	m.Run()
 }
 
@@ -165,15 +162,4 @@ func statusAndNotes(t *testing.T, args ...string) (int, string) {
 	var stdout, stderr bytes.Buffer
 	status := run(t.Context(), args, &stdout, &stderr)
 	return status, stderr.String()
-}
-
-// runAndForget is run for a test of thousands of calls. Cobra keeps every flag that has a completion for good, and
-// through its value all of the command, so this empties the flags afterwards.
-func runAndForget(t *testing.T, args []string, stdout, stderr io.Writer) int {
-	root := rootCommand()
-	status := execute(t.Context(), root, args, stdout, stderr)
-	for _, cmd := range runnableCommands(root) {
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) { *flag = pflag.Flag{} })
-	}
-	return status
 }

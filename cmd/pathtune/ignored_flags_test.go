@@ -143,7 +143,7 @@ var (
 // outcomeOf runs a call that may write files into a folder, and leaves that empty again.
 func outcomeOf(t *testing.T, folder string, args []string) outcome {
 	var stdout, stderr bytes.Buffer
-	got := outcome{status: runAndForget(t, args, &stdout, &stderr)}
+	got := outcome{status: run(t.Context(), args, &stdout, &stderr)}
 	for _, match := range ignoredFlagLine.FindAllStringSubmatch(stderr.String(), -1) {
 		got.ignored = append(got.ignored, match[1])
 	}

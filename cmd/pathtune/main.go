@@ -31,6 +31,9 @@ func execute(ctx context.Context, root *cobra.Command, args []string, stdout, st
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	addCompletion(root)
+	if asksForCompletions(args) {
+		addFlagCompletions(root)
+	}
 
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {

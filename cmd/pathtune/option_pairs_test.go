@@ -188,8 +188,6 @@ func tryAdvise(t *testing.T, args []string) bool {
 	cmd.SetOut(&result)
 	cmd.SetErr(io.Discard)
 	err := cmd.ExecuteContext(t.Context())
-	// Cobra keeps every flag that has a completion for good, and through its value all that the command has read.
-	cmd.Flags().VisitAll(func(f *pflag.Flag) { *f = pflag.Flag{} })
 	isPage := slices.Contains(args, "--format=html") // whose scripts speak of NaN
 	if err == nil && (result.Len() == 0 || !isPage && brokenText.Match(result.Bytes())) {
 		t.Errorf("advise %s prints:\n%s", strings.Join(args, " "), &result)
