@@ -29,10 +29,10 @@ func writeHeading(out *bufio.Writer, mark, usage string, run *trace.Run, advice 
 	if unmodelled := replay.UnmodelledOf(run); unmodelled.IsLarge() {
 		lines = append(lines, fmt.Sprintf("The model does not explain %s of this run, so that may be far off; pathtune advise says why.",
 			units.Percent(unmodelled.Share)))
-	} else if hasWarning(run.Warnings, warning.Unreliable) {
+	} else if warning.Has(run.Warnings, warning.Unreliable) {
 		lines = append(lines, "The record is unreliable, so that may be far off; pathtune advise says why.")
 	}
-	if hasWarning(slices.Concat(run.Warnings, advice.Warnings), warning.AssumedScaling) {
+	if warning.Has(slices.Concat(run.Warnings, advice.Warnings), warning.AssumedScaling) {
 		lines = append(lines, "What other cores do to a task's time is a guess; pathtune fit measures it.")
 	}
 	if reportdata.HangsOnOrder(advice) {
@@ -46,10 +46,6 @@ func writeHeading(out *bufio.Writer, mark, usage string, run *trace.Run, advice 
 	for _, line := range lines {
 		writeComment(out, mark, line)
 	}
-}
-
-func hasWarning(warnings []trace.Warning, code warning.Code) bool {
-	return slices.ContainsFunc(warnings, func(w trace.Warning) bool { return code.Is(w) })
 }
 
 // writeComment keeps text from the input within its line. Groovy takes \u000a for a line's end even in a comment, so no
