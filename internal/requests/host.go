@@ -17,7 +17,7 @@ func (w *workflow) onHost(settings Settings) *queueing.Rules {
 	rules.Hosts = slices.Clone(rules.Hosts)
 	rules.Pools = slices.Clone(rules.Pools)
 	if w.needsKnownMemory(settings) {
-		rules.Pools = slices.Clone(w.knownPools)
+		rules.Pools = slices.Clone(w.knownPools())
 	}
 
 	for _, limit := range settings.Host {
@@ -42,7 +42,7 @@ func isOf(pool queueing.Pool, resource string) bool { return !pool.IsQuota && po
 // A gain must then not count on more memory than the run had.
 func (w *workflow) needsKnownMemory(settings Settings) bool {
 	changesCores := slices.ContainsFunc(settings.Requests, func(r Request) bool { return r.Resource == Cores })
-	return w.knownPools != nil && changesCores && unitsOf(settings.Host, Memory) == 0
+	return changesCores && unitsOf(settings.Host, Memory) == 0 && w.knownPools() != nil
 }
 
 // poolsWithKnownMemory limits memory without a limit to the most that was held at once. It returns nil if there is none.

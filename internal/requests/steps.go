@@ -3,6 +3,7 @@ package requests
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay"
@@ -18,8 +19,8 @@ type workflow struct {
 	workload *taskgraph.Workload
 	rules    *queueing.Rules
 	usage    []rundata.Usage // by job, or nil
-	// knownPools is nil if the limit on memory is known. See needsKnownMemory.
-	knownPools []queueing.Pool
+	// knownPools returns nil if the limit on memory is known. Only other cores need it; see needsKnownMemory.
+	knownPools func() []queueing.Pool
 	// steps has those with most time first.
 	steps     []*step
 	stepNamed map[string]*step
@@ -39,7 +40,7 @@ func newWorkflow(run *trace.Run) (*workflow, error) {
 	}
 	workload, _ := run.Workload()
 	w := &workflow{run: run, workload: workload, rules: replay.RulesOf(run), usage: rundata.Of(run).Usage, stepNamed: map[string]*step{}}
-	w.knownPools = w.poolsWithKnownMemory()
+	w.knownPools = sync.OnceValue(w.poolsWithKnownMemory)
 
 	retryOf := w.retries()
 	for job := range workload.Jobs {
