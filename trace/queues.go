@@ -77,7 +77,6 @@ func (r *Run) simulatedOnHosts(rules *queueing.Rules) (*Run, error) {
 
 	rundata.Of(dispatched).Queues = placed.Rules
 	rundata.Of(dispatched).Usage = rundata.Of(r).Usage
-	rundata.Of(dispatched).MemoryUnit = rundata.Of(r).MemoryUnit
 	dispatched.Workflow = new(*r.Workflow)
 	dispatched.Workflow.Order = Simulated
 	return dispatched, nil

@@ -99,7 +99,8 @@ func (r *Run) compiled(workload *taskgraph.Workload, placement taskgraph.Placeme
 		return nil, err
 	}
 	other := &Run{Format: r.Format, Graph: compiled, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings}
-	*rundata.Of(other) = rundata.Data{Workload: workload, Placement: placement, Noun: rundata.Of(r).Noun}
+	own := rundata.Of(r)
+	*rundata.Of(other) = rundata.Data{Workload: workload, Placement: placement, Noun: own.Noun, MemoryUnit: own.MemoryUnit}
 	if r.Graph != nil {
 		rundata.Of(other).Origin = rundata.OriginOf(r)
 	}
