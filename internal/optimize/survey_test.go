@@ -115,7 +115,7 @@ func halfSteps(model replay.Model) []outcome {
 
 func TestNoObjectiveThroughQueuesIsBeatenByAnotherOrByBruteForce(t *testing.T) {
 	dir := t.TempDir()
-	testenv.Check(t, 12, func(t *rapid.T) {
+	testenv.Check(t, 20, func(t *rapid.T) {
 		model := drawQueuedModel(t, dir)
 		requests := []request{
 			{},
