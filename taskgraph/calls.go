@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
+	origin "github.com/pathtune/pathtune/internal/source"
 )
 
 // Kind says whose time a function's time is. Only Code can be tuned.
@@ -44,7 +45,15 @@ type Function struct {
 	LastLine int
 	// Role is set by the readers and the schedulers, for time that is not Code.
 	Role Role
+	// Build is set only for a recording of pathtune's own.
+	Build Build
 }
+
+// Build says which program or library holds a function, and how it was compiled.
+type Build = origin.Build
+
+// Position is a line of a function, and the loop around it.
+type Position = origin.Position
 
 // Role says what time that is not Code stands for, such as queueing. The zero value says nothing beyond the Kind.
 // Its text forms are those of the graph file.
@@ -66,6 +75,10 @@ type Site struct {
 	Function int   // index into CallTree.Functions
 	Caller   int   // index of an earlier site, or None
 	Visits   int64 // how often it was called; 0 if not known
+	// At is the line that runs here, or that calls the sites below. A function has a site for each line that is known.
+	At Position
+	// Library, if not nil, is the library's function that really runs here. Its time is charged to Function.
+	Library *Function
 }
 
 // CallTree names the code that work is spent in. Function names are unique.
@@ -76,6 +89,14 @@ type CallTree struct {
 
 // FunctionAt returns the function that runs at a site.
 func (c CallTree) FunctionAt(site int) Function { return c.Functions[c.Sites[site].Function] }
+
+// RunningAt is FunctionAt, except that it gives a library's function where that is charged to its caller.
+func (c CallTree) RunningAt(site int) Function {
+	if library := c.Sites[site].Library; library != nil {
+		return *library
+	}
+	return c.FunctionAt(site)
+}
 
 // Work is the time that a task spends in one site, without the site's callees.
 type Work struct {

@@ -1,5 +1,7 @@
 package otf2
 
+import "github.com/pathtune/pathtune/internal/source"
+
 // Definitions are the global definitions that describe a run, with their strings resolved.
 type Definitions struct {
 	TicksPerSecond uint64 // 0 if the archive does not say
@@ -24,6 +26,8 @@ type Context struct {
 	ID     uint32
 	Region uint32
 	Parent uint32
+	// At is where in its region the context is. Its loop is a property that only pathtune writes.
+	At source.Position
 }
 
 // Location is a thread, a GPU stream or a metric source.
@@ -49,6 +53,8 @@ type Region struct {
 	LastLine  uint32
 	Role      Role
 	Paradigm  Paradigm
+	// Build is kept in the description; see description.go.
+	Build source.Build
 }
 
 // Role is what a region does.
@@ -126,7 +132,9 @@ const (
 	defGroup              = 18
 	defComm               = 22
 	defLocationProperty   = 29
+	defSourceLine         = 33
 	defContext            = 34
+	defContextProperty    = 35
 	defInterruptGenerator = 36
 	defInterComm          = 43
 )
@@ -135,4 +143,6 @@ const (
 const (
 	groupFlagGlobalMembers = 1
 	typeUint64             = 4
+	typeSourceLine         = 20
+	loopProperty           = "pathtune::loop"
 )

@@ -21,6 +21,13 @@ var sampleProperties = []Property{
 
 func writeProperties(t *testing.T, bigEndian bool) (anchor string) {
 	t.Helper()
+	defs := sampleDefinitions()
+	defs.Properties = sampleProperties
+	return writeDefinitions(t, defs, bigEndian)
+}
+
+func writeDefinitions(t *testing.T, defs Definitions, bigEndian bool) (anchor string) {
+	t.Helper()
 	dir := t.TempDir()
 	w, err := Create(dir, bigEndian)
 	check(t, err)
@@ -29,8 +36,6 @@ func writeProperties(t *testing.T, bigEndian bool) (anchor string) {
 		check(t, err)
 		check(t, out.Close())
 	}
-	defs := sampleDefinitions()
-	defs.Properties = sampleProperties
 	check(t, w.Finish(defs))
 	return filepath.Join(dir, "traces.otf2")
 }

@@ -1,6 +1,10 @@
 package otf2
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/pathtune/pathtune/internal/source"
+)
 
 // definitionReader fills in an archive's global definitions. A string may be defined after its use, so names come last.
 // Later versions of the format add fields at the end of a record, which is why some are read only if there is more.
@@ -9,20 +13,38 @@ type definitionReader struct {
 	strings       map[uint32]string
 	regionStrings []regionStrings // one for each region
 	propertyNames []uint32        // one for each property
+
+	lines             map[uint32]lineDefinition
+	contextLines      []uint32 // one for each context
+	contextProperties []contextProperty
+}
+
+type lineDefinition struct {
+	file   uint32
+	number uint32
+}
+
+// contextProperty is one whose value is a line of source.
+type contextProperty struct {
+	context uint32
+	name    uint32
+	line    uint32
 }
 
 // regionStrings has the ids of a region's strings.
 type regionStrings struct {
-	name uint32
-	file uint32
+	name        uint32
+	description uint32
+	file        uint32
 }
 
 func (a *Archive) readDefinitions() error {
-	r := &definitionReader{archive: a, strings: map[uint32]string{}}
+	r := &definitionReader{archive: a, strings: map[uint32]string{}, lines: map[uint32]lineDefinition{}}
 	if err := readDefinitionFile(a.stem+".def", a.definitionChunkSize, r.add); err != nil {
 		return err
 	}
 	r.resolveStrings()
+	r.resolveLines()
 	return nil
 }
 
@@ -41,7 +63,12 @@ func (r *definitionReader) add(kind byte, f *fields) {
 	case defGroup:
 		a.Groups = append(a.Groups, decodeGroup(f))
 	case defContext:
-		a.Contexts = append(a.Contexts, decodeContext(f))
+		r.addContext(f)
+	case defContextProperty:
+		r.addContextProperty(f)
+	case defSourceLine:
+		id := f.uint32()
+		r.lines[id] = lineDefinition{file: f.uint32(), number: f.uint32()}
 	case defLocationProperty:
 		r.addProperty(f)
 	case defInterruptGenerator:
@@ -56,6 +83,7 @@ func (r *definitionReader) resolveStrings() {
 		region := &r.archive.Regions[i]
 		region.Name = r.strings[ids.name]
 		region.File = r.strings[ids.file]
+		region.Build = buildIn(r.strings[ids.description])
 		if region.Name == "" {
 			region.Name = fmt.Sprintf("region %d", region.ID)
 		}
@@ -63,6 +91,28 @@ func (r *definitionReader) resolveStrings() {
 	for i, id := range r.propertyNames {
 		r.archive.Properties[i].Name = r.strings[id]
 	}
+}
+
+func (r *definitionReader) resolveLines() {
+	loops := map[uint32]source.Line{}
+	for _, property := range r.contextProperties {
+		if r.strings[property.name] == loopProperty {
+			loops[property.context] = r.line(property.line)
+		}
+	}
+	for i, id := range r.contextLines {
+		context := &r.archive.Contexts[i]
+		context.At = source.Position{Line: r.line(id), Loop: loops[context.ID]}
+	}
+}
+
+func (r *definitionReader) line(id uint32) source.Line {
+	defined := r.lines[id]
+	line := source.Line{File: r.strings[defined.file], Number: int(int32(defined.number))} // With a sign, Undefined is negative.
+	if !line.IsKnown() {
+		return source.Line{}
+	}
+	return line
 }
 
 // addClock also sets the time beyond which an event is taken for damage. Events may lie past the length that the archive
@@ -85,9 +135,8 @@ func (r *definitionReader) addClock(f *fields) {
 
 func (r *definitionReader) addRegion(f *fields) {
 	region := Region{ID: f.uint32()}
-	ids := regionStrings{name: f.uint32()}
-	f.uint32() // description
-	f.byte()   // the type that role and paradigm replaced
+	ids := regionStrings{name: f.uint32(), description: f.uint32()}
+	f.byte() // the type that role and paradigm replaced
 	ids.file = f.uint32()
 	region.FirstLine = f.uint32()
 	region.LastLine = f.uint32()
@@ -126,12 +175,19 @@ func decodeLocation(f *fields) Location {
 	return location
 }
 
-func decodeContext(f *fields) Context {
-	context := Context{ID: f.uint32()}
-	context.Region = f.uint32()
-	f.uint32() // source line
+func (r *definitionReader) addContext(f *fields) {
+	context := Context{ID: f.uint32(), Region: f.uint32()}
+	r.contextLines = append(r.contextLines, f.uint32())
 	context.Parent = f.uint32()
-	return context
+	r.archive.Contexts = append(r.archive.Contexts, context)
+}
+
+func (r *definitionReader) addContextProperty(f *fields) {
+	property := contextProperty{context: f.uint32(), name: f.uint32()}
+	if f.byte() == typeSourceLine {
+		property.line = f.uint32()
+		r.contextProperties = append(r.contextProperties, property)
+	}
 }
 
 // oldGroupTypes translates the group types of archives before version 1.2, which are all MPI's.

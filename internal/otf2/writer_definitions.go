@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/pathtune/pathtune/internal/source"
 )
 
 // Finish writes the global definitions and, last, the anchor, so that a half-written archive does not open.
@@ -14,7 +16,7 @@ func (w *Writer) Finish(defs Definitions) error {
 		return err
 	}
 
-	d := definitionWriter{chunkWriter: out, strings: map[string]uint32{}}
+	d := definitionWriter{chunkWriter: out, strings: map[string]uint32{}, lines: map[source.Line]uint32{}}
 	d.clock(defs.TicksPerSecond, w.lastTime)
 	d.processes(defs.Locations)
 	d.locations(defs.Locations, w.events)
@@ -48,6 +50,7 @@ func (w *Writer) Finish(defs Definitions) error {
 type definitionWriter struct {
 	*chunkWriter
 	strings map[string]uint32
+	lines   map[source.Line]uint32
 }
 
 // text returns the id of a string, and defines it at its first use. That needs the scratch body, which must be empty.
@@ -109,7 +112,7 @@ func (d definitionWriter) locations(locations []Location, events map[uint64]uint
 
 func (d definitionWriter) region(region Region) {
 	name := d.text(region.Name)
-	description := d.text("")
+	description := d.text(describe(region.Build))
 	file := Undefined
 	if region.File != "" {
 		file = d.text(region.File)
@@ -125,9 +128,35 @@ func (d definitionWriter) region(region Region) {
 }
 
 func (d definitionWriter) context(context Context) {
-	const sourceLine = Undefined
-	d.body.uint32(context.ID, context.Region, sourceLine, context.Parent)
+	line := d.line(context.At.Line)
+	d.body.uint32(context.ID, context.Region, line, context.Parent)
 	d.define(defContext)
+	if !context.At.Loop.IsKnown() {
+		return
+	}
+
+	name := d.text(loopProperty)
+	loop := d.line(context.At.Loop)
+	d.body.uint32(context.ID, name)
+	d.body.bytes(typeSourceLine)
+	d.body.uint32(loop)
+	d.define(defContextProperty)
+}
+
+// line is to a line of source what text is to a string.
+func (d definitionWriter) line(line source.Line) uint32 {
+	if !line.IsKnown() {
+		return Undefined
+	}
+	id, known := d.lines[line]
+	if !known {
+		id = uint32(len(d.lines))
+		d.lines[line] = id
+		file := d.text(line.File)
+		d.body.uint32(id, file, uint32(line.Number))
+		d.define(defSourceLine)
+	}
+	return id
 }
 
 func (d definitionWriter) group(group Group) {

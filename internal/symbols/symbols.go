@@ -15,6 +15,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/pathtune/pathtune/internal/source"
 )
 
 // Function is a function as the source has it. All but Name are zero where they are not known.
@@ -23,6 +25,9 @@ type Function struct {
 	File     string
 	Line     int
 	LastLine int
+	// At is where in the function the address lies that was asked for.
+	At    source.Position
+	Build source.Build
 }
 
 // Table holds one file's names. It is not safe for concurrent use.

@@ -12,7 +12,7 @@ import (
 	"github.com/pathtune/pathtune/internal/testenv"
 )
 
-const source = `volatile int sink;
+const program = `volatile int sink;
 static inline __attribute__((always_inline)) void inner(void) {
   sink = 1;
 }
@@ -29,7 +29,7 @@ void outer(void) {
 // build compiles the source in five ways, into a temporary folder that it makes the working one.
 func build(t *testing.T) {
 	testenv.Linux(t)
-	t.Chdir(filepath.Dir(testenv.Save(t, "s.c", source)))
+	t.Chdir(filepath.Dir(testenv.Save(t, "s.c", program)))
 	compile := testenv.Program(t, "gcc") + " -O3 -shared -fPIC s.c -o "
 	script := strings.Join([]string{
 		compile + "full -g",

@@ -1,6 +1,9 @@
 package convert
 
-import "github.com/pathtune/pathtune/internal/otf2"
+import (
+	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/source"
+)
 
 // definitions numbers regions and calling contexts as they turn up. Each rank has its own, and the archive those of all.
 type definitions struct {
@@ -15,11 +18,18 @@ type regionKey struct {
 	file      string
 	firstLine uint32
 	paradigm  otf2.Paradigm
+	build     source.Build
+}
+
+// step is one entry of a call path: a region, and where in it the thread is.
+type step struct {
+	region uint32
+	at     source.Position
 }
 
 type contextKey struct {
 	parent uint32
-	region uint32
+	step
 }
 
 func newDefinitions() *definitions {
@@ -27,7 +37,7 @@ func newDefinitions() *definitions {
 }
 
 func (d *definitions) regionID(region otf2.Region) uint32 {
-	key := regionKey{name: region.Name, file: region.File, firstLine: region.FirstLine, paradigm: region.Paradigm}
+	key := regionKey{name: region.Name, file: region.File, firstLine: region.FirstLine, paradigm: region.Paradigm, build: region.Build}
 	id, isKnown := d.regionIDs[key]
 	if !isKnown {
 		id = uint32(len(d.regions))
@@ -38,13 +48,13 @@ func (d *definitions) regionID(region otf2.Region) uint32 {
 	return id
 }
 
-func (d *definitions) contextID(parent, region uint32) uint32 {
-	key := contextKey{parent: parent, region: region}
+func (d *definitions) contextID(parent uint32, next step) uint32 {
+	key := contextKey{parent: parent, step: next}
 	id, isKnown := d.contextIDs[key]
 	if !isKnown {
 		id = uint32(len(d.contexts))
 		d.contextIDs[key] = id
-		d.contexts = append(d.contexts, otf2.Context{ID: id, Region: region, Parent: parent})
+		d.contexts = append(d.contexts, otf2.Context{ID: id, Region: next.region, Parent: parent, At: next.at})
 	}
 	return id
 }

@@ -45,7 +45,7 @@ func (t *thread) runsUnhookedCode() bool {
 // enter pushes a frame that is called from a context.
 func (t *thread) enter(time int64, entered frame, caller uint32) {
 	if t.rank.isSampled {
-		entered.context = t.rank.defined.contextID(caller, entered.region)
+		entered.context = t.rank.defined.contextID(caller, step{region: entered.region})
 		t.writeContext(time, otf2.ContextEnter, entered.context)
 	} else {
 		t.write(time, otf2.Event{Kind: otf2.Enter, Region: entered.region})
@@ -117,18 +117,19 @@ func (t *thread) contextOf(path callPath) uint32 {
 	if len(t.stack) > 0 && t.innermost().kind != scopeFrame {
 		return t.innermost().context
 	}
-	t.scratchPath = t.process.symbolizer.appendRegions(t.scratchPath[:0], path)
-	regions := t.scratchPath
+	t.scratchPath = t.process.symbolizer.appendSteps(t.scratchPath[:0], path)
+	steps := t.scratchPath
 
 	context := otf2.Undefined
 	if len(t.stack) > 0 {
 		// A whole call path passes through the scope's function, and only what lies below that is new.
 		scope := t.innermost()
 		context = scope.context
-		regions = regions[slices.Index(regions, scope.sampledAs)+1:]
+		isScope := func(s step) bool { return s.region == scope.sampledAs }
+		steps = steps[slices.IndexFunc(steps, isScope)+1:]
 	}
-	for _, region := range regions {
-		context = t.rank.defined.contextID(context, region)
+	for _, next := range steps {
+		context = t.rank.defined.contextID(context, next)
 	}
 	return context
 }

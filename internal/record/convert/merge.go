@@ -105,7 +105,7 @@ func (m *merger) translate(converted part) otf2.LocalDefinitions {
 		if context.Parent != otf2.Undefined {
 			parent = contexts[context.Parent]
 		}
-		contexts = append(contexts, m.defined.contextID(parent, regions[context.Region]))
+		contexts = append(contexts, m.defined.contextID(parent, step{region: regions[context.Region], at: context.At}))
 	}
 	for _, comm := range converted.Comms {
 		if comm.Paradigm == otf2.ParadigmMPI {

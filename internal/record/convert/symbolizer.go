@@ -27,15 +27,15 @@ type codeKey struct {
 
 // code is what lies at an address.
 type code struct {
-	// regions has the function, followed by those that are inlined there. It is never empty.
-	regions []uint32
+	// steps has the function, followed by those that are inlined there. It is never empty.
+	steps   []step
 	runtime runtimeKind
 	// isSystem is set for code such as the C library's, which runtimes call as well as the program.
 	isSystem bool
 }
 
-func (c code) outermost() uint32 { return c.regions[0] }
-func (c code) innermost() uint32 { return c.regions[len(c.regions)-1] }
+func (c code) outermost() uint32 { return c.steps[0].region }
+func (c code) innermost() uint32 { return c.steps[len(c.steps)-1].region }
 func (c code) isRuntime() bool   { return c.runtime != noRuntime }
 
 func newSymbolizer(r *rank, names spool.Names) *symbolizer {
@@ -58,7 +58,7 @@ func (s *symbolizer) lookUp(key codeKey) code {
 	}
 	segment, isMapped := s.names.SegmentAt(key.address, key.epoch)
 	if !isMapped {
-		return code{regions: s.regionsOf([]symbols.Function{{Name: unknownCode}})}
+		return code{steps: s.stepsOf([]symbols.Function{{Name: unknownCode}})}
 	}
 	file := filepath.Base(segment.Path)
 	if runtime := runtimeOfFile(file); runtime != noRuntime {
@@ -66,15 +66,18 @@ func (s *symbolizer) lookUp(key codeKey) code {
 	}
 
 	functions := s.functionsAt(segment, key.address)
+	for i := range functions {
+		functions[i].Build.Object = segment.Path
+	}
 	isSystem := runtimes.IsSystem(file)
 	if isSystem && strings.HasSuffix(functions[0].Name, "sched_yield") { // Whoever calls it is waiting.
 		return s.runtimeCode(yielding)
 	}
-	return code{regions: s.regionsOf(functions), isSystem: isSystem}
+	return code{steps: s.stepsOf(functions), isSystem: isSystem}
 }
 
 func (s *symbolizer) runtimeCode(runtime runtimeKind) code {
-	return code{regions: []uint32{s.rank.defined.regionID(runtimeRegions[runtime])}, runtime: runtime}
+	return code{steps: []step{{region: s.rank.defined.regionID(runtimeRegions[runtime])}}, runtime: runtime}
 }
 
 // functionsAt names code without a symbol after its file.
@@ -91,19 +94,21 @@ func (s *symbolizer) functionsAt(segment spool.Segment, address uint64) []symbol
 	return []symbols.Function{{Name: "(code in " + filepath.Base(segment.Path) + ")"}}
 }
 
-func (s *symbolizer) regionsOf(functions []symbols.Function) []uint32 {
-	regions := make([]uint32, len(functions))
+func (s *symbolizer) stepsOf(functions []symbols.Function) []step {
+	steps := make([]step, len(functions))
 	for i, function := range functions {
-		regions[i] = s.rank.defined.regionID(otf2.Region{
+		steps[i].at = function.At
+		steps[i].region = s.rank.defined.regionID(otf2.Region{
 			Name:      demangle.Filter(function.Name),
 			File:      function.File,
 			FirstLine: uint32(function.Line),
 			LastLine:  uint32(function.LastLine),
 			Role:      otf2.RoleFunction,
 			Paradigm:  otf2.ParadigmCompiler,
+			Build:     function.Build,
 		})
 	}
-	return regions
+	return steps
 }
 
 // callPath is some of a thread's stack at one time.
@@ -114,8 +119,8 @@ type callPath struct {
 	isSample  bool
 }
 
-// appendRegions adds a path's regions, the outermost first. A runtime counts only where it is the running code.
-func (s *symbolizer) appendRegions(regions []uint32, path callPath) []uint32 {
+// appendSteps adds a path's steps, the outermost first. A runtime counts only where it is the running code.
+func (s *symbolizer) appendSteps(steps []step, path callPath) []step {
 	for i, address := range slices.Backward(path.addresses) {
 		isRunning := path.isSample && i == 0
 		if !isRunning {
@@ -123,8 +128,8 @@ func (s *symbolizer) appendRegions(regions []uint32, path callPath) []uint32 {
 		}
 		found := s.codeAt(address, path.time)
 		if isRunning || !found.isRuntime() {
-			regions = append(regions, found.regions...)
+			steps = append(steps, found.steps...)
 		}
 	}
-	return regions
+	return steps
 }

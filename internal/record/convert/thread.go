@@ -24,7 +24,7 @@ type thread struct {
 	memberships []membership
 	isIdle      bool // in the OpenMP runtime, outside any team
 	burst       burst
-	scratchPath []uint32
+	scratchPath []step
 
 	// What a record says about the one that follows it
 	nextIsPersistent bool

@@ -67,7 +67,8 @@ func (r *reader) functionNamed(functionName string) int {
 func (r *reader) readCalls() error {
 	for i, listed := range r.calls {
 		c := listed.item
-		site := taskgraph.Site{Function: r.functionNamed(c.Function), Caller: taskgraph.None, Visits: c.Visits}
+		site := taskgraph.Site{Function: r.functionNamed(c.Function), Caller: taskgraph.None, Visits: c.Visits, At: c.At}
+		site.Library = (*taskgraph.Function)(c.Library)
 		if c.Caller != nil {
 			site.Caller = *c.Caller
 		}
@@ -98,7 +99,7 @@ func (r *reader) siteFor(functionName string) int {
 // hasCallPaths reports whether the tree says more than its functions do.
 func hasCallPaths(calls taskgraph.CallTree) bool {
 	return slices.ContainsFunc(calls.Sites, func(site taskgraph.Site) bool {
-		return site.Caller != taskgraph.None || site.Visits > 0
+		return site.Caller != taskgraph.None || site.Visits > 0 || site.At.Line.IsKnown()
 	})
 }
 
@@ -116,7 +117,7 @@ func (w *writer) functionsToList() []function {
 
 func (w *writer) call(index int) call {
 	site := w.Workload.Calls.Sites[index]
-	c := call{Function: w.Workload.Calls.FunctionAt(index).Name, Visits: site.Visits}
+	c := call{Function: w.Workload.Calls.FunctionAt(index).Name, Visits: site.Visits, At: site.At, Library: (*function)(site.Library)}
 	if site.Caller != taskgraph.None {
 		c.Caller = &site.Caller
 	}

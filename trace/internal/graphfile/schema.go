@@ -86,19 +86,22 @@ type quota struct {
 
 // function has the fields of taskgraph.Function.
 type function struct {
-	Name     string         `json:"name"`
-	Kind     taskgraph.Kind `json:"kind,omitempty"`
-	File     string         `json:"file,omitempty"`
-	Line     int            `json:"line,omitempty"`
-	LastLine int            `json:"last_line,omitempty"`
-	Role     taskgraph.Role `json:"role,omitempty"`
+	Name     string          `json:"name"`
+	Kind     taskgraph.Kind  `json:"kind,omitempty"`
+	File     string          `json:"file,omitempty"`
+	Line     int             `json:"line,omitempty"`
+	LastLine int             `json:"last_line,omitempty"`
+	Role     taskgraph.Role  `json:"role,omitempty"`
+	Build    taskgraph.Build `json:"build,omitzero"`
 }
 
 // call is a node of the call tree.
 type call struct {
-	Function string `json:"function"`
-	Caller   *int   `json:"caller,omitempty"`
-	Visits   int64  `json:"visits,omitempty"`
+	Function string             `json:"function"`
+	Caller   *int               `json:"caller,omitempty"`
+	Visits   int64              `json:"visits,omitempty"`
+	At       taskgraph.Position `json:"at,omitzero"`
+	Library  *function          `json:"library,omitempty"`
 }
 
 type task struct {
