@@ -21,6 +21,8 @@ type Traits struct {
 	SharesCores bool
 	// NamesHaveScopes is set if a colon in a type's name ends a scope that may be left out, as in PIPELINE:ALIGN.
 	NamesHaveScopes bool
+	// NamesAreSymbols is set if the types are named as a compiler names functions, with much that a reader can do without.
+	NamesAreSymbols bool
 	// Noun is what the user calls a type: "function", "process", "rule" and so on.
 	Noun string
 
@@ -58,6 +60,7 @@ func TraitsOf(run *trace.Run) Traits {
 		BalancesItself:   run.Workflow != nil || run.Farms != nil,
 		SharesCores:      run.Workflow != nil,
 		NamesHaveScopes:  run.Workflow != nil,
+		NamesAreSymbols:  run.Pinned && run.Workflow == nil,
 		Noun:             nounOf(run),
 		QueuedAssumption: queuedAssumption(run),
 		FixedAssumption:  fixedAssumption(run),

@@ -6,6 +6,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/warning"
@@ -14,7 +15,8 @@ import (
 // Overview writes the page of the report command. It returns the verdict that the page opens with, fit for a terminal.
 func Overview(out Output, options advisor.Options, data *reportdata.Overview) (verdict string, _ error) {
 	page := overview{advice: newAdvice(newModelWording(data.Before, options.By), options, *data.Plan, HTML), data: data}
-	page.briefNames = page.findBriefNames()
+	page.briefest = naming.Briefest(page.run)
+	page.cutApart = page.findCutsApart()
 	verdict = joinSentences(page.blindSpot.verdict(), page.headline())
 
 	out.Warn(data.Plan.Warnings)
@@ -24,9 +26,10 @@ func Overview(out Output, options advisor.Options, data *reportdata.Overview) (v
 // overview is advice with figures around it.
 type overview struct {
 	advice
-	data *reportdata.Overview
-	// briefNames is by full name, and has only those types for which there is a shorter one.
-	briefNames map[string]string
+	data     *reportdata.Overview
+	briefest naming.Names
+	// cutApart has other forms for the long names that would look the same once cut.
+	cutApart map[string]string
 }
 
 func (o overview) document() *document.Document {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"maps"
 	"strconv"
 	"testing"
 
@@ -28,14 +27,5 @@ func TestPhrases(t *testing.T) {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-	}
-}
-
-func TestAStepKeepsOnlyTheScopesThatSetItApart(t *testing.T) {
-	brief := map[string]string{}
-	dropScopes([]string{"QC:INDEX", "MAIN:ALIGN:INDEX", "ALIGN:STAR", "chunk:12"}, brief)
-	want := map[string]string{"MAIN:ALIGN:INDEX": "ALIGN:INDEX", "ALIGN:STAR": "STAR"}
-	if !maps.Equal(brief, want) {
-		t.Errorf("got %v, want %v", brief, want)
 	}
 }

@@ -2,12 +2,10 @@ package report
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -19,24 +17,8 @@ func (w wording) taskNames() taskNames { return w.run.Graph.ID }
 
 // briefly returns names for a text, without the scopes that it leaves out. Data has the full names.
 func (w wording) briefly(name taskNames) taskNames {
-	var pairs []string
-	for _, step := range slices.Backward(slices.Sorted(maps.Keys(w.stepNames))) { // a longer name before one that begins it
-		pairs = append(pairs, step, w.stepNames[step])
-	}
-	replacer := strings.NewReplacer(pairs...)
+	replacer := w.names.InText()
 	return func(task taskgraph.Task) string { return replacer.Replace(name(task)) }
-}
-
-// namesThatFit leaves out the scopes that the steps do not need, if a table would otherwise cut some name short.
-func (w wording) namesThatFit() map[string]string {
-	brief := map[string]string{}
-	if w.traits.NamesHaveScopes {
-		names := mapped(w.run.Graph.Calls().Functions, func(function taskgraph.Function) string { return function.Name })
-		if slices.ContainsFunc(names, func(name string) bool { return printable.Short(name) != name }) {
-			dropScopes(names, brief)
-		}
-	}
-	return brief
 }
 
 // route names a path by the tasks at its two ends.

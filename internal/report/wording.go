@@ -1,12 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
@@ -19,16 +19,13 @@ type wording struct {
 	run    *trace.Run
 	by     taskgraph.By
 	traits replay.Traits
-	// stepNames has a step's name without its scopes, by its full name. It is empty where all full names fit a table.
-	stepNames map[string]string
+	names  naming.Names
 	// blindSpot is zero in a result that predicts nothing from the run's own order.
 	blindSpot blindSpot
 }
 
 func newWording(run *trace.Run, by taskgraph.By) wording {
-	w := wording{run: run, by: by, traits: replay.TraitsOf(run)}
-	w.stepNames = w.namesThatFit()
-	return w
+	return wording{run: run, by: by, traits: replay.TraitsOf(run), names: naming.Of(run)}
 }
 
 // newModelWording is for a result that rests on the model of the run, and so must say what that leaves unexplained.
@@ -50,7 +47,7 @@ func (w wording) newDocument() *document.Document {
 func (w wording) time(value float64) string { return units.Time(value, w.run.Unit) }
 
 // name is what a table calls a type, and nameInSentence what a sentence does.
-func (w wording) name(full string) string { return cmp.Or(w.stepNames[full], full) }
+func (w wording) name(full string) string { return w.names.Short(full) }
 
 func (w wording) nameInSentence(full string) string { return printable.Short(w.name(full)) }
 
