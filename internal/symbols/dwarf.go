@@ -1,24 +1,18 @@
 package symbols
 
 import (
-	"cmp"
 	"debug/dwarf"
-	"path"
 	"slices"
 	"sort"
+
+	"github.com/pathtune/pathtune/internal/source"
 )
 
 // debugInfo is a file's DWARF. It reads a compilation unit only once an address falls into it.
 type debugInfo struct {
-	data  *dwarf.Data
-	units []*unit // by offset
-}
-
-// addressRanges has pairs of a first address and an end.
-type addressRanges [][2]uint64
-
-func (ranges addressRanges) contain(address uint64) bool {
-	return slices.ContainsFunc(ranges, func(r [2]uint64) bool { return r[0] <= address && address < r[1] })
+	data      *dwarf.Data
+	units     []*unit // by offset
+	byAddress rangeIndex[unit]
 }
 
 // unit is a compilation unit.
@@ -27,29 +21,33 @@ type unit struct {
 	ranges addressRanges
 
 	isRead    bool
-	functions []*instance
-	files     []*dwarf.LineFile
-	lines     []sourceLine // by address
+	lines     lineTable
+	functions rangeIndex[instance]
+	// parents has what each function is declared in.
+	parents map[dwarf.Offset]*scope
 }
 
-// sourceLine says where the code from an address on comes from.
-type sourceLine struct {
-	address uint64
-	file    *dwarf.LineFile
-	number  int
+// scope is an entry that has children.
+type scope struct {
+	entry  *dwarf.Entry
+	parent *scope    // nil for the unit
+	code   *instance // what code that is inlined here belongs to
 }
 
 // instance is a function's code, by itself or inlined.
 type instance struct {
 	entry    *dwarf.Entry
+	unit     *unit
 	ranges   addressRanges
 	inlined  []*instance
-	function *Function // nil until it is needed
+	declared *declaration // nil until it is needed
 }
 
-// instanceAt returns the first that holds an address, or nil.
-func instanceAt(instances []*instance, address uint64) *instance {
-	for _, candidate := range instances {
+func (in *instance) isInlined() bool { return in.entry.Tag == dwarf.TagInlinedSubroutine }
+
+// inlinedAt returns the first that holds an address, or nil.
+func (in *instance) inlinedAt(address uint64) *instance {
+	for _, candidate := range in.inlined {
 		if candidate.ranges.contain(address) {
 			return candidate
 		}
@@ -57,187 +55,120 @@ func instanceAt(instances []*instance, address uint64) *instance {
 	return nil
 }
 
+// lineAt returns the instance's own line at an address: where other code is inlined there, that of the call.
+func (in *instance) lineAt(address uint64) source.Line {
+	if callee := in.inlinedAt(address); callee != nil {
+		return in.unit.lines.callSiteOf(callee.entry)
+	}
+	return in.unit.lines.at(address)
+}
+
 func newDebugInfo(data *dwarf.Data) *debugInfo {
 	d := &debugInfo{data: data}
 	reader := data.Reader()
-	for {
-		entry, err := reader.Next()
-		if entry == nil || err != nil {
-			return d
-		}
-		ranges, _ := data.Ranges(entry)
-		d.units = append(d.units, &unit{entry: entry, ranges: ranges})
+	for entry := nextEntry(reader); entry != nil; entry = nextEntry(reader) {
+		d.units = append(d.units, &unit{entry: entry, ranges: d.rangesOf(entry)})
 		reader.SkipChildren()
 	}
+	d.byAddress = newRangeIndex(d.units, func(u *unit) addressRanges { return u.ranges })
+	return d
+}
+
+// nextEntry returns nil at the end, and where the rest is damaged.
+func nextEntry(reader *dwarf.Reader) *dwarf.Entry {
+	entry, err := reader.Next()
+	if err != nil {
+		return nil
+	}
+	return entry
+}
+
+func (d *debugInfo) rangesOf(entry *dwarf.Entry) addressRanges {
+	ranges, _ := d.data.Ranges(entry)
+	return slices.DeleteFunc(ranges, func(r [2]uint64) bool { return isDiscarded(r[0]) || r[1] <= r[0] })
 }
 
 // at returns the function at an address and those inlined there, the outermost first. The receiver may be nil.
-func (d *debugInfo) at(address uint64) []Function {
+func (d *debugInfo) at(address uint64) []*instance {
 	if d == nil {
 		return nil
 	}
-	index := slices.IndexFunc(d.units, func(u *unit) bool { return u.ranges.contain(address) })
-	if index < 0 {
+	u := d.byAddress.at(address)
+	if u == nil {
 		return nil
 	}
-	u := d.units[index]
 	d.read(u)
 
-	var functions []Function
-	for found := instanceAt(u.functions, address); found != nil; found = instanceAt(found.inlined, address) {
-		if found.function == nil {
-			found.function = d.describe(found.entry)
-			found.function.LastLine = u.lastLine(found)
+	var instances []*instance
+	for found := u.functions.at(address); found != nil; found = found.inlinedAt(address) {
+		if found.declared == nil {
+			found.declared = d.declarationOf(found)
 		}
-		functions = append(functions, *found.function)
+		instances = append(instances, found)
 	}
-	return functions
+	return instances
+}
+
+// unitOf returns the unit that holds an entry, and reads it.
+func (d *debugInfo) unitOf(entry *dwarf.Entry) *unit {
+	next := sort.Search(len(d.units), func(i int) bool { return d.units[i].entry.Offset > entry.Offset })
+	owner := d.units[max(next-1, 0)]
+	d.read(owner)
+	return owner
 }
 
 func (d *debugInfo) read(u *unit) {
-	if !u.isRead {
-		u.isRead = true
-		d.readLines(u)
-		d.readFunctions(u)
-	}
-}
-
-func (d *debugInfo) readLines(u *unit) {
-	reader, err := d.data.LineReader(u.entry)
-	if err != nil || reader == nil {
+	if u.isRead {
 		return
 	}
-	var entry dwarf.LineEntry
-	for reader.Next(&entry) == nil {
-		if !entry.EndSequence && entry.File != nil {
-			u.lines = append(u.lines, sourceLine{address: entry.Address, file: entry.File, number: entry.Line})
-		}
-	}
-	u.files = reader.Files()
-	slices.SortStableFunc(u.lines, func(a, b sourceLine) int { return cmp.Compare(a.address, b.address) })
+	u.isRead = true
+	u.lines = readLineTable(d.data, u.entry)
+	u.parents = map[dwarf.Offset]*scope{}
+	u.functions = newRangeIndex(d.readFunctions(u), func(in *instance) addressRanges { return in.ranges })
 }
 
 // readFunctions walks the unit's tree of entries. A function within another, as in Fortran, has code of its own,
 // so it goes to the top like any other.
-func (d *debugInfo) readFunctions(u *unit) {
+func (d *debugInfo) readFunctions(u *unit) []*instance {
 	const endOfChildren = dwarf.Tag(0)
 	reader := d.data.Reader()
 	reader.Seek(u.entry.Offset)
-
-	// For each entry whose children are being read, this has the list that inlined code belongs to.
-	var open []*[]*instance
-	for {
-		entry, err := reader.Next()
-		if entry == nil || err != nil {
-			return
-		}
-
-		list := &u.functions
-		if len(open) > 0 && entry.Tag != dwarf.TagSubprogram {
-			list = open[len(open)-1]
-		}
-		if found := d.instanceOf(entry); found != nil {
-			*list = append(*list, found)
-			list = &found.inlined
-		}
-
-		if entry.Children {
-			open = append(open, list)
-		} else if entry.Tag == endOfChildren && len(open) > 0 {
-			open = open[:len(open)-1]
-		}
-		if len(open) == 0 {
-			return
-		}
-	}
-}
-
-// instanceOf returns nil unless the entry is a function with code.
-func (d *debugInfo) instanceOf(entry *dwarf.Entry) *instance {
-	if entry.Tag != dwarf.TagSubprogram && entry.Tag != dwarf.TagInlinedSubroutine {
+	if root := nextEntry(reader); root == nil || !root.Children {
 		return nil
 	}
-	ranges, _ := d.data.Ranges(entry)
+
+	var functions []*instance
+	for open := (&scope{entry: u.entry}); open != nil; {
+		entry := nextEntry(reader)
+		if entry == nil {
+			break
+		}
+		code := open.code
+		switch entry.Tag {
+		case endOfChildren:
+			open = open.parent
+		case dwarf.TagSubprogram:
+			code = d.addInstance(&functions, entry, u)
+			u.parents[entry.Offset] = open
+		case dwarf.TagInlinedSubroutine:
+			if code != nil {
+				code = d.addInstance(&code.inlined, entry, u)
+			}
+		}
+		if entry.Children {
+			open = &scope{entry: entry, parent: open, code: code}
+		}
+	}
+	return functions
+}
+
+// addInstance returns nil for an entry without code.
+func (d *debugInfo) addInstance(list *[]*instance, entry *dwarf.Entry, u *unit) *instance {
+	ranges := d.rangesOf(entry)
 	if len(ranges) == 0 {
 		return nil
 	}
-	return &instance{entry: entry, ranges: ranges}
-}
-
-// describe follows an entry to its abstract form and its declaration, each of which holds only what the one before lacks.
-func (d *debugInfo) describe(entry *dwarf.Entry) *Function {
-	const (
-		mostLinks      = 8                  // A damaged file may link entries in a circle.
-		oldLinkageName = dwarf.Attr(0x2007) // DW_AT_MIPS_linkage_name
-	)
-	function := &Function{}
-	linkageName := ""
-	for links := 0; links < mostLinks && entry != nil; links++ {
-		name, _ := entry.Val(dwarf.AttrName).(string)
-		linkage, _ := cmp.Or(entry.Val(dwarf.AttrLinkageName), entry.Val(oldLinkageName)).(string)
-		line, _ := entry.Val(dwarf.AttrDeclLine).(int64)
-
-		function.Name = cmp.Or(function.Name, name)
-		function.Line = cmp.Or(function.Line, int(line))
-		linkageName = cmp.Or(linkageName, linkage)
-		if function.File == "" {
-			function.File = d.fileOf(entry)
-		}
-		entry = d.linkedFrom(entry)
-	}
-
-	if isMangled(linkageName) { // That of Fortran only adds clutter.
-		function.Name = linkageName
-	}
-	return function
-}
-
-// fileOf returns the source file that declares an entry, or nothing. Each unit numbers its files by itself.
-func (d *debugInfo) fileOf(entry *dwarf.Entry) string {
-	number, isGiven := entry.Val(dwarf.AttrDeclFile).(int64)
-	if !isGiven {
-		return ""
-	}
-	next := sort.Search(len(d.units), func(i int) bool { return d.units[i].entry.Offset > entry.Offset })
-	owner := d.units[max(next-1, 0)]
-	d.read(owner)
-
-	if number < 0 || number >= int64(len(owner.files)) || owner.files[number] == nil {
-		return ""
-	}
-	return path.Clean(owner.files[number].Name)
-}
-
-// linkedFrom returns an entry's abstract form or declaration, or nil.
-func (d *debugInfo) linkedFrom(entry *dwarf.Entry) *dwarf.Entry {
-	offset, isLinked := cmp.Or(entry.Val(dwarf.AttrAbstractOrigin), entry.Val(dwarf.AttrSpecification)).(dwarf.Offset)
-	if !isLinked {
-		return nil
-	}
-	reader := d.data.Reader()
-	reader.Seek(offset)
-	linked, _ := reader.Next()
-	return linked
-}
-
-// lastLine returns the highest line that any of an instance's own code comes from. DWARF has only a function's first.
-func (u *unit) lastLine(of *instance) int {
-	last := 0
-	for _, r := range of.ranges {
-		first := sort.Search(len(u.lines), func(i int) bool { return u.lines[i].address >= r[0] })
-		for i := first; i < len(u.lines) && u.lines[i].address < r[1]; i++ {
-			line := u.lines[i]
-			// Of several lines at one address, only the last has any code.
-			hasCode := i+1 == len(u.lines) || u.lines[i+1].address > line.address
-			if line.number > last && hasCode && of.owns(line) {
-				last = line.number
-			}
-		}
-	}
-	return last
-}
-
-// owns reports whether a line within the instance's code is the function's own, and not of one that is inlined there.
-func (in *instance) owns(line sourceLine) bool {
-	return path.Clean(line.file.Name) == in.function.File && instanceAt(in.inlined, line.address) == nil
+	added := &instance{entry: entry, unit: u, ranges: ranges}
+	*list = append(*list, added)
+	return added
 }

@@ -32,9 +32,16 @@ type Function struct {
 
 // Table holds one file's names. It is not safe for concurrent use.
 type Table struct {
-	symbols  []elf.Symbol     // of functions, by address
-	debug    *debugInfo       // nil without DWARF
-	segments []elf.ProgHeader // those with code
+	symbols   []symbol         // of functions, by address
+	debug     *debugInfo       // nil without DWARF
+	segments  []elf.ProgHeader // those with code
+	isProgram bool
+}
+
+// symbol is a function's name and where its code lies.
+type symbol struct {
+	name       string
+	start, end uint64
 }
 
 // Open reads a program or a shared library, and its separate file of debug information if one is installed.
@@ -45,7 +52,7 @@ func Open(path string) (*Table, error) {
 	}
 	defer file.Close()
 
-	t := &Table{}
+	t := &Table{isProgram: isExecutable(file) && !interpreter.MatchString(filepath.Base(path))}
 	for _, segment := range file.Progs {
 		if segment.Type == elf.PT_LOAD && segment.Flags&elf.PF_X != 0 {
 			t.segments = append(t.segments, segment.ProgHeader)
@@ -62,6 +69,15 @@ func Open(path string) (*Table, error) {
 	t.sortSymbols()
 	return t, nil
 }
+
+// isExecutable tells a program from a shared library, whose type it may have. Only a program has the entry for debuggers.
+func isExecutable(file *elf.File) bool {
+	forDebuggers, _ := file.DynValue(elf.DT_DEBUG)
+	return file.Type == elf.ET_EXEC || len(forDebuggers) > 0
+}
+
+// interpreter matches an executable whose script is the program.
+var interpreter = regexp.MustCompile(`^(platform-)?python[\d.]*[a-z]?$`)
 
 // systemLibrary matches those that nobody edits, and whose debug information is slow to unpack.
 var systemLibrary = regexp.MustCompile(`^(libc|libm|libmvec|libpthread|libstdc\+\+|libgcc_s|libgfortran|ld)[-.]`)
@@ -80,19 +96,19 @@ func (t *Table) addDebugFile(path string, wantedID []byte, wantsLines bool) {
 
 // sortSymbols keeps the shortest of several names for one function, since that is the one that a programmer would write.
 func (t *Table) sortSymbols() {
-	slices.SortFunc(t.symbols, func(a, b elf.Symbol) int {
-		return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
+	slices.SortFunc(t.symbols, func(a, b symbol) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(len(a.name), len(b.name)), cmp.Compare(a.name, b.name))
 	})
-	t.symbols = slices.CompactFunc(t.symbols, func(a, b elf.Symbol) bool { return a.Value == b.Value })
+	t.symbols = slices.CompactFunc(t.symbols, func(a, b symbol) bool { return a.start == b.start })
 }
 
 // add takes what the file has; a stripped one lacks most of it.
 func (t *Table) add(file *elf.File, wantsLines bool) {
 	all, _ := file.Symbols()
 	exported, _ := file.DynamicSymbols()
-	for _, symbol := range slices.Concat(all, exported) {
-		if elf.ST_TYPE(symbol.Info) == elf.STT_FUNC && symbol.Section != elf.SHN_UNDEF && symbol.Size > 0 {
-			t.symbols = append(t.symbols, symbol)
+	for _, s := range slices.Concat(all, exported) {
+		if elf.ST_TYPE(s.Info) == elf.STT_FUNC && s.Section != elf.SHN_UNDEF && s.Size > 0 {
+			t.symbols = append(t.symbols, symbol{name: s.Name, start: s.Value, end: s.Value + s.Size})
 		}
 	}
 	if !wantsLines {
@@ -138,6 +154,13 @@ func debugFiles(path string, file *elf.File) []string {
 // A compiler splits and clones a function, and a linker gives it versions, but one change in the source tunes them all.
 var cloneSuffix = regexp.MustCompile(`(\.(constprop|isra|part|cold|lto_priv|llvm|localalias)(\.\d+)?)+$|@.*`)
 
+func withoutCloneSuffix(name string) string {
+	if !strings.ContainsAny(name, ".@") { // Most names have none, and the pattern is slow on the long ones of C++.
+		return name
+	}
+	return cloneSuffix.ReplaceAllString(name, "")
+}
+
 // AddressOf returns the address that the file gives the code at an offset in it, or 0 if there is none.
 func (t *Table) AddressOf(offset uint64) uint64 {
 	for _, segment := range t.segments {
@@ -148,46 +171,16 @@ func (t *Table) AddressOf(offset uint64) uint64 {
 	return 0
 }
 
-// At returns the function at an address and those inlined there, the outermost first, or nil if nothing covers it.
-// An inlined lambda, and what was inlined from the system's headers, counts as its caller's code.
-func (t *Table) At(address uint64) []Function {
-	symbol := t.symbolAt(address)
-
-	var functions []Function
-	for depth, function := range t.debug.at(address) {
-		isInlined := depth > 0
-		// DWARF has only the bare name of what is local in C++, and the symbol has it in full.
-		if !isInlined && (function.Name == "" || isMangled(symbol)) {
-			function.Name = symbol
-		}
-		function.Name = cloneSuffix.ReplaceAllString(function.Name, "")
-
-		belongsToCaller := isInlined && (function.Name == "operator()" || systemHeader.MatchString(function.File))
-		if function.Name != "" && !belongsToCaller {
-			functions = append(functions, function)
-		}
+// symbolAt returns the symbol that covers an address, or one without a name.
+func (t *Table) symbolAt(address uint64) symbol {
+	next := sort.Search(len(t.symbols), func(i int) bool { return t.symbols[i].start > address })
+	if next == 0 || address >= t.symbols[next-1].end {
+		return symbol{}
 	}
-
-	if functions == nil && symbol != "" {
-		return []Function{{Name: symbol}}
-	}
-	return functions
-}
-
-// symbolAt returns the name of the symbol that covers an address, or nothing.
-func (t *Table) symbolAt(address uint64) string {
-	next := sort.Search(len(t.symbols), func(i int) bool { return t.symbols[i].Value > address })
-	if next == 0 {
-		return ""
-	}
-	symbol := t.symbols[next-1]
-	if address-symbol.Value >= symbol.Size {
-		return ""
-	}
-	return cloneSuffix.ReplaceAllString(symbol.Name, "")
+	found := t.symbols[next-1]
+	found.name = withoutCloneSuffix(found.name)
+	return found
 }
 
 // isMangled reports whether a name is one of C++, which holds the class and the parameters.
 func isMangled(name string) bool { return strings.HasPrefix(name, "_Z") }
-
-var systemHeader = regexp.MustCompile(`^/usr/include/|/include/c\+\+/|/lib/(gcc|clang)/`)

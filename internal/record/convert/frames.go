@@ -64,7 +64,7 @@ func (t *thread) enterScopeAt(address uint64, caller uint32) bool {
 	if address == 0 || function.isRuntime() {
 		return false
 	}
-	t.enterScope(function.innermost(), caller)
+	t.enterScope(function.outermost(), caller)
 	return true
 }
 

@@ -35,7 +35,6 @@ type code struct {
 }
 
 func (c code) outermost() uint32 { return c.steps[0].region }
-func (c code) innermost() uint32 { return c.steps[len(c.steps)-1].region }
 func (c code) isRuntime() bool   { return c.runtime != noRuntime }
 
 func newSymbolizer(r *rank, names spool.Names) *symbolizer {
