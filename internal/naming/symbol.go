@@ -46,7 +46,8 @@ var (
 func parse(f taskgraph.Function) symbol {
 	var s symbol
 	if f.File != "" && f.Line > 0 {
-		s.file, s.line = path.Base(f.File), strconv.Itoa(f.Line)
+		s.file = path.Base(f.File)
+		s.line = strconv.Itoa(f.Line)
 	}
 	name := f.Name
 	if place := placeInName.FindStringSubmatch(name); place != nil {
