@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/optimize"
 	"github.com/pathtune/pathtune/internal/replay"
@@ -36,6 +37,8 @@ func advise(ctx context.Context, run *trace.Run, options Options, modelOf modelF
 	plan.Network = newNetwork(findings.Network)
 	plan.Balance = newBalance(findings.Balance)
 	plan.Link = (*Link)(findings.Link)
+	hidden.Of(plan).Lock = findings.Lock
+	hidden.Of(plan).ShortRegion = findings.ShortRegion
 	plan.setBottlenecks(run, findings.Bottlenecks)
 	return plan, nil
 }

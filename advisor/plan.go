@@ -3,6 +3,7 @@ package advisor
 import (
 	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/internal/warning"
 )
@@ -59,6 +60,9 @@ type planExtras = hidden.Part[struct { //nolint:unused // see Plan
 	LimitByType []float64
 	// Requests is the advice on what a workflow's steps should ask for, or nil.
 	Requests *requests.Comparison
+	// Lock and ShortRegion are those of diagnose.Findings.
+	Lock        *diagnose.LockContention
+	ShortRegion *diagnose.ShortRegion
 }]
 
 // Candidate is a type with an improvement.

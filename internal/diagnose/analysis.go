@@ -15,6 +15,7 @@ const noteworthyGain = 0.01
 // analysis looks at the unchanged run by call path, and replays it with other times.
 type analysis struct {
 	graph *taskgraph.Graph
+	calls taskgraph.CallTree
 	edges *graph.Edges
 	work  *graph.Work
 
@@ -23,6 +24,7 @@ type analysis struct {
 	criticalDelay float64
 
 	scratchTimes []float64 // by work entry
+	finishes     []float64 // by task, once they are known
 	idealNetwork *float64  // the makespan on one, once it is known
 }
 
@@ -31,6 +33,7 @@ func newAnalysis(g *taskgraph.Graph) *analysis {
 	path := arrays.Critical()
 	a := &analysis{
 		graph:         g,
+		calls:         g.Calls(),
 		edges:         arrays.Edges,
 		work:          arrays.Work,
 		makespan:      path.Makespan,

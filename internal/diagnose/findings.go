@@ -18,6 +18,9 @@ type Findings struct {
 	Network     *Network
 	// Balance is only for a data-parallel run, and has no Processors.
 	Balance *Balance
+
+	Lock        *LockContention
+	ShortRegion *ShortRegion
 }
 
 // BesideTuning returns the findings that go with a plan. The traits are the run's, or for a mean those of its runs.
@@ -33,6 +36,8 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 		return findings
 	}
 	findings.Network = a.network()
+	findings.Lock = a.lockContention()
+	findings.ShortRegion = a.shortRegion()
 	if !traits.BalancesItself {
 		findings.Balance = a.balanceBesidePlan(<-loads)
 	}

@@ -31,9 +31,7 @@ func (s *spread) lateProcessors() []LateProcessor {
 
 // waitingCaused blames each wait on the processor that ended it, if that was within the phase.
 func (a *analysis) waitingCaused() []float64 {
-	finish := make([]float64, len(a.edges.Processor))
-	graph.Sweep(a.edges, a.work, a.unscaled(), finish)
-
+	finish := a.finishTimes()
 	caused := make([]float64, len(a.graph.Processors()))
 	freeSince := make([]float64, len(a.graph.Processors()))
 	blamedFor := slices.Clone(a.edges.Processor) // by task

@@ -14,6 +14,8 @@ type Arrays struct {
 	IDs []string
 	// Jobs has, for task 1 and on, the job that it was compiled from. It is nil if the graph was not compiled.
 	Jobs []int
+	// FurtherRuns is 0 unless the graph is a mean: several runs end to end, each shrunk to its share.
+	FurtherRuns int
 
 	// These are computed at their first use.
 	critical  func() *Critical
@@ -22,6 +24,9 @@ type Arrays struct {
 
 // Critical returns a longest path of the unchanged run, which is found only once.
 func (a *Arrays) Critical() *Critical { return a.critical() }
+
+// Runs returns how many runs the graph is the mean of.
+func (a *Arrays) Runs() int { return 1 + a.FurtherRuns }
 
 // Position returns how many tasks come before this one on its processor, or among those that have none.
 func (a *Arrays) Position(task int32) int { return int(a.positions()[task]) }

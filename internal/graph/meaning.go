@@ -108,9 +108,17 @@ const (
 	MessageEdge                    // a receive waits for its send
 	HandshakeEdge                  // a send waits for its receive
 	CollectiveEdge                 // a member of a collective waits for another
-	ThreadEdge                     // a fork, a join, a barrier or a lock among the threads of one rank
+	ThreadEdge                     // a thread waits for another of its rank: at a barrier, for its turn, or for its start or end
 	QueueEdge                      // a task takes what another had or gave, which a replay through queues decides anew
+	LockEdge                       // a thread waits for the one that held a lock before it, and hands on no turn with that
+	ForkEdge                       // a worker waits for the master to start their team
+	JoinEdge                       // a master waits for a worker to leave their team
 )
+
+// IsAmongThreads reports whether it joins two threads of one rank.
+func (k EdgeKind) IsAmongThreads() bool {
+	return k == ThreadEdge || k == LockEdge || k == ForkEdge || k == JoinEdge
+}
 
 var edgeNames = []string{
 	PlainEdge:      "dependency",
@@ -119,6 +127,9 @@ var edgeNames = []string{
 	CollectiveEdge: "collective",
 	ThreadEdge:     "thread",
 	QueueEdge:      "queue",
+	LockEdge:       "lock",
+	ForkEdge:       "fork",
+	JoinEdge:       "join",
 }
 
 func (k EdgeKind) String() string { return edgeNames[k] }

@@ -43,7 +43,7 @@ type keyFunc func(part, k int, work taskgraph.Work) graph.Key
 
 // inSeries makes the sink of each part the source of the next.
 func inSeries(parts []*taskgraph.Types, calls taskgraph.CallTree, keyOf keyFunc) (*taskgraph.Graph, error) {
-	joined := graph.Arrays{Edges: edgesInSeries(parts), Work: graph.NewWork(len(calls.Sites), 0, 0)}
+	joined := graph.Arrays{Edges: edgesInSeries(parts), Work: graph.NewWork(len(calls.Sites), 0, 0), FurtherRuns: len(parts) - 1}
 	for i, types := range parts {
 		for task := range types.Graph().Tasks() {
 			for k, piece := range types.Work(task) {
@@ -77,6 +77,7 @@ func edgesInSeries(parts []*taskgraph.Types) *graph.Edges {
 		}
 		for edge, from := range own.From {
 			edges.From = append(edges.From, source+from)
+			edges.Kind = append(edges.Kind, own.KindOf(uint32(edge)))
 			if hasDelays {
 				edges.Delay = append(edges.Delay, own.DelayOf(uint32(edge))/float64(len(parts)))
 			}

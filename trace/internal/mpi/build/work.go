@@ -71,15 +71,21 @@ func (t *threadWork) copyTask(out *graph.Work, ticksPerSecond float64) {
 	}
 
 	// If the call was a polling loop that waited for nobody, part of its residual is the loop's code.
+	var loopCode []timeline.SelfTime
 	if len(t.pollRuns) > 0 && t.pollRuns[0].Call+1 == t.copied {
-		for _, code := range t.pollRuns[0].Code {
-			out.Spend(graph.KeyOf(t.sites[code.Key.Site()]).Resumed(), float64(code.Ticks)/ticksPerSecond)
-			fixed -= code.Ticks
-		}
+		loopCode = t.pollRuns[0].Code
 		t.pollRuns = t.pollRuns[1:]
 	}
-	if fixed > 0 {
-		out.Spend(graph.KeyOf(t.callSite), float64(fixed)/ticksPerSecond)
+	for _, code := range loopCode {
+		fixed -= code.Ticks
+	}
+
+	// The residual comes first, even if it is 0, since nothing else says which call a task's edges were waited for in.
+	if t.copied > 0 || fixed > 0 {
+		out.Spend(graph.KeyOf(t.callSite), float64(max(fixed, 0))/ticksPerSecond)
+	}
+	for _, code := range loopCode {
+		out.Spend(graph.KeyOf(t.sites[code.Key.Site()]).Resumed(), float64(code.Ticks)/ticksPerSecond)
 	}
 
 	if call := t.log.CopyStep(out, t.sites, ticksPerSecond); call != timeline.NoSite {

@@ -51,8 +51,8 @@ func linkTeams(links *linker, threads []*timeline.Thread) {
 				continue
 			}
 			latest := forks[earlier-1]
-			links.link(worker.Point(worked.First), latest.start, graph.ThreadEdge, ifInTime)
-			links.link(latest.join, worker.Point(worked.Last), graph.ThreadEdge, ifInTime)
+			links.link(worker.Point(worked.First), latest.start, graph.ForkEdge, ifInTime)
+			links.link(latest.join, worker.Point(worked.Last), graph.JoinEdge, ifInTime)
 		}
 	}
 }
@@ -136,8 +136,11 @@ func linkLocks(links *linker, threads []*timeline.Thread) {
 			}
 			previous := releases[earlier-1]
 			wasFreeFor := thread.Entry(use.Call) - links.run.Entry(previous.call)
-			if wasFreeFor < previous.held || handsOnTurn[use.Lock] {
+			switch {
+			case handsOnTurn[use.Lock]:
 				links.link(thread.Point(use.Call), previous.call, graph.ThreadEdge, ifInTime)
+			case wasFreeFor < previous.held:
+				links.link(thread.Point(use.Call), previous.call, graph.LockEdge, ifInTime)
 			}
 		}
 	}

@@ -39,6 +39,8 @@ var specialRegions = map[string]otf2.Region{
 	"GOMP_task":         {Role: otf2.RoleTaskCreate, Paradigm: otf2.ParadigmOpenMP},
 	"pthread_join":      {Role: otf2.RoleThreadWait, Paradigm: otf2.ParadigmPthread},
 	"pthread_cond_wait": {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"mutex_lock":        {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"mutex_unlock":      {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"cuSync":            {Paradigm: otf2.ParadigmCUDA},
 }
 
@@ -50,7 +52,8 @@ var specialRegions = map[string]otf2.Region{
 //	@TIME                 sets the clock, which is otherwise 0 at first
 //
 // A record is a kind with fields, as in "send,p1,t5". They are p for the peer or root, t for the tag, r for the request,
-// c for the communicator, b for the bytes, o for the operation, f for the length of a flush, and s for a serial number.
+// c for the communicator, b for the bytes, o for the operation, f for the length of a flush, l for the lock,
+// and s for a serial number.
 func Script(t testing.TB, ranks ...string) string {
 	t.Helper()
 	folder := t.TempDir()
@@ -189,6 +192,8 @@ func parseRecord(t testing.TB, text string, now uint64) otf2.Event {
 			event.Bytes = uint64(value)
 		case 'o':
 			event.Op = otf2.Op(value)
+		case 'l':
+			event.Lock = uint32(value)
 		case 's':
 			event.Serial = uint64(value)
 		case 'f':

@@ -1,0 +1,193 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// locksTried is for how many of the locks with most waiting the gain is worked out. Each costs a replay.
+const locksTried = 3
+
+// LockContention is the lock whose waiting costs the run most.
+type LockContention struct {
+	// Site is where threads wait longest for it, and Function the one to change: the site's caller, or else the holder.
+	Site     CallSite
+	Function taskgraph.Function
+	// Holder is the function that runs most while it keeps others waiting, or the zero value.
+	Holder taskgraph.Function
+	// Count and Waiting are over all threads, and all sites that take the lock.
+	Count   int
+	Waiting float64
+	// Gain is for when nobody waits for it, and the calls that take and release it cost nothing.
+	Gain float64
+}
+
+// handover is a lock's way from the task that ends in its release to the task that begins with its acquisition.
+type handover struct {
+	edge     uint32
+	from, to int32
+	site     int // the acquisition's, as callSites numbers it
+	waiting  float64
+}
+
+// locks has a run's handovers. The graph does not name locks, so call sites that hand one to each other stand for it.
+type locks struct {
+	*analysis
+	sites     *callSites
+	handovers []handover
+	next      []int32 // by task: the one after it on its processor, or the source
+	// isAcquisition and lockOf are by call site. The latter leads to the site that stands for its lock.
+	isAcquisition map[int]bool
+	lockOf        map[int]int
+}
+
+// lockContention returns nil unless a lock costs a noteworthy share of the run.
+func (a *analysis) lockContention() *LockContention {
+	l := a.findLocks()
+	if l == nil {
+		return nil
+	}
+
+	waiting := make([]float64, len(l.sites.list))
+	for _, h := range l.handovers {
+		waiting[l.lockAt(h.site)] += h.waiting
+	}
+	var worst *LockContention
+	for _, lock := range numeric.Largest(len(waiting), locksTried, func(lock int) float64 { return waiting[lock] }) {
+		found := l.describe(lock)
+		if found.Gain >= noteworthyGain && (worst == nil || found.Gain > worst.Gain) {
+			worst = found
+		}
+	}
+	return worst
+}
+
+// findLocks returns nil for a run without handovers.
+func (a *analysis) findLocks() *locks {
+	if !a.hasEdgesOf(graph.LockEdge) {
+		return nil
+	}
+
+	l := &locks{analysis: a, sites: a.newCallSites(), isAcquisition: map[int]bool{}, lockOf: map[int]int{}}
+	l.next = make([]int32, len(a.edges.Processor))
+	for task := int32(graph.Source + 1); task < a.edges.Sink(); task++ {
+		if previous := a.previous(task); previous != graph.Source && a.edges.Processor[task] != graph.NoProcessor {
+			l.next[previous] = task
+			l.addHandovers(task)
+		}
+	}
+	for _, h := range l.handovers {
+		if release := l.releaseAfter(h.from); release != taskgraph.None {
+			l.lockOf[l.lockAt(release)] = l.lockAt(h.site)
+		}
+		if acquisition := l.acquisitionBefore(h.from); acquisition != taskgraph.None {
+			l.lockOf[l.lockAt(acquisition)] = l.lockAt(h.site)
+		}
+	}
+	return l
+}
+
+func (l *locks) addHandovers(task int32) {
+	call := l.callBefore(task)
+	for edge, end := l.edges.Into(task); edge < end; edge++ {
+		if l.edges.Kind[edge] != graph.LockEdge || call == taskgraph.None {
+			continue
+		}
+		h := handover{edge: edge, from: l.edges.From[edge], to: task, site: l.sites.numberOf(call)}
+		if waited := l.waitBefore(task, l.finishTimes()); waited.cause == h.from {
+			h.waiting = waited.time
+		}
+		l.handovers = append(l.handovers, h)
+		l.isAcquisition[h.site] = true
+	}
+}
+
+// lockAt returns the call site that stands for the lock which another one takes or releases.
+func (l *locks) lockAt(site int) int {
+	for {
+		other, isJoined := l.lockOf[site]
+		if !isJoined || other == site {
+			return site
+		}
+		site = other
+	}
+}
+
+// callSiteBefore is callBefore as callSites numbers it.
+func (l *locks) callSiteBefore(task int32) int {
+	if l.callBefore(task) == taskgraph.None {
+		return taskgraph.None
+	}
+	return l.sites.numberOf(l.callBefore(task))
+}
+
+func (l *locks) releaseAfter(holder int32) int { return l.callSiteBefore(l.next[holder]) }
+
+// acquisitionBefore returns None unless a task begins by taking a lock. The recorder notes no mutex that was free.
+func (l *locks) acquisitionBefore(holder int32) int {
+	site := l.callSiteBefore(holder)
+	if !l.isAcquisition[site] {
+		return taskgraph.None
+	}
+	return site
+}
+
+// blameHolder shares some waiting among the functions of a task that ends in a release. Unless the task began with the
+// acquisition, the trace does not show which of them ran under the lock, so the one that releases it gets all.
+func (l *locks) blameHolder(holder int32, waiting float64, blame func(function int, time float64)) {
+	code := l.timeWhere(holder, isCode)
+	if l.acquisitionBefore(holder) != taskgraph.None && code > 0 {
+		for entry, end := l.work.Entries(holder); entry < end; entry++ {
+			if site := l.work.Key[entry].Site(); isCode(l.functionAt(site)) {
+				blame(l.calls.Sites[site].Function, waiting*l.work.Time[entry]/code)
+			}
+		}
+		return
+	}
+	if l.releaseAfter(holder) == taskgraph.None {
+		return
+	}
+	if caller := l.userSiteAbove(l.callBefore(l.next[holder])); caller != taskgraph.None {
+		blame(l.calls.Sites[caller].Function, waiting)
+	}
+}
+
+func (l *locks) describe(lock int) *LockContention {
+	found := &LockContention{}
+	bySite := make([]float64, len(l.sites.list))
+	byHolder := make([]float64, len(l.calls.Functions))
+	edges := l.edges.Rewirable()
+	times := slices.Clone(l.work.Time)
+
+	for _, h := range l.handovers {
+		if l.lockAt(h.site) != lock {
+			continue
+		}
+		edges.From[h.edge] = l.previous(h.to)
+		l.setResidual(h.to, 0, times)
+		l.setResidual(l.next[h.from], 0, times)
+		if h.waiting > 0 {
+			found.Count++
+			found.Waiting += h.waiting
+			bySite[h.site] += h.waiting
+			l.blameHolder(h.from, h.waiting, func(function int, time float64) { byHolder[function] += time })
+		}
+	}
+
+	work := *l.work
+	work.Time = times
+	found.Gain = l.gainAt(graph.Makespan(edges, &work, l.unscaled()))
+	found.Count = l.perRun(found.Count)
+	found.Site = l.sites.list[floats.MaxIdx(bySite)]
+	if holder := floats.MaxIdx(byHolder); byHolder[holder] > 0 {
+		found.Holder = l.calls.Functions[holder]
+	}
+	found.Function = cmp.Or(found.Site.Caller, found.Holder)
+	return found
+}
