@@ -6,6 +6,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -19,7 +20,7 @@ func Warnings(run *trace.Run) []trace.Warning {
 				"predictions may be far off without --reschedule and the platform"))
 	}
 	if short := ShortFunctions(run); len(short) > 0 {
-		warnings = append(warnings, warnOfShortFunctions(short, run.Unit))
+		warnings = append(warnings, warnOfShortFunctions(run, short))
 	}
 	return warnings
 }
@@ -55,7 +56,7 @@ func HasChangingLoad(run *trace.Run) bool {
 
 // warnOfShortFunctions does not offer sampling as a remedy: the warning of few samples sends short runs to hooks,
 // and users would go back and forth.
-func warnOfShortFunctions(short []ShortFunction, unit string) trace.Warning {
+func warnOfShortFunctions(run *trace.Run, short []ShortFunction) trace.Warning {
 	others := ""
 	if len(short) > 1 {
 		others = fmt.Sprintf(", and %s like it", units.Count(len(short)-1, "other function"))
@@ -64,5 +65,5 @@ func warnOfShortFunctions(short []ShortFunction, unit string) trace.Warning {
 		"the tracer's own cost inflates %s, with %d calls of %s each%s; leave such functions out of the recording: "+
 			"'export --to scorep-filter' lists them as a filter for Score-P, and for pathtune record, "+
 			"compile with their names in -finstrument-functions-exclude-function-list",
-		short[0].Function.Name, short[0].Visits, units.Time(short[0].PerVisit, unit), others)
+		naming.Of(run).Short(short[0].Function.Name), short[0].Visits, units.Time(short[0].PerVisit, run.Unit), others)
 }

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/pathtune/pathtune/taskgraph"
 )
 
 // scopedName matches a step within its sub-workflows, such as "RNASEQ:ALIGN:STAR".
@@ -15,12 +13,12 @@ var scopedName = regexp.MustCompile(`^(\w+:)+[A-Za-z]\w*$`)
 
 // ofSteps gives each scoped step of a workflow the shortest tail that no other name ends in.
 // Beside "QC:INDEX" and "ALIGN:STAR", "MAIN:ALIGN:INDEX" becomes "ALIGN:INDEX".
-func ofSteps(steps []taskgraph.Function) Names {
+func ofSteps(steps []string) Names {
 	endingIn := map[string][]string{}
 	for _, step := range steps {
-		tail, hasMore := step.Name, true
+		tail, hasMore := step, true
 		for hasMore {
-			endingIn[tail] = append(endingIn[tail], step.Name)
+			endingIn[tail] = append(endingIn[tail], step)
 			_, tail, hasMore = strings.Cut(tail, ":")
 		}
 	}
@@ -32,7 +30,12 @@ func ofSteps(steps []taskgraph.Function) Names {
 			short[name] = tail
 		}
 	}
-	return Names{short: short}
+	ownerOf := map[string]string{}
+	for _, step := range steps {
+		ownerOf[step] = step
+		ownerOf[cmp.Or(short[step], step)] = step
+	}
+	return Names{short: short, ownerOf: ownerOf}
 }
 
 // InText returns what puts the short name of each step for its full one in a text, such as the name of a task.

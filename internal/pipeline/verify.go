@@ -46,7 +46,7 @@ func (v *Verify) Run(ctx context.Context, c *Call) error {
 		return badInput(err)
 	}
 	verification.Warnings = c.withIgnoredFlags(verification.Warnings)
-	if err := report.Verification(c.output(), after[0], options, verification); err != nil {
+	if err := report.Verification(c.output(), before, after, options, verification); err != nil {
 		return badInput(err)
 	}
 

@@ -87,8 +87,8 @@ func (a advice) sayOtherRemedies(doc *document.Document) {
 		doc.Sayf("The phase is %s of the critical path, so the gain is %s of it. What the same changes gain outside it is not counted.",
 			a.time(*plan.PhaseTime), percentOf(plan.Makespan-plan.Predicted, *plan.PhaseTime))
 	}
-	doc.Say(networkRemark(plan.Network))
-	doc.Say(balanceRemark(plan.Balance))
+	doc.Say(a.networkRemark(plan.Network))
+	doc.Say(a.balanceRemark(plan.Balance))
 	if reportdata.CouldAdviseOnCores(a.run, plan) {
 		doc.Say("Tasks are moldable: --reschedule best also says how many cores to give each.")
 	}

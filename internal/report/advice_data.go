@@ -45,17 +45,17 @@ func (a advice) JSON() adviceJSON {
 		Sweeps:          plan.Sweeps,
 		Effort:          plan.Effort,
 		PhaseTime:       plan.PhaseTime,
-		Recommendations: mapped(plan.Recommendations, newCandidateJSON),
-		Leaders:         mapped(plan.Leaders, newCandidateJSON),
+		Recommendations: mapped(plan.Recommendations, a.candidateJSON),
+		Leaders:         mapped(plan.Leaders, a.candidateJSON),
 		Rescheduling:    a.reschedulingJSON(),
 		PathMethod:      a.pathMethodJSON(),
 		Network:         newNetworkJSON(plan.Network),
-		Balance:         newBalanceJSON(plan.Balance),
+		Balance:         a.balanceJSON(plan.Balance),
 		Bottlenecks:     a.bottlenecksJSON(plan.Bottlenecks),
 		Requests:        a.requestsJSON(),
 		Link:            (*linkJSON)(plan.Link),
 		Runs:            a.runsJSON(),
-		afterJSON:       newAfterJSON(plan.Prediction),
+		afterJSON:       a.afterJSON(plan.Prediction),
 	}
 	if a.options.Goal != nil {
 		out.GoalReached = new(!plan.MissesGoal)
@@ -64,7 +64,7 @@ func (a advice) JSON() adviceJSON {
 }
 
 type candidateJSON struct {
-	Type         string   `json:"type"`
+	typeJSON
 	Improvement  float64  `json:"improvement"`
 	Source       *string  `json:"source"`
 	Limit        float64  `json:"limit"`
@@ -74,9 +74,9 @@ type candidateJSON struct {
 	Effort       float64  `json:"effort"`
 }
 
-func newCandidateJSON(candidate advisor.Candidate) candidateJSON {
+func (w wording) candidateJSON(candidate advisor.Candidate) candidateJSON {
 	return candidateJSON{
-		Type:         candidate.Type,
+		typeJSON:     w.typeJSON(candidate.Type),
 		Improvement:  candidate.Improvement,
 		Source:       text.OrNull(candidate.Function.Source()),
 		Limit:        candidate.Limit,

@@ -109,7 +109,7 @@ type pathMethodJSON struct {
 }
 
 type targetJSON struct {
-	Type      string    `json:"type"`
+	typeJSON
 	Time      float64   `json:"critical_time"`
 	Target    float64   `json:"target_time"`
 	StoppedBy *edgeJSON `json:"stopped_by"`
@@ -135,7 +135,7 @@ func (a advice) pathMethodJSON() *pathMethodJSON {
 	name := a.taskNames()
 	out := &pathMethodJSON{ExactPredicted: steps.Exact, Targets: []targetJSON{}, Separate: []separateJSON{}}
 	for _, target := range steps.Targets {
-		entry := targetJSON{Type: target.Type, Time: target.Critical, Target: targetTime(target)}
+		entry := targetJSON{typeJSON: a.typeJSON(target.Type), Time: target.Critical, Target: targetTime(target)}
 		if target.StoppedBy != nil {
 			entry.StoppedBy = new(name.edgeJSON(*target.StoppedBy))
 		}

@@ -95,7 +95,7 @@ type requestsJSON struct {
 }
 
 type stepUsesJSON struct {
-	Type   string  `json:"type"`
+	typeJSON
 	Tasks  int     `json:"tasks"`
 	Cores  useJSON `json:"cores"`
 	Memory useJSON `json:"memory_mb"`
@@ -119,7 +119,12 @@ func (a advice) requestsJSON() *requestsJSON {
 		Slowest:    advised.Slowest,
 		WithTuning: advised.WithTuning,
 		Steps: mapped(advised.Steps, func(step requests.Step) stepUsesJSON {
-			return stepUsesJSON{Type: step.Name, Tasks: step.Tasks, Cores: newUseJSON(step.Cores), Memory: newUseJSON(step.Memory)}
+			return stepUsesJSON{
+				typeJSON: a.typeJSON(step.Name),
+				Tasks:    step.Tasks,
+				Cores:    newUseJSON(step.Cores),
+				Memory:   newUseJSON(step.Memory),
+			}
 		}),
 	}
 	if a.plan.Bottlenecks != nil {

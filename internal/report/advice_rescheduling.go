@@ -97,24 +97,24 @@ func (a advice) reschedulingJSON() *reschedulingJSON {
 		NewSchedule:       loop.NewSchedule,
 		Both:              a.plan.Predicted,
 		Rounds:            loop.Rounds,
-		Cores:             mapped(loop.Cores, newCoresJSON),
+		Cores:             mapped(loop.Cores, a.coresJSON),
 		OnEngine:          loop.OnEngine,
 	}
 }
 
 type coresJSON struct {
-	Type      string `json:"type"`
-	Tasks     int    `json:"tasks"`
-	Now       int    `json:"now"`
-	Least     int    `json:"least"`
-	Median    int    `json:"median"`
-	Most      int    `json:"most"`
-	ForEngine *int   `json:"for_engine"`
+	typeJSON
+	Tasks     int  `json:"tasks"`
+	Now       int  `json:"now"`
+	Least     int  `json:"least"`
+	Median    int  `json:"median"`
+	Most      int  `json:"most"`
+	ForEngine *int `json:"for_engine"`
 }
 
-func newCoresJSON(cores advisor.TypeCores) coresJSON {
+func (a advice) coresJSON(cores advisor.TypeCores) coresJSON {
 	return coresJSON{
-		Type:      cores.Type,
+		typeJSON:  a.typeJSON(cores.Type),
 		Tasks:     cores.Tasks,
 		Now:       cores.Now,
 		Least:     cores.Least,

@@ -17,8 +17,8 @@ func AverageAdvice(out Output, inputs []string, runs []*trace.Run, options advis
 	mean := *runs[0]
 	mean.Warnings = plan.Warnings
 	mean.Measured = reportdata.MeanMeasured(runs)
-	w := newWording(&mean, options.By)
-	w.blindSpot = blindSpotOf(runs...)
+	w := newWording(&mean, options.By, runs[1:]...)
+	w.blindSpot = w.blindSpotOf(runs...)
 
 	a := newAdvice(w, options, *plan, out.Format)
 	a.inputs = inputs
@@ -50,7 +50,7 @@ func (a advice) showRuns(doc *document.Document) {
 		run := a.plan.Runs[i]
 		return []string{
 			a.inputs[i],
-			firstFewNames(run.OwnTypes),
+			firstFew(run.OwnTypes, a.name),
 			a.time(run.Makespan),
 			a.time(run.Predicted),
 			units.Percent(run.Gain()),

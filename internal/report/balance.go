@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
@@ -71,7 +70,7 @@ func (b loadBalance) showFunctions(doc *document.Document) {
 	doc.AddTable(columns, len(functions), func(i int) []string {
 		uneven := functions[i]
 		return []string{
-			uneven.Function.Name,
+			b.name(uneven.Function.Name),
 			briefSource(uneven.Function),
 			uneven.Heaviest,
 			b.time(uneven.Most),
@@ -84,7 +83,7 @@ func (b loadBalance) showFunctions(doc *document.Document) {
 
 func (b loadBalance) describeSerial(serial advisor.UnevenFunction) string {
 	return fmt.Sprintf("%s on %s (%s of the critical path)",
-		printable.Short(serial.Function.Name), serial.Heaviest, percentOf(serial.Critical, b.balance.Makespan))
+		b.nameInSentence(serial.Function.Name), serial.Heaviest, percentOf(serial.Critical, b.balance.Makespan))
 }
 
 func (b loadBalance) showProcessors(doc *document.Document) {
@@ -96,10 +95,10 @@ func (b loadBalance) showProcessors(doc *document.Document) {
 }
 
 // balanceRemark is for advice. It is empty unless evening out some function is worth a mention.
-func balanceRemark(balance *advisor.Balance) string {
+func (w wording) balanceRemark(balance *advisor.Balance) string {
 	gains := mapped(reportdata.WorthEveningOut(balance), func(uneven advisor.UnevenFunction) string {
 		return fmt.Sprintf("%s (heaviest on %s) gains %s",
-			printable.Short(uneven.Function.Name), uneven.Heaviest, units.Percent(uneven.Gain))
+			w.nameInSentence(uneven.Function.Name), uneven.Heaviest, units.Percent(uneven.Gain))
 	})
 	if len(gains) == 0 {
 		return ""

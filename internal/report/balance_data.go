@@ -26,7 +26,7 @@ type balanceJSON struct {
 }
 
 type unevenFunctionJSON struct {
-	Type     string  `json:"type"`
+	typeJSON
 	Source   *string `json:"source"`
 	Critical float64 `json:"critical_time"`
 	Mean     float64 `json:"mean_time"`
@@ -43,7 +43,7 @@ type lateProcessorJSON struct {
 }
 
 type serialFunctionJSON struct {
-	Type      string  `json:"type"`
+	typeJSON
 	Processor string  `json:"processor"`
 	Critical  float64 `json:"critical_time"`
 }
@@ -51,12 +51,12 @@ type serialFunctionJSON struct {
 func (b loadBalance) JSON() loadBalanceJSON {
 	return loadBalanceJSON{
 		runJSON:     b.runJSON(b.balance.Makespan),
-		balanceJSON: newBalanceJSON(b.balance),
+		balanceJSON: b.balanceJSON(b.balance),
 		Warnings:    text.OrEmpty(b.balance.Warnings),
 	}
 }
 
-func newBalanceJSON(balance *advisor.Balance) *balanceJSON {
+func (w wording) balanceJSON(balance *advisor.Balance) *balanceJSON {
 	if balance == nil {
 		return nil
 	}
@@ -66,15 +66,15 @@ func newBalanceJSON(balance *advisor.Balance) *balanceJSON {
 		LoadBalance:   balance.LoadBalance,
 		Serialisation: balance.Serialisation,
 		Transfer:      balance.Transfer,
-		Functions:     mapped(balance.Functions, newUnevenFunctionJSON),
+		Functions:     mapped(balance.Functions, w.unevenFunctionJSON),
 		Processors:    mapped(balance.Processors, func(late advisor.LateProcessor) lateProcessorJSON { return lateProcessorJSON(late) }),
-		Serial:        mapped(balance.Serial, newSerialFunctionJSON),
+		Serial:        mapped(balance.Serial, w.serialFunctionJSON),
 	}
 }
 
-func newUnevenFunctionJSON(uneven advisor.UnevenFunction) unevenFunctionJSON {
+func (w wording) unevenFunctionJSON(uneven advisor.UnevenFunction) unevenFunctionJSON {
 	return unevenFunctionJSON{
-		Type:     uneven.Function.Name,
+		typeJSON: w.typeJSON(uneven.Function.Name),
 		Source:   text.OrNull(uneven.Function.Source()),
 		Critical: uneven.Critical,
 		Mean:     uneven.Mean,
@@ -84,8 +84,8 @@ func newUnevenFunctionJSON(uneven advisor.UnevenFunction) unevenFunctionJSON {
 	}
 }
 
-func newSerialFunctionJSON(serial advisor.UnevenFunction) serialFunctionJSON {
-	return serialFunctionJSON{Type: serial.Function.Name, Processor: serial.Heaviest, Critical: serial.Critical}
+func (w wording) serialFunctionJSON(serial advisor.UnevenFunction) serialFunctionJSON {
+	return serialFunctionJSON{typeJSON: w.typeJSON(serial.Function.Name), Processor: serial.Heaviest, Critical: serial.Critical}
 }
 
 func (b loadBalance) CSV() [][]string {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/report/text"
@@ -41,7 +40,7 @@ func (g gainCurve) showCorners(doc *document.Document) {
 	curve := g.curve
 	most := reportdata.Gain(curve.Makespan, curve.Points[len(curve.Points)-1].Predicted)
 	if most <= 0 {
-		doc.Sayf("%s gains nothing alone, however much comes off: another path is at least as long.", printable.Short(curve.Type))
+		doc.Sayf("%s gains nothing alone, however much comes off: another path is at least as long.", g.nameInSentence(curve.Type))
 		return
 	}
 
@@ -73,7 +72,7 @@ func (g gainCurve) showSamples(doc *document.Document) {
 
 func (g gainCurve) gainsAtMost(gain float64) string {
 	return fmt.Sprintf("Tuning %s alone gains at most %s of the run's %s.",
-		printable.Short(g.curve.Type), units.Percent(gain), g.time(g.curve.Makespan))
+		g.nameInSentence(g.curve.Type), units.Percent(gain), g.time(g.curve.Makespan))
 }
 
 // showPoints has a column for the takeovers, which the table drops for samples, since those have none.
@@ -86,7 +85,7 @@ func (g gainCurve) showPoints(doc *document.Document, points []advisor.CurvePoin
 			units.Percent(point.Improvement),
 			units.Percent(gain),
 			g.time(point.Predicted),
-			point.Takeover,
+			g.name(point.Takeover),
 			textBar(gain, mostGain),
 		}
 	})
@@ -94,8 +93,8 @@ func (g gainCurve) showPoints(doc *document.Document, points []advisor.CurvePoin
 
 type curveJSON struct {
 	runJSON
-	Model    advisor.Model   `json:"model"`
-	Type     string          `json:"type"`
+	Model advisor.Model `json:"model"`
+	typeJSON
 	MaxError float64         `json:"max_error"`
 	Points   []pointJSON     `json:"points"`
 	Warnings []trace.Warning `json:"warnings"`
@@ -113,7 +112,7 @@ func (g gainCurve) JSON() curveJSON {
 	out := curveJSON{
 		runJSON:  g.runJSON(curve.Makespan),
 		Model:    curve.Model,
-		Type:     curve.Type,
+		typeJSON: g.typeJSON(curve.Type),
 		MaxError: curve.MaxError,
 		Warnings: text.OrEmpty(curve.Warnings),
 	}

@@ -16,7 +16,14 @@ import (
 func Fits(out Output, fits []advisor.Fit, warnings []trace.Warning) error {
 	result := amdahlFits{Warnings: text.OrEmpty(warnings)}
 	for _, fit := range fits {
-		result.Fits = append(result.Fits, fitJSON(fit))
+		result.Fits = append(result.Fits, fitJSON{
+			typeJSON:   typeJSON{Type: fit.Type, ShortName: fit.Type},
+			Alpha:      fit.Alpha,
+			Times:      fit.Times,
+			LeastCores: fit.LeastCores,
+			MostCores:  fit.MostCores,
+			Error:      fit.Error,
+		})
 	}
 	return Write(out, result, warnings)
 }
@@ -28,7 +35,7 @@ type amdahlFits struct {
 }
 
 type fitJSON struct {
-	Type       string  `json:"type"`
+	typeJSON
 	Alpha      float64 `json:"alpha"`
 	Times      int     `json:"times"`
 	LeastCores int     `json:"least_cores"`

@@ -50,7 +50,7 @@ func (g gainByCount) Document() *document.Document {
 			units.Percent(gain),
 			percentOf(previous.Predicted-choice.Predicted, best.Makespan),
 			g.time(choice.Predicted),
-			changeOfChoice(previous.Types, choice.Types),
+			changeOfChoice(mapped(previous.Types, g.name), mapped(choice.Types, g.name)),
 			textBar(gain, most),
 		}
 	})

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
-	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 )
@@ -20,7 +19,7 @@ func communicationShare(network *advisor.Network) string {
 }
 
 // networkRemark is empty for nil.
-func networkRemark(network *advisor.Network) string {
+func (w wording) networkRemark(network *advisor.Network) string {
 	if network == nil {
 		return ""
 	}
@@ -29,7 +28,7 @@ func networkRemark(network *advisor.Network) string {
 		share += ": " + firstFew(network.Calls, func(call advisor.Call) string {
 			name := call.Name
 			if call.Caller != "" {
-				name += " in " + printable.Short(call.Caller)
+				name += " in " + w.nameInSentence(call.Caller)
 			}
 			return fmt.Sprintf("%s (%s)", name, percentOf(call.Critical, network.Of))
 		})
@@ -46,7 +45,7 @@ func (w wording) showNetwork(doc *document.Document, network *advisor.Network) {
 	columns := document.Columns{Text: []string{"Call", "Caller"}, Numbers: []string{"On the path", "Share", "Total"}}
 	doc.AddTable(columns, len(network.Calls), func(i int) []string {
 		call := network.Calls[i]
-		return []string{call.Name, call.Caller, w.time(call.Critical), percentOf(call.Critical, network.Of), w.time(call.Total)}
+		return []string{call.Name, w.name(call.Caller), w.time(call.Critical), percentOf(call.Critical, network.Of), w.time(call.Total)}
 	})
 }
 

@@ -48,7 +48,7 @@ func (c criticalPath) JSON() pathJSON {
 		unmodelledJSON: c.blindSpot.asJSON(),
 		Outside:        c.outsideJSON(),
 		Network:        newNetworkJSON(path.Network),
-		Profile:        mapped(path.Profile, newProfileJSON),
+		Profile:        mapped(path.Profile, c.profileJSON),
 		Processors:     mapped(path.Processors, func(time advisor.ProcessorTime) processorJSON { return processorJSON(time) }),
 		Tasks:          mapped(path.Tasks, c.taskNames()),
 		Warnings:       text.OrEmpty(path.Warnings),
@@ -68,8 +68,8 @@ func (c criticalPath) outsideJSON() *outsideJSON {
 	}
 }
 
-func newProfileJSON(entry advisor.ProfileEntry) profileJSON {
-	return profileJSON{usageJSON: newUsageJSON(entry.Usage), Slack: entry.Slack, Source: text.OrNull(entry.Function.Source())}
+func (c criticalPath) profileJSON(entry advisor.ProfileEntry) profileJSON {
+	return profileJSON{usageJSON: c.usageJSON(entry.Usage), Slack: entry.Slack, Source: text.OrNull(entry.Function.Source())}
 }
 
 // CSV has room for one table: the outside edges if they were asked for, and else the profile.

@@ -28,7 +28,7 @@ type prediction struct {
 
 func (p prediction) Document() *document.Document {
 	doc := p.newDocument()
-	doc.Say(joinSentences(p.describeSettings(), describeScenario(p.scenario), p.outcome(p.result)))
+	doc.Say(joinSentences(p.describeSettings(), p.describeScenario(), p.outcome(p.result)))
 	if p.result.Predicted > 0 {
 		doc.Sayf("Afterwards the critical path is %s.", p.spentOn(p.result.After, p.result.Predicted))
 	}
@@ -53,10 +53,11 @@ func (p prediction) describeSettings() string {
 	return joinSentences(sentences...)
 }
 
-func describeScenario(scenario advisor.Scenario) string {
+func (p prediction) describeScenario() string {
+	scenario := p.scenario
 	var sentences []string
 	if len(scenario.Balance) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Balance %s.", joinWith("and", scenario.Balance)))
+		sentences = append(sentences, fmt.Sprintf("Balance %s.", joinWith("and", mapped(scenario.Balance, p.name))))
 	}
 	for _, move := range scenario.Moves {
 		sentences = append(sentences, fmt.Sprintf("Move %s to %s.", printable.Short(move.Task), move.Processor))
@@ -64,7 +65,7 @@ func describeScenario(scenario advisor.Scenario) string {
 
 	var cuts []string
 	for _, improvement := range scenario.Improvements {
-		cuts = append(cuts, units.Percent(improvement.Share)+" off the time of "+printable.Short(improvement.Type))
+		cuts = append(cuts, units.Percent(improvement.Share)+" off the time of "+p.nameInSentence(improvement.Type))
 	}
 	if scenario.Network > 0 {
 		cuts = append(cuts, units.Percent(scenario.Network)+" off the time of communication")
@@ -81,7 +82,7 @@ type predictionJSON struct {
 }
 
 func (p prediction) JSON() predictionJSON {
-	return predictionJSON{outcomeJSON: p.outcomeJSON(p.result), afterJSON: newAfterJSON(p.result)}
+	return predictionJSON{outcomeJSON: p.outcomeJSON(p.result), afterJSON: p.afterJSON(p.result)}
 }
 
 func (p prediction) CSV() [][]string {

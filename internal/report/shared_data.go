@@ -56,21 +56,31 @@ type afterJSON struct {
 	Warnings []trace.Warning `json:"warnings"`
 }
 
-func newAfterJSON(p advisor.Prediction) afterJSON {
+func (w wording) afterJSON(p advisor.Prediction) afterJSON {
 	const maxListed = 10
 	largest := p.After.Types[:min(len(p.After.Types), maxListed)]
-	return afterJSON{After: mapped(largest, newUsageJSON), Warnings: text.OrEmpty(p.Warnings)}
+	return afterJSON{After: mapped(largest, w.usageJSON), Warnings: text.OrEmpty(p.Warnings)}
+}
+
+// typeJSON names a type. Its short name is what the text calls it.
+type typeJSON struct {
+	Type      string `json:"type"`
+	ShortName string `json:"short_name"`
+}
+
+func (w wording) typeJSON(fullName string) typeJSON {
+	return typeJSON{Type: fullName, ShortName: w.name(fullName)}
 }
 
 type usageJSON struct {
-	Type         string         `json:"type"`
+	typeJSON
 	Kind         taskgraph.Kind `json:"kind"`
 	CriticalTime float64        `json:"critical_time"`
 	TotalTime    float64        `json:"total_time"`
 }
 
-func newUsageJSON(usage advisor.Usage) usageJSON {
-	return usageJSON{Type: usage.Type, Kind: usage.Function.Kind, CriticalTime: usage.Critical, TotalTime: usage.Total}
+func (w wording) usageJSON(usage advisor.Usage) usageJSON {
+	return usageJSON{typeJSON: w.typeJSON(usage.Type), Kind: usage.Function.Kind, CriticalTime: usage.Critical, TotalTime: usage.Total}
 }
 
 type pathCountJSON struct {

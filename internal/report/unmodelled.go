@@ -6,6 +6,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/report/text"
 	"github.com/pathtune/pathtune/internal/warning"
@@ -15,9 +16,12 @@ import (
 // blindSpot words the part of a run that the model does not explain.
 type blindSpot struct {
 	replay.Unmodelled
+	names naming.Names
 }
 
-func blindSpotOf(runs ...*trace.Run) blindSpot { return blindSpot{replay.UnmodelledOf(runs...)} }
+func (w wording) blindSpotOf(runs ...*trace.Run) blindSpot {
+	return blindSpot{Unmodelled: replay.UnmodelledOf(runs...), names: w.names}
+}
 
 // verdict is what a text opens with. It is empty unless the part is large.
 func (b blindSpot) verdict() string {
@@ -37,7 +41,7 @@ func (b blindSpot) explanation() string {
 		}
 		words += fmt.Sprintf(". %s is %s", subject, part.What)
 		if part.Function != "" && !part.IsOwnFunction {
-			words += ", chiefly in " + printable.Short(part.Function)
+			words += ", chiefly in " + printable.Short(b.names.Short(part.Function))
 		}
 		words += ". " + part.Remedy
 	}
@@ -66,20 +70,22 @@ type unmodelledJSON struct {
 }
 
 type unmodelledPartJSON struct {
-	Cause  string  `json:"cause"`
-	Share  float64 `json:"share"`
-	Type   *string `json:"type"`
-	Remedy string  `json:"remedy"`
+	Cause     string  `json:"cause"`
+	Share     float64 `json:"share"`
+	Type      *string `json:"type"`
+	ShortName *string `json:"short_name"`
+	Remedy    string  `json:"remedy"`
 }
 
 func (b blindSpot) asJSON() unmodelledJSON {
 	out := unmodelledJSON{Share: b.Share, Causes: []unmodelledPartJSON{}}
 	for _, part := range b.Parts {
 		out.Causes = append(out.Causes, unmodelledPartJSON{
-			Cause:  part.Code,
-			Share:  part.Share,
-			Type:   text.OrNull(part.Function),
-			Remedy: part.Remedy + ".",
+			Cause:     part.Code,
+			Share:     part.Share,
+			Type:      text.OrNull(part.Function),
+			ShortName: text.OrNull(b.names.Short(part.Function)),
+			Remedy:    part.Remedy + ".",
 		})
 	}
 	return out

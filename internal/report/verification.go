@@ -13,11 +13,12 @@ import (
 )
 
 // Verification writes what tuning did to a run, beside what the model says of it.
-func Verification(out Output, after *trace.Run, options advisor.Options, result *advisor.Verification) error {
+func Verification(out Output, before, after []*trace.Run, options advisor.Options, result *advisor.Verification) error {
 	// The run after stands for both in the wording, with the warnings of both.
-	both := *after
+	both := *after[0]
 	both.Warnings = result.Warnings
-	return Write(out, verification{wording: newWording(&both, options.By), result: result}, result.Warnings)
+	w := newWording(&both, options.By, slices.Concat(after[1:], before)...)
+	return Write(out, verification{wording: w, result: result}, result.Warnings)
 }
 
 type verification struct {

@@ -47,7 +47,7 @@ type loadJSON struct {
 }
 
 type changeJSON struct {
-	Type         string   `json:"type"`
+	typeJSON
 	Improvement  float64  `json:"improvement"`
 	Source       *string  `json:"source"`
 	TotalTime    float64  `json:"total_time"`
@@ -57,7 +57,7 @@ type changeJSON struct {
 }
 
 type addedJSON struct {
-	Type      string  `json:"type"`
+	typeJSON
 	TotalTime float64 `json:"total_time"`
 }
 
@@ -83,23 +83,23 @@ func (v verification) JSON() verificationJSON {
 		LengthsAfter:  result.LengthsAfter,
 		Interval:      (*intervalJSON)(reportdata.IntervalOf(result)),
 		Load:          (*loadJSON)(result.Load),
-		Improvements:  mapped(result.Changes, newChangeJSON),
-		Added:         mapped(result.Added, newAddedJSON),
+		Improvements:  mapped(result.Changes, v.changeJSON),
+		Added:         mapped(result.Added, v.addedJSON),
 		OtherSaving:   result.OtherSaving,
 		FixedGrowth:   result.FixedGrowth,
 		ByProcessor:   result.ByProcessor,
 		Next: nextJSON{
 			Predicted:       result.Next.Predicted,
 			Gain:            result.Next.Gain(),
-			Recommendations: mapped(result.Next.Recommendations, newCandidateJSON),
+			Recommendations: mapped(result.Next.Recommendations, v.candidateJSON),
 		},
 		Warnings: text.OrEmpty(result.Warnings),
 	}
 }
 
-func newChangeJSON(change advisor.Change) changeJSON {
+func (v verification) changeJSON(change advisor.Change) changeJSON {
 	return changeJSON{
-		Type:         change.Type,
+		typeJSON:     v.typeJSON(change.Type),
 		Improvement:  change.Improvement,
 		Source:       text.OrNull(change.Function.Source()),
 		TotalTime:    change.Total,
@@ -109,8 +109,8 @@ func newChangeJSON(change advisor.Change) changeJSON {
 	}
 }
 
-func newAddedJSON(added advisor.Usage) addedJSON {
-	return addedJSON{Type: added.Type, TotalTime: added.Total}
+func (v verification) addedJSON(added advisor.Usage) addedJSON {
+	return addedJSON{typeJSON: v.typeJSON(added.Type), TotalTime: added.Total}
 }
 
 func (v verification) CSV() [][]string {

@@ -24,14 +24,15 @@ type wording struct {
 	blindSpot blindSpot
 }
 
-func newWording(run *trace.Run, by taskgraph.By) wording {
-	return wording{run: run, by: by, traits: replay.TraitsOf(run), names: naming.Of(run)}
+// newWording is about one run. The others are those whose functions the result names too.
+func newWording(run *trace.Run, by taskgraph.By, others ...*trace.Run) wording {
+	return wording{run: run, by: by, traits: replay.TraitsOf(run), names: naming.Of(append([]*trace.Run{run}, others...)...)}
 }
 
 // newModelWording is for a result that rests on the model of the run, and so must say what that leaves unexplained.
 func newModelWording(run *trace.Run, by taskgraph.By) wording {
 	w := newWording(run, by)
-	w.blindSpot = blindSpotOf(run)
+	w.blindSpot = w.blindSpotOf(run)
 	return w
 }
 
