@@ -38,7 +38,7 @@ type Build struct {
 	// IsUnnamed is set if Object has no symbol for the function. DebugPackage is what would bring one, if that is known.
 	IsUnnamed    bool   `json:"unnamed,omitempty"`
 	DebugPackage string `json:"debug_package,omitempty"`
-	// IsInlined is set for a function of a system header that was inlined into its caller.
+	// IsInlined is set for a function of a system header that was inlined into its caller, and for a stub that calls a library.
 	IsInlined bool `json:"inlined,omitempty"`
 	// Compiler is the compiler with its flags, as DWARF has it. It is kept only where IsUnoptimised, as the evidence.
 	Compiler      string `json:"compiler,omitempty"`

@@ -33,15 +33,18 @@ func (d *debugInfo) readDeclaration(in *instance) *declaration {
 	const oldLinkageName = dwarf.Attr(0x2007) // DW_AT_MIPS_linkage_name
 	declared := &declaration{}
 	linkageName := ""
-	var parent *scope
-	for _, entry := range d.withOrigins(in.entry) {
+	entries := d.withOrigins(in.entry)
+	for _, entry := range entries {
 		name, _ := entry.Val(dwarf.AttrName).(string)
 		linkage, _ := cmp.Or(entry.Val(dwarf.AttrLinkageName), entry.Val(oldLinkageName)).(string)
 		declared.Name = cmp.Or(declared.Name, name)
 		linkageName = cmp.Or(linkageName, linkage)
 		d.locate(declared, entry)
-		parent = d.unitOf(entry).parents[entry.Offset]
 	}
+	origin := entries[len(entries)-1]
+	home := d.unitOf(origin) // With LTO, that is not the unit of the code.
+	parent := home.parents[origin.Offset]
+	declared.Build = home.build()
 
 	isCallOperator := parent != nil && strings.HasPrefix(declared.Name, callOperator)
 	if isCallOperator {

@@ -25,6 +25,7 @@ type unit struct {
 	functions rangeIndex[instance]
 	// parents has what each function is declared in.
 	parents map[dwarf.Offset]*scope
+	signs   optimisationSigns
 }
 
 // scope is an entry that has children.
@@ -143,6 +144,7 @@ func (d *debugInfo) readFunctions(u *unit) []*instance {
 		if entry == nil {
 			break
 		}
+		u.signs.note(entry)
 		code := open.code
 		switch entry.Tag {
 		case endOfChildren:

@@ -7,12 +7,12 @@ import (
 	"github.com/pathtune/pathtune/internal/source"
 )
 
-// At returns the function at an address and those inlined there, the outermost first, or nil if nothing covers it.
+// At returns the function at an address and those inlined there, the outermost first. There is always one.
 //
 // Of what is inlined from system headers, only the function that was called is kept, such as std::sort without its helpers.
 // An inlined lambda counts as code of the user's function around it, if there is one.
 func (t *Table) At(address uint64) []Function {
-	symbol := t.symbolAt(address)
+	symbol := symbolAt(t.symbols, address)
 
 	var frames []declaration
 	for depth, in := range t.debug.at(address) {
@@ -25,16 +25,23 @@ func (t *Table) At(address uint64) []Function {
 		}
 		frames = appendFrame(frames, frame)
 	}
-	if frames == nil && symbol.name != "" {
-		frames = []declaration{{Function: Function{Name: t.distinctName(symbol)}}}
+	if frames == nil {
+		frames = []declaration{{Function: t.withoutLines(symbol, address)}}
 	}
 
-	var functions []Function
-	for _, frame := range frames {
-		frame.Build.IsProgram = t.isProgram
-		functions = append(functions, frame.Function)
+	functions := make([]Function, len(frames))
+	for i, frame := range frames {
+		functions[i] = frame.Function
+		functions[i].Build.IsProgram = t.isProgram
 	}
 	return functions
+}
+
+func (t *Table) withoutLines(covering symbol, address uint64) Function {
+	if covering.name == "" {
+		return t.withoutSymbol(address)
+	}
+	return Function{Name: t.distinctName(covering)}
 }
 
 // appendFrame adds a function that is inlined in the last of the frames, unless it is part of one of them.

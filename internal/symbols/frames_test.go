@@ -30,24 +30,34 @@ func compile(t *testing.T, command string) string {
 	return made
 }
 
-// framesIn yields what the table gives for each address of a section.
-func framesIn(t *testing.T, path, sectionName string) iter.Seq[[]Function] {
+func open(t *testing.T, path string) *Table {
+	t.Helper()
+	table, err := Open(path, &Debuginfod{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table
+}
+
+func openELF(t *testing.T, path string) *elf.File {
 	t.Helper()
 	file, err := elf.Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
-	table, err := Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	t.Cleanup(func() { file.Close() })
+	return file
+}
 
-	section := file.Section(sectionName)
+// framesIn yields what the table gives for each address of a file's code that has a name.
+func framesIn(t *testing.T, path string) iter.Seq[[]Function] {
+	t.Helper()
+	table := open(t, path)
+	text := openELF(t, path).Section(".text")
 	return func(yield func([]Function) bool) {
-		for offset := range section.Size {
-			frames := table.At(table.AddressOf(section.Offset + offset))
-			if frames != nil && !yield(frames) {
+		for offset := range text.Size {
+			frames := table.At(table.AddressOf(text.Offset + offset))
+			if !frames[0].Build.IsUnnamed && !yield(frames) {
 				return
 			}
 		}
@@ -57,7 +67,7 @@ func framesIn(t *testing.T, path, sectionName string) iter.Seq[[]Function] {
 // pathsIn lists the frames at each address of a file's code, without repeats. Only the user's frames have their line.
 func pathsIn(t *testing.T, path string) []string {
 	var paths []string
-	for frames := range framesIn(t, path, ".text") {
+	for frames := range framesIn(t, path) {
 		var words []string
 		for _, f := range frames {
 			word := demangle.Filter(f.Name, demangle.NoParams, demangle.NoTemplateParams)
@@ -100,10 +110,7 @@ func TestLambdasAreTheUsersAndHeadersAreOneCallee(t *testing.T) {
 
 func TestOnlyAnExecutableIsTheProgram(t *testing.T) {
 	for flags, want := range map[string]bool{"-fPIE -pie": true, "-no-pie": true, "-shared -fPIC": false} {
-		table, err := Open(compile(t, "gcc empty.c "+flags))
-		if err != nil {
-			t.Fatal(err)
-		}
+		table := open(t, compile(t, "gcc empty.c "+flags))
 		if got := table.At(table.symbols[0].start)[0].Build.IsProgram; got != want {
 			t.Errorf("%s: got %v, want %v", flags, got, want)
 		}

@@ -21,7 +21,7 @@ func TestEachOpenMPRegionIsOneFunctionAtItsDirective(t *testing.T) {
 			t.Parallel()
 			found := map[int]int{}
 			names := map[string]bool{}
-			for frames := range framesIn(t, compile(t, command+" -g -fopenmp -shared -fPIC"), ".text") {
+			for frames := range framesIn(t, compile(t, command+" -g -fopenmp -shared -fPIC")) {
 				f := frames[0]
 				if len(frames) > 1 || !strings.HasPrefix(filepath.Base(f.File), "regions.") {
 					t.Fatalf("got %v, want one function with its file", frames)

@@ -6,15 +6,14 @@
 package symbols
 
 import (
-	"bytes"
 	"cmp"
 	"debug/elf"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/pathtune/pathtune/internal/source"
 )
@@ -32,10 +31,17 @@ type Function struct {
 
 // Table holds one file's names. It is not safe for concurrent use.
 type Table struct {
-	symbols   []symbol         // of functions, by address
-	debug     *debugInfo       // nil without DWARF
-	segments  []elf.ProgHeader // those with code
+	code      machineCode
+	linkage   linkage
 	isProgram bool
+
+	symbols       []symbol   // by address
+	hasAllSymbols bool       // The file is not stripped, or its debug file was found.
+	debug         *debugInfo // nil without DWARF
+
+	// These are worked out once, and only if some code has no symbol.
+	unwound      func() []symbol
+	debugPackage func() string
 }
 
 // symbol is a function's name and where its code lies.
@@ -45,28 +51,34 @@ type symbol struct {
 }
 
 // Open reads a program or a shared library, and its separate file of debug information if one is installed.
-func Open(path string) (*Table, error) {
+// Only for a stripped file without one does it ask the servers.
+func Open(path string, servers *Debuginfod) (*Table, error) {
 	file, err := elf.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 
-	t := &Table{isProgram: isExecutable(file) && !interpreter.MatchString(filepath.Base(path))}
-	for _, segment := range file.Progs {
-		if segment.Type == elf.PT_LOAD && segment.Flags&elf.PF_X != 0 {
-			t.segments = append(t.segments, segment.ProgHeader)
-		}
+	t := &Table{
+		code:         newMachineCode(path, file),
+		linkage:      readLinkage(file),
+		isProgram:    isExecutable(file) && !interpreter.MatchString(filepath.Base(path)),
+		unwound:      sync.OnceValue(func() []symbol { return sortSymbols(readUnwindTable(path)) }),
+		debugPackage: sync.OnceValue(func() string { return debugPackageOf(path) }),
 	}
-
-	wantsLines := !systemLibrary.MatchString(filepath.Base(path))
-	t.add(file, wantsLines)
+	t.add(file)
 	for _, candidate := range debugFiles(path, file) {
 		if t.debug == nil {
-			t.addDebugFile(candidate, buildID(file), wantsLines)
+			t.addDebugFile(candidate, buildID(file))
 		}
 	}
-	t.sortSymbols()
+	if !t.hasAllSymbols {
+		t.addDebugFile(servers.find(buildID(file)), buildID(file))
+	}
+	if inner := miniDebugInfo(file); inner != nil {
+		t.add(inner)
+	}
+	t.symbols = sortSymbols(t.symbols)
 	return t, nil
 }
 
@@ -82,36 +94,32 @@ var interpreter = regexp.MustCompile(`^(platform-)?python[\d.]*[a-z]?$`)
 // systemLibrary matches those that nobody edits, and whose debug information is slow to unpack.
 var systemLibrary = regexp.MustCompile(`^(libc|libm|libmvec|libpthread|libstdc\+\+|libgcc_s|libgfortran|ld)[-.]`)
 
-// addDebugFile passes over a file that is absent, or is from another build.
-func (t *Table) addDebugFile(path string, wantedID []byte, wantsLines bool) {
-	file, err := elf.Open(path)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	if bytes.Equal(buildID(file), wantedID) {
-		t.add(file, wantsLines)
+func (t *Table) addDebugFile(path string, wantedID []byte) {
+	if file := openDebugFile(path, wantedID); file != nil {
+		defer file.Close()
+		t.add(file)
 	}
 }
 
 // sortSymbols keeps the shortest of several names for one function, since that is the one that a programmer would write.
-func (t *Table) sortSymbols() {
-	slices.SortFunc(t.symbols, func(a, b symbol) int {
+func sortSymbols(symbols []symbol) []symbol {
+	slices.SortFunc(symbols, func(a, b symbol) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(len(a.name), len(b.name)), cmp.Compare(a.name, b.name))
 	})
-	t.symbols = slices.CompactFunc(t.symbols, func(a, b symbol) bool { return a.start == b.start })
+	return slices.CompactFunc(symbols, func(a, b symbol) bool { return a.start == b.start })
 }
 
 // add takes what the file has; a stripped one lacks most of it.
-func (t *Table) add(file *elf.File, wantsLines bool) {
+func (t *Table) add(file *elf.File) {
 	all, _ := file.Symbols()
+	t.hasAllSymbols = t.hasAllSymbols || len(all) > 0
 	exported, _ := file.DynamicSymbols()
 	for _, s := range slices.Concat(all, exported) {
 		if elf.ST_TYPE(s.Info) == elf.STT_FUNC && s.Section != elf.SHN_UNDEF && s.Size > 0 {
 			t.symbols = append(t.symbols, symbol{name: s.Name, start: s.Value, end: s.Value + s.Size})
 		}
 	}
-	if !wantsLines {
+	if t.debug != nil || systemLibrary.MatchString(filepath.Base(t.code.path)) {
 		return
 	}
 	if data, err := file.DWARF(); err == nil {
@@ -129,28 +137,6 @@ func sectionOf(file *elf.File, name string) []byte {
 	return data
 }
 
-func buildID(file *elf.File) []byte {
-	const noteHeader = 16
-	note := sectionOf(file, ".note.gnu.build-id")
-	return note[min(noteHeader, len(note)):]
-}
-
-// debugFiles lists the places where GDB looks for a file's separate debug information.
-func debugFiles(path string, file *elf.File) []string {
-	const root = "/usr/lib/debug"
-	var paths []string
-	if id := buildID(file); len(id) > 1 {
-		paths = append(paths, fmt.Sprintf("%s/.build-id/%x/%x.debug", root, id[:1], id[1:]))
-	}
-
-	link, _, _ := strings.Cut(string(sectionOf(file, ".gnu_debuglink")), "\x00")
-	if link != "" {
-		folder := filepath.Dir(path)
-		paths = append(paths, filepath.Join(folder, link), filepath.Join(folder, ".debug", link), filepath.Join(root, folder, link))
-	}
-	return paths
-}
-
 // A compiler splits and clones a function, and a linker gives it versions, but one change in the source tunes them all.
 var cloneSuffix = regexp.MustCompile(`(\.(constprop|isra|part|cold|lto_priv|llvm|localalias)(\.\d+)?)+$|@.*`)
 
@@ -163,7 +149,7 @@ func withoutCloneSuffix(name string) string {
 
 // AddressOf returns the address that the file gives the code at an offset in it, or 0 if there is none.
 func (t *Table) AddressOf(offset uint64) uint64 {
-	for _, segment := range t.segments {
+	for _, segment := range t.code.segments {
 		if offset-segment.Off < segment.Filesz {
 			return segment.Vaddr + offset - segment.Off
 		}
@@ -172,12 +158,12 @@ func (t *Table) AddressOf(offset uint64) uint64 {
 }
 
 // symbolAt returns the symbol that covers an address, or one without a name.
-func (t *Table) symbolAt(address uint64) symbol {
-	next := sort.Search(len(t.symbols), func(i int) bool { return t.symbols[i].start > address })
-	if next == 0 || address >= t.symbols[next-1].end {
+func symbolAt(symbols []symbol, address uint64) symbol {
+	next := sort.Search(len(symbols), func(i int) bool { return symbols[i].start > address })
+	if next == 0 || address >= symbols[next-1].end {
 		return symbol{}
 	}
-	found := t.symbols[next-1]
+	found := symbols[next-1]
 	found.name = withoutCloneSuffix(found.name)
 	return found
 }

@@ -1,13 +1,17 @@
 package symbols
 
 import (
-	"debug/elf"
+	"bytes"
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ulikunitz/xz"
 
 	"github.com/pathtune/pathtune/internal/testenv"
 )
@@ -26,7 +30,7 @@ void outer(void) {
 }
 `
 
-// build compiles the source in five ways, into a temporary folder that it makes the working one.
+// build compiles the source in six ways, into a temporary folder that it makes the working one.
 func build(t *testing.T) {
 	testenv.Linux(t)
 	t.Chdir(filepath.Dir(testenv.Save(t, "s.c", program)))
@@ -38,34 +42,46 @@ func build(t *testing.T) {
 		"strip full -o stripped",
 		"objcopy --only-keep-debug full full.debug",
 		"objcopy --add-gnu-debuglink=full.debug stripped linked",
+		"objcopy --strip-debug full.debug mini",
 	}, " && ")
+	runScript(t, script)
+	compress(t, "mini")
+	runScript(t, "objcopy --add-section .gnu_debugdata=mini stripped fedora")
+}
+
+func runScript(t *testing.T, script string) {
+	t.Helper()
 	if out, err := exec.CommandContext(t.Context(), "sh", "-c", script).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 }
 
+func compress(t *testing.T, path string) {
+	plain, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var packed bytes.Buffer
+	writer, err := xz.NewWriter(&packed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = writer.Write(plain)
+	if err := errors.Join(err, writer.Close()); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Overwrite(t, path, packed.Bytes())
+}
+
 // describeCode lists what the table gives for all the addresses of a file's code, without repeats.
 func describeCode(t *testing.T, path string) string {
-	file, err := elf.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	table, err := Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-
 	var found []string
-	text := file.Section(".text")
-	for offset := range text.Size {
+	for frames := range framesIn(t, path) {
 		var names []string
-		for _, f := range table.At(table.AddressOf(text.Offset + offset)) {
+		for _, f := range frames {
 			names = append(names, fmt.Sprintf("%s %s:%d-%d", f.Name, filepath.Base(f.File), f.Line, f.LastLine))
 		}
-		if names != nil {
-			found = append(found, strings.Join(names, " "))
-		}
+		found = append(found, strings.Join(names, " "))
 	}
 	slices.Sort(found)
 	return strings.Join(slices.Compact(found), ", ")
@@ -79,6 +95,7 @@ func TestNamesOfEveryAddress(t *testing.T) {
 		"old":      described,
 		"linked":   described,
 		"bare":     "hidden .:0-0, outer .:0-0",
+		"fedora":   "hidden .:0-0, outer .:0-0",
 		"stripped": "outer .:0-0",
 	} {
 		if got := describeCode(t, path); got != want {

@@ -30,7 +30,7 @@ func New(folder string, processes []*spool.Process, jobs []spool.Job, progress f
 		return nil, err
 	}
 	converter := &Converter{
-		symbols:         &symbolCache{byPath: map[string]*symbolFile{}},
+		symbols:         newSymbolCache(),
 		calls:           calls,
 		timeOutsideJobs: timeOutsideJobs(processes, jobs),
 	}

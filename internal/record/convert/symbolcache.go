@@ -2,6 +2,7 @@ package convert
 
 import (
 	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/pathtune/pathtune/internal/record/spool"
@@ -10,8 +11,13 @@ import (
 
 // symbolCache reads each file's symbols once, for all the ranks that are converted side by side.
 type symbolCache struct {
-	mutex  sync.Mutex
-	byPath map[string]*symbolFile
+	mutex   sync.Mutex
+	byPath  map[string]*symbolFile
+	servers *symbols.Debuginfod
+}
+
+func newSymbolCache() *symbolCache {
+	return &symbolCache{byPath: map[string]*symbolFile{}, servers: symbols.DebuginfodFromEnvironment()}
 }
 
 type symbolFile struct {
@@ -30,28 +36,33 @@ func (c *symbolCache) fileAt(path string) *symbolFile {
 	return c.byPath[path]
 }
 
-// functionsAt returns no functions if the file is no longer the one that ran, since they would be the wrong ones.
-func (c *symbolCache) functionsAt(segment spool.Segment, address uint64) (functions []symbols.Function, hasChanged bool) {
+// consult calls a function with a segment's table, and with what an address of the process is in that table.
+// It does not if the file is no longer the one that ran, since the names would be the wrong ones.
+func (c *symbolCache) consult(segment spool.Segment, address uint64, ask func(*symbols.Table, uint64)) (hasChanged bool) {
+	if !filepath.IsAbs(segment.Path) { // The kernel's own code, such as [vdso], has no file.
+		return false
+	}
 	file := c.fileAt(segment.Path)
 	file.mutex.Lock()
 	defer file.mutex.Unlock()
 	if !file.isOpened {
-		file.open(segment.Path)
+		file.open(segment.Path, c.servers)
 	}
 
 	switch {
 	case file.modified != segment.Modified:
-		return nil, true
+		return true
 	case file.table == nil:
-		return nil, false
 	case segment.HasOffset:
 		offsetInFile := address - segment.Start + segment.Offset
-		return file.table.At(file.table.AddressOf(offsetInFile)), false
+		ask(file.table, file.table.AddressOf(offsetInFile))
+	default:
+		ask(file.table, address-segment.Base)
 	}
-	return file.table.At(address - segment.Base), false
+	return false
 }
 
-func (f *symbolFile) open(path string) {
+func (f *symbolFile) open(path string, servers *symbols.Debuginfod) {
 	f.isOpened = true
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
@@ -59,5 +70,5 @@ func (f *symbolFile) open(path string) {
 		return
 	}
 	f.modified = info.ModTime().Unix()
-	f.table, _ = symbols.Open(path) // Without symbols, its code is named after the file.
+	f.table, _ = symbols.Open(path, servers) // Without symbols, its code is named after the file.
 }

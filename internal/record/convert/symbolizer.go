@@ -23,6 +23,8 @@ type symbolizer struct {
 type codeKey struct {
 	address uint64
 	epoch   int
+	// returnAddress is set for code without a symbol, whose name may depend on who calls it.
+	returnAddress uint64
 }
 
 // code is what lies at an address.
@@ -79,18 +81,16 @@ func (s *symbolizer) runtimeCode(runtime runtimeKind) code {
 	return code{steps: []step{{region: s.rank.defined.regionID(runtimeRegions[runtime])}}, runtime: runtime}
 }
 
-// functionsAt names code without a symbol after its file.
+// functionsAt names code after its file if that cannot be read.
 func (s *symbolizer) functionsAt(segment spool.Segment, address uint64) []symbols.Function {
-	if filepath.IsAbs(segment.Path) { // The kernel's own code, such as [vdso], has no file.
-		functions, hasChanged := s.rank.converter.symbols.functionsAt(segment, address)
-		if hasChanged {
-			s.rank.changedFiles[segment.Path] = true
-		}
-		if functions != nil {
-			return functions
-		}
+	functions := []symbols.Function{symbols.Unnamed(segment.Path)}
+	hasChanged := s.rank.converter.symbols.consult(segment, address, func(table *symbols.Table, inFile uint64) {
+		functions = table.At(inFile)
+	})
+	if hasChanged {
+		s.rank.changedFiles[segment.Path] = true
 	}
-	return []symbols.Function{{Name: "(code in " + filepath.Base(segment.Path) + ")"}}
+	return functions
 }
 
 func (s *symbolizer) stepsOf(functions []symbols.Function) []step {
@@ -125,7 +125,7 @@ func (s *symbolizer) appendSteps(steps []step, path callPath) []step {
 		if !isRunning {
 			address-- // A return address may belong to the next function, but the byte before it is within the call.
 		}
-		found := s.codeAt(address, path.time)
+		found := s.calleeAt(address, path.addresses[i+1:], path.time)
 		if isRunning || !found.isRuntime() {
 			steps = append(steps, found.steps...)
 		}
