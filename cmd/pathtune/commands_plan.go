@@ -32,9 +32,10 @@ All nodes must reach the output folder and the cache.`,
 	addChoice(cmd, &options.Functions, "functions",
 		"how functions get their names; auto takes the hooks of -finstrument-functions where the program has them",
 		word("auto", record.HooksOrSamples), word("samples", record.Samples), word("none", record.NoFunctions))
-	addChoice(cmd, &options.UsesTimer, "sampler", "auto takes perf_event_open where the kernel allows it, and else a timer's signal",
+	addChoice(cmd, &options.UsesTimer, "sampler", "auto takes a timer's signal, but with --call-paths=false perf_event_open if it can",
 		word("auto", false), word("timer", true))
-	flags.BoolVar(&options.CallPaths, "call-paths", false, "unwind the stack at each sample and MPI call, for --inclusive and --region")
+	flags.BoolVar(&options.CallPaths, "call-paths", true,
+		"unwind the stack at each sample and call; with =false, only the running function is known")
 	flags.IntVar(&request.Repeats, "repeat", 1,
 		"run the command `N` times, into DIR/run1 and up, so that verify can tell a gain from noise")
 	flags.StringVar(&request.Unfinished, "finish", "", "write the trace in this `DIR`, whose recording was killed together with pathtune")

@@ -11,7 +11,8 @@ import (
 	"github.com/pathtune/pathtune/internal/testenv"
 )
 
-var samplers = []string{"--sampler=auto", "--sampler=timer"}
+// samplers has the default, which is the timer, and then perf_event_open.
+var samplers = []string{"--call-paths", "--call-paths=false"}
 
 // unharmed records a command, and holds its output and exit status to those of a run without the recorder.
 // Ranks may print in any order. A command that hangs is stopped.

@@ -43,7 +43,7 @@ func (m mpi) signals() {
 	for _, sampler := range samplers {
 		m.expectLeader(m.unharmed(sampler, program), "kernel", 0.8)
 	}
-	m.unharmed(samplers[1], testenv.Program(m, "setarch"), "--uname-2.6", program)
+	m.unharmed(samplers[0], testenv.Program(m, "setarch"), "--uname-2.6", program)
 }
 
 func (m mpi) habits() {

@@ -131,7 +131,7 @@ func (m mpi) check(r recording, messages int, allowed string) {
 func (m mpi) features() {
 	program := m.build("features.c")
 	want := m.must(m.launcher, "-np", "4", program)
-	for _, flag := range []string{"--functions=auto", "--functions=none", "--call-paths"} {
+	for _, flag := range []string{"--functions=auto", "--functions=none", "--call-paths=false"} {
 		if flag == "--functions=none" {
 			m.Setenv("OMPI_MCA_btl", "self,tcp")
 		}
@@ -167,7 +167,7 @@ func (m mpi) samples() {
 		}
 	}
 	expect(m.T, "sources", sources["inlined"]+" "+sources["sleeper"], "sampled.c:11 sampled.c:17")
-	times, _ = m.profile(m.record("--call-paths", m.launcher, "-np", "1", program).folder, "--inclusive", "main")
+	times, _ = m.profile(m.record(m.launcher, "-np", "1", program).folder, "--inclusive", "main")
 	if times["main"] < 0.28 {
 		m.Errorf("main lacks what it calls in %v", times)
 	}

@@ -29,6 +29,7 @@ const (
 	UnfollowedOpenMP
 	TimeBeforeRecorder
 	TimeOutsideJobs
+	CutPaths
 	kindCount
 )
 
@@ -120,6 +121,12 @@ var descriptions = [kindCount]description{
 	TimeOutsideJobs: {
 		property: "time_outside_jobs",
 		message:  "the record lacks %s of CPU time in processes outside the MPI job; record those by themselves",
+	},
+	CutPaths: {
+		property: "cut_paths",
+		noun:     "sample",
+		message: "the callers of %s are not known, which is over a twentieth of a process's; --inclusive, --region and the " +
+			"callers of libraries may miss that time; the cause is a coroutine's stack, or code without unwinding tables",
 	},
 }
 

@@ -18,7 +18,7 @@ func (p *process) beginFirstThread() {
 	case p.life != nil: // It goes on from an exec.
 		first.beginLife(p.life)
 	case p.spooled.Parent == nil:
-		p.life = &life{}
+		p.life = unseenLife()
 		first.beginLife(p.life)
 	default:
 		p.life = p.rank.newLife()
@@ -40,6 +40,7 @@ func (p *process) parent() *process {
 func (p *process) adopt(child *process) {
 	p.unreaped = append(p.unreaped, child)
 	if creator := p.takeSpawner(child.spooled.ID); creator != nil {
+		child.life.origin = creator.life.origin // A forked child has the stack of that thread.
 		creator.catchUp(child.spooled.Began)
 		creator.writeCreation(child.spooled.Began, child.life)
 	}

@@ -59,6 +59,23 @@ func (d *definitions) contextID(parent uint32, next step) uint32 {
 	return id
 }
 
+// contextAfter returns the context that some steps lead to.
+func (d *definitions) contextAfter(context uint32, steps []step) uint32 {
+	for _, next := range steps {
+		context = d.contextID(context, next)
+	}
+	return context
+}
+
+// asMain returns the region of a program's main function under that name, which a stripped program lacks.
+func (d *definitions) asMain(region uint32) uint32 {
+	main := d.regions[region]
+	main.Name = "main"
+	main.Build.IsUnnamed = false
+	main.Build.DebugPackage = ""
+	return d.regionID(main)
+}
+
 // unwindDistance is what OTF2 wants with each context: one more than the regions that are new since the previous context.
 func (d *definitions) unwindDistance(context, previous uint32) uint32 {
 	// Both climb to their common ancestor. A parent has the lower number, and adding 1 makes Undefined the lowest.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/source"
 )
 
 // frame is a region that a thread is in.
@@ -11,10 +12,12 @@ import (
 type frame struct {
 	kind      frameKind
 	region    uint32
+	at        source.Position
 	context   uint32 // only in a sampled rank
 	function  uint64 // the address of a hooked function
 	sampledAs uint32 // the region that a scope's function has in samples
 	isTask    bool
+	isOpenMP  bool // for the scope of a team or a task
 }
 
 type frameKind uint8
@@ -45,7 +48,7 @@ func (t *thread) runsUnhookedCode() bool {
 // enter pushes a frame that is called from a context.
 func (t *thread) enter(time int64, entered frame, caller uint32) {
 	if t.rank.isSampled {
-		entered.context = t.rank.defined.contextID(caller, step{region: entered.region})
+		entered.context = t.rank.defined.contextID(caller, step{region: entered.region, at: entered.at})
 		t.writeContext(time, otf2.ContextEnter, entered.context)
 	} else {
 		t.write(time, otf2.Event{Kind: otf2.Enter, Region: entered.region})
@@ -64,18 +67,18 @@ func (t *thread) enterScopeAt(address uint64, caller uint32) bool {
 	if address == 0 || function.isRuntime() {
 		return false
 	}
-	t.enterScope(function.outermost(), caller)
+	t.enterScope(step{region: function.outermost()}, caller)
 	return true
 }
 
 // enterScope marks the region as one of sampling, so that the reader does not take what runs within it for measured.
-func (t *thread) enterScope(region, caller uint32) {
+func (t *thread) enterScope(function step, caller uint32) {
 	defined := t.rank.defined
-	scope := defined.regions[region]
+	scope := defined.regions[function.region]
 	if t.rank.isSampled {
 		scope.Paradigm = otf2.ParadigmSampling
 	}
-	t.enter(t.record.Time, frame{kind: scopeFrame, region: defined.regionID(scope), sampledAs: region}, caller)
+	t.enter(t.record.Time, frame{kind: scopeFrame, region: defined.regionID(scope), at: function.at, sampledAs: function.region}, caller)
 }
 
 // leaveTo leaves frames until no more than depth are left.
@@ -102,36 +105,6 @@ func (t *thread) leaveInnermost(isWanted func(frame) bool) {
 			return
 		}
 	}
-}
-
-// callerAt returns the context from which something is called, given its return addresses.
-func (t *thread) callerAt(returnAddresses []uint64) uint32 {
-	if !t.rank.isSampled {
-		return otf2.Undefined
-	}
-	return t.contextOf(callPath{addresses: returnAddresses, time: t.record.Time})
-}
-
-// contextOf places a call path within the innermost frame. Only in a scope does the path tell more than the frame.
-func (t *thread) contextOf(path callPath) uint32 {
-	if len(t.stack) > 0 && t.innermost().kind != scopeFrame {
-		return t.innermost().context
-	}
-	t.scratchPath = t.process.symbolizer.appendSteps(t.scratchPath[:0], path)
-	steps := t.scratchPath
-
-	context := otf2.Undefined
-	if len(t.stack) > 0 {
-		// A whole call path passes through the scope's function, and only what lies below that is new.
-		scope := t.innermost()
-		context = scope.context
-		isScope := func(s step) bool { return s.region == scope.sampledAs }
-		steps = steps[slices.IndexFunc(steps, isScope)+1:]
-	}
-	for _, next := range steps {
-		context = t.rank.defined.contextID(context, next)
-	}
-	return context
 }
 
 // writeContext writes an event that enters or samples a context.

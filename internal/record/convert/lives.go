@@ -10,6 +10,8 @@ type life struct {
 	// serial matches its creation, beginning, end and join in the archive. It is 0 if its creation was not seen.
 	serial   uint64
 	location *location
+	// origin is the context that its call paths continue: its creator's at the creation, or Undefined.
+	origin uint32
 	// spareLocations has those of the threads that it has waited for, directly or through others.
 	spareLocations []*location
 	hasEnded       bool
@@ -17,8 +19,11 @@ type life struct {
 
 func (r *rank) newLife() *life {
 	r.lifeCount++
-	return &life{serial: r.lifeCount}
+	return &life{serial: r.lifeCount, origin: otf2.Undefined}
 }
+
+// unseenLife returns one whose creation was not seen.
+func unseenLife() *life { return &life{origin: otf2.Undefined} }
 
 // lifeOf takes the recorder's serial number. It is called once for a thread's creation and once for its beginning,
 // in either order.
@@ -44,6 +49,9 @@ func (t *thread) writeLifeEvent(time int64, kind otf2.Kind, of *life) {
 func (t *thread) handleCreate(serial, handle uint64) {
 	created := t.process.lifeOf(serial)
 	t.process.livesByHandle[handle] = created
+	if t.rank.isSampled && t.rank.hasPaths && t.isInCall() {
+		created.origin = t.rank.defined.contexts[t.innermost().context].Parent
+	}
 	t.writeCreation(withPrevious, created)
 }
 
@@ -79,7 +87,7 @@ func (t *thread) beginThread() {
 		t.endLife(withPrevious)
 	}
 	if t.record.Kind != spool.Begin {
-		t.beginLife(&life{})
+		t.beginLife(unseenLife())
 		return
 	}
 	t.beginLife(t.process.lifeOf(t.record.Values[0]))
@@ -94,7 +102,7 @@ func (t *thread) beginThread() {
 		t.process.hasOpenMPThreads = true
 	}
 	if t.rank.isSampled { // With hooks, the function has a record of its own.
-		t.enterScopeAt(function, otf2.Undefined)
+		t.enterScopeAt(function, t.life.origin)
 	}
 }
 

@@ -17,6 +17,8 @@ const (
 	leastSamplesInRuntime = 3
 	// leastShareInMPI lets a program that is only linked to MPI be caught in the library's set-up now and then.
 	leastShareInMPI = 0.01
+	// leastShareOfCutPaths is the error that the warning of few samples allows in a share, too.
+	leastShareOfCutPaths = 0.05
 )
 
 func isNoticeable(missing, recorded uint64) bool {
@@ -40,6 +42,9 @@ func (p *process) countLosses() {
 	if p.exceedsShare(p.samplesInOpenMP, noticeableShare) {
 		losses[accounting.UnfollowedOpenMP]++
 	}
+	if p.exceedsShare(p.cutSamples, leastShareOfCutPaths) {
+		losses[accounting.CutPaths] += uint64(p.cutSamples)
+	}
 
 	// A rank is timed from MPI_Init, and a child's start shows in its parent's wait.
 	if spooled == p.rank.root && !spooled.IsRank() && isNoticeable(spooled.CPUBefore, spooled.CPUSince) {
@@ -47,7 +52,7 @@ func (p *process) countLosses() {
 	}
 }
 
-// exceedsShare reports whether the samples in a runtime are more than some share of all the process's.
+// exceedsShare reports whether some samples are more than a share of all the process's.
 func (p *process) exceedsShare(samples int, share float64) bool {
 	return samples >= leastSamplesInRuntime && float64(samples) > share*float64(p.samples)
 }

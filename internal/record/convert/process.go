@@ -38,6 +38,8 @@ type process struct {
 	samplesInMPI     int
 	samplesInOpenMP  int
 	hasOpenMPThreads bool
+	// cutSamples counts those whose path could not be unwound to its root.
+	cutSamples int
 }
 
 func newProcess(r *rank, spooled *spool.Process) *process {

@@ -21,6 +21,7 @@ type rank struct {
 	worldSize uint64
 	clock     clock
 	isSampled bool
+	hasPaths  bool // once the recorder is seen to unwind stacks
 
 	root      *spool.Process
 	processes map[*spool.Process]*process

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/record/runtimes"
+	"github.com/pathtune/pathtune/internal/source"
 )
 
 // Time that belongs to no function of the program.
@@ -24,7 +25,16 @@ var (
 var (
 	startRegion = otf2.Region{Name: "(code before MPI_Init)", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmUser}
 	taskRegion  = otf2.Region{Name: "(OpenMP task)", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmUser}
+	// unknownCallersRegion stands for the frames of a path that could not be unwound, or were too many.
+	unknownCallersRegion = otf2.Region{Name: "(unknown callers)", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmCompiler}
 )
+
+var pageFaultsRegion = otf2.Region{
+	Name:     source.PageFaults,
+	Role:     otf2.RoleFunction,
+	Paradigm: otf2.ParadigmCompiler,
+	Build:    source.Build{Object: source.Kernel},
+}
 
 const unknownCode = "(unknown code)"
 

@@ -1,6 +1,9 @@
 package convert
 
-import "github.com/pathtune/pathtune/internal/otf2"
+import (
+	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/record/spool"
+)
 
 // catchUp writes the collected samples up to a time. They are in a file of their own, so this must come before any event
 // of that time.
@@ -10,26 +13,34 @@ func (t *thread) catchUp(time int64) { t.writeCollectedSamples(time, time) }
 func (t *thread) writeCollectedSamples(before, latest int64) {
 	samples := t.stream.Samples
 	for samples != nil && samples.Time < before {
-		t.writeSample(samples.Time, min(samples.Time, latest), samples.Address[:])
+		t.writeSample(spool.Record{Kind: spool.Sample, Time: samples.Time, Values: samples.Address[:]}, min(samples.Time, latest))
 		samples.Advance()
 	}
 }
 
 // writeSample passes over a sample within a call whose time is known.
-func (t *thread) writeSample(taken, shown int64, addresses []uint64) {
+func (t *thread) writeSample(sample spool.Record, shown int64) {
 	if t.life == nil || !t.rank.isSampled || !t.runsUnhookedCode() {
 		return
 	}
-	hit := t.process.symbolizer.codeAt(addresses[0], taken)
-	if t.burst.holdsSample(taken, hit) {
+	hit := t.process.symbolizer.codeAt(sample.Values[0], sample.Time)
+	if t.burst.holdsSample(sample.Time, hit) {
 		if t.burst.hasUntimed {
 			t.writeContext(shown, otf2.ContextSample, t.burst.nextSite())
 		}
 		return
 	}
 
+	at := t.placeOf(sample.Values, sample.Time)
+	at.isSample = true
 	t.countSample(hit)
-	context := t.contextOf(callPath{addresses: addresses, time: taken, isSample: true})
+	if at.endsIn(spool.Cut) && !hit.isRuntime() {
+		t.process.cutSamples++
+	}
+	context := t.contextOf(at)
+	if sample.Kind == spool.FaultSample && !hit.isRuntime() {
+		context = t.rank.defined.contextID(context, step{region: t.rank.defined.regionID(pageFaultsRegion)})
+	}
 	t.writeContext(shown, otf2.ContextSample, context)
 }
 

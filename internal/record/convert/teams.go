@@ -16,7 +16,10 @@ type team struct {
 	master   *thread
 	function uint64 // an address in the region's code
 	caller   uint32 // the master's context at the fork
-	present  []*thread
+	// replacesCaller is set where the runtime does not tell the region's code, so that the function with the fork is the scope.
+	// It must then not seem to call itself.
+	replacesCaller bool
+	present        []*thread
 }
 
 // membership is a team that a thread is in.
@@ -28,7 +31,7 @@ type membership struct {
 func (r *rank) newTeam(paradigm otf2.Paradigm) *team {
 	id := uint32(len(r.comms))
 	r.comms = append(r.comms, partComm{Paradigm: paradigm})
-	return &team{comm: id, members: map[*location]bool{}}
+	return &team{comm: id, caller: otf2.Undefined, members: map[*location]bool{}}
 }
 
 // addToTeam lists the thread's location in the team's definition, if it is not there yet.
@@ -81,10 +84,17 @@ func (t *thread) handleFork() {
 		forked.master = t
 		forked.function = values[2]
 		forked.caller = t.callerAt(values[firstReturnAddress:])
+		isKnownByCaller := forked.function == values[firstReturnAddress]-1
+		forked.replacesCaller = isKnownByCaller && t.rank.hasPaths && t.isOnlyUnwound(forked.caller)
 	}
 
 	t.isIdle = true
 	t.write(t.record.Time, otf2.Event{Kind: otf2.ThreadFork, Paradigm: otf2.ParadigmOpenMP, Serial: threadsAskedFor})
+}
+
+// isOnlyUnwound reports whether a context is one of a call path, and not that of a frame which the thread has entered.
+func (t *thread) isOnlyUnwound(context uint32) bool {
+	return context != otf2.Undefined && (len(t.stack) == 0 || t.rank.defined.contexts[context].Region != t.innermost().region)
 }
 
 func (t *thread) beginMembership(joined *team) {
@@ -98,11 +108,24 @@ func (t *thread) beginMembership(joined *team) {
 	}
 
 	joined.present = append(joined.present, t)
-	caller := joined.caller
-	if t != joined.master {
-		caller = t.callerAt(nil)
+	depth := len(t.stack)
+	t.enterScopeOf(joined)
+	if len(t.stack) > depth {
+		t.innermost().isOpenMP = true
 	}
-	t.enterScopeAt(joined.function, caller)
+}
+
+// enterScopeOf lets a member's call paths continue the master's at the fork.
+func (t *thread) enterScopeOf(joined *team) {
+	switch {
+	case joined.replacesCaller:
+		forking := t.rank.defined.contexts[joined.caller]
+		t.enterScope(step{region: forking.Region, at: forking.At}, forking.Parent)
+	case t.rank.hasPaths || t == joined.master:
+		t.enterScopeAt(joined.function, joined.caller)
+	default:
+		t.enterScopeAt(joined.function, t.callerAt(nil))
+	}
 }
 
 func (t *thread) endMembership(left *team, time int64) {
@@ -129,7 +152,8 @@ func (t *team) end(time int64) {
 func (t *thread) beginTask(function uint64) {
 	caller := t.callerAt(nil)
 	if !t.enterScopeAt(function, caller) {
-		t.enterScope(t.rank.defined.regionID(taskRegion), caller)
+		t.enterScope(step{region: t.rank.defined.regionID(taskRegion)}, caller)
 	}
 	t.innermost().isTask = true
+	t.innermost().isOpenMP = true
 }

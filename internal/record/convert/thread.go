@@ -24,7 +24,10 @@ type thread struct {
 	memberships []membership
 	isIdle      bool // in the OpenMP runtime, outside any team
 	burst       burst
-	scratchPath []step
+
+	paths        map[uint64]*knownPath // by number, for all its lives
+	scratchPath  []step
+	scratchWords []uint64
 
 	// What a record says about the one that follows it
 	nextIsPersistent bool
@@ -55,6 +58,10 @@ func (t *thread) isFirstOfProcess() bool { return t == t.process.threads[0] }
 func (t *thread) handle() {
 	time := t.record.Time
 	values := t.record.Values
+	if t.record.Kind == spool.Path {
+		t.definePath(values[0], values[1:])
+		return
+	}
 	if t.record.Kind == spool.Blocked {
 		t.handleBlocked(int64(values[0]))
 		return
@@ -80,8 +87,8 @@ func (t *thread) handle() {
 		t.enterHookedFunction(values[0])
 	case spool.LeaveFunction:
 		t.leaveHookedFunction(values[0])
-	case spool.Sample:
-		t.writeSample(time, time, values)
+	case spool.Sample, spool.FaultSample:
+		t.writeSample(t.record, time)
 	case spool.Flush:
 		until := max(0, t.rank.clock.at(int64(values[0])))
 		t.write(time, otf2.Event{Kind: otf2.BufferFlush, Until: uint64(until)})

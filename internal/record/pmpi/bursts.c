@@ -62,7 +62,7 @@ void enter_after_all(struct quiet_call *quiet) {
     quiet->began = entry_time();
     pause_code(quiet->began);
   }
-  note_entry(quiet->invocation->call, quiet->began, quiet->invocation->from, true);
+  note_entry(quiet->invocation->call, quiet->began, quiet->invocation->from);
   quiet->is_entered = true;
 }
 
@@ -97,10 +97,11 @@ static void add_to_burst(const struct quiet_call *quiet, struct site *site, uint
     record[UNTIL] = ended;
     return;
   }
+  const struct invocation *invocation = quiet->invocation;
+  struct place place = place_of_call(invocation->from, quiet->began);
   burst->latest = self.written;
   if (site) site->record = self.written + 1;
-  const struct invocation *invocation = quiet->invocation;
-  note_place(QUIET_CALLS, quiet->began, VALUES(ended - quiet->began, ended, 0, number_of(invocation->call)), invocation->from, true);
+  note_place(QUIET_CALLS, quiet->began, VALUES(ended - quiet->began, ended, 0, number_of(invocation->call)), place);
   burst->written = self.written;
 }
 

@@ -42,7 +42,7 @@ void enter_after_all(struct quiet_call *quiet);
 #define INLINE static inline __attribute__((always_inline))
 
 INLINE struct site *sites_for(const void *from) {
-  return &self.burst.sites[HANDLE(from) * 0x9e3779b97f4a7c15 >> (64 - SITE_BITS)];
+  return &self.burst.sites[HANDLE(from) * GOLDEN_RATIO >> (64 - SITE_BITS)];
 }
 
 /* untimed_target returns the function to call if this call is to go untimed, and else NULL. */

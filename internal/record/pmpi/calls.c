@@ -1,40 +1,9 @@
 /* The entry to and the exit from a call that is caught. */
 #include "recorder.h"
 
-#include <execinfo.h>
-
-#define DEEPEST_PATH 128
-
 extern const char __start_pathtune_names[] __attribute__((visibility("hidden")));
 
 uint64_t number_of(const struct call *call) { return (uint64_t)(call->name - __start_pathtune_names); }
-
-/* The unwinder's frame is large, so only a program that asked for call paths gets it on its stack. */
-__attribute__((noinline)) static void note_path(enum kind kind, uint64_t time, size_t count, const uint64_t *values,
-                                                const void *address) {
-  SHIELD;
-  void *path[DEEPEST_PATH];
-  int length = backtrace(path, DEEPEST_PATH);
-  int at = 0;
-  while (at < length && path[at] != address) at++;
-  begin_record(kind, time, count + (size_t)(at < length ? length - at : 1));
-  for (size_t i = 0; i < count; i++) put(values[i]);
-  put(HANDLE(address));
-  while (++at < length) put(HANDLE(path[at]));
-  end_record();
-}
-
-/* note_place writes a record that ends in an address, and in those of its callers where they are wanted. */
-void note_place(enum kind kind, uint64_t time, size_t count, const uint64_t *values, const void *address, bool unwinds) {
-  if (unwinds && wants_call_paths && self.depth == 0) {
-    note_path(kind, time, count, values, address);
-    return;
-  }
-  begin_record(kind, time, count + 1);
-  for (size_t i = 0; i < count; i++) put(values[i]);
-  put(HANDLE(address));
-  end_record();
-}
 
 /* margin is the recorder's own time between the end of one call and the start of the next. It counts for the calls,
  * or a loop that does nothing but call MPI would seem worth tuning. */
@@ -59,23 +28,18 @@ void measure_margin(void) {
   margin = READINGS_IN_MARGIN * least;
 }
 
-void note_entry(const struct call *call, uint64_t time, const void *from, bool unwinds) {
-  note_place(ENTER_CALL, time, VALUES(number_of(call)), from, unwinds);
-}
-
-static bool enter_call(const struct call *call, const void *from, bool unwinds) {
-  if (!step_inside()) return false;
-  uint64_t time = entry_time();
-  pause_code(time);
-  note_entry(call, time, from, unwinds);
-  return true;
+void note_entry(const struct call *call, uint64_t time, const void *from) {
+  note_place(ENTER_CALL, time, VALUES(number_of(call)), place_of_call(from, time));
 }
 
 /* enter reports whether the call is recorded. If so, leave must follow. */
-bool enter(const struct call *call, const void *from) { return enter_call(call, from, true); }
-
-/* enter_briefly does not unwind, which may lock. It is for a call that an allocator or the loader may be making. */
-bool enter_briefly(const struct call *call, const void *from) { return self.header && enter_call(call, from, false); }
+bool enter(const struct call *call, const void *from) {
+  if (!step_inside()) return false;
+  uint64_t time = entry_time();
+  pause_code(time);
+  note_entry(call, time, from);
+  return true;
+}
 
 void leave(void) {
   self.left_at = now();

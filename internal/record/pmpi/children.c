@@ -62,7 +62,7 @@ static bool begin_exec(const struct call *call, const void *from) {
     note_spawn(now(), getpid());
     return false;
   }
-  if (!enter_briefly(call, from)) return false;
+  if (!self.header || !enter(call, from)) return false;
   account_now(now());
   note_code();
   step_outside();
@@ -84,7 +84,7 @@ EXECUTES(execvp, (const char *path, char *const arguments[]), (path, arguments))
 
 static bool begin_wait(const struct call *call, const void *from) {
   if (!self.header || !step_inside()) return false;
-  note_entry(call, pause_code_for_child(now()), from, true);
+  note_entry(call, pause_code_for_child(now()), from);
   step_outside();
   return true;
 }

@@ -93,7 +93,7 @@ void *GOMP_single_copy_start(void) {
   uint64_t began = entry_time();
   pause_code(began);
   void *data = RUNTIME(GOMP_single_copy_start)();
-  if (data) note_entry(&call_GOMP_single_copy_start, began, CALLER, true);
+  if (data) note_entry(&call_GOMP_single_copy_start, began, CALLER);
   leave();
   return data;
 }

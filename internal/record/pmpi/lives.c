@@ -1,13 +1,13 @@
 /* The beginning and the end of each process and thread. */
 #include "recorder.h"
 
-#include <execinfo.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define MOST_THREADS 4096 /* alive at once */
@@ -58,6 +58,7 @@ void give_up_slot(struct slot *slot) { __atomic_clear(&slot->is_taken, __ATOMIC_
 /* occupy lets this thread write into a slot. If that fails, the slot stays taken, so that no other thread tries it. */
 static void occupy(struct slot *slot, uint64_t time) {
   self.slot = slot;
+  self.id = (int)syscall(SYS_gettid);
   self.number = (unsigned)(slot - slots);
   if (!slot->header) slot->header = map_file(self.number, capacity);
   if (!slot->header) {
@@ -68,6 +69,7 @@ static void occupy(struct slot *slot, uint64_t time) {
   self.buffer = (uint64_t *)(slot->header + 1);
   self.capacity = capacity;
   self.written = slot->header->written;
+  open_workspace(slot);
   pthread_setspecific(ending, &self);
   open_usage(time);
 }
@@ -109,6 +111,8 @@ static void end_thread(void *unused) {
   if (!owns_spool()) self.header = NULL;
   if (self.header) drop_unfinished_record(); /* It may have been cancelled anywhere. */
   if (self.header) end_life(false);
+  stop_sampling();
+  remove_signal_stack();
   if (self.header && self.header != process) {
     self.slot->lives++;
     give_up_slot(self.slot);
@@ -164,13 +168,21 @@ static void begin_forked_child(void) {
   SHIELD;
   struct thread parent = self;
   uint64_t parent_id = process && !process->fault ? process->id : 0;
-  self = (struct thread){.is_inside = true, .has_begun = true, .blocks_timer_signal = parent.blocks_timer_signal};
+  self = (struct thread){
+      .is_inside = true,
+      .has_begun = true,
+      .blocks_timer_signal = parent.blocks_timer_signal,
+      .signal_stack = parent.signal_stack,
+      .stack = parent.stack,
+      .root = parent.root,
+  };
   process = NULL;
   is_in_world = false;
   for (struct slot *slot = slots; slot < slots + MOST_THREADS && (slot->header || slot->is_taken); slot++) {
     if (slot->header) unmap_file(slot->header);
     *slot = (struct slot){0};
   }
+  inherit_workspace(slots, parent.workspace);
   forget_code();
   capacity = FORKED_BUFFER_WORDS;
   if (parent_id && !parent.is_inside) begin_process(parent_id);
@@ -207,7 +219,7 @@ static void read_settings(void) {
   spool_folder = strcpy(folder, given);
   wants_hooks = strstr(wanted, "hooks");
   wants_samples = strstr(wanted, "samples");
-  wants_call_paths = strstr(wanted, "paths");
+  wants_call_paths = wants_samples && strstr(wanted, "paths");
 }
 
 /* begin_program may come before this library's constructor, from that of another. */
@@ -228,8 +240,6 @@ static void begin_program(void) {
   find_sanitizer();
   on_exit(end_process_on_exit, NULL); /* Being registered so early, it runs after all destructors. */
   pthread_atfork(NULL, NULL, begin_forked_child);
-  void *path[1];
-  if (wants_call_paths) backtrace(path, 1); /* The first call loads a library. */
   begin_process((uint64_t)getppid());
 }
 

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <semaphore.h>
 
-#define ENTER_BRIEFLY(name) (HAS_THREADS && enter_briefly(&call_##name, CALLER))
+#define ENTER(name) (HAS_THREADS && enter(&call_##name, CALLER))
 
 /* Libraries lock far too often to note it all. A mutex counts only while a thread waits for it, and for good once it has
  * guarded a condition. Both are kept by a hash of its address. */
@@ -22,7 +22,7 @@ static bool is_always_noted(const void *lock) { return guards[BUCKET(lock)] || h
     if (!HAS_THREADS || self.is_inside) return REAL(name)(lock);     \
     int result = is_always_noted(lock) ? busy : attempt(lock);       \
     if (result != busy) return result;                               \
-    BEGIN_WAIT(ENTER_BRIEFLY(name));                                 \
+    BEGIN_WAIT(ENTER(name));                                 \
     __atomic_add_fetch(&waiting[BUCKET(lock)], 1, __ATOMIC_SEQ_CST); \
     result = REAL(name)(lock);                                       \
     __atomic_sub_fetch(&waiting[BUCKET(lock)], 1, __ATOMIC_SEQ_CST); \
@@ -37,7 +37,7 @@ static bool is_contended(const void *lock) {
 #define GIVES(name, type)                                                                                 \
   CALL(name);                                                                                             \
   int name(type *lock) {                                                                                  \
-    UNTIL_RETURN(leave_scope) bool is_entered = HAS_THREADS && is_contended(lock) && ENTER_BRIEFLY(name); \
+    UNTIL_RETURN(leave_scope) bool is_entered = HAS_THREADS && is_contended(lock) && ENTER(name); \
     if (is_entered) NOTE(RELEASE, HANDLE(lock), POSIX_LOCK);                                              \
     return REAL(name)(lock);                                                                              \
   }
@@ -61,7 +61,7 @@ static uint64_t value_of(sem_t *semaphore) {
 
 CALL(sem_post);
 int sem_post(sem_t *semaphore) {
-  UNTIL_RETURN(leave_scope) bool is_entered = ENTER_BRIEFLY(sem_post);
+  UNTIL_RETURN(leave_scope) bool is_entered = ENTER(sem_post);
   if (is_entered) NOTE(RAISE, HANDLE(semaphore), value_of(semaphore));
   return REAL(sem_post)(semaphore);
 }
@@ -69,7 +69,7 @@ int sem_post(sem_t *semaphore) {
 #define LOWERS(name, parameters, arguments)                        \
   CALL(name);                                                      \
   int name parameters {                                            \
-    BEGIN_WAIT(ENTER_BRIEFLY(name));                               \
+    BEGIN_WAIT(ENTER(name));                               \
     HOLD_TIMER_IF(could_be_interrupted());                         \
     uint64_t value = is_entered ? value_of(semaphore) : 0;         \
     int result = REAL(name) arguments;                             \
@@ -84,7 +84,7 @@ LOWERS(sem_clockwait, (sem_t * semaphore, clockid_t clock, const struct timespec
 #define AWAITS_CONDITION(name, parameters, arguments) \
   CALL(name);                                         \
   int name parameters {                               \
-    BEGIN_WAIT(ENTER_BRIEFLY(name));                  \
+    BEGIN_WAIT(ENTER(name));                  \
     if (is_entered) guards[BUCKET(mutex)] = true;     \
     NOTE_IN_WAIT(RELEASE, HANDLE(mutex), POSIX_LOCK)  \
     int result = REAL(name) arguments;                \

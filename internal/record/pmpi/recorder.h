@@ -28,6 +28,7 @@ typedef uintptr_t word;
 #define HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define SPREAD(...) __VA_ARGS__
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15 /* Multiplying by it spreads any key over the upper bits. */
 #define CALLER __builtin_return_address(0)
 
 /* The cleaning up also runs if an error handler throws, or the thread is cancelled. */
@@ -70,6 +71,8 @@ struct slot {
   bool is_taken;
   volatile struct header *header;
   uint64_t lives; /* that have ended */
+  struct workspace *workspace;
+  void *signal_stack;
   /* What pthread_create hands to the thread */
   void *(*function)(void *);
   void *argument;
@@ -89,10 +92,33 @@ struct burst {
   volatile bool is_in_untimed_call;
 };
 
+/* stack is what is known of a thread's own. */
+struct stack {
+  word low, high; /* All between these is mapped. */
+  word foreign;   /* the highest address below that has proved to be another stack's */
+  word live;      /* where the unwinding under way began, or else `high` */
+  bool grows;     /* as that of a process's first thread does */
+};
+
+/* root is the frame that has called main, or the thread's function. */
+struct root {
+  word stack_pointer, return_address;
+  word function;
+  word main; /* the same, or 0 in any other thread */
+};
+#define ROOT_HERE(called) ((struct root){(word)__builtin_dwarf_cfa(), (word)CALLER, (word)(called), 0})
+
+/* tick is what the kernel had counted for a thread at its latest sample. */
+struct tick {
+  uint64_t user_time, system_time, faults;
+  int64_t unclaimed; /* system time that no sample stands for yet */
+};
+
 struct thread {
   volatile struct header *header; /* NULL unless it is recorded */
   struct slot *slot;
   unsigned number; /* of the slot */
+  int id;          /* the kernel's */
   bool has_begun;
   volatile bool is_inside; /* the recorder, MPI or the OpenMP runtime, where nothing is noted */
   uint64_t *buffer;
@@ -113,6 +139,15 @@ struct thread {
   bool has_lost_timer;
   bool blocks_timer_signal; /* as far as the program knows */
   timer_t timer;
+  struct tick tick;
+  uint64_t ticks, accounted_ticks; /* signals of the timer: in all, and as of the latest look at the CPU clock */
+  uint64_t silent_cpu;             /* since there last was one */
+  void *signal_stack; /* the recorder's, if the thread has one */
+  bool is_short_of_stack;
+
+  struct workspace *workspace; /* NULL unless paths are recorded */
+  struct stack stack;
+  struct root root;
 
   unsigned teams; /* that it is in */
   bool waits_in_team, has_noted_tasks, has_noted_loops, is_taking_lock;
@@ -181,25 +216,42 @@ void pause_code(uint64_t time);
 uint64_t pause_code_for_child(uint64_t time);
 void resume_code(uint64_t time);
 
-/* sampling.c, signals.c */
+/* sampling.c, signals.c, signal_stack.c */
 void start_sampling(void);
 void stop_sampling(void);
 void take_sample(void *context);
+void add_signal_stack(void);
+void remove_signal_stack(void);
 int claim_timer_signal(void);
 bool hold_timer_signal(bool is_wanted);
 void release_timer_signal(const bool *is_held);
 bool could_be_interrupted(void);
+void abandon_timer(void);
 #define HOLD_TIMER_IF(condition) \
   UNTIL_RETURN(release_timer_signal) bool is_held __attribute__((unused)) = hold_timer_signal(condition)
 
+/* stacks.c */
+void open_workspace(struct slot *slot);
+void inherit_workspace(struct slot *slot, struct workspace *workspace);
+
+/* paths.c */
+
+/* place is explained in spool.h. */
+struct place {
+  uint64_t address;
+  uint64_t callers; /* 0 for none */
+};
+
+struct place place_of_call(const void *from, uint64_t time);
+struct place place_of_sample(const void *context, uint64_t time);
+void note_place(enum kind kind, uint64_t time, size_t count, const uint64_t *values, struct place place);
+
 /* calls.c */
-void note_place(enum kind kind, uint64_t time, size_t count, const uint64_t *values, const void *address, bool unwinds);
-void note_entry(const struct call *call, uint64_t time, const void *from, bool unwinds);
+void note_entry(const struct call *call, uint64_t time, const void *from);
 uint64_t number_of(const struct call *call);
 uint64_t entry_time(void);
 void measure_margin(void);
 bool enter(const struct call *call, const void *from);
-bool enter_briefly(const struct call *call, const void *from);
 void leave(void);
 void leave_scope(const bool *is_entered);
 void leave_from_outside(const bool *is_entered);

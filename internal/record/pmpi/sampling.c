@@ -1,22 +1,21 @@
 /* Samples of the running code, every 2 ms of a thread's CPU time.
  *
- * Where it can, pathtune takes them from outside with perf_event_open, and the thread only asks for that. On another node,
- * where the kernel refuses, or for call paths, a timer on the thread's CPU clock sends a signal; see signals.c. */
-#include "recorder.h"
+ * A timer on the thread's CPU clock sends a signal; see signals.c. Where no call paths are wanted, pathtune takes the samples
+ * from outside with perf_event_open if it can, and the thread only asks for that. */
+#include "unwind.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/un.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #define SAMPLE_NANOSECONDS 2000000 /* or the kernel's tick, if that is longer */
 #define PATIENCE_SECONDS 2         /* with a pathtune that does not answer */
-#define STACK_FOR_UNWINDING 32768  /* bytes */
+#define STACK_FOR_LOOKING 32768    /* bytes, for reading the map of code */
 
 static struct sockaddr_un collector;
 static socklen_t collector_size; /* 0 where there is none */
@@ -42,7 +41,7 @@ static bool converse(int line) {
   if (connect(line, (const struct sockaddr *)&collector, collector_size) != 0) return false;
   /* A program that starts a thread for each small job should not wait each time. What served the slot before will again. */
   bool needs_answer = self.slot->lives == 0;
-  uint64_t request[] = {process_name, self.number, (uint64_t)getpid(), (uint64_t)syscall(SYS_gettid), needs_answer};
+  uint64_t request[] = {process_name, self.number, (uint64_t)getpid(), (uint64_t)self.id, needs_answer};
   if (send(line, request, sizeof request, MSG_NOSIGNAL) != sizeof request) return false;
   char is_granted = !needs_answer;
   while (needs_answer && recv(line, &is_granted, 1, 0) < 0 && errno == EINTR) continue;
@@ -59,13 +58,53 @@ static bool ask_collector(void) {
   return is_granted;
 }
 
+/* Beside the exact clock, Linux has two for a thread that it advances at each tick, by where that finds the thread. */
+enum { USER_AND_SYSTEM_CLOCK = -4, USER_CLOCK = -3 };
+
+static uint64_t read_clock(clockid_t clock) {
+  struct timespec time = {0};
+  clock_gettime(clock, &time);
+  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static struct tick read_tick(void) {
+  struct rusage usage = {0};
+  getrusage(RUSAGE_THREAD, &usage);
+  struct tick tick = {.user_time = read_clock(USER_CLOCK), .faults = (uint64_t)(usage.ru_minflt + usage.ru_majflt)};
+  tick.system_time = read_clock(USER_AND_SYSTEM_CLOCK) - tick.user_time;
+  return tick;
+}
+
+/* was_in_kernel reports whether the tick of this sample found the thread there. Where a period has several ticks, system time
+ * is carried over until it makes up a sample. */
+static bool was_in_kernel(struct tick *tick, const struct tick *before) {
+  int64_t in_kernel = (int64_t)(tick->system_time - before->system_time);
+  int64_t period = in_kernel + (int64_t)(tick->user_time - before->user_time);
+  tick->unclaimed = before->unclaimed + in_kernel;
+  if (in_kernel <= 0 || 2 * tick->unclaimed < period) return false;
+  tick->unclaimed -= period;
+  return true;
+}
+
+/* The kernel sends the signal on its way back to the program. If that is not from a system call, it is from a fault. */
+static enum kind kind_of_sample(const ucontext_t *context) {
+  if (!self.workspace) return SAMPLE;
+  struct tick before = self.tick;
+  self.tick = read_tick();
+  bool may_be_fault = was_in_kernel(&self.tick, &before) && self.tick.faults != before.faults;
+  return may_be_fault && !is_at_system_call(running_address(context)) ? FAULT_SAMPLE : SAMPLE;
+}
+
 static void start_timer(void) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = claim_timer_signal(), .sigev_value.sival_ptr = &self};
-  event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
+  event._sigev_un._tid = self.id;
   /* The first sample comes at the next tick, so that a short thread has its chance too. */
   const struct itimerspec period = {.it_interval.tv_nsec = SAMPLE_NANOSECONDS, .it_value.tv_nsec = 1};
   self.has_timer = event.sigev_signo && timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &self.timer) == 0;
   self.has_lost_timer = !self.has_timer;
+  if (!self.has_timer) return;
+  add_signal_stack();
+  self.tick = read_tick();
   if (self.has_timer) timer_settime(self.timer, 0, &period, NULL);
 }
 
@@ -86,28 +125,20 @@ void stop_sampling(void) {
   self.is_sampled = false;
 }
 
-static void *address_in(const ucontext_t *context) {
-#if defined __x86_64__
-  return (void *)context->uc_mcontext.gregs[REG_RIP];
-#elif defined __aarch64__
-  return (void *)context->uc_mcontext.pc;
-#elif defined __powerpc64__
-  return (void *)context->uc_mcontext.gp_regs[32];
-#else
-  (void)context;
-  return NULL;
-#endif
-}
-
 /* take_sample runs in the signal's handler, which is on the program's alternate stack if it has one. */
-void take_sample(void *context) {
-  if (self.burst.is_in_untimed_call) note_place(SAMPLE, now(), 0, NULL, address_in(context), false);
-  if (!self.header || self.depth > 0 || !step_inside()) return;
-  const stack_t *stack = &((const ucontext_t *)context)->uc_stack;
-  bool has_room = stack->ss_size == 0 || stack->ss_size >= STACK_FOR_UNWINDING;
+void take_sample(void *given) {
+  const ucontext_t *context = given;
+  enum kind kind = kind_of_sample(context);
   uint64_t time = now();
-  account_now(time);
-  if (has_room) note_code_if_due(time);
-  note_place(SAMPLE, time, 0, NULL, address_in(context), has_room);
-  step_outside();
+  self.ticks++;
+  self.is_short_of_stack = context->uc_stack.ss_size > 0 && context->uc_stack.ss_size < STACK_FOR_LOOKING;
+  if (self.burst.is_in_untimed_call) {
+    note_place(SAMPLE, time, 0, NULL, place_of_sample(context, time));
+  } else if (self.header && self.depth == 0 && step_inside()) {
+    account_now(time);
+    note_code_if_due(time);
+    note_place(kind, time, 0, NULL, place_of_sample(context, time));
+    step_outside();
+  }
+  self.is_short_of_stack = false;
 }

@@ -1,8 +1,9 @@
 /* Hides the timer's signal from the program.
  *
- * It is a real-time signal that hardly any program uses. But many set or block all signals at once. So what the program sets
- * for this one is kept here and reported back to it, while the kernel keeps our handler and an open mask. If anyone else
- * sends the signal, it is treated as the program has asked. None of this happens until some thread needs the timer. */
+ * It is one that few programs use. By default it is ignored, so it cannot kill one that resets it behind libc's back.
+ * But many set or block all signals at once. So what the program sets for this one is kept here and reported back to it, while
+ * the kernel keeps our handler and an open mask. If anyone else sends the signal, it is treated as the program has asked.
+ * None of this happens until some thread needs the timer. */
 #include "recorder.h"
 
 #include <errno.h>
@@ -17,8 +18,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-/* Valgrind and Java take some of the highest. */
-#define TIMER_SIGNAL (SIGRTMAX - 5)
+#define TIMER_SIGNAL SIGURG
 
 CALL(sigaction);
 CALL(pthread_sigmask);
@@ -57,14 +57,11 @@ static void keep_pending(siginfo_t *cause, ucontext_t *context) {
   }
 }
 
+static bool has_handler(const struct sigaction *action) { return action->sa_handler != SIG_IGN && action->sa_handler != SIG_DFL; }
+
 static void run_programs_action(siginfo_t *cause, ucontext_t *context) {
   struct sigaction action = programs_action;
-  if (action.sa_handler == SIG_IGN) return;
-  if (action.sa_handler == SIG_DFL) { /* which ends the process */
-    REAL(sigaction)(TIMER_SIGNAL, &action, NULL);
-    raise(TIMER_SIGNAL);
-    return;
-  }
+  if (!has_handler(&action)) return;
   if (action.sa_flags & SA_RESETHAND) programs_action.sa_handler = SIG_DFL;
   sigset_t mask;
   sigorset(&mask, &context->uc_sigmask, &action.sa_mask);
@@ -101,11 +98,17 @@ static bool is_kernel_old(void) {
   return major < 5 || (major == 5 && strtol(rest + 1, NULL, 10) < 16);
 }
 
-static void install_handler(void) {
-  struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+/* A program's own use of the signal may be to cut a system call short. That is granted where the timer's never does so. */
+static bool set_own_action(void) {
+  bool restarts = interrupts_waits || !has_handler(&programs_action) || programs_action.sa_flags & SA_RESTART;
+  struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_ONSTACK | (restarts ? SA_RESTART : 0)};
   sigfillset(&action.sa_mask);
+  return REAL(sigaction)(TIMER_SIGNAL, &action, NULL) == 0;
+}
+
+static void install_handler(void) {
   interrupts_waits = is_kernel_old();
-  __atomic_store_n(&is_claimed, REAL(sigaction)(TIMER_SIGNAL, &action, &programs_action) == 0, __ATOMIC_RELEASE);
+  __atomic_store_n(&is_claimed, REAL(sigaction)(TIMER_SIGNAL, NULL, &programs_action) == 0 && set_own_action(), __ATOMIC_RELEASE);
 }
 
 /* claim_timer_signal makes the signal reach this thread, and returns its number, or 0 if it cannot be had. */
@@ -122,10 +125,29 @@ int claim_timer_signal(void) {
 
 static bool is_hidden(int number) { return __atomic_load_n(&is_claimed, __ATOMIC_ACQUIRE) && number == TIMER_SIGNAL; }
 
+/* An alternate stack of the program's may have room for only one handler. So the timer waits for any that runs there. */
+static int set_other_action(int number, const struct sigaction *action, struct sigaction *before) {
+  static bool is_mask_widened[NSIG];
+  if (number <= 0 || number >= NSIG || !__atomic_load_n(&is_claimed, __ATOMIC_ACQUIRE)) return REAL(sigaction)(number, action, before);
+  bool widens = action && action->sa_flags & SA_ONSTACK && !sigismember(&action->sa_mask, TIMER_SIGNAL);
+  struct sigaction widened;
+  if (widens) {
+    widened = *action;
+    sigaddset(&widened.sa_mask, TIMER_SIGNAL);
+  }
+  if (REAL(sigaction)(number, widens ? &widened : action, before) != 0) return -1;
+  if (before && is_mask_widened[number]) sigdelset(&before->sa_mask, TIMER_SIGNAL);
+  if (action && !is_vfork_child()) is_mask_widened[number] = widens;
+  return 0;
+}
+
 int sigaction(int number, const struct sigaction *action, struct sigaction *before) {
-  if (!is_hidden(number)) return REAL(sigaction)(number, action, before);
+  if (!is_hidden(number)) return set_other_action(number, action, before);
   struct sigaction kept = programs_action;
-  if (action && !is_vfork_child()) programs_action = *action;
+  if (action && !is_vfork_child()) {
+    programs_action = *action;
+    set_own_action();
+  }
   if (before) *before = kept;
   return 0;
 }
@@ -176,16 +198,10 @@ int sigprocmask(int how, const sigset_t *change, sigset_t *before) {
   return result == 0 ? 0 : -1;
 }
 
-/* The handler runs on the program's alternate stack, which has to hold the processor's whole state. */
-#define LEAST_STACK_BYTES 8192
-
-CALL(sigaltstack);
-int sigaltstack(const stack_t *stack, stack_t *before) {
-  if (self.has_timer && stack && !(stack->ss_flags & SS_DISABLE) && stack->ss_size < LEAST_STACK_BYTES) {
-    if (self.blocks_timer_signal) change_own_mask(SIG_BLOCK, NULL);
-    give_up_timer();
-  }
-  return REAL(sigaltstack)(stack, before);
+/* abandon_timer is for a thread in which the signal cannot be taken safely. */
+void abandon_timer(void) {
+  if (self.has_timer && self.blocks_timer_signal) change_own_mask(SIG_BLOCK, NULL);
+  if (self.has_timer) give_up_timer();
 }
 
 /* A thread that waits for all signals must not be given the timer's. */

@@ -8,11 +8,11 @@
 
 /* A record is words: its kind with the number of values above it, its time, and the values. */
 enum kind {
-  ENTER_CALL = 1,     /* call, return addresses */
+  ENTER_CALL = 1,     /* call, place */
   LEAVE_CALL = 2,
   ENTER_FUNCTION = 3, /* address */
   LEAVE_FUNCTION = 4, /* address */
-  SAMPLE = 5,         /* address, return addresses */
+  SAMPLE = 5,         /* place */
   BLOCKED = 6,        /* for how long, since the record before */
   FLUSH = 7,          /* until when */
   EXIT = 8,           /* whether the whole process ends */
@@ -30,7 +30,7 @@ enum kind {
   COMMUNICATOR = 20,  /* communicator, parent, the size of its own group, the world ranks in that and in any remote one */
   DUPLICATE = 21,     /* communicator, parent */
   DISCARD = 22,       /* communicator */
-  FORK = 23,          /* threads asked for, team, an address in the team's function or 0, return addresses */
+  FORK = 23,          /* threads asked for, team, an address in the team's function or 0, place */
   JOIN = 24,
   TEAM_BEGIN = 25,    /* team */
   /* 26 was the end of one member, in version 1. */
@@ -41,14 +41,28 @@ enum kind {
   RELEASE = 31,       /* the same */
   RAISE = 32,         /* semaphore, its value before */
   LOWER = 33,         /* the same */
-  QUIET_CALLS = 34,   /* their total length, the end of the last, how many more went untimed, call, return addresses */
+  QUIET_CALLS = 34,   /* their total length, the end of the last, how many more went untimed, call, place */
   TEAM_DONE = 35,     /* team: the master has seen all members reach the end */
   TASK_BEGIN = 36,    /* an address in the task's function, or 0 */
   TASK_END = 37,
   SPAWN = 38,         /* the child's process id, or 0 if that is not known */
   REAP = 39,          /* the same, and its status as waitpid gives it */
   USAGE = 40,         /* struct usage */
+  PATH = 41,          /* number, return addresses and marks: the callers that places refer to by that number from now on */
+  FAULT_SAMPLE = 42,  /* place, for which the kernel was serving a page fault */
 };
+
+/* A place is an address, and then its callers: nothing, or return addresses, or a KNOWN_PATH.
+ * A mark is a word whose top byte is one of these. Each path ends in one of the last three. */
+enum mark {
+  KNOWN_PATH = 0xf0, /* with its number */
+  GAP = 0xf1,        /* Frames are left out here. */
+  FROM_ROOT = 0xf2,  /* with the address of main, or with 0 in a thread that began with a function of its own */
+  FROM_START = 0xf3, /* The path has all frames, with those of libc's start-up. */
+  CUT = 0xf4,        /* like FROM_ROOT, but the frames next to the root are not known */
+};
+#define MARK(mark) ((uint64_t)(mark) << 56)
+#define PATH_BITS 10 /* of a path's number */
 
 enum lock_kind {
   POSIX_LOCK,

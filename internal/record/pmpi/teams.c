@@ -12,7 +12,7 @@ uint64_t fork_team(unsigned threads, const void *function, const void *from) {
   uint64_t team = (uint64_t)self.number << 16 | (self.teams + 1);
   uint64_t time = now();
   pause_code(time);
-  note_place(FORK, time, VALUES(threads, team, address_if_wanted(function)), from, true);
+  note_place(FORK, time, VALUES(threads, team, address_if_wanted(function)), place_of_call(from, time));
   return team;
 }
 

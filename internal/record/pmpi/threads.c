@@ -5,6 +5,7 @@ uint64_t created_threads;
 
 static void *run_thread(void *given) {
   struct slot *slot = given;
+  self.root = ROOT_HERE(slot->function);
   begin_created_thread(slot);
   return slot->function(slot->argument);
 }

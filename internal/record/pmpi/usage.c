@@ -11,6 +11,8 @@
 #define NOTICEABLE_NANOSECONDS (ACCOUNT_NANOSECONDS / 2)
 /* Reading the scheduler's figures costs about ten microseconds, which is little beside a wait of this length. */
 #define LONG_WAIT_NANOSECONDS 10000000
+/* This is ten of the longest ticks that Linux has. */
+#define SILENCE_NANOSECONDS 100000000
 
 static uint64_t difference(uint64_t more, uint64_t less) { return more > less ? more - less : 0; }
 
@@ -83,6 +85,14 @@ static struct usage settle(uint64_t time) {
   return usage;
 }
 
+/* A program can block or reset the timer's signal by a system call of its own. That shows only in the lack of samples. */
+static bool is_timer_silent(uint64_t more_cpu) {
+  bool was_silent = self.ticks == self.accounted_ticks;
+  self.accounted_ticks = self.ticks;
+  self.silent_cpu = was_silent ? self.silent_cpu + more_cpu : 0;
+  return self.has_timer && self.silent_cpu > SILENCE_NANOSECONDS;
+}
+
 static void add_usage(struct usage more) {
   if (!self.header || self.has_closed_usage) return;
   volatile struct usage *usage = &self.header->usage;
@@ -92,7 +102,7 @@ static void add_usage(struct usage more) {
   usage->queued += more.queued;
   usage->blocked += more.blocked;
   ADD_TO_PROCESS(cpu_since, more.cpu);
-  if (self.has_lost_timer) ADD_TO_PROCESS(unsampled_time, more.code - more.blocked);
+  if (self.has_lost_timer || is_timer_silent(more.cpu)) ADD_TO_PROCESS(unsampled_time, more.code - more.blocked);
 }
 
 /* open_usage counts from now on, and drops what was counted so far. */

@@ -17,7 +17,7 @@ var (
 	mpi = regexp.MustCompile(`^(libmpi(ch)?(fort|cxx|_abi|_mpifh|_usempi\w*|_cxx|_cray|_gnu\w*|_intel)?` +
 		`|libopen-(pal|rte)|libpmi[2x]?|libuc[mpst]|libfabric|libpsm2|(lib)?mca_\w+)\.so`)
 	openMP = regexp.MustCompile(`^lib(gomp|omp|iomp5|craymp)(-\w+)?\.so`)
-	system = regexp.MustCompile(`^(\[vdso\]|lib(c[-.]|pthread|event|hwloc|numa|ibverbs|mlx|rdmacm|xpmem))`)
+	system = regexp.MustCompile(`^(\[vdso\]|ld-|lib(c[-.]|pthread|event|hwloc|numa|ibverbs|mlx|rdmacm|xpmem))`)
 )
 
 // IsMPI reports whether a file is part of an MPI library, with its bindings and its transports.

@@ -60,14 +60,17 @@ const (
 	Spawn
 	Reap
 	Usage
+	Path
+	FaultSample
 
-	LastKind = Usage
+	LastKind = FaultSample
 )
 
 // leastValues has those of version 1, to which version 2 only adds.
 var leastValues = [LastKind + 1]int{
 	// Calls and time
 	EnterCall: 2, QuietCalls: 5, EnterFunction: 1, LeaveFunction: 1, Sample: 1, Blocked: 1, Flush: 1, Usage: 5,
+	Path: 2, FaultSample: 1,
 	// MPI
 	Send: 4, Receive: 4, Post: 2, Start: 1, Complete: 5, Cancel: 1, Free: 1, Match: 2, Claim: 1,
 	Collective: 5, Communicator: 4, Duplicate: 2, Discard: 1,
