@@ -98,6 +98,23 @@ func (c CallTree) RunningAt(site int) Function {
 	return c.FunctionAt(site)
 }
 
+// ChargedAt returns where the function of a site is: for a library's code, at the call that has led there.
+func (c CallTree) ChargedAt(site int) Position {
+	if frame := c.chargedFrame(site); frame != None {
+		return c.Sites[frame].At
+	}
+	return Position{}
+}
+
+// chargedFrame returns the nearest site, from this one up, that is the own code of this one's function, or None.
+func (c CallTree) chargedFrame(site int) int {
+	function := c.Sites[site].Function
+	for site != None && (c.Sites[site].Library != nil || c.Sites[site].Function != function) {
+		site = c.Sites[site].Caller
+	}
+	return site
+}
+
 // Work is the time that a task spends in one site, without the site's callees.
 type Work struct {
 	Site int

@@ -2,7 +2,8 @@ package taskgraph
 
 import "github.com/pathtune/pathtune/internal/graph"
 
-// This file has one function for each value of By. Each adds the types, and says which of them each piece of work has.
+// This file and divide_lines.go have a function for each value of By.
+// Each adds the types, and says which of them each piece of work has.
 
 // addType returns the number of a new type, as a key.
 func (ts *Types) addType(origin typeOrigin) graph.Key {
@@ -32,8 +33,9 @@ func (ts *Types) divideBySegment() {
 	work := g.work()
 	ts.keys = make([]graph.Key, len(work.Key))
 
+	callOf := calls.callsOfSites()
 	type call struct{ processor, site int32 }
-	segmentsSoFar := map[call]int{}
+	latest := map[call]segmentInHand{}
 	typesOf := make([][]graph.Key, len(calls.Functions)) // by function, in order of segment
 
 	for t := range g.Tasks() {
@@ -44,12 +46,11 @@ func (ts *Types) divideBySegment() {
 
 			earlierSegments := 0
 			if calls.Functions[function].Kind == Code {
-				current := call{processor: int32(g.Processor(t)), site: int32(key.Site())}
-				if key.IsResumed() {
-					earlierSegments = segmentsSoFar[current]
-				}
-				segmentsSoFar[current] = earlierSegments + 1
-				origin.segment = int32(earlierSegments + 1)
+				current := call{processor: int32(g.Processor(t)), site: callOf[key.Site()]}
+				segment := latest[current].next(t, key)
+				latest[current] = segment
+				earlierSegments = int(segment.number) - 1
+				origin.segment = segment.number
 			}
 
 			if earlierSegments == len(typesOf[function]) {
@@ -58,6 +59,42 @@ func (ts *Types) divideBySegment() {
 			ts.keys[entry] = typesOf[function][earlierSegments]
 		}
 	}
+}
+
+// segmentInHand is the latest piece of work of a call.
+type segmentInHand struct {
+	number int32
+	task   Task
+	site   int
+}
+
+// next takes a further piece. One at another site in the same task is another line of the same stretch.
+func (s segmentInHand) next(task Task, key graph.Key) segmentInHand {
+	next := segmentInHand{number: 1, task: task, site: key.Site()}
+	if task == s.task && next.site != s.site {
+		next.number = s.number
+	} else if key.IsResumed() {
+		next.number = s.number + 1
+	}
+	return next
+}
+
+// callsOfSites returns equal numbers for the sites of one call: its lines, and the libraries that it is charged with.
+func (c CallTree) callsOfSites() []int32 {
+	type call struct{ caller, function int }
+	firstSite := map[call]int32{}
+	callOf := make([]int32, len(c.Sites))
+	for i, site := range c.Sites {
+		own := call{caller: site.Caller, function: site.Function}
+		if frame := c.chargedFrame(i); frame != None {
+			own.caller = c.Sites[frame].Caller
+		}
+		if _, isKnown := firstSite[own]; !isKnown {
+			firstSite[own] = int32(i)
+		}
+		callOf[i] = firstSite[own]
+	}
+	return callOf
 }
 
 // divideByTask gives a type to each function that is not Code, and then one to each task that has any Code.

@@ -16,6 +16,8 @@ const (
 	ByFunction By = iota // a function, wherever it is called
 	BySegment            // a function's i-th stretch between communication calls, named "f#i" from 1
 	ByTask               // the code of one task
+	ByLine               // a line of source with the library calls in it, named "file.c:12"
+	ByLoop               // an innermost loop, named "loop at file.c:10"; code in no loop goes by function
 )
 
 // Types divides a graph's work into types, which are numbered from 0. Time that is not Code goes by function.
@@ -23,9 +25,10 @@ type Types struct {
 	graph   *Graph
 	origins []typeOrigin // by type
 	total   []float64    // by type
+	lines   []linesType  // by type; nil except under ByLine and ByLoop
 
-	// A sweep looks up each piece of work's scale by its key. ByFunction uses the graph's own keys, so that it need not
-	// copy an array as long as the trace, and typeOfKey has their types. The other divisions have keys of their own,
+	// A sweep looks up each piece of work's scale by its key. ByFunction, ByLine and ByLoop use the graph's own keys, so as
+	// not to copy an array as long as the trace, and typeOfKey has their types. The others have keys of their own,
 	// which are the types, and no typeOfKey.
 	keys      []graph.Key // by work entry
 	typeOfKey []int32
@@ -50,6 +53,8 @@ func (g *Graph) Types(by By) *Types {
 		ts.divideBySegment()
 	case ByTask:
 		ts.divideByTask()
+	case ByLine, ByLoop:
+		ts.divideByLines(by)
 	default:
 		ts.divideByFunction()
 	}
@@ -100,6 +105,8 @@ func (ts *Types) Name(k int) string {
 	switch {
 	case origin.task != source:
 		return ts.graph.ID(origin.task)
+	case ts.isLines(k):
+		return ts.lines[k].name
 	case origin.segment > 0:
 		return ts.Function(k).Name + "#" + strconv.Itoa(int(origin.segment))
 	}
@@ -107,8 +114,15 @@ func (ts *Types) Name(k int) string {
 }
 
 // Function returns the function that type k is, or is part of. For a task it is the one with most of its time.
+// For a line or a loop, its File and lines are narrowed to those.
 func (ts *Types) Function(k int) Function {
-	return ts.graph.Calls().Functions[ts.origins[k].function]
+	function := ts.graph.Calls().Functions[ts.origins[k].function]
+	if ts.isLines(k) {
+		function.File = ts.lines[k].first.File
+		function.Line = ts.lines[k].first.Number
+		function.LastLine = ts.lines[k].last
+	}
+	return function
 }
 
 // Total returns the time of type k over all tasks.

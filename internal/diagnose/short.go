@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/ownership"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -44,8 +45,9 @@ func ShortFunctions(run *trace.Run) []ShortFunction {
 		return nil
 	}
 
-	functions := run.Graph.Calls().Functions
-	tallies := tallyCalls(run.Graph)
+	calls := ownership.Uncharged(run.Graph.Calls()) // A filter must name what is really called.
+	functions := calls.Functions
+	tallies := tallyCalls(run.Graph, calls)
 	var short []ShortFunction
 	for f, tally := range tallies {
 		if tally.visits < frequentVisits || tally.callsMPI || functions[f].Kind != taskgraph.Code {
@@ -60,8 +62,7 @@ func ShortFunctions(run *trace.Run) []ShortFunction {
 }
 
 // tallyCalls returns a tally for each function, over the sites whose calls were counted.
-func tallyCalls(g *taskgraph.Graph) []callTally {
-	calls := g.Calls()
+func tallyCalls(g *taskgraph.Graph, calls taskgraph.CallTree) []callTally {
 	bySite := make([]callTally, len(calls.Sites))
 	byFunction := make([]callTally, len(calls.Functions))
 	for i, site := range slices.Backward(calls.Sites) { // callees first

@@ -22,10 +22,12 @@ func MeanGraph(parts []*taskgraph.Types) (*taskgraph.Graph, error) {
 				functionNamed[function.Name] = len(calls.Functions)
 				calls.Functions = append(calls.Functions, function)
 			}
+			site.Function = functionNamed[function.Name]
+			site.Visits = 0 // The times are shrunk, so no call's time could be told from them.
 			if site.Caller != taskgraph.None {
 				site.Caller += firstSite[i]
 			}
-			calls.Sites = append(calls.Sites, taskgraph.Site{Function: functionNamed[function.Name], Caller: site.Caller})
+			calls.Sites = append(calls.Sites, site)
 		}
 	}
 

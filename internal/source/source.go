@@ -22,6 +22,9 @@ func (l Line) String() string { return fmt.Sprintf("%s:%d", l.File, l.Number) }
 // Brief returns "file:number", without the folder.
 func (l Line) Brief() string { return fmt.Sprintf("%s:%d", path.Base(l.File), l.Number) }
 
+// LoopPrefix goes before a line to make the name of the loop that begins there.
+const LoopPrefix = "loop at "
+
 // Position is where a function is at some moment: in a line that runs, or in one that has called something.
 type Position struct {
 	Line Line `json:"line,omitzero"`
@@ -35,6 +38,10 @@ type Build struct {
 	Object string `json:"object,omitempty"`
 	// IsProgram is set if Object is the executable of its process, or the script that an interpreter was started with.
 	IsProgram bool `json:"program,omitempty"`
+	// Library is the name of the library that the reader has taken the function for, or empty for the user's own code.
+	Library string `json:"library,omitempty"`
+	// SourceChecksum is that of the function's source file when the run was recorded, or 0 if that was not at hand.
+	SourceChecksum uint32 `json:"source_checksum,omitempty"`
 	// IsUnnamed is set if Object has no symbol for the function. DebugPackage is what would bring one, if that is known.
 	IsUnnamed    bool   `json:"unnamed,omitempty"`
 	DebugPackage string `json:"debug_package,omitempty"`
@@ -47,6 +54,9 @@ type Build struct {
 
 // Kernel is the Object of what the kernel does for the code above it in a call path.
 const Kernel = "[kernel]"
+
+// UnknownCallers stands in a call path for the frames that could not be unwound.
+const UnknownCallers = "(unknown callers)"
 
 // PageFaults is the function of the Kernel that serves page faults.
 const PageFaults = "(page faults)"

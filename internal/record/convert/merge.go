@@ -10,6 +10,7 @@ import (
 	"github.com/pathtune/pathtune/internal/accounting"
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/record/spool"
+	"github.com/pathtune/pathtune/internal/source"
 )
 
 // merger joins the ranks' definitions into the archive's. The event files stay as they are: each location gets tables from
@@ -179,10 +180,22 @@ func (m *merger) defineTeams() {
 // finish writes the definitions, and returns the doubts about the archive.
 func (m *merger) finish() (doubts []string, err error) {
 	m.defineTeams()
-	m.archive.Regions = m.defined.regions
+	m.archive.Regions = withSourceChecksums(m.defined.regions)
 	m.archive.Contexts = m.defined.contexts
 	m.archive.Properties = append(m.archive.Properties, m.losses.Properties(0)...)
 	return m.doubts(), m.out.Finish(m.archive)
+}
+
+// withSourceChecksums lets a report tell whether a source file still has the lines that ran.
+func withSourceChecksums(regions []otf2.Region) []otf2.Region {
+	checksums := map[string]uint32{}
+	for i, region := range regions {
+		if _, isKnown := checksums[region.File]; !isKnown {
+			checksums[region.File] = source.Checksum(region.File)
+		}
+		regions[i].Build.SourceChecksum = checksums[region.File]
+	}
+	return regions
 }
 
 // doubts returns the warnings that reading the archive will give, with the details that it does not keep.

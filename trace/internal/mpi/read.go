@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/ownership"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 	"github.com/pathtune/pathtune/trace/internal/mpi/build"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
@@ -39,7 +42,17 @@ func Read(ctx context.Context, path string, options decode.Options, farms farm.M
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return summary.Of(archive, matched, built), nil
+	result := summary.Of(archive, matched, built)
+	result.Graph = withLibrariesCharged(result.Graph)
+	return result, nil
+}
+
+func withLibrariesCharged(g *taskgraph.Graph) *taskgraph.Graph {
+	calls, isChanged := ownership.ChargeByDefault(g.Calls())
+	if !isChanged {
+		return g
+	}
+	return graph.Variant(g, calls, graph.Of(g).Edges, graph.Of(g).Work)
 }
 
 func decodeAndMatch(ctx context.Context, source decode.Source, farms farm.Mode) (*match.Run, error) {

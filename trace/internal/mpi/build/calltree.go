@@ -25,7 +25,7 @@ func (b *callTreeBuilder) merge(sites []timeline.Site) []int {
 		if site.Caller != timeline.NoSite {
 			caller = numbers[site.Caller]
 		}
-		numbers[i] = b.site(caller, site.Function)
+		numbers[i] = b.siteAt(caller, site.Function, site.At)
 		b.tree.Sites[numbers[i]].Visits += site.Visits
 	}
 	return numbers
@@ -33,11 +33,15 @@ func (b *callTreeBuilder) merge(sites []timeline.Site) []int {
 
 // site returns the number of a call path, which it adds if need be.
 func (b *callTreeBuilder) site(caller int, function *catalog.Function) int {
+	return b.siteAt(caller, function, taskgraph.Position{})
+}
+
+func (b *callTreeBuilder) siteAt(caller int, function *catalog.Function, at taskgraph.Position) int {
 	if _, isKnown := b.functions[function]; !isKnown {
 		b.functions[function] = len(b.tree.Functions)
 		b.tree.Functions = append(b.tree.Functions, function.Function)
 	}
-	site := taskgraph.Site{Function: b.functions[function], Caller: caller}
+	site := taskgraph.Site{Function: b.functions[function], Caller: caller, At: at}
 	if _, isKnown := b.sites[site]; !isKnown {
 		b.sites[site] = len(b.tree.Sites)
 		b.tree.Sites = append(b.tree.Sites, site)

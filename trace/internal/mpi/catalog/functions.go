@@ -74,8 +74,10 @@ func functionsByRegion(regions []otf2.Region) map[uint32]*Function {
 		if isAmbiguous[function.Name] && function.Line != 0 {
 			function.Name += " (" + placeOf(function) + ")"
 		}
-		if byName[function.Name] == nil {
+		if known := byName[function.Name]; known == nil {
 			byName[function.Name] = newFunction(function, region)
+		} else if known.Build.IsInlined && !function.Build.IsInlined { // A stub in the caller's file has the function's name too.
+			*known = *newFunction(function, region)
 		}
 		byRegion[region.ID] = byName[function.Name]
 	}
@@ -93,7 +95,11 @@ func newFunction(described taskgraph.Function, region otf2.Region) *Function {
 // describe gives a region's name, kind and source.
 func describe(region otf2.Region) taskgraph.Function {
 	function := taskgraph.Function{Name: validText(demangle.Filter(region.Name)), Kind: kindOf(region)}
-	if function.Kind != taskgraph.Code || region.File == "" {
+	if function.Kind != taskgraph.Code {
+		return function
+	}
+	function.Build = region.Build
+	if region.File == "" {
 		return function
 	}
 	function.File = path.Clean(validText(region.File))
@@ -105,6 +111,12 @@ func describe(region otf2.Region) taskgraph.Function {
 		function.LastLine = lastLine
 	}
 	return function
+}
+
+func validPosition(at taskgraph.Position) taskgraph.Position {
+	at.Line.File = validText(at.Line.File)
+	at.Loop.File = validText(at.Loop.File)
+	return at
 }
 
 func validText(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }

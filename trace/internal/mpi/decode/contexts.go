@@ -3,12 +3,13 @@ package decode
 import (
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
-// placeOf gives a calling context its site, and any of its callers that lack one.
-func (s *sampler) placeOf(innermost *catalog.Context) place {
+// siteOf gives a calling context its site, and any of its callers that lack one.
+func (s *sampler) siteOf(innermost *catalog.Context) timeline.SiteID {
 	var unknown []*catalog.Context
 	site := timeline.NoSite
 	for where := innermost; where != nil; where = where.Parent {
@@ -19,14 +20,28 @@ func (s *sampler) placeOf(innermost *catalog.Context) place {
 		unknown = append(unknown, where)
 	}
 	for _, where := range slices.Backward(unknown) {
-		site = s.stack.site(site, where.Function)
+		site = s.stack.siteAt(site, where.Function, where.At)
 		s.sites[where] = site
 	}
-	return place{site, innermost.Depth}
+	return site
 }
 
-func (s *sampler) isOnStack(at place) bool {
-	return at.depth <= s.stack.top() && s.stack.frames[at.depth].site == at.site
+// placeOf returns equal pointers for equal call paths.
+func (s *sampler) placeOf(sampled *catalog.Context) *place {
+	site := s.siteOf(sampled)
+	if s.places[site] == nil {
+		s.places[site] = &place{site: site, ownerSite: s.siteOf(sampled.Owner), context: sampled}
+	}
+	return s.places[site]
+}
+
+// keyOf is resumed if the call of the function that is charged began in an earlier task.
+func (s *sampler) keyOf(at *place) graph.Key {
+	depth := at.context.Owner.Depth
+	if s.stack.isOpen(at.ownerSite, depth) {
+		return s.tasks.keyAt(depth).At(int(at.site))
+	}
+	return at.site.Key()
 }
 
 // moveTo makes the stack that of a context, which may be nil. How often its functions were called stays unknown.
@@ -34,7 +49,8 @@ func (s *sampler) moveTo(innermost *catalog.Context) {
 	var missing []*catalog.Context
 	sharedDepth := 0
 	for where := innermost; where != nil; where = where.Parent {
-		if s.isOnStack(s.placeOf(where)) {
+		if site := s.siteOf(where); s.stack.isOpen(site, where.Depth) {
+			s.stack.frames[where.Depth].site = site // It may have moved on to another line.
 			sharedDepth = where.Depth
 			break
 		}
@@ -43,7 +59,7 @@ func (s *sampler) moveTo(innermost *catalog.Context) {
 
 	s.regions.returnTo(sharedDepth)
 	for _, where := range slices.Backward(missing) {
-		s.regions.push(where.Region, s.placeOf(where).site)
+		s.regions.push(where.Region, s.siteOf(where))
 	}
 }
 
@@ -53,7 +69,7 @@ func (s *sampler) enter(entered *catalog.Context) {
 		s.regions.enter(entered.Region)
 	}
 	if entered.IsSampled {
-		site := s.placeOf(entered).site
+		site := s.siteOf(entered)
 		s.stack.sites[site].Visits = 0 // its time is not measured call by call
 	} else {
 		s.instrumented++
@@ -61,7 +77,7 @@ func (s *sampler) enter(entered *catalog.Context) {
 }
 
 func (s *sampler) leave(left *catalog.Context) {
-	if s.isOnStack(s.placeOf(left)) {
+	if s.stack.isOpen(s.siteOf(left), left.Depth) {
 		s.regions.returnTo(left.Depth) // the callers that unwinding found within it have no exits of their own
 	}
 	if left.Function.Trait != catalog.Sleep {

@@ -1,14 +1,11 @@
 package decode
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/pathtune/pathtune/internal/otf2"
-	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
 )
 
 // A stretch is the time between two events that are not samples. Most are shorter than the samples are apart, and one that is
@@ -36,21 +33,15 @@ func boundaryOf(event *otf2.Event) (_ boundary, endsStretch bool) {
 	return boundary{kind: event.Kind}, event.Kind != 0
 }
 
-// place is where a sample fell.
-type place struct {
-	site  timeline.SiteID
-	depth int
-}
-
 // stretch is the one in hand.
 type stretch struct {
 	from       boundary
-	samples    []place
+	samples    []*place
 	lastSample int64 // the time of the latest, which may lie in an earlier stretch
 	flushTicks int64
 }
 
-func (s *stretch) addSample(at place, now int64) {
+func (s *stretch) addSample(at *place, now int64) {
 	s.samples = append(s.samples, at)
 	s.lastSample = now
 }
@@ -80,7 +71,7 @@ func (p profiles) add(ended *stretch, to boundary, ticks int64) {
 	}
 	kind := ended.kind(to, ticks)
 	if p[kind] == nil {
-		p[kind] = &sampleProfile{counts: map[place]int{}}
+		p[kind] = &sampleProfile{counts: map[*place]int{}}
 	}
 	p[kind].add(ended.samples)
 }
@@ -101,30 +92,24 @@ func (p profiles) nearest(kind stretchKind) *sampleProfile {
 	return nil
 }
 
-// mostCommonPlaces is how many places get their share of every stretch. The rarer ones take turns, which keeps their totals.
-// It is a judgement, since each further place is one more piece of work in every task of the graph.
-const mostCommonPlaces = 6
-
 // sampleProfile is the pooled samples of like stretches.
 type sampleProfile struct {
-	counts  map[place]int
+	counts  map[*place]int
 	samples int
-	// pairs counts the pairs of samples within one stretch, and agreeingPairs those that fell in one place.
+	// pairs counts the pairs of samples within one stretch, and agreeingPairs those that fell in one function of the user's.
 	pairs, agreeingPairs float64
 
 	// The rest is set by finish.
-	common   []place
-	rare     []place // an entry for each sample that fell elsewhere
-	nextRare int
+	strata []stratum
 	// correlation is that of two samples in one stretch: 0 if all stretches have the same mix, and 1 if each is pure.
 	correlation float64
 }
 
-func (p *sampleProfile) add(samples []place) {
-	earlier := map[place]int{}
+func (p *sampleProfile) add(samples []*place) {
+	earlier := map[*catalog.Function]int{}
 	for _, at := range samples {
-		p.agreeingPairs += float64(earlier[at])
-		earlier[at]++
+		p.agreeingPairs += float64(earlier[at.owner()])
+		earlier[at.owner()]++
 		p.counts[at]++
 	}
 	count := len(samples)
@@ -133,26 +118,20 @@ func (p *sampleProfile) add(samples []place) {
 }
 
 func (p *sampleProfile) finish() {
-	places := slices.SortedFunc(maps.Keys(p.counts), func(a, b place) int {
-		return cmp.Or(cmp.Compare(p.counts[b], p.counts[a]), cmp.Compare(a.site, b.site))
-	})
+	p.strata = stratify(p.counts, p.samples)
 
 	// The correlation is how much more often two samples agree than they would by chance.
-	byChance := 0.0
-	for _, at := range places {
-		share := float64(p.counts[at]) / float64(p.samples)
-		byChance += share * share
+	byOwner := map[*catalog.Function]int{}
+	for at, count := range p.counts {
+		byOwner[at.owner()] += count
 	}
-	if p.pairs > 0 && len(places) > 1 {
+	squares := 0
+	for _, count := range byOwner {
+		squares += count * count
+	}
+	byChance := float64(squares) / float64(p.samples*p.samples)
+	if p.pairs > 0 && len(byOwner) > 1 {
 		p.correlation = max(0, (p.agreeingPairs/p.pairs-byChance)/(1-byChance))
-	}
-
-	// The rare places are listed round by round, so that each is spread over the run: a, b, c, a, b, a.
-	p.common = places[:min(len(places), mostCommonPlaces)]
-	left := places[len(p.common):]
-	for round := 0; len(left) > 0; round++ {
-		left = slices.DeleteFunc(left, func(at place) bool { return p.counts[at] == round })
-		p.rare = append(p.rare, left...)
 	}
 }
 
@@ -160,7 +139,7 @@ func (p *sampleProfile) finish() {
 //
 // The stretch's own n samples weigh nρ / (1 + (n-1)ρ) against the profile, where ρ is the correlation.
 // That is the best linear estimate: the more alike the stretches are, the less a few samples say of one of them.
-func (p *sampleProfile) divide(own []place, give func(at place, share float64)) {
+func (p *sampleProfile) divide(own []*place, give func(at *place, share float64)) {
 	count := float64(len(own))
 	ownWeight := 0.0
 	if count > 0 && p.correlation > 0 {
@@ -170,19 +149,13 @@ func (p *sampleProfile) divide(own []place, give func(at place, share float64)) 
 		}
 	}
 
-	perSample := (1 - ownWeight) / float64(p.samples)
-	for _, at := range p.common {
-		give(at, perSample*float64(p.counts[at]))
-	}
-
-	if len(p.rare) == 0 {
-		return
-	}
-	// As many rare places get a turn as are to be expected among this stretch's samples.
-	rare := float64(len(p.rare))
-	turns := max(1, math.Round(rare*count/float64(p.samples)))
-	for range int(turns) {
-		give(p.rare[p.nextRare%len(p.rare)], perSample*rare/turns)
-		p.nextRare++
+	for i := range p.strata {
+		s := &p.strata[i]
+		share := float64(len(s.samples)) / float64(p.samples)
+		// As many of its places get a turn as are to be expected among this stretch's samples.
+		turns := max(1, math.Round(share*count))
+		for range int(turns) {
+			give(s.takeTurn(), (1-ownWeight)*share/turns)
+		}
 	}
 }

@@ -17,6 +17,7 @@ type sampler struct {
 	tasks    *taskBuilder
 	contexts map[uint32]*catalog.Context
 	sites    map[*catalog.Context]timeline.SiteID
+	places   map[timeline.SiteID]*place
 
 	profiles profiles
 	stretch  stretch
@@ -31,6 +32,7 @@ func newSampler(regions *regionTracker, definitions *catalog.Catalog) *sampler {
 		tasks:    regions.tasks,
 		contexts: definitions.Contexts,
 		sites:    map[*catalog.Context]timeline.SiteID{},
+		places:   map[timeline.SiteID]*place{},
 		profiles: profiles{},
 	}
 }
@@ -146,14 +148,10 @@ func (s *sampler) divide(ticks int64, profile *sampleProfile) {
 	var shareSoFar float64
 	var given int64
 	var entry *timeline.SelfTime
-	profile.divide(s.stretch.samples, func(at place, share float64) {
-		key := at.site.Key()
-		if s.isOnStack(at) {
-			key = s.tasks.keyAt(at.depth)
-		}
+	profile.divide(s.stretch.samples, func(at *place, share float64) {
 		shareSoFar += share
 		due := min(ticks, int64(shareSoFar*float64(ticks)))
-		entry = s.tasks.work.at(key)
+		entry = s.tasks.work.at(s.keyOf(at))
 		entry.Ticks += due - given
 		given = due
 	})

@@ -3,6 +3,7 @@ package decode_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/pathtune/pathtune/taskgraph"
@@ -35,5 +36,34 @@ func TestSamplesArePooledOnlyWhereStretchesAreAlike(t *testing.T) {
 	// Here they show that, and one rank is always in g.
 	if got := mpitest.Without(t, mpitest.Sampled(t, "8 ffff; 8 gggg", "8 gggg; 8 ffff"), "f"); math.Abs(got-16) > 1e-4 {
 		t.Errorf("with pure stretches: got %v", got)
+	}
+}
+
+func TestALibraryCountsForTheLineThatCallsIt(t *testing.T) {
+	run := mpitest.Sampled(t, "8 ammb; 8 ammb")
+	for by, want := range map[taskgraph.By]string{
+		taskgraph.ByFunction: "map[f:16]",
+		taskgraph.BySegment:  "map[f#1:16]",
+		taskgraph.ByLine:     "map[app.c:10:12 app.c:20:4]",
+	} {
+		if got := fmt.Sprint(mpitest.Totals(run, by)); got != want {
+			t.Errorf("by %d: got %s, want %s", by, got, want)
+		}
+	}
+}
+
+func TestAFunctionOfManyRareLinesHasItsShareOfEveryStretch(t *testing.T) {
+	// On both ranks half of 52 single samples fall in g, each in another line. So g is half of each stretch on both.
+	var inTurns, inHalves []string
+	for letter := 'A'; letter <= 'Z'; letter++ {
+		inTurns = append(inTurns, "1 "+string(letter), "1 f")
+		inHalves = append([]string{"1 " + string(letter)}, append(inHalves, "1 f")...)
+	}
+	run := mpitest.Sampled(t, strings.Join(inTurns, ";"), strings.Join(inHalves, ";"))
+	if got := mpitest.Without(t, run, "g"); math.Abs(got-26) > 1e-4 {
+		t.Errorf("without g, the run of 52 s takes %v", got)
+	}
+	if got := mpitest.Totals(run, taskgraph.ByLine)["app.c:113"]; math.Abs(got-2) > 1e-4 {
+		t.Errorf("a line with a sample on each rank has %v s", got)
 	}
 }

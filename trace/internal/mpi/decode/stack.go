@@ -2,6 +2,7 @@ package decode
 
 import (
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
@@ -26,6 +27,7 @@ type frame struct {
 type callEdge struct {
 	caller   timeline.SiteID
 	function *catalog.Function
+	at       taskgraph.Position
 }
 
 // A small direct-mapped cache spares nearly every Enter two look-ups in a map.
@@ -51,14 +53,28 @@ func (s *callStack) top() int { return len(s.frames) - 1 }
 func (s *callStack) topSite() timeline.SiteID { return s.frames[len(s.frames)-1].site }
 
 func (s *callStack) site(caller timeline.SiteID, function *catalog.Function) timeline.SiteID {
-	edge := callEdge{caller, function}
+	return s.siteAt(caller, function, taskgraph.Position{})
+}
+
+// siteAt is for a function whose line is known.
+func (s *callStack) siteAt(caller timeline.SiteID, function *catalog.Function, at taskgraph.Position) timeline.SiteID {
+	edge := callEdge{caller, function, at}
 	site, isKnown := s.siteIDs[edge]
 	if !isKnown {
 		site = timeline.SiteID(len(s.sites))
-		s.sites = append(s.sites, timeline.Site{Function: function, Caller: caller})
+		s.sites = append(s.sites, timeline.Site{Function: function, Caller: caller, At: at})
 		s.siteIDs[edge] = site
 	}
 	return site
+}
+
+// isOpen reports whether the region at a depth is the call that a site belongs to, at whichever of its lines.
+func (s *callStack) isOpen(site timeline.SiteID, depth int) bool {
+	if depth > s.top() {
+		return false
+	}
+	open := &s.sites[s.frames[depth].site]
+	return open.Caller == s.sites[site].Caller && open.Function == s.sites[site].Function
 }
 
 // outermostKey returns the key for time that belongs to no caller.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
 	"github.com/pathtune/pathtune/trace/internal/mpi/paged"
 )
@@ -82,6 +83,7 @@ type Site struct {
 	Function *catalog.Function
 	Caller   SiteID
 	Visits   int64
+	At       taskgraph.Position
 }
 
 // PollRun is a run of polls that ended in a success, and so was taken for one wait.
