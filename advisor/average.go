@@ -48,6 +48,7 @@ func AdviseOnAverage(ctx context.Context, runs []*trace.Run, options Options) (*
 	}
 	options, ctx, stop := options.withDefaults(ctx, runs...)
 	defer stop()
+	runs = convert(runs, options.withLimitedParts)
 	mean, err := transform.Average(runs, options.By)
 	if err != nil {
 		return nil, err

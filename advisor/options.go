@@ -8,6 +8,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/costs"
 	"github.com/pathtune/pathtune/internal/optimize"
+	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -119,4 +120,9 @@ func (o Options) costsOf(run *trace.Run, types *taskgraph.Types) (optimize.Costs
 		EffortFromLines: o.EffortFromLines,
 	})
 	return resolved, warnings, withNameError(err)
+}
+
+// withLimitedParts returns the run with a type for each library or line that a limit names.
+func (o Options) withLimitedParts(run *trace.Run) *trace.Run {
+	return transform.SplitOff(run, o.By, convert(o.Limits, func(limit Limit) string { return limit.Type }))
 }

@@ -13,6 +13,11 @@ type Scope struct {
 	Regions []string
 	// Inclusive are functions that each take in the code of all that they call. Where they nest, the outer one does.
 	Inclusive []string
+	// Own and Library correct which code is the user's, and which is charged to its caller. Each is a name or a glob for
+	// a function, a library, an object file, or a source file or folder. Where several fit, the longest wins.
+	Own, Library []string
+	// Leaves gives each library's function its own time, except for those in Library.
+	Leaves bool
 }
 
 // Confine returns the run with all time outside the scope made fixed. The makespan stays that of the whole run.

@@ -30,7 +30,7 @@ var (
 // adviseValues has values for each flag of advise, followed by the flags without which it would only be refused.
 // A word in capitals stands for something of the input at hand; see pairInput.words.
 var adviseValues = map[string][]string{
-	"by":              {"segment", "task"},
+	"by":              {"segment", "task", "line", "loop"},
 	"format":          {"json", "csv", "markdown", "html"},
 	"limits":          {"LIMITS"},
 	"max-improvement": {"0", "50%", "100%"},
@@ -49,6 +49,9 @@ var adviseValues = map[string][]string{
 	"from":            {"HALF", "END"},
 	"to":              {"HALF", "1e-12"},
 	"inclusive":       {"NAME"},
+	"own":             {"NAME"},
+	"library":         {"NAME"},
+	"leaves":          {"true"},
 	"region":          {"NAME"},
 	"bandwidth":       {"1MB --processors=2"},
 	"platform":        {"DATA/platform-v1.json", "DATA/nodes-v1.json", "DATA/cluster-v1.json", "chti"},

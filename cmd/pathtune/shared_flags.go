@@ -66,6 +66,10 @@ func addInputWithoutTimes(cmd *command, input *pipeline.Input) {
 	flags.StringArrayVar(&input.Scope.Regions, "region", nil, "count only what runs within the function of this `NAME`; may be repeated")
 	flags.StringArrayVar(&input.Scope.Inclusive, "inclusive", nil,
 		"treat the function of this `NAME` and all it calls as one; may be repeated")
+	flags.StringArrayVar(&input.Scope.Own, "own", nil,
+		"take the functions, libraries, files or folders that fit this `GLOB` for your own code; may be repeated")
+	flags.StringArrayVar(&input.Scope.Library, "library", nil, "charge what fits this `GLOB` to its caller, as a library; may be repeated")
+	flags.BoolVar(&input.Scope.Leaves, "leaves", false, "give libraries' functions their own time, as a flat profile does")
 }
 
 // forbidScopeBeside is for a flag that moves tasks. A phase belongs to one schedule, so the two do not go together.
@@ -105,7 +109,8 @@ func addMargin(cmd *command, margin *float64) {
 
 func addBy(cmd *command, by *taskgraph.By) {
 	addChoice(cmd, by, "by", "what one code change speeds up",
-		word("function", taskgraph.ByFunction), word("segment", taskgraph.BySegment), word("task", taskgraph.ByTask))
+		word("function", taskgraph.ByFunction), word("segment", taskgraph.BySegment), word("task", taskgraph.ByTask),
+		word("line", taskgraph.ByLine), word("loop", taskgraph.ByLoop))
 }
 
 // addLimits adds the flags that say what can be tuned, and how far.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/timemodel"
+	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
@@ -174,7 +175,17 @@ func (p *planner) load(ctx context.Context) (*trace.Run, error) {
 	if p.rescheduling != nil { // The search places the run itself, and takes no phase.
 		return c.extractStage(run, p.Platform.Stage, p.rescheduling.Scheduler.Algorithm)
 	}
-	return c.placeAndRestrict(ctx, run, p.Input)
+	run, err = c.placeAndRestrict(ctx, run, p.Input)
+	if err != nil {
+		return nil, err
+	}
+
+	// The search does this too, but a page needs the run with the same types as the plan.
+	var limited []string
+	for _, limit := range p.options.Limits {
+		limited = append(limited, limit.Type)
+	}
+	return transform.SplitOff(run, p.options.By, limited), nil
 }
 
 func (p *planner) search(ctx context.Context, run *trace.Run) (*advisor.Plan, error) {

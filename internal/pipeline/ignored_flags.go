@@ -66,7 +66,7 @@ func (c *Call) noteReading(used trace.UsedOptions) {
 func (c *Call) noteRestricting(run *trace.Run) {
 	hasCaller := func(site taskgraph.Site) bool { return site.Caller != taskgraph.None }
 	hasCallPaths := slices.ContainsFunc(run.Graph.Calls().Sites, hasCaller)
-	c.noteUse(hasCallPaths, "the input does not show which function calls which", "inclusive")
+	c.noteUse(hasCallPaths, "the input does not show which function calls which", append([]string{"inclusive"}, ownershipFlags...)...)
 }
 
 func (c *Call) noteMethod(method advisor.Method) {

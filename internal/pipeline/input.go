@@ -19,8 +19,11 @@ type Input struct {
 // phaseFlags are those that leave a part of the run out.
 var phaseFlags = []string{"from", "to", "region"}
 
+// ownershipFlags say which code is charged to its caller.
+var ownershipFlags = []string{"own", "library", "leaves"}
+
 // ScopeFlags are the flags that fill in an Input's Scope.
-var ScopeFlags = slices.Concat(phaseFlags, []string{"inclusive"})
+var ScopeFlags = slices.Concat(phaseFlags, []string{"inclusive"}, ownershipFlags)
 
 // load reads a run, places it and restricts it.
 func (c *Call) load(ctx context.Context, path string, in Input) (*trace.Run, error) {

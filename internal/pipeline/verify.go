@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/lp"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -24,6 +26,9 @@ type Verify struct {
 
 // Run implements Request.
 func (v *Verify) Run(ctx context.Context, c *Call) error {
+	if v.Options.By == taskgraph.ByLine || v.Options.By == taskgraph.ByLoop {
+		return errors.New("runs cannot be compared by line or loop, since tuning moves the lines")
+	}
 	options, err := v.options()
 	if err != nil {
 		return err

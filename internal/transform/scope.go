@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -20,9 +21,11 @@ var outsidePhase = taskgraph.Function{Name: "(outside the phase)", Kind: taskgra
 
 // Scope is a part of a run. It has the fields of advisor.Scope, which says what they mean.
 type Scope struct {
-	From, To  float64
-	Regions   []string
-	Inclusive []string
+	From, To     float64
+	Regions      []string
+	Inclusive    []string
+	Own, Library []string
+	Leaves       bool
 }
 
 func (s Scope) hasWindow() bool { return s.From > 0 || s.To > 0 }
@@ -32,12 +35,13 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 	if !(scope.From >= 0 && scope.To >= 0) || scope.To != 0 && scope.To <= scope.From {
 		return nil, errors.New("a phase must begin at 0 or later, and end after it begins")
 	}
+	run = SplitOff(recharge(run, scope), taskgraph.ByFunction, slices.Concat(scope.Regions, scope.Inclusive))
 	if !scope.hasWindow() && len(scope.Regions)+len(scope.Inclusive) == 0 {
 		return run, nil
 	}
 
 	g := run.Graph
-	calls, err := regroup(run, scope)
+	calls, err := regroup(g, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -55,19 +59,20 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 }
 
 // regroup gives the sites their new functions. For a window it adds a last site, for the time outside.
-func regroup(run *trace.Run, scope Scope) (taskgraph.CallTree, error) {
-	regionOf, err := naming.FindWithRegions(run, scope.Regions)
+func regroup(g *taskgraph.Graph, scope Scope) (taskgraph.CallTree, error) {
+	functions := g.Types(taskgraph.ByFunction)
+	isRegion, err := markNamed(functions, scope.Regions)
 	if err != nil {
 		return taskgraph.CallTree{}, err
 	}
-	inclusiveOf, err := naming.FindWithRegions(run, scope.Inclusive)
+	isInclusive, err := markNamed(functions, scope.Inclusive)
 	if err != nil {
 		return taskgraph.CallTree{}, err
 	}
 
-	old := run.Graph.Calls()
-	calls := taskgraph.CallTree{Functions: slices.Clone(old.Functions), Sites: slices.Clone(old.Sites)}
-	foldCallees(calls, inclusiveOf)
+	old := g.Calls()
+	calls := cloned(old)
+	foldCallees(calls, isInclusive)
 	if len(scope.Regions) == 0 && !scope.hasWindow() {
 		return calls, nil
 	}
@@ -80,7 +85,7 @@ func regroup(run *trace.Run, scope Scope) (taskgraph.CallTree, error) {
 	if len(scope.Regions) > 0 {
 		isInside := make([]bool, len(old.Sites))
 		for i, site := range old.Sites { // callers come first
-			isInside[i] = regionOf[site.Function] != taskgraph.None || site.Caller != taskgraph.None && isInside[site.Caller]
+			isInside[i] = isRegion[site.Function] || site.Caller != taskgraph.None && isInside[site.Caller]
 			if !isInside[i] {
 				calls.Sites[i].Function = outside
 			}
@@ -92,19 +97,34 @@ func regroup(run *trace.Run, scope Scope) (taskgraph.CallTree, error) {
 	return calls, nil
 }
 
+// markNamed returns for each type whether it is among the names.
+func markNamed(types *taskgraph.Types, names []string) ([]bool, error) {
+	isNamed := make([]bool, types.Len())
+	for _, name := range names {
+		k, err := naming.FindType(types, name)
+		if err != nil {
+			return nil, err
+		}
+		isNamed[k] = true
+	}
+	return isNamed, nil
+}
+
 // foldCallees gives all code below an inclusive function to that function, in place. Where they nest, the outer one wins.
-func foldCallees(calls taskgraph.CallTree, inclusiveOf []int) {
+func foldCallees(calls taskgraph.CallTree, isInclusive []bool) {
 	owner := slices.Repeat([]int{taskgraph.None}, len(calls.Sites))
 	for i, site := range calls.Sites {
 		isBelowOwner := site.Caller != taskgraph.None && owner[site.Caller] != taskgraph.None
-		owner[i] = inclusiveOf[site.Function]
-		if isBelowOwner {
-			owner[i] = owner[site.Caller]
-		} else if owner[i] == taskgraph.None || owner[i] == site.Function {
+		if !isBelowOwner {
+			if isInclusive[site.Function] {
+				owner[i] = site.Function
+			}
 			continue
 		}
 
-		if calls.Functions[site.Function].Kind == taskgraph.Code {
+		owner[i] = owner[site.Caller]
+		if calls.Functions[site.Function].Kind == taskgraph.Code && site.Function != owner[i] {
+			calls.Sites[i].Library = cmp.Or(site.Library, &calls.Functions[site.Function])
 			calls.Sites[i].Function = owner[i]
 			calls.Sites[i].Visits = 0 // these are no calls of the owner
 		}

@@ -1,0 +1,188 @@
+package transform
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pathtune/pathtune/internal/naming"
+	"github.com/pathtune/pathtune/internal/ownership"
+	"github.com/pathtune/pathtune/internal/source"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// SplitOff makes a function of each name that stands for a part of the user's functions, so that it can be tuned by itself.
+// Such a name is a library, a library's function, a line or a loop. Any other name is left to whoever looks it up.
+func SplitOff(run *trace.Run, by taskgraph.By, names []string) *trace.Run {
+	if len(names) == 0 || !HasParts(run.Graph.Calls()) {
+		return run
+	}
+
+	whole := run.Graph.Calls()
+	if by != taskgraph.ByLine && by != taskgraph.ByLoop { // A segment or a task is never a part, and there may be millions.
+		by = taskgraph.ByFunction
+	}
+	types := run.Graph.Types(by)
+	parts := partFinder{calls: whole, chains: ownership.ChainsOf(whole), names: naming.Of(run)}
+	calls := cloned(whole)
+	for _, name := range names {
+		if parts.isWhole(types, name) {
+			continue
+		}
+		for site, function := range parts.find(name) {
+			if function != nil {
+				chargeTo(&calls, site, *function)
+			}
+		}
+	}
+	return withCalls(run, calls)
+}
+
+// HasParts reports whether any function is known by its lines, or is charged with a library.
+func HasParts(calls taskgraph.CallTree) bool {
+	return slices.ContainsFunc(calls.Sites, func(site taskgraph.Site) bool { return site.Library != nil || site.At.Line.IsKnown() })
+}
+
+// WithPart returns the run with the code at some sites as one further function, and the index of that.
+func WithPart(run *trace.Run, isPart func(site int) bool) (_ *trace.Run, function int) {
+	calls := cloned(run.Graph.Calls())
+	function = len(calls.Functions)
+	calls.Functions = append(calls.Functions, taskgraph.Function{Name: "(part)"})
+	for site := range calls.Sites {
+		if isPart(site) && calls.FunctionAt(site).Kind == taskgraph.Code {
+			calls.Sites[site].Function = function
+		}
+	}
+	return withCalls(run, calls), function
+}
+
+func cloned(calls taskgraph.CallTree) taskgraph.CallTree {
+	return taskgraph.CallTree{Functions: slices.Clone(calls.Functions), Sites: slices.Clone(calls.Sites)}
+}
+
+func chargeTo(calls *taskgraph.CallTree, site int, function taskgraph.Function) {
+	index := slices.IndexFunc(calls.Functions, func(f taskgraph.Function) bool { return f.Name == function.Name })
+	if index < 0 {
+		index = len(calls.Functions)
+		calls.Functions = append(calls.Functions, function)
+	}
+	running := calls.RunningAt(site)
+	calls.Sites[site].Function = index
+	calls.Sites[site].Library = &running
+	if running.Name == function.Name {
+		calls.Sites[site].Library = nil
+	}
+}
+
+// partFinder finds the sites that a name stands for.
+type partFinder struct {
+	calls  taskgraph.CallTree
+	chains []ownership.Chain
+	names  naming.Names
+}
+
+// isWhole reports whether a name stands for something that the run has as it is.
+func (p partFinder) isWhole(types *taskgraph.Types, name string) bool {
+	pattern := naming.NewPattern(name)
+	for k := range types.Len() {
+		if types.Name(k) == name || p.names.Short(types.Name(k)) == name || pattern.Fits(types.Function(k)) {
+			return true
+		}
+	}
+	return false
+}
+
+// partOfSite returns the function that a site becomes under one reading of a name, or nil.
+type partOfSite func(site int) *taskgraph.Function
+
+// find takes the first reading of the name that fits any site. It returns a function or nil for each site.
+func (p partFinder) find(name string) []*taskgraph.Function {
+	for _, reading := range []partOfSite{p.library(name), p.libraryFunction(name), p.lines(name), p.unnamedCode(name)} {
+		parts := make([]*taskgraph.Function, len(p.calls.Sites))
+		isFound := false
+		for site := range parts {
+			if p.calls.FunctionAt(site).Kind == taskgraph.Code {
+				parts[site] = reading(site)
+				isFound = isFound || parts[site] != nil
+			}
+		}
+		if isFound {
+			return parts
+		}
+	}
+	return nil
+}
+
+// named returns the reading in which the sites that fit become one function, of the name that was typed.
+func named(name string, fits func(site int) bool) partOfSite {
+	function := &taskgraph.Function{Name: name}
+	return func(site int) *taskgraph.Function {
+		if fits(site) {
+			return function
+		}
+		return nil
+	}
+}
+
+// library reads "FFTW" and "FFTW, called from f".
+func (p partFinder) library(name string) partOfSite {
+	library, caller, hasCaller := ownership.CutCalledFrom(name)
+	isCaller := cachedFits(caller)
+	return named(name, func(site int) bool {
+		if library == "" || !strings.EqualFold(p.chains[site].Library, library) {
+			return false
+		}
+		owner := &p.calls.Functions[p.calls.Sites[site].Function]
+		return !hasCaller || p.names.Short(owner.Name) == caller || isCaller(owner)
+	})
+}
+
+// libraryFunction reads "malloc" and "_int_malloc". One that the user's code calls has all that runs within it, as in a list
+// of callees. One deeper down has only its own time, as in a profile.
+func (p partFinder) libraryFunction(name string) partOfSite {
+	fits := cachedFits(name)
+	return func(site int) *taskgraph.Function {
+		for _, function := range []*taskgraph.Function{p.chains[site].Entry, p.calls.Sites[site].Library} {
+			if function != nil && fits(function) {
+				return function
+			}
+		}
+		return nil
+	}
+}
+
+// lines reads "solve.c:12" and "loop at solve.c:10", with as much of the folder as the user likes.
+func (p partFinder) lines(name string) partOfSite {
+	place, isLoop := strings.CutPrefix(name, source.LoopPrefix)
+	return named(name, func(site int) bool {
+		at := p.calls.ChargedAt(site)
+		line := at.Line
+		if isLoop {
+			line = at.Loop
+		}
+		return line.IsKnown() && (line.String() == place || strings.HasSuffix(line.String(), "/"+place))
+	})
+}
+
+// unnamedCode reads "(code in pw.x)", which is all of a file that has no symbol.
+func (p partFinder) unnamedCode(name string) partOfSite {
+	return named(name, func(site int) bool {
+		build := p.calls.RunningAt(site).Build
+		return build.IsUnnamed && name == "(code in "+path.Base(build.Object)+")"
+	})
+}
+
+// cachedFits asks a pattern once for each function, since there are many more sites.
+func cachedFits(name string) func(*taskgraph.Function) bool {
+	pattern := naming.NewPattern(name)
+	fitsByName := map[string]bool{}
+	return func(function *taskgraph.Function) bool {
+		fits, isKnown := fitsByName[function.Name]
+		if !isKnown {
+			fits = pattern.Fits(*function)
+			fitsByName[function.Name] = fits
+		}
+		return fits
+	}
+}
