@@ -63,6 +63,8 @@ type planExtras = hidden.Part[struct { //nolint:unused // see Plan
 	// Lock and ShortRegion are those of diagnose.Findings.
 	Lock        *diagnose.LockContention
 	ShortRegion *diagnose.ShortRegion
+	// Explanation has the lines and callees of the Recommendations, and why they are slow.
+	Explanation diagnose.Explanation
 }]
 
 // Candidate is a type with an improvement.

@@ -21,6 +21,7 @@ type modelFunc func(*trace.Run, *taskgraph.Types) replay.Model
 // search is a run that is ready to be searched. Its methods put names on the numbers that package optimize returns.
 type search struct {
 	*optimize.Problem
+	run   *trace.Run
 	model replay.Model
 	// warnings are those about the options.
 	warnings []trace.Warning
@@ -30,13 +31,14 @@ func newSearch(run *trace.Run, options Options, modelOf modelFunc) (*search, err
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
+	run = options.withLimitedParts(run)
 	types := run.Graph.Types(options.By)
 	resolved, warnings, err := options.costsOf(run, types)
 	if err != nil {
 		return nil, err
 	}
 	model := modelOf(run, types)
-	return &search{Problem: optimize.NewProblem(model, resolved, options.Solver), model: model, warnings: warnings}, nil
+	return &search{Problem: optimize.NewProblem(model, resolved, options.Solver), run: run, model: model, warnings: warnings}, nil
 }
 
 // describe fills in what follows from a plan's changes.
@@ -45,7 +47,9 @@ func (s *search) describe(plan *Plan, changes optimize.Changes) {
 	plan.Prediction = newPrediction(prediction, prediction.Doubts)
 	plan.Floor = s.Floor()
 	plan.Effort = s.Effort(changes...)
-	plan.Recommendations = s.recommendations(changes)
+	var planned []int
+	plan.Recommendations, planned = s.recommendations(changes)
+	hidden.Of(plan).Explanation = diagnose.Explain(s.run, s.model, changes, planned)
 	plan.Leaders, plan.CodeTime = s.leaders()
 	hidden.Of(plan).LimitByType = s.Limits()
 }
@@ -59,8 +63,8 @@ func (s *search) candidate(change optimize.Change) Candidate {
 	}
 }
 
-// recommendations come in order of the time that they take off the critical path.
-func (s *search) recommendations(changes optimize.Changes) []Candidate {
+// recommendations come in order of the time that they take off the critical path. The first few types come by number too.
+func (s *search) recommendations(changes optimize.Changes) (_ []Candidate, firstTypes []int) {
 	type recommendation struct {
 		change optimize.Change
 		Candidate
@@ -80,9 +84,12 @@ func (s *search) recommendations(changes optimize.Changes) []Candidate {
 		if i < diagnose.MostGainsAlone || s.IsOffPath(r.change.Type) {
 			r.GainAlone = new(s.GainAlone(r.change))
 		}
+		if i < diagnose.MostGainsAlone {
+			firstTypes = append(firstTypes, r.change.Type)
+		}
 		candidates = append(candidates, r.Candidate)
 	}
-	return candidates
+	return candidates, firstTypes
 }
 
 // leaders returns the types of code with most time, each at its limit, and the time of all code.

@@ -65,9 +65,6 @@ func FindCriticalPath(types *taskgraph.Types, outsideEdges int) *CriticalPath {
 	}
 	a := newAnalysis(g)
 	c.Network = a.network()
-	if c.Network != nil {
-		c.Network.HalvedGain = new(a.gainAt(a.onFasterNetwork(half)))
-	}
 	return c
 }
 

@@ -29,7 +29,7 @@ type Call struct {
 	Critical, Total float64
 }
 
-// network returns nil unless communication leads the critical path. It spares the replay for HalvedGain.
+// network returns nil unless communication leads the critical path.
 func (a *analysis) network() *Network {
 	phase := a.phaseTime()
 	n := &Network{Critical: a.criticalDelay, Of: *cmp.Or(phase, &a.makespan), IsPhase: phase != nil}
@@ -54,6 +54,7 @@ func (a *analysis) network() *Network {
 	n.Calls = slices.DeleteFunc(n.Calls, func(c Call) bool { return c.Critical == 0 })
 	slices.SortStableFunc(n.Calls, func(a, b Call) int { return cmp.Compare(b.Critical, a.Critical) })
 	n.IdealGain = a.gainAt(a.onIdealNetwork())
+	n.HalvedGain = new(a.gainAt(a.onFasterNetwork(half)))
 	return n
 }
 

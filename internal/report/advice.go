@@ -7,6 +7,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/internal/source"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -27,14 +28,15 @@ type advice struct {
 	options advisor.Options
 	plan    *advisor.Plan
 	// For a plan on several runs, inputs has the name of each, and runs what it held.
-	inputs []string
-	runs   []*trace.Run
+	inputs  []string
+	runs    []*trace.Run
+	sources source.Files
 }
 
 // newAdvice takes a copy of the plan, since it may add a warning to it.
 func newAdvice(w wording, options advisor.Options, plan advisor.Plan, format Format) advice {
 	plan.Warnings = w.blindSpot.addedTo(plan.Warnings, format)
-	return advice{wording: w, options: options, plan: &plan}
+	return advice{wording: w, options: options, plan: &plan, sources: sourcesOf(w.run)}
 }
 
 func (a advice) Document() *document.Document {
@@ -44,6 +46,7 @@ func (a advice) Document() *document.Document {
 	}
 	doc.Say(a.pointerToRequests())
 	doc.Say(a.linkRemark())
+	doc.Say(a.leadingRemedy())
 	a.showPlan(doc)
 	doc.Say(a.evidence())
 	doc.Say(a.assumed())
@@ -56,9 +59,10 @@ func (a advice) showPlan(doc *document.Document) {
 	if plan.Runs != nil {
 		doc.Sayf("All times are means over %s.", units.Count(len(plan.Runs), "run"))
 	}
-	doc.Say(a.verdict())
+	doc.Say(joinSentences(a.verdict(), a.profileRemark()))
 	if len(plan.Recommendations) > 0 {
 		a.showRecommendations(doc)
+		a.showInsides(doc)
 	}
 	if plan.Runs != nil {
 		a.showRuns(doc)
@@ -87,8 +91,7 @@ func (a advice) sayOtherRemedies(doc *document.Document) {
 		doc.Sayf("The phase is %s of the critical path, so the gain is %s of it. What the same changes gain outside it is not counted.",
 			a.time(*plan.PhaseTime), percentOf(plan.Makespan-plan.Predicted, *plan.PhaseTime))
 	}
-	doc.Say(a.networkRemark(plan.Network))
-	doc.Say(a.balanceRemark(plan.Balance))
+	a.showRemedyRanking(doc)
 	if reportdata.CouldAdviseOnCores(a.run, plan) {
 		doc.Say("Tasks are moldable: --reschedule best also says how many cores to give each.")
 	}
@@ -121,7 +124,7 @@ func (a advice) showRecommendations(doc *document.Document) {
 		}
 		return row
 	})
-	doc.Say(joinSentences("Take that share off each one's own time, which is summed over all processors.", a.limitsRemark()))
+	doc.Say(joinSentences("Take that share off each one's own time, which is summed over all processors.", a.limitsRemark(), a.missingSymbols()))
 }
 
 // gainAlone adds the time where the share is too small to show, as in a run that is mostly waiting.

@@ -5,27 +5,30 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report/text"
+	"github.com/pathtune/pathtune/internal/reportdata"
 )
 
 type adviceJSON struct {
 	outcomeJSON
-	Optimal         bool              `json:"optimal"`
-	Bound           *float64          `json:"bound"`
-	Floor           float64           `json:"floor"`
-	Sweeps          int               `json:"sweeps"`
-	Effort          float64           `json:"effort"`
-	GoalReached     *bool             `json:"goal_reached"`
-	PhaseTime       *float64          `json:"phase_time"`
-	Recommendations []candidateJSON   `json:"recommendations"`
-	Leaders         []candidateJSON   `json:"profile_leaders"`
-	Rescheduling    *reschedulingJSON `json:"reschedule"`
-	PathMethod      *pathMethodJSON   `json:"path_method"`
-	Network         *networkJSON      `json:"network"`
-	Balance         *balanceJSON      `json:"balance"`
-	Bottlenecks     *bottlenecksJSON  `json:"workflow"`
-	Requests        *requestsJSON     `json:"requests"`
-	Link            *linkJSON         `json:"link"`
-	Runs            *runsJSON         `json:"runs"`
+	Optimal         bool                 `json:"optimal"`
+	Bound           *float64             `json:"bound"`
+	Floor           float64              `json:"floor"`
+	Sweeps          int                  `json:"sweeps"`
+	Effort          float64              `json:"effort"`
+	GoalReached     *bool                `json:"goal_reached"`
+	PhaseTime       *float64             `json:"phase_time"`
+	Recommendations []recommendationJSON `json:"recommendations"`
+	IsPlanOfProfile bool                 `json:"same_as_profile"`
+	Remedies        []remedyJSON         `json:"remedies"`
+	Leaders         []candidateJSON      `json:"profile_leaders"`
+	Rescheduling    *reschedulingJSON    `json:"reschedule"`
+	PathMethod      *pathMethodJSON      `json:"path_method"`
+	Network         *networkJSON         `json:"network"`
+	Balance         *balanceJSON         `json:"balance"`
+	Bottlenecks     *bottlenecksJSON     `json:"workflow"`
+	Requests        *requestsJSON        `json:"requests"`
+	Link            *linkJSON            `json:"link"`
+	Runs            *runsJSON            `json:"runs"`
 	afterJSON
 }
 
@@ -45,7 +48,9 @@ func (a advice) JSON() adviceJSON {
 		Sweeps:          plan.Sweeps,
 		Effort:          plan.Effort,
 		PhaseTime:       plan.PhaseTime,
-		Recommendations: mapped(plan.Recommendations, a.candidateJSON),
+		Recommendations: a.recommendationsJSON(),
+		IsPlanOfProfile: reportdata.IsPlanOfProfile(plan),
+		Remedies:        mapped(reportdata.RankedOptions(plan), a.remedyJSON),
 		Leaders:         mapped(plan.Leaders, a.candidateJSON),
 		Rescheduling:    a.reschedulingJSON(),
 		PathMethod:      a.pathMethodJSON(),

@@ -59,6 +59,10 @@ func (w wording) noun() string {
 		return "segment"
 	case taskgraph.ByTask:
 		return "task"
+	case taskgraph.ByLine:
+		return "line"
+	case taskgraph.ByLoop:
+		return "loop"
 	default:
 		return w.traits.Noun
 	}

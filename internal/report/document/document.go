@@ -34,6 +34,20 @@ type Aside string
 // List is a page's list of sentences.
 type List []string
 
+// ShareLists stand together, without space between them.
+type ShareLists []ShareList
+
+// ShareList is a title, and below it some items that each begin with a share.
+type ShareList struct {
+	Title string
+	Items []ShareItem
+	// IsCode is set if the items are lines of source, which are cut off and not wrapped.
+	IsCode bool
+}
+
+// ShareItem is an item of a ShareList.
+type ShareItem struct{ Share, Text string }
+
 // Tiles are a page's headline figures.
 type Tiles []Tile
 
@@ -43,20 +57,21 @@ type Tile struct{ Label, Value string }
 // Deferred is a figure that takes work to make. Only a page calls it, so text does not pay for it.
 type Deferred func() Block
 
-func (Paragraph) isBlock() {}
-func (Heading) isBlock()   {}
-func (Alert) isBlock()     {}
-func (Drawing) isBlock()   {}
-func (Verdict) isBlock()   {}
-func (Aside) isBlock()     {}
-func (List) isBlock()      {}
-func (Tiles) isBlock()     {}
-func (Deferred) isBlock()  {}
-func (Table) isBlock()     {}
-func (Bars) isBlock()      {}
-func (Plots) isBlock()     {}
-func (Sliders) isBlock()   {}
-func (Timeline) isBlock()  {}
+func (Paragraph) isBlock()  {}
+func (Heading) isBlock()    {}
+func (Alert) isBlock()      {}
+func (Drawing) isBlock()    {}
+func (Verdict) isBlock()    {}
+func (Aside) isBlock()      {}
+func (List) isBlock()       {}
+func (ShareLists) isBlock() {}
+func (Tiles) isBlock()      {}
+func (Deferred) isBlock()   {}
+func (Table) isBlock()      {}
+func (Bars) isBlock()       {}
+func (Plots) isBlock()      {}
+func (Sliders) isBlock()    {}
+func (Timeline) isBlock()   {}
 
 // Add appends a block.
 func (d *Document) Add(block Block) { d.Blocks = append(d.Blocks, block) }

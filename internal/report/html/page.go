@@ -71,6 +71,8 @@ func blocksOf(source document.Block, paths pathShortener) []block {
 		return []block{{Alert: paths.inText(string(source))}}
 	case document.List:
 		return []block{{List: paths.inList(source)}}
+	case document.ShareLists:
+		return paths.inShareLists(source)
 	case document.Tiles:
 		return []block{{Tiles: source}}
 	case document.Table:
@@ -121,6 +123,17 @@ func (s pathShortener) inList(texts []string) []string {
 		shortened[i] = s.inText(text)
 	}
 	return shortened
+}
+
+func (s pathShortener) inShareLists(lists document.ShareLists) (blocks []block) {
+	for _, list := range lists {
+		var items []string
+		for _, item := range list.Items {
+			items = append(items, item.Share+": "+item.Text)
+		}
+		blocks = append(blocks, block{Paragraph: s.inText(list.Title)}, block{List: s.inList(items)})
+	}
+	return blocks
 }
 
 func (s pathShortener) inTable(table document.Table) document.Table {

@@ -15,6 +15,7 @@ type style interface {
 	paragraph(text string) string
 	drawing(lines string) string
 	cell(text string) string
+	shareLists(lists document.ShareLists) string
 	tableRenderer() tw.Renderer
 }
 
@@ -31,6 +32,8 @@ func writeBlocks(w io.Writer, doc *document.Document, style style) error {
 			parts = append(parts, style.paragraph(string(block)))
 		case document.Drawing:
 			parts = append(parts, style.drawing(string(block)))
+		case document.ShareLists:
+			parts = append(parts, style.shareLists(block))
 		case document.Table:
 			table, err := layOutTable(block, style)
 			if err != nil {

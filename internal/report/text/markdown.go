@@ -29,6 +29,18 @@ func (markdown) drawing(lines string) string {
 	return out.String()
 }
 
+func (m markdown) shareLists(lists document.ShareLists) string {
+	var parts []string
+	for _, list := range lists {
+		var items strings.Builder
+		for _, item := range list.Items {
+			items.WriteString("- " + m.paragraph(item.Share+": "+item.Text))
+		}
+		parts = append(parts, m.paragraph(list.Title)+items.String())
+	}
+	return strings.Join(parts, "\n")
+}
+
 var markdownMarks = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", `*`, `\*`, `_`, `\_`, `[`, `\[`, `]`, `\]`, `|`, `\|`, `~`, `\~`, `$`, `\$`, `#`, `\#`,
 	`<`, `&lt;`, `>`, `&gt;`, `&`, `&amp;`,

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -20,7 +21,7 @@ func WritePlain(w io.Writer, doc *document.Document) error { return writeBlocks(
 
 type plain struct{}
 
-func (plain) paragraph(text string) string { return wrap(printable.Text(text)) }
+func (plain) paragraph(text string) string { return wrap(printable.Text(text), 0) }
 func (plain) drawing(lines string) string  { return lines }
 func (plain) cell(text string) string      { return printable.Short(printable.Text(text)) }
 
@@ -33,15 +34,46 @@ func (plain) tableRenderer() tw.Renderer {
 	})
 }
 
-// wrap breaks lines only at spaces, so a word that is longer than a line stays whole.
-func wrap(paragraph string) string {
+// shareLists sets all shares in one column.
+func (p plain) shareLists(lists document.ShareLists) string {
+	shareWidth := 0
+	for _, list := range lists {
+		for _, item := range list.Items {
+			shareWidth = max(shareWidth, len(item.Share))
+		}
+	}
+
+	var out strings.Builder
+	for _, list := range lists {
+		out.WriteString(p.paragraph(list.Title))
+		for _, item := range list.Items {
+			share := fmt.Sprintf(" %*s  ", shareWidth, item.Share)
+			if list.IsCode {
+				out.WriteString(cutOff(share + printable.Text(item.Text)))
+			} else {
+				out.WriteString(share + wrap(printable.Text(item.Text), len(share)))
+			}
+		}
+	}
+	return out.String()
+}
+
+func cutOff(line string) string {
+	if runes := []rune(line); len(runes) > lineWidth {
+		return string(runes[:lineWidth-1]) + "…\n"
+	}
+	return line + "\n"
+}
+
+// wrap breaks lines only at spaces, so a word that is longer than a line stays whole. The caller indents the first line.
+func wrap(paragraph string, indent int) string {
 	var out strings.Builder
 	width := 0
 	for word := range strings.SplitSeq(paragraph, " ") {
 		length := utf8.RuneCountInString(word)
 		switch {
-		case width > 0 && width+1+length > lineWidth:
-			out.WriteString("\n")
+		case width > 0 && indent+width+1+length > lineWidth:
+			out.WriteString("\n" + strings.Repeat(" ", indent))
 			width = 0
 		case width > 0:
 			out.WriteString(" ")

@@ -48,7 +48,7 @@ func TestTextIsFlushLeftAndNumbersFlushRight(t *testing.T) {
 func TestWrappingKeepsTheWordsAndTheWidth(t *testing.T) {
 	testenv.Check(t, 100, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.StringMatching(`[a-zµ]{1,120}`), 1, 40).Draw(t, "words")
-		wrapped := wrap(strings.Join(words, " "))
+		wrapped := wrap(strings.Join(words, " "), 0)
 		if !slices.Equal(strings.Fields(wrapped), words) {
 			t.Fatalf("the words became %q", wrapped)
 		}

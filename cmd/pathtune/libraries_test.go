@@ -1,0 +1,152 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pathtune/pathtune/internal/source"
+)
+
+// In this run three ranks spend 10, 9 and 6 s in assemble, each in another line. Rank 0's line has 8 s in malloc, of which
+// 7 s are in _int_malloc. Each then spends 5 s in transform: 1 s in its own code, which is unoptimised, and 4 s in FFTW,
+// of which 1.5 s are in memcpy.
+const withLibraries = "testdata/libraries.json"
+
+type explained struct {
+	SameAsProfile   bool `json:"same_as_profile"`
+	Recommendations []struct {
+		Type                  string
+		ShortName             string `json:"short_name"`
+		Lines, Loops, Callees []part
+	}
+	Remedies []struct {
+		Kind, Type  string
+		Gain, Share float64
+	}
+}
+
+type part struct {
+	Source, Name, Text string
+	Share              float64
+}
+
+func (p part) String() string { return fmt.Sprintf("%s%s=%.3f", p.Source, p.Name, p.Share) }
+
+func explain(t *testing.T, args ...string) (e explained) {
+	t.Helper()
+	decode(t, output(t, append([]string{"advise", "--format", "json"}, args...)...), &e)
+	return e
+}
+
+func (e explained) remedies() (remedies []string) {
+	for _, remedy := range e.Remedies {
+		remedies = append(remedies, fmt.Sprintf("%s=%.3f", remedy.Kind, remedy.Gain))
+	}
+	return remedies
+}
+
+func TestHotLinesAreThoseOfThePathsThatMustShrink(t *testing.T) {
+	// The plan reaches 7 s in assemble. Ranks 0 and 1 are above that, and rank 2 is not.
+	assemble := explain(t, withLibraries).Recommendations[0]
+	expect(t, "lines", assemble.Lines, "[/src/solver.c:12=0.526 /src/solver.c:20=0.474]")
+	expect(t, "loops", assemble.Loops, "[/src/solver.c:11=0.526 /src/solver.c:19=0.474]")
+	expect(t, "callees", assemble.Callees, "[malloc=0.421]")
+
+	// With 5% off, rank 0 stays the longest.
+	assemble = explain(t, withLibraries, "--max-improvement", "5%").Recommendations[0]
+	expect(t, "lines at 5%", assemble.Lines, "[/src/solver.c:12=1.000]")
+
+	main := explain(t, withLibraries, "--inclusive", "main", "--max-improvement", "5%").Recommendations[0]
+	expect(t, "lines of an inclusive function", main.Lines, "[/src/solver.c:5=1.000]")
+	expect(t, "its callees", main.Callees, "[assemble=0.667 transform=0.333]")
+}
+
+func TestRemediesAreRankedByTheirReplays(t *testing.T) {
+	// Of 15 s: 4.5 s by the plan, 2 s by half of FFTW, 10 - 25/3 s by balance, 1.5 s without copying, and 1 s without
+	// allocation, after which rank 1 leads. Only a fifth of transform is unoptimised code, which is no evidence.
+	advice := explain(t, withLibraries)
+	expect(t, "remedies", advice.remedies(), "[tuning=0.300 library=0.133 balance=0.111 copying=0.100 allocation=0.067]")
+	expect(t, "same as the profile", advice.SameAsProfile, true)
+	text := output(t, "advise", withLibraries)
+	expectOpening(t, text, "Speed up 2 functions.")
+	expectWords(t, text, "FFTW, called from transform, is 80%", "A flat profile would have given the same plan.")
+
+	expectOpening(t, output(t, "advise", withLibraries, "--max-improvement", "10%"),
+		"The best remedy is to speed up or swap FFTW, called from transform, which gains 13.3%")
+
+	// By its leaves, transform is all unoptimised, and half of its 1 s goes.
+	expect(t, "remedies by leaves", explain(t, withLibraries, "--leaves", "--top", "all").remedies(),
+		"[tuning=0.300 unoptimised=0.033]")
+	expect(t, "remedies without evidence", explain(t, "../../testdata/climate").remedies(), "[tuning=0.237]")
+}
+
+func TestPlansByLineAndByLoop(t *testing.T) {
+	expect(t, "by line", ask(t, "advise", withLibraries, "--by", "line", "--top", "2").Predicted, 12.0) // lines 12 and 20
+	byLoop := ask(t, "advise", withLibraries, "--by", "loop")
+	expect(t, "by loop", byLoop.Predicted, 10.5)
+	expect(t, "first loop", byLoop.Recommendations[0].Type, "loop at solver.c:11")
+	expect(t, "typed back", predictedWith(t, []string{withLibraries, "--by", "loop"}, byLoop.improvements()), 10.5)
+}
+
+func TestPartsOfFunctionsCanBeNamed(t *testing.T) {
+	for change, want := range map[string]float64{
+		"_int_malloc=10%":                 14.3,
+		"malloc=10%":                      14.2,
+		"FFTW=50%":                        13,
+		"fftw, called from transform=50%": 13,
+		"fftw_*=50%":                      13,
+		"memcpy=100%":                     13.5,
+		"(code in libfftw3.so.3)=100%":    12.5,
+		"solver.c:12=5%":                  14.5,
+		"vendor/waves.c:41=20%":           14,
+		"loop at solver.c:11=100%":        14,
+	} {
+		expect(t, change, predicted(t, withLibraries, change), want)
+	}
+
+	// With malloc fixed, rank 0 loses 30% of its other 7 s.
+	limits := save(t, "limits.csv", "type,max_improvement\nmalloc,0\n")
+	expect(t, "with a limit on malloc", ask(t, "advise", withLibraries, "--limits", limits).Predicted, 12.9)
+}
+
+func TestFlagsCorrectWhoseCodeIsWhose(t *testing.T) {
+	for flags, want := range map[string]string{
+		"":                             "assemble transform",
+		"--leaves":                     "_int_malloc assemble libfftw3.so.3+0x10",
+		"--leaves --library libc":      "assemble libfftw3.so.3+0x10 transform",
+		"--own FFTW":                   "assemble libfftw3.so.3+0x10 transform",
+		"--own libfftw3":               "assemble libfftw3.so.3+0x10 transform",
+		"--library vendor":             "assemble main",
+		"--library trans*":             "assemble main",
+		"--library *.c --own solver.c": "assemble main",
+	} {
+		var names []string
+		for _, planned := range explain(t, append(strings.Fields(flags), withLibraries)...).Recommendations {
+			names = append(names, planned.Type)
+		}
+		expect(t, flags, strings.Join(slices.Sorted(slices.Values(names)), " "), want)
+	}
+	expect(t, "warnings of a glob that fits nothing", ask(t, "advise", withLibraries, "--own", "PETSc").count("unused_limit"), 1)
+}
+
+func TestSourceTextIsShownOnlyWhileTheFileIsAsItRan(t *testing.T) {
+	file := save(t, "solver.c", strings.Repeat("\r\n", 11)+"\t  cells =  malloc(size);\x1b[2J\r\n")
+	graph, err := os.ReadFile(withLibraries)
+	if err != nil {
+		t.Fatal(err)
+	}
+	checksum := fmt.Sprintf(`"program": true, "source_checksum": %d}`, source.Checksum(file))
+	input := save(t, "run.json", strings.NewReplacer("/src/solver.c", file, `"program": true}`, checksum).Replace(string(graph)))
+
+	text := output(t, "advise", input)
+	expectWords(t, text, "52.6% solver.c:12 cells = malloc(size);")
+	expect(t, "has an escape", strings.Contains(text, "\x1b"), false)
+
+	if err := os.WriteFile(file, []byte(strings.Repeat("edited\n", 30)), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "shows an edited file", strings.Contains(output(t, "advise", input), "edited"), false)
+}

@@ -1,0 +1,82 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/ownership"
+	"github.com/pathtune/pathtune/internal/source"
+	"github.com/pathtune/pathtune/taskgraph"
+)
+
+// Inside is where one type of a plan spends its time on the paths that matter. Each list has the largest share first.
+type Inside struct {
+	// Lines and Loops count a library call for the line that makes it. A loop lacks the time of the loops within it.
+	Lines, Loops []LineShare
+	Callees      []CalleeShare
+
+	shares []siteShare
+}
+
+// LineShare is a line, or the loop that begins there.
+type LineShare struct {
+	Line  source.Line
+	Share float64
+}
+
+// CalleeShare is a library's function, with all that runs within it.
+type CalleeShare struct {
+	Function taskgraph.Function
+	Share    float64
+}
+
+type siteShare struct {
+	site  int
+	share float64
+}
+
+func newInside(calls taskgraph.CallTree, chains []ownership.Chain, shares []siteShare) Inside {
+	inside := Inside{shares: shares}
+	for _, line := range sumBy(shares, func(site int) source.Line { return calls.ChargedAt(site).Line }) {
+		inside.Lines = append(inside.Lines, LineShare{Line: line.key, Share: line.share})
+	}
+	for _, loop := range sumBy(shares, func(site int) source.Line { return calls.ChargedAt(site).Loop }) {
+		inside.Loops = append(inside.Loops, LineShare{Line: loop.key, Share: loop.share})
+	}
+
+	calleeAt := func(site int) (callee taskgraph.Function) {
+		if entry := chains[site].Entry; entry != nil && entry.Build.Object != source.Kernel {
+			callee = *entry
+		}
+		return callee
+	}
+	for _, callee := range sumBy(shares, calleeAt) {
+		inside.Callees = append(inside.Callees, CalleeShare{Function: callee.key, Share: callee.share})
+	}
+	return inside
+}
+
+// keyShare is the share of all sites with one key.
+type keyShare[Key comparable] struct {
+	key   Key
+	share float64
+}
+
+// sumBy returns the largest sum first, and leaves out the sites whose key is the zero value.
+func sumBy[Key comparable](shares []siteShare, keyOf func(site int) Key) (sums []keyShare[Key]) {
+	var none Key
+	indexOf := map[Key]int{}
+	for _, part := range shares {
+		key := keyOf(part.site)
+		if key == none {
+			continue
+		}
+		if _, isKnown := indexOf[key]; !isKnown {
+			indexOf[key] = len(sums)
+			sums = append(sums, keyShare[Key]{key: key})
+		}
+		sums[indexOf[key]].share += part.share
+	}
+	slices.SortStableFunc(sums, func(a, b keyShare[Key]) int { return cmp.Compare(b.share, a.share) })
+	return sums
+}

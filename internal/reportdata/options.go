@@ -1,0 +1,79 @@
+package reportdata
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/hidden"
+	"github.com/pathtune/pathtune/internal/diagnose"
+)
+
+// Option is one thing that a user could do, by itself, and its gain.
+type Option struct {
+	Kind OptionKind
+	Gain float64
+	// Evidence is only for Mend.
+	Evidence diagnose.Evidence
+}
+
+// OptionKind says what is done.
+type OptionKind int
+
+// The kinds of option.
+const (
+	Tune          OptionKind = iota // the plan
+	EvenOut                         // the most uneven function
+	FasterNetwork                   // half the time for all communication
+	Mend                            // a cause that the recording shows in the code
+	FreeLock
+	ForkLess
+)
+
+// IsUpperBound reports whether the gain takes a cost to vanish, of which a real change will leave a part.
+func (o Option) IsUpperBound() bool {
+	return o.Kind == Mend && o.Evidence.Saving == 1 || o.Kind == FreeLock
+}
+
+// RankedOptions returns the plan and all else that is known to help, the largest gain first.
+func RankedOptions(plan *advisor.Plan) (options []Option) {
+	if len(plan.Recommendations) > 0 {
+		options = append(options, Option{Kind: Tune, Gain: plan.Gain()})
+	}
+	if uneven := WorthEveningOut(plan.Balance); len(uneven) > 0 {
+		options = append(options, Option{Kind: EvenOut, Gain: uneven[0].Gain})
+	}
+	if plan.Network != nil && plan.Network.HalvedGain != nil {
+		options = append(options, Option{Kind: FasterNetwork, Gain: *plan.Network.HalvedGain})
+	}
+
+	extras := hidden.Of(plan)
+	for _, evidence := range extras.Explanation.Evidence {
+		options = append(options, Option{Kind: Mend, Gain: evidence.Gain, Evidence: evidence})
+	}
+	if extras.Lock != nil {
+		options = append(options, Option{Kind: FreeLock, Gain: extras.Lock.Gain})
+	}
+	if extras.ShortRegion != nil {
+		options = append(options, Option{Kind: ForkLess, Gain: extras.ShortRegion.Gain})
+	}
+	slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(b.Gain, a.Gain) })
+	return options
+}
+
+// IsPlanOfProfile reports whether a plan is just the tunable types with the most time, each at its limit.
+// It is false for a plan of more types than the leaders that it knows.
+func IsPlanOfProfile(plan *advisor.Plan) bool {
+	tunable := slices.DeleteFunc(slices.Clone(plan.Leaders), func(leader advisor.Candidate) bool { return leader.Limit == 0 })
+	count := len(plan.Recommendations)
+	if count == 0 || count > len(tunable) || plan.Loop != nil {
+		return false
+	}
+	for _, planned := range plan.Recommendations {
+		leads := slices.ContainsFunc(tunable[:count], func(leader advisor.Candidate) bool { return leader.Type == planned.Type })
+		if !leads || planned.Improvement < planned.Limit-visibleShare {
+			return false
+		}
+	}
+	return true
+}
