@@ -56,6 +56,8 @@ func TestRecording(t *testing.T) {
 
 		"changing handles": mpi.changingHandles, "masked signals": mpi.maskedSignals, "many threads": mpi.manyThreads,
 		"quiet calls": mpi.quietCalls, "tasks": mpi.tasks, "no mpicc": mpi.noCompiler,
+
+		"python shapes": mpi.pythonShapes, "python churn": mpi.pythonChurn, "unknown python": mpi.unknownPython, "mpi4py": mpi.mpi4py,
 	} {
 		t.Run(name, func(t *testing.T) { test(mpi{t, m.launcher, m.compiler}) })
 	}
@@ -80,7 +82,7 @@ func (m mpi) build(source string, flags ...string) string {
 
 func (m mpi) buildWith(compiler, source string, flags ...string) string {
 	m.Helper()
-	program := filepath.Join(m.TempDir(), strings.TrimSuffix(source, filepath.Ext(source)))
+	program := filepath.Join(m.TempDir(), strings.TrimSuffix(filepath.Base(source), filepath.Ext(source)))
 	command := []string{testenv.Program(m, compiler), "-O2", "-g", "-o", program, filepath.Join("testdata", "mpi", source)}
 	m.must(append(command, flags...)...)
 	return program

@@ -30,6 +30,7 @@ const (
 	TimeBeforeRecorder
 	TimeOutsideJobs
 	CutPaths
+	UnreadPython
 	kindCount
 )
 
@@ -127,6 +128,12 @@ var descriptions = [kindCount]description{
 		noun:     "sample",
 		message: "the callers of %s are not known, which is over a twentieth of a process's; --inclusive, --region and the " +
 			"callers of libraries may miss that time; the cause is a coroutine's stack, or code without unwinding tables",
+	},
+	UnreadPython: {
+		property: "unread_python",
+		noun:     "process",
+		message: "the Python functions of %s are not named, only the interpreter's own; that needs the timer's samples, " +
+			"and an ordinary 64-bit build of CPython 3.9 to 3.15",
 	},
 }
 

@@ -45,6 +45,9 @@ func (p *process) countLosses() {
 	if p.exceedsShare(p.cutSamples, leastShareOfCutPaths) {
 		losses[accounting.CutPaths] += uint64(p.cutSamples)
 	}
+	if p.lacksPythonFrames() {
+		losses[accounting.UnreadPython]++
+	}
 
 	// A rank is timed from MPI_Init, and a child's start shows in its parent's wait.
 	if spooled == p.rank.root && !spooled.IsRank() && isNoticeable(spooled.CPUBefore, spooled.CPUSince) {

@@ -111,7 +111,8 @@ func (t *thread) contextFromRoot(at place) uint32 {
 	if at.endsIn(spool.Cut) {
 		steps = slices.Insert(steps, 0, step{region: defined.regionID(unknownCallersRegion)})
 	}
-	if at.known == nil || at.known.main == 0 {
+	// An interpreter's main gives way to the script's top level, or it would be mistaken for the script's own main.
+	if at.known == nil || at.known.main == 0 || t.process.symbolizer.codeAt(at.known.main, at.time).isInterpreter {
 		return defined.contextAfter(t.life.origin, steps)
 	}
 

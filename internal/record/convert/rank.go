@@ -28,6 +28,7 @@ type rank struct {
 	waiting   *priority.Queue[*thread] // those that have records left, by the time of the next
 
 	defined       *definitions
+	python        pythonFiles
 	comms         []partComm
 	pthreads      *team       // nil until a thread is created
 	locations     []*location // The first stands for the rank.
@@ -52,6 +53,7 @@ func newRank(converter *Converter, out *otf2.Writer, job spool.Job, number int, 
 		processes:    map[*spool.Process]*process{},
 		waiting:      priority.NewQueue(func(a, b *thread) int { return cmp.Compare(a.record.Time, b.record.Time) }),
 		defined:      newDefinitions(),
+		python:       newPythonFiles(),
 		changedFiles: map[string]bool{},
 	}
 }

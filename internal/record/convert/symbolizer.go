@@ -15,9 +15,10 @@ import (
 
 // symbolizer finds the functions at the addresses of one process.
 type symbolizer struct {
-	rank  *rank
-	names spool.Names
-	known map[codeKey]code
+	rank   *rank
+	names  spool.Names
+	known  map[codeKey]code
+	python *pythonSymbolizer // nil unless its paths have Python frames
 }
 
 type codeKey struct {
@@ -34,13 +35,15 @@ type code struct {
 	runtime runtimeKind
 	// isSystem is set for code such as the C library's, which runtimes call as well as the program.
 	isSystem bool
+	// isInterpreter is set for CPython's code, where Python frames stand for it.
+	isInterpreter bool
 }
 
 func (c code) outermost() uint32 { return c.steps[0].region }
 func (c code) isRuntime() bool   { return c.runtime != noRuntime }
 
 func newSymbolizer(r *rank, names spool.Names) *symbolizer {
-	return &symbolizer{rank: r, names: names, known: map[codeKey]code{}}
+	return &symbolizer{rank: r, names: names, known: map[codeKey]code{}, python: newPythonSymbolizer(r, names.Python)}
 }
 
 func (s *symbolizer) codeAt(address uint64, time int64) code {
@@ -73,6 +76,9 @@ func (s *symbolizer) lookUp(key codeKey) code {
 	isSystem := runtimes.IsSystem(file)
 	if isSystem && strings.HasSuffix(functions[0].Name, "sched_yield") { // Whoever calls it is waiting.
 		return s.runtimeCode(yielding)
+	}
+	if s.python.isInterpreter(file) {
+		return code{steps: s.stepsOf(functions[len(functions)-1:]), isInterpreter: true}
 	}
 	return code{steps: s.stepsOf(functions), isSystem: isSystem}
 }
@@ -118,15 +124,20 @@ type callPath struct {
 	isSample  bool
 }
 
-// appendSteps adds a path's steps, the outermost first. A runtime counts only where it is the running code.
+// appendSteps adds a path's steps, the outermost first. A runtime or an interpreter counts only where it is the running code.
 func (s *symbolizer) appendSteps(steps []step, path callPath) []step {
+	var pythonCaller *pythonCode
 	for i, address := range slices.Backward(path.addresses) {
+		if frame, isPython := spool.PythonFrameOf(address); isPython && s.python != nil {
+			steps, pythonCaller = s.python.appendFrame(steps, frame, pythonCaller)
+			continue
+		}
 		isRunning := path.isSample && i == 0
 		if !isRunning {
 			address-- // A return address may belong to the next function, but the byte before it is within the call.
 		}
 		found := s.calleeAt(address, path.addresses[i+1:], path.time)
-		if isRunning || !found.isRuntime() {
+		if isRunning || !found.isRuntime() && !found.isInterpreter {
 			steps = append(steps, found.steps...)
 		}
 	}

@@ -159,6 +159,7 @@ static void begin_process(uint64_t parent_id) {
   process = self.header;
   *ownership = true;
   note_code();
+  if (wants_samples) note_python();
   if (wants_samples) start_sampling();
   note_set_up(time);
 }

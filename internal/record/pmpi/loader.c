@@ -45,20 +45,18 @@ const char *library_name(const struct link_map *object) {
   return object->l_name;
 }
 
-/* address_if_named returns the address of a symbol if it is the default definition of the name. */
-static void *address_if_named(const struct link_map *object, uint32_t index, const char *name) {
+/* entry_if_named returns a symbol if it is the default definition of the name. */
+static const ElfW(Sym) *entry_if_named(const struct link_map *object, uint32_t index, const char *name) {
   const ElfW(Sym) *symbol = (const ElfW(Sym) *)table_of(object, DT_SYMTAB) + index;
   const char *strings = table_of(object, DT_STRTAB);
   if (symbol->st_shndx == SHN_UNDEF || strcmp(strings + symbol->st_name, name) != 0) return NULL;
   const ElfW(Half) *versions = table_of(object, DT_VERSYM);
-  if (versions && versions[index] & HIDDEN_VERSION) return NULL;
-  void *address = (void *)(object->l_addr + symbol->st_value);
-  return ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC ? ((void *(*)(void))address)() : address;
+  return versions && versions[index] & HIDDEN_VERSION ? NULL : symbol;
 }
 
 /* GNU's table has four numbers, a Bloom filter, the first symbol of each bucket, and each symbol's hash.
  * The lowest bit of a hash marks the last symbol of its bucket. */
-static void *symbol_by_hash(const struct link_map *object, const uint32_t *table, const char *name) {
+static const ElfW(Sym) *entry_by_hash(const struct link_map *object, const uint32_t *table, const char *name) {
   uint32_t bucket_count = table[0];
   uint32_t first_hashed = table[1];
   const uint32_t *buckets = (const uint32_t *)((const ElfW(Addr) *)(table + 4) + table[2]);
@@ -68,22 +66,29 @@ static void *symbol_by_hash(const struct link_map *object, const uint32_t *table
   uint32_t index = bucket_count > 0 ? buckets[hash % bucket_count] : 0;
   for (; index != 0; index++) {
     uint32_t found = hashes[index - first_hashed];
-    void *address = (found | 1) == (hash | 1) ? address_if_named(object, index, name) : NULL;
-    if (address || found & 1) return address;
+    const ElfW(Sym) *symbol = (found | 1) == (hash | 1) ? entry_if_named(object, index, name) : NULL;
+    if (symbol || found & 1) return symbol;
+  }
+  return NULL;
+}
+
+static const ElfW(Sym) *entry_in(const struct link_map *object, const char *name) {
+  const uint32_t *table = table_of(object, DT_GNU_HASH);
+  if (table) return entry_by_hash(object, table, name);
+  table = table_of(object, DT_HASH);
+  uint32_t symbol_count = table ? table[1] : 0;
+  for (uint32_t index = 1; index < symbol_count; index++) {
+    const ElfW(Sym) *symbol = entry_if_named(object, index, name);
+    if (symbol) return symbol;
   }
   return NULL;
 }
 
 void *symbol_in(const struct link_map *object, const char *name) {
-  const uint32_t *table = table_of(object, DT_GNU_HASH);
-  if (table) return symbol_by_hash(object, table, name);
-  table = table_of(object, DT_HASH);
-  uint32_t symbol_count = table ? table[1] : 0;
-  for (uint32_t index = 1; index < symbol_count; index++) {
-    void *address = address_if_named(object, index, name);
-    if (address) return address;
-  }
-  return NULL;
+  const ElfW(Sym) *symbol = entry_in(object, name);
+  if (!symbol) return NULL;
+  void *address = (void *)(object->l_addr + symbol->st_value);
+  return ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC ? ((void *(*)(void))address)() : address;
 }
 
 void *symbol_in_program(const char *name) { return symbol_in(_r_debug.r_map, name); }
@@ -102,6 +107,15 @@ void count_first_objects(void) {
   const struct link_map *object = own_object();
   while (object->l_next) object = object->l_next;
   __atomic_store_n(&last_of_first_objects, object, __ATOMIC_RELEASE);
+}
+
+/* first_symbol looks in the program and the libraries that came with it. */
+struct symbol first_symbol(const char *name) {
+  for (const struct link_map *object = _r_debug.r_map;; object = object->l_next) {
+    const ElfW(Sym) *symbol = entry_in(object, name);
+    if (symbol) return (struct symbol){symbol_in(object, name), symbol->st_size};
+    if (object == last_of_first_objects) return (struct symbol){NULL, 0};
+  }
 }
 
 static struct definition definition_in_first_objects(const char *name) {

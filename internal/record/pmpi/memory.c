@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* The kernel reads a new signal mask before it sees that the request makes no sense. */
-static bool is_readable(word address) {
+bool is_readable(word address) {
   enum { NO_REQUEST = -1, MASK_BYTES = 8 };
   word aligned = address & -(word)MASK_BYTES;
   return aligned != 0 && syscall(SYS_rt_sigprocmask, NO_REQUEST, aligned, NULL, MASK_BYTES) != 0 && errno == EINVAL;

@@ -37,12 +37,14 @@ static struct place place_of(struct path *path, uint64_t time) {
 struct place place_of_call(const void *from, uint64_t time) {
   if (!unwinds()) return (struct place){HANDLE(from), 0};
   unwind_call(from);
+  add_python_frames(&self.workspace->path, false);
   return place_of(&self.workspace->path, time);
 }
 
 struct place place_of_sample(const void *context, uint64_t time) {
   if (!unwinds()) return (struct place){running_address(context), 0};
   unwind_sample(context);
+  add_python_frames(&self.workspace->path, true);
   return place_of(&self.workspace->path, time);
 }
 

@@ -41,6 +41,11 @@ struct definition {
   const struct link_map *object; /* that has it */
 };
 
+struct symbol {
+  void *address; /* NULL if there is none */
+  size_t size;
+};
+
 /* call is a function that is caught. */
 struct call {
   const char *name;
@@ -60,6 +65,7 @@ struct definition next_definition(struct call *call, const void *caller);
 void *required_definition(struct call *call, const void *caller);
 void *symbol_in(const struct link_map *object, const char *name);
 void *symbol_in_program(const char *name);
+struct symbol first_symbol(const char *name);
 const char *library_name(const struct link_map *object);
 void count_first_objects(void);
 void forget_bindings(void);
@@ -269,6 +275,9 @@ void end_team_wait(const bool *has_begun);
 bool begin_task(const void *function);
 void end_task(const bool *has_begun);
 void note_first(bool *was_noted, const struct call *call, const void *from);
+
+/* python.c */
+void note_python(void);
 
 /* guards.c */
 extern bool has_thread_sanitizer;

@@ -102,6 +102,7 @@ struct cursor {
   bool has_failed;
 };
 
+bool is_readable(word address);
 bool copy_memory(void *to, word from, size_t size);
 bool read_bytes(void *to, word from, size_t size);
 uint64_t next_unsigned(struct cursor *cursor, size_t size);
@@ -173,6 +174,9 @@ enum outcome arrive(struct frame *frame);
 enum outcome try_frame(struct frame frame);
 void unwind_sample(const ucontext_t *context);
 void unwind_call(const void *from);
+
+/* python.c */
+void add_python_frames(struct path *path, bool is_sample);
 
 /* scan.c */
 bool scan_for_caller(struct frame *frame);

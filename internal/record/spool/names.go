@@ -35,7 +35,8 @@ func AppendSegment(data []byte, s Segment) []byte {
 // Names says what the addresses of a process stand for. After a library is closed, another may lie where it lay.
 // So time is divided into epochs, and each closing begins a new one.
 type Names struct {
-	Calls []string // by number, only in version 1
+	Calls  []string // by number, only in version 1
+	Python *Python  // nil for a process without CPython
 
 	segments []Segment // in the order in which they were seen
 	closings []int64
@@ -74,6 +75,10 @@ func (n *Names) add(line string) {
 			s.Seen = n.closings[len(n.closings)-1] + 1
 		}
 		n.addSegment(rest, &s, &s.Start, &s.End, &s.Base, &s.Modified)
+	case "python":
+		n.addPython(rest)
+	case "pycode":
+		n.addPythonCode(rest)
 	case "map":
 		s := Segment{HasOffset: true}
 		n.addSegment(rest, &s, &s.Seen, &s.Start, &s.End, &s.Offset, &s.Modified)
