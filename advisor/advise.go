@@ -37,6 +37,7 @@ func advise(ctx context.Context, run *trace.Run, options Options, modelOf modelF
 	plan.Network = newNetwork(findings.Network)
 	plan.Balance = newBalance(findings.Balance)
 	plan.Link = (*Link)(findings.Link)
+	hidden.Of(plan).Waits = findings.Waits
 	hidden.Of(plan).Lock = findings.Lock
 	hidden.Of(plan).ShortRegion = findings.ShortRegion
 	plan.setBottlenecks(run, findings.Bottlenecks)

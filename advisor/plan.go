@@ -60,7 +60,8 @@ type planExtras = hidden.Part[struct { //nolint:unused // see Plan
 	LimitByType []float64
 	// Requests is the advice on what a workflow's steps should ask for, or nil.
 	Requests *requests.Comparison
-	// Lock and ShortRegion are those of diagnose.Findings.
+	// These are as in diagnose.Findings.
+	Waits       []diagnose.WaitState
 	Lock        *diagnose.LockContention
 	ShortRegion *diagnose.ShortRegion
 	// Explanation has the lines and callees of the Recommendations, and why they are slow.

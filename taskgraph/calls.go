@@ -79,7 +79,12 @@ type Site struct {
 	At Position
 	// Library, if not nil, is the library's function that really runs here. Its time is charged to Function.
 	Library *Function
+	// Messages is nil but for an MPI call whose trace has their sizes. Copies of the tree share it.
+	Messages *Messages
 }
+
+// Messages sums up what the calls of a site send and receive.
+type Messages = graph.Messages
 
 // CallTree names the code that work is spent in. Function names are unique.
 type CallTree struct {

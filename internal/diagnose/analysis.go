@@ -1,8 +1,10 @@
 package diagnose
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/graph"
@@ -23,9 +25,10 @@ type analysis struct {
 	criticalTime  []float64 // by site
 	criticalDelay float64
 
-	scratchTimes []float64 // by work entry
-	finishes     []float64 // by task, once they are known
-	idealNetwork *float64  // the makespan on one, once it is known
+	scratchTimes []float64     // by work entry
+	locks        func() *locks // findLocks, done once
+	finishes     []float64     // by task, once they are known
+	idealNetwork *float64      // the makespan on one, once it is known
 }
 
 func newAnalysis(g *taskgraph.Graph) *analysis {
@@ -40,6 +43,7 @@ func newAnalysis(g *taskgraph.Graph) *analysis {
 		criticalTime:  make([]float64, len(g.Calls().Sites)),
 		criticalDelay: path.Delay,
 	}
+	a.locks = sync.OnceValue(a.findLocks)
 	for key, time := range path.Times {
 		a.criticalTime[graph.Key(key).Site()] += time
 	}
@@ -68,6 +72,9 @@ func (a *analysis) gainAt(makespan float64) float64 {
 }
 
 func isOutsidePhase(f taskgraph.Function) bool { return f.Role == graph.OutsidePhase }
+
+// phaseOrRun returns the phaseTime, or else the makespan.
+func (a *analysis) phaseOrRun() float64 { return *cmp.Or(a.phaseTime(), &a.makespan) }
 
 // phaseTime returns the critical path's time within the phase, or nil if the run is not confined to one.
 func (a *analysis) phaseTime() *float64 {

@@ -2,6 +2,7 @@
 //
 //   - FindCriticalPath describes the longest path, and Predict the longest path after a change.
 //   - FindImbalance finds uneven work, and Network and Link are communication on the path.
+//   - FindWaitStates says who waits where, and for which function. LockContention and ShortRegion are remedies for threads.
 //   - Obstacles names what holds a workflow back more than its code does.
 //   - Warnings has the doubts that hold for any advice on a run.
 //

@@ -19,6 +19,7 @@ type Findings struct {
 	// Balance is only for a data-parallel run, and has no Processors.
 	Balance *Balance
 
+	Waits       []WaitState
 	Lock        *LockContention
 	ShortRegion *ShortRegion
 }
@@ -36,6 +37,7 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 		return findings
 	}
 	findings.Network = a.network()
+	findings.Waits = a.waitStates()
 	findings.Lock = a.lockContention()
 	findings.ShortRegion = a.shortRegion()
 	if !traits.BalancesItself {

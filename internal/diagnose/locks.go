@@ -42,14 +42,15 @@ type locks struct {
 	sites     *callSites
 	handovers []handover
 	next      []int32 // by task: the one after it on its processor, or the source
-	// isAcquisition and lockOf are by call site. The latter leads to the site that stands for its lock.
+	// isAcquisition is by function.
 	isAcquisition map[int]bool
-	lockOf        map[int]int
+	// lockOf leads from a call site to the one that stands for its lock.
+	lockOf map[int]int
 }
 
 // lockContention returns nil unless a lock costs a noteworthy share of the run.
 func (a *analysis) lockContention() *LockContention {
-	l := a.findLocks()
+	l := a.locks()
 	if l == nil {
 		return nil
 	}
@@ -101,10 +102,10 @@ func (l *locks) addHandovers(task int32) {
 		}
 		h := handover{edge: edge, from: l.edges.From[edge], to: task, site: l.sites.numberOf(call)}
 		if waited := l.waitBefore(task, l.finishTimes()); waited.cause == h.from {
-			h.waiting = waited.time
+			h.waiting = l.timeInWindow(task, waited)
 		}
 		l.handovers = append(l.handovers, h)
-		l.isAcquisition[h.site] = true
+		l.isAcquisition[l.calls.Sites[call].Function] = true
 	}
 }
 
@@ -119,23 +120,22 @@ func (l *locks) lockAt(site int) int {
 	}
 }
 
-// callSiteBefore is callBefore as callSites numbers it.
-func (l *locks) callSiteBefore(task int32) int {
-	if l.callBefore(task) == taskgraph.None {
+// releaseAfter returns the call site that ends a task, or None.
+func (l *locks) releaseAfter(holder int32) int {
+	call := l.callBefore(l.next[holder])
+	if call == taskgraph.None {
 		return taskgraph.None
 	}
-	return l.sites.numberOf(l.callBefore(task))
+	return l.sites.numberOf(call)
 }
-
-func (l *locks) releaseAfter(holder int32) int { return l.callSiteBefore(l.next[holder]) }
 
 // acquisitionBefore returns None unless a task begins by taking a lock. The recorder notes no mutex that was free.
 func (l *locks) acquisitionBefore(holder int32) int {
-	site := l.callSiteBefore(holder)
-	if !l.isAcquisition[site] {
+	call := l.callBefore(holder)
+	if call == taskgraph.None || !l.isAcquisition[l.calls.Sites[call].Function] {
 		return taskgraph.None
 	}
-	return site
+	return l.sites.numberOf(call)
 }
 
 // blameHolder shares some waiting among the functions of a task that ends in a release. Unless the task began with the

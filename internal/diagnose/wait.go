@@ -40,7 +40,7 @@ func (a *analysis) previous(task int32) int32 {
 // waitBefore returns the zero value if a task's processor is the last to be ready. It takes the finishTimes.
 func (a *analysis) waitBefore(task int32, finish []float64) wait {
 	first, end := a.edges.Into(task)
-	if end-first < 2 || a.previous(task) == graph.Source {
+	if end-first < 2 || a.edges.Processor[task] == graph.NoProcessor || a.previous(task) == graph.Source {
 		return wait{}
 	}
 
@@ -54,6 +54,11 @@ func (a *analysis) waitBefore(task int32, finish []float64) wait {
 		}
 	}
 	return latest
+}
+
+// timeInWindow returns as much of the wait before a task as lies within the phase's window, if it has one.
+func (a *analysis) timeInWindow(task int32, waited wait) float64 {
+	return graph.Of(a.graph).Window.Overlap(a.finishTimes()[a.previous(task)], waited.time)
 }
 
 // callBefore returns the site of the call whose return begins a task, or None if that is unknown or outside the phase.

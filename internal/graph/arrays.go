@@ -16,10 +16,23 @@ type Arrays struct {
 	Jobs []int
 	// FurtherRuns is 0 unless the graph is a mean: several runs end to end, each shrunk to its share.
 	FurtherRuns int
+	// Window is nil unless the work outside some stretch of time has been made fixed.
+	Window *Window
 
 	// These are computed at their first use.
 	critical  func() *Critical
 	positions func() []int32
+}
+
+// Window is a stretch of a run's time.
+type Window struct{ From, To float64 }
+
+// Overlap returns how much of another stretch lies within the window. Nil stands for the whole run.
+func (w *Window) Overlap(start, length float64) float64 {
+	if w == nil {
+		return length
+	}
+	return max(0, min(start+length, w.To)-max(start, w.From))
 }
 
 // Critical returns a longest path of the unchanged run, which is found only once.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/report/text"
 	"github.com/pathtune/pathtune/internal/reportdata"
 )
@@ -25,6 +26,7 @@ type adviceJSON struct {
 	PathMethod      *pathMethodJSON      `json:"path_method"`
 	Network         *networkJSON         `json:"network"`
 	Balance         *balanceJSON         `json:"balance"`
+	Waits           []waitJSON           `json:"waits"`
 	Bottlenecks     *bottlenecksJSON     `json:"workflow"`
 	Requests        *requestsJSON        `json:"requests"`
 	Link            *linkJSON            `json:"link"`
@@ -56,6 +58,7 @@ func (a advice) JSON() adviceJSON {
 		PathMethod:      a.pathMethodJSON(),
 		Network:         newNetworkJSON(plan.Network),
 		Balance:         a.balanceJSON(plan.Balance),
+		Waits:           mapped(hidden.Of(plan).Waits, a.waitJSON),
 		Bottlenecks:     a.bottlenecksJSON(plan.Bottlenecks),
 		Requests:        a.requestsJSON(),
 		Link:            (*linkJSON)(plan.Link),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -16,12 +17,16 @@ func Balance(out Output, run *trace.Run, balance *advisor.Balance) error {
 	w := newModelWording(run, taskgraph.ByFunction)
 	shown := *balance
 	shown.Warnings = w.blindSpot.addedTo(balance.Warnings, out.Format)
-	return Write(out, loadBalance{wording: w, balance: &shown}, shown.Warnings)
+	return Write(out, loadBalance{wording: w, balance: &shown, waits: diagnose.FindWaitStates(run.Graph)}, shown.Warnings)
 }
+
+// reasonForLoss says why a gain from balancing can be below zero.
+const reasonForLoss = "the work would move to processors that are late for other reasons"
 
 type loadBalance struct {
 	wording
 	balance *advisor.Balance
+	waits   []diagnose.WaitState
 }
 
 func (b loadBalance) Document() *document.Document {
@@ -31,6 +36,10 @@ func (b loadBalance) Document() *document.Document {
 	doc.Sayf("Its parallel efficiency is %s, the product of %s.",
 		units.Percent(reportdata.ParallelEfficiency(balance)), efficiencies(balance))
 	b.showFunctions(doc)
+	if losers := reportdata.BetterUneven(balance); len(losers) > 0 {
+		name := func(uneven advisor.UnevenFunction) string { return b.nameInSentence(uneven.Function.Name) }
+		doc.Sayf("Evening out %s alone would lose time: %s.", firstFew(losers, name), reasonForLoss)
+	}
 	if len(balance.Serial) > 0 {
 		doc.Sayf("These run on one processor only, so they must be tuned or made parallel: %s.", firstFew(balance.Serial, b.describeSerial))
 	}
@@ -39,6 +48,7 @@ func (b loadBalance) Document() *document.Document {
 	}
 	doc.Say("Each gain is for that change alone, by replay; whatif --balance NAME combines them. " +
 		"Assumed: work moves at no cost, among the processors that run it now.")
+	b.showWaits(doc, b.waits)
 	return doc
 }
 
@@ -60,7 +70,7 @@ func efficiencies(balance *advisor.Balance) string {
 func (b loadBalance) showFunctions(doc *document.Document) {
 	functions := reportdata.VisiblyUneven(b.balance)
 	if len(functions) == 0 {
-		doc.Sayf("Evening out any one shared %s changes next to nothing.", b.noun())
+		doc.Sayf("Evening out any one shared %s gains next to nothing.", b.noun())
 		return
 	}
 	columns := document.Columns{
@@ -90,7 +100,11 @@ func (b loadBalance) showProcessors(doc *document.Document) {
 	columns := document.Columns{Text: []string{"Processor"}, Numbers: []string{"Code", "Others wait for it", "Gain if at the mean"}}
 	doc.AddTable(columns, len(b.balance.Processors), func(i int) []string {
 		late := b.balance.Processors[i]
-		return []string{late.Name, b.time(late.Code), b.time(late.Waiting), units.Percent(late.Gain)}
+		gain := units.Percent(late.Gain)
+		if late.Gain < 0 {
+			gain = "none"
+		}
+		return []string{late.Name, b.time(late.Code), b.time(late.Waiting), gain}
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 type loadBalanceJSON struct {
 	runJSON
 	*balanceJSON
+	Waits    []waitJSON      `json:"waits"`
 	Warnings []trace.Warning `json:"warnings"`
 }
 
@@ -32,14 +33,27 @@ type unevenFunctionJSON struct {
 	Mean     float64 `json:"mean_time"`
 	Heaviest string  `json:"heaviest"`
 	Most     float64 `json:"heaviest_time"`
-	Gain     float64 `json:"gain"`
+	balanceGainJSON
 }
 
 type lateProcessorJSON struct {
 	Name    string  `json:"name"`
 	Code    float64 `json:"code_time"`
 	Waiting float64 `json:"waiting_caused"`
-	Gain    float64 `json:"gain"`
+	balanceGainJSON
+}
+
+// balanceGainJSON explains a gain below zero.
+type balanceGainJSON struct {
+	Gain float64 `json:"gain"`
+	Note string  `json:"note,omitempty"`
+}
+
+func newBalanceGainJSON(gain float64) balanceGainJSON {
+	if gain < 0 {
+		return balanceGainJSON{Gain: gain, Note: "This loses time: " + reasonForLoss + "."}
+	}
+	return balanceGainJSON{Gain: gain}
 }
 
 type serialFunctionJSON struct {
@@ -52,6 +66,7 @@ func (b loadBalance) JSON() loadBalanceJSON {
 	return loadBalanceJSON{
 		runJSON:     b.runJSON(b.balance.Makespan),
 		balanceJSON: b.balanceJSON(b.balance),
+		Waits:       mapped(b.waits, b.waitJSON),
 		Warnings:    text.OrEmpty(b.balance.Warnings),
 	}
 }
@@ -67,7 +82,7 @@ func (w wording) balanceJSON(balance *advisor.Balance) *balanceJSON {
 		Serialisation: balance.Serialisation,
 		Transfer:      balance.Transfer,
 		Functions:     mapped(balance.Functions, w.unevenFunctionJSON),
-		Processors:    mapped(balance.Processors, func(late advisor.LateProcessor) lateProcessorJSON { return lateProcessorJSON(late) }),
+		Processors:    mapped(balance.Processors, newLateProcessorJSON),
 		Serial:        mapped(balance.Serial, w.serialFunctionJSON),
 	}
 }
@@ -80,8 +95,13 @@ func (w wording) unevenFunctionJSON(uneven advisor.UnevenFunction) unevenFunctio
 		Mean:     uneven.Mean,
 		Heaviest: uneven.Heaviest,
 		Most:     uneven.Most,
-		Gain:     uneven.Gain,
+
+		balanceGainJSON: newBalanceGainJSON(uneven.Gain),
 	}
+}
+
+func newLateProcessorJSON(late advisor.LateProcessor) lateProcessorJSON {
+	return lateProcessorJSON{Name: late.Name, Code: late.Code, Waiting: late.Waiting, balanceGainJSON: newBalanceGainJSON(late.Gain)}
 }
 
 func (w wording) serialFunctionJSON(serial advisor.UnevenFunction) serialFunctionJSON {
@@ -91,6 +111,9 @@ func (w wording) serialFunctionJSON(serial advisor.UnevenFunction) serialFunctio
 func (b loadBalance) CSV() [][]string {
 	rows := [][]string{{"type", "source", "critical_time", "mean_time", "heaviest", "heaviest_time", "gain"}}
 	for _, uneven := range b.balance.Functions {
+		if uneven.Gain < 0 { // a row has no room for the reason
+			continue
+		}
 		rows = append(rows, []string{
 			text.CSVText(uneven.Function.Name),
 			text.CSVText(uneven.Function.Source()),

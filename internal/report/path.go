@@ -7,6 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -19,12 +20,13 @@ func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPat
 	shown.Tasks = reportdata.WithoutJoins(run, path.Tasks)
 	w := newModelWording(run, by)
 	shown.Warnings = w.blindSpot.addedTo(path.Warnings, out.Format)
-	return Write(out, criticalPath{wording: w, path: &shown}, shown.Warnings)
+	return Write(out, criticalPath{wording: w, path: &shown, waits: diagnose.FindWaitStates(run.Graph)}, shown.Warnings)
 }
 
 type criticalPath struct {
 	wording
-	path *advisor.CriticalPath
+	path  *advisor.CriticalPath
+	waits []diagnose.WaitState
 }
 
 func (c criticalPath) Document() *document.Document {
@@ -46,6 +48,7 @@ func (c criticalPath) Document() *document.Document {
 	if len(path.Processors) > 0 {
 		c.showProcessors(doc)
 	}
+	c.showWaits(doc, c.waits)
 	doc.Say(c.evidence())
 	doc.Say("Total is over all processors, without waiting. Slack is how much longer a task could take without delaying the end.")
 	return doc

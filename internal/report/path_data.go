@@ -13,6 +13,7 @@ type pathJSON struct {
 	unmodelledJSON
 	Outside    *outsideJSON    `json:"outside_edges"`
 	Network    *networkJSON    `json:"network"`
+	Waits      []waitJSON      `json:"waits"`
 	Profile    []profileJSON   `json:"profile"`
 	Processors []processorJSON `json:"processors"`
 	Tasks      []string        `json:"tasks"`
@@ -48,6 +49,7 @@ func (c criticalPath) JSON() pathJSON {
 		unmodelledJSON: c.blindSpot.asJSON(),
 		Outside:        c.outsideJSON(),
 		Network:        newNetworkJSON(path.Network),
+		Waits:          mapped(c.waits, c.waitJSON),
 		Profile:        mapped(path.Profile, c.profileJSON),
 		Processors:     mapped(path.Processors, func(time advisor.ProcessorTime) processorJSON { return processorJSON(time) }),
 		Tasks:          mapped(path.Tasks, c.taskNames()),

@@ -14,7 +14,7 @@ func (w wording) lockRemedy(lock *diagnose.LockContention) string {
 	if lock.Holder.Name != "" {
 		holder = fmt.Sprintf(", while %s holds it", w.nameInSentence(lock.Holder.Name))
 	}
-	return fmt.Sprintf("Threads wait %s for a lock at %s%s: do less under it, or give each thread its own data.",
+	return fmt.Sprintf("Threads wait %s for a lock in %s%s: do less under it, or give each thread its own data.",
 		w.time(lock.Waiting), w.callSite(lock.Site), holder)
 }
 
@@ -27,11 +27,11 @@ func (w wording) shortRegionRemedy(region *diagnose.ShortRegion) string {
 		w.nameInSentence(region.Function.Name), units.Count(region.Count, "time"), w.time(region.ForkCost), w.time(region.Work), remedy)
 }
 
-// callSite reads "MPI_Recv in exchange (halo.c:12)", or as much of that as is known.
+// callSite reads "MPI_Recv from exchange (halo.c:12)", or as much of that as is known.
 func (w wording) callSite(site diagnose.CallSite) string {
 	words := site.Call
 	if site.Caller.Name != "" {
-		words += " in " + w.nameInSentence(site.Caller.Name)
+		words += " from " + w.nameInSentence(site.Caller.Name)
 	}
 	if site.Line.IsKnown() {
 		words += " (" + site.Line.Brief() + ")"

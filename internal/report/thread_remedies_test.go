@@ -21,7 +21,7 @@ func TestRemediesForThreads(t *testing.T) {
 	}
 
 	for got, want := range map[string]string{
-		w.lockRemedy(lock): "Threads wait 3 for a lock at mtx_lock in put (a.c:7), while update holds it: " +
+		w.lockRemedy(lock): "Threads wait 3 for a lock in mtx_lock from put (a.c:7), while update holds it: " +
 			"do less under it, or give each thread its own data.",
 		w.shortRegionRemedy(region): "body forks 10 times, at 6 each for 2 of work: run it on one thread.",
 		string(data): `[{"call":"mtx_lock","caller":"put","source":"src/a.c:7","holder":"update","count":2,"waiting_time":3},` +

@@ -1,7 +1,6 @@
 package reportdata
 
 import (
-	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -24,8 +23,14 @@ func WorthEveningOut(balance *advisor.Balance) []advisor.UnevenFunction {
 	return balance.Functions[:count]
 }
 
-// VisiblyUneven returns the functions for which evening out changes the run at all, for better or worse.
+// VisiblyUneven returns the functions for which evening out shortens the run at all.
 func VisiblyUneven(balance *advisor.Balance) []advisor.UnevenFunction {
-	changesNothing := func(uneven advisor.UnevenFunction) bool { return math.Abs(uneven.Gain) < visibleShare }
-	return slices.DeleteFunc(slices.Clone(balance.Functions), changesNothing)
+	gainsNothing := func(uneven advisor.UnevenFunction) bool { return uneven.Gain < visibleShare }
+	return slices.DeleteFunc(slices.Clone(balance.Functions), gainsNothing)
+}
+
+// BetterUneven returns those for which it makes the run visibly longer.
+func BetterUneven(balance *advisor.Balance) []advisor.UnevenFunction {
+	losesNothing := func(uneven advisor.UnevenFunction) bool { return uneven.Gain > -visibleShare }
+	return slices.DeleteFunc(slices.Clone(balance.Functions), losesNothing)
 }

@@ -42,7 +42,10 @@ func TestSmallImbalancesAreLeftOut(t *testing.T) {
 	if got := WorthEveningOut(balance); len(got) != 1 {
 		t.Errorf("advice mentions %v", got)
 	}
-	if got := VisiblyUneven(balance); len(got) != 3 || got[2].Gain != -0.01 {
+	if got := VisiblyUneven(balance); len(got) != 2 || got[1].Gain != 0.004 {
 		t.Errorf("the table has %v", got)
+	}
+	if got := BetterUneven(balance); len(got) != 1 || got[0].Gain != -0.01 {
+		t.Errorf("the losses are %v", got)
 	}
 }

@@ -55,7 +55,11 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 		work = clip(g, sweeper, scope, len(calls.Sites))
 		scaleVisits(calls.Sites[:len(g.Calls().Sites)], work, graph.Of(g).Work)
 	}
-	return replay.WithVariant(run, graph.Variant(g, calls, graph.Of(g).Edges, work)), nil
+	variant := graph.Variant(g, calls, graph.Of(g).Edges, work)
+	if scope.hasWindow() {
+		graph.Of(variant).Window = &graph.Window{From: scope.From, To: cmp.Or(scope.To, math.Inf(1))}
+	}
+	return replay.WithVariant(run, variant), nil
 }
 
 // regroup gives the sites their new functions. For a window it adds a last site, for the time outside.
@@ -142,6 +146,9 @@ func clip(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, window Scope, sites in
 	for task := range g.Tasks() {
 		now := sweeper.Start(task)
 		outside := 0.0
+		if key, isNeeded := openingKey(g, sweeper, task, window, sites); isNeeded {
+			work.Spend(key, 0)
+		}
 		for entry := whole.End[task-1]; entry < whole.End[task]; entry++ {
 			time := whole.Time[entry]
 			beforeWindow := max(0, window.From-now)
@@ -161,6 +168,22 @@ func clip(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, window Scope, sites in
 	}
 	work.EndTask()
 	return work
+}
+
+// openingKey keeps it true at a window's edges that a task's first piece of work is the call that waited before it.
+// A task that runs into the window opens outside the phase, and one whose wait runs out of it keeps its call.
+func openingKey(g *taskgraph.Graph, sweeper *taskgraph.Sweeper, task taskgraph.Task, window Scope, sites int) (_ graph.Key, isNeeded bool) {
+	arrays := graph.Of(g)
+	first, end := arrays.Work.Entries(int32(task))
+	if first == end || g.Calls().FunctionAt(arrays.Work.Key[first].Site()).Kind == taskgraph.Code {
+		return 0, false
+	}
+	start := sweeper.Start(task)
+	if start < window.From {
+		return graph.KeyOf(sites - 1), sweeper.Finish(task) > window.From
+	}
+	previous := taskgraph.Task(arrays.Edges.From[arrays.Edges.End[task-1]])
+	return arrays.Work.Key[first], start >= window.To && sweeper.Finish(previous) < window.To
 }
 
 // scaleVisits leaves each site the share of its calls that it has left of its time, so that the time of a call stays as it was.

@@ -63,6 +63,18 @@ func Memory(mebibytes float64) string {
 	return Number(mebibytes/inAGibibyte) + " GB"
 }
 
+// Bytes writes the size of a message, in the binary units that MPI's limits are given in.
+func Bytes(bytes float64) string {
+	const step = 1024
+	for _, unit := range []string{"B", "KiB", "MiB"} {
+		if bytes < step {
+			return Number(bytes) + " " + unit
+		}
+		bytes /= step
+	}
+	return Number(bytes) + " GiB"
+}
+
 // Percent writes a share with one decimal. A share too small for that is not passed off as zero.
 func Percent(share float64) string {
 	if IsTinyShare(share) {

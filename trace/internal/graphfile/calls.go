@@ -69,6 +69,7 @@ func (r *reader) readCalls() error {
 		c := listed.item
 		site := taskgraph.Site{Function: r.functionNamed(c.Function), Caller: taskgraph.None, Visits: c.Visits, At: c.At}
 		site.Library = (*taskgraph.Function)(c.Library)
+		site.Messages = c.Messages
 		if c.Caller != nil {
 			site.Caller = *c.Caller
 		}
@@ -99,7 +100,7 @@ func (r *reader) siteFor(functionName string) int {
 // hasCallPaths reports whether the tree says more than its functions do.
 func hasCallPaths(calls taskgraph.CallTree) bool {
 	return slices.ContainsFunc(calls.Sites, func(site taskgraph.Site) bool {
-		return site.Caller != taskgraph.None || site.Visits > 0 || site.At.Line.IsKnown()
+		return site.Caller != taskgraph.None || site.Visits > 0 || site.At.Line.IsKnown() || site.Messages != nil
 	})
 }
 
@@ -118,6 +119,7 @@ func (w *writer) functionsToList() []function {
 func (w *writer) call(index int) call {
 	site := w.Workload.Calls.Sites[index]
 	c := call{Function: w.Workload.Calls.FunctionAt(index).Name, Visits: site.Visits, At: site.At, Library: (*function)(site.Library)}
+	c.Messages = site.Messages
 	if site.Caller != taskgraph.None {
 		c.Caller = &site.Caller
 	}

@@ -97,11 +97,12 @@ type function struct {
 
 // call is a node of the call tree.
 type call struct {
-	Function string             `json:"function"`
-	Caller   *int               `json:"caller,omitempty"`
-	Visits   int64              `json:"visits,omitempty"`
-	At       taskgraph.Position `json:"at,omitzero"`
-	Library  *function          `json:"library,omitempty"`
+	Function string              `json:"function"`
+	Caller   *int                `json:"caller,omitempty"`
+	Visits   int64               `json:"visits,omitempty"`
+	At       taskgraph.Position  `json:"at,omitzero"`
+	Library  *function           `json:"library,omitempty"`
+	Messages *taskgraph.Messages `json:"messages,omitempty"`
 }
 
 type task struct {

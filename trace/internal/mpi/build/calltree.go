@@ -26,7 +26,9 @@ func (b *callTreeBuilder) merge(sites []timeline.Site) []int {
 			caller = numbers[site.Caller]
 		}
 		numbers[i] = b.siteAt(caller, site.Function, site.At)
-		b.tree.Sites[numbers[i]].Visits += site.Visits
+		merged := &b.tree.Sites[numbers[i]]
+		merged.Visits += site.Visits
+		merged.Messages = merged.Messages.Plus(site.Messages)
 	}
 	return numbers
 }

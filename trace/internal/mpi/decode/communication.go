@@ -15,6 +15,8 @@ type communication struct {
 	messages    messageLog
 	collectives collectiveLog
 	requests    requestTable
+	sizes       callSizes
+	clock       catalog.Clock
 	isEZTrace   bool
 
 	// hasCommunicated is set once an MPI call has become a step.
@@ -46,6 +48,7 @@ func newCommunication(thread *timeline.Thread, source *Source, hasThreads bool) 
 		messages:    messageLog{thread: thread, comms: comms, eagerLimit: source.EagerLimit, keepsSizes: source.MessageSizes},
 		collectives: collectiveLog{thread: thread, comms: comms, eagerLimit: source.EagerLimit},
 		requests:    requestTable{older: map[uint64]request{}},
+		clock:       source.Catalog.Clock,
 		isEZTrace:   source.Catalog.IsEZTrace,
 		hasThreads:  hasThreads,
 	}
@@ -54,8 +57,13 @@ func newCommunication(thread *timeline.Thread, source *Source, hasThreads bool) 
 // send takes a Send or Isend record.
 func (c *communication) send(event *otf2.Event, call uint32, class catalog.Class) {
 	channel := c.messages.addSend(event, call, class)
-	if channel != nil && event.Kind == otf2.Isend {
-		c.requests.put(event.Request, request{kind: sendRequest, order: channel.Sends.Len() - 1, channel: channel})
+	switch {
+	case channel == nil:
+	case event.Kind == otf2.Isend:
+		c.sizes.moved += float64(event.Bytes)
+		c.requests.put(event.Request, request{kind: sendRequest, order: channel.Sends.Len() - 1, channel: channel, bytes: event.Bytes})
+	default:
+		c.sizes.complete(&c.sizes.sends, event.Bytes)
 	}
 }
 
@@ -63,6 +71,7 @@ func (c *communication) send(event *otf2.Event, call uint32, class catalog.Class
 func (c *communication) receive(event *otf2.Event, call uint32) {
 	posted := c.messages.postReceive(call)
 	if event.Kind == otf2.Recv {
+		c.sizes.complete(&c.sizes.receives, event.Bytes)
 		c.messages.completeReceive(event, posted, call)
 		return
 	}
@@ -76,6 +85,7 @@ func (c *communication) receive(event *otf2.Event, call uint32) {
 func (c *communication) collective(event *otf2.Event, call uint32) {
 	started := c.collectives.start(call)
 	if event.Kind == otf2.CollectiveEnd {
+		c.addSizeOfEnd(event, started)
 		c.collectives.complete(event, started, call)
 	} else {
 		c.requests.put(event.Request, started)
@@ -89,10 +99,23 @@ func (c *communication) endRequest(event *otf2.Event, call uint32) {
 		return
 	}
 	started := c.requests.take(event.Request)
+	c.addSizeOfEnd(event, started)
 	if started.kind == unknownRequest && c.hasThreads {
 		c.foreignEnds = append(c.foreignEnds, requestEnd{*event, call})
 	} else {
 		c.complete(event, started, call)
+	}
+}
+
+// addSizeOfEnd is apart from complete, which for another thread's request runs long after the call.
+func (c *communication) addSizeOfEnd(event *otf2.Event, started request) {
+	switch {
+	case event.Kind == otf2.Irecv:
+		c.sizes.complete(&c.sizes.receives, event.Bytes)
+	case event.Kind == otf2.IsendComplete && started.kind == sendRequest:
+		c.sizes.complete(&c.sizes.sends, started.bytes)
+	case event.Kind == otf2.CollectiveEnd || event.Kind == otf2.CollectiveComplete:
+		c.sizes.completeCollective(event, c.collectives.comms.find(event.Comm), c.thread.Rank)
 	}
 }
 

@@ -22,6 +22,7 @@ type request struct {
 	call    uint32            // that started a receive or a collective
 	order   uint32            // among those; for a send, its position in the channel
 	channel *timeline.Channel // for a send
+	bytes   uint64            // for a send
 }
 
 // requestTable has the requests under way. It keeps the newest out of the map, since most complete before the next one starts.

@@ -100,6 +100,13 @@ func (s *callStack) fillCache(slot *callee, region uint32) bool {
 	return true
 }
 
+func (s *callStack) messagesAt(site timeline.SiteID) *graph.Messages {
+	if s.sites[site].Messages == nil {
+		s.sites[site].Messages = &graph.Messages{}
+	}
+	return s.sites[site].Messages
+}
+
 func (s *callStack) isCode(key graph.Key) bool { return s.sites[key.Site()].Function.IsCode() }
 
 // resetVisits counts only the calls that are under way.

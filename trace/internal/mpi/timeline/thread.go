@@ -84,6 +84,7 @@ type Site struct {
 	Caller   SiteID
 	Visits   int64
 	At       taskgraph.Position
+	Messages *graph.Messages // nil until it communicates
 }
 
 // PollRun is a run of polls that ended in a success, and so was taken for one wait.

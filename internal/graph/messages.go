@@ -1,0 +1,79 @@
+package graph
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// Messages sums up what the calls of one site communicate. Unlike Edges.Bytes, that takes no memory for each message.
+// Its JSON is that of the graph file.
+type Messages struct {
+	// Each counts for the call that completes it. A collective's size is that of one member's block.
+	Sends       Sizes `json:"sends,omitempty"`
+	Receives    Sizes `json:"receives,omitempty"`
+	Collectives Sizes `json:"collectives,omitempty"`
+	// MostBytes is the most that one call starts or completes, in all directions together.
+	MostBytes float64 `json:"most_bytes,omitempty"`
+}
+
+// Sizes has an entry for each power of two that some messages' size lies below.
+type Sizes []SizeClass
+
+// SizeClass has some messages of about one size, their bytes together, and the time of their calls with its waiting.
+type SizeClass struct {
+	Count int64   `json:"count"`
+	Bytes float64 `json:"bytes"`
+	Time  float64 `json:"time"`
+}
+
+func (c SizeClass) mean() float64 { return c.Bytes / float64(max(c.Count, 1)) }
+
+func (c SizeClass) power() int { return bits.Len64(uint64(c.mean())) }
+
+// Add adds further messages, if there are any.
+func (s *Sizes) Add(more SizeClass) {
+	if more.Count <= 0 {
+		return
+	}
+	power := more.power()
+	for i := range *s {
+		if class := &(*s)[i]; class.power() == power {
+			class.Count += more.Count
+			class.Bytes += more.Bytes
+			class.Time += more.Time
+			return
+		}
+	}
+	*s = append(*s, more)
+}
+
+// Typical returns the mean size in the class whose calls take longest, or nil for none. A mean over all would be that of
+// a few large messages, even where it is the small ones that are waited for.
+func (s Sizes) Typical() *float64 {
+	if len(s) == 0 {
+		return nil
+	}
+	return new(slices.MaxFunc(s, func(a, b SizeClass) int { return cmp.Compare(a.Time, b.Time) }).mean())
+}
+
+// Plus returns the messages of two sites together, and changes neither. Nil stands for none.
+func (m *Messages) Plus(more *Messages) *Messages {
+	if m == nil || more == nil {
+		return cmp.Or(m, more)
+	}
+	return &Messages{
+		Sends:       m.Sends.plus(more.Sends),
+		Receives:    m.Receives.plus(more.Receives),
+		Collectives: m.Collectives.plus(more.Collectives),
+		MostBytes:   max(m.MostBytes, more.MostBytes),
+	}
+}
+
+func (s Sizes) plus(more Sizes) Sizes {
+	sum := slices.Clone(s)
+	for _, class := range more {
+		sum.Add(class)
+	}
+	return sum
+}
