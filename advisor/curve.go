@@ -34,19 +34,19 @@ type CurvePoint struct {
 }
 
 // GainCurve finds the curve of the named type. If the context ends first, it returns a coarser one.
-// An unknown name is a *NameError.
+// A glob gives the curve of all that it matches, improved together. An unknown name is a *NameError.
 func GainCurve(ctx context.Context, run *trace.Run, by taskgraph.By, name string) (*Curve, error) {
 	run = transform.SplitOff(run, by, []string{name})
 	types := run.Graph.Types(by)
-	k, err := naming.FindType(types, name)
+	named, err := naming.NewFinder(run, types, by).Find(name)
 	if err != nil {
 		return nil, withNameError(err)
 	}
 
 	model := replay.ModelOf(run, types)
-	found := optimize.GainCurve(ctx, model, k)
+	found := optimize.GainCurve(ctx, model, named...)
 	curve := &Curve{
-		Usage:    Usage(diagnose.UsageOf(types, k, found.CriticalTime)),
+		Usage:    jointUsage(types, named, name, found.CriticalTime),
 		Makespan: found.Makespan,
 		Model:    modelName(model.Traits().KeepsOrder),
 		Points:   convert(found.Points, func(point optimize.CurvePoint) CurvePoint { return CurvePoint(point) }),
@@ -62,4 +62,16 @@ func GainCurve(ctx context.Context, run *trace.Run, by taskgraph.By, name string
 		curve.Warnings = append(curve.Warnings, stopWarning(ctx, outcome))
 	}
 	return curve, nil
+}
+
+// jointUsage is that of one type, or the sum of several under the glob that has matched them.
+func jointUsage(types *taskgraph.Types, named []int, glob string, critical float64) Usage {
+	if len(named) == 1 {
+		return Usage(diagnose.UsageOf(types, named[0], critical))
+	}
+	usage := Usage{Type: glob, Function: taskgraph.Function{Name: glob}, Critical: critical}
+	for _, k := range named {
+		usage.Total += types.Total(k)
+	}
+	return usage
 }

@@ -25,7 +25,8 @@ type Scenario struct {
 	Moves   []Move
 }
 
-// Improvement takes a share, from 0 to 1, off the time of the named type.
+// Improvement takes a share, from 0 to 1, off the time of the named type. Here and wherever a name is taken, it may be
+// the full one, the short one that the commands print, or a glob for several. A name beats a glob, and a longer glob a shorter one.
 type Improvement struct {
 	Type  string
 	Share float64
@@ -45,7 +46,7 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 		return nil, withNameError(err)
 	}
 	types := changed.Types(scenario.By)
-	changes, err := scenario.changesTo(types)
+	changes, err := scenario.changesTo(naming.NewFinder(run, types, scenario.By))
 	if err != nil {
 		return nil, withNameError(err)
 	}
@@ -66,24 +67,24 @@ func (s Scenario) graphOf(run *trace.Run) (*taskgraph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return transform.Rearranged(moved, s.Balance, s.Network)
+	return transform.Rearranged(run, moved, s.Balance, s.Network)
 }
 
-func (s Scenario) changesTo(types *taskgraph.Types) (optimize.Changes, error) {
-	var changes optimize.Changes
-	isImproved := map[int]bool{}
+func (s Scenario) changesTo(finder naming.Finder) (optimize.Changes, error) {
+	names := convert(s.Improvements, func(improvement Improvement) string { return improvement.Type })
+	improvementOf, err := finder.Assign(names, "improved")
+	if err != nil {
+		return nil, err
+	}
 	for _, improvement := range s.Improvements {
-		k, err := naming.FindType(types, improvement.Type)
-		switch {
-		case err != nil:
-			return nil, err
-		case !numeric.IsShare(improvement.Share):
+		if !numeric.IsShare(improvement.Share) {
 			return nil, fmt.Errorf("the improvement %v of %q is not a share from 0 to 1", improvement.Share, improvement.Type)
-		case isImproved[k]:
-			return nil, naming.Errorf(improvement.Type, "%q is improved twice", improvement.Type)
 		}
-		isImproved[k] = true
-		changes = append(changes, optimize.Change{Type: k, Share: improvement.Share})
+	}
+
+	var changes optimize.Changes
+	for k, i := range improvementOf {
+		changes = append(changes, optimize.Change{Type: k, Share: s.Improvements[i].Share})
 	}
 	changes.Sort()
 	return changes, nil

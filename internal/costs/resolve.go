@@ -25,14 +25,14 @@ type Settings struct {
 
 // rules has all that is said of single types.
 type rules struct {
-	limits      naming.Rules[float64]
-	limitsOfRun naming.Rules[float64]
-	efforts     naming.Rules[float64]
+	limits      *naming.Rules[float64]
+	limitsOfRun *naming.Rules[float64]
+	efforts     *naming.Rules[float64]
 }
 
 // Resolve returns the costs of the types, which divide the run's work by settings.By. Only code has any.
 func Resolve(run *trace.Run, types *taskgraph.Types, settings Settings) (optimize.Costs, []trace.Warning, error) {
-	r, err := newRules(run, settings)
+	r, err := newRules(run, types, settings)
 	if err != nil {
 		return optimize.Costs{}, nil, err
 	}
@@ -66,15 +66,20 @@ func Resolve(run *trace.Run, types *taskgraph.Types, settings Settings) (optimiz
 		Effort: perType(types, settings.By, effortOf, !r.efforts.IsEmpty()),
 	}
 
-	unused, err := r.unused(types)
+	unused, err := r.unused()
 	if err != nil {
 		return optimize.Costs{}, nil, err
 	}
 	return resolved, append(warnings, unused...), nil
 }
 
-func newRules(run *trace.Run, settings Settings) (*rules, error) {
-	r := &rules{}
+func newRules(run *trace.Run, types *taskgraph.Types, settings Settings) (*rules, error) {
+	finder := naming.NewFinder(run, types, settings.By)
+	r := &rules{
+		limits:      naming.NewRules[float64](finder),
+		limitsOfRun: naming.NewRules[float64](finder),
+		efforts:     naming.NewRules[float64](finder),
+	}
 	var shares []float64
 	for _, limit := range settings.Limits {
 		if !(limit.Effort >= 0) || math.IsInf(limit.Effort, 1) {
@@ -104,11 +109,11 @@ func newRules(run *trace.Run, settings Settings) (*rules, error) {
 
 // unused warns only once of a row with both a limit and an effort. The run's own limits may be for another grain of
 // types, so they are never an error.
-func (r *rules) unused(types *taskgraph.Types) ([]trace.Warning, error) {
+func (r *rules) unused() ([]trace.Warning, error) {
 	var warnings []trace.Warning
 	isRepeat := func(w trace.Warning) bool { return slices.Contains(warnings, w) }
-	for _, set := range []*naming.Rules[float64]{&r.limits, &r.limitsOfRun, &r.efforts} {
-		more, err := set.Unused(types, set != &r.limitsOfRun)
+	for _, set := range []*naming.Rules[float64]{r.limits, r.limitsOfRun, r.efforts} {
+		more, err := set.Unused(set != r.limitsOfRun)
 		if err != nil {
 			return nil, err
 		}

@@ -19,6 +19,9 @@ var (
 	closure = regexp.MustCompile(`^\{lambda.*(#\d+)\}$`)
 )
 
+// mostScopes are more than a short name has room for. Spelling takes quadratic time in their number.
+const mostScopes = MaxLength / 2
+
 // cxxParser reads a name from the left. Whatever ends in a space, a star or an ampersand proves to be the return type.
 type cxxParser struct {
 	rest          string
@@ -39,6 +42,7 @@ func parseCXX(name string) []scope {
 		return nil
 	}
 
+	p.scopes = p.scopes[max(0, len(p.scopes)-mostScopes):]
 	last := len(p.scopes) - 1
 	if hasBindings {
 		p.scopes[last].arguments = "<" + strings.TrimSuffix(bindings, "]") + ">"
@@ -124,7 +128,11 @@ func (p *cxxParser) readName() string {
 func (p *cxxParser) readConversion() string {
 	end := 0
 	for end < len(p.rest) && !strings.HasPrefix(p.rest[end:], "[abi:") && !startsLastParameters(p.rest[end:]) {
-		end += max(1, groupLength(p.rest[end:]))
+		length := groupLength(p.rest[end:])
+		if length == 0 && startsGroup(p.rest[end:]) { // it is never closed
+			break
+		}
+		end += max(1, length)
 	}
 	return withoutTemplateArguments(p.take(end))
 }
@@ -157,9 +165,11 @@ func (p *cxxParser) group(opening byte) string {
 	return p.take(groupLength(p.rest))
 }
 
+func startsGroup(text string) bool { return text != "" && strings.Contains("<([{", text[:1]) }
+
 // groupLength returns the length of the brackets that start the text. It is 0 if none do, or if they are not closed.
 func groupLength(text string) int {
-	if text == "" || !strings.Contains("<([{", text[:1]) {
+	if !startsGroup(text) {
 		return 0
 	}
 	// Within other brackets an angle may be a comparison, and need not be counted.

@@ -2,6 +2,7 @@ package naming
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,36 +10,51 @@ import (
 )
 
 // symbolsOf parses the name of each function. An OpenMP construct whose name does not say which function holds it
-// is named after its caller, or else after the function around its line.
+// is named after the function around its line, or else after its caller.
 func symbolsOf(calls taskgraph.CallTree) []symbol {
 	symbols := make([]symbol, len(calls.Functions))
 	inFile := map[string][]int{}
 	for i, f := range calls.Functions {
 		symbols[i] = parse(f)
-		if f.Line > 0 && mayHold(f, symbols[i]) {
+		if f.LastLine > 0 && mayHold(f, symbols[i]) {
 			inFile[path.Base(f.File)] = append(inFile[path.Base(f.File)], i)
 		}
 	}
 
-	for _, site := range calls.Sites {
-		if construct := &symbols[site.Function]; construct.scopes == nil {
-			construct.setHolder(symbols, callerThatHolds(calls, symbols, site))
+	callers := callersOfConstructs(calls, symbols)
+	for i, construct := range symbols {
+		if construct.scopes != nil {
+			continue
 		}
-	}
-	for i := range symbols {
-		if construct := &symbols[i]; construct.scopes == nil {
-			line, _ := strconv.Atoi(construct.line)
-			construct.setHolder(symbols, functionAround(calls, inFile[construct.file], line))
+		line, _ := strconv.Atoi(construct.line)
+		holder := functionAround(calls, inFile[construct.file], line)
+		if holder == taskgraph.None && len(callers[i]) == 1 { // With more, the holder was inlined into each.
+			holder = callers[i][0]
+		}
+		if holder != taskgraph.None {
+			symbols[i].scopes = symbols[holder].scopes
+			symbols[i].module = symbols[holder].module
 		}
 	}
 	return symbols
 }
 
-func (s *symbol) setHolder(symbols []symbol, holder int) {
-	if holder != taskgraph.None {
-		s.scopes = symbols[holder].scopes
-		s.module = symbols[holder].module
+// callersOfConstructs returns the callers that may hold each construct which lacks a name. Copies of a function count once.
+func callersOfConstructs(calls taskgraph.CallTree, symbols []symbol) map[int][]int {
+	callers := map[int][]int{}
+	for _, site := range calls.Sites {
+		if symbols[site.Function].scopes != nil {
+			continue
+		}
+		caller := callerThatHolds(calls, symbols, site)
+		isSame := func(known int) bool {
+			return known == caller || symbols[known].holderKey() == symbols[caller].holderKey()
+		}
+		if caller != taskgraph.None && !slices.ContainsFunc(callers[site.Function], isSame) {
+			callers[site.Function] = append(callers[site.Function], caller)
+		}
 	}
+	return callers
 }
 
 // mayHold is false for the runtime of clang, which stands between a function and its regions, and for time without a name.
@@ -50,14 +66,12 @@ func mayHold(f taskgraph.Function, s symbol) bool {
 // callerThatHolds returns the nearest caller that may hold a construct, or None. One in another file does not:
 // the true holder was then inlined into it, or is not instrumented. Nor does the start of a worker thread.
 func callerThatHolds(calls taskgraph.CallTree, symbols []symbol, construct taskgraph.Site) int {
-	file := symbols[construct.Function].file
 	for site := construct.Caller; site != taskgraph.None; site = calls.Sites[site].Caller {
 		caller := calls.Sites[site].Function
 		if !mayHold(calls.Functions[caller], symbols[caller]) {
 			continue
 		}
-		isElsewhere := file != "" && symbols[caller].file != "" && symbols[caller].file != file
-		if isElsewhere || calls.Functions[caller].Name == "start_thread" {
+		if !symbols[caller].mayShareFile(symbols[construct.Function]) || calls.Functions[caller].Name == "start_thread" {
 			break
 		}
 		return caller

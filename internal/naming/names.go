@@ -16,6 +16,7 @@ type Names struct {
 	short   map[string]string // by a function's full name
 	ownerOf map[string]string // the full name, by every short and full one
 	code    map[string]symbol // by full name; nil unless the run is of a program
+	hasRun  map[string]bool   // likewise
 }
 
 // Of returns the names for tables and sentences about some runs of one program, of which there is at least one.
@@ -54,8 +55,7 @@ func fullNames(runs []*trace.Run) []string {
 // ofCode names the functions of a program. Each gets the least detail that tells it from the others that ran.
 // Where the runs disagree on a function's line, the first one counts.
 func ofCode(runs []*trace.Run) Names {
-	names := Names{short: map[string]string{}, ownerOf: map[string]string{}, code: map[string]symbol{}}
-	hasRun := map[string]bool{}
+	names := Names{short: map[string]string{}, ownerOf: map[string]string{}, code: map[string]symbol{}, hasRun: map[string]bool{}}
 	for _, run := range slices.Backward(runs) {
 		calls := run.Graph.Calls()
 		for i, s := range symbolsOf(calls) {
@@ -65,14 +65,14 @@ func ofCode(runs []*trace.Run) Names {
 				names.code[f.Name] = s
 			}
 		}
-		markThoseThatRan(run.Graph, hasRun)
+		markThoseThatRan(run.Graph, names.hasRun)
 	}
 
 	// Those that ran are served first, so that the others cannot make their names longer.
 	var ran, idle []candidate
 	for _, name := range slices.Sorted(maps.Keys(names.code)) {
 		next := candidate{symbol: names.code[name], fullName: name}
-		if hasRun[name] {
+		if names.hasRun[name] {
 			ran = append(ran, next)
 		} else {
 			idle = append(idle, next)
@@ -97,6 +97,31 @@ func (n Names) Short(fullName string) string {
 		return short
 	}
 	return code.withChecksum(function) + segment
+}
+
+// meanings returns the full names of the functions or segments that a text may stand for. A full or a short name has one.
+func (n Names) meanings(text string) map[string]bool {
+	if fullName, isKnown := n.ownerOf[text]; isKnown {
+		return map[string]bool{fullName: true}
+	}
+	function, segment := cutSegment(text)
+	if fullName, isKnown := n.ownerOf[function]; isKnown && n.code != nil {
+		return map[string]bool{fullName + segment: true}
+	}
+
+	isMeant := map[string]bool{}
+	for fullName, s := range n.code {
+		if s.isSpelt(function, fullName) {
+			isMeant[fullName+segment] = true
+		}
+	}
+	return isMeant
+}
+
+// globFits reports whether a glob fits a type's full name or its short one, which may also have all its namespaces and no detail.
+func (n Names) globFits(pattern Pattern, fullName string) bool {
+	s, isCode := n.code[fullName]
+	return pattern.globFits(fullName, n.Short(fullName)) || isCode && pattern.globFits(s.spell(0))
 }
 
 // cutSegment splits "f#2" into "f" and "#2". The segment is empty if the name ends in none.

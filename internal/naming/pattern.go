@@ -9,6 +9,7 @@ import (
 )
 
 // Pattern is a name or a glob that a user typed. In a glob, * is any text and ? any character.
+// The "…" with which a table has cut a long name counts as a *.
 type Pattern struct {
 	text string
 	glob *regexp.Regexp // nil for a plain name
@@ -16,12 +17,16 @@ type Pattern struct {
 
 // NewPattern takes any text. A C++ name can have a * in it, so a glob counts as a name too.
 func NewPattern(text string) Pattern {
-	if !strings.ContainsAny(text, "*?") {
+	if !strings.ContainsAny(text, "*?…") {
 		return Pattern{text: text}
 	}
 	quoted := regexp.QuoteMeta(strings.ToValidUTF8(text, "?"))
-	return Pattern{text: text, glob: regexp.MustCompile(`(?s)^` + strings.NewReplacer(`\*`, `.*`, `\?`, `.`).Replace(quoted) + `$`)}
+	wildcards := strings.NewReplacer(`\*`, `.*`, `…`, `.*`, `\?`, `.`)
+	return Pattern{text: text, glob: regexp.MustCompile(`(?s)^` + wildcards.Replace(quoted) + `$`)}
 }
+
+// specificityOf ranks a glob among others: it is its length without the stars.
+func specificityOf(glob string) int { return len(glob) - strings.Count(glob, "*") }
 
 // Fits reports whether the pattern is a spelling of the function's name, or a glob for its short or its full name.
 // It looks at that function alone, so "dot" fits every overload. A function's name also fits its parallel regions.
@@ -43,6 +48,9 @@ func (s symbol) holder() symbol { return symbol{scopes: s.scopes, module: s.modu
 
 // isSpelt reports whether some run could have the text as the symbol's short name, with or without its outer scopes.
 func (s symbol) isSpelt(text, fullName string) bool {
+	if text == "" || len(s.scopes) > 0 && !strings.Contains(text, s.scopes[len(s.scopes)-1].name) && !strings.Contains(text, cutMark) {
+		return false // which spares nearly every function the work below
+	}
 	if text == s.shortest(MaxLength) {
 		return true
 	}
@@ -51,10 +59,10 @@ func (s symbol) isSpelt(text, fullName string) bool {
 		isWord := slices.Contains(markWord.FindAllString(fullName, -1), mark)
 		return text == s.withChecksum(fullName) || isWord && text == s.marked(mark, MaxLength)
 	}
-	if len(s.scopes) > 0 && !strings.Contains(text, s.scopes[len(s.scopes)-1].name) {
-		return false // which spares nearly every function the work below
-	}
 
+	if s.construct != "" && strings.HasSuffix(text, s.construct+")") { // a region needs no place
+		s.line = ""
+	}
 	for {
 		if slices.ContainsFunc(details, func(shown detail) bool { return s.spell(shown) == text }) {
 			return true

@@ -134,16 +134,18 @@ func (s symbol) shortest(room int) string {
 	return withoutMiddle(name, room)
 }
 
-// withoutMiddle cuts a name to a length. Its dots are three, since few keyboards have an ellipsis.
+// cutMark is three dots, since few keyboards have an ellipsis.
+const cutMark = "..."
+
+// withoutMiddle cuts a name to a length.
 func withoutMiddle(name string, room int) string {
-	const dots = "..."
 	if length(name) <= room {
 		return name
 	}
 	letters := []rune(name)
-	head := (room - len(dots)) / 2
-	tail := room - len(dots) - head
-	return string(letters[:head]) + dots + string(letters[len(letters)-tail:])
+	head := (room - len(cutMark)) / 2
+	tail := room - len(cutMark) - head
+	return string(letters[:head]) + cutMark + string(letters[len(letters)-tail:])
 }
 
 // marked is the shortest spelling with a mark that tells it from others: "dot [float]".

@@ -14,10 +14,10 @@ import (
 // curveSamples is the number of steps in a curve that can only be sampled. It is a judgement: one at every 5%.
 const curveSamples = 20
 
-// Curve is the makespan against the improvement of one type, from 0 to 1.
+// Curve is the makespan against the improvement of one type or of several alike, from 0 to 1.
 type Curve struct {
 	Makespan float64
-	// CriticalTime is the type's time on the critical path of the unchanged run.
+	// CriticalTime is their time on the critical path of the unchanged run.
 	CriticalTime float64
 	Points       []CurvePoint
 	// IsCutShort is set if the context ended first. An exact curve may then lie MaxError below its straight pieces.
@@ -33,18 +33,21 @@ type CurvePoint struct {
 	Takeover string
 }
 
-// GainCurve finds the curve of type k. In a fixed order it is convex and piecewise linear, and all corners are found.
-// Through queues it may jump, and is sampled.
-func GainCurve(ctx context.Context, model replay.Model, k int) Curve {
+// GainCurve finds the curve of some types, which are in order. In a fixed order it is convex and piecewise linear, and all
+// corners are found. Through queues it may jump, and is sampled.
+func GainCurve(ctx context.Context, model replay.Model, types ...int) Curve {
 	problem := NewProblem(model, nothingTunable(model.Types()), lp.Solver{})
 	if problem.queues != nil {
-		return problem.sampleCurve(ctx, k)
+		return problem.sampleCurve(ctx, types)
 	}
-	return problem.pool.exactCurve(ctx, k)
+	return problem.pool.exactCurve(ctx, types)
 }
 
-func (p *Problem) sampleCurve(ctx context.Context, k int) Curve {
-	curve := Curve{Makespan: p.Makespan(), CriticalTime: p.CriticalTime(k)}
+func (p *Problem) sampleCurve(ctx context.Context, types []int) Curve {
+	curve := Curve{Makespan: p.Makespan()}
+	for _, k := range types {
+		curve.CriticalTime += p.CriticalTime(k)
+	}
 	for step := range curveSamples + 1 {
 		isEnd := step == 0 || step == curveSamples
 		if !isEnd && ctx.Err() != nil {
@@ -52,7 +55,7 @@ func (p *Problem) sampleCurve(ctx context.Context, k int) Curve {
 			continue
 		}
 		share := float64(step) / curveSamples
-		curve.Points = append(curve.Points, CurvePoint{Improvement: share, Predicted: p.MakespanAt(Only(k, share))})
+		curve.Points = append(curve.Points, CurvePoint{Improvement: share, Predicted: p.MakespanAt(alike(types, share))})
 	}
 	return curve
 }
@@ -65,9 +68,22 @@ type tangent struct {
 	path     taskgraph.Path
 }
 
-func (p *pool) tangentAt(k int, share float64) tangent {
-	e := p.evaluate(Only(k, share))
-	return tangent{share: share, makespan: e.makespan, fall: TimeOn(e.path, k), path: e.path}
+func (p *pool) tangentAt(types []int, share float64) tangent {
+	e := p.evaluate(alike(types, share))
+	t := tangent{share: share, makespan: e.makespan, path: e.path}
+	for _, k := range types {
+		t.fall += TimeOn(e.path, k)
+	}
+	return t
+}
+
+// alike takes one share off each of the types.
+func alike(types []int, share float64) Changes {
+	changes := make(Changes, len(types))
+	for i, k := range types {
+		changes[i] = Change{Type: k, Share: share}
+	}
+	return changes
 }
 
 // span is a stretch of the curve between two tangents. The curve lies between them and the chord.
@@ -98,9 +114,9 @@ func insertByDoubt(spans []span, s span) []span {
 
 // exactCurve sweeps where two known paths cross: either that is a corner, or a third path is longer there.
 // The most doubtful span goes first, so that an early end leaves a good curve.
-func (p *pool) exactCurve(ctx context.Context, k int) Curve {
-	first := p.tangentAt(k, 0)
-	last := p.tangentAt(k, 1)
+func (p *pool) exactCurve(ctx context.Context, types []int) Curve {
+	first := p.tangentAt(types, 0)
+	last := p.tangentAt(types, 1)
 	curve := Curve{
 		Makespan:     p.makespan,
 		CriticalTime: first.fall,
@@ -113,7 +129,7 @@ func (p *pool) exactCurve(ctx context.Context, k int) Curve {
 		spans = spans[:len(spans)-1]
 		atCrossing := s.left.makespan - s.left.fall*(s.crossing-s.left.share)
 		if s.doubt > p.tolerance {
-			if middle := p.tangentAt(k, s.crossing); middle.makespan > atCrossing+p.tolerance {
+			if middle := p.tangentAt(types, s.crossing); middle.makespan > atCrossing+p.tolerance {
 				spans = insertByDoubt(spans, newSpan(s.left, middle))
 				spans = insertByDoubt(spans, newSpan(middle, s.right))
 				continue

@@ -10,7 +10,6 @@ import (
 	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/warning"
-	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -45,15 +44,13 @@ func (w *workflow) resolved(given Settings) (Settings, error) {
 		return Settings{}, err
 	}
 	limits := w.limitsUnder(Settings{Host: given.Host})
-	types := w.run.Graph.Types(taskgraph.ByFunction)
+	requests, err := w.withFullNames(given.Requests)
+	if err != nil {
+		return Settings{}, err
+	}
 
 	settings := Settings{Host: given.Host, First: given.First}
-	for _, request := range given.Requests {
-		k, err := naming.FindType(types, request.Step)
-		if err != nil {
-			return Settings{}, err
-		}
-		request.Step = types.Name(k)
+	for _, request := range requests {
 		if err := w.checkResource(request.Resource); err != nil {
 			return Settings{}, err
 		}
@@ -71,6 +68,23 @@ func (w *workflow) resolved(given Settings) (Settings, error) {
 		settings.Requests = append(settings.Requests, request)
 	}
 	return settings, nil
+}
+
+// withFullNames repeats a request for each step that its glob matches.
+func (w *workflow) withFullNames(given []Request) ([]Request, error) {
+	finder := naming.FunctionFinder(w.run)
+	var requests []Request
+	for _, request := range given {
+		steps, err := finder.Find(request.Step)
+		if err != nil {
+			return nil, err
+		}
+		for _, step := range steps {
+			request.Step = w.run.Graph.Calls().Functions[step].Name
+			requests = append(requests, request)
+		}
+	}
+	return requests, nil
 }
 
 func (w *workflow) checkHost(limits []Amount) error {

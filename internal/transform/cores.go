@@ -37,7 +37,7 @@ func Mold(run *trace.Run, molding Molding) (*trace.Run, error) {
 	if err := molding.check(); err != nil {
 		return nil, err
 	}
-	var rules naming.Rules[*taskgraph.Scaling]
+	rules := naming.NewRules[*taskgraph.Scaling](naming.FunctionFinder(run))
 	for _, rule := range molding.Rules {
 		rules.Add(rule.Name, cmp.Or(rule.Origin, "models"), rule.Scaling)
 	}
@@ -60,7 +60,7 @@ func Mold(run *trace.Run, molding Molding) (*trace.Run, error) {
 		}
 	}
 
-	warnings, err := rules.Unused(run.Graph.Types(taskgraph.ByFunction), true)
+	warnings, err := rules.Unused(true)
 	if err != nil {
 		return nil, err
 	}

@@ -9,14 +9,15 @@ import (
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // ErrNothingToBalance is the error for a graph whose tasks each have a processor to themselves.
 var ErrNothingToBalance = errors.New("balance needs code that is placed on processors, and this input has none")
 
-// Rearranged returns the graph with some loads evened out, and a share taken off all communication. Each name in balance
-// is a function to even out over the processors that run it, or else a processor to bring down to the mean.
-func Rearranged(g *taskgraph.Graph, balance []string, offNetwork float64) (*taskgraph.Graph, error) {
+// Rearranged returns a graph of the run with some loads evened out, and a share taken off all communication.
+// Each name in balance stands for functions to even out over the processors that run them, or else for a processor to bring down to the mean.
+func Rearranged(run *trace.Run, g *taskgraph.Graph, balance []string, offNetwork float64) (*taskgraph.Graph, error) {
 	if !numeric.IsShare(offNetwork) {
 		return nil, fmt.Errorf("%v off the network is not a share from 0 to 1", offNetwork)
 	}
@@ -25,13 +26,17 @@ func Rearranged(g *taskgraph.Graph, balance []string, offNetwork float64) (*task
 	}
 
 	times := slices.Clone(graph.Of(g).Work.Time)
+	finder := naming.NewFinder(run, g.Types(taskgraph.ByFunction), taskgraph.ByFunction)
 	for _, name := range balance {
-		function, err := naming.FindType(g.Types(taskgraph.ByFunction), name)
+		functions, err := finder.Find(name)
 		switch processor := slices.Index(g.Processors(), name); {
 		case err == nil && len(g.Processors()) == 0:
 			return nil, ErrNothingToBalance
 		case err == nil:
-			newLoads(g, times, []int{function}).EvenOut(0, times)
+			loads := newLoads(g, times, functions)
+			for slot := range functions {
+				loads.EvenOut(slot, times)
+			}
 		case processor >= 0:
 			MainLoads(g, times).Relieve(processor, times)
 		default:

@@ -9,19 +9,20 @@ import (
 )
 
 func TestRearranged(t *testing.T) {
-	g := testrun.Parse(t, testrun.TwoSteps).Graph
+	run := testrun.Parse(t, testrun.TwoSteps)
 	for _, c := range []struct {
 		balance       []string
 		network, want float64
 	}{
 		{balance: []string{"moving"}, want: 16},
 		{balance: []string{"moving", "still"}, want: 14},
+		{balance: []string{"*i*"}, want: 14},
 		{network: 0.5, want: 19},
 		{balance: []string{"still", "moving"}, network: 1, want: 12},
 		// p1 goes from 5.5 in "still" to the mean of 3.5, and p0 from 1.5.
 		{balance: []string{"p1"}, want: 2 + (8 + 3.5/1.5) + (6.5 + 2.5*3.5/5.5)},
 	} {
-		changed, err := transform.Rearranged(g, c.balance, c.network)
+		changed, err := transform.Rearranged(run, run.Graph, c.balance, c.network)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -35,7 +36,7 @@ func TestBalanceScalesTotalsWhereCountsDiffer(t *testing.T) {
 	run := testrun.Parse(t, `{"pathtune": 1, "tasks": [
 		{"id": "a", "type": "f", "duration": 6, "processor": 0}, {"id": "b", "type": "f", "duration": 2, "processor": 0},
 		{"id": "c", "type": "f", "duration": 2, "processor": 1}, {"id": "d", "duration": 1, "processor": 2}]}`)
-	if g, err := transform.Rearranged(run.Graph, []string{"f"}, 0); err != nil || !testrun.Near(g.Makespan(), 5) {
+	if g, err := transform.Rearranged(run, run.Graph, []string{"f"}, 0); err != nil || !testrun.Near(g.Makespan(), 5) {
 		t.Errorf("got %v, want a makespan of 5", err)
 	}
 }
@@ -44,7 +45,7 @@ func TestAFasterNetworkLeavesSetupAndFiles(t *testing.T) {
 	run := testrun.Parse(t, `{"pathtune": 1,
 		"functions": [{"name": "MPI_Init", "kind": "mpi"}, {"name": "MPI_File_write", "kind": "mpi"}, {"name": "MPI_Send", "kind": "mpi"}],
 		"tasks": [{"id": "a", "processor": 0, "work": {"MPI_Init": 1, "MPI_File_write": 2, "MPI_Send": 4}}]}`)
-	if g, err := transform.Rearranged(run.Graph, nil, 1); err != nil || g.Makespan() != 3 {
+	if g, err := transform.Rearranged(run, run.Graph, nil, 1); err != nil || g.Makespan() != 3 {
 		t.Errorf("got %v, want a makespan of 3", err)
 	}
 }

@@ -41,7 +41,7 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 	}
 
 	g := run.Graph
-	calls, err := regroup(g, scope)
+	calls, err := regroup(run, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -63,20 +63,19 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 }
 
 // regroup gives the sites their new functions. For a window it adds a last site, for the time outside.
-func regroup(g *taskgraph.Graph, scope Scope) (taskgraph.CallTree, error) {
-	functions := g.Types(taskgraph.ByFunction)
-	isRegion, err := markNamed(functions, scope.Regions)
+func regroup(run *trace.Run, scope Scope) (taskgraph.CallTree, error) {
+	regionOf, err := naming.FindWithRegions(run, scope.Regions)
 	if err != nil {
 		return taskgraph.CallTree{}, err
 	}
-	isInclusive, err := markNamed(functions, scope.Inclusive)
+	inclusiveOf, err := naming.FindWithRegions(run, scope.Inclusive)
 	if err != nil {
 		return taskgraph.CallTree{}, err
 	}
 
-	old := g.Calls()
+	old := run.Graph.Calls()
 	calls := cloned(old)
-	foldCallees(calls, isInclusive)
+	foldCallees(calls, inclusiveOf)
 	if len(scope.Regions) == 0 && !scope.hasWindow() {
 		return calls, nil
 	}
@@ -89,7 +88,7 @@ func regroup(g *taskgraph.Graph, scope Scope) (taskgraph.CallTree, error) {
 	if len(scope.Regions) > 0 {
 		isInside := make([]bool, len(old.Sites))
 		for i, site := range old.Sites { // callers come first
-			isInside[i] = isRegion[site.Function] || site.Caller != taskgraph.None && isInside[site.Caller]
+			isInside[i] = regionOf[site.Function] != taskgraph.None || site.Caller != taskgraph.None && isInside[site.Caller]
 			if !isInside[i] {
 				calls.Sites[i].Function = outside
 			}
@@ -101,32 +100,18 @@ func regroup(g *taskgraph.Graph, scope Scope) (taskgraph.CallTree, error) {
 	return calls, nil
 }
 
-// markNamed returns for each type whether it is among the names.
-func markNamed(types *taskgraph.Types, names []string) ([]bool, error) {
-	isNamed := make([]bool, types.Len())
-	for _, name := range names {
-		k, err := naming.FindType(types, name)
-		if err != nil {
-			return nil, err
-		}
-		isNamed[k] = true
-	}
-	return isNamed, nil
-}
-
 // foldCallees gives all code below an inclusive function to that function, in place. Where they nest, the outer one wins.
-func foldCallees(calls taskgraph.CallTree, isInclusive []bool) {
+func foldCallees(calls taskgraph.CallTree, inclusiveOf []int) {
 	owner := slices.Repeat([]int{taskgraph.None}, len(calls.Sites))
 	for i, site := range calls.Sites {
 		isBelowOwner := site.Caller != taskgraph.None && owner[site.Caller] != taskgraph.None
-		if !isBelowOwner {
-			if isInclusive[site.Function] {
-				owner[i] = site.Function
-			}
+		owner[i] = inclusiveOf[site.Function]
+		if isBelowOwner {
+			owner[i] = owner[site.Caller]
+		} else if owner[i] == taskgraph.None {
 			continue
 		}
 
-		owner[i] = owner[site.Caller]
 		if calls.Functions[site.Function].Kind == taskgraph.Code && site.Function != owner[i] {
 			calls.Sites[i].Library = cmp.Or(site.Library, &calls.Functions[site.Function])
 			calls.Sites[i].Function = owner[i]

@@ -35,7 +35,7 @@ func Stage(run *trace.Run, names []string) (*trace.Run, error) {
 	if len(names) == 0 {
 		stage, err = finder.largest(types)
 	} else {
-		stage, err = finder.named(types, names)
+		stage, err = finder.named(run, names)
 	}
 	if err != nil {
 		return nil, err
@@ -80,14 +80,17 @@ func newStageFinder(workload *taskgraph.Workload) (*stageFinder, error) {
 	return f, nil
 }
 
-func (f *stageFinder) named(types *taskgraph.Types, names []string) ([]string, error) {
-	stage := make([]string, len(names))
-	for i, name := range names {
-		k, err := naming.FindType(types, name)
+func (f *stageFinder) named(run *trace.Run, names []string) ([]string, error) {
+	finder := naming.FunctionFinder(run)
+	var stage []string
+	for _, name := range names {
+		functions, err := finder.Find(name)
 		if err != nil {
 			return nil, err
 		}
-		stage[i] = types.Name(k)
+		for _, function := range functions {
+			stage = append(stage, run.Graph.Calls().Functions[function].Name)
+		}
 	}
 	return stage, f.checkIndependent(stage)
 }
