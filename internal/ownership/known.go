@@ -117,8 +117,9 @@ var byObject = sync.OnceValue(func() []knownLibrary {
 	}
 })
 
-// interpreter matches CPython and its standard library. Packages lie within the same folder, and are looked for first.
-var interpreter = regexp.MustCompile(`/(lib)?python\d[\d.]*t?(\.so[^/]*)?$|/lib(64)?/python\d[\d.]*t?/|^<frozen `)
+// interpreter matches CPython, its standard library, and code without a file, such as <frozen os> or a dataclass's <string>.
+// Packages lie within the same folder, and are looked for first.
+var interpreter = regexp.MustCompile(`/(lib)?python[\d.]*t?(\.so[^/]*)?$|/lib(64)?/python\d[\d.]*t?/|^<`)
 
 // byHeader goes by the source file, for templates and inline functions that were compiled into the program.
 var byHeader = sync.OnceValue(func() []knownLibrary {

@@ -43,6 +43,8 @@ func TestObjectsAreToldApart(t *testing.T) {
 		{"/home/user/run.py", "/home/user/model/grid.py", ""},
 		{"/home/user/run.py", "/usr/bin/python3.11", "Python"},
 		{"/home/user/run.py", "/usr/lib/python3.11/json/decoder.py", "Python"},
+		{"/home/user/run.py", "/home/user/venv/bin/python", "Python"},
+		{"/home/user/run.py", "<string>", "Python"},
 		{"/home/user/run.py", "<frozen importlib._bootstrap>", "Python"},
 		{"/home/user/run.py", "/usr/lib/python3/dist-packages/numpy/core/_multiarray_umath.so", "NumPy"},
 		{"/home/user/run.py", venv + "numpy.libs/libscipy_openblas64_-ff651d7f.so", "OpenBLAS"},

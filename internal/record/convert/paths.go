@@ -111,13 +111,17 @@ func (t *thread) contextFromRoot(at place) uint32 {
 	if at.endsIn(spool.Cut) {
 		steps = slices.Insert(steps, 0, step{region: defined.regionID(unknownCallersRegion)})
 	}
-	// An interpreter's main gives way to the script's top level, or it would be mistaken for the script's own main.
-	if at.known == nil || at.known.main == 0 || t.process.symbolizer.codeAt(at.known.main, at.time).isInterpreter {
+	if at.known == nil || at.known.main == 0 {
 		return defined.contextAfter(t.life.origin, steps)
 	}
 
+	root := t.process.symbolizer.codeAt(at.known.main, at.time)
+	if root.isInterpreter {
+		return defined.contextAfter(t.process.symbolizer.python.rootOf(at.callPath, root), steps)
+	}
+
 	// If main has ended in a jump to another function, it is no longer on the stack.
-	region := t.process.symbolizer.codeAt(at.known.main, at.time).outermost()
+	region := root.outermost()
 	main := step{region: defined.asMain(region)}
 	if len(steps) > 0 && steps[0].region == region {
 		main.at = steps[0].at

@@ -92,6 +92,25 @@ func TestRegionsOfOneNameAndPlaceAreOneFunction(t *testing.T) {
 	}
 }
 
+func TestFunctionsOfScriptsStayApart(t *testing.T) {
+	inScript := func(id uint32, name, file string) otf2.Region {
+		return otf2.Region{ID: id, Name: name, File: file, FirstLine: 1, Build: taskgraph.Build{Object: file}}
+	}
+	functions := functionsByRegion([]otf2.Region{
+		inScript(0, "work", "/app/a/util.py"),
+		inScript(1, "work", "/app/b/util.py"),
+		inScript(2, "work", "/app/b/util.py"),
+		inScript(3, "alone", "/app/b/util.py"),
+		inScript(4, "wait", "/app/b/util.py"),
+		{ID: 5, Name: "wait"},
+	})
+	for id, want := range []string{"work (a/util.py:1)", "work (b/util.py:1)", "work (b/util.py:1)", "alone", "wait (util.py:1)", "wait"} {
+		if got := functions[uint32(id)].Name; got != want {
+			t.Errorf("region %d is %q, want %q", id, got, want)
+		}
+	}
+}
+
 func TestPeersAsWorldRanks(t *testing.T) {
 	const (
 		world = iota

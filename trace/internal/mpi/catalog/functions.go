@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
@@ -62,7 +61,8 @@ func functionsByRegion(regions []otf2.Region) map[uint32]*Function {
 	for i, region := range regions {
 		described[i] = describe(region)
 	}
-	isAmbiguous := namesInSeveralPlaces(described)
+	places := placesOf(described)
+	isAmbiguous := namesInSeveralPlaces(described, places)
 
 	byName := map[string]*Function{}
 	for _, function := range builtIn {
@@ -72,7 +72,7 @@ func functionsByRegion(regions []otf2.Region) map[uint32]*Function {
 	for i, region := range regions {
 		function := described[i]
 		if isAmbiguous[function.Name] && function.Line != 0 {
-			function.Name += " (" + placeOf(function) + ")"
+			function.Name += " (" + places[i] + ")"
 		}
 		if known := byName[function.Name]; known == nil {
 			byName[function.Name] = newFunction(function, region)
@@ -120,24 +120,3 @@ func validPosition(at taskgraph.Position) taskgraph.Position {
 }
 
 func validText(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
-
-func namesInSeveralPlaces(functions []taskgraph.Function) map[string]bool {
-	firstPlace := map[string]string{}
-	isAmbiguous := map[string]bool{}
-	for _, function := range functions {
-		if function.Line == 0 {
-			continue
-		}
-		place := placeOf(function)
-		if firstPlace[function.Name] == "" {
-			firstPlace[function.Name] = place
-		} else if place != firstPlace[function.Name] {
-			isAmbiguous[function.Name] = true
-		}
-	}
-	return isAmbiguous
-}
-
-func placeOf(function taskgraph.Function) string {
-	return fmt.Sprintf("%s:%d", path.Base(function.File), function.Line)
-}
