@@ -41,7 +41,8 @@ type instance struct {
 	unit     *unit
 	ranges   addressRanges
 	inlined  []*instance
-	declared *declaration // nil until it is needed
+	declared *declaration          // nil until it is needed
+	loops    map[lineOf][]codeLoop // likewise; only for one that is not inlined
 }
 
 func (in *instance) isInlined() bool { return in.entry.Tag == dwarf.TagInlinedSubroutine }
@@ -54,6 +55,15 @@ func (in *instance) inlinedAt(address uint64) *instance {
 		}
 	}
 	return nil
+}
+
+// withInlinedAt returns the instance and those that are inlined in it at an address, the outermost first. The receiver may be nil.
+func (in *instance) withInlinedAt(address uint64) []*instance {
+	var instances []*instance
+	for found := in; found != nil; found = found.inlinedAt(address) {
+		instances = append(instances, found)
+	}
+	return instances
 }
 
 // lineAt returns the instance's own line at an address: where other code is inlined there, that of the call.
@@ -100,14 +110,17 @@ func (d *debugInfo) at(address uint64) []*instance {
 	}
 	d.read(u)
 
-	var instances []*instance
-	for found := u.functions.at(address); found != nil; found = found.inlinedAt(address) {
-		if found.declared == nil {
-			found.declared = d.declarationOf(found)
-		}
-		instances = append(instances, found)
+	instances := u.functions.at(address).withInlinedAt(address)
+	for _, found := range instances {
+		d.declare(found)
 	}
 	return instances
+}
+
+func (d *debugInfo) declare(in *instance) {
+	if in.declared == nil {
+		in.declared = d.declarationOf(in)
+	}
 }
 
 // unitOf returns the unit that holds an entry, and reads it.

@@ -15,9 +15,12 @@ func (t *Table) At(address uint64) []Function {
 	symbol := symbolAt(t.symbols, address)
 
 	var frames []declaration
-	for depth, in := range t.debug.at(address) {
+	instances := t.debug.at(address)
+	for depth, in := range instances {
 		frame := *in.declared
-		frame.At = positionIn(in, address)
+		if line := in.lineAt(address); frame.canHold(line) {
+			frame.At = source.Position{Line: line, Loop: t.loopAround(line, in, instances[0])}
+		}
 		frame.Build.IsInlined = depth > 0 && frame.isSystem
 		// DWARF has only the bare name of what is local in C++, and the symbol has it in full.
 		if depth == 0 && (frame.Name == "" || isMangled(symbol.name) && !isOutlinedBody(symbol.name)) {
@@ -60,14 +63,6 @@ func appendFrame(frames []declaration, next declaration) []declaration {
 		}
 	}
 	return append(frames, next)
-}
-
-func positionIn(in *instance, address uint64) source.Position {
-	line := in.lineAt(address)
-	if !in.declared.canHold(line) {
-		return source.Position{}
-	}
-	return source.Position{Line: line}
 }
 
 // canHold reports whether a line may be the function's own. Where instructions of several functions are mixed, a compiler may

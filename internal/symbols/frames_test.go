@@ -17,7 +17,7 @@ import (
 )
 
 // compile runs a compiler in testdata, and returns the path of what it has made.
-func compile(t *testing.T, command string) string {
+func compile(t testing.TB, command string) string {
 	t.Helper()
 	testenv.Linux(t)
 	made := filepath.Join(t.TempDir(), "made")

@@ -20,6 +20,8 @@ type lineTable struct {
 type lineRow struct {
 	address uint64
 	line    source.Line
+	// beginsStatement is not set for code that was moved here, nor for code that merely follows its line's.
+	beginsStatement bool
 }
 
 func readLineTable(data *dwarf.Data, unit *dwarf.Entry) lineTable {
@@ -58,7 +60,8 @@ func readSequence(reader *dwarf.LineReader, paths filePaths) []lineRow {
 		if entry.EndSequence {
 			return append(rows, lineRow{address: entry.Address})
 		}
-		rows = append(rows, lineRow{address: entry.Address, line: newLine(paths.of(entry.File), entry.Line)})
+		line := newLine(paths.of(entry.File), entry.Line)
+		rows = append(rows, lineRow{address: entry.Address, line: line, beginsStatement: entry.IsStmt})
 	}
 	return nil
 }

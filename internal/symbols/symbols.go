@@ -33,6 +33,7 @@ type Function struct {
 type Table struct {
 	code      machineCode
 	linkage   linkage
+	texts     sourceTexts
 	isProgram bool
 
 	symbols       []symbol   // by address
@@ -62,6 +63,7 @@ func Open(path string, servers *Debuginfod) (*Table, error) {
 	t := &Table{
 		code:         newMachineCode(path, file),
 		linkage:      readLinkage(file),
+		texts:        sourceTexts{object: path, loops: map[string][]textLoop{}},
 		isProgram:    isExecutable(file) && !interpreter.MatchString(filepath.Base(path)),
 		unwound:      sync.OnceValue(func() []symbol { return sortSymbols(readUnwindTable(path)) }),
 		debugPackage: sync.OnceValue(func() string { return debugPackageOf(path) }),
