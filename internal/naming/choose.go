@@ -56,12 +56,17 @@ func (n Names) tellApart(rivals []candidate) {
 // markWord is a word that is short enough to leave room for the name that it marks.
 var markWord = regexp.MustCompile(`\b\w{1,30}\b`)
 
+// words are those of the full name, and of the function that holds a construct.
+func (s symbol) words(fullName string) []string {
+	return markWord.FindAllString(s.holderKey()+" "+fullName, -1)
+}
+
 // markApart names the rivals whose details are too long, by a word that is in no other's full name, or else by a checksum.
 func (n Names) markApart(rivals []candidate) {
 	words := make([][]string, len(rivals))
 	uses := map[string]int{}
 	for i, rival := range rivals {
-		words[i] = markWord.FindAllString(rival.fullName, -1)
+		words[i] = rival.words(rival.fullName)
 		for _, word := range slices.Compact(slices.Sorted(slices.Values(words[i]))) {
 			uses[word]++
 		}

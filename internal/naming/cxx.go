@@ -222,12 +222,21 @@ func withoutTemplateArguments(text string) string {
 	}
 }
 
-var namespaceOrTag = regexp.MustCompile(`(\w+|\(anonymous namespace\))::|\[abi:\w+\]`)
+var (
+	namespaceOrTag = regexp.MustCompile(`(\w+|\(anonymous namespace\))::|\[abi:\w+\]`)
+	// defaultArgument is one that the demangler spells out, and that hardly any programmer writes.
+	defaultArgument = regexp.MustCompile(`, (allocator|char_traits)<[^<>]*> ?`)
+)
 
-// simplified leaves of each type in a list its bare name: "(vector const&, int)" of "(std::vector<int> const&, int)".
-func simplified(list string) string {
-	if list == "" {
-		return ""
+// simplified leaves of each type in a list what is to be shown. Of "(std::vector<int, std::allocator<int> > const&)" that is
+// "(vector const&)", or with the type's arguments "(vector<int> const&)".
+func simplified(list string, shown detail) string {
+	if list == "" || shown&withWholeTypes != 0 {
+		return list
 	}
-	return namespaceOrTag.ReplaceAllString(list[:1]+withoutTemplateArguments(list[1:]), "")
+	if shown&withTypeArguments == 0 {
+		list = list[:1] + withoutTemplateArguments(list[1:])
+	}
+	list = defaultArgument.ReplaceAllString(namespaceOrTag.ReplaceAllString(list, ""), "")
+	return strings.ReplaceAll(list, " >", ">")
 }

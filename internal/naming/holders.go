@@ -27,7 +27,8 @@ func symbolsOf(calls taskgraph.CallTree) []symbol {
 			continue
 		}
 		line, _ := strconv.Atoi(construct.line)
-		holder := functionAround(calls, inFile[construct.file], line)
+		// The instances of a template have the same lines, so those that call it come first.
+		holder := functionAround(calls, slices.Concat(callers[i], inFile[construct.file]), line)
 		if holder == taskgraph.None && len(callers[i]) == 1 { // With more, the holder was inlined into each.
 			holder = callers[i][0]
 		}
@@ -79,12 +80,12 @@ func callerThatHolds(calls taskgraph.CallTree, symbols []symbol, construct taskg
 	return taskgraph.None
 }
 
-// functionAround returns the innermost of some functions that is known to span a line, or None.
+// functionAround returns the innermost of some functions that is known to span a line, or None. Of equals it takes the first.
 func functionAround(calls taskgraph.CallTree, functions []int, line int) int {
 	innermost := taskgraph.None
 	for _, i := range functions {
 		f := calls.Functions[i]
-		if f.Line <= line && line <= f.LastLine && (innermost == taskgraph.None || f.Line > calls.Functions[innermost].Line) {
+		if 0 < line && f.Line <= line && line <= f.LastLine && (innermost == taskgraph.None || f.Line > calls.Functions[innermost].Line) {
 			innermost = i
 		}
 	}

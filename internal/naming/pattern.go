@@ -56,7 +56,7 @@ func (s symbol) isSpelt(text, fullName string) bool {
 	}
 	if before, mark, isMarked := strings.Cut(text, " ["); isMarked && before != "" {
 		mark = strings.TrimSuffix(mark, "]")
-		isWord := slices.Contains(markWord.FindAllString(fullName, -1), mark)
+		isWord := slices.Contains(s.words(fullName), mark)
 		return text == s.withChecksum(fullName) || isWord && text == s.marked(mark, MaxLength)
 	}
 

@@ -108,6 +108,15 @@ func TestNamesOfARunAddTheLeastThatTellsThemApart(t *testing.T) {
 	}{
 		{named("f(int)", "f(std::vector<int> const&)", "g(int)"), "f(int); f(vector const&); g"},
 		{named("f(V<int>)", "f(V<float>)"), "f(V<int>); f(V<float>)"},
+		{named("f(std::vector<int, std::allocator<int> >)", "f(std::vector<a::B>)"), "f(vector<int>); f(vector<B>)"},
+		{named("f(a::V)", "f(b::V)"), "f(a::V); f(b::V)"},
+		{
+			[]taskgraph.Function{
+				{Name: "void f<1>()", File: "a.c", Line: 3, LastLine: 20}, at(".omp_outlined.", "a.c", 9),
+				{Name: "void f<2>()", File: "a.c", Line: 3, LastLine: 20}, at(".omp_outlined..1", "a.c", 9),
+			},
+			"f<1>; f<1> (parallel loop, a.c:9); f<2>; f<2> (parallel loop, a.c:9)",
+		},
 		{named("void P::eval<1, 0>()", "void P::eval<0, 0>()"), "P::eval<1, 0>; P::eval<0, 0>"},
 		{named("void f<1>(int)", "void f<2>(int)", "void f<1>(char)"), "f<1>(int); f<2>; f(char)"},
 		{named("V::at(int)", "V::at(int) const"), "V::at(int); V::at(int) const"},

@@ -21,7 +21,8 @@ const (
 	withArguments
 	withSuffix
 	withPlace
-	// withWholeTypes keeps the namespaces and template arguments of the types within the lists.
+	// withTypeArguments keeps the template arguments of the types within the lists, and withWholeTypes their namespaces too.
+	withTypeArguments
 	withWholeTypes
 )
 
@@ -31,6 +32,8 @@ var details = []detail{
 	withModule,
 	withParameters,
 	withArguments,
+	withParameters | withTypeArguments,
+	withArguments | withTypeArguments,
 	withParameters | withWholeTypes,
 	withArguments | withWholeTypes,
 	withParameters | withArguments,
@@ -94,10 +97,8 @@ func (s scope) spell(shown detail) string {
 	if shown&withParameters != 0 {
 		parameters = s.parameters
 	}
-	if shown&withWholeTypes == 0 {
-		arguments = simplified(arguments)
-		parameters = simplified(parameters)
-	}
+	arguments = simplified(arguments, shown)
+	parameters = simplified(parameters, shown)
 	if arguments != "" && strings.HasSuffix(s.name, "<") {
 		arguments = " " + arguments
 	}
