@@ -44,12 +44,14 @@ func pathCommand() *cobra.Command {
 		Use:   "path INPUT",
 		Short: "Show the critical path, slack and waiting",
 		Example: `  pathtune path testdata/tachyon --whole-run
+  pathtune path testdata/climate --tree
   pathtune path testdata/detour.json --outside-edges`,
 		Args: oneInput,
 	})
 	addInput(cmd, &request.Input)
 	addFormat(cmd)
 	addBy(cmd, &request.By)
+	cmd.Flags().BoolVar(&request.ShowsTree, "tree", false, "show the times by call path, from the top down")
 	cmd.Flags().BoolVar(&request.ListsOutsideEdges, "outside-edges", false,
 		"list the other ways between the path's tasks, the tightest first")
 	addCountOrAll(cmd, &request.MaxEdges, "max-edges", "20", "how many outside edges to list")

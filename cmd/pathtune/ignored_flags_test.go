@@ -48,6 +48,7 @@ var otherValues = map[string][]string{
 	"request":       {"NAME:cores=2"},
 	"host":          {"cores=1"},
 	"outside-edges": {"true"},
+	"tree":          {"true"},
 	"max-edges":     {"1"},
 	"type":          {"NAME"},
 	"cores":         {"1,4"},

@@ -99,6 +99,14 @@ func (n Names) Short(fullName string) string {
 	return code.withChecksum(function) + segment
 }
 
+// OfFunction is Short for a function that may be a library's, which the run does not list. Such a name need not be unique.
+func (n Names) OfFunction(f taskgraph.Function) string {
+	if _, isListed := n.ownerOf[f.Name]; n.code != nil && !isListed {
+		return Short(f)
+	}
+	return n.Short(f.Name)
+}
+
 // meanings returns the full names of the functions or segments that a text may stand for. A full or a short name has one.
 func (n Names) meanings(text string) map[string]bool {
 	if fullName, isKnown := n.ownerOf[text]; isKnown {

@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/placement"
+	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/transform"
@@ -63,10 +65,15 @@ func (c *Call) noteReading(used trace.UsedOptions) {
 	c.noteUse(used.WithCached, "the input has no cached task with a recorded time", "with-cached")
 }
 
+const noCallPaths = "the input does not show which function calls which"
+
+func (c *Call) noteTree(hasTree bool) {
+	c.noteUse(hasTree, noCallPaths, "tree")
+	c.noteUse(!hasTree || c.output().Format == report.JSON, "a call tree goes by function", "by")
+}
+
 func (c *Call) noteRestricting(run *trace.Run) {
-	hasCaller := func(site taskgraph.Site) bool { return site.Caller != taskgraph.None }
-	hasCallPaths := slices.ContainsFunc(run.Graph.Calls().Sites, hasCaller)
-	c.noteUse(hasCallPaths, "the input does not show which function calls which", append([]string{"inclusive"}, ownershipFlags...)...)
+	c.noteUse(diagnose.HasCallPaths(run.Graph), noCallPaths, append([]string{"inclusive"}, ownershipFlags...)...)
 }
 
 func (c *Call) noteMethod(method advisor.Method) {

@@ -14,18 +14,19 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
-// Path writes a critical path.
-func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPath) error {
+// Path writes a critical path. A call tree, if there is one, takes the place of the profile and the processors in the text.
+func Path(out Output, run *trace.Run, by taskgraph.By, path *advisor.CriticalPath, tree *diagnose.CallNode) error {
 	shown := *path
 	shown.Tasks = reportdata.WithoutJoins(run, path.Tasks)
 	w := newModelWording(run, by)
 	shown.Warnings = w.blindSpot.addedTo(path.Warnings, out.Format)
-	return Write(out, criticalPath{wording: w, path: &shown, waits: diagnose.FindWaitStates(run.Graph)}, shown.Warnings)
+	return Write(out, criticalPath{wording: w, path: &shown, waits: diagnose.FindWaitStates(run.Graph), tree: tree}, shown.Warnings)
 }
 
 type criticalPath struct {
 	wording
 	path  *advisor.CriticalPath
+	tree  *diagnose.CallNode
 	waits []diagnose.WaitState
 }
 
@@ -38,6 +39,10 @@ func (c criticalPath) Document() *document.Document {
 	}
 	if path.Outside != nil {
 		c.showOutsideEdges(doc)
+	}
+	if c.tree != nil {
+		c.showTree(doc)
+		return doc
 	}
 	if len(path.Profile) > 0 {
 		c.showProfile(doc)

@@ -15,6 +15,7 @@ type pathJSON struct {
 	Network    *networkJSON    `json:"network"`
 	Waits      []waitJSON      `json:"waits"`
 	Profile    []profileJSON   `json:"profile"`
+	Tree       []treeRowJSON   `json:"tree"`
 	Processors []processorJSON `json:"processors"`
 	Tasks      []string        `json:"tasks"`
 	Warnings   []trace.Warning `json:"warnings"`
@@ -51,6 +52,7 @@ func (c criticalPath) JSON() pathJSON {
 		Network:        newNetworkJSON(path.Network),
 		Waits:          mapped(c.waits, c.waitJSON),
 		Profile:        mapped(path.Profile, c.profileJSON),
+		Tree:           c.treeJSON(),
 		Processors:     mapped(path.Processors, func(time advisor.ProcessorTime) processorJSON { return processorJSON(time) }),
 		Tasks:          mapped(path.Tasks, c.taskNames()),
 		Warnings:       text.OrEmpty(path.Warnings),
@@ -74,10 +76,13 @@ func (c criticalPath) profileJSON(entry advisor.ProfileEntry) profileJSON {
 	return profileJSON{usageJSON: c.usageJSON(entry.Usage), Slack: entry.Slack, Source: text.OrNull(entry.Function.Source())}
 }
 
-// CSV has room for one table: the outside edges if they were asked for, and else the profile.
+// CSV has room for one table: the outside edges or the tree if they were asked for, and else the profile.
 func (c criticalPath) CSV() [][]string {
 	if c.path.Outside != nil {
 		return c.outsideCSV()
+	}
+	if c.tree != nil {
+		return c.treeCSV()
 	}
 	rows := [][]string{{"type", "critical_time", "total_time", "slack", "kind", "source"}}
 	for _, entry := range c.path.Profile {

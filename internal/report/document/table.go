@@ -2,6 +2,7 @@ package document
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/units"
 )
@@ -14,6 +15,30 @@ type Table struct {
 	Header      []string
 	TextColumns int
 	Rows        [][]string
+	// Outline has an entry for each row of a table that is a tree, and is nil for any other.
+	Outline []OutlineEntry
+}
+
+// OutlineEntry is what stands around a row's first cell. It is apart from the cell, so that no name is cut for its sake.
+type OutlineEntry struct {
+	Depth int
+	Note  string
+}
+
+// Indent returns what goes before a row's first cell. It has dots, since Markdown and pages would drop spaces alone.
+func (t Table) Indent(row int) string {
+	if t.Outline == nil {
+		return ""
+	}
+	return strings.Repeat("· ", t.Outline[row].Depth)
+}
+
+// Note returns what follows a row's first cell.
+func (t Table) Note(row int) string {
+	if t.Outline == nil || t.Outline[row].Note == "" {
+		return ""
+	}
+	return " — " + t.Outline[row].Note
 }
 
 // Columns are the headings of a table. Those of Text come first.

@@ -64,11 +64,12 @@ func layOutTable(table document.Table, style style) (string, error) {
 		tablewriter.WithRenderer(style.tableRenderer()),
 	)
 	writer.Header(table.Header)
-	for _, row := range table.Rows {
+	for i, row := range table.Rows {
 		cells := make([]string, len(row))
 		for column, text := range row {
 			cells[column] = style.cell(text)
 		}
+		cells[0] = table.Indent(i) + cells[0] + table.Note(i)
 		if err := writer.Append(cells); err != nil {
 			return "", err
 		}
