@@ -6,7 +6,7 @@ static bool unwinds(void) { return self.workspace && self.depth == 0; }
 /* Two paths are taken to be the same if their hashes of 64 bits are. */
 static uint64_t hash_of_callers(const struct path *path) {
   uint64_t hash = 0;
-  for (unsigned i = 1; i < path->length; i++) hash = ((hash << 23 | hash >> 41) ^ path->words[i]) * GOLDEN_RATIO;
+  for (unsigned i = 1; i < path->length; i++) hash = mix(hash, path->words[i]);
   return hash;
 }
 
@@ -36,9 +36,19 @@ static struct place place_of(struct path *path, uint64_t time) {
 /* place_of_call takes a return address, and the time of the record that is to follow. */
 struct place place_of_call(const void *from, uint64_t time) {
   if (!unwinds()) return (struct place){HANDLE(from), 0};
+  word base = (word)__builtin_frame_address(0);
+  uint64_t key = key_of_call(from, base);
+  struct recent_call *recent = recent_call_for(key);
+  if (is_same_call(recent, key, base)) return (struct place){HANDLE(from), MARK(KNOWN_PATH) | recent->number};
+
+  struct path *path = &self.workspace->path;
   unwind_call(from);
-  add_python_frames(&self.workspace->path, false);
-  return place_of(&self.workspace->path, time);
+  keep_slots(recent, path, key, base);
+  add_python_frames(path, false);
+  struct place place = place_of(path, time);
+  recent->number = (uint16_t)place.callers;
+  recent->path_hash = self.workspace->path_hashes[recent->number];
+  return place;
 }
 
 struct place place_of_sample(const void *context, uint64_t time) {

@@ -49,11 +49,6 @@ static struct contents string_at(uintptr_t object) {
   return contents_at(object + (state & IS_ASCII ? layout->string.ascii : layout->string.other), word_at(body), state & KIND);
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9e3779b97f4a7c15;
-  return hash ^ hash >> 32;
-}
-
 static uint64_t mix_bytes(uint64_t hash, const unsigned char *data, size_t size) {
   uint64_t value;
   for (; size >= sizeof value; data += sizeof value, size -= sizeof value) {

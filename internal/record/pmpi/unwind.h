@@ -4,7 +4,7 @@
  *  - memory.c reads without the risk of a fault.
  *  - eh_frame.c finds the description of a function. rules.c and expressions.c turn that into the rule for one address.
  *  - unwind.c follows the rules from frame to frame, and scan.c searches the stack where they fail.
- *  - paths.c writes the result. */
+ *  - paths.c writes the result, and recent_calls.c saves the work for a call that repeats. */
 #ifndef PATHTUNE_UNWIND_H
 #define PATHTUNE_UNWIND_H
 
@@ -79,6 +79,16 @@ struct path {
   word stack_pointers[PATH_ROOM]; /* 0 for a mark */
 };
 
+/* recent_call is explained in recent_calls.c. It fills two lines of the cache, and a shallow path only the first. */
+struct recent_call {
+  uint64_t hash; /* of its key and its return addresses, or 0 */
+  uint64_t path_hash;
+  uint16_t number; /* of its path */
+  uint16_t frames;
+  uint16_t slots[54]; /* in words above a base, which is a frame of the recorder's */
+};
+
+#define RECENT_CALL_BITS 8
 #define WINDOW_BYTES 1024 /* which divides any page */
 #define RULE_BITS 11
 #define RULE_PROBES 4
@@ -86,6 +96,7 @@ struct path {
 
 /* workspace has all that is too large for a stack of the program's. It belongs to a slot, so the next thread finds it warm. */
 struct workspace {
+  struct recent_call recent_calls[1 << RECENT_CALL_BITS];
   struct path path;
   word window_start; /* 0 while the window is empty */
   unsigned char window[WINDOW_BYTES];
@@ -175,6 +186,12 @@ enum outcome try_frame(struct frame frame);
 void unwind_sample(const ucontext_t *context);
 void unwind_call(const void *from);
 
+/* recent_calls.c */
+uint64_t key_of_call(const void *from, word base);
+struct recent_call *recent_call_for(uint64_t key);
+bool is_same_call(const struct recent_call *call, uint64_t key, word base);
+void keep_slots(struct recent_call *call, const struct path *path, uint64_t key, word base);
+
 /* python.c */
 void add_python_frames(struct path *path, bool is_sample);
 
@@ -183,6 +200,8 @@ bool scan_for_caller(struct frame *frame);
 bool scan_near_root(struct frame *frame);
 
 #pragma GCC visibility pop
+
+static inline uint64_t mix(uint64_t hash, uint64_t value) { return ((hash << 23 | hash >> 41) ^ value) * GOLDEN_RATIO; }
 
 static inline bool is_sound(enum outcome outcome) { return outcome <= AT_START; }
 

@@ -1,5 +1,6 @@
 /* A library that shapes.py calls. */
 #include <time.h>
+#include <unistd.h>
 
 static volatile long count;
 
@@ -13,3 +14,15 @@ void call_back(void (*function)(void)) {
   function();
   count++;
 }
+
+/* The two naps are the same call at the same depth of the stack, and differ only in a caller. */
+#define CALLS(name, call)                  \
+  __attribute__((noipa)) void name(void) { \
+    call;                                  \
+    count++;                               \
+  }
+
+CALLS(nap, usleep(1))
+CALLS(early, nap())
+CALLS(late, nap())
+CALLS(naps, (early(), late()))

@@ -47,6 +47,8 @@ def native():
     library = ctypes.CDLL(sys.argv[1])
     library.spin_in_c()  # without the GIL
     library.call_back(ctypes.CFUNCTYPE(None)(called_back))  # through C
+    library.naps()  # first naps
+    library.naps()  # second naps
 
 
 def in_thread():
