@@ -26,6 +26,7 @@ func newRun(format Format, result *ingest.Result) *Run {
 	*rundata.Of(run) = rundata.Data{Workload: result.Workload, Placement: result.Placement, Queues: result.Queues, Usage: result.Usage}
 	rundata.Of(run).Noun = result.Noun
 	rundata.Of(run).MemoryUnit = result.MemoryUnit
+	rundata.Of(run).LacksCallPaths = result.LacksCallPaths
 
 	if w := result.Workflow; w != nil {
 		run.Workflow = &Workflow{Edges: Evidence(w.Edges), Order: Evidence(w.Order), Basis: w.Basis, Joins: w.Joins}

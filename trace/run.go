@@ -101,6 +101,7 @@ func (r *Run) compiled(workload *taskgraph.Workload, placement taskgraph.Placeme
 	other := &Run{Format: r.Format, Graph: compiled, Pinned: r.Pinned, Unit: r.Unit, Limits: r.Limits, Warnings: r.Warnings}
 	own := rundata.Of(r)
 	*rundata.Of(other) = rundata.Data{Workload: workload, Placement: placement, Noun: own.Noun, MemoryUnit: own.MemoryUnit}
+	rundata.Of(other).LacksCallPaths = own.LacksCallPaths
 	if r.Graph != nil {
 		rundata.Of(other).Origin = rundata.OriginOf(r)
 	}

@@ -55,7 +55,7 @@ func TestRecording(t *testing.T) {
 		"another ABI": mpi.anotherABI, "once for each rank": mpi.onceForEachRank,
 
 		"changing handles": mpi.changingHandles, "masked signals": mpi.maskedSignals, "many threads": mpi.manyThreads,
-		"quiet calls": mpi.quietCalls, "tasks": mpi.tasks, "no mpicc": mpi.noCompiler,
+		"quiet calls": mpi.quietCalls, "tasks": mpi.tasks, "no mpicc": mpi.noCompiler, "paths of calls": mpi.pathsOfCalls,
 
 		"python shapes": mpi.pythonShapes, "python churn": mpi.pythonChurn, "unknown python": mpi.unknownPython, "mpi4py": mpi.mpi4py,
 	} {

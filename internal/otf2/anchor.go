@@ -6,6 +6,9 @@ import (
 	"os"
 )
 
+// OwnCreator is the Creator of the archives that this package writes.
+const OwnCreator = "pathtune"
+
 const (
 	anchorMagic    = "OTF2\x00"
 	anchorHeadSize = 64 << 10 // The fields that we read come first; properties may follow without limit.
@@ -104,7 +107,7 @@ func encodeAnchor(locations int, definitions uint64, bigEndian bool) []byte {
 	e.fixed(uint64(locations), 8)
 	e.fixed(definitions, 8)
 	e.string("")         // the machine's name
-	e.string("pathtune") // the creator
+	e.string(OwnCreator)
 	e.string("")         // a description
 	e.fixed(0, 4)        // the number of properties
 	e.fixed(1, 8)        // the trace's id

@@ -23,6 +23,8 @@ type Data struct {
 	Noun string
 	// MemoryUnit is the zero value unless the engine has several.
 	MemoryUnit MemoryUnit
+	// LacksCallPaths is set if the time of functions comes from samples that do not show their callers.
+	LacksCallPaths bool
 	// Origin is the *trace.Run that was read, if this one was made from it. What that left unknown stays unknown.
 	Origin hidden.Owner[Data]
 }

@@ -42,6 +42,9 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 
 	g := run.Graph
 	calls, err := regroup(run, scope)
+	if err != nil && scope.needsMissingCallers(run) {
+		return nil, fmt.Errorf("%w; %s", err, withoutCallPaths)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +62,11 @@ func Confine(run *trace.Run, scope Scope) (*trace.Run, error) {
 	if scope.hasWindow() {
 		graph.Of(variant).Window = &graph.Window{From: scope.From, To: cmp.Or(scope.To, math.Inf(1))}
 	}
-	return replay.WithVariant(run, variant), nil
+	confined := replay.WithVariant(run, variant)
+	if scope.needsMissingCallers(run) {
+		warnOfMissingCallers(confined)
+	}
+	return confined, nil
 }
 
 // regroup gives the sites their new functions. For a window it adds a last site, for the time outside.

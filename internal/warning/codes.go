@@ -5,7 +5,8 @@ var (
 	Unreliable = define("unreliable", Damage,
 		"Over 1% of the messages are unmatched, or clocks disagree by over 1% of the run; a rank's record is lost, or MPI or "+
 			"OpenMP ran unseen; a Nextflow run has no DAG; a workflow's tasks need 10% longer than its recorded run; "+
-			"a new schedule ignores a graph file's resources. It heads the text too.")
+			"a new schedule ignores a graph file's resources; `--region` or `--inclusive` is given for a recording without call "+
+			"paths. It heads the text too.")
 	DamagedFiles = define("damaged_files", Damage,
 		"Event files are cut short or missing, so only [the sound part](model.md#damaged-traces) counts.")
 	UnfinishedRanks = define("unfinished_ranks", Damage,

@@ -22,6 +22,7 @@ type merger struct {
 	commIDs      map[string]uint32 // by partComm.Key
 	teams        []mergedTeam
 	losses       accounting.Losses
+	hasPaths     bool
 	errno        uint64
 	changedFiles map[string]bool
 }
@@ -67,6 +68,7 @@ func (m *merger) addRank(rank uint64, root *spool.Process) error {
 	}
 
 	m.archive.IsSampled = m.archive.IsSampled || converted.IsSampled
+	m.hasPaths = m.hasPaths || converted.HasPaths
 	m.losses.Add(converted.Losses)
 	m.errno = max(m.errno, converted.Fault)
 	for _, path := range converted.Changed {
@@ -183,6 +185,9 @@ func (m *merger) finish() (doubts []string, err error) {
 	m.archive.Regions = withSourceChecksums(m.defined.regions)
 	m.archive.Contexts = m.defined.contexts
 	m.archive.Properties = append(m.archive.Properties, m.losses.Properties(0)...)
+	if m.hasPaths {
+		m.archive.Properties = append(m.archive.Properties, accounting.CallPaths)
+	}
 	return m.doubts(), m.out.Finish(m.archive)
 }
 

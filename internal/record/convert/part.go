@@ -20,6 +20,7 @@ type part struct {
 	Comms     []partComm
 	Locations []partLocation
 	IsSampled bool
+	HasPaths  bool
 	Losses    accounting.Losses
 	// Fault is the errno that stopped the recording of some thread, and Changed the files that are no longer those that ran.
 	Fault   uint64

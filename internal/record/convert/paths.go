@@ -27,10 +27,8 @@ type callKey struct {
 type place struct {
 	callPath
 	known *knownPath // nil if the stack was not unwound
+	end   spool.Mark // once it is expanded
 }
-
-// endsIn reports whether the place has a path that ends in a mark.
-func (p place) endsIn(mark spool.Mark) bool { return p.known != nil && p.known.end == mark }
 
 func (t *thread) definePath(number uint64, words []uint64) {
 	if t.paths == nil {
@@ -55,6 +53,35 @@ func (t *thread) placeOf(values []uint64, time int64) place {
 	return found
 }
 
+// expand adds the callers of a known path, in memory that the next call reuses.
+// It ends the path at a guess of the unwinder's that the symbols refute.
+func (t *thread) expand(at place) place {
+	if at.known == nil {
+		return at
+	}
+	symbolizer := t.process.symbolizer
+	at.end = at.known.end
+	at.addresses = append(t.scratchWords[:0], at.addresses...)
+	for _, word := range at.known.callers {
+		mark, function := spool.SplitMark(word)
+		if mark != spool.Guess {
+			at.addresses = append(at.addresses, word)
+		} else if symbolizer.refutes(at.callPath, function) {
+			at.end = spool.Cut
+			break
+		}
+	}
+	t.scratchWords = at.addresses
+	return at
+}
+
+// refutes reports whether the outermost frame of a path is not in the function that begins at an address.
+func (s *symbolizer) refutes(path callPath, function uint64) bool {
+	last := len(path.addresses) - 1
+	mark, _ := spool.SplitMark(path.addresses[last])
+	return mark == 0 && s.codeIn(path, last).outermost() != s.codeAt(function, path.time).outermost()
+}
+
 // callerAt returns the context from which something is called, given the place that its record ends in.
 func (t *thread) callerAt(values []uint64) uint32 {
 	if !t.rank.isSampled {
@@ -73,7 +100,7 @@ func (t *thread) callerAt(values []uint64) uint32 {
 	if at.known.contexts == nil {
 		at.known.contexts = map[callKey]uint32{}
 	}
-	context = t.contextOf(at)
+	context = t.contextOf(t.expand(at))
 	at.known.contexts[key] = context
 	return context
 }
@@ -86,14 +113,10 @@ func (t *thread) baseContext() uint32 {
 	return t.life.origin
 }
 
-// contextOf puts a place within the innermost frame. Only in a scope does its path tell more than the frame.
+// contextOf puts an expanded place within the innermost frame. Only in a scope does its path tell more than the frame.
 func (t *thread) contextOf(at place) uint32 {
 	if len(t.stack) > 0 && t.innermost().kind != scopeFrame {
 		return t.innermost().context
-	}
-	if at.known != nil {
-		t.scratchWords = append(append(t.scratchWords[:0], at.addresses...), at.known.callers...)
-		at.addresses = t.scratchWords
 	}
 	if len(t.stack) > 0 {
 		return t.contextInScope(at, t.innermost())
@@ -104,11 +127,11 @@ func (t *thread) contextOf(at place) uint32 {
 // contextFromRoot lets a path begin at main, or else where its thread was created.
 func (t *thread) contextFromRoot(at place) uint32 {
 	defined := t.rank.defined
-	if at.endsIn(spool.FromStart) {
+	if at.end == spool.FromStart {
 		at.addresses = t.process.symbolizer.withoutStartUp(at.callPath)
 	}
 	steps := t.stepsOf(at.callPath)
-	if at.endsIn(spool.Cut) {
+	if at.end == spool.Cut {
 		steps = slices.Insert(steps, 0, step{region: defined.regionID(unknownCallersRegion)})
 	}
 	if at.known == nil || at.known.main == 0 {
@@ -133,11 +156,11 @@ func (t *thread) contextFromRoot(at place) uint32 {
 // contextInScope adds what lies within a scope's function. The rest of a path is in the scope's own context already.
 func (t *thread) contextInScope(at place, scope *frame) uint32 {
 	defined := t.rank.defined
-	beginsInScope := at.endsIn(spool.FromRoot)
+	beginsInScope := at.end == spool.FromRoot
 	if scope.isOpenMP {
 		at.addresses, beginsInScope = t.process.symbolizer.withinOpenMP(at.callPath)
 	}
-	if !beginsInScope && at.endsIn(spool.FromStart) {
+	if !beginsInScope && at.end == spool.FromStart {
 		at.addresses = t.process.symbolizer.withoutStartUp(at.callPath)
 	}
 	steps := t.stepsOf(at.callPath)

@@ -151,6 +151,7 @@ func (r *rank) finish() part {
 		Comms:     r.comms,
 		Locations: locations,
 		IsSampled: r.isSampled,
+		HasPaths:  r.hasPaths,
 		Losses:    r.losses,
 		Fault:     r.errno,
 		Changed:   slices.Sorted(maps.Keys(r.changedFiles)),

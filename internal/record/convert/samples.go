@@ -33,8 +33,9 @@ func (t *thread) writeSample(sample spool.Record, shown int64) {
 
 	at := t.placeOf(sample.Values, sample.Time)
 	at.isSample = true
+	at = t.expand(at)
 	t.countSample(hit)
-	if at.endsIn(spool.Cut) && !hit.isRuntime() {
+	if at.end == spool.Cut && !hit.isRuntime() {
 		t.process.cutSamples++
 	}
 	context := t.contextOf(at)

@@ -99,8 +99,9 @@ void begin_created_thread(struct slot *slot) {
 
 static void end_life(bool is_process_ending) {
   uint64_t time = now();
-  stop_sampling();
+  self.is_sampled = false;
   close_usage(time);
+  stop_sampling();
   note(EXIT, time, VALUES(is_process_ending));
 }
 

@@ -154,6 +154,7 @@ void note_code(void) {
   if (!owns_spool() || self.is_short_of_stack || __atomic_test_and_set(&is_looking, __ATOMIC_ACQUIRE)) return;
   SHIELD;
   uint64_t began = now();
+  uint64_t cpu_before = read_clock(CLOCK_THREAD_CPUTIME_ID);
   int file = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
   if (file >= 0) {
     next_list()->length = 0;
@@ -163,7 +164,7 @@ void note_code(void) {
   }
   write_output();
   gap = gap == 0 ? FIRST_GAP_NANOSECONDS : gap < LONGEST_GAP_NANOSECONDS / 2 ? 2 * gap : LONGEST_GAP_NANOSECONDS;
-  uint64_t cost = now() - began;
+  uint64_t cost = read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_before;
   uint64_t cheap_gap = GAP_PER_COST * cost;
   __atomic_store_n(&due, began + (gap > cheap_gap ? gap : cheap_gap), __ATOMIC_RELAXED);
   __atomic_store_n(&latest_cost, cost, __ATOMIC_RELAXED);
@@ -209,7 +210,8 @@ int dlclose(void *library) {
   if (is_noted) note_code();
   int result = REAL(dlclose)(library);
   forget_bindings();
-  __atomic_add_fetch(&code_generation, 2, __ATOMIC_RELEASE); /* The list stays, but no rule does. */
+  __atomic_add_fetch(&code_generation, 2, __ATOMIC_RELEASE); /* No rule stays, and the list only until the next chance to look. */
+  __atomic_store_n(&due, 0, __ATOMIC_RELAXED);
   if (is_noted) note_closing();
   return result;
 }

@@ -191,6 +191,7 @@ struct shield raise_shield(void);
 void lower_shield(const struct shield *shield);
 #define SHIELD UNTIL_RETURN(lower_shield) struct shield shield __attribute__((unused)) = raise_shield()
 
+uint64_t read_clock(clockid_t clock);
 uint64_t now(void);
 uint64_t hash_of(uint64_t hash, const char *text);
 size_t read_small_file(const char *path, char *text, size_t size);

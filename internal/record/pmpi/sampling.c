@@ -61,12 +61,6 @@ static bool ask_collector(void) {
 /* Beside the exact clock, Linux has two for a thread that it advances at each tick, by where that finds the thread. */
 enum { USER_AND_SYSTEM_CLOCK = -4, USER_CLOCK = -3 };
 
-static uint64_t read_clock(clockid_t clock) {
-  struct timespec time = {0};
-  clock_gettime(clock, &time);
-  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 static struct tick read_tick(void) {
   struct rusage usage = {0};
   getrusage(RUSAGE_THREAD, &usage);

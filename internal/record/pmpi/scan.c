@@ -6,7 +6,7 @@
 
 /* OpenBLAS's kernels keep buffers of up to 32 KiB on the stack. */
 #define SCAN_BYTES (128 << 10)
-/* Once there is a caller, a likelier one is looked for only this much further. */
+/* Once there is a likely caller, a better one is looked for only this much further. */
 #define FURTHER_BYTES 2048
 /* A function that uses the frame pointer for something else pushes it with up to five other registers. */
 #define SAVED_REGISTERS 6
@@ -107,8 +107,9 @@ static bool take_link_register(struct frame *frame) {
   return true;
 }
 
-/* scan_for_caller replaces a frame by its caller, and reports whether it has found that. */
-bool scan_for_caller(struct frame *frame) {
+/* scan_for_caller replaces a frame by its caller, and reports whether it has found that.
+ * Without tables it cannot know where a function ends, so it tells which one it has taken the frame to be in. */
+bool scan_for_caller(struct frame *frame, word *guessed_function) {
   if (!CALLS_PUSH) return take_link_register(frame);
   struct lost_code lost = {.address = within(frame), .function = rule_at(within(frame))->function};
   word start = frame->stack_pointer & -sizeof(word);
@@ -120,10 +121,12 @@ bool scan_for_caller(struct frame *frame) {
     struct candidate candidate = candidate_at(place, &lost);
     if (candidate.likelihood == IMPOSSIBLE || !is_better(&candidate, &best) || !holds(&candidate, frame->frame_pointer)) continue;
     best = candidate;
-    end = end_of_scan((word)place, FURTHER_BYTES);
+    if (best.likelihood == LIKELY) end = end_of_scan((word)place, FURTHER_BYTES);
   }
-  if (best.likelihood != IMPOSSIBLE) *frame = best.frame;
-  return best.likelihood != IMPOSSIBLE;
+  if (best.likelihood == IMPOSSIBLE) return false;
+  *frame = best.frame;
+  if (best.likelihood != CERTAIN) *guessed_function = best.target;
+  return true;
 }
 
 /* scan_near_root passes over the middle of a stack that is too deep to walk. */

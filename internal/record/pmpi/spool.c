@@ -24,11 +24,13 @@ void lower_shield(const struct shield *shield) {
   pthread_setcancelstate(shield->cancel_state, NULL);
 }
 
-uint64_t now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
+uint64_t read_clock(clockid_t clock) {
+  struct timespec time = {0};
+  clock_gettime(clock, &time);
   return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
+
+uint64_t now(void) { return read_clock(CLOCK_MONOTONIC); }
 
 /* hash_of continues a hash, or begins one from 0, by FNV-1a. */
 uint64_t hash_of(uint64_t hash, const char *text) {

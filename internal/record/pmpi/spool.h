@@ -53,13 +53,14 @@ enum kind {
 };
 
 /* A place is an address, and then its callers: nothing, or return addresses, or a KNOWN_PATH.
- * A mark is a word whose top byte is one of these. Each path ends in one of the last three. */
+ * A mark is a word whose top byte is one of these. Each path ends in FROM_ROOT, FROM_START or CUT. */
 enum mark {
   KNOWN_PATH = 0xf0, /* with its number */
   GAP = 0xf1,        /* Frames are left out here. */
   FROM_ROOT = 0xf2,  /* with the address of main, or with 0 in a thread that began with a function of its own */
   FROM_START = 0xf3, /* The path has all frames, with those of libc's start-up. */
   CUT = 0xf4,        /* like FROM_ROOT, but the frames next to the root are not known */
+  GUESS = 0xf5,      /* with a function's address. The outer frames hold only if the one before the mark is in that function. */
 };
 #define MARK(mark) ((uint64_t)(mark) << 56)
 #define PATH_BITS 10 /* of a path's number */

@@ -89,8 +89,8 @@ enum outcome try_frame(struct frame frame) {
 /* walk is an unwinding under way. */
 struct walk {
   struct frame frame;
-  unsigned frames; /* that were found */
-  unsigned scans;
+  unsigned frames; /* that were found, and marks */
+  unsigned steps, scans;
 };
 
 /* The outer frames go round in the room that is left for them. */
@@ -121,12 +121,18 @@ static void end_path(const struct walk *walk, uint64_t end) {
   path->length++;
 }
 
-/* careful_step does not take a bare description at its word, and looks for new code before it gives up. */
+/* arrive_in_new_code is for an address that the map of code lacks. Most that a wrong rule leads to are not worth a look. */
+static enum outcome arrive_in_new_code(struct frame *frame) {
+  bool may_be_code = frame->is_interrupted || callee_before(frame->address).is_call;
+  return may_be_code && look_for_new_code() ? arrive(frame) : WENT_ASTRAY;
+}
+
+/* careful_step does not take a bare description at its word. */
 static inline enum outcome careful_step(struct frame *frame) {
   struct frame caller = *frame;
   bool is_bare = frame->rule->kind == BARE;
   enum outcome outcome = step(&caller);
-  if (outcome == IN_UNKNOWN_CODE && look_for_new_code()) outcome = arrive(&caller);
+  if (outcome == IN_UNKNOWN_CODE) outcome = arrive_in_new_code(&caller);
   if (is_bare && outcome == GOES_ON) {
     enum outcome end = try_frame(caller);
     outcome = is_sound(end) || end == LACKS_RULE || end == IN_UNKNOWN_CODE ? arrive(&caller) : WENT_ASTRAY;
@@ -137,15 +143,19 @@ static inline enum outcome careful_step(struct frame *frame) {
 
 /* advance goes on to the caller by any means. */
 static inline enum outcome advance(struct walk *walk) {
-  if (walk->frames == MOST_STEPS) {
+  walk->steps++;
+  if (walk->steps == MOST_STEPS) {
     add_word(walk, MARK(GAP), 0);
     return scan_near_root(&walk->frame) ? arrive(&walk->frame) : WENT_ASTRAY;
   }
-  if (walk->frames > 2 * MOST_STEPS) return WENT_ASTRAY;
+  if (walk->steps > 2 * MOST_STEPS) return WENT_ASTRAY;
   enum outcome outcome = careful_step(&walk->frame);
   if (is_sound(outcome) || walk->scans == MOST_SCANS) return outcome;
   walk->scans++;
-  return scan_for_caller(&walk->frame) ? arrive(&walk->frame) : WENT_ASTRAY;
+  word guessed_function = 0;
+  if (!scan_for_caller(&walk->frame, &guessed_function)) return WENT_ASTRAY;
+  if (guessed_function) add_word(walk, MARK(GUESS) | guessed_function, 0);
+  return arrive(&walk->frame);
 }
 
 static uint64_t mark_of(enum outcome outcome) {
@@ -168,7 +178,7 @@ static enum outcome begin_walk(struct frame *frame) {
   self.stack.live = is_on_own_stack(frame->stack_pointer) ? frame->stack_pointer : self.stack.high;
   if (!CAN_UNWIND) return WENT_ASTRAY;
   enum outcome outcome = arrive(frame);
-  return outcome == IN_UNKNOWN_CODE && look_for_new_code() ? arrive(frame) : outcome;
+  return outcome == IN_UNKNOWN_CODE ? arrive_in_new_code(frame) : outcome;
 }
 
 /* unwind_sample fills in the workspace's path. It may change errno. */

@@ -196,7 +196,7 @@ void keep_slots(struct recent_call *call, const struct path *path, uint64_t key,
 void add_python_frames(struct path *path, bool is_sample);
 
 /* scan.c */
-bool scan_for_caller(struct frame *frame);
+bool scan_for_caller(struct frame *frame, word *guessed_function);
 bool scan_near_root(struct frame *frame);
 
 #pragma GCC visibility pop

@@ -23,11 +23,9 @@ struct look {
 };
 
 static struct look look_at_clocks(uint64_t time) {
-  struct timespec clock = {0};
+  uint64_t cpu_time = read_clock(CLOCK_THREAD_CPUTIME_ID);
   struct rusage usage = {0};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &clock);
   getrusage(RUSAGE_THREAD, &usage);
-  uint64_t cpu_time = (uint64_t)clock.tv_sec * 1000000000 + (uint64_t)clock.tv_nsec;
   struct look look = {
       .wall = difference(time, self.accounted),
       .cpu = difference(cpu_time, self.cpu_time),

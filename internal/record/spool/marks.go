@@ -10,6 +10,7 @@ const (
 	FromRoot
 	FromStart
 	Cut
+	Guess
 )
 
 // KnownPaths is how many paths a thread can refer to at a time. A new one takes the number of an old one.

@@ -41,6 +41,8 @@ type Result struct {
 	Usage []rundata.Usage
 	// MemoryUnit is the zero value unless the engine has several.
 	MemoryUnit rundata.MemoryUnit
+	// LacksCallPaths is explained at rundata.Data.
+	LacksCallPaths bool
 }
 
 // CPUTime has the fields of trace.CPUTime.

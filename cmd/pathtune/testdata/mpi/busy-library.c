@@ -1,0 +1,3 @@
+#include "busy.h"
+
+BUSY(in_library)
