@@ -42,7 +42,8 @@ func (m mpi) pythonShapes() {
 	archive := m.archiveOf(r)
 	paths := commentedPaths(m.T, archive, script)
 
-	const top, spin = `^shapes\.py \(top level\)`, ` > spin \[spin's work in spin's loop\]`
+	const top = `^shapes\.py \(top level\)`
+	const spin = ` > spin \[spin's work in spin's loop\]`
 	for _, want := range []string{
 		top + ` \[solver\] > (Solver\.)?__init__ \[init\]` + spin,
 		top + ` \[solver\] > (Solver\.)?step \[in both loops in inner loop\]` + spin,

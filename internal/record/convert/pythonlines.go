@@ -19,7 +19,10 @@ type lineRange struct {
 // lineTableOf decodes a table as far as it is whole. An instruction that the compiler has given no line keeps the one before.
 // CPython describes the encodings in Objects/lnotab_notes.txt and InternalDocs/code_objects.md.
 func lineTableOf(code spool.PythonCode, minor int) lineTable {
-	const lastWithLnotab, lastWithPairs = 9, 10
+	const (
+		lastWithLnotab = 9
+		lastWithPairs  = 10
+	)
 	table := lineTable{{line: code.FirstLine}}
 	switch {
 	case minor <= lastWithLnotab:
@@ -61,7 +64,12 @@ func (t lineTable) withPairs(data []byte) lineTable {
 
 // withLocations reads entries whose first byte, and no other, has its highest bit set. That byte has a form and a length.
 func (t lineTable) withLocations(data []byte) lineTable {
-	const sameLine, twoLinesOn, noColumns, long = 10, 12, 13, 14
+	const ( // The forms below these stay in the line too.
+		sameLine   = 10
+		twoLinesOn = 12
+		noColumns  = 13
+		long       = 14
+	)
 	start := 0
 	line := t[0].line
 	for i, first := range data {

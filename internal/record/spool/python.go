@@ -53,7 +53,10 @@ func (n *Names) addPython(text string) {
 
 // addPythonCode takes four numbers, and then the name, the file and the line table in hexadecimal. Those may be empty.
 func (n *Names) addPythonCode(text string) {
-	const numbers, texts = 4, 3
+	const (
+		numbers = 4
+		texts   = 3
+	)
 	var number uint64
 	var firstLine int32
 	var nameWidth, fileWidth uint8
@@ -81,7 +84,10 @@ func (n *Names) addPythonCode(text string) {
 // pythonString decodes characters of a fixed width, as PEP 393 stores them.
 func pythonString(data []byte, width int) string {
 	// By PEP 383, these stand for the bytes of a file's name that are not valid in its encoding.
-	const firstEscape, lastEscape = 0xdc80, 0xdcff
+	const (
+		firstEscape = 0xdc80
+		lastEscape  = 0xdcff
+	)
 	var text []byte
 	for ; width > 0 && len(data) >= width; data = data[width:] {
 		var character rune
