@@ -46,7 +46,7 @@ type LateProcessor struct {
 
 // FindImbalance looks at the ten functions and the five processors that are furthest out of balance.
 func FindImbalance(run *trace.Run) (*Balance, error) {
-	found, err := diagnose.FindImbalance(run.Graph)
+	found, err := diagnose.FindImbalance(run)
 	if err != nil {
 		return nil, err
 	}

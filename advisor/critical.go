@@ -82,7 +82,7 @@ func FindCriticalPath(run *trace.Run, options PathOptions) *CriticalPath {
 		Processors: convert(path.Processors, func(p diagnose.ProcessorTime) ProcessorTime { return ProcessorTime(p) }),
 		Paths:      PathCount(path.Paths),
 		Outside:    newOutsideEdges(path.Outside),
-		Network:    newNetwork(path.Network),
+		Network:    newNetwork(diagnose.FindNetwork(run)),
 		Warnings:   diagnose.Warnings(run),
 	}
 }

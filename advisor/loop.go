@@ -96,7 +96,7 @@ func (a *alternation) conclude(best scheduledRun, loop *Loop) *Plan {
 		return isObstacle || warning.GoalOutOfReach.Is(w) || warning.ChangingLoad.Is(w)
 	})
 	plan.warnOfMissedGoal(a.options)
-	plan.Link = (*Link)(diagnose.FindLink(loop.Before.Graph))
+	plan.Link = (*Link)(diagnose.FindLink(loop.Before))
 	plan.setBottlenecks(loop.Before, replay.BottlenecksOf(loop.Before))
 
 	cores := moldable.CompareCores(loop.Before, loop.Run)

@@ -2,7 +2,7 @@ package advisor
 
 import "github.com/pathtune/pathtune/internal/diagnose"
 
-// Network is the communication on the critical path: the time of MPI calls that is not waiting, and the delays of edges.
+// Network is the communication on the critical path: the time in which MPI calls move data, and the delays of edges.
 type Network struct {
 	// Critical is that time, and Of the length of the path, or of its part within the phase.
 	Critical, Of float64

@@ -28,7 +28,6 @@ type analysis struct {
 	scratchTimes []float64     // by work entry
 	locks        func() *locks // findLocks, done once
 	finishes     []float64     // by task, once they are known
-	idealNetwork *float64      // the makespan on one, once it is known
 }
 
 func newAnalysis(g *taskgraph.Graph) *analysis {
@@ -55,11 +54,16 @@ func (a *analysis) unscaled() []float64 { return slices.Repeat([]float64{1}, len
 
 // gainFrom returns the share of the run that is saved once a function has changed a copy of its work's times.
 func (a *analysis) gainFrom(rearrange func(times []float64)) float64 {
+	return a.gainAt(a.makespanWith(a.edges, rearrange))
+}
+
+// makespanWith is the replay of gainFrom, on edges that may be changed too.
+func (a *analysis) makespanWith(edges *graph.Edges, rearrange func(times []float64)) float64 {
 	a.scratchTimes = append(a.scratchTimes[:0], a.work.Time...)
 	rearrange(a.scratchTimes)
 	work := *a.work
 	work.Time = a.scratchTimes
-	return a.gainAt(graph.Makespan(a.edges, &work, a.unscaled()))
+	return graph.Makespan(edges, &work, a.unscaled())
 }
 
 // gainAt is 0 for a makespan that differs only by rounding.

@@ -7,6 +7,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // How many FindImbalance lists. Each costs a replay.
@@ -38,24 +39,24 @@ type UnevenFunction struct {
 }
 
 // FindImbalance looks at the functions and the processors that are furthest out of balance.
-func FindImbalance(g *taskgraph.Graph) (*Balance, error) {
-	a := newAnalysis(g)
+func FindImbalance(run *trace.Run) (*Balance, error) {
+	a := newAnalysis(run.Graph)
 	s := a.newSpread(a.mainLoads())
 	if s == nil {
 		return nil, transform.ErrNothingToBalance
 	}
-	balance := s.balance(unevenFunctions, numeric.TimeTolerance)
+	balance := s.balance(a.newNetwork(run), unevenFunctions, numeric.TimeTolerance)
 	balance.Processors = s.lateProcessors()
 	return balance, nil
 }
 
 // balanceBesidePlan leaves out small imbalances, and returns nil unless the run is data-parallel.
-func (a *analysis) balanceBesidePlan(loads *transform.Loads) *Balance {
+func (a *analysis) balanceBesidePlan(loads *transform.Loads, n *network) *Balance {
 	s := a.newSpread(loads)
 	if s == nil || !s.isDataParallel() {
 		return nil
 	}
-	return s.balance(functionsBesidePlan, noteworthyGain)
+	return s.balance(n, functionsBesidePlan, noteworthyGain)
 }
 
 func (a *analysis) mainLoads() *transform.Loads { return transform.MainLoads(a.graph, a.work.Time) }
@@ -87,10 +88,10 @@ func (a *analysis) newSpread(loads *transform.Loads) *spread {
 }
 
 // balance lists up to so many functions whose imbalance is over a share of the run.
-func (s *spread) balance(functions int, leastShare float64) *Balance {
+func (s *spread) balance(n *network, functions int, leastShare float64) *Balance {
 	heaviest := slices.Max(s.loads.Code)
 	length := s.makespan
-	ideal := s.onIdealNetwork()
+	ideal := n.idealMakespan()
 	if phase := s.phaseTime(); phase != nil { // the rest of the run is no inefficiency of the phase
 		lostToNetwork := length - ideal
 		length = max(heaviest, *phase)

@@ -18,7 +18,7 @@ func findingsOf(run *trace.Run) diagnose.Findings {
 
 func imbalanceOf(t *testing.T, run *trace.Run) *diagnose.Balance {
 	t.Helper()
-	b, err := diagnose.FindImbalance(run.Graph)
+	b, err := diagnose.FindImbalance(run)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,7 +19,6 @@ type CriticalPath struct {
 	Profile    []ProfileEntry
 	Processors []ProcessorTime
 	Outside    *OutsideEdges
-	Network    *Network
 }
 
 // ProfileEntry is a type's usage, and the least slack of a task with that type in it.
@@ -63,8 +62,6 @@ func FindCriticalPath(types *taskgraph.Types, outsideEdges int) *CriticalPath {
 	if outsideEdges > 0 {
 		c.Outside = findOutsideEdges(linegraph.New(g, sweeper, tasks), outsideEdges)
 	}
-	a := newAnalysis(g)
-	c.Network = a.network()
 	return c
 }
 

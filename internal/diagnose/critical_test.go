@@ -74,7 +74,7 @@ func TestCountsMorePathsThanCanBeListed(t *testing.T) {
 }
 
 func TestNetworkByCallAndCaller(t *testing.T) {
-	got := criticalPathOf(testrun.Parse(t, testrun.Nested).Graph, 0).Network
+	got := diagnose.FindNetwork(testrun.Parse(t, testrun.Nested))
 	want := &diagnose.Network{Critical: 8, Of: 20, IdealGain: 0.4, HalvedGain: new(0.2), Calls: []diagnose.Call{
 		{Name: "MPI_Send", Caller: "loop", Critical: 7, Total: 7},
 		{Name: "MPI_Send", Caller: "main", Critical: 1, Total: 1},

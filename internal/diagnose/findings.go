@@ -32,16 +32,17 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 		go func() { loads <- a.mainLoads() }()
 	}
 
-	findings := Findings{PhaseTime: a.phaseTime(), Bottlenecks: replay.BottlenecksOf(run), Link: a.link()}
+	findings := Findings{PhaseTime: a.phaseTime(), Bottlenecks: replay.BottlenecksOf(run), Link: a.link(run)}
 	if traits.SharesCores || findings.Link != nil { // an engine or a master decides where work goes, and what is sent
 		return findings
 	}
-	findings.Network = a.network()
+	network := a.newNetwork(run)
+	findings.Network = network.onThePath()
 	findings.Waits = a.waitStates()
 	findings.Lock = a.lockContention()
 	findings.ShortRegion = a.shortRegion()
 	if !traits.BalancesItself {
-		findings.Balance = a.balanceBesidePlan(<-loads)
+		findings.Balance = a.balanceBesidePlan(<-loads, network)
 	}
 	return findings
 }

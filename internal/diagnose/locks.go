@@ -162,16 +162,8 @@ func (l *locks) describe(lock int) *LockContention {
 	found := &LockContention{}
 	bySite := make([]float64, len(l.sites.list))
 	byHolder := make([]float64, len(l.calls.Functions))
-	edges := l.edges.Rewirable()
-	times := slices.Clone(l.work.Time)
-
-	for _, h := range l.handovers {
-		if l.lockAt(h.site) != lock {
-			continue
-		}
-		edges.From[h.edge] = l.previous(h.to)
-		l.setResidual(h.to, 0, times)
-		l.setResidual(l.next[h.from], 0, times)
+	handovers := slices.DeleteFunc(slices.Clone(l.handovers), func(h handover) bool { return l.lockAt(h.site) != lock })
+	for _, h := range handovers {
 		if h.waiting > 0 {
 			found.Count++
 			found.Waiting += h.waiting
@@ -180,9 +172,7 @@ func (l *locks) describe(lock int) *LockContention {
 		}
 	}
 
-	work := *l.work
-	work.Time = times
-	found.Gain = l.gainAt(graph.Makespan(edges, &work, l.unscaled()))
+	found.Gain = l.gainWithout(handovers)
 	found.Count = l.perRun(found.Count)
 	found.Site = l.sites.list[floats.MaxIdx(bySite)]
 	if holder := floats.MaxIdx(byHolder); byHolder[holder] > 0 {
@@ -190,4 +180,17 @@ func (l *locks) describe(lock int) *LockContention {
 	}
 	found.Function = cmp.Or(found.Site.Caller, found.Holder)
 	return found
+}
+
+func (l *locks) gainWithout(handovers []handover) float64 {
+	edges := l.edges.Rewirable()
+	for _, h := range handovers {
+		edges.From[h.edge] = l.previous(h.to)
+	}
+	return l.gainAt(l.makespanWith(edges, func(times []float64) {
+		for _, h := range handovers {
+			l.setResidual(h.to, 0, times)
+			l.setResidual(l.next[h.from], 0, times)
+		}
+	}))
 }

@@ -4,13 +4,21 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // leadingShare is the share of a critical path from which communication is worth a breakdown. It is a judgement.
 const leadingShare = 1.0 / 3
+
+// negligibleDoubt is the share of the run by which a gain may be off: a tenth of the last digit that is shown.
+const negligibleDoubt = 1e-4
 
 const half = 0.5
 
@@ -29,33 +37,69 @@ type Call struct {
 	Critical, Total float64
 }
 
-// network returns nil unless communication leads the critical path.
-func (a *analysis) network() *Network {
-	phase := a.phaseTime()
-	n := &Network{Critical: a.criticalDelay, Of: *cmp.Or(phase, &a.makespan), IsPhase: phase != nil}
-	indexOf := map[Call]int{}
-	for site, critical := range a.criticalTime {
-		if !transform.IsCommunication(a.graph.Calls().FunctionAt(site)) {
-			continue
-		}
-		call := callAt(a.graph.Calls(), site)
-		if _, isKnown := indexOf[call]; !isKnown {
-			indexOf[call] = len(n.Calls)
-			n.Calls = append(n.Calls, call)
-		}
-		n.Calls[indexOf[call]].Critical += critical
-		n.Calls[indexOf[call]].Total += a.work.SiteTotal(site)
-		n.Critical += critical
+// FindNetwork returns nil unless communication leads the critical path.
+func FindNetwork(run *trace.Run) *Network { return newAnalysis(run.Graph).newNetwork(run).onThePath() }
+
+// network looks at what a faster network would do to a run.
+type network struct {
+	*analysis
+	transfers *replay.Transfers
+	// total has the transfers of each site, and doubt the most by which scaling whole sites could be off.
+	total []float64
+	doubt float64
+	// ideal is the makespan if transfers took no time, once it is known.
+	ideal *float64
+}
+
+func (a *analysis) newNetwork(run *trace.Run) *network {
+	n := &network{analysis: a, transfers: replay.TransfersOf(run, a.graph), total: make([]float64, len(a.calls.Sites))}
+	n.transfers.Each(func(entry uint32, transfer float64) { n.total[a.work.Key[entry].Site()] += transfer })
+	for site, transfer := range n.total {
+		n.doubt += min(transfer, a.work.SiteTotal(site)-transfer)
 	}
-	if n.Critical == 0 || n.Critical < leadingShare*n.Of {
+	return n
+}
+
+func (n *network) onThePath() *Network {
+	found := &Network{Critical: n.criticalDelay, Of: n.phaseOrRun(), IsPhase: n.phaseTime() != nil}
+	if n.criticalDelay+floats.Sum(n.total) < leadingShare*found.Of { // which spares most runs a look at the path
 		return nil
 	}
 
-	n.Calls = slices.DeleteFunc(n.Calls, func(c Call) bool { return c.Critical == 0 })
-	slices.SortStableFunc(n.Calls, func(a, b Call) int { return cmp.Compare(b.Critical, a.Critical) })
-	n.IdealGain = a.gainAt(a.onIdealNetwork())
-	n.HalvedGain = new(a.gainAt(a.onFasterNetwork(half)))
-	return n
+	indexOf := map[Call]int{}
+	for site, critical := range n.criticalTransfers() {
+		if n.total[site] == 0 {
+			continue
+		}
+		call := callAt(n.calls, site)
+		if _, isKnown := indexOf[call]; !isKnown {
+			indexOf[call] = len(found.Calls)
+			found.Calls = append(found.Calls, call)
+		}
+		found.Calls[indexOf[call]].Critical += critical
+		found.Calls[indexOf[call]].Total += n.total[site]
+		found.Critical += critical
+	}
+	if found.Critical == 0 || found.Critical < leadingShare*found.Of {
+		return nil
+	}
+
+	found.Calls = slices.DeleteFunc(found.Calls, func(c Call) bool { return c.Critical == 0 })
+	slices.SortStableFunc(found.Calls, func(a, b Call) int { return cmp.Compare(b.Critical, a.Critical) })
+	found.IdealGain = n.gainAt(n.idealMakespan())
+	found.HalvedGain = new(n.gainAt(n.makespanIfFaster(half)))
+	return found
+}
+
+// criticalTransfers returns those on the critical path, by site.
+func (n *network) criticalTransfers() []float64 {
+	bySite := make([]float64, len(n.total))
+	for task := range graph.Of(n.graph).Critical().TasksWithWorkOf(0) {
+		for entry, end := n.work.Entries(task); entry < end; entry++ {
+			bySite[n.work.Key[entry].Site()] += n.transfers.In(task, entry)
+		}
+	}
+	return bySite
 }
 
 // callAt returns a call without its times.
@@ -67,17 +111,26 @@ func callAt(calls taskgraph.CallTree, site int) Call {
 	return call
 }
 
-// onFasterNetwork returns the makespan with a share taken off all communication.
-func (a *analysis) onFasterNetwork(share float64) float64 {
-	edges, scale := transform.FasterNetwork(a.graph, share)
-	return graph.Makespan(edges, a.work, scale)
+// makespanIfFaster takes a share off all communication. Where it can, it scales whole sites, which needs no copy of the work.
+func (n *network) makespanIfFaster(share float64) float64 {
+	edges := transform.ShorterDelays(n.graph, share)
+	if n.doubt > negligibleDoubt*n.makespan {
+		return n.makespanWith(edges, func(times []float64) { n.transfers.Shorten(share, times) })
+	}
+
+	scale := n.unscaled()
+	for key := range scale {
+		site := graph.Key(key).Site()
+		scale[key] -= share * min(1, numeric.Ratio(n.total[site], n.work.SiteTotal(site)))
+	}
+	return graph.Makespan(edges, n.work, scale)
 }
 
-func (a *analysis) onIdealNetwork() float64 {
-	if a.idealNetwork == nil {
-		a.idealNetwork = new(a.onFasterNetwork(1))
+func (n *network) idealMakespan() float64 {
+	if n.ideal == nil {
+		n.ideal = new(n.makespanIfFaster(1))
 	}
-	return *a.idealNetwork
+	return *n.ideal
 }
 
 // Link is the part of a master that sends the tasks their files.
@@ -87,23 +140,18 @@ type Link struct {
 }
 
 // FindLink returns nil unless the graph has such a master.
-func FindLink(g *taskgraph.Graph) *Link { return newAnalysis(g).link() }
+func FindLink(run *trace.Run) *Link { return newAnalysis(run.Graph).link(run) }
 
-func (a *analysis) link() *Link {
+func (a *analysis) link(run *trace.Run) *Link {
 	if !graph.Of(a.graph).HasMaster() {
 		return nil
 	}
 
+	n := a.newNetwork(run)
 	isCode := func(f taskgraph.Function) bool { return f.Kind == taskgraph.Code }
-	link := &Link{
-		HalvedLink: a.gainAt(a.onFasterNetwork(half)),
+	return &Link{
+		Busy:       floats.Sum(n.total),
+		HalvedLink: a.gainAt(n.makespanIfFaster(half)),
 		HalvedCode: a.gainAt(graph.Makespan(a.edges, a.work, transform.ScaleByKey(a.graph, isCode, half))),
 	}
-	calls := a.graph.Calls()
-	for site := range calls.Sites {
-		if transform.IsCommunication(calls.FunctionAt(site)) {
-			link.Busy += a.work.SiteTotal(site)
-		}
-	}
-	return link
 }

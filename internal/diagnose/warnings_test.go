@@ -45,7 +45,7 @@ func TestAnObstacleIsNamedIfItIsLargeOrBeatsThePlan(t *testing.T) {
 
 func TestANameMakesNoMaster(t *testing.T) {
 	run := testrun.Parse(t, `{"pathtune": 2, "tasks": [{"id": "a", "duration": 1, "processor": "(master)"}]}`)
-	if link := diagnose.FindLink(run.Graph); link != nil {
+	if link := diagnose.FindLink(run); link != nil {
 		t.Errorf("got %+v", link)
 	}
 }

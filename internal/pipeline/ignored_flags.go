@@ -7,6 +7,7 @@ import (
 	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/placement"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/rundata"
@@ -175,7 +176,7 @@ func (c *Call) noteScenario(run *trace.Run, scenario advisor.Scenario) {
 
 func communicates(g *taskgraph.Graph) bool {
 	for _, function := range g.Calls().Functions {
-		if function.Kind == taskgraph.MPI || function.Role == graph.FileTransfer {
+		if replay.IsCommunication(function) {
 			return true
 		}
 	}

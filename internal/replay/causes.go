@@ -39,6 +39,11 @@ var (
 		Remedy: "Record again with every message traced and a core for each rank; if sends wait for their receives, " +
 			"give a lower --eager-limit",
 	}
+	stalledCall = Cause{
+		Code:   "mpi_stall",
+		What:   "MPI calls that take far longer than their data explains",
+		Remedy: "No faster network helps a rank without a core: record again with one for each",
+	}
 	fileIO = Cause{
 		Code:   "file_io",
 		What:   "MPI's file I/O, which waits for disks and for other ranks",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/rundata"
@@ -105,7 +106,7 @@ func lacksCores(run *trace.Run) bool {
 	return !slices.ContainsFunc(workload.Jobs, func(job taskgraph.Job) bool { return job.Cores > 0 })
 }
 
-// addCriticalTasks adds what depends on the task: code that was off the CPU, and calls that waited for nothing known.
+// addCriticalTasks adds what depends on the task: code that was off the CPU, and calls that stalled, or waited for nothing known.
 func (t timeByCause) addCriticalTasks(run *trace.Run) {
 	arrays := graph.Of(run.Graph)
 	calls := run.Graph.Calls()
@@ -115,7 +116,8 @@ func (t timeByCause) addCriticalTasks(run *trace.Run) {
 		return
 	}
 
-	shortestOfInterest := longestLocal
+	transfers := sync.OnceValue(func() *Transfers { return TransfersOf(run, run.Graph) })
+	shortestOfInterest := min(longestLocal, shortestStall)
 	if offCPUShares != nil {
 		shortestOfInterest = 0
 	}
@@ -133,6 +135,8 @@ func (t timeByCause) addCriticalTasks(run *trace.Run) {
 			cause, mayWait := causeOfWaitIn(function, arrays.Locations[processor])
 			if mayWait && canTell && time > longestLocal && !waitsForOthers(arrays.Edges, task) {
 				t.add(*cause, function.Name, time)
+			} else if function.Kind == taskgraph.MPI && time > shortestStall {
+				t.add(stalledCall, function.Name, transfers().stallIn(task, entry))
 			}
 		}
 	}

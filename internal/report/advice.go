@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
@@ -92,6 +93,7 @@ func (a advice) sayOtherRemedies(doc *document.Document) {
 			a.time(*plan.PhaseTime), percentOf(plan.Makespan-plan.Predicted, *plan.PhaseTime))
 	}
 	a.showRemedyRanking(doc)
+	doc.Say(a.waitRemark(hidden.Of(plan).Waits))
 	if reportdata.CouldAdviseOnCores(a.run, plan) {
 		doc.Say("Tasks are moldable: --reschedule best also says how many cores to give each.")
 	}

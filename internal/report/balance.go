@@ -37,8 +37,9 @@ func (b loadBalance) Document() *document.Document {
 		units.Percent(reportdata.ParallelEfficiency(balance)), efficiencies(balance))
 	b.showFunctions(doc)
 	if losers := reportdata.BetterUneven(balance); len(losers) > 0 {
+		named := losers[:min(len(losers), maxNamesInSentence)]
 		name := func(uneven advisor.UnevenFunction) string { return b.nameInSentence(uneven.Function.Name) }
-		doc.Sayf("Evening out %s alone would lose time: %s.", firstFew(losers, name), reasonForLoss)
+		doc.Sayf("Time would be lost by evening out only %s: %s.", joinWith("or", mapped(named, name)), reasonForLoss)
 	}
 	if len(balance.Serial) > 0 {
 		doc.Sayf("These run on one processor only, so they must be tuned or made parallel: %s.", firstFew(balance.Serial, b.describeSerial))

@@ -19,7 +19,7 @@ func TestBalanceExplainsALossOrLeavesItOut(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for format, want := range map[Format]string{Text: "Evening out f alone would lose time", JSON: "This loses time", CSV: "gain"} {
+	for format, want := range map[Format]string{Text: "Time would be lost by evening out only f", JSON: "This loses time", CSV: "gain"} {
 		var out strings.Builder
 		if err := Balance(Output{Results: &out, Notes: &out, Format: format}, run, balance); err != nil {
 			t.Fatal(err)

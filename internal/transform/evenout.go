@@ -1,6 +1,9 @@
 package transform
 
-import "github.com/pathtune/pathtune/internal/base/numeric"
+import (
+	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/graph"
+)
 
 // EvenOut changes the times so that every processor that runs one of the Functions has the same time in it.
 //
@@ -20,8 +23,8 @@ func (l *Loads) EvenOut(slot int, times []float64) {
 }
 
 func (f *Load) isRunEquallyOften() bool {
-	for p, entries := range f.entries {
-		if f.Time[p] > 0 && entries != f.entries[f.Heaviest] {
+	for p, rounds := range f.rounds {
+		if f.Time[p] > 0 && rounds != f.rounds[f.Heaviest] {
 			return false
 		}
 	}
@@ -30,22 +33,51 @@ func (f *Load) isRunEquallyOften() bool {
 
 func (l *Loads) evenOutEachRound(slot int, times []float64) {
 	f := &l.Functions[slot]
-	sums := make([]float64, f.entries[f.Heaviest]) // by round
-	round := make([]int32, len(f.Time))            // by processor
-	l.forEachEntry(func(s, p int, entry uint32) {
-		if s == slot {
-			sums[round[p]] += times[entry]
-			round[p]++
+	sums := make([]float64, f.rounds[f.Heaviest])
+	l.forEachRound(slot, func(round int32, entries []uint32) {
+		for _, entry := range entries {
+			sums[round] += times[entry]
 		}
 	})
 
-	clear(round)
-	l.forEachEntry(func(s, p int, entry uint32) {
-		if s == slot {
-			times[entry] = sums[round[p]] / float64(f.Runners)
-			round[p]++
+	// Within a task, the function's lines and call paths keep their shares.
+	l.forEachRound(slot, func(round int32, entries []uint32) {
+		mean := sums[round] / float64(f.Runners)
+		own := 0.0
+		for _, entry := range entries {
+			own += times[entry]
+		}
+		if own == 0 {
+			times[entries[0]] = mean
+			return
+		}
+		for _, entry := range entries {
+			times[entry] = mean * (times[entry] / own)
 		}
 	})
+}
+
+// forEachRound visits the entries that a function has in each task, with the number of that task among its processor's.
+func (l *Loads) forEachRound(slot int, visit func(round int32, entries []uint32)) {
+	f := &l.Functions[slot]
+	work := graph.Of(l.graph).Work
+	rounds := make([]int32, len(f.Time)) // by processor
+	var entries []uint32
+	for task, p := range graph.Of(l.graph).Edges.Processor {
+		if p == graph.NoProcessor || f.Time[p] == 0 {
+			continue
+		}
+		entries = entries[:0]
+		for entry, end := work.Entries(int32(task)); entry < end; entry++ {
+			if int(l.slotOf[work.Key[entry]]) == slot {
+				entries = append(entries, entry)
+			}
+		}
+		if len(entries) > 0 {
+			visit(rounds[p], entries)
+			rounds[p]++
+		}
+	}
 }
 
 // Relieve changes the times so that one processor comes down to the mean in each function where it is above.

@@ -42,7 +42,8 @@ type Load struct {
 	// Heaviest is the processor with the most.
 	Heaviest int
 
-	entries []int32 // by processor: how many work entries it has there
+	// rounds counts, by processor, the tasks that run it. One task has an entry for each of its lines and call paths.
+	rounds []int32
 }
 
 // MainLoads tallies the functions of code with the most time, as many as fit the table.
@@ -63,7 +64,7 @@ func newLoads(g *taskgraph.Graph, times []float64, functions []int) *Loads {
 	processors := len(g.Processors())
 	l := &Loads{Code: make([]float64, processors), graph: g, slotOf: slotsByKey(g, functions)}
 	for _, function := range functions {
-		l.Functions = append(l.Functions, Load{Function: function, Time: make([]float64, processors), entries: make([]int32, processors)})
+		l.Functions = append(l.Functions, Load{Function: function, Time: make([]float64, processors), rounds: make([]int32, processors)})
 	}
 
 	l.tally(times)
@@ -97,6 +98,7 @@ func (l *Loads) tally(times []float64) {
 	work := graph.Of(l.graph).Work
 	keys := work.Key[:len(times)]
 	slotOf := l.slotOf
+	lastTask := make([]int, len(l.Functions)) // by slot
 	var first uint32
 	for task, end := range work.End[:len(processorOf)] {
 		if p := processorOf[task]; p != graph.NoProcessor {
@@ -108,7 +110,10 @@ func (l *Loads) tally(times []float64) {
 				default:
 					f := &l.Functions[slot]
 					f.Time[p] += times[entry]
-					f.entries[p]++
+					if lastTask[slot] != task {
+						lastTask[slot] = task
+						f.rounds[p]++
+					}
 				}
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/naming"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -44,11 +45,8 @@ func Rearranged(run *trace.Run, g *taskgraph.Graph, balance []string, offNetwork
 		}
 	}
 
-	edges, scale := FasterNetwork(g, offNetwork)
-	for entry, key := range graph.Of(g).Work.Key {
-		times[entry] *= scale[key]
-	}
-	return WithTimes(g, edges, times), nil
+	replay.TransfersOf(run, g).Shorten(offNetwork, times)
+	return WithTimes(g, ShorterDelays(g, offNetwork), times), nil
 }
 
 // WithTimes returns the graph with other edges, and another time for each entry of its graph.Work.
@@ -61,22 +59,14 @@ func WithTimes(g *taskgraph.Graph, edges *graph.Edges, times []float64) *taskgra
 	return graph.Variant(g, g.Calls(), edges, work)
 }
 
-// IsCommunication reports whether a function's time would shrink on a faster network.
-func IsCommunication(f taskgraph.Function) bool {
-	if f.Kind == taskgraph.MPI {
-		return f.Role != graph.MPISetup && f.Role != graph.MPIFile
-	}
-	return f.Role == graph.FileTransfer
-}
-
-// FasterNetwork returns the edges, and the scale of each key's time, with a share taken off all communication.
-func FasterNetwork(g *taskgraph.Graph, share float64) (*graph.Edges, []float64) {
+// ShorterDelays returns the edges with a share taken off their delays.
+func ShorterDelays(g *taskgraph.Graph, share float64) *graph.Edges {
 	edges := *graph.Of(g).Edges
 	edges.Delay = slices.Clone(edges.Delay)
 	for i := range edges.Delay {
 		edges.Delay[i] *= 1 - share
 	}
-	return &edges, ScaleByKey(g, IsCommunication, 1-share)
+	return &edges
 }
 
 // ScaleByKey returns, for a sweep, the factor for the keys of some functions and 1 for all others.

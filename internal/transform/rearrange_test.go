@@ -41,6 +41,17 @@ func TestBalanceScalesTotalsWhereCountsDiffer(t *testing.T) {
 	}
 }
 
+// In the first round p0 has f in two call paths. The rounds 8, 1 beside 2, 7 become 5, 4 on both.
+func TestARoundIsATaskWhateverItsSites(t *testing.T) {
+	run := testrun.Parse(t, `{"pathtune": 2, "calls": [{"function": "f"}, {"function": "f", "caller": 0}], "tasks": [
+		{"id": "a", "processor": 0, "work": {"f": 8}, "split": [{"call": 0, "time": 6}, {"call": 1, "time": 2}]},
+		{"id": "b", "processor": 0, "work": {"f": 1}}, {"id": "c", "processor": 1, "work": {"f": 2}},
+		{"id": "d", "processor": 1, "work": {"f": 7}}], "edges": [{"from": "a", "to": "d"}, {"from": "c", "to": "b"}]}`)
+	if g, err := transform.Rearranged(run, run.Graph, []string{"f"}, 0); err != nil || !testrun.Near(g.Makespan(), 9) {
+		t.Errorf("got %v, want a makespan of 9", err)
+	}
+}
+
 func TestAFasterNetworkLeavesSetupAndFiles(t *testing.T) {
 	run := testrun.Parse(t, `{"pathtune": 1,
 		"functions": [{"name": "MPI_Init", "kind": "mpi"}, {"name": "MPI_File_write", "kind": "mpi"}, {"name": "MPI_Send", "kind": "mpi"}],

@@ -1,0 +1,62 @@
+package replay
+
+import (
+	"math"
+	"math/bits"
+)
+
+// A rank that loses its core inside MPI leaves a residual of a whole time slice, or of another rank's time step. So a call
+// has stalled if its residual is too long for any network, or far longer than the others of its site. All are judgements.
+// In Score-P's traces of LAMMPS with two or four ranks to a core, a send takes 15 µs, and a stalled one 0.3 to 6 ms.
+const (
+	// slowestNetwork is in bytes a second: what Gigabit Ethernet gives one rank. Its latency is the longestLocalCall.
+	slowestNetwork = 100e6
+	// usualNetwork is what a cluster's gives at the least. It leaves room for a site's rare large messages.
+	usualNetwork = 1e9
+	// stallFactor is how many times a site's median a stall takes, beyond its data.
+	stallFactor = 8
+	// shortestStall is in seconds: above the latency of any cluster's network, and the time to create a communicator.
+	shortestStall = 200e-6
+)
+
+// residuals is a histogram of one site's, by the power of two in their nanoseconds.
+type residuals [64]struct {
+	count   int
+	seconds float64
+}
+
+const nanosecond = 1e-9
+
+func (r *residuals) add(seconds float64) {
+	class := &r[min(bits.Len64(uint64(seconds/nanosecond)), len(r)-1)]
+	class.count++
+	class.seconds += seconds
+}
+
+// median returns the mean of the class that holds it.
+func (r *residuals) median() float64 {
+	left := 0
+	for _, class := range r {
+		left += class.count
+	}
+	half := left / 2
+	for _, class := range r {
+		left -= class.count
+		if class.count > 0 && left <= half {
+			return class.seconds / float64(class.count)
+		}
+	}
+	return math.Inf(1)
+}
+
+// limits returns the longest residual that is no stall, and the time of the transfer in one that is. That is the median's,
+// unless most calls have stalled. Both are in seconds.
+func (r *residuals) limits(mostBytes float64) (longest, usual float64) {
+	median := r.median()
+	onSlowest := mostBytes / slowestNetwork
+	longest = min(longestLocalCall+onSlowest, max(shortestStall, stallFactor*median)+mostBytes/usualNetwork)
+	if median > longest {
+		return longest, onSlowest
+	}
+	return longest, median
+}
