@@ -13,6 +13,9 @@ import (
 
 const taskWrapper = ".omp_task_entry."
 
+// IsOutlined reports whether the function is an OpenMP region.
+func (f Function) IsOutlined() bool { return isOutlinedByGCC(f.Name) || isOutlinedByClang(f.Name) }
+
 func isOutlinedByGCC(name string) bool { return strings.Contains(name, "._omp_fn.") }
 
 func isOutlinedByClang(name string) bool {

@@ -1,8 +1,9 @@
 // Package symbols names the code at an address of an ELF file.
 //
 // The symbol table gives the function that holds an address. Where there is DWARF, that adds the source file, the lines,
-// and the functions that are inlined there. What is missing or damaged is taken to be absent, so a stripped file gives less,
-// but no error.
+// the compiler's flags and the functions that are inlined there. Loops come from the source text or from the machine code.
+// Without symbols, the unwind table tells functions apart. What is missing or damaged is taken to be absent, so a stripped file
+// gives less, but no error.
 package symbols
 
 import (
@@ -64,7 +65,7 @@ func Open(path string, servers *Debuginfod) (*Table, error) {
 		code:         newMachineCode(path, file),
 		linkage:      readLinkage(file),
 		texts:        sourceTexts{object: path, loops: map[string][]textLoop{}},
-		isProgram:    isExecutable(file) && !interpreter.MatchString(filepath.Base(path)),
+		isProgram:    isExecutable(file),
 		unwound:      sync.OnceValue(func() []symbol { return sortSymbols(readUnwindTable(path)) }),
 		debugPackage: sync.OnceValue(func() string { return debugPackageOf(path) }),
 	}
@@ -89,9 +90,6 @@ func isExecutable(file *elf.File) bool {
 	forDebuggers, _ := file.DynValue(elf.DT_DEBUG)
 	return file.Type == elf.ET_EXEC || len(forDebuggers) > 0
 }
-
-// interpreter matches an executable whose script is the program.
-var interpreter = regexp.MustCompile(`^(platform-)?python[\d.]*[a-z]?$`)
 
 // systemLibrary matches those that nobody edits, and whose debug information is slow to unpack.
 var systemLibrary = regexp.MustCompile(`^(libc|libm|libmvec|libpthread|libstdc\+\+|libgcc_s|libgfortran|ld)[-.]`)

@@ -37,6 +37,8 @@ type code struct {
 	isSystem bool
 	// isInterpreter is set for CPython's code, where Python frames stand for it.
 	isInterpreter bool
+	// isOutlined is set for an OpenMP region, of which clang may make two frames.
+	isOutlined bool
 }
 
 func (c code) outermost() uint32 { return c.steps[0].region }
@@ -72,6 +74,9 @@ func (s *symbolizer) lookUp(key codeKey) code {
 	functions := s.functionsAt(segment, key.address)
 	for i := range functions {
 		functions[i].Build.Object = segment.Path
+		if interpreterFile.MatchString(file) { // Its script is the program.
+			functions[i].Build.IsProgram = false
+		}
 	}
 	isSystem := runtimes.IsSystem(file)
 	if isSystem && strings.HasSuffix(functions[0].Name, "sched_yield") { // Whoever calls it is waiting.
@@ -80,7 +85,7 @@ func (s *symbolizer) lookUp(key codeKey) code {
 	if s.python.isInterpreter(file) {
 		return code{steps: s.stepsOf(functions[len(functions)-1:]), isInterpreter: true}
 	}
-	return code{steps: s.stepsOf(functions), isSystem: isSystem}
+	return code{steps: s.stepsOf(functions), isSystem: isSystem, isOutlined: functions[0].IsOutlined()}
 }
 
 func (s *symbolizer) runtimeCode(runtime runtimeKind) code {
@@ -137,6 +142,9 @@ func (s *symbolizer) appendSteps(steps []step, path callPath) []step {
 			address-- // A return address may belong to the next function, but the byte before it is within the call.
 		}
 		found := s.calleeAt(address, path.addresses[i+1:], path.time)
+		if last := len(steps) - 1; found.isOutlined && last >= 0 && steps[last].region == found.outermost() {
+			steps = steps[:last]
+		}
 		if isRunning || !found.isRuntime() && !found.isInterpreter {
 			steps = append(steps, found.steps...)
 		}
