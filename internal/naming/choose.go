@@ -1,8 +1,8 @@
 package naming
 
 import (
-	"regexp"
 	"slices"
+	"strings"
 )
 
 // candidate is a function that needs a name.
@@ -53,12 +53,13 @@ func (n Names) tellApart(rivals []candidate) {
 	n.markApart(rivals)
 }
 
-// markWord is a word that is short enough to leave room for the name that it marks.
-var markWord = regexp.MustCompile(`\b\w{1,30}\b`)
-
-// words are those of the full name, and of the function that holds a construct.
+// words are those of the full name, and of the function that holds a construct, that leave room for the name that they mark.
 func (s symbol) words(fullName string) []string {
-	return markWord.FindAllString(s.holderKey()+" "+fullName, -1)
+	if s.construct != "" {
+		fullName = s.holderKey() + " " + fullName
+	}
+	words := strings.FieldsFunc(fullName, func(r rune) bool { return !strings.ContainsRune(wordCharacters, r) })
+	return slices.DeleteFunc(words, func(word string) bool { return len(word) > MaxLength/2 })
 }
 
 // markApart names the rivals whose details are too long, by a word that is in no other's full name, or else by a checksum.

@@ -181,7 +181,7 @@ func groupLength(text string) int {
 		case c == ')' || c == ']' || c == '}':
 			others--
 		case others > 0:
-		case c == 'o' && !isWordCharacter(text[i-1]):
+		case c == 'o' && strings.IndexByte(wordCharacters, text[i-1]) < 0:
 			i += max(0, len(operatorName.FindString(text[i:]))-1)
 		case c == '<' && (i == 0 || opensArguments(text, i)):
 			angles++
@@ -201,42 +201,4 @@ func opensArguments(text string, at int) bool {
 	return !isOperator || strings.HasPrefix(text[at:], "<lambda(")
 }
 
-func isWordCharacter(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-}
-
-// withoutTemplateArguments makes "std::vector const&" of "std::vector<int> const&".
-func withoutTemplateArguments(text string) string {
-	var kept strings.Builder
-	for {
-		start := strings.IndexByte(text, '<')
-		if start < 0 {
-			return kept.String() + text
-		}
-		length := groupLength(text[start:])
-		if length == 0 {
-			return kept.String() + text
-		}
-		kept.WriteString(text[:start])
-		text = text[start+length:]
-	}
-}
-
-var (
-	namespaceOrTag = regexp.MustCompile(`(\w+|\(anonymous namespace\))::|\[abi:\w+\]`)
-	// defaultArgument is one that the demangler spells out, and that hardly any programmer writes.
-	defaultArgument = regexp.MustCompile(`, (allocator|char_traits)<[^<>]*> ?`)
-)
-
-// simplified leaves of each type in a list what is to be shown. Of "(std::vector<int, std::allocator<int> > const&)" that is
-// "(vector const&)", or with the type's arguments "(vector<int> const&)".
-func simplified(list string, shown detail) string {
-	if list == "" || shown&withWholeTypes != 0 {
-		return list
-	}
-	if shown&withTypeArguments == 0 {
-		list = list[:1] + withoutTemplateArguments(list[1:])
-	}
-	list = defaultArgument.ReplaceAllString(namespaceOrTag.ReplaceAllString(list, ""), "")
-	return strings.ReplaceAll(list, " >", ">")
-}
+const wordCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"

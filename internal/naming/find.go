@@ -180,7 +180,8 @@ func isShortFor(name, full string) bool {
 	if scopes, endsInName := strings.CutSuffix(full, name); endsInName && strings.HasSuffix(scopes, ":") && !strings.Contains(full, "::") {
 		return true
 	}
-	head, _, hasParameters := strings.Cut(full, "(")
+	head, _, hasBracket := strings.Cut(full, "(")
+	hasParameters := hasBracket && !strings.HasSuffix(head, "* ") // which ends a type, as in "map<int, Pair* (*)()>"
 	returnType, endsInName := strings.CutSuffix(strings.TrimSpace(head), name)
 	return hasParameters && name != "" && endsInName && (returnType == "" || strings.HasSuffix(returnType, " "))
 }

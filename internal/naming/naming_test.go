@@ -79,6 +79,13 @@ func TestEverySpellingOfCodeIsFound(t *testing.T) {
 	}
 }
 
+func TestAPointerTypeIsNoName(t *testing.T) {
+	run := programOf(t, named("Pair* (anonymous namespace)::create(int)", "map<int, Pair* (*)()>::find()", "PairLJ::compute()")...)
+	if got := found(run, taskgraph.ByFunction, "Pair*"); got != "Pair* (anonymous namespace)::create(int); PairLJ::compute()" {
+		t.Errorf("got %s, want all that the glob matches", got)
+	}
+}
+
 func TestANameBeatsAGlobAndALongerGlobAShorterOne(t *testing.T) {
 	finder := naming.FunctionFinder(programOf(t, named("fe::dot(int)", "fe::axpy(int)", "main", "io")...))
 	got, err := finder.Assign([]string{"fe::dot", "fe::*", "*a*"}, "improved")
