@@ -165,7 +165,7 @@ func (p *cxxParser) group(opening byte) string {
 	return p.take(groupLength(p.rest))
 }
 
-func startsGroup(text string) bool { return text != "" && strings.Contains("<([{", text[:1]) }
+func startsGroup(text string) bool { return text != "" && strings.ContainsAny(text[:1], "<([{") }
 
 // groupLength returns the length of the brackets that start the text. It is 0 if none do, or if they are not closed.
 func groupLength(text string) int {

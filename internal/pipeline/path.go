@@ -9,6 +9,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -44,9 +45,9 @@ func (p *Path) Run(ctx context.Context, c *Call) error {
 	return badInput(report.Path(c.output(), run, p.By, path, tree))
 }
 
-// treeOf returns nil unless a tree was asked for and the run has one.
+// treeOf returns nil unless a tree was asked for and the run has one. Samples without their callers would give a false one.
 func (p *Path) treeOf(c *Call, run *trace.Run) *diagnose.CallNode {
-	hasTree := p.ShowsTree && diagnose.HasCallPaths(run.Graph)
+	hasTree := p.ShowsTree && diagnose.HasCallPaths(run.Graph) && !rundata.Of(run).LacksCallPaths
 	c.noteTree(hasTree)
 	if !hasTree {
 		return nil

@@ -17,7 +17,8 @@ import (
 var ErrNothingToBalance = errors.New("balance needs code that is placed on processors, and this input has none")
 
 // Rearranged returns a graph of the run with some loads evened out, and a share taken off all communication.
-// Each name in balance stands for functions to even out over the processors that run them, or else for a processor to bring down to the mean.
+// Each name in balance stands for functions to even out over the processors that run them, or else for a processor
+// to bring down to the mean.
 func Rearranged(run *trace.Run, g *taskgraph.Graph, balance []string, offNetwork float64) (*taskgraph.Graph, error) {
 	if !numeric.IsShare(offNetwork) {
 		return nil, fmt.Errorf("%v off the network is not a share from 0 to 1", offNetwork)
