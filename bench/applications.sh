@@ -1,75 +1,16 @@
 #!/usr/bin/env bash
-# Runs Debian's builds of eight applications with and without the recorder, and prints the table of docs/recording.md.
+# Runs Debian's builds of eight applications, and two programs of our own, with and without the recorder. It prints the table of
+# docs/recording.md, and checks the names in each plan with applications/names.py.
 # It fails if a run fails, gives another result, or has an unmatched message. Recorded and plain runs take turns, in changing order.
 #
 #   [RUNS=10] [SAMPLER=timer] bench/applications.sh [NAME...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 runs=${RUNS:-10}
-inputs=$PWD/bench/applications
 names=("$@")
-((${#names[@]})) || names=(lammps gromacs petsc nwchem hpcc espresso mpi4py pigz)
+((${#names[@]})) || names=(lammps gromacs petsc nwchem hpcc espresso mpi4py pigz particles waves)
 
-source bench/install.sh
-install_packages openmpi-bin libopenmpi-dev pkg-config lammps lammps-examples gromacs petsc-dev nwchem hpcc \
-  quantum-espresso quantum-espresso-data python3-mpi4py python3-numpy pigz
-
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-go build -o "$work/pathtune" ./cmd/pathtune
-export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 GMX_MAXBACKUP=-1
-ranks=(mpirun.openmpi -np 2)
-
-# For each application, prepare_NAME makes its input and sets the command, and result_NAME prints what must not change.
-# The command's output is in the file "output".
-prepare_lammps() {
-  sed 's/^run.*/run 4000/' /usr/share/lammps/examples/melt/in.melt >in.melt
-  command=("${ranks[@]}" lmp -in in.melt -log none)
-}
-result_lammps() { sed -n '/^ *Step/,/^Loop time/p' output | grep -v '^Loop time'; }
-
-prepare_gromacs() {
-  printf '#include "oplsaa.ff/forcefield.itp"\n#include "oplsaa.ff/spce.itp"\n[ system ]\nWater\n[ molecules ]\n' >topol.top
-  gmx solvate -cs spc216 -box 4 4 4 -o conf.gro -p topol.top
-  gmx grompp -f "$inputs/water.mdp" -maxwarn 2
-  command=("${ranks[@]}" gmx_mpi mdrun -ntomp 1 -reprod -dlb no -notunepme)
-}
-result_gromacs() { cksum <confout.gro && rm confout.gro; }
-
-prepare_petsc() {
-  # shellcheck disable=SC2046
-  mpicc.openmpi -O2 -g "$inputs/poisson.c" $(pkg-config --cflags --libs petsc) -o poisson
-  command=("${ranks[@]}" ./poisson)
-}
-result_petsc() { grep iterations output; }
-
-# NWChem deals its integrals to whichever rank is free, so the last digits of its sums differ between any two runs.
-prepare_nwchem() { command=("${ranks[@]}" nwchem.openmpi "$inputs/water.nw"); }
-result_nwchem() { grep 'Total DFT energy' output | awk '{ printf "%.7f\n", $NF }' && rm -f water.*; }
-
-prepare_hpcc() {
-  sed 's/^1000\( *Ns\)/4000\1/; s/^2\( *Ps\)/1\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
-  command=("${ranks[@]}" hpcc)
-}
-result_hpcc() { grep '^Success=1' hpccoutf.txt && grep -E '^(PTRANS_residual|MPIRandomAccess(_LCG)?_Errors)=' hpccoutf.txt && rm hpccoutf.txt; }
-
-prepare_espresso() { command=("${ranks[@]}" pw.x -in "$inputs/silicon.in"); }
-result_espresso() { grep '^! *total energy' output; }
-
-prepare_mpi4py() { command=("${ranks[@]}" /usr/bin/python3 "$inputs/heat.py"); }
-result_mpi4py() { grep . output; }
-
-prepare_pigz() {
-  seq 60000000 >numbers
-  command=(pigz -p 2 -k -f -n numbers)
-}
-result_pigz() { cksum <numbers.gz && rm numbers.gz; }
-
-fail() {
-  echo "$name: $1" >&2
-  tail output errors >&2
-  exit 1
-}
+source bench/applications/common.sh
 
 # timed [RECORDER...] runs the command, checks its result, and sets the seconds of the program and of the whole.
 timed() {
@@ -109,8 +50,7 @@ for name in "${names[@]}"; do
     grep -Eq 'Messages unmatched +0$' output || fail "a message is unmatched"
   done
   overhead='100 * ($3 / $1 - 1)'
-  advice=$("$work/pathtune" advise trace --top 1 --format json 2>/dev/null |
-    /usr/bin/python3 -c 'import json, re, sys; print(re.sub(r"(?<=\w)\(.*", "", json.load(sys.stdin)["recommendations"][0]["type"]))')
+  advice=$(/usr/bin/python3 "$inputs/names.py" "$work/pathtune" trace 2>errors) || fail "the plan is not fit for a programmer"
   printf '| %s | %.1f s | %s | %.1f%% | %.1f to %.1f%% | %.1f%% | `%s` |\n' "$name" "$(quantile 0.5 '$1')" \
     "$(awk '/Messages matched/ { print $3 }' output)" "$(quantile 0.5 "$overhead")" "$(quantile 0.25 "$overhead")" \
     "$(quantile 0.75 "$overhead")" "$(quantile 0.5 '100 * ($4 / $2 - 1)')" "$advice"
