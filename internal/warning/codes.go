@@ -202,7 +202,7 @@ var (
 	UnknownKeys = define("unknown_keys", Doubt,
 		"A graph file has keys that have no effect.")
 	UnusedLimit = define("unused_limit", Doubt,
-		"A row of a table matches nothing.")
+		"A row of a table, or a glob of --own or --library, matches nothing.")
 	UnknownLength = define("unknown_length", Doubt,
 		"Functions have no length, under `--effort lines`.")
 	GoalOutOfReach = define("goal_out_of_reach", Note,
