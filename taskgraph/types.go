@@ -17,7 +17,7 @@ const (
 	BySegment            // a function's i-th stretch between communication calls, named "f#i" from 1
 	ByTask               // the code of one task
 	ByLine               // a line of source with the library calls in it, named "file.c:12"
-	ByLoop               // an innermost loop, named "loop at file.c:10"; code in no loop goes by function
+	ByLoop               // an innermost loop, named "loop at file.c:10"; a function without any stays whole
 )
 
 // Types divides a graph's work into types, which are numbered from 0. Time that is not Code goes by function.
@@ -105,7 +105,7 @@ func (ts *Types) Name(k int) string {
 	switch {
 	case origin.task != source:
 		return ts.graph.ID(origin.task)
-	case ts.isLines(k):
+	case ts.lines != nil && ts.lines[k].name != "":
 		return ts.lines[k].name
 	case origin.segment > 0:
 		return ts.Function(k).Name + "#" + strconv.Itoa(int(origin.segment))
@@ -117,7 +117,7 @@ func (ts *Types) Name(k int) string {
 // For a line or a loop, its File and lines are narrowed to those.
 func (ts *Types) Function(k int) Function {
 	function := ts.graph.Calls().Functions[ts.origins[k].function]
-	if ts.isLines(k) {
+	if ts.lines != nil && ts.lines[k].first.IsKnown() {
 		function.File = ts.lines[k].first.File
 		function.Line = ts.lines[k].first.Number
 		function.LastLine = ts.lines[k].last

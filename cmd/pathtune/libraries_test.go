@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/pprof/profile"
+
 	"github.com/pathtune/pathtune/internal/source"
 )
 
@@ -89,6 +91,12 @@ func TestPlansByLineAndByLoop(t *testing.T) {
 	expect(t, "by loop", byLoop.Predicted, 10.5)
 	expect(t, "first loop", byLoop.Recommendations[0].Type, "loop at solver.c:11")
 	expect(t, "typed back", predictedWith(t, []string{withLibraries, "--by", "loop"}, byLoop.improvements()), 10.5)
+
+	// Rank 2's part of assemble is in no loop. The function's own name stands for all its parts.
+	for change, want := range map[string]float64{"assemble=100%": 5, "assemble (outside loops)=100%": 15} {
+		expect(t, change, predictedWith(t, []string{withLibraries, "--by", "loop"}, []string{change}), want)
+	}
+	expect(t, "all but the rest", predictedWith(t, []string{withLibraries, "--by", "loop"}, []string{"loop at *=100%"}), 11.0)
 }
 
 func TestPartsOfFunctionsCanBeNamed(t *testing.T) {
@@ -149,4 +157,20 @@ func TestSourceTextIsShownOnlyWhileTheFileIsAsItRan(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, "shows an edited file", strings.Contains(output(t, "advise", input), "edited"), false)
+}
+
+func TestAProfileChargesALibraryToItsLine(t *testing.T) {
+	exported, err := profile.ParseData([]byte(output(t, "export", withLibraries, "--to", "pprof")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	seconds := map[string]float64{}
+	for _, sample := range exported.Sample {
+		var stack []string
+		for _, location := range sample.Location {
+			stack = append(stack, fmt.Sprint(location.Line[0].Function.Name, ":", location.Line[0].Line))
+		}
+		seconds[strings.Join(stack, "<")] += float64(sample.Value[1]) / 1e9
+	}
+	expect(t, "seconds", seconds, "map[assemble:12<main:5:10 assemble:20<main:5:9 assemble:30<main:5:6 transform:41<main:5:15]")
 }

@@ -83,6 +83,7 @@ func Explain(run *trace.Run, model replay.Model, changes optimize.Changes, plann
 		e.findLibrary(types.Name(k), inside.shares)
 	}
 	e.findSpreadActivities()
+	e.findSpreadLibraries()
 	if model.Traits().KeepsOrder != replay.TraitsOf(run).KeepsOrder { // The mean of runs with queues cannot be replayed by site.
 		e.found = nil
 	}
@@ -99,6 +100,7 @@ type explainer struct {
 }
 
 func (e *explainer) activityAt(site int) Cause { return e.activities[site] }
+func (e *explainer) libraryAt(site int) string { return e.chains[site].Library }
 
 func (e *explainer) findActivities(k int, name string, shares []siteShare) {
 	for _, activity := range sumBy(shares, e.activityAt) {
@@ -116,12 +118,18 @@ func (e *explainer) findActivities(k int, name string, shares []siteShare) {
 	}
 }
 
+func (e *explainer) criticalShares() (path []siteShare) {
+	for site, time := range e.criticalTime {
+		if e.graph.Calls().FunctionAt(site).Kind == taskgraph.Code {
+			path = append(path, siteShare{site: site, share: time / e.makespan})
+		}
+	}
+	return path
+}
+
 // findSpreadActivities finds those of which the plan's types have less than half, as where all of a program allocates.
 func (e *explainer) findSpreadActivities() {
-	var path []siteShare
-	for site, time := range e.criticalTime {
-		path = append(path, siteShare{site: site, share: time / e.makespan})
-	}
+	path := e.criticalShares()
 	for _, activity := range sumBy(path, e.activityAt) {
 		isRemoved := func(site int) bool { return e.activities[site] == activity.key }
 		named := 0.0
@@ -150,7 +158,7 @@ func (e *explainer) findBuild(name string, shares []siteShare) {
 
 // findLibrary names the library that leads a type. Interpreted code is mended function by function, and a library for all.
 func (e *explainer) findLibrary(name string, shares []siteShare) {
-	libraries := sumBy(shares, func(site int) string { return e.chains[site].Library })
+	libraries := sumBy(shares, e.libraryAt)
 	if len(libraries) == 0 || libraries[0].share < mostly {
 		return
 	}
@@ -167,6 +175,16 @@ func (e *explainer) findLibrary(name string, shares []siteShare) {
 		})
 	case ownership.CanBeSwapped(library) && !e.has(InLibrary, library):
 		e.add(found, isInLibrary)
+	}
+}
+
+// findSpreadLibraries finds those that lead no type of the plan, and yet hold much of the critical path.
+func (e *explainer) findSpreadLibraries() {
+	for _, library := range sumBy(e.criticalShares(), e.libraryAt) {
+		if library.share >= noticeableActivity && ownership.CanBeSwapped(library.key) && !e.has(InLibrary, library.key) {
+			found := Evidence{Cause: InLibrary, Share: library.share, Library: library.key, Saving: AssumedSaving}
+			e.add(found, func(site int) bool { return e.libraryAt(site) == library.key })
+		}
 	}
 }
 

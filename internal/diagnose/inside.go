@@ -44,16 +44,21 @@ func newInside(calls taskgraph.CallTree, chains []ownership.Chain, shares []site
 		inside.Loops = append(inside.Loops, LineShare{Line: loop.key, Share: loop.share})
 	}
 
-	calleeAt := func(site int) (callee taskgraph.Function) {
-		if entry := chains[site].Entry; entry != nil && entry.Build.Object != source.Kernel {
-			callee = *entry
-		}
-		return callee
-	}
-	for _, callee := range sumBy(shares, calleeAt) {
+	for _, callee := range sumBy(shares, func(site int) taskgraph.Function { return calleeOf(chains[site]) }) {
 		inside.Callees = append(inside.Callees, CalleeShare{Function: callee.key, Share: callee.share})
 	}
 	return inside
+}
+
+// calleeOf returns the zero value for a function's own code, and the library itself for an entry without a name.
+func calleeOf(chain ownership.Chain) taskgraph.Function {
+	switch entry := chain.Entry; {
+	case entry == nil || entry.Build.Object == source.Kernel:
+		return taskgraph.Function{}
+	case entry.Build.IsUnnamed && entry.Build.Library != "":
+		return taskgraph.Function{Name: entry.Build.Library, Build: source.Build{Library: entry.Build.Library}}
+	}
+	return *chain.Entry
 }
 
 // keyShare is the share of all sites with one key.

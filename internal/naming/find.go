@@ -60,6 +60,9 @@ func (f Finder) find(name string) (matches []int, isGlob bool, err error) {
 		if kind := f.types.Function(matches[0]).Kind; kind != taskgraph.Code {
 			return nil, false, Errorf(name, "%q is %s time, not code that can be tuned", name, kind)
 		}
+		if parts := f.linesOf(matches[0]); parts != nil {
+			return parts, true, nil
+		}
 		return matches, false, nil
 	}
 
@@ -68,6 +71,20 @@ func (f Finder) find(name string) (matches []int, isGlob bool, err error) {
 		return nil, false, f.unknown(name)
 	}
 	return matches, true, nil
+}
+
+// linesOf returns the lines or loops of a function that is divided into such. Its name then stands for them all, as a glob would.
+func (f Finder) linesOf(k int) (parts []int) {
+	name := f.types.Name(k)
+	if f.by != taskgraph.ByLine && f.by != taskgraph.ByLoop || name != f.types.Function(k).Name {
+		return nil
+	}
+	for part := range f.types.Len() {
+		if part != k && f.types.Function(part).Name == name {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 // Assign says which of several names holds for each type that any stands for, as its index. As in Rules, a name beats a glob,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/source"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -132,8 +133,14 @@ func (n Names) globFits(pattern Pattern, fullName string) bool {
 	return pattern.globFits(fullName, n.Short(fullName)) || isCode && pattern.globFits(s.spell(0))
 }
 
-// cutSegment splits "f#2" into "f" and "#2". The segment is empty if the name ends in none.
+// cutSegment splits "f#2" into "f" and "#2", and likewise the rest of a function beside its lines or loops.
+// The segment is empty if the name ends in none.
 func cutSegment(name string) (function, segment string) {
+	for _, rest := range []string{source.WithoutLine, source.OutsideLoops} {
+		if function, isRest := strings.CutSuffix(name, rest); isRest {
+			return function, rest
+		}
+	}
 	beforeNumber := strings.TrimRight(name, "0123456789")
 	function, hasSign := strings.CutSuffix(beforeNumber, "#")
 	if !hasSign || beforeNumber == name {

@@ -41,6 +41,9 @@ var shortForms = map[string]string{
 	"miniFE::TypeTraits<V<double, int>::S>::magnitude_type miniFE::dot<V<double, int> >(V<double, int> const&)": "miniFE::dot",
 
 	"(anonymous namespace)::Grid::Grid(int)":                       "Grid::Grid",
+	"__memmove_avx_unaligned_erms":                                 "memmove",
+	"__ieee754_exp_fma":                                            "exp",
+	"__GI___libc_malloc":                                           "malloc",
 	"Grid<3>::~Grid()":                                             "Grid::~Grid",
 	"Grid::name[abi:cxx11]() const &":                              "Grid::name",
 	"std::ostream& operator<< <int>(std::ostream&, V<int> const&)": "operator<<",

@@ -39,6 +39,8 @@ var (
 		`(constprop|isra|part|lto_priv|llvm|__uniq|specialized|_omp_cpyfn)\.\d+))+$`)
 	// clangOutlined is how clang up to version 16 names a parallel region, and how every version names a task.
 	clangOutlined = regexp.MustCompile(`^\.omp_(outlined|task_entry)\.`)
+	// glibcVariant is a function of the C library for one kind of processor, or under one of its inner names.
+	glibcVariant = regexp.MustCompile(`^__(?:ieee754_)?([a-z0-9]+)_(?:avx|evex|sse|erms|fma|sve|asimd|power)\w*$|^__(?:GI_+)(?:libc_)?(\w+)$`)
 	// scorePConstruct is how Score-P names an OpenMP construct.
 	scorePConstruct = regexp.MustCompile(`^!\$omp (.+?) @(.+):(\d+)$`)
 )
@@ -69,6 +71,11 @@ func parse(f taskgraph.Function) symbol {
 	}
 	if path.Ext(f.File) == ".py" { // its dots are no compiler's
 		s.scopes = []scope{{name: name}}
+		return s
+	}
+
+	if variant := glibcVariant.FindStringSubmatch(name); variant != nil && f.File == "" {
+		s.scopes = []scope{{name: variant[1] + variant[2]}}
 		return s
 	}
 

@@ -71,8 +71,8 @@ func (a advice) showInsides(doc *document.Document) {
 // nameOfPart adds the function to a line or a loop, whose own name lacks it.
 func (a advice) nameOfPart(planned advisor.Candidate) string {
 	name := a.nameInSentence(planned.Type)
-	if a.isByLines() && planned.Type != planned.Function.Name {
-		return name + " of " + a.nameInSentence(planned.Function.Name)
+	if function := a.nameInSentence(planned.Function.Name); a.isByLines() && !strings.HasPrefix(name+" ", function+" ") {
+		return name + " of " + function
 	}
 	return name
 }
@@ -95,7 +95,7 @@ func (a advice) loopsAndCallees(inside diagnose.Inside) string {
 // calleeInWords names the library too, unless it comes with the language.
 func calleeInWords(callee taskgraph.Function) string {
 	library := callee.Build.Library
-	if library == "" || ownership.IsBasic(library) {
+	if library == "" || library == callee.Name || ownership.IsBasic(library) {
 		return "calls of " + naming.Short(callee)
 	}
 	return fmt.Sprintf("calls of %s in %s", naming.Short(callee), library)

@@ -69,7 +69,7 @@ func (a advice) remedy(option reportdata.Option) remedy {
 	plan := a.plan
 	switch option.Kind {
 	case reportdata.Tune:
-		return remedy{kind: "tuning", text: fmt.Sprintf("Speed up the %s of the plan.", units.Count(len(plan.Recommendations), a.noun()))}
+		return remedy{kind: "tuning", text: "Follow the plan above."}
 	case reportdata.EvenOut:
 		uneven := a.nameInSentence(plan.Balance.Functions[0].Function.Name)
 		return remedy{kind: "balance", action: "even out " + uneven, text: a.balanceRemark(plan.Balance)}
@@ -95,31 +95,42 @@ var activityWords = map[diagnose.Cause]struct{ kind, what, action, how string }{
 	diagnose.InputOutput: {"io", "input and output", "do less input and output", "Do it less often, in larger blocks, or in binary."},
 }
 
+const assumesHalf = "The gain assumes that this halves the time."
+
 func (a advice) mending(evidence diagnose.Evidence) remedy {
-	const assumption = "The gain assumes that this halves the time."
 	name := a.nameInSentence(evidence.Type)
 	share := units.Percent(evidence.Share)
 	switch evidence.Cause {
 	case diagnose.Unoptimised:
 		found := name + " was compiled without optimisation. Build with -O2."
-		return remedy{kind: "unoptimised", action: "compile with optimisation", text: joinSentences(found, assumption)}
+		return remedy{kind: "unoptimised", action: "compile with optimisation", text: joinSentences(found, assumesHalf)}
 	case diagnose.Interpreted:
 		found := fmt.Sprintf("%s spends %s in the Python interpreter. Give its loops to NumPy, or compile them.", name, share)
-		return remedy{kind: "interpreter", action: "vectorise or compile " + name, text: joinSentences(found, assumption)}
+		return remedy{kind: "interpreter", action: "vectorise or compile " + name, text: joinSentences(found, assumesHalf)}
 	case diagnose.InLibrary:
-		called := ownership.CalledFrom(evidence.Library, name)
-		found := fmt.Sprintf("%s, is %s of that %s. Call it less, or swap it for a faster one; --own %s looks inside.",
-			called, share, a.noun(), printable.Shell(evidence.Library))
-		return remedy{kind: "library", action: "speed up or swap " + called, text: joinSentences(found, assumption)}
+		return a.libraryRemedy(evidence)
 	}
 
 	words := activityWords[evidence.Cause]
 	if evidence.Type == "" {
-		found := fmt.Sprintf("%s of the critical path is %s, in many functions.", share, words.what)
+		found := fmt.Sprintf("%s of the critical path is %s, outside the plan too.", share, words.what)
 		return remedy{kind: words.kind, action: words.action, text: joinSentences(found, words.how)}
 	}
 	found := fmt.Sprintf("%s spends %s on %s.", name, share, words.what)
 	return remedy{kind: words.kind, action: words.action + " in " + name, text: joinSentences(found, words.how)}
+}
+
+func (a advice) libraryRemedy(evidence diagnose.Evidence) remedy {
+	called := ownership.CalledFrom(evidence.Library, a.nameInSentence(evidence.Type))
+	whole := "that " + a.noun()
+	if evidence.Type == "" {
+		called = evidence.Library + ", with all its callers"
+		whole = "the critical path"
+	}
+	found := fmt.Sprintf("%s, is %s of %s. Swap it for a faster one, or call it less; the gain is for half its time in all callers.",
+		called, units.Percent(evidence.Share), whole)
+	hint := fmt.Sprintf("--own %s looks inside.", printable.Shell(evidence.Library))
+	return remedy{kind: "library", action: "speed up or swap " + called, text: joinSentences(found, hint)}
 }
 
 func (a advice) profileRemark() string {

@@ -25,6 +25,12 @@ func (l Line) Brief() string { return fmt.Sprintf("%s:%d", path.Base(l.File), l.
 // LoopPrefix goes before a line to make the name of the loop that begins there.
 const LoopPrefix = "loop at "
 
+// These follow a function's name, for what is left of it beside its lines or its loops.
+const (
+	WithoutLine  = " (no line)"
+	OutsideLoops = " (outside loops)"
+)
+
 // Position is where a function is at some moment: in a line that runs, or in one that has called something.
 type Position struct {
 	Line Line `json:"line,omitzero"`

@@ -26,7 +26,7 @@ var (
 	startRegion = otf2.Region{Name: "(code before MPI_Init)", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmUser}
 	taskRegion  = otf2.Region{Name: "(OpenMP task)", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmUser}
 	// unknownCallersRegion stands for the frames of a path that could not be unwound, or were too many.
-	unknownCallersRegion = otf2.Region{Name: "(unknown callers)", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmCompiler}
+	unknownCallersRegion = otf2.Region{Name: source.UnknownCallers, Role: otf2.RoleFunction, Paradigm: otf2.ParadigmCompiler}
 )
 
 var pageFaultsRegion = otf2.Region{

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"math"
@@ -49,17 +50,15 @@ func PProf(w io.Writer, run *trace.Run) (warnings []trace.Warning, _ error) {
 
 	p := emptyProfile(unit)
 	calls := run.Graph.Calls()
-	for _, function := range calls.Functions {
-		addLocation(p, function) // so a function's location has the same index as it has
-	}
+	locations := addLocations(p, calls)
 	for site := range calls.Sites {
 		if total := work.SiteTotal(site); total != 0 {
 			times := []int64{unit.ticks(graph.SiteSum(critical.Times, site)), unit.ticks(total)}
-			p.Sample = append(p.Sample, &profile.Sample{Location: stackOf(p, calls, site), Value: times})
+			p.Sample = append(p.Sample, &profile.Sample{Location: stackOf(locations, calls, site), Value: times})
 		}
 	}
 	if critical.Delay > 0 {
-		delays := addLocation(p, taskgraph.Function{Name: "(delays between processors)"})
+		delays := addLocation(p, addFunction(p, taskgraph.Function{Name: "(delays between processors)"}), 0)
 		p.Sample = append(p.Sample, &profile.Sample{Location: []*profile.Location{delays}, Value: []int64{unit.ticks(critical.Delay), 0}})
 	}
 	return warnings, p.Write(w)
@@ -90,23 +89,55 @@ func emptyProfile(unit pprofUnit) *profile.Profile {
 	}
 }
 
-// addLocation leaves the system's name empty, or pprof would simplify C++ names and so merge overloads.
-func addLocation(p *profile.Profile, source taskgraph.Function) *profile.Location {
-	id := uint64(len(p.Location) + 1)
-	line := int64(source.Line)
-	function := &profile.Function{ID: id, Name: printable.Text(source.Name), Filename: printable.Text(source.File), StartLine: line}
-	location := &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function, Line: line}}}
+// addFunction leaves the system's name empty, or pprof would simplify C++ names and so merge overloads.
+func addFunction(p *profile.Profile, source taskgraph.Function) *profile.Function {
+	function := &profile.Function{
+		ID:        uint64(len(p.Function) + 1),
+		Name:      printable.Text(source.Name),
+		Filename:  printable.Text(source.File),
+		StartLine: int64(source.Line),
+	}
 	p.Function = append(p.Function, function)
+	return function
+}
+
+// addLocation takes 0 for a line that is not known, and gives the function's first then.
+func addLocation(p *profile.Profile, function *profile.Function, line int) *profile.Location {
+	lines := []profile.Line{{Function: function, Line: cmp.Or(int64(line), function.StartLine)}}
+	location := &profile.Location{ID: uint64(len(p.Location) + 1), Mapping: p.Mapping[0], Line: lines}
 	p.Location = append(p.Location, location)
 	return location
 }
 
+// addLocations returns the location of each site. One that is charged to its caller has none, since it counts for that line.
+func addLocations(p *profile.Profile, calls taskgraph.CallTree) []*profile.Location {
+	for _, function := range calls.Functions {
+		addFunction(p, function) // so it has the same index there
+	}
+
+	type place struct{ function, line int }
+	byPlace := map[place]*profile.Location{}
+	bySite := make([]*profile.Location, len(calls.Sites))
+	for i, site := range calls.Sites {
+		if site.Library != nil && site.Caller != taskgraph.None && calls.Sites[site.Caller].Function == site.Function {
+			continue
+		}
+		at := place{function: site.Function, line: site.At.Line.Number}
+		if byPlace[at] == nil {
+			byPlace[at] = addLocation(p, p.Function[site.Function], at.line)
+		}
+		bySite[i] = byPlace[at]
+	}
+	return bySite
+}
+
 // stackOf lists a call path from the innermost function outwards.
-func stackOf(p *profile.Profile, calls taskgraph.CallTree, site int) []*profile.Location {
+func stackOf(locations []*profile.Location, calls taskgraph.CallTree, site int) []*profile.Location {
 	var stack []*profile.Location
-	for site != taskgraph.None && len(stack) < maxStackDepth {
-		stack = append(stack, p.Location[calls.Sites[site].Function])
-		site = calls.Sites[site].Caller
+	for ; site != taskgraph.None && len(stack) < maxStackDepth; site = calls.Sites[site].Caller {
+		if locations[site] != nil {
+			stack = append(stack, locations[site])
+		}
 	}
 	return stack
 }
