@@ -155,9 +155,10 @@ func (m mpi) pigz() {
 	}
 	r := m.record("--", testenv.Program(m, "pigz"), "-p", "2", "-k", save(m.T, "numbers", numbers.String()))
 	got := ask(m.T, "advise", r.folder, "--top", "1")
-	if len(got.Recommendations) != 1 || !strings.Contains(got.Recommendations[0].Type, "libz.so") || got.Predicted > 0.85*got.Makespan {
+	if len(got.Recommendations) != 1 || got.Predicted > 0.85*got.Makespan {
 		m.Errorf("got %+v", got)
 	}
+	expectWords(m.T, output(m.T, "advise", r.folder), "zlib, called from pigz+0x", "install pigz-dbgsym")
 }
 
 // The program would print a line if it ran.
