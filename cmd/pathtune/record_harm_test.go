@@ -36,6 +36,12 @@ func (m mpi) ownHandler() {
 	}
 }
 
+func (m mpi) goRuntime() {
+	program := filepath.Join(m.TempDir(), "preempted")
+	m.must("env", "CGO_ENABLED=1", "go", "build", "-o", program, filepath.Join("testdata", "mpi", "preempted.go"))
+	expect(m.T, "output", m.unharmed(samplers[0], program).stdout, "collected\n")
+}
+
 func (m mpi) petsc() {
 	m.needOpenMPI()
 	libraries, _ := filepath.Glob("/usr/lib/*/libpetsc_real.so.3.*")

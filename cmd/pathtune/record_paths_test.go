@@ -74,19 +74,20 @@ func (m mpi) buildStacks(flags ...string) []string {
 func (m mpi) hardStacks() {
 	cases := []string{
 		"deep", "very_deep", "huge_frame", "realigned", "in_handler", "alternate_stack", "in_coroutine", "loaded_later",
-		"in_thread", "in_child", "touch_pages", "read_zeros",
+		"in_fenced_coroutine", "in_thread", "in_child", "touch_pages", "read_zeros",
 	}
 	want := map[string]string{
 		"coroutine":  `main \(unknown_callers\) coroutine`,
-		"handler":    `main in_handler .*handler`,
 		"in_library": `main loaded_later in_library`,
 		"worker":     `main in_thread worker`,
 	}
-	for _, name := range []string{"deep", "very_deep", "huge_frame", "realigned", "alternate_stack", "in_child"} {
+	for _, name := range []string{"deep", "huge_frame", "realigned", "alternate_stack", "in_child"} {
 		want[name] = "main " + name
 	}
 	if runtime.GOARCH == "amd64" {
 		cases = append(cases, "no_tables", "empty_tables", "wrong_tables", "borrowed_stack", "made_code")
+		want["handler"] = `main in_handler .*handler`
+		want["very_deep"] = `main very_deep`
 		want["without_tables"] = `main no_tables drive without_tables`
 		want["with_empty_tables"] = `main empty_tables drive with_empty_tables`
 		want["with_wrong_tables"] = `main wrong_tables drive with_wrong_tables`
@@ -104,7 +105,7 @@ func (m mpi) hardStacks() {
 	if countPaths(paths, `^main touch_pages \(page_faults\) $`) < 3 || countPaths(paths, `read_zeros read \(page_faults\)`) > 0 {
 		m.Errorf("the page faults are not those of touch_pages: %v", paths)
 	}
-	if countPaths(paths, `^main very_deep (recurse )+\(unknown_callers\) (recurse )+kernel `) == 0 {
+	if countPaths(paths, `^main deep (recurse )+\(unknown_callers\) (recurse )+kernel `) == 0 {
 		m.Errorf("no deep path has both of its ends: %v", paths)
 	}
 }

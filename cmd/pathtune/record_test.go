@@ -52,7 +52,7 @@ func TestRecording(t *testing.T) {
 
 		"own handler": mpi.ownHandler, "petsc": mpi.petsc, "absent rank": mpi.absentRank, "another node": mpi.anotherNode,
 		"loader": mpi.loader, "own wrapper": mpi.ownWrapper, "stubs": mpi.stubs, "cancellation": mpi.cancellation,
-		"another ABI": mpi.anotherABI, "once for each rank": mpi.onceForEachRank,
+		"another ABI": mpi.anotherABI, "once for each rank": mpi.onceForEachRank, "Go": mpi.goRuntime,
 
 		"changing handles": mpi.changingHandles, "masked signals": mpi.maskedSignals, "many threads": mpi.manyThreads,
 		"quiet calls": mpi.quietCalls, "tasks": mpi.tasks, "no mpicc": mpi.noCompiler, "paths of calls": mpi.pathsOfCalls,

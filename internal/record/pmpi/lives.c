@@ -112,8 +112,10 @@ static void end_thread(void *unused) {
   if (!owns_spool()) self.header = NULL;
   if (self.header) drop_unfinished_record(); /* It may have been cancelled anywhere. */
   if (self.header) end_life(false);
-  stop_sampling();
-  remove_signal_stack();
+  if (owns_spool()) {
+    stop_sampling();
+    remove_signal_stack();
+  }
   if (self.header && self.header != process) {
     self.slot->lives++;
     give_up_slot(self.slot);

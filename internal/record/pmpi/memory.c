@@ -108,3 +108,13 @@ bool is_on_own_stack(word address) {
   stack->low = start;
   return true;
 }
+
+/* read_stack_warily takes a word of the thread's own stack, and returns 0 if it cannot be read. A program may have carved
+ * coroutines' stacks out of that, with pages without access between them. Only a guess or a wrong table leads into those. */
+word read_stack_warily(word address) {
+  enum { SMALLEST_PAGE = 4096 };
+  word page = address & -(word)SMALLEST_PAGE;
+  if (page != self.stack.probed && !is_readable(address)) return 0;
+  self.stack.probed = page;
+  return *(const word *)address;
+}

@@ -103,6 +103,8 @@ struct stack {
   word low, high; /* All between these is mapped. */
   word foreign;   /* the highest address below that has proved to be another stack's */
   word live;      /* where the unwinding under way began, or else `high` */
+  word probed;    /* the page that has last proved readable, in an unwinding that is wary */
+  bool is_wary;
   bool grows;     /* as that of a process's first thread does */
 };
 
@@ -144,6 +146,7 @@ struct thread {
   bool is_sampled, has_timer;
   bool has_lost_timer;
   bool blocks_timer_signal; /* as far as the program knows */
+  uint64_t blocked_with_timer_signal; /* the other signals, as bits */
   timer_t timer;
   struct tick tick;
   uint64_t ticks, accounted_ticks; /* signals of the timer: in all, and as of the latest look at the CPU clock */

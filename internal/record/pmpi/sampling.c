@@ -121,6 +121,7 @@ void stop_sampling(void) {
 
 /* take_sample runs in the signal's handler, which is on the program's alternate stack if it has one. */
 void take_sample(void *given) {
+  if (!owns_spool()) return; /* Another thread may have filtered the system calls. */
   const ucontext_t *context = given;
   enum kind kind = kind_of_sample(context);
   uint64_t time = now();

@@ -48,7 +48,9 @@ static bool is_better(const struct candidate *one, const struct candidate *other
 }
 
 /* caller_at returns the frame that a word of the stack would be the return address of. */
-static struct frame caller_at(const word *place) { return (struct frame){.address = *place, .stack_pointer = (word)(place + 1)}; }
+static struct frame caller_at(const word *place) {
+  return (struct frame){.address = read_stack_warily((word)place), .stack_pointer = (word)(place + 1)};
+}
 
 /* try_frame_pointers gives a caller the frame pointer that its path needs: the present one, or one that was pushed. */
 static enum outcome try_frame_pointers(struct frame *caller, word present) {
@@ -57,7 +59,7 @@ static enum outcome try_frame_pointers(struct frame *caller, word present) {
   const word *place = (const word *)caller->stack_pointer - 1;
   for (int i = 1; i <= SAVED_REGISTERS + 1; i++) {
     bool is_pushed = i <= SAVED_REGISTERS && (word)(place - i) >= self.stack.live;
-    caller->frame_pointer = is_pushed ? place[-i] : present;
+    caller->frame_pointer = is_pushed ? read_stack_warily((word)(place - i)) : present;
     bool is_above = caller->frame_pointer >= caller->stack_pointer && caller->frame_pointer < self.stack.high;
     if (is_above && is_sound(try_frame(*caller))) return GOES_ON;
   }
@@ -72,16 +74,13 @@ static bool may_be_return_address(word value) {
 
 static struct candidate candidate_at(const word *place, const struct lost_code *lost) {
   struct candidate candidate = {.frame = caller_at(place)};
-  if (!may_be_return_address(*place)) return candidate;
-  candidate.target = rule_at(*place - 1)->target;
+  word address = candidate.frame.address;
+  if (!may_be_return_address(address)) return candidate;
+  candidate.target = rule_at(address - 1)->target;
   if (candidate.target) candidate.target = follow_stub(candidate.target);
-  candidate.likelihood = likelihood_of(*place, candidate.target, lost);
-
-  /* The root calls through a pointer too, but its target is known. */
-  if (candidate.frame.stack_pointer == self.root.stack_pointer) {
-    candidate.target = self.root.function;
-    candidate.likelihood = likelihood_of(*place, candidate.target, lost);
-  }
+  /* The root calls through a pointer, but its target is known. */
+  if (candidate.frame.stack_pointer == self.root.stack_pointer) candidate.target = self.root.function;
+  candidate.likelihood = likelihood_of(address, candidate.target, lost);
   return candidate;
 }
 
@@ -137,7 +136,7 @@ bool scan_near_root(struct frame *frame) {
   if (frame->stack_pointer >= start) return true;
   for (const word *place = (const word *)start; (word)place < end; place++) {
     struct frame caller = caller_at(place);
-    if (may_be_return_address(*place) && is_sound(try_frame_pointers(&caller, 0))) {
+    if (may_be_return_address(caller.address) && is_sound(try_frame_pointers(&caller, 0))) {
       *frame = caller;
       return true;
     }

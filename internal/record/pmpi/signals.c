@@ -11,6 +11,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
@@ -26,6 +27,9 @@ CALL(pthread_sigmask);
 static bool is_claimed;
 static bool interrupts_waits;
 static struct sigaction programs_action;
+/* Go's runtime interrupts its own threads with this signal, and would wait for ever for one that has merged with the timer's.
+ * It takes any number of needless ones, so it gets the timer's too. */
+static bool is_shared_with_go;
 
 static bool is_ours(const siginfo_t *cause) {
   return cause->si_signo == TIMER_SIGNAL && cause->si_code == SI_TIMER && cause->si_value.sival_ptr == &self;
@@ -74,18 +78,37 @@ static void run_programs_action(siginfo_t *cause, ucontext_t *context) {
   }
 }
 
-static void handle(int number, siginfo_t *cause, void *context) {
+/* first_signals returns those of a mask that the kernel knows. */
+static uint64_t first_signals(const sigset_t *mask) {
+  uint64_t signals;
+  memcpy(&signals, mask, sizeof signals);
+  return signals;
+}
+
+/* note_blocking takes the mask that the kernel has. */
+static void note_blocking(const sigset_t *mask) {
+  self.blocked_with_timer_signal = first_signals(mask) & ~((uint64_t)1 << (TIMER_SIGNAL - 1));
+}
+
+/* A jump, a change of context or a raw system call sets a mask unseen. If that has opened the signals that were blocked
+ * together with the timer's, it is taken to have opened that too. */
+static void notice_unblocking(const sigset_t *mask) {
+  if (self.blocked_with_timer_signal && !(first_signals(mask) & self.blocked_with_timer_signal)) self.blocks_timer_signal = false;
+}
+
+static void handle(int number, siginfo_t *cause, void *given) {
   (void)number;
-  if (!is_ours(cause) && !self.blocks_timer_signal) {
-    run_programs_action(cause, context);
+  ucontext_t *context = given;
+  notice_unblocking(&context->uc_sigmask);
+  if (is_ours(cause)) {
+    SHIELD;
+    take_sample(context);
+  } else if (self.blocks_timer_signal) {
+    SHIELD;
+    keep_pending(cause, context);
     return;
   }
-  SHIELD;
-  if (is_ours(cause)) {
-    take_sample(context);
-  } else {
-    keep_pending(cause, context);
-  }
+  if (!is_ours(cause) || (is_shared_with_go && !self.blocks_timer_signal)) run_programs_action(cause, context);
 }
 
 /* Since 5.16, Linux sends a CPU timer's signal only on the way back to the program, on x86 and Arm alike.
@@ -106,9 +129,16 @@ static bool set_own_action(void) {
   return REAL(sigaction)(TIMER_SIGNAL, &action, NULL) == 0;
 }
 
+CALL(_cgo_topofstack);
+static bool is_gos(const struct sigaction *action) {
+  if (!has_handler(action) || !(action->sa_flags & SA_ONSTACK)) return false;
+  return symbol_in_program("_cgo_topofstack") || next_definition(&call__cgo_topofstack, action->sa_handler).address;
+}
+
 static void install_handler(void) {
   interrupts_waits = is_kernel_old();
   __atomic_store_n(&is_claimed, REAL(sigaction)(TIMER_SIGNAL, NULL, &programs_action) == 0 && set_own_action(), __ATOMIC_RELEASE);
+  is_shared_with_go = is_gos(&programs_action);
 }
 
 /* claim_timer_signal makes the signal reach this thread, and returns its number, or 0 if it cannot be had. */
@@ -119,6 +149,7 @@ int claim_timer_signal(void) {
   if (!is_claimed || (sigpending(&mask) == 0 && sigismember(&mask, TIMER_SIGNAL))) return 0;
   REAL(pthread_sigmask)(SIG_BLOCK, NULL, &mask);
   self.blocks_timer_signal = self.blocks_timer_signal || sigismember(&mask, TIMER_SIGNAL);
+  note_blocking(&mask);
   change_own_mask(SIG_UNBLOCK, NULL);
   return TIMER_SIGNAL;
 }
@@ -145,6 +176,7 @@ int sigaction(int number, const struct sigaction *action, struct sigaction *befo
   if (!is_hidden(number)) return set_other_action(number, action, before);
   struct sigaction kept = programs_action;
   if (action && !is_vfork_child()) {
+    is_shared_with_go = is_gos(action);
     programs_action = *action;
     set_own_action();
   }
@@ -178,6 +210,7 @@ int pthread_sigmask(int how, const sigset_t *change, sigset_t *before) {
   bool was_blocked = self.blocks_timer_signal;
   sigset_t passed;
   if (change) {
+    self.blocked_with_timer_signal = 0; /* until the kernel has the new mask */
     passed = *change;
     bool is_named = sigismember(change, TIMER_SIGNAL);
     if (how == SIG_SETMASK || (is_named && (how == SIG_BLOCK || how == SIG_UNBLOCK))) {
@@ -187,6 +220,10 @@ int pthread_sigmask(int how, const sigset_t *change, sigset_t *before) {
   }
   int result = REAL(pthread_sigmask)(how, change ? &passed : NULL, before);
   if (result == 0 && before && was_blocked) sigaddset(before, TIMER_SIGNAL);
+  if (change && self.blocks_timer_signal) {
+    REAL(pthread_sigmask)(SIG_BLOCK, NULL, &passed);
+    note_blocking(&passed);
+  }
   return result;
 }
 

@@ -22,8 +22,9 @@
 /* read_stack returns 0 for what cannot be read. */
 static inline word read_stack(word address) {
   const struct stack *stack = &self.stack;
-  if (address >= stack->live && address < stack->high && address % sizeof(word) == 0) return *(const word *)address;
-  return next_unsigned(&(struct cursor){.at = address}, sizeof(word));
+  bool is_own = address >= stack->live && address < stack->high && address % sizeof(word) == 0;
+  if (!is_own) return next_unsigned(&(struct cursor){.at = address}, sizeof(word));
+  return stack->is_wary ? read_stack_warily(address) : *(const word *)address;
 }
 
 static inline word origin_of(unsigned origin, const struct frame *frame, word frame_address) {
@@ -57,7 +58,7 @@ enum outcome arrive(struct frame *frame) {
 static inline enum outcome step(struct frame *frame) {
   const struct rule *rule = frame->rule;
   if (rule->kind == UNDESCRIBED) return LACKS_RULE;
-  if (rule->row.return_address.origin == UNDEFINED) return is_on_own_stack(frame->stack_pointer) ? AT_START : WENT_ASTRAY;
+  if (rule->row.return_address.origin == UNDEFINED) return is_on_own_stack(frame->stack_pointer - 1) ? AT_START : WENT_ASTRAY;
   word frame_address = evaluate(rule->row.frame_address, frame, 0);
   if (frame_address == 0) return LACKS_RULE;
 
@@ -77,6 +78,7 @@ static inline enum outcome step(struct frame *frame) {
 /* try_frame returns how the path from a frame would end. One that holds for many steps is taken to be right. */
 enum outcome try_frame(struct frame frame) {
   enum { CONVINCING_STEPS = 64 };
+  self.stack.is_wary = true;
   enum outcome outcome = arrive(&frame);
   for (int steps = 0; outcome == GOES_ON && steps < CONVINCING_STEPS; steps++) {
     bool is_bare = frame.rule->kind == BARE && !frame.is_interrupted;
@@ -127,12 +129,16 @@ static enum outcome arrive_in_new_code(struct frame *frame) {
   return may_be_code && look_for_new_code() ? arrive(frame) : WENT_ASTRAY;
 }
 
+/* makecontext lets a coroutine return to the beginning of a function, which no call does. */
+static bool begins_function(word address) { return address != 0 && rule_at(address)->function == address; }
+
 /* careful_step does not take a bare description at its word. */
 static inline enum outcome careful_step(struct frame *frame) {
   struct frame caller = *frame;
   bool is_bare = frame->rule->kind == BARE;
   enum outcome outcome = step(&caller);
   if (outcome == IN_UNKNOWN_CODE) outcome = arrive_in_new_code(&caller);
+  if (!is_bare && outcome == WENT_ASTRAY && begins_function(caller.address)) return AT_COROUTINE;
   if (is_bare && outcome == GOES_ON) {
     enum outcome end = try_frame(caller);
     outcome = is_sound(end) || end == LACKS_RULE || end == IN_UNKNOWN_CODE ? arrive(&caller) : WENT_ASTRAY;
@@ -150,7 +156,7 @@ static inline enum outcome advance(struct walk *walk) {
   }
   if (walk->steps > 2 * MOST_STEPS) return WENT_ASTRAY;
   enum outcome outcome = careful_step(&walk->frame);
-  if (is_sound(outcome) || walk->scans == MOST_SCANS) return outcome;
+  if (is_sound(outcome) || outcome == AT_COROUTINE || walk->scans == MOST_SCANS) return outcome;
   walk->scans++;
   word guessed_function = 0;
   if (!scan_for_caller(&walk->frame, &guessed_function)) return WENT_ASTRAY;
@@ -175,6 +181,8 @@ static void follow(struct walk *walk, enum outcome outcome) {
 
 static enum outcome begin_walk(struct frame *frame) {
   self.workspace->window_start = 0;
+  self.stack.probed = 0;
+  self.stack.is_wary = frame->context != NULL; /* For a call, that would take longer than all the rest. */
   self.stack.live = is_on_own_stack(frame->stack_pointer) ? frame->stack_pointer : self.stack.high;
   if (!CAN_UNWIND) return WENT_ASTRAY;
   enum outcome outcome = arrive(frame);

@@ -121,6 +121,7 @@ int64_t next_signed(struct cursor *cursor, size_t size);
 uint64_t next_uleb(struct cursor *cursor);
 int64_t next_sleb(struct cursor *cursor);
 bool is_on_own_stack(word address);
+word read_stack_warily(word address);
 
 /* maps.c */
 
@@ -172,11 +173,13 @@ word register_of(const ucontext_t *context, unsigned number);
 
 /* unwind.c */
 
+/* outcome is that of a step. The first three are sound. */
 enum outcome {
   GOES_ON,
-  AT_ROOT,    /* the frame that called main, or the thread's function */
-  AT_START,   /* the outermost of all */
-  LACKS_RULE, /* or a register that the rule needs */
+  AT_ROOT,      /* the frame that called main, or the thread's function */
+  AT_START,     /* the outermost of all */
+  AT_COROUTINE, /* the outermost of another stack */
+  LACKS_RULE,   /* or a register that the rule needs */
   IN_UNKNOWN_CODE,
   WENT_ASTRAY,
 };

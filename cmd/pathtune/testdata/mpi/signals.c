@@ -60,8 +60,9 @@ int main(void) {
   struct signalfd_siginfo cause;
   printf("found %d %zd\n", sigtimedwait(&all, NULL, &(struct timespec){0}), read(signalfd(-1, &all, SFD_NONBLOCK), &cause, sizeof cause));
 
+  kill(getpid(), SIGURG);
   for (int number = SIGRTMIN; number <= SIGRTMAX; number++) kill(getpid(), number);
   show("pending");
-  for (int number = SIGRTMIN, taken; number <= SIGRTMAX && sigwait(&all, &taken) == 0; number++) printf("%d ", taken);
+  for (int number = SIGRTMIN - 1, taken; number <= SIGRTMAX && sigwait(&all, &taken) == 0; number++) printf("%d ", taken);
   return 5;
 }

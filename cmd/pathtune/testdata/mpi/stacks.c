@@ -92,6 +92,20 @@ FUNCTION in_coroutine(void) {
   swapcontext(&outer, &inner);
 }
 
+/* This one's stack is a part of the thread's own, with a page without access above it. */
+FUNCTION in_fenced_coroutine(void) {
+  static ucontext_t outer, inner;
+  size_t page = getpagesize();
+  char *memory = (char *)((size_t)alloca(10 * page) / page * page + page);
+  mprotect(memory + 8 * page, page, PROT_NONE);
+  getcontext(&inner);
+  inner.uc_stack = (stack_t){.ss_sp = memory, .ss_size = 8 * page};
+  inner.uc_link = &outer;
+  makecontext(&inner, coroutine, 0);
+  swapcontext(&outer, &inner);
+  mprotect(memory + 8 * page, page, PROT_READ | PROT_WRITE);
+}
+
 FUNCTION loaded_later(void) {
   for (int i = 0; i < 2; i++) {
     void *opened = dlopen(library, RTLD_NOW);
