@@ -137,6 +137,7 @@ func TestFlagsCorrectWhoseCodeIsWhose(t *testing.T) {
 		}
 		expect(t, flags, strings.Join(slices.Sorted(slices.Values(names)), " "), want)
 	}
+	expectWords(t, output(t, "advise", withLibraries, "--own", "FFTW"), "in libfftw3.so.3, install libfftw3-double3-dbgsym and record again.")
 	expect(t, "warnings of a glob that fits nothing", ask(t, "advise", withLibraries, "--own", "PETSc").count("unused_limit"), 1)
 }
 

@@ -158,7 +158,7 @@ func (m mpi) pigz() {
 	if len(got.Recommendations) != 1 || got.Predicted > 0.85*got.Makespan {
 		m.Errorf("got %+v", got)
 	}
-	expectWords(m.T, output(m.T, "advise", r.folder), "zlib, called from pigz+0x", "install pigz-dbgsym")
+	expectWords(m.T, output(m.T, "advise", r.folder), "zlib, called from pigz+0x")
 }
 
 // The program would print a line if it ran.

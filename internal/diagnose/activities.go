@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/pathtune/pathtune/internal/source"
@@ -17,14 +18,27 @@ type activityPattern struct {
 // activityPatterns has the entry points that C, C++, Fortran, CPython and NumPy use, under glibc's inner names too.
 var activityPatterns = sync.OnceValue(func() []activityPattern {
 	const glibc = `^_*(GI_+)?(libc_|int_|IO_(new_)?(file_)?)?`
+	anyOf := func(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
 	return []activityPattern{
-		{Allocation, regexp.MustCompile(glibc + `(malloc|calloc|realloc|c?free|memalign|posix_memalign|aligned_alloc|mmap(64)?|munmap|mremap|s?brk)$` +
-			`|^operator (new|delete)|^_?Py(Object|Mem|DataMem)_\w*(Malloc|Calloc|Realloc|Free|NEW|FREE)|^for_(de)?alloc`)},
-		{Copying, regexp.MustCompile(glibc + `(memcpy|memmove|mempcpy|memset|bcopy|bzero)(_\w+)?$|^_gfortran_internal_(un)?pack|^_intel_fast_mem`)},
-		{InputOutput, regexp.MustCompile(glibc + `(p?(read|write)v?(64)?|f(read|write|gets|puts|putc|getc|flush|open(64)?|close|sync|datasync)` +
-			`|v?f?printf(_chk)?|(isoc\d+_)?f?scanf|puts|getline|getdelim|open(at)?(64)?|close|lseek(64)?)(_unlocked)?$` +
-			`|^_gfortran_(st|transfer)_|^for_(read|write)_|^H5[DF](read|write|flush|open|close|create)|^nc(mpi)?_(get|put)_var` +
-			`|std::(basic_filebuf|__basic_file)<`)},
+		{Allocation, anyOf(
+			glibc+`(malloc|calloc|realloc|c?free|memalign|posix_memalign|aligned_alloc|mmap(64)?|munmap|mremap|s?brk)$`,
+			`^operator (new|delete)`,
+			`^_?Py(Object|Mem|DataMem)_\w*(Malloc|Calloc|Realloc|Free|NEW|FREE)`,
+			`^for_(de)?alloc`,
+		)},
+		{Copying, anyOf(
+			glibc+`(memcpy|memmove|mempcpy|memset|bcopy|bzero)(_\w+)?$`,
+			`^_gfortran_internal_(un)?pack`,
+			`^_intel_fast_mem`,
+		)},
+		{InputOutput, anyOf(
+			glibc+`(p?(read|write)v?|open(at)?|close|lseek|fsync|fdatasync)(64)?$`,
+			glibc+`(f(read|write|gets|puts|putc|getc|flush|open(64)?|close)|puts|getline|getdelim)(_unlocked)?$`,
+			glibc+`(v?f?printf(_chk)?|(isoc\d+_)?f?scanf)$`,
+			`std::(basic_filebuf|__basic_file)<|^std::(basic_)?[io]stream\b`,
+			`^_gfortran_(st|transfer)_|^for_(read|write)_`,
+			`^H5[DF](read|write|flush|open|close|create)|^nc(mpi)?_(get|put)_var`,
+		)},
 	}
 })
 

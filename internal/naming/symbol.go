@@ -40,7 +40,8 @@ var (
 	// clangOutlined is how clang up to version 16 names a parallel region, and how every version names a task.
 	clangOutlined = regexp.MustCompile(`^\.omp_(outlined|task_entry)\.`)
 	// glibcVariant is a function of the C library for one kind of processor, or under one of its inner names.
-	glibcVariant = regexp.MustCompile(`^__(?:ieee754_)?([a-z0-9]+)_(?:avx|evex|sse|erms|fma|sve|asimd|power)\w*$|^__(?:GI_+)(?:libc_)?(\w+)$`)
+	glibcVariant = regexp.MustCompile(`^__(?:ieee754_)?([a-z0-9]+)_(?:avx|evex|sse|erms|fma|sve|asimd|power)\w*$` +
+		`|^__(?:GI_+)(?:libc_)?(\w+)$`)
 	// scorePConstruct is how Score-P names an OpenMP construct.
 	scorePConstruct = regexp.MustCompile(`^!\$omp (.+?) @(.+):(\d+)$`)
 )

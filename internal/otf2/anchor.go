@@ -106,13 +106,13 @@ func encodeAnchor(locations int, definitions uint64, bigEndian bool) []byte {
 	e.bytes(substrateFiles, compressionNone)
 	e.fixed(uint64(locations), 8)
 	e.fixed(definitions, 8)
-	e.string("")         // the machine's name
+	e.string("") // the machine's name
 	e.string(OwnCreator)
-	e.string("")         // a description
-	e.fixed(0, 4)        // the number of properties
-	e.fixed(1, 8)        // the trace's id
-	e.fixed(0, 4)        // the number of snapshots
-	e.fixed(0, 4)        // the number of thumbnails
+	e.string("")  // a description
+	e.fixed(0, 4) // the number of properties
+	e.fixed(1, 8) // the trace's id
+	e.fixed(0, 4) // the number of snapshots
+	e.fixed(0, 4) // the number of thumbnails
 	e.bytes(markEndOfFile, markEndOfBuffer, markPadding)
 	return e.data
 }

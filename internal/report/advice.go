@@ -126,7 +126,8 @@ func (a advice) showRecommendations(doc *document.Document) {
 		}
 		return row
 	})
-	doc.Say(joinSentences("Take that share off each one's own time, which is summed over all processors.", a.limitsRemark(), a.missingSymbols()))
+	const meaning = "Take that share off each one's own time, which is summed over all processors."
+	doc.Say(joinSentences(meaning, a.limitsRemark(), a.missingSymbols()))
 }
 
 // gainAlone adds the time where the share is too small to show, as in a run that is mostly waiting.

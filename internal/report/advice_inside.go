@@ -122,7 +122,7 @@ func (a advice) missingSymbols() string {
 	if first.IsUnnamed {
 		wanted = "names and lines"
 	}
-	remedy := "build it with -g, do not strip it,"
+	remedy := "build it with -g or install its debug symbols,"
 	if first.DebugPackage != "" {
 		remedy = "install " + first.DebugPackage
 	}
@@ -170,5 +170,10 @@ func (a advice) lineJSON(line diagnose.LineShare) lineJSON {
 
 func newCalleeJSON(callee diagnose.CalleeShare) calleeJSON {
 	function := callee.Function
-	return calleeJSON{Name: function.Name, ShortName: naming.Short(function), Share: callee.Share, Library: text.OrNull(function.Build.Library)}
+	return calleeJSON{
+		Name:      function.Name,
+		ShortName: naming.Short(function),
+		Share:     callee.Share,
+		Library:   text.OrNull(function.Build.Library),
+	}
 }

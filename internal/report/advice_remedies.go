@@ -89,10 +89,22 @@ func (a advice) remedy(option reportdata.Option) remedy {
 
 // activityWords has the words for the causes that are a part of a function's time.
 var activityWords = map[diagnose.Cause]struct{ kind, what, action, how string }{
-	diagnose.Allocation:  {"allocation", "allocation", "allocate less", "Reuse buffers, reserve room ahead, or try another allocator."},
-	diagnose.PageFaults:  {"page_faults", "page faults", "touch less fresh memory", "Keep buffers instead of freeing them, or use huge pages."},
-	diagnose.Copying:     {"copying", "copying or clearing memory", "copy less", "Pass references, swap buffers, or work in place."},
-	diagnose.InputOutput: {"io", "input and output", "do less input and output", "Do it less often, in larger blocks, or in binary."},
+	diagnose.Allocation: {
+		kind: "allocation", what: "allocation", action: "allocate less",
+		how: "Reuse buffers, reserve room ahead, or try another allocator.",
+	},
+	diagnose.PageFaults: {
+		kind: "page_faults", what: "page faults", action: "touch less fresh memory",
+		how: "Keep buffers instead of freeing them, or use huge pages.",
+	},
+	diagnose.Copying: {
+		kind: "copying", what: "copying or clearing memory", action: "copy less",
+		how: "Pass references, swap buffers, or work in place.",
+	},
+	diagnose.InputOutput: {
+		kind: "io", what: "input and output (I/O)", action: "do less I/O",
+		how: "Do it less often, in larger blocks, or in binary.",
+	},
 }
 
 const assumesHalf = "The gain assumes that this halves the time."
