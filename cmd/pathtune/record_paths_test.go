@@ -1,8 +1,11 @@
 package main
 
 import (
+	"debug/elf"
 	"fmt"
 	"maps"
+	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -10,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/testenv"
 )
 
 // pathsIn counts a recording's events of one kind by their call paths, as in "main:3 solve:12 kernel:7 ".
@@ -107,6 +111,31 @@ func (m mpi) hardStacks() {
 	}
 	if countPaths(paths, `^main deep (recurse )+\(unknown_callers\) (recurse )+kernel `) == 0 {
 		m.Errorf("no deep path has both of its ends: %v", paths)
+	}
+}
+
+// A program in C runs without its tables, so they can hold anything. The more is damaged, the earlier the unwinder meets it.
+func (m mpi) damagedTables() {
+	command := m.buildStacks()
+	program, err := elf.Open(command[0])
+	if err != nil {
+		m.Fatal(err)
+	}
+	start, tables := program.Section(".eh_frame_hdr").Offset, program.Section(".eh_frame")
+	program.Close()
+	data, err := os.ReadFile(command[0])
+	if err != nil {
+		m.Fatal(err)
+	}
+
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, damagedBytes := range []int{40, 200} {
+		for range damagedBytes {
+			data[start+random.Uint64N(tables.Offset+tables.Size-start)] = byte(random.Uint32())
+		}
+		testenv.Overwrite(m, command[0], data)
+		r := m.unharmed(samplers[0], append(command, "deep", "realigned", "in_handler")...)
+		m.expectLeader(r, "kernel", 0.7)
 	}
 }
 

@@ -31,7 +31,7 @@ func TestRecordingWithoutMPI(t *testing.T) {
 		"signals": mpi.signals, "children": mpi.children, "both compilers": mpi.bothCompilers, "another tool": mpi.anotherTool,
 		"habits": mpi.habits, "long run": mpi.longRun,
 		"hard stacks": mpi.hardStacks, "lost paths": mpi.lostPaths, "continued paths": mpi.continuedPaths,
-		"stripped main": mpi.strippedMain, "without paths": mpi.withoutPaths,
+		"stripped main": mpi.strippedMain, "without paths": mpi.withoutPaths, "damaged tables": mpi.damagedTables,
 		"own hooks": mpi.ownHooks, "sanitizer": mpi.sanitizer, "constructs": mpi.constructs,
 		"pigz": mpi.pigz, "unreachable programs": mpi.unreachablePrograms, "crowd": mpi.crowd, "load": mpi.load, "repeats": mpi.repeats,
 	} {

@@ -11,5 +11,5 @@
 //  3. It merges the parts' definitions into the archive's (merge.go).
 //
 // State lives at three levels. A rank has the definitions and the locations. A process has what its handles and addresses
-// stand for. A thread has its call stack.
+// stand for. A thread has its call stack, and the call paths that its records refer to (paths.go).
 package convert

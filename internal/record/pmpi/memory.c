@@ -66,7 +66,9 @@ uint64_t next_unsigned(struct cursor *cursor, size_t size) {
   return cursor->has_failed ? 0 : value;
 }
 
-static int64_t extend_sign(uint64_t value, word bits) { return bits >= 64 ? (int64_t)value : (int64_t)(value << (64 - bits)) >> (64 - bits); }
+static int64_t extend_sign(uint64_t value, word bits) {
+  return bits >= 64 ? (int64_t)value : (int64_t)(value << (64 - bits)) >> (64 - bits);
+}
 
 int64_t next_signed(struct cursor *cursor, size_t size) { return extend_sign(next_unsigned(cursor, size), 8 * size); }
 
