@@ -51,6 +51,17 @@ func innermostHead(loops []codeLoop) int {
 	return head
 }
 
+// mostBlocksInLoops leaves out a function like an interpreter's, in which each of hundreds of jumps back closes a loop around
+// nearly all the code. CPython's evaluator took 40 s. A block counts once for each loop. It is a judgement.
+const mostBlocksInLoops = 50_000
+
+func blocksIn(cycles []cycle) (count int) {
+	for _, found := range cycles {
+		count += len(found.blocks)
+	}
+	return count
+}
+
 // loopsInCode gives each line the loops that have any of its code. Going by line, and not by address, makes one loop of
 // the vector body, the remainder and the copies that were peeled off.
 func (t *Table) loopsInCode(function *instance) map[lineOf][]codeLoop {
@@ -60,7 +71,11 @@ func (t *Table) loopsInCode(function *instance) map[lineOf][]codeLoop {
 	}
 
 	holding := map[lineOf][]codeLoop{}
-	for _, found := range cyclesOf(blocksOf(code)) {
+	cycles := cyclesOf(blocksOf(code))
+	if blocksIn(cycles) > mostBlocksInLoops {
+		return holding
+	}
+	for _, found := range cycles {
 		head := function.headOf(found)
 		if head.owner == nil {
 			continue
