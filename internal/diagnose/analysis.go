@@ -25,9 +25,10 @@ type analysis struct {
 	criticalTime  []float64 // by site
 	criticalDelay float64
 
-	scratchTimes []float64     // by work entry
-	locks        func() *locks // findLocks, done once
-	finishes     []float64     // by task, once they are known
+	// scratch holds either the finishTimes or a replay's changed work, since each is as large as a tenth of the graph.
+	scratch     []float64
+	hasFinishes bool
+	locks       func() *locks // findLocks, done once
 }
 
 func newAnalysis(g *taskgraph.Graph) *analysis {
@@ -59,11 +60,20 @@ func (a *analysis) gainFrom(rearrange func(times []float64)) float64 {
 
 // makespanWith is the replay of gainFrom, on edges that may be changed too.
 func (a *analysis) makespanWith(edges *graph.Edges, rearrange func(times []float64)) float64 {
-	a.scratchTimes = append(a.scratchTimes[:0], a.work.Time...)
-	rearrange(a.scratchTimes)
 	work := *a.work
-	work.Time = a.scratchTimes
+	work.Time = a.takeScratch(len(a.work.Time))
+	copy(work.Time, a.work.Time)
+	rearrange(work.Time)
 	return graph.Makespan(edges, &work, a.unscaled())
+}
+
+// takeScratch returns room with any content, which holds until the next call.
+func (a *analysis) takeScratch(length int) []float64 {
+	if a.scratch == nil {
+		a.scratch = graph.Large[float64](max(len(a.work.Time), len(a.edges.Processor)))
+	}
+	a.hasFinishes = false
+	return a.scratch[:length]
 }
 
 // gainAt is 0 for a makespan that differs only by rounding.

@@ -19,13 +19,16 @@ type wait struct {
 	time  float64
 }
 
-// finishTimes returns when each task of the unchanged run ends.
+// finishTimes returns when each task of the unchanged run ends. The list holds until the next replay.
 func (a *analysis) finishTimes() []float64 {
-	if a.finishes == nil {
-		a.finishes = graph.Large[float64](len(a.edges.Processor))
-		graph.Sweep(a.edges, a.work, a.unscaled(), a.finishes)
+	tasks := len(a.edges.Processor)
+	if !a.hasFinishes {
+		finish := a.takeScratch(tasks)
+		finish[graph.Source] = 0
+		graph.Sweep(a.edges, a.work, a.unscaled(), finish)
+		a.hasFinishes = true
 	}
-	return a.finishes
+	return a.scratch[:tasks]
 }
 
 // previous returns the task before one on its processor, or the source.

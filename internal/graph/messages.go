@@ -29,13 +29,10 @@ type SizeClass struct {
 
 func (c SizeClass) mean() float64 { return c.Bytes / float64(max(c.Count, 1)) }
 
-func (c SizeClass) power() int { return bits.Len64(uint64(c.mean())) }
+func (c SizeClass) power() int { return bits.Len64(uint64(int64(c.mean()))) }
 
-// Add adds further messages, if there are any.
+// Add adds further messages.
 func (s *Sizes) Add(more SizeClass) {
-	if more.Count <= 0 {
-		return
-	}
 	power := more.power()
 	for i := range *s {
 		if class := &(*s)[i]; class.power() == power {

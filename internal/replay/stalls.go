@@ -25,10 +25,10 @@ type residuals [64]struct {
 	seconds float64
 }
 
-const nanosecond = 1e-9
+const nanosecondsPerSecond = 1e9
 
 func (r *residuals) add(seconds float64) {
-	class := &r[min(bits.Len64(uint64(seconds/nanosecond)), len(r)-1)]
+	class := &r[min(bits.Len64(uint64(int64(seconds*nanosecondsPerSecond))), len(r)-1)]
 	class.count++
 	class.seconds += seconds
 }

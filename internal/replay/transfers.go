@@ -19,8 +19,9 @@ func IsCommunication(f taskgraph.Function) bool {
 // failed polls, receives whose sender is unknown, and ranks that had no core. That takes the sizes of the messages. In a
 // graph without any, all time of a function that IsCommunication counts.
 type Transfers struct {
-	arrays *graph.Arrays
-	sites  []transferSite
+	arrays   *graph.Arrays
+	sites    []transferSite
+	hasSizes bool
 	// onCPU is the share of its time for which each processor had a core, or nil if that is not known.
 	onCPU []float64
 }
@@ -43,15 +44,16 @@ const (
 
 // TransfersOf takes the graph apart from the run, since it may be a changed one.
 func TransfersOf(run *trace.Run, g *taskgraph.Graph) *Transfers {
-	t := &Transfers{arrays: graph.Of(g), sites: transferSites(g.Calls()), onCPU: sharesOnCPU(run, g)}
-	if run.Unit == "s" {
+	t := &Transfers{arrays: graph.Of(g), onCPU: sharesOnCPU(run, g)}
+	t.hasSizes = slices.ContainsFunc(g.Calls().Sites, func(site taskgraph.Site) bool { return site.Messages != nil })
+	t.sites = transferSites(g.Calls(), t.hasSizes)
+	if t.hasSizes && run.Unit == "s" {
 		t.setLimits(g.Calls())
 	}
 	return t
 }
 
-func transferSites(calls taskgraph.CallTree) []transferSite {
-	hasSizes := slices.ContainsFunc(calls.Sites, func(site taskgraph.Site) bool { return site.Messages != nil })
+func transferSites(calls taskgraph.CallTree, hasSizes bool) []transferSite {
 	sites := make([]transferSite, len(calls.Sites))
 	for i, site := range calls.Sites {
 		sites[i].longest = math.Inf(1)
@@ -80,8 +82,12 @@ func (t *Transfers) setLimits(calls taskgraph.CallTree) {
 
 	work := t.arrays.Work
 	for task := int32(graph.Source + 1); task < t.arrays.Edges.Sink(); task++ {
-		if entry, end := work.Entries(task); entry < end && t.isResidualOfTransfer(task, entry) {
-			bySite[work.Key[entry].Site()].add(work.Time[entry] * runs)
+		entry, end := work.Entries(task)
+		if entry == end {
+			continue
+		}
+		if site := work.Key[entry].Site(); t.sites[site].counts(t.arrays.Edges, task) {
+			bySite[site].add(work.Time[entry] * runs)
 		}
 	}
 	for i, site := range bySite {
@@ -96,7 +102,8 @@ func (t *Transfers) setLimits(calls taskgraph.CallTree) {
 // stallIn returns the part of a piece of work that is too long for a transfer.
 func (t *Transfers) stallIn(task int32, entry uint32) float64 {
 	site := &t.sites[t.arrays.Work.Key[entry].Site()]
-	if time := t.arrays.Work.Time[entry]; time > site.longest && t.isResidualOfTransfer(task, entry) {
+	time := t.arrays.Work.Time[entry]
+	if time > site.longest && entry == t.arrays.Work.End[task-1] && site.counts(t.arrays.Edges, task) {
 		return time - site.usual
 	}
 	return 0
@@ -125,33 +132,32 @@ func (t *Transfers) In(task int32, entry uint32) float64 {
 	switch {
 	case site.rule == always:
 		return time
-	case !t.isResidualOfTransfer(task, entry):
+	case entry != t.arrays.Work.End[task-1] || !site.counts(t.arrays.Edges, task):
 		return 0
 	case time > site.longest:
 		return site.usual
-	}
-	if processor := t.arrays.Edges.Processor[task]; t.onCPU != nil && processor != graph.NoProcessor {
-		return time * t.onCPU[processor]
+	case t.onCPU != nil && t.arrays.Edges.Processor[task] != graph.NoProcessor:
+		return time * t.onCPU[t.arrays.Edges.Processor[task]]
 	}
 	return time
 }
 
-func (t *Transfers) isResidualOfTransfer(task int32, entry uint32) bool {
-	rule := t.sites[t.arrays.Work.Key[entry].Site()].rule
-	if rule < ifMatched || entry != t.arrays.Work.End[task-1] {
-		return false
-	}
-	return rule == ifSent || waitsForOthers(t.arrays.Edges, task)
+// counts reports whether the residual that begins a task is that of a transfer. A task of a trace has one edge from
+// its own processor, and any other from a partner.
+func (s *transferSite) counts(edges *graph.Edges, task int32) bool {
+	return s.rule == ifSent || s.rule == ifMatched && edges.End[task]-edges.End[task-1] > 1
 }
 
-// Each visits every piece of work that holds a transfer.
+// Each visits every piece of work that may hold a transfer.
 func (t *Transfers) Each(visit func(entry uint32, transfer float64)) {
 	work := t.arrays.Work
 	for task := int32(graph.Source + 1); task < t.arrays.Edges.Sink(); task++ {
-		for entry, end := work.Entries(task); entry < end; entry++ {
-			if t.sites[work.Key[entry].Site()].rule != never {
-				visit(entry, t.In(task, entry))
-			}
+		entry, end := work.Entries(task)
+		if t.hasSizes { // then only a residual can
+			end = min(end, entry+1)
+		}
+		for ; entry < end; entry++ {
+			visit(entry, t.In(task, entry))
 		}
 	}
 }

@@ -49,12 +49,18 @@ func blocksIn(event *otf2.Event, comm *catalog.Communicator, rank int32) int {
 
 // endCall adds the messages to those of the call's site, and starts anew.
 func (s *callSizes) endCall(site *graph.Messages, seconds float64) {
-	s.sends.Time = seconds
-	s.receives.Time = seconds
-	s.collectives.Time = seconds
-	site.Sends.Add(s.sends)
-	site.Receives.Add(s.receives)
-	site.Collectives.Add(s.collectives)
-	site.MostBytes = max(site.MostBytes, s.moved)
-	*s = callSizes{}
+	moveTo(&site.Sends, &s.sends, seconds)
+	moveTo(&site.Receives, &s.receives, seconds)
+	moveTo(&site.Collectives, &s.collectives, seconds)
+	if s.moved > site.MostBytes {
+		site.MostBytes = s.moved
+	}
+	s.moved = 0
+}
+
+func moveTo(site *graph.Sizes, call *graph.SizeClass, seconds float64) {
+	if call.Count > 0 {
+		site.Add(graph.SizeClass{Count: call.Count, Bytes: call.Bytes, Time: seconds})
+		*call = graph.SizeClass{}
+	}
 }
