@@ -54,6 +54,21 @@ func (s Sizes) Typical() *float64 {
 	return new(slices.MaxFunc(s, func(a, b SizeClass) int { return cmp.Compare(a.Time, b.Time) }).mean())
 }
 
+// IsValid reports whether no figure is below 0, or too large for a count of bytes. Nil is valid.
+func (m *Messages) IsValid() bool {
+	if m == nil {
+		return true
+	}
+	isOutOfRange := func(class SizeClass) bool {
+		return class.Count < 0 || class.Time < 0 || class.Bytes < 0 || class.Bytes > mostBytes
+	}
+	classes := slices.Concat(m.Sends, m.Receives, m.Collectives, Sizes{{Bytes: m.MostBytes}})
+	return !slices.ContainsFunc(classes, isOutOfRange)
+}
+
+// mostBytes is what a trace's records can add up to: as many as an int64 counts, each of a uint64's largest size.
+const mostBytes = 0x1p127
+
 // Plus returns the messages of two sites together, and changes neither. Nil stands for none.
 func (m *Messages) Plus(more *Messages) *Messages {
 	if m == nil || more == nil {

@@ -64,7 +64,12 @@ func newLockJSON(lock *diagnose.LockContention) *lockJSON {
 	if lock == nil {
 		return nil
 	}
-	return &lockJSON{callSiteJSON: newCallSiteJSON(lock.Site), Holder: text.OrNull(lock.Holder.Name), Count: lock.Count, Waiting: lock.Waiting}
+	return &lockJSON{
+		callSiteJSON: newCallSiteJSON(lock.Site),
+		Holder:       text.OrNull(lock.Holder.Name),
+		Count:        lock.Count,
+		Waiting:      lock.Waiting,
+	}
 }
 
 type shortRegionJSON struct {

@@ -25,7 +25,8 @@ func (w wording) showWaits(doc *document.Document, waits []diagnose.WaitState) {
 	}
 	doc.Say("The longest waits, summed over all processors, with the functions that they go back to:")
 	for _, state := range shown {
-		waiters := mapped(state.Waiters[:min(len(state.Waiters), maxNamesInSentence)], func(w diagnose.Waiter) string { return w.Processor })
+		named := state.Waiters[:min(len(state.Waiters), maxNamesInSentence)]
+		waiters := mapped(named, func(waiter diagnose.Waiter) string { return waiter.Processor })
 		if others := state.WaiterCount - len(waiters); others > 0 {
 			waiters = append(waiters, fmt.Sprintf("%d more", others))
 		}
@@ -64,7 +65,8 @@ func (w wording) causesOf(state diagnose.WaitState, causes []diagnose.WaitCause)
 		if cause.IsOnlyThere {
 			place = "on"
 		}
-		return fmt.Sprintf("%s (%s, %s %s)", w.nameInSentence(cause.Function.Name), percentOf(cause.Time, state.Time), place, cause.Processor)
+		name := w.nameInSentence(cause.Function.Name)
+		return fmt.Sprintf("%s (%s, %s %s)", name, percentOf(cause.Time, state.Time), place, cause.Processor)
 	}))
 }
 

@@ -76,6 +76,9 @@ func (r *reader) readCalls() error {
 		if c.Function == "" || site.Caller < taskgraph.None || site.Caller >= i {
 			return r.errorAt(listed.offset, "call %d needs a function, and its caller must be an earlier call", i)
 		}
+		if !c.Messages.IsValid() {
+			return r.errorAt(listed.offset, "the messages of call %d have a figure that is negative or too large", i)
+		}
 
 		if site.Caller == taskgraph.None {
 			r.outermostSite[site.Function] = i

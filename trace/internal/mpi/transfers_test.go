@@ -33,8 +33,11 @@ func TestAFasterNetworkShortensOnlyTransfers(t *testing.T) {
 		"a megabyte in 2 s":                  {[]string{"a 1; MPI_Send 2 send,p1,b1000000", "MPI_Recv 3 recv,p0,b1000000"}, 0.01},
 		"a stall counts as its site's usual": {[]string{oneStall, oneStall}, 10 * 0.00001},
 		"a receive without a sender":         {[]string{"MPI_Recv 0.0005 recv,p1,b1000000", ". 0"}, 0},
-		"one-sided calls and files":          {[]string{barrier + "MPI_Put 1; MPI_Win_fence 1; MPI_File_write 1", barrier + "MPI_Win_fence 2"}, 0.00001},
-		"local calls, and polls in vain":     {[]string{barrier + "MPI_Wtime 1; MPI_Iprobe 1; MPI_Iprobe 1; a 1", barrier}, 0.00001},
+		"one-sided calls and files": {
+			[]string{barrier + "MPI_Put 1; MPI_Win_fence 1; MPI_File_write 1", barrier + "MPI_Win_fence 2"},
+			0.00001,
+		},
+		"local calls, and polls in vain": {[]string{barrier + "MPI_Wtime 1; MPI_Iprobe 1; MPI_Iprobe 1; a 1", barrier}, 0.00001},
 	}
 	for name, c := range cases {
 		for form, run := range inAllForms(t, scripted(t, c.ranks...)) {

@@ -106,7 +106,8 @@ var waitCases = map[string]struct{ ranks, want []string }{
 	"a wait for a lock goes to the holder": {
 		ranks: []string{
 			fork + "mutex_lock 0 lock,s1; long 4; mutex_unlock 0 unlock,s1; barrier 1;" + join +
-				"| . 0 team; +get; +mutex_lock; . 4; . 0 lock,s2; -mutex_lock; short 1; mutex_unlock 0 unlock,s2; -get; barrier 0; . 0 disband",
+				"| . 0 team; +get; +mutex_lock; . 4; . 0 lock,s2; -mutex_lock; short 1; mutex_unlock 0 unlock,s2; -get;" +
+				"barrier 0; . 0 disband",
 		},
 		want: []string{
 			"wait_for_lock mutex_lock in get: 1 for 4 on rank0:1 by long@rank0=4",
