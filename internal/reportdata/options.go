@@ -15,6 +15,8 @@ type Option struct {
 	Gain float64
 	// Evidence is only for Mend.
 	Evidence diagnose.Evidence
+	// MergesRegions is only for ForkLess. The barrier that stays between them may take over some of the fork's cost.
+	MergesRegions bool
 }
 
 // OptionKind says what is done.
@@ -32,7 +34,7 @@ const (
 
 // IsUpperBound reports whether the gain takes a cost to vanish, of which a real change will leave a part.
 func (o Option) IsUpperBound() bool {
-	return o.Kind == Mend && o.Evidence.Saving == 1 || o.Kind == FreeLock
+	return o.Kind == Mend && o.Evidence.Saving == 1 || o.Kind == FreeLock || o.MergesRegions
 }
 
 // RankedOptions returns the plan and all else that is known to help, the largest gain first.
@@ -55,7 +57,7 @@ func RankedOptions(plan *advisor.Plan) (options []Option) {
 		options = append(options, Option{Kind: FreeLock, Gain: extras.Lock.Gain})
 	}
 	if extras.ShortRegion != nil {
-		options = append(options, Option{Kind: ForkLess, Gain: extras.ShortRegion.Gain})
+		options = append(options, Option{Kind: ForkLess, Gain: extras.ShortRegion.Gain, MergesRegions: extras.ShortRegion.ShouldMerge})
 	}
 	slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(b.Gain, a.Gain) })
 	return options
