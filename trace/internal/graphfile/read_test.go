@@ -138,7 +138,10 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		{withTask(`"id": "b", "durations": [1, null]`), `:3: "durations" needs a finite number where it has the JSON null`},
 		{withTask(`"id": "b", "duration": 1, "work": {}`), `:3: task "b" has "work"`},
 		{withTask(`"id": "b", "duration": 1, "processor": "p", "start": 0`), `:3: only one of the tasks`},
-		{`{"pathtune": 2, "calls": [{"function": "f", "messages": {"most_bytes": -1}}], "tasks": [{"id": "a", "duration": 1}]}`, "negative"},
+		{
+			`{"pathtune": 2, "calls": [{"function": "f", "messages": {"most_bytes": -1}}], "tasks": [{"id": "a", "duration": 1}]}`,
+			`:1: the messages of call 0`,
+		},
 		{withTask(`"id": "b", "duration": 1, "files": ["f"]`), `:3: task "b" names the file "f"`},
 		{withTask(`"id": "b", "duration": 1, "takes": ["x"]`), `:3: task "b" names the resource "x"`},
 
