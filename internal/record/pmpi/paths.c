@@ -38,9 +38,10 @@ struct place place_of_call(const void *from, uint64_t time) {
   if (!unwinds()) return (struct place){HANDLE(from), 0};
   word base = (word)__builtin_frame_address(0);
   uint64_t key = key_of_call(from, base);
-  struct recent_call *recent = recent_call_for(key);
-  if (is_same_call(recent, key, base)) return (struct place){HANDLE(from), MARK(KNOWN_PATH) | recent->number};
+  const struct recent_call *same = find_recent_call(key, base);
+  if (same) return (struct place){HANDLE(from), MARK(KNOWN_PATH) | same->number};
 
+  struct recent_call *recent = make_room_for_call(key);
   struct path *path = &self.workspace->path;
   unwind_call(from);
   keep_slots(recent, path, key, base);

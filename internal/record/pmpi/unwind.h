@@ -84,11 +84,13 @@ struct recent_call {
   uint64_t hash; /* of its key and its return addresses, or 0 */
   uint64_t path_hash;
   uint16_t number; /* of its path */
+  uint16_t key;    /* its lowest bits */
   uint16_t frames;
-  uint16_t slots[54]; /* in words above a base, which is a frame of the recorder's */
+  uint16_t slots[53]; /* in words above a base, which is a frame of the recorder's */
 };
 
-#define RECENT_CALL_BITS 8
+#define RECENT_CALL_BITS 7
+#define RECENT_CALL_PROBES 8
 #define WINDOW_BYTES 1024 /* which divides any page */
 #define RULE_BITS 11
 #define RULE_PROBES 4
@@ -96,7 +98,7 @@ struct recent_call {
 
 /* workspace has all that is too large for a stack of the program's. It belongs to a slot, so the next thread finds it warm. */
 struct workspace {
-  struct recent_call recent_calls[1 << RECENT_CALL_BITS];
+  struct recent_call recent_calls[1 << RECENT_CALL_BITS][RECENT_CALL_PROBES];
   struct path path;
   word window_start; /* 0 while the window is empty */
   unsigned char window[WINDOW_BYTES];
@@ -191,8 +193,8 @@ void unwind_call(const void *from);
 
 /* recent_calls.c */
 uint64_t key_of_call(const void *from, word base);
-struct recent_call *recent_call_for(uint64_t key);
-bool is_same_call(const struct recent_call *call, uint64_t key, word base);
+const struct recent_call *find_recent_call(uint64_t key, word base);
+struct recent_call *make_room_for_call(uint64_t key);
 void keep_slots(struct recent_call *call, const struct path *path, uint64_t key, word base);
 
 /* python.c */
