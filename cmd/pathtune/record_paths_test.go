@@ -155,8 +155,14 @@ func (m mpi) lostPaths() {
 func (m mpi) expectAllWithinMain(r recording) {
 	m.Helper()
 	whole, inMain := ask(m.T, "advise", r.folder), ask(m.T, "advise", r.folder, "--region", "main")
-	expect(m.T, "the plan within main", inMain.Recommendations, whole.Recommendations)
-	if len(whole.Recommendations) == 0 || inMain.Predicted != whole.Predicted {
+	plan := func(got answer) string { // The order of sums may change the last digits.
+		text := fmt.Sprintf("%.6f", got.Predicted)
+		for _, advised := range got.Recommendations {
+			text += fmt.Sprintf(" %s %.6f", advised.Type, advised.Improvement)
+		}
+		return text
+	}
+	if len(whole.Recommendations) == 0 || plan(inMain) != plan(whole) {
 		m.Errorf("within main the plan is %+v, and else %+v", inMain, whole)
 	}
 }
