@@ -21,8 +21,10 @@ type modelFunc func(*trace.Run, *taskgraph.Types) replay.Model
 // search is a run that is ready to be searched. Its methods put names on the numbers that package optimize returns.
 type search struct {
 	*optimize.Problem
-	run   *trace.Run
-	model replay.Model
+	run *trace.Run
+	// usualLimit is that of a type without one of its own.
+	usualLimit float64
+	model      replay.Model
 	// warnings are those about the options.
 	warnings []trace.Warning
 }
@@ -38,7 +40,8 @@ func newSearch(run *trace.Run, options Options, modelOf modelFunc) (*search, err
 		return nil, err
 	}
 	model := modelOf(run, types)
-	return &search{Problem: optimize.NewProblem(model, resolved, options.Solver), run: run, model: model, warnings: warnings}, nil
+	problem := optimize.NewProblem(model, resolved, options.Solver)
+	return &search{Problem: problem, run: run, usualLimit: options.MaxImprovement, model: model, warnings: warnings}, nil
 }
 
 // describe fills in what follows from a plan's changes.
@@ -49,7 +52,7 @@ func (s *search) describe(plan *Plan, changes optimize.Changes) {
 	plan.Effort = s.Effort(changes...)
 	var planned []int
 	plan.Recommendations, planned = s.recommendations(changes)
-	hidden.Of(plan).Explanation = diagnose.Explain(s.run, s.model, changes, planned)
+	hidden.Of(plan).Explanation = diagnose.Explain(s.run, s.model, changes, planned, s.usualLimit)
 	plan.Leaders, plan.CodeTime = s.leaders()
 	hidden.Of(plan).LimitByType = s.Limits()
 }

@@ -67,17 +67,17 @@ func TestHotLinesAreThoseOfThePathsThatMustShrink(t *testing.T) {
 }
 
 func TestRemediesAreRankedByTheirReplays(t *testing.T) {
-	// Of 15 s: 4.5 s by the plan, 2 s by half of FFTW, 10 - 25/3 s by balance, 1.5 s without copying, and 1 s without
+	// Of 15 s: 4.5 s by the plan, 10 - 25/3 s by balance, 1.5 s without copying, 1.2 s by 30% of FFTW, and 1 s without
 	// allocation, after which rank 1 leads. Only a fifth of transform is unoptimised code, which is no evidence.
 	advice := explain(t, withLibraries)
-	expect(t, "remedies", advice.remedies(), "[tuning=0.300 library=0.133 balance=0.111 copying=0.100 allocation=0.067]")
+	expect(t, "remedies", advice.remedies(), "[tuning=0.300 balance=0.111 copying=0.100 library=0.080 allocation=0.067]")
 	expect(t, "same as the profile", advice.SameAsProfile, true)
 	text := output(t, "advise", withLibraries)
 	expectOpening(t, text, "Speed up 2 functions.")
 	expectWords(t, text, "FFTW, called from transform, is 80%", "A flat profile would have given the same plan.")
 
 	expectOpening(t, output(t, "advise", withLibraries, "--max-improvement", "10%"),
-		"The best remedy is to speed up or swap FFTW, called from transform, which gains 13.3%")
+		"The best remedy is to even out assemble, for a gain of 11.1%.")
 
 	// By its leaves, transform is all unoptimised, and half of its 1 s goes.
 	expect(t, "remedies by leaves", explain(t, withLibraries, "--leaves", "--top", "all").remedies(),
@@ -137,7 +137,8 @@ func TestFlagsCorrectWhoseCodeIsWhose(t *testing.T) {
 		}
 		expect(t, flags, strings.Join(slices.Sorted(slices.Values(names)), " "), want)
 	}
-	expectWords(t, output(t, "advise", withLibraries, "--own", "FFTW"), "in libfftw3.so.3, install libfftw3-double3-dbgsym and record again.")
+	expectWords(t, output(t, "advise", withLibraries, "--own", "FFTW"),
+		"in libfftw3.so.3, install libfftw3-double3-dbgsym and record again.")
 	expect(t, "warnings of a glob that fits nothing", ask(t, "advise", withLibraries, "--own", "PETSc").count("unused_limit"), 1)
 }
 

@@ -31,7 +31,8 @@ const treeGraph = `{"pathtune": 2, "pinned": true,
 		{"id": "x", "processor": 0,
 			"work": {"main": 4, "void ns::solve<3>(int)": 400, "step": 100, "compare": 200, "walk": 100, "even": 85, "odd": 108, "tiny": 3},
 			"split": [
-				{"call": 0, "time": 4}, {"call": 6, "time": 300}, {"call": 7, "time": 100}, {"call": 8, "time": 20}, {"call": 9, "time": 80},
+				{"call": 0, "time": 4}, {"call": 6, "time": 300}, {"call": 7, "time": 100},
+				{"call": 8, "time": 20}, {"call": 9, "time": 80},
 				{"call": 10, "time": 200}, {"call": 11, "time": 50}, {"call": 12, "time": 50}, {"call": 13, "time": 40},
 				{"call": 14, "time": 50}, {"call": 15, "time": 45}, {"call": 16, "time": 58}, {"call": 17, "time": 3}]},
 		{"id": "y", "processor": 1, "work": {"void ns::solve<3>(int)": 500}, "split": [{"call": 6, "time": 500}]}]}`

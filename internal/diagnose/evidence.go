@@ -32,8 +32,8 @@ const (
 	noticeableActivity = 0.2
 	// mostly is the part of a function from which it is said to be a library's, or unoptimised.
 	mostly = 0.5
-	// AssumedSaving is what a remedy is taken to save where the work stays, and is only done faster. No recording can tell.
-	AssumedSaving = 0.5
+	// compiledSaving is what compiling, or optimising, is taken to save. No recording can tell, and it is seldom less.
+	compiledSaving = 0.5
 )
 
 // Evidence is a cause, and the gain of its remedy.
@@ -45,7 +45,8 @@ type Evidence struct {
 	Share float64
 	// Library is for InLibrary, and Compiler for Unoptimised.
 	Library, Compiler string
-	// Saving is the share of that time which the remedy takes off: all of an activity, and else AssumedSaving.
+	// Saving is the share of that time which the remedy takes off: all of an activity, half for compiling,
+	// and for a library as much as may come off a function, so that it compares fairly with the plan.
 	Saving float64
 	// Gain is for the remedy alone. Another build or library changes all code that it holds, and not only Type.
 	Gain float64
@@ -58,8 +59,9 @@ type Explanation struct {
 	Evidence []Evidence
 }
 
-// Explain looks into some types of a plan. It finds nothing in a run without lines or libraries.
-func Explain(run *trace.Run, model replay.Model, changes optimize.Changes, planned []int) Explanation {
+// Explain looks into some types of a plan. The limit is the most that comes off a function by default.
+// It finds nothing in a run without lines or libraries.
+func Explain(run *trace.Run, model replay.Model, changes optimize.Changes, planned []int, limit float64) Explanation {
 	calls := run.Graph.Calls()
 	isUnoptimised := func(f taskgraph.Function) bool { return f.Build.IsUnoptimised }
 	if len(planned) == 0 || !transform.HasParts(calls) && !slices.ContainsFunc(calls.Functions, isUnoptimised) {
@@ -70,6 +72,7 @@ func Explain(run *trace.Run, model replay.Model, changes optimize.Changes, plann
 	e := explainer{
 		tunedRun:   newTunedRun(types, changes, planned),
 		run:        run,
+		limit:      limit,
 		chains:     ownership.ChainsOf(calls),
 		activities: activitiesOf(calls),
 		isNamed:    make([]bool, len(calls.Sites)),
@@ -80,7 +83,9 @@ func Explain(run *trace.Run, model replay.Model, changes optimize.Changes, plann
 		insides = append(insides, inside)
 		e.findActivities(k, types.Name(k), inside.shares)
 		e.findBuild(types.Name(k), inside.shares)
-		e.findLibrary(types.Name(k), inside.shares)
+		if types.Function(k).Build.Library == "" { // Otherwise the plan has the library itself.
+			e.findLibrary(types.Name(k), inside.shares)
+		}
 	}
 	e.findSpreadActivities()
 	e.findSpreadLibraries()
@@ -93,6 +98,7 @@ func Explain(run *trace.Run, model replay.Model, changes optimize.Changes, plann
 type explainer struct {
 	*tunedRun
 	run        *trace.Run
+	limit      float64
 	chains     []ownership.Chain // by site
 	activities []Cause           // likewise
 	isNamed    []bool            // likewise: its activity is among those of a type
@@ -153,7 +159,7 @@ func (e *explainer) findBuild(name string, shares []siteShare) {
 	}
 	first := shares[slices.IndexFunc(shares, func(part siteShare) bool { return isUnoptimised(part.site) })]
 	compiler := calls.RunningAt(first.site).Build.Compiler
-	e.add(Evidence{Cause: Unoptimised, Type: name, Share: unoptimised[0].share, Compiler: compiler, Saving: AssumedSaving}, isUnoptimised)
+	e.add(Evidence{Cause: Unoptimised, Type: name, Share: unoptimised[0].share, Compiler: compiler, Saving: compiledSaving}, isUnoptimised)
 }
 
 // findLibrary names the library that leads a type. Interpreted code is mended function by function, and a library for all.
@@ -163,13 +169,14 @@ func (e *explainer) findLibrary(name string, shares []siteShare) {
 		return
 	}
 	library := libraries[0].key
-	found := Evidence{Cause: InLibrary, Type: name, Share: libraries[0].share, Library: library, Saving: AssumedSaving}
+	found := Evidence{Cause: InLibrary, Type: name, Share: libraries[0].share, Library: library, Saving: e.limit}
 	isInLibrary := func(site int) bool { return e.chains[site].Library == library }
 
 	sites := e.graph.Calls().Sites
 	switch {
 	case library == ownership.Python:
 		found.Cause = Interpreted
+		found.Saving = compiledSaving
 		e.add(found, func(site int) bool {
 			return isInLibrary(site) && sites[site].Function == sites[shares[0].site].Function
 		})
@@ -182,7 +189,7 @@ func (e *explainer) findLibrary(name string, shares []siteShare) {
 func (e *explainer) findSpreadLibraries() {
 	for _, library := range sumBy(e.criticalShares(), e.libraryAt) {
 		if library.share >= noticeableActivity && ownership.CanBeSwapped(library.key) && !e.has(InLibrary, library.key) {
-			found := Evidence{Cause: InLibrary, Share: library.share, Library: library.key, Saving: AssumedSaving}
+			found := Evidence{Cause: InLibrary, Share: library.share, Library: library.key, Saving: e.limit}
 			e.add(found, func(site int) bool { return e.libraryAt(site) == library.key })
 		}
 	}

@@ -3,6 +3,7 @@ package ownership
 import (
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/source"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -34,13 +35,13 @@ func Charge(original taskgraph.CallTree, libraryOf Rule) (_ taskgraph.CallTree, 
 		}
 
 		switch {
-		case library == "" && CanOwn(*running):
+		case library == "" && canOwn(*running):
 			owners[i] = running
 			charged.add(site, *running, nil)
 		case library == "" || site.Caller == taskgraph.None:
 			charged.add(site, *running, nil)
 		case owners[i] == nil:
-			charged.add(site, taskgraph.Function{Name: library + ", caller unknown"}, running)
+			charged.add(site, withoutCaller(library), running)
 		default:
 			charged.add(site, *owners[i], running)
 		}
@@ -52,9 +53,14 @@ func Charge(original taskgraph.CallTree, libraryOf Rule) (_ taskgraph.CallTree, 
 	return charged.CallTree, true
 }
 
-// CanOwn reports whether a function that is no library's can be charged with those that it calls.
-func CanOwn(f taskgraph.Function) bool {
-	return f.Kind == taskgraph.Code && f.Name != source.UnknownCallers
+// withoutCaller stands for a library's time where no function of the user's is known above it.
+func withoutCaller(library string) taskgraph.Function {
+	return taskgraph.Function{Name: library + ", caller unknown", Build: source.Build{Library: library}}
+}
+
+// canOwn reports whether a function that is no library's can be charged with those that it calls.
+func canOwn(f taskgraph.Function) bool {
+	return f.Kind == taskgraph.Code && f.Name != source.UnknownCallers || f.Role == graph.StartUp
 }
 
 func hasCharges(calls taskgraph.CallTree) bool {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/hidden"
@@ -114,7 +115,7 @@ func (a advice) showRecommendations(doc *document.Document) {
 		planned := plan.Recommendations[i]
 		row := []string{
 			a.name(planned.Type),
-			briefSource(planned.Function),
+			a.sourceInTable(planned),
 			units.Percent(planned.Improvement),
 			a.time(planned.Improvement*planned.Total) + " of " + a.time(planned.Total),
 			percentOf(planned.Total, plan.CodeTime),
@@ -128,6 +129,17 @@ func (a advice) showRecommendations(doc *document.Document) {
 	})
 	const meaning = "Take that share off each one's own time, which is summed over all processors."
 	doc.Say(joinSentences(meaning, a.limitsRemark(), a.missingSymbols()))
+}
+
+// sourceInTable leaves the source to the list of hot lines, where long names need the room.
+func (a advice) sourceInTable(planned advisor.Candidate) string {
+	const roomForName = 32 // With a source and the numbers, that fills a terminal of 130 columns.
+	isLong := func(other advisor.Candidate) bool { return len(a.name(other.Type)) > roomForName }
+	areLinesListed := len(a.plan.Recommendations) <= typesLookedInto && len(a.insideOf(0).Lines) > 0
+	if areLinesListed && slices.ContainsFunc(a.plan.Recommendations, isLong) {
+		return ""
+	}
+	return briefSource(planned.Function)
 }
 
 // gainAlone adds the time where the share is too small to show, as in a run that is mostly waiting.

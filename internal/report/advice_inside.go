@@ -84,10 +84,15 @@ func (a advice) loopsAndCallees(inside diagnose.Inside) string {
 			parts = append(parts, fmt.Sprintf("%s%s (%s)", source.LoopPrefix, loop.Line.Brief(), units.Percent(loop.Share)))
 		}
 	}
+
+	var callees []string
 	for _, callee := range inside.Callees[:min(len(inside.Callees), partsInSentence)] {
 		if callee.Share >= leastShownShare && callee.Function.Build.Library != ownership.Python {
-			parts = append(parts, fmt.Sprintf("%s (%s)", calleeInWords(callee.Function), units.Percent(callee.Share)))
+			callees = append(callees, fmt.Sprintf("%s (%s)", calleeInWords(callee.Function), units.Percent(callee.Share)))
 		}
+	}
+	if callees != nil {
+		parts = append(parts, "calls of "+joinWith("and", callees))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -96,9 +101,9 @@ func (a advice) loopsAndCallees(inside diagnose.Inside) string {
 func calleeInWords(callee taskgraph.Function) string {
 	library := callee.Build.Library
 	if library == "" || library == callee.Name || ownership.IsBasic(library) {
-		return "calls of " + naming.Short(callee)
+		return naming.Short(callee)
 	}
-	return fmt.Sprintf("calls of %s in %s", naming.Short(callee), library)
+	return naming.Short(callee) + " in " + library
 }
 
 // missingSymbols says what would give the plan's code its names and lines.

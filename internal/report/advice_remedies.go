@@ -14,7 +14,7 @@ import (
 )
 
 // mostRemediesInText keeps the advice to a screen.
-const mostRemediesInText = 5
+const mostRemediesInText = 4
 
 // remedy is an option in words.
 type remedy struct {
@@ -35,7 +35,7 @@ func (a advice) leadingRemedy() string {
 	best := options[0]
 	gain := fmt.Sprintf("for a gain of %s", gainOf(best))
 	if best.Kind == reportdata.Mend && !best.IsUpperBound() {
-		gain = fmt.Sprintf("which gains %s if it halves that time", gainOf(best))
+		gain = fmt.Sprintf("which gains %s if it takes %s off that time", gainOf(best), units.Percent(best.Evidence.Saving))
 	}
 	return a.blindSpot.hedged(fmt.Sprintf("the best remedy is to %s, %s.", a.remedy(best).action, gain))
 }
@@ -78,7 +78,8 @@ func (a advice) remedy(option reportdata.Option) remedy {
 		return remedy{kind: "network", action: action, text: capitalised(action) + ". " + a.networkRemark(plan.Network)}
 	case reportdata.FreeLock:
 		lock := hidden.Of(plan).Lock
-		return remedy{kind: "lock", action: "end the waiting for a lock in " + a.nameInSentence(lock.Function.Name), text: a.lockRemedy(lock)}
+		action := "end the waiting for a lock in " + a.nameInSentence(lock.Function.Name)
+		return remedy{kind: "lock", action: action, text: a.lockRemedy(lock)}
 	case reportdata.ForkLess:
 		region := hidden.Of(plan).ShortRegion
 		action := "fork less often for " + a.nameInSentence(region.Function.Name)
@@ -139,10 +140,9 @@ func (a advice) libraryRemedy(evidence diagnose.Evidence) remedy {
 		called = evidence.Library + ", with all its callers"
 		whole = "the critical path"
 	}
-	found := fmt.Sprintf("%s, is %s of %s. Swap it for a faster one, or call it less; the gain is for half its time in all callers.",
-		called, units.Percent(evidence.Share), whole)
-	hint := fmt.Sprintf("--own %s looks inside.", printable.Shell(evidence.Library))
-	return remedy{kind: "library", action: "speed up or swap " + called, text: joinSentences(found, hint)}
+	found := fmt.Sprintf("%s, is %s of %s. Swap it, or call it less: the gain is for %s off all of it (--own %s looks inside).",
+		called, units.Percent(evidence.Share), whole, units.Percent(evidence.Saving), printable.Shell(evidence.Library))
+	return remedy{kind: "library", action: "speed up or swap " + called, text: found}
 }
 
 func (a advice) profileRemark() string {

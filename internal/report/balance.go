@@ -109,15 +109,9 @@ func (b loadBalance) showProcessors(doc *document.Document) {
 	})
 }
 
-// balanceRemark is for advice. It is empty unless evening out some function is worth a mention.
+// balanceRemark is for advice, and speaks of the first function.
 func (w wording) balanceRemark(balance *advisor.Balance) string {
-	gains := mapped(reportdata.WorthEveningOut(balance), func(uneven advisor.UnevenFunction) string {
-		return fmt.Sprintf("%s (heaviest on %s) gains %s",
-			w.nameInSentence(uneven.Function.Name), uneven.Heaviest, units.Percent(uneven.Gain))
-	})
-	if len(gains) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("The run is data-parallel (%s). With no tuning at all, evening out %s; see pathtune balance.",
-		efficiencies(balance), joinWith("and", gains))
+	uneven := balance.Functions[0]
+	return fmt.Sprintf("The run is data-parallel (load balance %s). Even out %s, heaviest on %s; see pathtune balance.",
+		units.Percent(balance.LoadBalance), w.nameInSentence(uneven.Function.Name), uneven.Heaviest)
 }

@@ -140,7 +140,7 @@ func (t *thread) contextFromRoot(at place) uint32 {
 
 	root := t.process.symbolizer.codeAt(at.known.main, at.time)
 	if root.isInterpreter {
-		return defined.contextAfter(t.process.symbolizer.python.rootOf(at.callPath, root), steps)
+		return defined.contextAfter(t.process.symbolizer.python.rootOf(at.callPath), steps)
 	}
 
 	// If main has ended in a jump to another function, it is no longer on the stack.

@@ -64,16 +64,14 @@ func (p *pythonSymbolizer) isInterpreter(file string) bool {
 
 // rootOf returns the context that stands for the interpreter's main, which would be mistaken for the script's own.
 // Only a path without Python frames needs one.
-func (p *pythonSymbolizer) rootOf(path callPath, main code) uint32 {
+func (p *pythonSymbolizer) rootOf(path callPath) uint32 {
 	for _, word := range path.addresses {
 		if _, isPython := spool.PythonFrameOf(word); isPython {
 			return otf2.Undefined
 		}
 	}
 	defined := p.rank.defined
-	start := otf2.Region{Name: "(Python start-up and exit)", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmCompiler}
-	start.Build.Object = defined.regions[main.outermost()].Build.Object
-	return defined.contextID(otf2.Undefined, step{region: defined.regionID(start)})
+	return defined.contextID(otf2.Undefined, step{region: defined.regionID(exitRegion)})
 }
 
 // appendFrame adds a frame's step to those of its callers. It returns the frame's code too, as the caller for the next.
