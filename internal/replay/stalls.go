@@ -17,6 +17,9 @@ const (
 	stallFactor = 8
 	// shortestStall is in seconds: above the latency of any cluster's network, and the time to create a communicator.
 	shortestStall = 200e-6
+	// longestSetUp is in seconds. Up to that, a call without data says nothing of the network: on shared cores the first
+	// barrier or communicator takes up to 0.2 s.
+	longestSetUp = 0.5
 )
 
 // residuals is a histogram of one site's, by the power of two in their nanoseconds.
@@ -47,6 +50,12 @@ func (r *residuals) median() float64 {
 		}
 	}
 	return math.Inf(1)
+}
+
+// hasMostAbove is false for a site without any.
+func (r *residuals) hasMostAbove(seconds float64) bool {
+	median := r.median()
+	return median > seconds && !math.IsInf(median, 1)
 }
 
 // limits returns the longest residual that is no stall, and the time of the transfer in one that is. That is the median's,

@@ -48,7 +48,7 @@ func TransfersOf(run *trace.Run, g *taskgraph.Graph) *Transfers {
 	t.hasSizes = slices.ContainsFunc(g.Calls().Sites, func(site taskgraph.Site) bool { return site.Messages != nil })
 	t.sites = transferSites(g.Calls(), t.hasSizes)
 	if t.hasSizes && run.Unit == "s" {
-		t.setLimits(g.Calls())
+		t.setLimits(g)
 	}
 	return t
 }
@@ -71,7 +71,7 @@ func transferSites(calls taskgraph.CallTree, hasSizes bool) []transferSite {
 	return sites
 }
 
-func (t *Transfers) setLimits(calls taskgraph.CallTree) {
+func (t *Transfers) setLimits(g *taskgraph.Graph) {
 	runs := float64(t.arrays.Runs()) // a mean of several has shrunk their times
 	bySite := make([]*residuals, len(t.sites))
 	for i, site := range t.sites {
@@ -90,13 +90,53 @@ func (t *Transfers) setLimits(calls taskgraph.CallTree) {
 			bySite[site].add(work.Time[entry] * runs)
 		}
 	}
+	isAnySiteSlow := false
 	for i, site := range bySite {
 		if site != nil {
-			longest, usual := site.limits(calls.Sites[i].Messages.MostBytes)
+			longest, usual := site.limits(g.Calls().Sites[i].Messages.MostBytes)
 			t.sites[i].longest = longest / runs
 			t.sites[i].usual = usual / runs
+			isAnySiteSlow = isAnySiteSlow || site.hasMostAbove(longest)
 		}
 	}
+	if isAnySiteSlow && t.isNetworkSlow(g) {
+		for i := range t.sites {
+			t.sites[i].longest = math.Inf(1)
+		}
+	}
+}
+
+// isNetworkSlow reports whether all calls that waited for a partner seem to have stalled. Ranks that share cores get some
+// of their messages at once, so it is then the network that takes so long. Other calls prove nothing, since a send may only
+// fill a buffer, and a receive only empty one.
+func (t *Transfers) isNetworkSlow(g *taskgraph.Graph) bool {
+	sweeper := g.Types(taskgraph.ByFunction).NewSweeper()
+	sweeper.Sweep(nil)
+	work := t.arrays.Work
+	hasSlowCall := false
+	for task := range g.Tasks() {
+		entry, end := work.Entries(int32(task))
+		if entry == end || work.Time[entry] == 0 {
+			continue
+		}
+		site := &t.sites[work.Key[entry].Site()]
+		if site.rule < ifMatched || !hasWaited(t.arrays.Edges, sweeper, task) {
+			continue
+		}
+		if work.Time[entry] <= site.longest {
+			return false
+		}
+		hasData := g.Calls().Sites[work.Key[entry].Site()].Messages.MostBytes > 0
+		hasSlowCall = hasSlowCall || hasData || work.Time[entry]*float64(t.arrays.Runs()) > longestSetUp
+	}
+	return hasSlowCall
+}
+
+// hasWaited reports whether a partner was ready no earlier than the task's own processor, whose edge is the first.
+func hasWaited(edges *graph.Edges, sweeper *taskgraph.Sweeper, task taskgraph.Task) bool {
+	from := edges.From[edges.End[task-1]:edges.End[task]]
+	ready := sweeper.Finish(taskgraph.Task(from[0]))
+	return slices.ContainsFunc(from[1:], func(partner int32) bool { return sweeper.Finish(taskgraph.Task(partner)) >= ready })
 }
 
 // stallIn returns the part of a piece of work that is too long for a transfer.

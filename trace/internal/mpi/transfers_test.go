@@ -28,9 +28,16 @@ func TestAFasterNetworkShortensOnlyTransfers(t *testing.T) {
 		ranks []string
 		saved float64
 	}{
-		"a gigabyte in 2 s": {[]string{"a 1; MPI_Send 2 send,p1,b1000000000", "MPI_Recv 3 recv,p0,b1000000000"}, 2},
-		// The slowest network takes 0.01 s.
-		"a megabyte in 2 s":                  {[]string{"a 1; MPI_Send 2 send,p1,b1000000", "MPI_Recv 3 recv,p0,b1000000"}, 0.01},
+		"a gigabyte in 2 s":                  {[]string{"a 1; MPI_Send 2 send,p1,b1000000000", "MPI_Recv 3 recv,p0,b1000000000"}, 2},
+		"a megabyte in 2 s":                  {[]string{"a 1; MPI_Send 2 send,p1,b1000000", "MPI_Recv 3 recv,p0,b1000000"}, 2},
+		"a slow network behind a quick send": {[]string{"a 1; MPI_Send 0.00001 send,p1,b8", "MPI_Recv 3 recv,p0,b8"}, 2},
+		// The barrier shows that the network is fast. The slowest takes 0.01 s for the message.
+		"a megabyte in 2 s after a quick barrier": {
+			[]string{barrier + "a 1; MPI_Send 2 send,p1,b1000000", barrier + "MPI_Recv 3 recv,p0,b1000000"},
+			0.01 + 0.00001,
+		},
+		"only a first barrier":               {[]string{"MPI_Barrier 0.2 coll,b0", "MPI_Barrier 0.2 coll,b0"}, 0},
+		"a barrier of a second":              {[]string{"MPI_Barrier 1 coll,b0", "MPI_Barrier 1 coll,b0"}, 1},
 		"a stall counts as its site's usual": {[]string{oneStall, oneStall}, 10 * 0.00001},
 		"a receive without a sender":         {[]string{"MPI_Recv 0.0005 recv,p1,b1000000", ". 0"}, 0},
 		"one-sided calls and files": {
