@@ -68,7 +68,7 @@ func AdviseOnAverage(ctx context.Context, runs []*trace.Run, options Options) (*
 	for i, run := range runs {
 		outcome := plan.outcomeIn(run, mean.Parts[i])
 		outcome.TaskOffset = offsets[i]
-		outcome.findOwnPlan(ctx, run, mean.Parts[i], options)
+		outcome.findOwnPlan(ctx, run, options)
 		plan.Runs = append(plan.Runs, outcome)
 	}
 	if plan.Steps != nil {
@@ -97,12 +97,9 @@ func (p *Plan) outcomeIn(run *trace.Run, types *taskgraph.Types) RunOutcome {
 }
 
 // findOwnPlan changes nothing if the search fails or is stopped.
-func (r *RunOutcome) findOwnPlan(ctx context.Context, run *trace.Run, types *taskgraph.Types, options Options) {
+func (r *RunOutcome) findOwnPlan(ctx context.Context, run *trace.Run, options Options) {
 	// A limit may name a type that only the other runs have.
-	options.Limits = slices.DeleteFunc(slices.Clone(options.Limits), func(limit Limit) bool {
-		_, _, err := Options{By: options.By, Limits: []Limit{limit}}.costsOf(run, types)
-		return err != nil
-	})
+	options.Limits = slices.DeleteFunc(slices.Clone(options.Limits), func(limit Limit) bool { return !limit.fits(run, options.By) })
 	own, err := Advise(ctx, run, options)
 	if err != nil || ctx.Err() != nil {
 		return

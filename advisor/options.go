@@ -122,7 +122,15 @@ func (o Options) costsOf(run *trace.Run, types *taskgraph.Types) (optimize.Costs
 	return resolved, warnings, withNameError(err)
 }
 
+// fits reports whether a limit is valid, and names something in a run.
+func (l Limit) fits(run *trace.Run, by taskgraph.By) bool {
+	alone := Options{By: by, Limits: []Limit{l}}
+	run = alone.withLimitedParts(run)
+	_, _, err := alone.costsOf(run, run.Graph.Types(by))
+	return err == nil
+}
+
 // withLimitedParts returns the run with a type for each library or line that a limit names.
 func (o Options) withLimitedParts(run *trace.Run) *trace.Run {
-	return transform.SplitOff(run, o.By, convert(o.Limits, func(limit Limit) string { return limit.Type }))
+	return transform.SplitOffLimited(run, o.By, convert(o.Limits, func(limit Limit) string { return limit.Type }))
 }

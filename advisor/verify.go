@@ -89,6 +89,11 @@ func VerifyRuns(ctx context.Context, runsBefore, runsAfter []*trace.Run, options
 		return nil, err
 	}
 
+	// The tuning may have removed what a limit names, such as all calls of malloc.
+	options.Limits = slices.DeleteFunc(slices.Clone(options.Limits), func(limit Limit) bool {
+		fits := func(run *trace.Run) bool { return limit.fits(run, options.By) }
+		return !slices.ContainsFunc(runsAfter, fits) && slices.ContainsFunc(runsBefore, fits)
+	})
 	var next *Plan
 	if len(runsAfter) == 1 {
 		next, err = Advise(ctx, runsAfter[0], options)

@@ -77,8 +77,9 @@ type Site struct {
 	Visits   int64 // how often it was called; 0 if not known
 	// At is the line that runs here, or that calls the sites below. A function has a site for each line that is known.
 	At Position
-	// Library, if not nil, is the library's function that really runs here. Its time is charged to Function.
-	Library *Function
+	// Callee, if not nil, is what really runs here: a library's function, or one below an inclusive function.
+	// Its time is charged to Function.
+	Callee *Function
 	// Messages is nil but for an MPI call whose trace has their sizes. Copies of the tree share it.
 	Messages *Messages
 }
@@ -95,10 +96,10 @@ type CallTree struct {
 // FunctionAt returns the function that runs at a site.
 func (c CallTree) FunctionAt(site int) Function { return c.Functions[c.Sites[site].Function] }
 
-// RunningAt is FunctionAt, except that it gives a library's function where that is charged to its caller.
+// RunningAt is FunctionAt, except that it gives a callee where that is charged to its caller.
 func (c CallTree) RunningAt(site int) Function {
-	if library := c.Sites[site].Library; library != nil {
-		return *library
+	if callee := c.Sites[site].Callee; callee != nil {
+		return *callee
 	}
 	return c.FunctionAt(site)
 }
@@ -114,7 +115,7 @@ func (c CallTree) ChargedAt(site int) Position {
 // chargedFrame returns the nearest site, from this one up, that is the own code of this one's function, or None.
 func (c CallTree) chargedFrame(site int) int {
 	function := c.Sites[site].Function
-	for site != None && (c.Sites[site].Library != nil || c.Sites[site].Function != function) {
+	for site != None && (c.Sites[site].Callee != nil || c.Sites[site].Function != function) {
 		site = c.Sites[site].Caller
 	}
 	return site

@@ -67,6 +67,7 @@ func (r *Run) storedPart() *ingest.Result {
 		Farms:        r.Farms,
 		Limits:       r.Limits,
 	}
+	result.LacksCallPaths = rundata.Of(r).LacksCallPaths
 
 	if w := r.Workflow; w != nil {
 		result.Workflow = &ingest.Workflow{Edges: string(w.Edges), Order: string(w.Order), Basis: w.Basis, Joins: w.Joins}

@@ -115,9 +115,19 @@ func TestPartsOfFunctionsCanBeNamed(t *testing.T) {
 		expect(t, change, predicted(t, withLibraries, change), want)
 	}
 
+	// Rank 0's 8 s in malloc are taken out of its loop, whatever the order. With 10% off the other 2 s, rank 1 leads.
+	for _, changes := range [][]string{{"malloc=100%", "loop at solver.c:11=10%"}, {"loop at solver.c:11=10%", "malloc=100%"}} {
+		expect(t, fmt.Sprint(changes), predictedWith(t, []string{withLibraries}, changes), 14.0)
+	}
+	expect(t, "a callee of an inclusive function",
+		predictedWith(t, []string{withLibraries, "--inclusive", "main"}, []string{"transform=50%"}), 12.5)
+
 	// With malloc fixed, rank 0 loses 30% of its other 7 s.
 	limits := save(t, "limits.csv", "type,max_improvement\nmalloc,0\n")
 	expect(t, "with a limit on malloc", ask(t, "advise", withLibraries, "--limits", limits).Predicted, 12.9)
+	limits = save(t, "limits.csv", "type,max_improvement\nassemble,0\n")
+	expect(t, "with a limit below an inclusive function",
+		ask(t, "advise", withLibraries, "--limits", limits, "--inclusive", "main").Predicted, 10.5)
 }
 
 func TestFlagsCorrectWhoseCodeIsWhose(t *testing.T) {
@@ -140,6 +150,21 @@ func TestFlagsCorrectWhoseCodeIsWhose(t *testing.T) {
 	expectWords(t, output(t, "advise", withLibraries, "--own", "FFTW"),
 		"in libfftw3.so.3, install libfftw3-double3-dbgsym and record again.")
 	expect(t, "warnings of a glob that fits nothing", ask(t, "advise", withLibraries, "--own", "PETSc").count("unused_limit"), 1)
+}
+
+func TestVerifyTakesALimitOnWhatTuningHasRemoved(t *testing.T) {
+	before := save(t, "before.json", `{"pathtune": 2, "tasks": [{"id": "a", "work": {"solve": 10, "malloc": 5}}]}`)
+	after := save(t, "after.json", `{"pathtune": 2, "tasks": [{"id": "a", "work": {"solve": 10}}]}`)
+	limits := save(t, "limits.csv", "type,max_improvement\nmalloc,90%\n")
+	expectWords(t, output(t, "verify", before, after, "--limits", limits), "a gain of 33.3%", "take 30% off solve")
+}
+
+func TestAGraphFileKeepsThatCallPathsAreMissing(t *testing.T) {
+	input := save(t, "leaves.json", `{"pathtune": 2, "origin": {"lacks_call_paths": true},
+		"functions": [{"name": "_int_malloc", "build": {"object": "/usr/lib/libc.so.6"}}],
+		"tasks": [{"id": "a", "work": {"_int_malloc": 1}}]}`)
+	exported := save(t, "exported.json", output(t, "export", input, "--to", "json"))
+	expectWords(t, output(t, "advise", exported), "record again with call paths.")
 }
 
 func TestSourceTextIsShownOnlyWhileTheFileIsAsItRan(t *testing.T) {

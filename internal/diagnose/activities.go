@@ -60,13 +60,13 @@ func activitiesOf(calls taskgraph.CallTree) []Cause {
 	activities := make([]Cause, len(calls.Sites))
 	byName := map[string]Cause{}
 	for i, site := range calls.Sites {
-		if site.Library == nil || site.Library.Build.Library == "" {
+		if site.Callee == nil || site.Callee.Build.Library == "" {
 			continue
 		}
-		own, isKnown := byName[site.Library.Name]
+		own, isKnown := byName[site.Callee.Name]
 		if !isKnown {
-			own = activityOf(*site.Library)
-			byName[site.Library.Name] = own
+			own = activityOf(*site.Callee)
+			byName[site.Callee.Name] = own
 		}
 
 		activities[i] = own

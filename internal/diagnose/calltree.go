@@ -76,11 +76,11 @@ func (b treeBuilder) nodeOfSite(calls taskgraph.CallTree, index int, nodeOf []*C
 	if site.Caller != taskgraph.None && !nodeOf[site.Caller].IsOutsidePhase() {
 		caller = nodeOf[site.Caller]
 	}
-	if site.Library != nil && caller.IsLibrary {
+	if site.Callee != nil && caller.IsLibrary {
 		return caller
 	}
 	node := b.callee(caller, calls.RunningAt(index))
-	node.IsLibrary = site.Library != nil
+	node.IsLibrary = site.Callee != nil
 	return node
 }
 

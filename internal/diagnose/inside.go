@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/ownership"
 	"github.com/pathtune/pathtune/internal/source"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -44,10 +45,24 @@ func newInside(calls taskgraph.CallTree, chains []ownership.Chain, shares []site
 		inside.Loops = append(inside.Loops, LineShare{Line: loop.key, Share: loop.share})
 	}
 
-	for _, callee := range sumBy(shares, func(site int) taskgraph.Function { return calleeOf(chains[site]) }) {
-		inside.Callees = append(inside.Callees, CalleeShare{Function: callee.key, Share: callee.share})
-	}
+	inside.Callees = calleesOf(chains, shares)
 	return inside
+}
+
+// calleesOf takes all with one short name as one, as whatif does: the instances of a template, and a function's copies in
+// several runs. The largest stands for them.
+func calleesOf(chains []ownership.Chain, shares []siteShare) (callees []CalleeShare) {
+	indexByName := map[string]int{}
+	for _, callee := range sumBy(shares, func(site int) taskgraph.Function { return calleeOf(chains[site]) }) {
+		name := naming.Short(callee.key)
+		if _, isListed := indexByName[name]; !isListed {
+			indexByName[name] = len(callees)
+			callees = append(callees, CalleeShare{Function: callee.key})
+		}
+		callees[indexByName[name]].Share += callee.share
+	}
+	slices.SortStableFunc(callees, func(a, b CalleeShare) int { return cmp.Compare(b.Share, a.Share) })
+	return callees
 }
 
 // calleeOf returns the zero value for a function's own code, and the library itself for an entry without a name.

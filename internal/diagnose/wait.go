@@ -138,7 +138,7 @@ func (a *analysis) callSiteOf(site int) CallSite {
 // userSiteAbove returns the nearest caller of a site that is the user's own code, or None.
 func (a *analysis) userSiteAbove(site int) int {
 	above := a.calls.Sites[site].Caller
-	for above != taskgraph.None && (!isCode(a.functionAt(above)) || a.calls.Sites[above].Library != nil) {
+	for above != taskgraph.None && (!isCode(a.functionAt(above)) || a.calls.Sites[above].Callee != nil) {
 		above = a.calls.Sites[above].Caller
 	}
 	return above

@@ -18,7 +18,7 @@ type Chain struct {
 func ChainsOf(calls taskgraph.CallTree) []Chain {
 	chains := make([]Chain, len(calls.Sites))
 	for i, site := range calls.Sites {
-		if site.Library == nil {
+		if site.Callee == nil {
 			continue
 		}
 
@@ -26,9 +26,9 @@ func ChainsOf(calls taskgraph.CallTree) []Chain {
 		if above := chargedAlikeAbove(calls, i); above != taskgraph.None {
 			chain = chains[above]
 		}
-		library := site.Library.Build.Library
+		library := site.Callee.Build.Library
 		if chain.Entry == nil {
-			chain.Entry = site.Library
+			chain.Entry = site.Callee
 		}
 		if library != "" && (chain.Library == "" || !IsBasic(library)) {
 			chain.Library = library

@@ -58,13 +58,16 @@ func withoutCaller(library string) taskgraph.Function {
 	return taskgraph.Function{Name: library + ", caller unknown", Build: source.Build{Library: library}}
 }
 
+// IsWithoutCaller reports whether a function only stands for such time.
+func IsWithoutCaller(f taskgraph.Function) bool { return f == withoutCaller(f.Build.Library) }
+
 // canOwn reports whether a function that is no library's can be charged with those that it calls.
 func canOwn(f taskgraph.Function) bool {
 	return f.Kind == taskgraph.Code && f.Name != source.UnknownCallers || f.Role == graph.StartUp
 }
 
 func hasCharges(calls taskgraph.CallTree) bool {
-	return slices.ContainsFunc(calls.Sites, func(site taskgraph.Site) bool { return site.Library != nil })
+	return slices.ContainsFunc(calls.Sites, func(site taskgraph.Site) bool { return site.Callee != nil })
 }
 
 // Uncharged gives each site back the function that really runs there.
@@ -89,7 +92,7 @@ func newTreeBuilder(sites int) *treeBuilder {
 	return &treeBuilder{CallTree: taskgraph.CallTree{Sites: make([]taskgraph.Site, 0, sites)}, indexByName: map[string]int{}}
 }
 
-func (b *treeBuilder) add(site taskgraph.Site, function taskgraph.Function, library *taskgraph.Function) {
+func (b *treeBuilder) add(site taskgraph.Site, function taskgraph.Function, callee *taskgraph.Function) {
 	index, isListed := b.indexByName[function.Name]
 	if !isListed {
 		index = len(b.Functions)
@@ -97,6 +100,6 @@ func (b *treeBuilder) add(site taskgraph.Site, function taskgraph.Function, libr
 		b.Functions = append(b.Functions, function)
 	}
 	site.Function = index
-	site.Library = library
+	site.Callee = callee
 	b.Sites = append(b.Sites, site)
 }

@@ -11,14 +11,17 @@ const (
 	mathLibrary    = "libm"
 	cppLibrary     = "the C++ library"
 	fortranLibrary = "the Fortran library"
-	Python         = "Python"
+	Python         = "Python" // the interpreter
+	pythonLibrary  = "the Python library"
 	kernel         = "the kernel"
 )
+
+const boost = "Boost"
 
 // IsBasic reports whether a library comes with the language or the system.
 func IsBasic(library string) bool {
 	switch library {
-	case cLibrary, mathLibrary, cppLibrary, fortranLibrary, Python, kernel:
+	case cLibrary, mathLibrary, cppLibrary, fortranLibrary, Python, pythonLibrary, kernel:
 		return true
 	}
 	return false
@@ -95,7 +98,7 @@ var byObject = sync.OnceValue(func() []knownLibrary {
 		sharedLibrary("HDF5", `hdf5`),
 		sharedLibrary("NetCDF", `p?netcdff?`),
 		sharedLibrary("ADIOS", `adios2?`),
-		sharedLibrary("Boost", `boost`),
+		sharedLibrary(boost, `boost`),
 		sharedLibrary("TBB", `tbb`),
 		sharedLibrary("CUDA", `cuda(rt)?|cublas(Lt)?|cufft|cudnn`),
 		onlyLibrary("zlib", `z`),
@@ -117,16 +120,18 @@ var byObject = sync.OnceValue(func() []knownLibrary {
 	}
 })
 
-// interpreter matches CPython, its standard library, and code without a file, such as <frozen os> or a dataclass's <string>.
+var interpreter = regexp.MustCompile(`/(lib)?python[\d.]*t?(\.so[^/]*)?$`)
+
+// standardModule matches Python's own library, and code without a file, such as <frozen os> or a dataclass's <string>.
 // Packages lie within the same folder, and are looked for first.
-var interpreter = regexp.MustCompile(`/(lib)?python[\d.]*t?(\.so[^/]*)?$|/lib(64)?/python\d[\d.]*t?/|^<`)
+var standardModule = regexp.MustCompile(`/lib(64)?/python\d[\d.]*t?/|^<`)
 
 // byHeader goes by the source file, for templates and inline functions that were compiled into the program.
 var byHeader = sync.OnceValue(func() []knownLibrary {
 	return []knownLibrary{
 		{cppLibrary, regexp.MustCompile(`/include/([^/]+/)?c\+\+/`)},
 		{"Eigen", regexp.MustCompile(`/Eigen/src/`)},
-		{"Boost", regexp.MustCompile(`/boost/`)},
+		{boost, regexp.MustCompile(`/(include|boost[-_]\d[^/]*)/boost/`)}, // A project may have a folder of that name.
 	}
 })
 
@@ -136,7 +141,7 @@ var bySymbol = sync.OnceValue(func() []knownLibrary {
 	return []knownLibrary{
 		{cppLibrary, regexp.MustCompile(`^(std|__gnu_cxx|__cxxabiv1)::`)},
 		{"Eigen", regexp.MustCompile(`^Eigen::`)},
-		{"Boost", regexp.MustCompile(`^boost::`)},
+		{boost, regexp.MustCompile(`^boost::`)},
 		{fortranLibrary, regexp.MustCompile(`^_gfortran`)},
 		{"BLAS", regexp.MustCompile(`^(cblas_\w+|[sdcz](` + blasRoutines + `)_(kernel\w*|[a-z]*copy\w*|[nt]{1,2})?)$`)},
 		{"MKL", regexp.MustCompile(`^mkl_`)},

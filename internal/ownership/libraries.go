@@ -18,11 +18,13 @@ type Libraries struct {
 	prefixes []string
 	// packages are the Python packages that were run as a program.
 	packages []string
+	// builtHere are the objects whose source was at hand when the run was recorded, so that the user can change it.
+	builtHere []string
 }
 
 // LibrariesOf takes all functions of a run.
 func LibrariesOf(functions []taskgraph.Function) Libraries {
-	var l Libraries
+	l := Libraries{builtHere: objectsWithSource(functions)}
 	areAllOfSystem := true
 	for _, program := range programsOf(functions) {
 		folder := path.Dir(program)
@@ -48,6 +50,17 @@ func programsOf(functions []taskgraph.Function) (programs []string) {
 		}
 	}
 	return programs
+}
+
+// objectsWithSource does not go by headers, since those are installed with a library.
+func objectsWithSource(functions []taskgraph.Function) (objects []string) {
+	for _, f := range functions {
+		hasSource := f.Build.SourceChecksum != 0 && !strings.Contains(f.File, "/include/")
+		if hasSource && !slices.Contains(objects, f.Build.Object) {
+			objects = append(objects, f.Build.Object)
+		}
+	}
+	return objects
 }
 
 // Of returns the name of a function's library, or nothing for the user's own code and for time that is not code.
@@ -81,11 +94,13 @@ func (l Libraries) ofObject(build source.Build) string {
 	switch {
 	case inPackage == "" && interpreter.MatchString(object):
 		return Python
+	case inPackage == "" && standardModule.MatchString(object):
+		return pythonLibrary
 	case slices.ContainsFunc(l.prefixes, func(prefix string) bool { return strings.HasPrefix(object, prefix) }):
 		return ""
 	case inPackage != "":
 		return inPackage
-	case installedFolder.MatchString(object):
+	case installedFolder.MatchString(object) && !slices.Contains(l.builtHere, object):
 		return Stem(object)
 	}
 	return ""
@@ -118,6 +133,9 @@ func ofSource(f taskgraph.Function) string {
 	}
 	if library := firstMatch(byHeader(), f.File); library != "" {
 		return library
+	}
+	if strings.Contains(f.File, "/boost/") && firstMatch(bySymbol(), qualifiedName(f.Name)) == boost { // a copy in the project
+		return boost
 	}
 	if source.IsSystemHeader(f.File) {
 		return cLibrary

@@ -42,10 +42,10 @@ func TestObjectsAreToldApart(t *testing.T) {
 
 		{"/home/user/run.py", "/home/user/model/grid.py", ""},
 		{"/home/user/run.py", "/usr/bin/python3.11", "Python"},
-		{"/home/user/run.py", "/usr/lib/python3.11/json/decoder.py", "Python"},
+		{"/home/user/run.py", "/usr/lib/python3.11/json/decoder.py", "the Python library"},
 		{"/home/user/run.py", "/home/user/venv/bin/python", "Python"},
-		{"/home/user/run.py", "<string>", "Python"},
-		{"/home/user/run.py", "<frozen importlib._bootstrap>", "Python"},
+		{"/home/user/run.py", "<string>", "the Python library"},
+		{"/home/user/run.py", "<frozen importlib._bootstrap>", "the Python library"},
 		{"/home/user/run.py", "/usr/lib/python3/dist-packages/numpy/core/_multiarray_umath.so", "NumPy"},
 		{"/home/user/run.py", venv + "numpy.libs/libscipy_openblas64_-ff651d7f.so", "OpenBLAS"},
 		{"/home/user/run.py", venv + "xarray/core/dataset.py", "xarray"},
@@ -64,6 +64,21 @@ func TestObjectsAreToldApart(t *testing.T) {
 	}
 }
 
+func TestAnInstalledLibraryIsOwnIfItsSourceIsAtHand(t *testing.T) {
+	for _, c := range []struct{ object, file, want string }{
+		{"/usr/local/lib/libmesh.so", "/home/user/mesh.c", ""},
+		{"/usr/local/lib/libmesh.so", "/usr/local/include/mesh.h", "libmesh"},
+		{"/usr/local/lib/libfftw3.so", "/home/user/fftw/plan.c", "FFTW"},
+	} {
+		withSource := in(c.object)
+		withSource.File = c.file
+		withSource.Build.SourceChecksum = 1
+		if got := LibrariesOf([]taskgraph.Function{program("/home/user/app"), withSource}).Of(in(c.object)); got != c.want {
+			t.Errorf("%s from %s: got %q, want %q", c.object, c.file, got, c.want)
+		}
+	}
+}
+
 func TestLibrariesWithinTheProgramAreFound(t *testing.T) {
 	for _, c := range []struct{ name, file, want string }{
 		{"void std::__introsort_loop<int*, long>(int*, int*, long)", "", "the C++ library"},
@@ -75,6 +90,9 @@ func TestLibrariesWithinTheProgramAreFound(t *testing.T) {
 		{"dgemm_", "", "BLAS"},
 		{"dgemm_", "/home/user/dgemm.f", ""},
 		{"ddot_product", "", ""},
+		{"lorentz", "/home/user/boost/frames.h", ""},
+		{"boost::math::erf(double)", "/home/user/vendor/boost/math/erf.hpp", "Boost"},
+		{"erf", "/home/user/boost_1_83_0/boost/math/erf.hpp", "Boost"},
 	} {
 		function := program("/home/user/app")
 		function.Name = c.name

@@ -185,7 +185,7 @@ func (p *planner) load(ctx context.Context) (*trace.Run, error) {
 	for _, limit := range p.options.Limits {
 		limited = append(limited, limit.Type)
 	}
-	return transform.SplitOff(run, p.options.By, limited), nil
+	return transform.SplitOffLimited(run, p.options.By, limited), nil
 }
 
 func (p *planner) search(ctx context.Context, run *trace.Run) (*advisor.Plan, error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/pathtune/pathtune/internal/ownership"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/report/text"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/source"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -50,6 +51,9 @@ func (a advice) insideOf(i int) diagnose.Inside {
 func (a advice) showInsides(doc *document.Document) {
 	var lists document.ShareLists
 	for i, planned := range a.plan.Recommendations[:min(len(a.plan.Recommendations), typesLookedInto)] {
+		if ownership.IsWithoutCaller(planned.Function) {
+			continue
+		}
 		inside := a.insideOf(i)
 		parts := a.loopsAndCallees(inside)
 		list := document.ShareList{Title: strings.TrimSpace("In " + a.nameOfPart(planned) + ": " + parts), IsCode: true}
@@ -88,7 +92,7 @@ func (a advice) loopsAndCallees(inside diagnose.Inside) string {
 	var callees []string
 	for _, callee := range inside.Callees[:min(len(inside.Callees), partsInSentence)] {
 		if callee.Share >= leastShownShare && callee.Function.Build.Library != ownership.Python {
-			callees = append(callees, fmt.Sprintf("%s (%s)", calleeInWords(callee.Function), units.Percent(callee.Share)))
+			callees = append(callees, calleeInWords(callee))
 		}
 	}
 	if callees != nil {
@@ -97,23 +101,29 @@ func (a advice) loopsAndCallees(inside diagnose.Inside) string {
 	return strings.Join(parts, ", ")
 }
 
-// calleeInWords names the library too, unless it comes with the language.
-func calleeInWords(callee taskgraph.Function) string {
-	library := callee.Build.Library
-	if library == "" || library == callee.Name || ownership.IsBasic(library) {
-		return naming.Short(callee)
+// calleeInWords names the library too, unless it comes with the language. That is in the brackets, since what stands
+// before them can be typed back.
+func calleeInWords(callee diagnose.CalleeShare) string {
+	note := units.Percent(callee.Share)
+	library := callee.Function.Build.Library
+	if library != "" && library != callee.Function.Name && !ownership.IsBasic(library) {
+		note += ", in " + library
 	}
-	return naming.Short(callee) + " in " + library
+	return fmt.Sprintf("%s (%s)", naming.Short(callee.Function), note)
 }
 
-// missingSymbols says what would give the plan's code its names and lines.
+// missingSymbols says what would give the plan's code its names, lines or callers.
 func (a advice) missingSymbols() string {
 	var unnamed, withoutLines []source.Build
+	libraries := ownership.LibrariesOf(a.run.Graph.Calls().Functions)
 	for _, planned := range a.plan.Recommendations {
+		isLibrary := libraries.Of(planned.Function) != ""
 		switch build := planned.Function.Build; {
+		case isLibrary && rundata.Of(a.run).LacksCallPaths:
+			return "To see which of your functions call the libraries, record again with call paths."
 		case build.IsUnnamed:
 			unnamed = append(unnamed, build)
-		case build.Object != "" && planned.Function.File == "":
+		case build.Object != "" && planned.Function.File == "" && !isLibrary:
 			withoutLines = append(withoutLines, build)
 		}
 	}

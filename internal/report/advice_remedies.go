@@ -133,16 +133,17 @@ func (a advice) mending(evidence diagnose.Evidence) remedy {
 	return remedy{kind: words.kind, action: words.action + " in " + name, text: joinSentences(found, words.how)}
 }
 
+// libraryRemedy names the library alone where it gives the gain, which is for all its callers.
 func (a advice) libraryRemedy(evidence diagnose.Evidence) remedy {
-	called := ownership.CalledFrom(evidence.Library, a.nameInSentence(evidence.Type))
-	whole := "that " + a.noun()
-	if evidence.Type == "" {
-		called = evidence.Library + ", with all its callers"
-		whole = "the critical path"
+	library := evidence.Library
+	share := units.Percent(evidence.Share)
+	found := fmt.Sprintf("%s is %s of the critical path.", library, share)
+	if evidence.Type != "" {
+		found = fmt.Sprintf("%s, is %s of that %s.", ownership.CalledFrom(library, a.nameInSentence(evidence.Type)), share, a.noun())
 	}
-	found := fmt.Sprintf("%s, is %s of %s. Swap it, or call it less: the gain is for %s off all of it (--own %s looks inside).",
-		called, units.Percent(evidence.Share), whole, units.Percent(evidence.Saving), printable.Shell(evidence.Library))
-	return remedy{kind: "library", action: "speed up or swap " + called, text: found}
+	how := fmt.Sprintf("Swap it, or call it less: the gain is for %s off %s in all callers (--own %s looks inside).",
+		units.Percent(evidence.Saving), library, printable.Shell(library))
+	return remedy{kind: "library", action: "speed up or swap " + library, text: joinSentences(found, how)}
 }
 
 func (a advice) profileRemark() string {

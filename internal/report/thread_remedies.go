@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/diagnose"
@@ -33,7 +34,7 @@ func (w wording) callSite(site diagnose.CallSite) string {
 	if site.Caller.Name != "" {
 		words += " from " + w.nameInSentence(site.Caller.Name)
 	}
-	if site.Line.IsKnown() {
+	if site.Line.IsKnown() && !strings.HasSuffix(words, " "+site.Line.Brief()+")") { // A parallel loop has its line in its name.
 		words += " (" + site.Line.Brief() + ")"
 	}
 	return words

@@ -120,7 +120,7 @@ func foldCallees(calls taskgraph.CallTree, inclusiveOf []int) {
 		}
 
 		if calls.Functions[site.Function].Kind == taskgraph.Code && site.Function != owner[i] {
-			calls.Sites[i].Library = cmp.Or(site.Library, &calls.Functions[site.Function])
+			calls.Sites[i].Callee = cmp.Or(site.Callee, &calls.Functions[site.Function])
 			calls.Sites[i].Function = owner[i]
 			calls.Sites[i].Visits = 0 // these are no calls of the owner
 		}

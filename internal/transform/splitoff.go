@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,8 +14,21 @@ import (
 )
 
 // SplitOff makes a function of each name that stands for a part of the user's functions, so that it can be tuned by itself.
-// Such a name is a library, a library's function, a line or a loop. Any other name is left to whoever looks it up.
+// Such a name is a library, a library's function, a line, a loop, or a function that an inclusive one has swallowed.
+// Any other name is left to whoever looks it up.
 func SplitOff(run *trace.Run, by taskgraph.By, names []string) *trace.Run {
+	calls := run.Graph.Calls()
+	return splitOff(run, by, names, func(f taskgraph.Function) bool {
+		return !slices.ContainsFunc(calls.Sites, func(site taskgraph.Site) bool { return calls.Functions[site.Function].Name == f.Name })
+	})
+}
+
+// SplitOffLimited is for the names of a limits table. That may list every function, so inclusive ones keep their callees.
+func SplitOffLimited(run *trace.Run, by taskgraph.By, names []string) *trace.Run {
+	return splitOff(run, by, names, func(taskgraph.Function) bool { return false })
+}
+
+func splitOff(run *trace.Run, by taskgraph.By, names []string, isPart func(taskgraph.Function) bool) *trace.Run {
 	if len(names) == 0 || !HasParts(run.Graph.Calls()) {
 		return run
 	}
@@ -25,23 +39,35 @@ func SplitOff(run *trace.Run, by taskgraph.By, names []string) *trace.Run {
 	}
 	types := run.Graph.Types(by)
 	parts := partFinder{calls: whole, chains: ownership.ChainsOf(whole), names: naming.Of(run)}
-	calls := cloned(whole)
+	var found []part
 	for _, name := range names {
-		if parts.isWhole(types, name) {
-			continue
+		if !parts.isWhole(types, name, isPart) {
+			found = append(found, parts.find(name))
 		}
-		for site, function := range parts.find(name) {
-			if function != nil {
-				chargeTo(&calls, site, *function)
-			}
+	}
+
+	// The smaller part comes later, so that a line is not lost in its loop, or a function in its library.
+	slices.SortStableFunc(found, func(a, b part) int { return cmp.Compare(len(b), len(a)) })
+	calls := cloned(whole)
+	for _, part := range found {
+		for _, charge := range part {
+			chargeTo(&calls, charge.site, *charge.function)
 		}
 	}
 	return withCalls(run, calls)
 }
 
+// part is what one name stands for: sites, and the function that each becomes.
+type part []siteCharge
+
+type siteCharge struct {
+	site     int
+	function *taskgraph.Function
+}
+
 // HasParts reports whether any function is known by its lines, or is charged with a library.
 func HasParts(calls taskgraph.CallTree) bool {
-	return slices.ContainsFunc(calls.Sites, func(site taskgraph.Site) bool { return site.Library != nil || site.At.Line.IsKnown() })
+	return slices.ContainsFunc(calls.Sites, func(site taskgraph.Site) bool { return site.Callee != nil || site.At.Line.IsKnown() })
 }
 
 // WithPart returns the run with the code at some sites as one further function, and the index of that.
@@ -69,9 +95,9 @@ func chargeTo(calls *taskgraph.CallTree, site int, function taskgraph.Function) 
 	}
 	running := calls.RunningAt(site)
 	calls.Sites[site].Function = index
-	calls.Sites[site].Library = &running
+	calls.Sites[site].Callee = &running
 	if running.Name == function.Name {
-		calls.Sites[site].Library = nil
+		calls.Sites[site].Callee = nil
 	}
 }
 
@@ -83,10 +109,12 @@ type partFinder struct {
 }
 
 // isWhole reports whether a name stands for something that the run has as it is.
-func (p partFinder) isWhole(types *taskgraph.Types, name string) bool {
+func (p partFinder) isWhole(types *taskgraph.Types, name string, isPart func(taskgraph.Function) bool) bool {
 	pattern := naming.NewPattern(name)
 	for k := range types.Len() {
-		if types.Name(k) == name || p.names.Short(types.Name(k)) == name || pattern.Fits(types.Function(k)) {
+		function := types.Function(k)
+		fits := types.Name(k) == name || p.names.Short(types.Name(k)) == name || pattern.Fits(function)
+		if fits && !isPart(function) {
 			return true
 		}
 	}
@@ -96,19 +124,16 @@ func (p partFinder) isWhole(types *taskgraph.Types, name string) bool {
 // partOfSite returns the function that a site becomes under one reading of a name, or nil.
 type partOfSite func(site int) *taskgraph.Function
 
-// find takes the first reading of the name that fits any site. It returns a function or nil for each site.
-func (p partFinder) find(name string) []*taskgraph.Function {
+// find takes the first reading of the name that fits any site.
+func (p partFinder) find(name string) (found part) {
 	for _, reading := range []partOfSite{p.library(name), p.libraryFunction(name), p.lines(name), p.unnamedCode(name)} {
-		parts := make([]*taskgraph.Function, len(p.calls.Sites))
-		isFound := false
-		for site := range parts {
-			if p.calls.FunctionAt(site).Kind == taskgraph.Code {
-				parts[site] = reading(site)
-				isFound = isFound || parts[site] != nil
+		for site := range p.calls.Sites {
+			if function := reading(site); function != nil && p.calls.FunctionAt(site).Kind == taskgraph.Code {
+				found = append(found, siteCharge{site: site, function: function})
 			}
 		}
-		if isFound {
-			return parts
+		if found != nil {
+			return found
 		}
 	}
 	return nil
@@ -143,7 +168,7 @@ func (p partFinder) library(name string) partOfSite {
 func (p partFinder) libraryFunction(name string) partOfSite {
 	fits := cachedFits(name)
 	return func(site int) *taskgraph.Function {
-		for _, function := range []*taskgraph.Function{p.chains[site].Entry, p.calls.Sites[site].Library} {
+		for _, function := range []*taskgraph.Function{p.chains[site].Entry, p.calls.Sites[site].Callee} {
 			if function != nil && fits(function) {
 				return function
 			}

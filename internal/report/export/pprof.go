@@ -119,7 +119,7 @@ func addLocations(p *profile.Profile, calls taskgraph.CallTree) []*profile.Locat
 	byPlace := map[place]*profile.Location{}
 	bySite := make([]*profile.Location, len(calls.Sites))
 	for i, site := range calls.Sites {
-		if site.Library != nil && site.Caller != taskgraph.None && calls.Sites[site.Caller].Function == site.Function {
+		if site.Callee != nil && site.Caller != taskgraph.None && calls.Sites[site.Caller].Function == site.Function {
 			continue
 		}
 		at := place{function: site.Function, line: site.At.Line.Number}

@@ -68,7 +68,7 @@ func (r *reader) readCalls() error {
 	for i, listed := range r.calls {
 		c := listed.item
 		site := taskgraph.Site{Function: r.functionNamed(c.Function), Caller: taskgraph.None, Visits: c.Visits, At: c.At}
-		site.Library = (*taskgraph.Function)(c.Library)
+		site.Callee = (*taskgraph.Function)(c.Callee)
 		site.Messages = c.Messages
 		if c.Caller != nil {
 			site.Caller = *c.Caller
@@ -121,7 +121,7 @@ func (w *writer) functionsToList() []function {
 
 func (w *writer) call(index int) call {
 	site := w.Workload.Calls.Sites[index]
-	c := call{Function: w.Workload.Calls.FunctionAt(index).Name, Visits: site.Visits, At: site.At, Library: (*function)(site.Library)}
+	c := call{Function: w.Workload.Calls.FunctionAt(index).Name, Visits: site.Visits, At: site.At, Callee: (*function)(site.Callee)}
 	c.Messages = site.Messages
 	if site.Caller != taskgraph.None {
 		c.Caller = &site.Caller

@@ -116,6 +116,7 @@ func (r *reader) readOrigin() {
 	r.result.Matched = r.Origin.Matched
 	r.result.Unmatched = r.Origin.Unmatched
 	r.result.SamplePeriod = r.Origin.SamplePeriod
+	r.result.LacksCallPaths = r.Origin.LacksCallPaths
 	r.result.CPUTimes = r.Origin.CPUTimes
 	r.result.Warnings = r.Origin.Warnings
 }

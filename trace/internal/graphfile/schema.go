@@ -35,13 +35,14 @@ type header struct {
 
 // origin is what was known of the trace that the graph was made from.
 type origin struct {
-	Events       int64            `json:"events,omitempty"`
-	Measured     float64          `json:"measured,omitempty"`
-	Matched      int              `json:"matched,omitempty"`
-	Unmatched    int              `json:"unmatched,omitempty"`
-	SamplePeriod float64          `json:"sample_period,omitempty"`
-	CPUTimes     []ingest.CPUTime `json:"cpu_times,omitempty"`
-	Warnings     []ingest.Warning `json:"warnings,omitempty"`
+	Events         int64            `json:"events,omitempty"`
+	Measured       float64          `json:"measured,omitempty"`
+	Matched        int              `json:"matched,omitempty"`
+	Unmatched      int              `json:"unmatched,omitempty"`
+	SamplePeriod   float64          `json:"sample_period,omitempty"`
+	LacksCallPaths bool             `json:"lacks_call_paths,omitempty"`
+	CPUTimes       []ingest.CPUTime `json:"cpu_times,omitempty"`
+	Warnings       []ingest.Warning `json:"warnings,omitempty"`
 }
 
 // location says what one of the processors is.
@@ -101,7 +102,7 @@ type call struct {
 	Caller   *int                `json:"caller,omitempty"`
 	Visits   int64               `json:"visits,omitempty"`
 	At       taskgraph.Position  `json:"at,omitzero"`
-	Library  *function           `json:"library,omitempty"`
+	Callee   *function           `json:"callee,omitempty"`
 	Messages *taskgraph.Messages `json:"messages,omitempty"`
 }
 

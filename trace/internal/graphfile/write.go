@@ -75,18 +75,19 @@ func (w *writer) header() header {
 
 // origin returns nil for a graph that comes from no trace.
 func (w *writer) origin() *origin {
-	isFromTrace := w.Events > 0 || w.Measured > 0 || len(w.Warnings) > 0
+	isFromTrace := w.Events > 0 || w.Measured > 0 || w.LacksCallPaths || len(w.Warnings) > 0
 	if !isFromTrace {
 		return nil
 	}
 	return &origin{
-		Events:       w.Events,
-		Measured:     w.Measured,
-		Matched:      w.Matched,
-		Unmatched:    w.Unmatched,
-		SamplePeriod: w.SamplePeriod,
-		CPUTimes:     w.CPUTimes,
-		Warnings:     w.Warnings,
+		Events:         w.Events,
+		Measured:       w.Measured,
+		Matched:        w.Matched,
+		Unmatched:      w.Unmatched,
+		SamplePeriod:   w.SamplePeriod,
+		LacksCallPaths: w.LacksCallPaths,
+		CPUTimes:       w.CPUTimes,
+		Warnings:       w.Warnings,
 	}
 }
 
