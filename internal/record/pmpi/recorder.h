@@ -118,7 +118,7 @@ struct root {
 
 /* tick is what the kernel had counted for a thread at its latest sample. */
 struct tick {
-  uint64_t user_time, system_time, faults;
+  uint64_t user_time, system_time;
   int64_t unclaimed; /* system time that no sample stands for yet */
 };
 
@@ -149,6 +149,7 @@ struct thread {
   uint64_t blocked_with_timer_signal; /* the other signals, as bits */
   timer_t timer;
   struct tick tick;
+  uint64_t faults;                 /* of pages, as of the end of the latest sample */
   uint64_t ticks, accounted_ticks; /* signals of the timer: in all, and as of the latest look at the CPU clock */
   uint64_t silent_cpu;             /* since there last was one */
   void *signal_stack; /* the recorder's, if the thread has one */

@@ -61,10 +61,14 @@ static bool ask_collector(void) {
 /* Beside the exact clock, Linux has two for a thread that it advances at each tick, by where that finds the thread. */
 enum { USER_AND_SYSTEM_CLOCK = -4, USER_CLOCK = -3 };
 
-static struct tick read_tick(void) {
+static uint64_t count_faults(void) {
   struct rusage usage = {0};
   getrusage(RUSAGE_THREAD, &usage);
-  struct tick tick = {.user_time = read_clock(USER_CLOCK), .faults = (uint64_t)(usage.ru_minflt + usage.ru_majflt)};
+  return (uint64_t)(usage.ru_minflt + usage.ru_majflt);
+}
+
+static struct tick read_tick(void) {
+  struct tick tick = {.user_time = read_clock(USER_CLOCK)};
   tick.system_time = read_clock(USER_AND_SYSTEM_CLOCK) - tick.user_time;
   return tick;
 }
@@ -85,7 +89,7 @@ static enum kind kind_of_sample(const ucontext_t *context) {
   if (!self.workspace) return SAMPLE;
   struct tick before = self.tick;
   self.tick = read_tick();
-  bool may_be_fault = was_in_kernel(&self.tick, &before) && self.tick.faults != before.faults;
+  bool may_be_fault = was_in_kernel(&self.tick, &before) && count_faults() != self.faults;
   return may_be_fault && !is_at_system_call(running_address(context)) ? FAULT_SAMPLE : SAMPLE;
 }
 
@@ -99,6 +103,7 @@ static void start_timer(void) {
   if (!self.has_timer) return;
   add_signal_stack();
   self.tick = read_tick();
+  self.faults = count_faults();
   if (self.has_timer) timer_settime(self.timer, 0, &period, NULL);
 }
 
@@ -136,4 +141,5 @@ void take_sample(void *given) {
     step_outside();
   }
   self.is_short_of_stack = false;
+  if (self.workspace) self.faults = count_faults(); /* only now, so that the handler's own are not taken for the program's */
 }

@@ -9,6 +9,8 @@
 #define ACCOUNT_NANOSECONDS 250000
 /* Less time off the CPU than this may be interrupts, or the two clocks' being read one after the other. */
 #define NOTICEABLE_NANOSECONDS (ACCOUNT_NANOSECONDS / 2)
+/* A thread cannot leave its core and come back in less. */
+#define SWITCH_NANOSECONDS 2000
 /* Reading the scheduler's figures costs about ten microseconds, which is little beside a wait of this length. */
 #define LONG_WAIT_NANOSECONDS 10000000
 /* This is ten of the longest ticks that Linux has. */
@@ -22,20 +24,21 @@ struct look {
   bool has_waited, was_preempted;
 };
 
-static struct look look_at_clocks(uint64_t time) {
-  uint64_t cpu_time = read_clock(CLOCK_THREAD_CPUTIME_ID);
+static void count_switches(struct look *look) {
   struct rusage usage = {0};
   getrusage(RUSAGE_THREAD, &usage);
-  struct look look = {
-      .wall = difference(time, self.accounted),
-      .cpu = difference(cpu_time, self.cpu_time),
-      .has_waited = (uint64_t)usage.ru_nvcsw != self.waits,
-      .was_preempted = (uint64_t)usage.ru_nivcsw != self.preemptions,
-  };
-  self.accounted = time;
-  self.cpu_time = cpu_time;
+  look->has_waited = (uint64_t)usage.ru_nvcsw != self.waits;
+  look->was_preempted = (uint64_t)usage.ru_nivcsw != self.preemptions;
   self.waits = (uint64_t)usage.ru_nvcsw;
   self.preemptions = (uint64_t)usage.ru_nivcsw;
+}
+
+static struct look look_at_clocks(uint64_t time) {
+  uint64_t cpu_time = read_clock(CLOCK_THREAD_CPUTIME_ID);
+  struct look look = {.wall = difference(time, self.accounted), .cpu = difference(cpu_time, self.cpu_time)};
+  self.accounted = time;
+  self.cpu_time = cpu_time;
+  if (look.wall > look.cpu + SWITCH_NANOSECONDS) count_switches(&look);
   return look;
 }
 
