@@ -38,25 +38,34 @@ struct code_list {
   struct code mappings[MOST_MAPPINGS];
 };
 static struct code_list lists[2];
-uint32_t code_generation; /* Its lowest bit tells which list is in use. */
+static uint32_t list_number; /* Its lowest bit tells which list is in use. */
+uint32_t code_generation;
 
 /* The latest mapping of the start of a file, which is where its ELF header lies. */
 static word header;
 static uint64_t headers_inode;
 
-static struct code_list *next_list(void) { return &lists[(__atomic_load_n(&code_generation, __ATOMIC_RELAXED) + 1) % 2]; }
+static struct code_list *next_list(void) { return &lists[(__atomic_load_n(&list_number, __ATOMIC_RELAXED) + 1) % 2]; }
 
-/* publish_list makes all rules out of date, so it does so only if anything has changed. */
+static bool includes(const struct code_list *list, const struct code_list *part) {
+  unsigned found = 0;
+  for (unsigned i = 0; i < list->length && found < part->length; i++) {
+    if (memcmp(&list->mappings[i], &part->mappings[found], sizeof(struct code)) == 0) found++;
+  }
+  return found == part->length;
+}
+
+/* publish_list leaves the rules in force if code has only been added, as by each import of Python's. */
 static void publish_list(void) {
   const struct code_list *next = next_list();
   const struct code_list *present = &lists[next == lists];
-  bool is_same = next->length == present->length && memcmp(next->mappings, present->mappings, next->length * sizeof(struct code)) == 0;
-  if (!is_same) __atomic_add_fetch(&code_generation, 1, __ATOMIC_RELEASE);
+  bool keeps_all = includes(next, present);
+  if (keeps_all && next->length == present->length) return;
+  __atomic_add_fetch(&list_number, 1, __ATOMIC_SEQ_CST);
+  if (!keeps_all) __atomic_add_fetch(&code_generation, 1, __ATOMIC_RELEASE);
 }
 
-/* If two looks overtake a reader, it may get a wrong answer. No rule that is made from that outlives them. */
-bool find_code(word address, struct code *found) {
-  const struct code_list *list = &lists[__atomic_load_n(&code_generation, __ATOMIC_ACQUIRE) % 2];
+static bool find_in_list(const struct code_list *list, word address, struct code *found) {
   unsigned high = list->length;
   if (high == 0 || address < list->mappings[0].start) return false;
   for (unsigned low = 0; low < high;) {
@@ -71,6 +80,16 @@ bool find_code(word address, struct code *found) {
     }
   }
   return false;
+}
+
+/* find_code tries again if a look has overtaken it, since the next one writes into the list that it was reading. */
+bool find_code(word address, struct code *found) {
+  for (;;) {
+    uint32_t number = __atomic_load_n(&list_number, __ATOMIC_ACQUIRE);
+    bool is_found = find_in_list(&lists[number % 2], address, found);
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    if (__atomic_load_n(&list_number, __ATOMIC_RELAXED) == number) return is_found;
+  }
 }
 
 static void write_output(void) {
@@ -184,9 +203,9 @@ bool look_for_new_code(void) {
   uint64_t paid = __atomic_load_n(&paid_until, __ATOMIC_RELAXED);
   if (paid > time + LOOKS_IN_ADVANCE * price) return false;
   __atomic_store_n(&paid_until, (paid > time ? paid : time) + price, __ATOMIC_RELAXED);
-  uint32_t before = __atomic_load_n(&code_generation, __ATOMIC_RELAXED);
+  uint32_t before = __atomic_load_n(&list_number, __ATOMIC_RELAXED);
   note_code();
-  return __atomic_load_n(&code_generation, __ATOMIC_RELAXED) != before;
+  return __atomic_load_n(&list_number, __ATOMIC_RELAXED) != before;
 }
 
 /* forget_code is for a forked child, which has a file of names of its own. */
@@ -210,7 +229,7 @@ int dlclose(void *library) {
   if (is_noted) note_code();
   int result = REAL(dlclose)(library);
   forget_bindings();
-  __atomic_add_fetch(&code_generation, 2, __ATOMIC_RELEASE); /* No rule stays, and the list only until the next chance to look. */
+  __atomic_add_fetch(&code_generation, 1, __ATOMIC_RELEASE); /* No rule stays, and the list only until the next chance to look. */
   __atomic_store_n(&due, 0, __ATOMIC_RELAXED);
   if (is_noted) note_closing();
   return result;

@@ -43,17 +43,27 @@ bool copy_memory(void *to, word from, size_t size) {
   return true;
 }
 
+/* window_at returns NULL if the memory is not there. */
+static const struct window *window_at(word start) {
+  struct workspace *space = self.workspace;
+  struct window *window = &space->window;
+  if (space->is_reading_tables) window = &space->table_windows[start / WINDOW_BYTES * GOLDEN_RATIO >> (64 - TABLE_WINDOW_BITS)];
+  uint32_t generation = __atomic_load_n(&code_generation, __ATOMIC_ACQUIRE);
+  if (window->start != start || window->generation != generation) {
+    window->generation = generation;
+    window->start = start != 0 && copy_memory(window->bytes, start, WINDOW_BYTES) ? start : 0;
+  }
+  return window->start ? window : NULL;
+}
+
 /* read_bytes goes through a window, since most reads lie close to the one before. */
 bool read_bytes(void *to, word from, size_t size) {
-  struct workspace *space = self.workspace;
+  const struct window *window = NULL;
   for (size_t i = 0; i < size; i++) {
-    word start = (from + i) & -(word)WINDOW_BYTES;
-    if (start == 0) return false;
-    if (start != space->window_start) {
-      space->window_start = copy_memory(space->window, start, WINDOW_BYTES) ? start : 0;
-      if (space->window_start == 0) return false;
-    }
-    ((unsigned char *)to)[i] = space->window[from + i - start];
+    word offset = (from + i) % WINDOW_BYTES;
+    if (!window || offset == 0) window = window_at(from + i - offset);
+    if (!window) return false;
+    ((unsigned char *)to)[i] = window->bytes[offset];
   }
   return true;
 }

@@ -171,11 +171,13 @@ __attribute__((noinline)) static struct rule make_rule(word address) {
   rule.ends_call = callee.is_call;
   rule.target = callee.target;
   struct description description;
+  self.workspace->is_reading_tables = true;
   if (code.header && find_description(code.header, address, &description)) describe(&rule, &description);
+  self.workspace->is_reading_tables = false;
   return rule;
 }
 
-/* rule_at returns one that lasts until the next call. Making it takes a dozen system calls, and finding it again none. */
+/* rule_at returns one that lasts until the next call. Making it takes a few system calls, and finding it again none. */
 const struct rule *rule_at(word address) {
   static const struct rule not_code = {.kind = NOT_CODE};
   uint32_t generation = __atomic_load_n(&code_generation, __ATOMIC_RELAXED);

@@ -180,7 +180,8 @@ static void follow(struct walk *walk, enum outcome outcome) {
 }
 
 static enum outcome begin_walk(struct frame *frame) {
-  self.workspace->window_start = 0;
+  self.workspace->window.start = 0;
+  self.workspace->is_reading_tables = false; /* A handler of the program's may have jumped out of that. */
   self.stack.probed = 0;
   self.stack.is_wary = frame->context != NULL; /* For a call, that would take longer than all the rest. */
   self.stack.live = is_on_own_stack(frame->stack_pointer) ? frame->stack_pointer : self.stack.high;

@@ -92,16 +92,25 @@ struct recent_call {
 #define RECENT_CALL_BITS 7
 #define RECENT_CALL_PROBES 8
 #define WINDOW_BYTES 1024 /* which divides any page */
+#define TABLE_WINDOW_BITS 6 /* A rule takes about ten windows, most of which it shares with others of its file. */
 #define RULE_BITS 11
 #define RULE_PROBES 4
 #define DEEPEST_STATES 8 /* of DW_CFA_remember_state; compilers need one */
+
+/* window is a copy of some memory. */
+struct window {
+  word start;          /* 0 while it is empty */
+  uint32_t generation; /* of the map of code */
+  unsigned char bytes[WINDOW_BYTES];
+};
 
 /* workspace has all that is too large for a stack of the program's. It belongs to a slot, so the next thread finds it warm. */
 struct workspace {
   struct recent_call recent_calls[1 << RECENT_CALL_BITS][RECENT_CALL_PROBES];
   struct path path;
-  word window_start; /* 0 while the window is empty */
-  unsigned char window[WINDOW_BYTES];
+  struct window window;                                /* serves for one unwinding */
+  struct window table_windows[1 << TABLE_WINDOW_BITS]; /* serve for longer, since tables do not change */
+  bool is_reading_tables;
   struct row states[DEEPEST_STATES];
   uint64_t path_hashes[1 << PATH_BITS];
   struct rule rules[(1 << RULE_BITS) + RULE_PROBES];
@@ -133,7 +142,7 @@ struct code {
   word header; /* of its ELF file, or 0 for code that was made at run time */
 };
 
-extern uint32_t code_generation;
+extern uint32_t code_generation; /* changes whenever any code may have gone */
 bool find_code(word address, struct code *found);
 bool look_for_new_code(void);
 
