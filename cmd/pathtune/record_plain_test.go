@@ -51,7 +51,7 @@ func (m mpi) signals() {
 func (m mpi) habits() {
 	program := m.buildWith("cc", "habits.c", "-pthread")
 	for _, sampler := range samplers {
-		for _, habit := range []string{"jump", "clone", "brief"} {
+		for _, habit := range []string{"jump", "clone", "brief", "local"} {
 			m.expectLeader(m.unharmed(sampler, program, habit), "kernel", 0.7)
 		}
 		expect(m.T, "losses", ask(m.T, "inspect", m.unharmed(sampler, program, "filter").folder).count("lost_records"), 1)

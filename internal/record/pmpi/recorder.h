@@ -238,6 +238,7 @@ bool hold_timer_signal(bool is_wanted);
 void release_timer_signal(const bool *is_held);
 bool could_be_interrupted(void);
 void abandon_timer(void);
+void avoid_alternate_stacks(void);
 #define HOLD_TIMER_IF(condition) \
   UNTIL_RETURN(release_timer_signal) bool is_held __attribute__((unused)) = hold_timer_signal(condition)
 

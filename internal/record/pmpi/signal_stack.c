@@ -2,8 +2,8 @@
  *
  * The kernel stores the processor's whole state there, which takes up to 11 KiB. A small thread or a coroutine may not have
  * that to spare, and assembly may use the stack pointer for something else. A thread has only one alternate stack, so if the
- * program sets one, the signal goes there. */
-#include "recorder.h"
+ * program sets one, the signal goes there, unless that is unlikely to last. */
+#include "unwind.h"
 
 #include <signal.h>
 #include <sys/auxv.h>
@@ -31,6 +31,12 @@ static void use_own_stack(void) { REAL(sigaltstack)(&(stack_t){.ss_sp = self.sig
 
 static bool is_too_small(const stack_t *stack) { return !(stack->ss_flags & SS_DISABLE) && stack->ss_size < LEAST_STACK_BYTES; }
 
+/* One in a local array often stays set after its function has returned. The signal would then write over live frames. */
+static void avoid_if_local(const stack_t *stack) {
+  SHIELD;
+  if (!(stack->ss_flags & SS_DISABLE) && is_on_own_stack((word)stack->ss_sp)) avoid_alternate_stacks();
+}
+
 void add_signal_stack(void) {
   if (!self.signal_stack) { /* A forked child has its parent's. */
     if (!self.slot->signal_stack) self.slot->signal_stack = map_stack();
@@ -39,6 +45,7 @@ void add_signal_stack(void) {
   stack_t present;
   if (REAL(sigaltstack)(NULL, &present) != 0) return;
   if (is_too_small(&present)) abandon_timer();
+  avoid_if_local(&present);
   if (present.ss_flags & SS_DISABLE && self.signal_stack) use_own_stack();
 }
 
@@ -54,6 +61,7 @@ void remove_signal_stack(void) {
 int sigaltstack(const stack_t *stack, stack_t *before) {
   bool disables = stack && stack->ss_flags & SS_DISABLE;
   if (stack && is_too_small(stack)) abandon_timer();
+  if (stack && self.has_timer) avoid_if_local(stack);
   int result = REAL(sigaltstack)(stack, before);
   if (result != 0 || !self.signal_stack) return result;
   if (before && is_own(before)) *before = (stack_t){.ss_flags = SS_DISABLE};

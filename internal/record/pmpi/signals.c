@@ -26,6 +26,7 @@ CALL(pthread_sigmask);
 
 static bool is_claimed;
 static bool interrupts_waits;
+static bool avoids_alternate_stacks;
 static struct sigaction programs_action;
 /* Go's runtime interrupts its own threads with this signal, and would wait for ever for one that has merged with the timer's.
  * It takes any number of needless ones, so it gets the timer's too. */
@@ -124,9 +125,16 @@ static bool is_kernel_old(void) {
 /* A program's own use of the signal may be to cut a system call short. That is granted where the timer's never does so. */
 static bool set_own_action(void) {
   bool restarts = interrupts_waits || !has_handler(&programs_action) || programs_action.sa_flags & SA_RESTART;
-  struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_ONSTACK | (restarts ? SA_RESTART : 0)};
+  int stack_flag = avoids_alternate_stacks ? programs_action.sa_flags & SA_ONSTACK : SA_ONSTACK;
+  struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | stack_flag | (restarts ? SA_RESTART : 0)};
   sigfillset(&action.sa_mask);
   return REAL(sigaction)(TIMER_SIGNAL, &action, NULL) == 0;
+}
+
+/* avoid_alternate_stacks lets the signal come on the stack that is running. The kernel can do so only for all threads. */
+void avoid_alternate_stacks(void) {
+  avoids_alternate_stacks = true;
+  set_own_action();
 }
 
 CALL(_cgo_topofstack);

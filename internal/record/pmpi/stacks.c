@@ -17,13 +17,13 @@ static void find_own_stack(void) {
 
 /* open_workspace leaves the thread without paths if there is no memory. Only the pages that are used count. */
 void open_workspace(struct slot *slot) {
+  find_own_stack();
   if (!wants_call_paths) return;
   if (!slot->workspace) {
     void *memory = mmap(NULL, sizeof(struct workspace), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     slot->workspace = memory == MAP_FAILED ? NULL : memory;
   }
   self.workspace = slot->workspace;
-  find_own_stack();
 }
 
 /* inherit_workspace gives a forked child one of its parent's. The rules still hold, but its spool has no paths yet. */

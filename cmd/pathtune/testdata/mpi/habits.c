@@ -43,6 +43,21 @@ static void have_small_stack(void) {
   sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
 }
 
+__attribute__((noinline)) static void leave_local_stack_set(void) {
+  char stack[32768];
+  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+}
+
+/* Its array lies where that stack was. */
+__attribute__((noinline)) static void count_damaged_bytes(void) {
+  volatile char data[65536];
+  for (size_t i = 0; i < sizeof data; i++) data[i] = 1;
+  kernel(30);
+  int damaged = 0;
+  for (size_t i = 0; i < sizeof data; i++) damaged += data[i] != 1;
+  printf("%d\n", damaged);
+}
+
 /* No handler of fork runs, so the child has its parent's buffer. */
 static void fork_unseen(void) {
   if (syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0) {
@@ -75,6 +90,10 @@ int main(int argc, char **argv) {
   if (strcmp(habit, "jump") == 0) jump_out_of_sleep();
   if (strcmp(habit, "filter") == 0) forbid_opening();
   if (strcmp(habit, "stack") == 0) have_small_stack();
+  if (strcmp(habit, "local") == 0) {
+    leave_local_stack_set();
+    count_damaged_bytes();
+  }
   if (strcmp(habit, "clone") == 0) fork_unseen();
   if (strcmp(habit, "brief") == 0) run_brief_threads();
   if (strcmp(habit, "long") == 0) {
