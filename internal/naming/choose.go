@@ -3,6 +3,8 @@ package naming
 import (
 	"slices"
 	"strings"
+
+	"github.com/pathtune/pathtune/internal/cxx"
 )
 
 // candidate is a function that needs a name.
@@ -58,7 +60,7 @@ func (s symbol) words(fullName string) []string {
 	if s.construct != "" {
 		fullName = s.holderKey() + " " + fullName
 	}
-	words := strings.FieldsFunc(fullName, func(r rune) bool { return !strings.ContainsRune(wordCharacters, r) })
+	words := strings.FieldsFunc(fullName, func(r rune) bool { return !strings.ContainsRune(cxx.WordCharacters, r) })
 	return slices.DeleteFunc(words, func(word string) bool { return len(word) > MaxLength/2 })
 }
 

@@ -48,7 +48,7 @@ func (s symbol) holder() symbol { return symbol{scopes: s.scopes, module: s.modu
 
 // isSpelt reports whether some run could have the text as the symbol's short name, with or without its outer scopes.
 func (s symbol) isSpelt(text, fullName string) bool {
-	if text == "" || len(s.scopes) > 0 && !strings.Contains(text, s.scopes[len(s.scopes)-1].name) && !strings.Contains(text, cutMark) {
+	if text == "" || len(s.scopes) > 0 && !strings.Contains(text, s.scopes[len(s.scopes)-1].Name) && !strings.Contains(text, cutMark) {
 		return false // which spares nearly every function the work below
 	}
 	if text == s.shortest(MaxLength) {

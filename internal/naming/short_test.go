@@ -40,6 +40,10 @@ func at(name, file string, line int) taskgraph.Function {
 var shortForms = map[string]string{
 	"miniFE::TypeTraits<V<double, int>::S>::magnitude_type miniFE::dot<V<double, int> >(V<double, int> const&)": "miniFE::dot",
 
+	"std::thread::_State_impl<std::thread::_Invoker<std::tuple<run(int, int)::{lambda(int)#1}, int> > >::_M_run()": "run::{lambda#1}",
+
+	"std::_Function_handler<void (int, int), main::$_2>::_M_invoke(std::_Any_data const&, int&&, int&&)": "main::{lambda#2}",
+
 	"(anonymous namespace)::Grid::Grid(int)":                       "Grid::Grid",
 	"__memmove_avx_unaligned_erms":                                 "memmove",
 	"__ieee754_exp_fma":                                            "exp",
@@ -59,7 +63,7 @@ var shortForms = map[string]string{
 	"void (V::*member<int>(int))(char)":                            "member",
 	"int const (&row<3>())[3]":                                     "row",
 	"solve(int)::{lambda(double)#2}::operator()(double) const":     "solve::{lambda#2}",
-	"main::$_0::operator()() const":                                "main::$_0::operator()",
+	"main::$_0::operator()() const":                                "main::{lambda#0}",
 	"double dot(const V&) [with V = Vector<double>]":               "dot",
 	"virtual void {anonymous}::Grid::fill(int*)":                   "Grid::fill",
 	"fill(int) [clone .constprop.0] [clone .cold]":                 "fill",

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pathtune/pathtune/internal/cxx"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -62,7 +63,7 @@ func (s symbol) spell(shown detail) string {
 		names = append(names, s.module)
 	}
 	for _, scope := range s.scopes {
-		names = append(names, scope.spell(shown))
+		names = append(names, spellScope(scope, shown))
 	}
 	name := strings.Join(names, "::")
 	if shown&withSuffix != 0 {
@@ -89,20 +90,20 @@ func (s symbol) place() string {
 	return s.file + ":" + s.line
 }
 
-func (s scope) spell(shown detail) string {
+func spellScope(s cxx.Scope, shown detail) string {
 	arguments, parameters := "", ""
 	if shown&withArguments != 0 {
-		arguments = s.arguments
+		arguments = s.Arguments
 	}
 	if shown&withParameters != 0 {
-		parameters = s.parameters
+		parameters = s.Parameters
 	}
 	arguments = simplified(arguments, shown)
 	parameters = simplified(parameters, shown)
-	if arguments != "" && strings.HasSuffix(s.name, "<") {
+	if arguments != "" && strings.HasSuffix(s.Name, "<") {
 		arguments = " " + arguments
 	}
-	return s.name + arguments + parameters
+	return s.Name + arguments + parameters
 }
 
 // scopesKept are a method and its class, which say more than any detail does.

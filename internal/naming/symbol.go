@@ -7,26 +7,20 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/cxx"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
 // symbol is a function's name taken apart. A name of no known form is one scope with nothing else.
 type symbol struct {
-	scopes []scope // from the outermost namespace to the function itself
-	module string  // of Fortran
-	suffix string  // the compiler's, such as ".isra.0" or Fortran's "_"
+	scopes []cxx.Scope // from the outermost namespace to the function itself
+	module string      // of Fortran
+	suffix string      // the compiler's, such as ".isra.0" or Fortran's "_"
 
 	// construct is set for an OpenMP construct, such as "parallel loop". The scopes are those of the function that holds it.
 	construct string
 	file      string // without its folder
 	line      string
-}
-
-// scope is a namespace, a class or a function. Its lists have their brackets.
-type scope struct {
-	name       string
-	arguments  string // of a template
-	parameters string // with what follows them, such as " const"
 }
 
 const parallelLoop = "parallel loop"
@@ -71,12 +65,12 @@ func parse(f taskgraph.Function) symbol {
 		return s
 	}
 	if path.Ext(f.File) == ".py" { // its dots are no compiler's
-		s.scopes = []scope{{name: name}}
+		s.scopes = []cxx.Scope{{Name: name}}
 		return s
 	}
 
 	if variant := glibcVariant.FindStringSubmatch(name); variant != nil && f.File == "" {
-		s.scopes = []scope{{name: variant[1] + variant[2]}}
+		s.scopes = []cxx.Scope{{Name: variant[1] + variant[2]}}
 		return s
 	}
 
@@ -84,11 +78,23 @@ func parse(f taskgraph.Function) symbol {
 	if slices.ContainsFunc([]string{"._omp_fn", ".omp_outlined", ".omp_par"}, s.hasInSuffix) {
 		s.construct = parallelLoop
 	}
-	s.scopes = parseCXX(name)
+	s.scopes = parseCXX(name, f.File)
 	if s.scopes == nil {
 		s.setFortranName(name, f.File)
 	}
 	return s
+}
+
+// mostScopes are more than a short name has room for. Spelling takes quadratic time in their number.
+const mostScopes = MaxLength / 2
+
+func parseCXX(name, file string) []cxx.Scope {
+	parse := cxx.Parse
+	if file == "" {
+		parse = cxx.ParseSymbol
+	}
+	scopes := parse(name)
+	return scopes[max(0, len(scopes)-mostScopes):]
 }
 
 func (s *symbol) hasInSuffix(mark string) bool { return strings.Contains(s.suffix, mark) }
@@ -129,20 +135,20 @@ var (
 
 // setFortranName undoes what a Fortran compiler does to a name, and leaves any other name as it is.
 func (s *symbol) setFortranName(name, file string) {
-	s.scopes = []scope{{name: name}}
+	s.scopes = []cxx.Scope{{Name: name}}
 	if name == "MAIN__" || name == "_QQmain" {
-		s.scopes[0].name = "MAIN"
+		s.scopes[0].Name = "MAIN"
 		return
 	}
 	for _, procedure := range []*regexp.Regexp{gfortranProcedure, intelProcedure, flangProcedure} {
 		if parts := procedure.FindStringSubmatch(name); parts != nil {
 			s.module = parts[1]
-			s.scopes[0].name = parts[2]
+			s.scopes[0].Name = parts[2]
 			return
 		}
 	}
 	if externalProcedure.MatchString(name) && (file == "" || fortranFile.MatchString(file)) {
-		s.scopes[0].name = strings.TrimSuffix(name, "_")
+		s.scopes[0].Name = strings.TrimSuffix(name, "_")
 		s.suffix = "_" + s.suffix
 	}
 }

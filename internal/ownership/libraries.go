@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/cxx"
 	"github.com/pathtune/pathtune/internal/source"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -145,19 +146,10 @@ func ofSource(f taskgraph.Function) string {
 
 // qualifiedName drops a C++ function's return type, template arguments and parameters.
 func qualifiedName(name string) string {
-	var outside strings.Builder
-	depth := 0
-	for _, c := range name {
-		switch {
-		case c == '<':
-			depth++
-		case c == '>':
-			depth = max(depth-1, 0)
-		case depth == 0:
-			outside.WriteRune(c)
-		}
+	name, _, _ = strings.Cut(name, " [clone ")
+	var names []string
+	for _, scope := range cxx.ParseSymbol(name) {
+		names = append(names, scope.Name)
 	}
-	head, _, _ := strings.Cut(outside.String(), "(")
-	head, _, _ = strings.Cut(head, "operator")
-	return head[strings.LastIndex(head, " ")+1:]
+	return cmp.Or(strings.Join(names, "::"), name)
 }

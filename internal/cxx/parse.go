@@ -1,11 +1,16 @@
-package naming
+package cxx
 
 import (
 	"regexp"
 	"strings"
 )
 
-// This file takes apart the text of a demangled C++ name, since traces and graph files no longer have the mangled one.
+// Scope is a namespace, a class or a function. Its lists have their brackets.
+type Scope struct {
+	Name       string
+	Arguments  string // of a template
+	Parameters string // with what follows them, such as " const"
+}
 
 var (
 	anonymousNamespace = regexp.MustCompile(`^(\(anonymous namespace\)|\{anonymous\})::`)
@@ -17,57 +22,55 @@ var (
 		`\+\+|--|&&|\|\||[-+*/%^&|!=<>]=?|[~,])`)
 	// closure matches a lambda as the demangler writes it. The group is its number.
 	closure = regexp.MustCompile(`^\{lambda.*(#\d+)\}$`)
+	// clangClosure is how clang names the type of a lambda in a function that is not inline.
+	clangClosure = regexp.MustCompile(`^\$_\d+\b`)
 )
 
-// mostScopes are more than a short name has room for. Spelling takes quadratic time in their number.
-const mostScopes = MaxLength / 2
-
-// cxxParser reads a name from the left. Whatever ends in a space, a star or an ampersand proves to be the return type.
-type cxxParser struct {
+// parser reads a name from the left. Whatever ends in a space, a star or an ampersand proves to be the return type.
+type parser struct {
 	rest          string
-	scopes        []scope
+	scopes        []Scope
 	hasReturnType bool
 	// isInDeclarator is set within the brackets of a returned pointer, as in "void (*handler(int))(char)".
 	isInDeclarator bool
 }
 
-// parseCXX returns the scopes of a C++ function, or nil if the name is none.
-func parseCXX(name string) []scope {
+// Parse returns the scopes of a C++ function, or nil if the name is none.
+func Parse(name string) []Scope {
 	if !strings.ContainsAny(name, "(<:") {
 		return nil
 	}
 	name, bindings, hasBindings := strings.Cut(name, " [with ") // GCC's own way to write template arguments, which Score-P keeps
-	p := cxxParser{rest: name}
+	p := parser{rest: name}
 	if !p.readFunction() {
 		return nil
 	}
 
-	p.scopes = p.scopes[max(0, len(p.scopes)-mostScopes):]
 	last := len(p.scopes) - 1
 	if hasBindings {
-		p.scopes[last].arguments = "<" + strings.TrimSuffix(bindings, "]") + ">"
+		p.scopes[last].Arguments = "<" + strings.TrimSuffix(bindings, "]") + ">"
 	}
-	if last > 0 && p.scopes[last].name == "operator()" && strings.HasPrefix(p.scopes[last-1].name, "{lambda") {
-		p.scopes[last].name = p.scopes[last-1].name // a lambda is its call operator
+	if last > 0 && p.scopes[last].Name == "operator()" && isLambda(p.scopes[last-1]) {
+		p.scopes[last].Name = p.scopes[last-1].Name // a lambda is its call operator
 		return append(p.scopes[:last-1], p.scopes[last])
 	}
 	return p.scopes
 }
 
-func (p *cxxParser) readFunction() bool {
+func (p *parser) readFunction() bool {
 	for {
 		next := p.readScope()
-		if next.name != "" && p.skip("::") {
+		if next.Name != "" && p.skip("::") {
 			p.scopes = append(p.scopes, next)
 			continue
 		}
-		if next.parameters != "" || p.rest == "" {
+		if next.Parameters != "" || p.rest == "" {
 			p.scopes = append(p.scopes, next)
 			isWhole := p.rest == "" || p.isInDeclarator
-			return next.name != "" && isWhole && (next.parameters != "" || !p.hasReturnType)
+			return next.Name != "" && isWhole && (next.Parameters != "" || !p.hasReturnType)
 		}
 
-		if p.hasReturnType && next.name == "" && p.skip("(") {
+		if p.hasReturnType && next.Name == "" && p.skip("(") {
 			p.isInDeclarator = true
 		} else if !p.skip(" ") && !p.skip("*") && !p.skip("&") {
 			return false
@@ -77,29 +80,29 @@ func (p *cxxParser) readFunction() bool {
 	}
 }
 
-func (p *cxxParser) readScope() scope {
+func (p *parser) readScope() Scope {
 	for p.match(anonymousNamespace) != "" {
 		continue
 	}
-	next := scope{name: p.readName()}
-	if next.name == "" {
+	next := Scope{Name: p.readName()}
+	if next.Name == "" {
 		return next
 	}
 	for p.match(abiTag) != "" {
 		continue
 	}
-	if strings.HasPrefix(next.name, "operator") && strings.HasPrefix(p.rest, " <") { // as in "operator<< <int>"
+	if strings.HasPrefix(next.Name, "operator") && strings.HasPrefix(p.rest, " <") { // as in "operator<< <int>"
 		p.skip(" ")
 	}
-	next.arguments = p.group('<')
-	next.parameters = p.group('(')
-	if next.parameters != "" {
-		next.parameters += p.match(qualifiers)
+	next.Arguments = p.group('<')
+	next.Parameters = p.group('(')
+	if next.Parameters != "" {
+		next.Parameters += p.match(qualifiers)
 	}
 	return next
 }
 
-func (p *cxxParser) readName() string {
+func (p *parser) readName() string {
 	if operator := p.match(operatorName); operator != "" {
 		return operator
 	}
@@ -117,6 +120,10 @@ func (p *cxxParser) readName() string {
 		return "{lambda}"
 	}
 
+	if unnamed := p.match(clangClosure); unnamed != "" {
+		return "{lambda#" + strings.TrimPrefix(unnamed, "$_") + "}"
+	}
+
 	end := strings.IndexAny(p.rest, " *&:,<>()[]{}")
 	if end < 0 {
 		end = len(p.rest)
@@ -125,7 +132,7 @@ func (p *cxxParser) readName() string {
 }
 
 // readConversion reads the type of a conversion operator, up to its empty list of parameters.
-func (p *cxxParser) readConversion() string {
+func (p *parser) readConversion() string {
 	end := 0
 	for end < len(p.rest) && !strings.HasPrefix(p.rest[end:], "[abi:") && !startsLastParameters(p.rest[end:]) {
 		length := groupLength(p.rest[end:])
@@ -134,7 +141,7 @@ func (p *cxxParser) readConversion() string {
 		}
 		end += max(1, length)
 	}
-	return withoutTemplateArguments(p.take(end))
+	return WithoutTemplateArguments(p.take(end))
 }
 
 // startsLastParameters is false at the first "()" of "operator void (*)()()", which belongs to the type.
@@ -142,23 +149,23 @@ func startsLastParameters(text string) bool {
 	return strings.HasPrefix(text, "()") && !strings.HasPrefix(text, "()()")
 }
 
-func (p *cxxParser) take(length int) string {
+func (p *parser) take(length int) string {
 	taken := p.rest[:length]
 	p.rest = p.rest[length:]
 	return taken
 }
 
-func (p *cxxParser) skip(prefix string) (isThere bool) {
+func (p *parser) skip(prefix string) (isThere bool) {
 	p.rest, isThere = strings.CutPrefix(p.rest, prefix)
 	return isThere
 }
 
-func (p *cxxParser) match(pattern *regexp.Regexp) string {
+func (p *parser) match(pattern *regexp.Regexp) string {
 	return p.take(len(pattern.FindString(p.rest)))
 }
 
 // group reads a pair of brackets with all between them, if the given bracket is next.
-func (p *cxxParser) group(opening byte) string {
+func (p *parser) group(opening byte) string {
 	if p.rest == "" || p.rest[0] != opening {
 		return ""
 	}
@@ -181,7 +188,7 @@ func groupLength(text string) int {
 		case c == ')' || c == ']' || c == '}':
 			others--
 		case others > 0:
-		case c == 'o' && strings.IndexByte(wordCharacters, text[i-1]) < 0:
+		case c == 'o' && strings.IndexByte(WordCharacters, text[i-1]) < 0:
 			i += max(0, len(operatorName.FindString(text[i:]))-1)
 		case c == '<' && (i == 0 || opensArguments(text, i)):
 			angles++
@@ -201,4 +208,5 @@ func opensArguments(text string, at int) bool {
 	return !isOperator || strings.HasPrefix(text[at:], "<lambda(")
 }
 
-const wordCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+// WordCharacters are those of an identifier.
+const WordCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
