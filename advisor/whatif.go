@@ -40,7 +40,11 @@ type Move struct {
 // WhatIf predicts the run under a scenario. An unknown or repeated name is a *NameError.
 func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 	improved := convert(scenario.Improvements, func(improvement Improvement) string { return improvement.Type })
-	run = transform.SplitOff(run, scenario.By, slices.Concat(improved, scenario.Balance))
+	splitBy := scenario.By
+	if len(scenario.Balance) > 0 { // Only a function can be balanced, so a loop must become one.
+		splitBy = taskgraph.ByFunction
+	}
+	run = transform.SplitOff(run, splitBy, slices.Concat(improved, scenario.Balance))
 	changed, err := scenario.graphOf(run)
 	if err != nil {
 		return nil, withNameError(err)

@@ -96,21 +96,24 @@ func TestPlansByLineAndByLoop(t *testing.T) {
 	for change, want := range map[string]float64{"assemble=100%": 5, "assemble (outside loops)=100%": 15} {
 		expect(t, change, predictedWith(t, []string{withLibraries, "--by", "loop"}, []string{change}), want)
 	}
+	// Only rank 0 runs that loop, so there is nothing to even out.
+	expect(t, "a loop balanced", ask(t, "whatif", withLibraries, "--by", "loop", "--balance", "loop at solver.c:11").Predicted, 15.0)
 	expect(t, "all but the rest", predictedWith(t, []string{withLibraries, "--by", "loop"}, []string{"loop at *=100%"}), 11.0)
 }
 
 func TestPartsOfFunctionsCanBeNamed(t *testing.T) {
 	for change, want := range map[string]float64{
-		"_int_malloc=10%":                 14.3,
-		"malloc=10%":                      14.2,
-		"FFTW=50%":                        13,
-		"fftw, called from transform=50%": 13,
-		"fftw_*=50%":                      13,
-		"memcpy=100%":                     13.5,
-		"(code in libfftw3.so.3)=100%":    12.5,
-		"solver.c:12=5%":                  14.5,
-		"vendor/waves.c:41=20%":           14,
-		"loop at solver.c:11=100%":        14,
+		"_int_malloc=10%":                  14.3,
+		"malloc=10%":                       14.2,
+		"FFTW=50%":                         13,
+		"fftw, called from transform=50%":  13,
+		"FFTW, called from waves.c:41=50%": 13,
+		"fftw_*=50%":                       13,
+		"memcpy=100%":                      13.5,
+		"(code in libfftw3.so.3)=100%":     12.5,
+		"solver.c:12=5%":                   14.5,
+		"vendor/waves.c:41=20%":            14,
+		"loop at solver.c:11=100%":         14,
 	} {
 		expect(t, change, predicted(t, withLibraries, change), want)
 	}
@@ -157,6 +160,15 @@ func TestVerifyTakesALimitOnWhatTuningHasRemoved(t *testing.T) {
 	after := save(t, "after.json", `{"pathtune": 2, "tasks": [{"id": "a", "work": {"solve": 10}}]}`)
 	limits := save(t, "limits.csv", "type,max_improvement\nmalloc,90%\n")
 	expectWords(t, output(t, "verify", before, after, "--limits", limits), "a gain of 33.3%", "take 30% off solve")
+}
+
+func TestATreeTakesTheInterpreterForAFunctionsOwnTime(t *testing.T) {
+	input := save(t, "script.json", `{"pathtune": 2, "calls": [{"function": "step"},
+		{"function": "step", "caller": 0, "callee": {"name": "long_add", "build": {"library": "Python"}}}],
+		"tasks": [{"id": "a", "work": {"step": 2}, "split": [{"call": 1, "time": 2}]}]}`)
+	tree := output(t, "path", input, "--tree")
+	expectWords(t, tree, "step 2 100% 2")
+	expect(t, "names the interpreter's function", strings.Contains(tree, "long_add"), false)
 }
 
 func TestAGraphFileKeepsThatCallPathsAreMissing(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/ownership"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -78,6 +79,9 @@ func (b treeBuilder) nodeOfSite(calls taskgraph.CallTree, index int, nodeOf []*C
 	}
 	if site.Callee != nil && caller.IsLibrary {
 		return caller
+	}
+	if site.Callee != nil && site.Callee.Build.Library == ownership.Python && caller != b.root {
+		return caller // The interpreter's time is a Python function's own.
 	}
 	node := b.callee(caller, calls.RunningAt(index))
 	node.IsLibrary = site.Callee != nil

@@ -150,16 +150,17 @@ func named(name string, fits func(site int) bool) partOfSite {
 	}
 }
 
-// library reads "FFTW" and "FFTW, called from f".
+// library reads "FFTW", "FFTW, called from f" and "FFTW, called from solve.c:12".
 func (p partFinder) library(name string) partOfSite {
 	library, caller, hasCaller := ownership.CutCalledFrom(name)
 	isCaller := cachedFits(caller)
+	callingLines := p.lines(caller)
 	return named(name, func(site int) bool {
 		if library == "" || !strings.EqualFold(p.chains[site].Library, library) {
 			return false
 		}
 		owner := &p.calls.Functions[p.calls.Sites[site].Function]
-		return !hasCaller || p.names.Short(owner.Name) == caller || isCaller(owner)
+		return !hasCaller || p.names.Short(owner.Name) == caller || isCaller(owner) || callingLines(site) != nil
 	})
 }
 
