@@ -117,6 +117,7 @@ void end_timed_call(struct quiet_call *quiet) {
     self.burst.untimed_left = WINDOW_CALLS;
   }
   self.left_at = ended;
-  resume_code(ended);
+  if (!is_brief) account(ended);
+  end_pause(ended);
   step_outside();
 }

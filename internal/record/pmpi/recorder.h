@@ -225,6 +225,7 @@ void account(uint64_t time);
 void account_now(uint64_t time);
 void pause_code(uint64_t time);
 uint64_t pause_code_for_child(uint64_t time);
+void end_pause(uint64_t time);
 void resume_code(uint64_t time);
 
 /* sampling.c, signals.c, signal_stack.c */

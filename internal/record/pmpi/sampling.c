@@ -124,7 +124,7 @@ void stop_sampling(void) {
   self.is_sampled = false;
 }
 
-/* take_sample runs in the signal's handler, which is on the program's alternate stack if it has one. */
+/* take_sample runs in the signal's handler, which may be on a small alternate stack of the program's. */
 void take_sample(void *given) {
   if (!owns_spool()) return; /* Another thread may have filtered the system calls. */
   const ucontext_t *context = given;

@@ -155,8 +155,14 @@ uint64_t pause_code_for_child(uint64_t time) {
   return time - blocked;
 }
 
-void resume_code(uint64_t time) {
-  account(time);
+/* end_pause is enough after a brief call, which cannot have waited. A look would count as the program's code, and so would
+ * the wait for a core that it often brings about, since it shows the scheduler that the thread's turn is over. */
+void end_pause(uint64_t time) {
   if (self.paused_at) self.paused += difference(time, self.paused_at);
   self.paused_at = 0;
+}
+
+void resume_code(uint64_t time) {
+  account(time);
+  end_pause(time);
 }
