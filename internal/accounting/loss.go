@@ -84,7 +84,7 @@ var descriptions = [kindCount]description{
 	UnsampledTime: {
 		property: "unsampled_time",
 		message: "%s of the threads' time has no samples, so it may be counted for the wrong functions; the program " +
-			"took over the timer's signal, or pathtune could not store the samples",
+			"took over the timer's signal, other processes had the core at the kernel's ticks, or pathtune could not store the samples",
 	},
 	UnfollowedOperations: {
 		property: "unfollowed_operations",
