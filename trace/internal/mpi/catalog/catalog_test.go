@@ -111,6 +111,26 @@ func TestFunctionsOfScriptsStayApart(t *testing.T) {
 	}
 }
 
+func TestAnOwnFunctionStaysApartFromALibrarysOfItsName(t *testing.T) {
+	program := taskgraph.Build{Object: "/home/user/app", IsProgram: true}
+	libc := taskgraph.Build{Object: "/usr/lib/libc.so.6"}
+	stub := program
+	stub.IsInlined = true
+	functions := functionsByRegion([]otf2.Region{
+		{ID: 0, Name: "read", File: "/src/mesh.c", FirstLine: 4, Build: program},
+		{ID: 1, Name: "read", Build: libc},
+		{ID: 2, Name: "step", Build: libc},
+		{ID: 3, Name: "step", Build: program},
+		{ID: 4, Name: "refine", Build: stub},
+		{ID: 5, Name: "refine", Build: taskgraph.Build{Object: "/home/user/libmesh.so"}},
+	})
+	for id, want := range []string{"read (mesh.c:4)", "read", "step", "step (in app)", "refine", "refine"} {
+		if got := functions[uint32(id)].Name; got != want {
+			t.Errorf("region %d is %q, want %q", id, got, want)
+		}
+	}
+}
+
 func TestPeersAsWorldRanks(t *testing.T) {
 	const (
 		world = iota

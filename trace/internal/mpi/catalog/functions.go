@@ -56,6 +56,7 @@ func overhead(name string, role graph.Role) *Function {
 
 // functionsByRegion makes one function of all regions of one name, since EZTrace defines each anew for each rank.
 // But static functions of one name are separate code, so those get their place as well: "init (mesh.c:12)".
+// So does a function of the user's that shares its name with a library's.
 func functionsByRegion(regions []otf2.Region) map[uint32]*Function {
 	described := make([]taskgraph.Function, len(regions))
 	for i, region := range regions {
@@ -63,6 +64,7 @@ func functionsByRegion(regions []otf2.Region) map[uint32]*Function {
 	}
 	places := placesOf(described)
 	isAmbiguous := namesInSeveralPlaces(described, places)
+	isNamesake := namesakesOfLibraries(described)
 
 	byName := map[string]*Function{}
 	for _, function := range builtIn {
@@ -71,8 +73,11 @@ func functionsByRegion(regions []otf2.Region) map[uint32]*Function {
 	byRegion := make(map[uint32]*Function, len(regions))
 	for i, region := range regions {
 		function := described[i]
-		if isAmbiguous[function.Name] && function.Line != 0 {
+		switch {
+		case function.Line != 0 && (isAmbiguous[function.Name] || isNamesake[i]):
 			function.Name += " (" + places[i] + ")"
+		case isNamesake[i]:
+			function.Name += " (in " + validText(path.Base(function.Build.Object)) + ")"
 		}
 		if known := byName[function.Name]; known == nil {
 			byName[function.Name] = newFunction(function, region)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pathtune/pathtune/internal/ownership"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -75,4 +76,25 @@ func namesInSeveralPlaces(functions []taskgraph.Function, places []string) map[s
 		}
 	}
 	return isAmbiguous
+}
+
+// namesakesOfLibraries says of each function whether it is the user's, and a library in the run has one of the same name.
+// Only a recording that knows their objects can tell them apart. A stub has the name of what it calls, and is no namesake.
+func namesakesOfLibraries(functions []taskgraph.Function) []bool {
+	libraries := ownership.LibrariesOf(functions)
+	isOwn := make([]bool, len(functions))
+	isLibraryName := map[string]bool{}
+	for i, function := range functions {
+		if function.Build.Object == "" || function.Build.IsInlined {
+			continue
+		}
+		isOwn[i] = libraries.Of(function) == ""
+		isLibraryName[function.Name] = isLibraryName[function.Name] || !isOwn[i]
+	}
+
+	isNamesake := make([]bool, len(functions))
+	for i, function := range functions {
+		isNamesake[i] = isOwn[i] && isLibraryName[function.Name]
+	}
+	return isNamesake
 }
