@@ -5,10 +5,10 @@
 # would try a change first. It then records the full input unchanged, for the prediction, and runs it before and after the
 # change without the recorder. Before and after take turns at going first.
 #
-#   [ROUNDS=15] bench/changes.sh [NAME...]
+#   [ROUNDS=12] bench/changes.sh [NAME...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
-rounds=${ROUNDS:-15}
+rounds=${ROUNDS:-12}
 names=("$@")
 ((${#names[@]})) || names=(lammps gromacs hpcc espresso pigz)
 source bench/applications/common.sh

@@ -19,7 +19,7 @@ RESAMPLES = 2000
 def ask(command, trace, names, *flags):
     inclusive = [f"--inclusive={name}" for name in names]
     words = [arguments.pathtune, command, trace, "--whole-run", "--format", "json", *inclusive, *flags]
-    return json.loads(subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout)
+    return json.loads(subprocess.run(words, check=True, capture_output=True).stdout)
 
 
 def seconds_in(trace, names):
