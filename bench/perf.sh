@@ -8,16 +8,13 @@ cd "$(dirname "$0")/.."
 source bench/applications/common.sh
 install_packages linux-perf zlib1g-dev
 
+# perf names inlined code after its host and a call's stub after itself, and pathtune the other way round. These flags avoid both.
+compiler_flags+=(-fno-inline -fno-plt)
+
 # An example of zlib's, in C, which counts Huffman codes by deep recursion.
 prepare_enough() {
-  gcc -O2 -g -fno-inline /usr/share/doc/zlib1g-dev/examples/enough.c -o enough
-  command=(./enough 330 9 15)
-}
-
-# perf names an inlined function after its host, and pathtune after itself. So they are compared without inlining.
-prepare_particles() {
-  mpicxx.openmpi -O2 -g -fopenmp -fno-inline "$inputs/particles.cpp" -o particles
-  command=("${ranks[@]}" ./particles)
+  gcc "${compiler_flags[@]}" /usr/share/doc/zlib1g-dev/examples/enough.c -o enough
+  command=(./enough 400 9 15)
 }
 
 echo "| Program | Samples of pathtune | Functions | Largest difference | Lines | Largest difference |"

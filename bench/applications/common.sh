@@ -12,6 +12,7 @@ trap 'rm -rf "$work"' EXIT
 go build -o "$work/pathtune" ./cmd/pathtune
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 GMX_MAXBACKUP=-1 PYTHONDONTWRITEBYTECODE=1
 ranks=(mpirun.openmpi -np 2)
+compiler_flags=(-O2 -g)
 
 # For each application, prepare_NAME makes its input and sets the command, and result_NAME prints what must not change.
 # The command's output is in the file "output".
@@ -31,7 +32,7 @@ result_gromacs() { cksum <confout.gro && rm confout.gro; }
 
 prepare_petsc() {
   # shellcheck disable=SC2046
-  mpicc.openmpi -O2 -g "$inputs/poisson.c" $(pkg-config --cflags --libs petsc) -o poisson
+  mpicc.openmpi "${compiler_flags[@]}" "$inputs/poisson.c" $(pkg-config --cflags --libs petsc) -o poisson
   command=("${ranks[@]}" ./poisson)
 }
 result_petsc() { grep iterations output; }
@@ -59,13 +60,13 @@ prepare_pigz() {
 result_pigz() { cksum <numbers.gz && rm numbers.gz; }
 
 prepare_particles() {
-  mpicxx.openmpi -O2 -g -fopenmp "$inputs/particles.cpp" -o particles
+  mpicxx.openmpi "${compiler_flags[@]}" -fopenmp "$inputs/particles.cpp" -o particles
   command=("${ranks[@]}" ./particles)
 }
 result_particles() { grep . output; }
 
 prepare_waves() {
-  gfortran -O2 -g -fopenmp -ffree-line-length-none "$inputs/waves.f90" -o waves
+  gfortran "${compiler_flags[@]}" -fopenmp -ffree-line-length-none "$inputs/waves.f90" -o waves
   command=(env OMP_NUM_THREADS=2 ./waves)
 }
 result_waves() { grep . output; }
