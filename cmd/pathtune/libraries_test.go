@@ -213,3 +213,17 @@ func TestAProfileChargesALibraryToItsLine(t *testing.T) {
 	}
 	expect(t, "seconds", seconds, "map[assemble:12<main:5:10 assemble:20<main:5:9 assemble:30<main:5:6 transform:41<main:5:15]")
 }
+
+// Each function of testdata/mpi/causes.c takes a quarter of a second.
+func TestAStoredRecordingKeepsItsLinesAndBuilds(t *testing.T) {
+	advice := explain(t, "../../testdata/causes-v1", "--top", "all")
+	firstLines := map[string]string{}
+	for _, planned := range advice.Recommendations {
+		if len(planned.Loops) > 0 {
+			firstLines[planned.Type] = planned.Lines[0].Source
+		}
+	}
+	expect(t, "the line that copies", firstLines["copies"], "/home/user/causes.c:30")
+	expect(t, "the line that prints", firstLines["prints"], "/home/user/causes.c:34")
+	expectWords(t, strings.Join(advice.remedies(), " "), "allocation=", "page_faults=", "copying=", "io=", "unoptimised=")
+}
