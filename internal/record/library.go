@@ -194,7 +194,7 @@ func (r recipe) compiles(file string) bool {
 		return false
 	case strings.HasPrefix(file, "pmpi/mpi_"):
 		return r.hasMPI
-	case file == "pmpi/gomp.c":
+	case strings.HasPrefix(file, "pmpi/gomp"):
 		return !r.lacksGOMP
 	}
 	return true
