@@ -25,6 +25,8 @@ func (r *Run) inOrderOfQueues() (*Run, error) {
 	case rules == nil:
 		r.warnIfOverbooked()
 		return r, nil
+	case rules.AreOfProgram():
+		return r, nil
 	case !rules.HasHosts():
 		return r.withSimulatedWaits(rules)
 	case r.Workflow.Order == Simulated && r.Format != JSON: // its reader has just simulated it

@@ -62,7 +62,7 @@ func (r Role) String() string { return roleNames[r] }
 func (r Role) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
 // UnmarshalText is the inverse of MarshalText.
-func (r *Role) UnmarshalText(text []byte) error { return setByName(r, "role", roleNames, text) }
+func (r *Role) UnmarshalText(text []byte) error { return SetByName(r, "role", roleNames, text) }
 
 // Location says what a processor is.
 type Location struct {
@@ -96,7 +96,7 @@ func (k LocationKind) MarshalText() ([]byte, error) { return []byte(k.String()),
 
 // UnmarshalText is the inverse of MarshalText.
 func (k *LocationKind) UnmarshalText(text []byte) error {
-	return setByName(k, "kind of location", locationNames, text)
+	return SetByName(k, "kind of location", locationNames, text)
 }
 
 // EdgeKind says why one task waits for another.
@@ -113,6 +113,7 @@ const (
 	LockEdge                       // a thread waits for the one that held a lock before it, and hands on no turn with that
 	ForkEdge                       // a worker waits for the master to start their team
 	JoinEdge                       // a master waits for a worker to leave their team
+	JobEdge                        // a job that is dealt anew waits for what makes it ready, or some code for such jobs
 )
 
 // IsAmongThreads reports whether it joins two threads of one rank.
@@ -130,6 +131,7 @@ var edgeNames = []string{
 	LockEdge:       "lock",
 	ForkEdge:       "fork",
 	JoinEdge:       "join",
+	JobEdge:        "job",
 }
 
 func (k EdgeKind) String() string { return edgeNames[k] }
@@ -139,10 +141,11 @@ func (k EdgeKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil
 
 // UnmarshalText is the inverse of MarshalText.
 func (k *EdgeKind) UnmarshalText(text []byte) error {
-	return setByName(k, "kind of edge", edgeNames, text)
+	return SetByName(k, "kind of edge", edgeNames, text)
 }
 
-func setByName[T ~uint8](value *T, what string, names []string, text []byte) error {
+// SetByName reads a value of a small type whose names are listed in its order.
+func SetByName[T ~uint8](value *T, what string, names []string, text []byte) error {
 	index := slices.Index(names, string(text))
 	if index < 0 {
 		return fmt.Errorf("%q is no %s; there are %s", text, what, strings.Join(names, ", "))

@@ -37,7 +37,7 @@ func (s *System) Portable() *Portable {
 	for job := range int32(s.jobs) {
 		claim := s.ClaimOf(job)
 		p.Rank = append(p.Rank, claim.Rank)
-		p.Tie = append(p.Tie, claim.tie)
+		p.Tie = append(p.Tie, claim.Tie)
 		p.LaunchDelay = append(p.LaunchDelay, claim.LaunchDelay)
 		p.Unheld = append(p.Unheld, claim.Unheld)
 		for edge := range s.edgesIn(s.outOf.Of(int(job))) {

@@ -42,6 +42,9 @@ type Pool struct {
 	// IsLocal is set if the pool belongs to one Host, as its memory does. Other hosts may have a pool of the same name.
 	IsLocal bool
 	Host    int32
+	Kind    PoolKind
+	// Workers has the processors of a crew, in rising order. Its Size counts the workers beyond those.
+	Workers []int32
 }
 
 // Limit says how the size of a pool is known.
@@ -59,16 +62,18 @@ type Claim struct {
 	// Host is where the job takes its cores, if the rules have hosts.
 	Host int32
 	// Rank orders the jobs that wait, the lowest first.
-	Rank  int32
+	Rank int32
+	// Tie orders the jobs of one rank that became ready together. With 0, their numbers do.
+	Tie int32
+	// IsDealt is set if the job need not follow the one before it on its processor, but only its other edges.
+	IsDealt bool
+	// Needs may be shared with other claims.
 	Needs []Need
 	// LaunchDelay is the time from when a job could start until the engine starts it. It passes only while there is
 	// room for the job, and the job holds nothing meanwhile.
 	LaunchDelay float64
 	// Unheld is the part of the job's fixed time that a replay leaves out, since it is a wait that the rules decide anew.
 	Unheld float64
-
-	// tie orders jobs of one rank that became ready together, where their numbers in the system are not their own.
-	tie int32
 }
 
 // Need is a job's use of one pool.

@@ -190,7 +190,7 @@ func (s *Simulator) enqueue(job int32) {
 
 func (s *Simulator) wait(l *line, job int32) {
 	claim := &s.system.Claims[job]
-	l.waiting.Add(waitingJob{timedJob: timedJob{s.now, job}, rank: claim.Rank, tie: claim.tie})
+	l.waiting.Add(waitingJob{timedJob: timedJob{s.now, job}, rank: claim.Rank, tie: claim.Tie})
 	l.updateTree()
 }
 

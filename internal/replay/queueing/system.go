@@ -1,6 +1,7 @@
 package queueing
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -79,33 +80,54 @@ func OfGraph(g *taskgraph.Graph, rules *Rules, farms [][]int) *System {
 	}
 
 	own := &Rules{Claims: make([]Claim, g.Len()+2)}
+	var claims []Claim // nil where the graph's own edges all hold
 	if rules != nil {
 		own.Pools = slices.Clone(rules.Pools)
+		claims = own.Claims
 		for task := range g.Tasks() {
-			own.Claims[task] = rules.Claims[g.Job(task)]
-			own.Claims[task].tie = int32(g.Job(task)) // a task's own number changes with the order that the graph has
+			claims[task] = rules.Claims[g.Job(task)]
+			claims[task].Tie = cmp.Or(claims[task].Tie, int32(g.Job(task))) // a task's own number changes with the graph's order
 		}
 	}
 
-	// The queues decide anew what the record's queue edges say.
-	isDecidedAnew := func(kind graph.EdgeKind) bool { return rules != nil && kind == graph.QueueEdge }
-	if farms == nil {
-		return connect(len(own.Claims), edgesOf(graph.Of(g).Edges, isDecidedAnew)).Under(own)
+	arrays := graph.Of(g).Edges
+	if farms != nil || slices.ContainsFunc(own.Pools, func(pool Pool) bool { return pool.Kind == Ranks }) {
+		arrays = withFreeThreads(g)
 	}
-	return withFarms(g, edgesOf(withFreeThreads(g), isDecidedAnew), own, farms)
+	if farms != nil {
+		return withFarms(g, edgesOf(arrays, claims), own, farms)
+	}
+	return connect(len(own.Claims), edgesOf(arrays, claims)).Under(own)
 }
 
-// edgesOf lists a graph's edges, except those of the kinds that are left out.
-func edgesOf(arrays *graph.Edges, isLeftOut func(graph.EdgeKind) bool) []Edge {
+// edgesOf lists a graph's edges, except those that the claims of its tasks decide anew. The claims may be nil.
+func edgesOf(arrays *graph.Edges, claims []Claim) []Edge {
 	edges := make([]Edge, 0, len(arrays.From))
 	for task := int32(1); task <= arrays.Sink(); task++ {
-		for edge := arrays.End[task-1]; edge < arrays.End[task]; edge++ {
-			if isLeftOut == nil || !isLeftOut(arrays.KindOf(edge)) {
+		first, end := arrays.Into(task)
+		// The edge along a processor is a task's first.
+		if claims != nil && claims[task].IsDealt && followsOnProcessor(arrays, task, arrays.From[first]) {
+			first++
+		}
+		for edge := first; edge < end; edge++ {
+			if claims == nil || !claims[task].decidesAnew(arrays.KindOf(edge)) {
 				edges = append(edges, Edge{From: arrays.From[edge], To: task, Delay: arrays.DelayOf(edge)})
 			}
 		}
 	}
 	return edges
+}
+
+func followsOnProcessor(arrays *graph.Edges, task, other int32) bool {
+	return arrays.Processor[task] != graph.NoProcessor && arrays.Processor[task] == arrays.Processor[other]
+}
+
+// decidesAnew reports whether an edge into the job only has the order in which the record served it.
+func (c *Claim) decidesAnew(kind graph.EdgeKind) bool {
+	if kind == graph.LockEdge {
+		return slices.ContainsFunc(c.Needs, func(need Need) bool { return need.Use != Gives })
+	}
+	return kind == graph.QueueEdge
 }
 
 // Under returns the same jobs and edges under other rules.

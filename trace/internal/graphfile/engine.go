@@ -92,7 +92,7 @@ func (c claim) fits(rules *queueing.Rules) bool {
 }
 
 func (c claim) forSimulator() queueing.Claim {
-	converted := queueing.Claim{Host: c.Host, Rank: c.Rank, LaunchDelay: c.LaunchDelay, Unheld: c.Unheld}
+	converted := queueing.Claim{Host: c.Host, Rank: c.Rank, Tie: c.Tie, LaunchDelay: c.LaunchDelay, Unheld: c.Unheld}
 	if c.quotaIndex() != queueing.None {
 		converted.Needs = []queueing.Need{{Pool: c.quotaIndex(), Amount: 1}}
 	}
@@ -101,7 +101,7 @@ func (c claim) forSimulator() queueing.Claim {
 
 func claimOf(rules *queueing.Rules, job int) claim {
 	own := rules.Claims[job]
-	c := claim{Host: own.Host, Rank: own.Rank, LaunchDelay: own.LaunchDelay, Unheld: own.Unheld}
+	c := claim{Host: own.Host, Rank: own.Rank, Tie: own.Tie, IsDealt: own.IsDealt, LaunchDelay: own.LaunchDelay, Unheld: own.Unheld}
 	if index := rules.QuotaOf(job); index != queueing.None {
 		c.Quota = &index
 	}

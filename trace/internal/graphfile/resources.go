@@ -24,7 +24,8 @@ func (r *reader) readResources() error {
 	if r.result.Queues == nil && len(pools) > 0 {
 		r.result.Queues = &queueing.Rules{}
 		for _, t := range r.tasks {
-			r.result.Queues.Claims = append(r.result.Queues.Claims, queueing.Claim{Rank: t.item.Claim.Rank})
+			listed := t.item.Claim
+			r.result.Queues.Claims = append(r.result.Queues.Claims, queueing.Claim{Rank: listed.Rank, Tie: listed.Tie, IsDealt: listed.IsDealt})
 		}
 	}
 
@@ -50,7 +51,7 @@ func (r *reader) readResources() error {
 			return err
 		}
 	}
-	return nil
+	return r.readQueues(poolOf)
 }
 
 // listedPools returns those of the file and of its engine, the shared ones first.
@@ -81,7 +82,7 @@ func (r *reader) listedPools() []queueing.Pool {
 
 func (r *reader) readNeeds(job int, poolOf map[poolKey]int32) error {
 	t := r.tasks[job]
-	used := map[string]bool{}
+	used := map[string]queueing.Use{}
 	for _, named := range t.item.namedNeeds() {
 		pool, isKnown := poolOf[poolKey{named.resource, queueing.None}]
 		if !isKnown {
@@ -93,13 +94,15 @@ func (r *reader) readNeeds(job int, poolOf map[poolKey]int32) error {
 		}
 
 		size := r.result.Queues.Pools[pool].Size
+		earlier, isUsed := used[named.resource]
+		takesAndGives := earlier == queueing.Takes && named.Use == queueing.Gives
 		switch {
-		case used[named.resource]:
+		case isUsed && !takesAndGives:
 			return r.errorAt(t.offset, "task %q names the resource %q twice", t.item.ID, named.resource)
 		case named.Use == queueing.Holds && (named.Amount < 0 || named.Amount > size):
 			return r.errorAt(t.offset, "task %q holds %d units of %q, which has %d", t.item.ID, named.Amount, named.resource, size)
 		}
-		used[named.resource] = true
+		used[named.resource] = named.Use
 		named.Pool = pool
 		r.result.Queues.Claims[job].Needs = append(r.result.Queues.Claims[job].Needs, named.Need)
 	}

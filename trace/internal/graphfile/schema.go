@@ -29,6 +29,7 @@ type header struct {
 	Engine     *engine                   `json:"engine,omitempty"`
 	Files      map[string]float64        `json:"files,omitempty"`     // the bytes of each
 	Resources  map[string]int            `json:"resources,omitempty"` // the units of each
+	Queues     []queue                   `json:"queues,omitempty"`
 	// Scheduled is set if the order is a scheduler's, and not that of the queues for the Resources.
 	Scheduled bool `json:"scheduled,omitempty"`
 }
@@ -151,6 +152,8 @@ type claim struct {
 	Host        int32   `json:"pool,omitempty"`
 	Quota       *int32  `json:"quota,omitempty"`
 	Rank        int32   `json:"rank,omitempty"`
+	Tie         int32   `json:"tie,omitempty"`
+	IsDealt     bool    `json:"dealt,omitempty"`
 	LaunchDelay float64 `json:"patience,omitempty"`
 	Unheld      float64 `json:"unheld,omitempty"`
 }

@@ -68,6 +68,7 @@ func (w *writer) header() header {
 		Engine:     engineOf(w.Workflow, w.Queues),
 		Files:      sizesOf(w.Workload.Files),
 		Resources:  resourcesOf(w.Queues),
+		Queues:     queuesOf(w.Queues, w.Placement.Processors),
 	}
 	h.addScheduled(w.Workload)
 	return h

@@ -3,6 +3,7 @@ package workflow_test
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -105,7 +106,7 @@ func TestAQuotaNeedsEnoughEvidence(t *testing.T) {
 		"they go on waiting then": {laterForks: "f2,fork,10,15,\nf3,fork,10,30,\nf4,fork,10,45,\n"},
 	} {
 		run := read(t, "t.csv", threeCores+c.laterForks)
-		if got := rundata.Of(run).Queues.Pools; !slices.Equal(got, c.want) {
+		if got := rundata.Of(run).Queues.Pools; !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got pools %v, want %v", name, got, c.want)
 		}
 	}

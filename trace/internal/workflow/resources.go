@@ -18,6 +18,12 @@ const (
 	leastShareOfRun = 0.01
 )
 
+// poolKey finds the pool of a resource. The host is 0 for one that all share.
+type poolKey struct {
+	resource string
+	host     int32
+}
+
 // addRequests adds a pool for each resource that a task asks for. Only those with a declared limit hold tasks back so far.
 func (r *record) addRequests(rules *queueing.Rules) {
 	declared := map[string]int{}
@@ -25,7 +31,7 @@ func (r *record) addRequests(rules *queueing.Rules) {
 		declared[limit.resource] = limit.units
 	}
 
-	poolOf := map[queueing.Pool]int32{}
+	poolOf := map[poolKey]int32{}
 	for job := range r.tasks {
 		claim := &rules.Claims[job]
 		for _, request := range r.tasks[job].requests {
@@ -37,12 +43,13 @@ func (r *record) addRequests(rules *queueing.Rules) {
 				pool.IsLocal = true
 				pool.Host = claim.Host
 			}
-			if _, isKnown := poolOf[pool]; !isKnown {
-				poolOf[pool] = int32(len(rules.Pools))
+			key := poolKey{resource: pool.Name, host: pool.Host}
+			if _, isKnown := poolOf[key]; !isKnown {
+				poolOf[key] = int32(len(rules.Pools))
 				rules.Pools = append(rules.Pools, pool)
 			}
 			// An engine gives a task that asks for more than there is all of it.
-			claim.Needs = append(claim.Needs, queueing.Need{Pool: poolOf[pool], Amount: min(request.units, pool.Size)})
+			claim.Needs = append(claim.Needs, queueing.Need{Pool: poolOf[key], Amount: min(request.units, pool.Size)})
 		}
 	}
 }

@@ -68,7 +68,7 @@ func TestALimitOnMemoryIsDeclaredInferredOrAbsent(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := buildAsking(t, c.declared, c.tasks)
-			if !slices.Equal(result.Queues.Pools, c.want) {
+			if !reflect.DeepEqual(result.Queues.Pools, c.want) {
 				t.Errorf("got pools %v, want %v", result.Queues.Pools, c.want)
 			}
 			expectToSurviveTheGraphFile(t, result)

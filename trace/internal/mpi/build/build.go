@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/mpi/match"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
@@ -15,6 +16,8 @@ type Result struct {
 	Graph *taskgraph.Graph
 	// Farms is as in trace.Run.
 	Farms [][]int
+	// Queues is nil unless something else is dealt anew.
+	Queues *queueing.Rules
 	// DroppedEdges counts those that would have closed a cycle.
 	DroppedEdges int
 }
@@ -33,6 +36,8 @@ func Graph(matched *match.Run) (*Result, error) {
 	matched.Waits = nil
 	matched.Hubs = nil
 	matched.HubInputs = nil
+	matched.Plan.Uses = nil
+	matched.Plan.Detached = nil
 	for _, thread := range matched.Decoded.Threads {
 		thread.Work = timeline.WorkLog{}
 	}
@@ -57,7 +62,7 @@ func assemble(matched *match.Run) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Graph: built, Farms: farmJobs(matched, order), DroppedEdges: order.droppedEdges}, nil
+	return &Result{Graph: built, Farms: farmJobs(matched, order), Queues: rulesOf(matched.Plan, order), DroppedEdges: order.droppedEdges}, nil
 }
 
 // graphSize is the room to set aside, so that no array grows by copying.

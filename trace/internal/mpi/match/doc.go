@@ -12,5 +12,5 @@
 //
 // MPI's rules demand some links. Others depend on the library, and hold only if the measured times show them (evidence.go).
 // Matching uses up the times and the records of communication, so what else needs those is done first: the traffic between
-// the ranks is counted (traffic.go), and package farm looks for task farms.
+// the ranks is counted (traffic.go), and the patterns that deal work anew are looked for (patterns.go).
 package match

@@ -86,6 +86,13 @@ func (l *linker) link(call, cause timeline.Point, kind graph.EdgeKind, needs evi
 	return own
 }
 
+// linkWithinThread keeps a link that the thread's own order covers, since a replay may not keep that order.
+func (l *linker) linkWithinThread(call, cause timeline.Point, kind graph.EdgeKind) {
+	if cause.Call <= call.Call {
+		*l.threads[call.Thread].links.Push() = link{call: call.Call, cause: cause, kind: kind, needs: ifInTime, time: l.run.Entry(cause)}
+	}
+}
+
 // resolve returns a cause as its own thread numbers it, and when it was reached.
 func (l *linker) resolve(cause timeline.Point) (timeline.Point, int64) {
 	if cause.Thread == HubThread {

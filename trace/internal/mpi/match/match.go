@@ -7,6 +7,7 @@ import (
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 	"github.com/pathtune/pathtune/trace/internal/mpi/clocks"
+	"github.com/pathtune/pathtune/trace/internal/mpi/dealing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/farm"
 	"github.com/pathtune/pathtune/trace/internal/mpi/paged"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
@@ -22,8 +23,10 @@ type Run struct {
 	// HubInputs has the calls that the hubs wait for, and the earlier hubs.
 	HubInputs []timeline.Point
 
-	Traffic    []ingest.Traffic
-	Farms      farm.Found
+	Traffic []ingest.Traffic
+	Farms   farm.Found
+	// Plan has no links and hubs left, since those are among the waits.
+	Plan       *dealing.Plan
 	Violations clocks.Violations
 	Counts     Counts
 }
@@ -67,8 +70,10 @@ type Counts struct {
 // Calls matches the calls of a decoded run, which it uses up.
 func Calls(ctx context.Context, decoded *timeline.Run, farms farm.Mode) (*Run, error) {
 	matched := &Run{Decoded: decoded, Traffic: countTraffic(decoded), Farms: farm.Find(decoded, farms)}
+	matched.Plan = findPatterns(decoded)
 
 	links := newLinker(decoded)
+	linkPlan(links, matched.Plan)
 	collectives := groupLinker{linker: links, kind: graph.CollectiveEdge}
 	matched.Counts.IncompleteCollectives = linkCollectives(collectives)
 	matched.Counts.GuessedCollectives = linkUnrecordedCollectives(collectives)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -57,6 +58,8 @@ type Rule struct {
 	Ranks []string
 	// Want has the makespan for when the functions in each key, between spaces, take no time.
 	Want Times
+	// Dealt is the same for a replay through the run's queues, where Want is for its recorded order.
+	Dealt Times
 	// Warnings is as Codes gives them.
 	Warnings string
 }
@@ -79,14 +82,37 @@ func CheckRules(t *testing.T, rules map[string]Rule) {
 					t.Errorf("without %q: got %v, want %v", removed, got, want)
 				}
 			}
+			for removed, want := range rule.Dealt {
+				if got := DealtWithout(t, run, strings.Fields(removed)...); math.Abs(got-want) > rounding {
+					t.Errorf("dealt anew without %q: got %v, want %v", removed, got, want)
+				}
+			}
 		})
 	}
 }
 
-// Without returns the makespan for when the named functions take no time.
+// Without returns the makespan in the recorded order, for when the named functions take no time.
 func Without(t testing.TB, run *trace.Run, names ...string) float64 {
 	t.Helper()
 	types := run.Graph.Types(taskgraph.ByFunction)
+	return types.NewSweeper().Sweep(allOf(t, types, names))
+}
+
+// DealtWithout is Without as the run's model predicts it. It fails if the queues end in a deadlock.
+func DealtWithout(t testing.TB, run *trace.Run, names ...string) float64 {
+	t.Helper()
+	types := run.Graph.Types(taskgraph.ByFunction)
+	model := replay.ModelOf(run, types)
+	shares := allOf(t, types, names)
+	if model.DisturbedMakespan(shares, 0) < 0 {
+		t.Errorf("without %v the queues end in a deadlock", names)
+	}
+	return model.Makespan(shares)
+}
+
+// allOf returns the shares that take all time off the named functions.
+func allOf(t testing.TB, types *taskgraph.Types, names []string) []float64 {
+	t.Helper()
 	shares := make([]float64, types.Len())
 	found := 0
 	for k := range shares {
@@ -98,7 +124,7 @@ func Without(t testing.TB, run *trace.Run, names ...string) float64 {
 	if found != len(names) {
 		t.Fatalf("not all of %v are code", names)
 	}
-	return types.NewSweeper().Sweep(shares)
+	return shares
 }
 
 // Totals returns the time of each type that has any.

@@ -70,6 +70,7 @@ func newReading(archive *otf2.Archive, matched *match.Run, built *build.Result) 
 		Unmatched: matched.Counts.UnmatchedSends + matched.Counts.UnmatchedReceives + totals.LostMessages,
 		Traffic:   matched.Traffic,
 		Farms:     built.Farms,
+		Queues:    built.Queues,
 		CPUTimes:  cpuTimes(archive, run, built.Graph.Processors()),
 	}
 	for _, ignored := range run.Ignored {

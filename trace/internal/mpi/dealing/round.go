@@ -1,0 +1,99 @@
+package dealing
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+)
+
+// Round is some jobs that the workers of a crew take as they come free, such as the chunks of one loop.
+type Round struct {
+	Crew PoolID
+	// Jobs are in the order in which they are served.
+	Jobs []Span
+	// Stints has, for each worker, the call in which it first asks for a job, and that after which it goes on with its own code.
+	Stints []Span
+	// Opens has the calls that must all be entered before any job is there to be taken. It may be empty if each job has a
+	// cause of its own.
+	Opens []timeline.Point
+	// IsFirstComeFirstServed serves the jobs as they become ready, and in their order only where that is at once.
+	IsFirstComeFirstServed bool
+}
+
+// Span is the tasks of one thread between two of its calls.
+type Span struct {
+	Begin, End timeline.Point
+}
+
+// RoundOf takes for each worker the calls in which it asks for a job, in its own order. All but its last bring one.
+// The jobs are served in the order in which they began, and the round opens as the first worker asks.
+func (p *Plan) RoundOf(crew PoolID, asksByWorker [][]timeline.Point) Round {
+	round := Round{Crew: crew}
+	for _, asks := range asksByWorker {
+		if len(asks) == 0 {
+			continue
+		}
+		for i, next := range asks[1:] {
+			round.Jobs = append(round.Jobs, Span{Begin: asks[i], End: next})
+		}
+		round.Stints = append(round.Stints, Span{Begin: asks[0], End: asks[len(asks)-1]})
+	}
+	if len(round.Stints) == 0 {
+		return round
+	}
+
+	slices.SortStableFunc(round.Jobs, func(a, b Span) int { return cmp.Compare(p.run.Exit(a.Begin), p.run.Exit(b.Begin)) })
+	first := slices.MinFunc(round.Stints, func(a, b Span) int { return cmp.Compare(p.run.Entry(a.Begin), p.run.Entry(b.Begin)) })
+	round.Opens = []timeline.Point{first.Begin}
+	return round
+}
+
+// Ticks returns how long some spans take together, from the return of each one's first call.
+func (p *Plan) Ticks(spans []Span) (ticks int64) {
+	for _, span := range spans {
+		ticks += p.run.Entry(span.End) - p.run.Exit(span.Begin)
+	}
+	return ticks
+}
+
+// AddRound lets the jobs change places. The rounds of one crew must be added in the order in which they take place.
+func (p *Plan) AddRound(round Round) {
+	if len(round.Jobs) == 0 {
+		return
+	}
+	begins := make([]timeline.Point, len(round.Jobs))
+	ends := make([]timeline.Point, len(round.Jobs))
+	turn := Turn{Rank: p.NextRank()}
+	for i, job := range round.Jobs {
+		if round.IsFirstComeFirstServed {
+			turn.Tie++
+		} else {
+			turn.Rank = p.NextRank()
+		}
+		p.Detach(job.Begin)
+		p.Take(job.Begin, round.Crew, turn)
+		p.Give(job.End, round.Crew)
+		begins[i] = job.Begin
+		ends[i] = job.End
+	}
+	p.AfterAll(begins, round.Opens, graph.JobEdge)
+	p.addStints(round, ends)
+}
+
+// addStints lets a worker leave once no job waits. The last one also waits for all jobs, since with more workers than the
+// record has there is a free one for it sooner.
+func (p *Plan) addStints(round Round, jobEnds []timeline.Point) {
+	byDeparture := func(a, b Span) int { return cmp.Compare(p.run.Entry(a.End), p.run.Entry(b.End)) }
+	stints := slices.SortedStableFunc(slices.Values(round.Stints), byDeparture)
+	for i, stint := range stints {
+		p.Give(stint.Begin, round.Crew)
+		p.Take(stint.End, round.Crew, Turn{Rank: p.NextRank()})
+		p.Detach(stint.End)
+		p.After(stint.End, stint.Begin, graph.JobEdge)
+		if i == len(stints)-1 {
+			p.AfterAll([]timeline.Point{stint.End}, jobEnds, graph.JobEdge)
+		}
+	}
+}
