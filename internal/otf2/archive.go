@@ -17,6 +17,7 @@ type Archive struct {
 	latestTime          uint64 // A later time is taken for damage. It is 0 if the archive gives no length.
 	eventChunkSize      int64
 	definitionChunkSize int64
+	parameters          map[uint32]Parameter // by their ids in the archive
 }
 
 // Open reads the anchor at path and the global definitions beside it.

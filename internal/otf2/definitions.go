@@ -12,6 +12,7 @@ type Definitions struct {
 	Contexts       []Context
 	Properties     []Property
 	IsSampled      bool // it defines a timer or counter that takes samples
+	HasParameters  bool // it defines those of parameters.go
 }
 
 // Property is a named count that belongs to a location. Properties of other types are not read.
@@ -131,6 +132,7 @@ const (
 	defRegion             = 15
 	defGroup              = 18
 	defComm               = 22
+	defParameter          = 23
 	defLocationProperty   = 29
 	defSourceLine         = 33
 	defContext            = 34

@@ -2,23 +2,24 @@ package otf2
 
 // Event is one record of a location. Only the fields of its kind are set; the others may hold anything.
 type Event struct {
-	Kind     Kind
-	Op       Op       // collectives
-	Off      bool     // MeasurementOnOff
-	Paradigm Paradigm // forks, joins and locks
-	Lock     uint32
-	Serial   uint64 // a thread's sequence count, a lock's order of acquisition, or the threads that a fork asks for
-	Region   uint32 // Enter, Leave
-	Context  uint32 // the records of sampling and unwinding
-	Unwound  uint32 // their unwind distance, which is only written
-	Peer     uint32 // messages: a rank of Comm; collectives: the root
-	Comm     uint32
-	Tag      uint32
-	Time     uint64 // in ticks
-	Until    uint64 // BufferFlush: when it ended
-	Bytes    uint64 // messages: the size; collectives: sent and received together
-	Received uint64 // collectives: that part of Bytes, which is only written
-	Request  uint64
+	Kind      Kind
+	Op        Op       // collectives
+	Off       bool     // MeasurementOnOff
+	Paradigm  Paradigm // forks, joins and locks
+	Parameter Parameter
+	Lock      uint32
+	Serial    uint64 // a thread's sequence count, a lock's order of acquisition, the threads that a fork asks for, or a parameter's value
+	Region    uint32 // Enter, Leave
+	Context   uint32 // the records of sampling and unwinding
+	Unwound   uint32 // their unwind distance, which is only written
+	Peer      uint32 // messages: a rank of Comm; collectives: the root
+	Comm      uint32
+	Tag       uint32
+	Time      uint64 // in ticks
+	Until     uint64 // BufferFlush: when it ended
+	Bytes     uint64 // messages: the size; collectives: sent and received together
+	Received  uint64 // collectives: that part of Bytes, which is only written
+	Request   uint64
 }
 
 // Kind is the record type of an event. Kinds without a name here are read with their time alone.
@@ -40,6 +41,7 @@ const (
 	RequestCancelled   Kind = 21
 	CollectiveBegin    Kind = 22
 	CollectiveEnd      Kind = 23
+	ParameterValue     Kind = 34
 	ThreadFork         Kind = 53
 	ThreadJoin         Kind = 54
 	TeamBegin          Kind = 55

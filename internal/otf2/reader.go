@@ -17,11 +17,12 @@ type EventReader struct {
 	last    uint8            // the index of the batch's last event
 	time    uint64           // of the latest timestamp, corrected
 
-	chunks *chunkFile // nil for a location without a file
-	local  LocalDefinitions
-	clock  clock
-	body   fields
-	err    error
+	chunks     *chunkFile // nil for a location without a file
+	local      LocalDefinitions
+	parameters map[uint32]Parameter
+	clock      clock
+	body       fields
+	err        error
 }
 
 // Events opens a location's events. If progress is not nil, it is told of each batch of bytes read.
@@ -40,9 +41,10 @@ func (a *Archive) Events(location Location, progress func(bytes int)) (*EventRea
 		return nil, errors.Join(err, chunks.file.Close())
 	}
 	return &EventReader{
-		chunks: chunks,
-		local:  local,
-		clock:  clock{offsets: local.Offsets, latestPlausible: a.latestTime},
+		chunks:     chunks,
+		local:      local,
+		parameters: a.parameters,
+		clock:      clock{offsets: local.Offsets, latestPlausible: a.latestTime},
 	}, nil
 }
 
@@ -180,6 +182,9 @@ func (r *EventReader) decodeBody(kind Kind) {
 		event.Serial = body.uint64()
 	case CollectiveRequest:
 		event.Request = body.uint64()
+	case ParameterValue:
+		event.Parameter = r.parameters[body.uint32()]
+		event.Serial = body.uint64()
 	case BufferFlush:
 		event.Until = r.clock.correct(body.fixed(8))
 	case MeasurementOnOff:

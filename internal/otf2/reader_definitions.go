@@ -9,10 +9,11 @@ import (
 // definitionReader fills in an archive's global definitions. A string may be defined after its use, so names come last.
 // Later versions of the format add fields at the end of a record, which is why some are read only if there is more.
 type definitionReader struct {
-	archive       *Archive
-	strings       map[uint32]string
-	regionStrings []regionStrings // one for each region
-	propertyNames []uint32        // one for each property
+	archive        *Archive
+	strings        map[uint32]string
+	regionStrings  []regionStrings   // one for each region
+	propertyNames  []uint32          // one for each property
+	parameterNames map[uint32]uint32 // by parameter
 
 	lines             map[uint32]lineDefinition
 	contextLines      []uint32 // one for each context
@@ -40,11 +41,13 @@ type regionStrings struct {
 
 func (a *Archive) readDefinitions() error {
 	r := &definitionReader{archive: a, strings: map[uint32]string{}, lines: map[uint32]lineDefinition{}}
+	r.parameterNames = map[uint32]uint32{}
 	if err := readDefinitionFile(a.stem+".def", a.definitionChunkSize, r.add); err != nil {
 		return err
 	}
 	r.resolveStrings()
 	r.resolveLines()
+	r.resolveParameters()
 	return nil
 }
 
@@ -69,6 +72,9 @@ func (r *definitionReader) add(kind byte, f *fields) {
 	case defSourceLine:
 		id := f.uint32()
 		r.lines[id] = lineDefinition{file: f.uint32(), number: f.uint32()}
+	case defParameter:
+		id := f.uint32()
+		r.parameterNames[id] = f.uint32()
 	case defLocationProperty:
 		r.addProperty(f)
 	case defInterruptGenerator:
@@ -90,6 +96,16 @@ func (r *definitionReader) resolveStrings() {
 	}
 	for i, id := range r.propertyNames {
 		r.archive.Properties[i].Name = r.strings[id]
+	}
+}
+
+func (r *definitionReader) resolveParameters() {
+	r.archive.parameters = map[uint32]Parameter{}
+	for id, name := range r.parameterNames {
+		if parameter := parameterNamed(r.strings[name]); parameter != ForeignParameter {
+			r.archive.parameters[id] = parameter
+			r.archive.HasParameters = true
+		}
 	}
 }
 

@@ -177,6 +177,9 @@ func encodeBody(body *encoder, e Event) {
 		body.uint32(e.Context)
 	case ContextSample:
 		body.uint32(e.Context, e.Unwound, 0) // the one timer
+	case ParameterValue:
+		body.uint32(e.Parameter.writtenID())
+		body.uint64(e.Serial)
 	case BufferFlush:
 		body.fixed(e.Until, 8)
 	case MeasurementOnOff:

@@ -35,6 +35,9 @@ func (w *Writer) Finish(defs Definitions) error {
 	for _, property := range defs.Properties {
 		d.property(property)
 	}
+	if defs.HasParameters {
+		d.parameters()
+	}
 	if defs.IsSampled {
 		d.timer()
 	}

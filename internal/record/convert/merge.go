@@ -184,6 +184,7 @@ func (m *merger) finish() (doubts []string, err error) {
 	m.defineTeams()
 	m.archive.Regions = withSourceChecksums(m.defined.regions)
 	m.archive.Contexts = m.defined.contexts
+	m.archive.HasParameters = true
 	m.archive.Properties = append(m.archive.Properties, m.losses.Properties(0)...)
 	if m.hasPaths {
 		m.archive.Properties = append(m.archive.Properties, accounting.CallPaths)

@@ -73,6 +73,7 @@ func Script(t testing.TB, ranks ...string) string {
 	}
 
 	definitions.Regions = regionsOf(writer.names)
+	definitions.HasParameters = true
 	Must(t, archive.Finish(definitions))
 	return anchorIn(folder)
 }

@@ -1,0 +1,50 @@
+package otf2
+
+import "slices"
+
+// Parameter is something that pathtune's recorder knows of a call, and that the format has no record for.
+// A ParameterValue event within the call gives it a value.
+type Parameter uint8
+
+// The parameters.
+const (
+	// ForeignParameter stands for any that another tracer has defined.
+	ForeignParameter Parameter = iota
+	// Matching says how freely a receive, a probe or a test could choose its message. Its value is a Freedom.
+	Matching
+)
+
+// parameterNames identifies them in an archive, so their numbers may change.
+var parameterNames = []string{
+	Matching: "pathtune::matching",
+}
+
+// Freedom is a set of bits. With none of them, it only says that a probe has found its message.
+type Freedom uint64
+
+// The bits.
+const (
+	AnySource Freedom = 1 << iota
+	AnyTag
+	// AfterOtherPoll is set for a poll that succeeded after one for another source or request had failed.
+	AfterOtherPoll
+)
+
+// parameterNamed returns ForeignParameter for a name that it does not know.
+func parameterNamed(name string) Parameter {
+	return Parameter(max(slices.Index(parameterNames, name), 0))
+}
+
+// writtenID counts from 0, as libotf2's tools expect.
+func (p Parameter) writtenID() uint32 { return uint32(p) - 1 }
+
+// parameters defines all of them.
+func (d definitionWriter) parameters() {
+	const unsignedParameter = 2
+	for _, name := range parameterNames[ForeignParameter+1:] {
+		text := d.text(name)
+		d.body.uint32(parameterNamed(name).writtenID(), text)
+		d.body.bytes(unsignedParameter)
+		d.define(defParameter)
+	}
+}
