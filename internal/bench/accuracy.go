@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -15,7 +16,6 @@ import (
 	"github.com/pathtune/pathtune/internal/base/paths"
 	"github.com/pathtune/pathtune/internal/base/scratch"
 	"github.com/pathtune/pathtune/internal/base/textfile"
-	"github.com/pathtune/pathtune/internal/record"
 )
 
 //go:embed reruns
@@ -29,7 +29,8 @@ const (
 
 // AccuracyRules are the settings of Accuracy.
 type AccuracyRules struct {
-	// Folder has programs/NAME.c, and TRUTH.tsv with the columns program, ranks and faster. If it is empty, our own are taken.
+	// Folder has programs/NAME.c or NAME.cpp, and TRUTH.tsv with the columns program, ranks and faster, and optionally
+	// threads, compiler and sampled. If it is empty, our own are taken.
 	Folder   string
 	Programs []string // or nil for all
 	Launcher string
@@ -39,10 +40,8 @@ type AccuracyRules struct {
 
 // Rerun is a prediction from a recording, beside the times that the program itself printed in runs without the recorder.
 type Rerun struct {
-	Program   string  `json:"program"`
-	Ranks     int     `json:"ranks"`
+	Setup
 	Faster    string  `json:"faster"`
-	IsSampled bool    `json:"sampled"`
 	Unmatched int     `json:"unmatched"`
 	Before    float64 `json:"before"`
 	After     float64 `json:"after"`
@@ -63,14 +62,10 @@ func Accuracy(ctx context.Context, rules AccuracyRules) ([]Rerun, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler, err := record.FindCompiler("", rules.Launcher)
-	if err != nil {
-		return nil, err
-	}
 
 	create := func() (string, error) { return os.MkdirTemp("", "pathtune") }
 	fill := func(folder string) error {
-		runner := &rerunner{rules: rules, compiler: compiler, folder: folder}
+		runner := &rerunner{rules: rules, folder: folder}
 		return runner.measureAll(ctx, files, rows)
 	}
 	if err := scratch.With(create, fill, nil); err != nil {
@@ -97,16 +92,11 @@ func readReruns(files fs.FS, name string, wanted []string) ([]Rerun, error) {
 
 	var rows []Rerun
 	for _, row := range table.Rows {
-		ranks, err := strconv.Atoi(table.Cell(row, "ranks"))
-		if err != nil || ranks < 1 {
-			return nil, table.Errorf(row, "the ranks must be a whole number from 1")
+		setup, err := setupIn(table, row)
+		if err != nil {
+			return nil, err
 		}
-		rerun := Rerun{
-			Program:   table.Cell(row, "program"),
-			Ranks:     ranks,
-			Faster:    table.Cell(row, "faster"),
-			IsSampled: strings.EqualFold(table.Cell(row, "sampled"), "yes"),
-		}
+		rerun := Rerun{Setup: setup, Faster: table.Cell(row, "faster")}
 		if wanted == nil || slices.Contains(wanted, rerun.Program) {
 			rows = append(rows, rerun)
 		}
@@ -115,4 +105,22 @@ func readReruns(files fs.FS, name string, wanted []string) ([]Rerun, error) {
 		return nil, errors.New(name + " has no row for those programs")
 	}
 	return rows, nil
+}
+
+func setupIn(table *textfile.Table, row textfile.Row) (Setup, error) {
+	ranks, err := strconv.Atoi(table.Cell(row, "ranks"))
+	if err != nil || ranks < 0 {
+		return Setup{}, table.Errorf(row, "the ranks must be a whole number, and 0 for a program without MPI")
+	}
+	threads, err := strconv.Atoi(cmp.Or(table.Cell(row, "threads"), "0"))
+	if err != nil || threads < 0 {
+		return Setup{}, table.Errorf(row, "the threads must be a whole number, or empty")
+	}
+	return Setup{
+		Program:   table.Cell(row, "program"),
+		Ranks:     ranks,
+		Threads:   threads,
+		Compiler:  strings.ToLower(table.Cell(row, "compiler")),
+		IsSampled: strings.EqualFold(table.Cell(row, "sampled"), "yes"),
+	}, nil
 }

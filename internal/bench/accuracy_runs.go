@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -22,23 +21,11 @@ import (
 // rerunner compiles, records and times the programs of Accuracy, in a temporary folder.
 type rerunner struct {
 	rules      AccuracyRules
-	compiler   string
 	folder     string
 	recordings int
 }
 
-// environmentFor tells a program what to speed up. The programs sleep, so they may have more ranks than there are cores.
-func environmentFor(faster string) []string {
-	return []string{
-		"FASTER=" + faster,
-		"OMPI_MCA_rmaps_base_oversubscribe=1",
-		"PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
-		"OMPI_ALLOW_RUN_AS_ROOT=1",
-		"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-	}
-}
-
-// measureAll fills in the results of the rows. Neighbouring rows of one program and size share their recordings.
+// measureAll fills in the results of the rows. Neighbouring rows of one setup share their recordings.
 func (r *rerunner) measureAll(ctx context.Context, files fs.FS, rows []Rerun) error {
 	programs, _ := fs.Sub(files, programsFolder) // The name is valid.
 	if err := os.CopyFS(r.folder, programs); err != nil {
@@ -48,7 +35,7 @@ func (r *rerunner) measureAll(ctx context.Context, files fs.FS, rows []Rerun) er
 	for rest := rows; len(rest) > 0; {
 		group := leadingGroup(rest)
 		if err := r.measureProgram(ctx, group); err != nil {
-			return fmt.Errorf("%s: %w", group[0].Program, err)
+			return fmt.Errorf("%s: %w", group[0].Name(), err)
 		}
 		if r.rules.Progress != nil {
 			r.rules.Progress(len(group), int64(len(rows)))
@@ -60,7 +47,7 @@ func (r *rerunner) measureAll(ctx context.Context, files fs.FS, rows []Rerun) er
 
 func leadingGroup(rows []Rerun) []Rerun {
 	for i, row := range rows {
-		if row.Program != rows[0].Program || row.Ranks != rows[0].Ranks {
+		if row.Setup != rows[0].Setup {
 			return rows[:i]
 		}
 	}
@@ -75,65 +62,51 @@ type programRuns struct {
 }
 
 func (r *rerunner) measureProgram(ctx context.Context, rows []Rerun) error {
-	program, err := r.compile(ctx, rows[0])
-	if err != nil {
+	if err := rows[0].compile(ctx, r.folder, r.rules.Launcher); err != nil {
 		return err
 	}
-	command := []string{r.rules.Launcher, "-np", strconv.Itoa(rows[0].Ranks), program}
 
 	// All runs take turns, so that a change in the machine's speed meets them alike.
 	runs := &programRuns{after: make([][]float64, len(rows))}
 	for range r.rules.Repeats {
-		if err := r.runEachOnce(ctx, command, rows, runs); err != nil {
+		if err := r.runEachOnce(ctx, rows, runs); err != nil {
 			return err
 		}
 	}
 	return runs.fillIn(rows)
 }
 
-func (r *rerunner) compile(ctx context.Context, row Rerun) (string, error) {
-	program := filepath.Join(r.folder, row.Program)
-	arguments := []string{"-O2", "-g", "-fopenmp", "-o", program, program + ".c"}
-	if !row.IsSampled {
-		arguments = append(arguments, "-finstrument-functions")
-	}
-	if output, err := exec.CommandContext(ctx, r.compiler, arguments...).CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w: %s", err, output)
-	}
-	return program, nil
-}
-
-func (r *rerunner) runEachOnce(ctx context.Context, command []string, rows []Rerun, runs *programRuns) error {
-	recorded, err := r.record(ctx, command)
+func (r *rerunner) runEachOnce(ctx context.Context, rows []Rerun, runs *programRuns) error {
+	recorded, err := r.record(ctx, rows[0].Setup)
 	if err != nil {
 		return err
 	}
 	runs.recorded = append(runs.recorded, recorded)
 
 	for i, row := range rows {
-		seconds, err := timeOf(ctx, command, row.Faster)
+		seconds, err := r.timeOf(ctx, row.Setup, row.Faster)
 		if err != nil {
 			return err
 		}
 		runs.after[i] = append(runs.after[i], seconds)
 	}
 
-	seconds, err := timeOf(ctx, command, "")
+	seconds, err := r.timeOf(ctx, rows[0].Setup, "")
 	runs.before = append(runs.before, seconds)
 	return err
 }
 
-func (r *rerunner) record(ctx context.Context, command []string) (*trace.Run, error) {
+func (r *rerunner) record(ctx context.Context, setup Setup) (*trace.Run, error) {
 	r.recordings++
 	folder := filepath.Join(r.folder, fmt.Sprint("trace", r.recordings))
 	var complaints bytes.Buffer
 	status, err := record.Run(ctx, record.Options{
-		Command:     command,
+		Command:     setup.command(r.folder, r.rules.Launcher),
 		Folder:      folder,
 		Cache:       r.folder,
-		Compiler:    r.compiler,
 		Functions:   record.HooksOrSamples,
-		Environment: environmentFor(""),
+		CallPaths:   true,
+		Environment: setup.environment(""),
 		Stderr:      &complaints,
 	})
 	if err != nil {
@@ -150,9 +123,10 @@ func (r *rerunner) record(ctx context.Context, command []string) (*trace.Run, er
 }
 
 // timeOf runs a program without the recorder, and returns the seconds that it prints.
-func timeOf(ctx context.Context, command []string, faster string) (float64, error) {
+func (r *rerunner) timeOf(ctx context.Context, setup Setup, faster string) (float64, error) {
+	command := setup.command(r.folder, r.rules.Launcher)
 	run := exec.CommandContext(ctx, command[0], command[1:]...)
-	run.Env = append(os.Environ(), environmentFor(faster)...)
+	run.Env = append(os.Environ(), setup.environment(faster)...)
 	output, err := run.Output()
 	if err != nil {
 		return 0, err

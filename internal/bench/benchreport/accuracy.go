@@ -33,7 +33,7 @@ func (s accuracySuite) Document() *document.Document {
 	doc := &document.Document{}
 	var gains bench.Table
 	for _, rerun := range s.Reruns {
-		row := rerun.Program + ": " + rerun.Faster
+		row := rerun.Name() + ": " + rerun.Faster
 		gains.Cells = append(gains.Cells,
 			bench.Cell{Row: row, Column: "Predicted gain", Mean: rerun.Predicted, IsShare: true},
 			bench.Cell{Row: row, Column: "Measured gain", Mean: rerun.Measured, IsShare: true})
@@ -51,7 +51,7 @@ func (s accuracySuite) Document() *document.Document {
 			namesFrom = "samples"
 		}
 		return []string{
-			rerun.Program,
+			rerun.Name(),
 			namesFrom,
 			rerun.Faster,
 			strconv.Itoa(rerun.Unmatched),
@@ -65,7 +65,9 @@ func (s accuracySuite) Document() *document.Document {
 }
 
 func (s accuracySuite) CSV() [][]string {
-	rows := [][]string{{"program", "ranks", "faster", "sampled", "unmatched", "before", "after", "predicted_gain", "measured_gain"}}
+	rows := [][]string{{
+		"program", "ranks", "faster", "sampled", "unmatched", "before", "after", "predicted_gain", "measured_gain", "threads", "compiler",
+	}}
 	for _, rerun := range s.Reruns {
 		rows = append(rows, []string{
 			text.CSVText(rerun.Program),
@@ -77,6 +79,8 @@ func (s accuracySuite) CSV() [][]string {
 			text.CSVNumber(rerun.After),
 			text.CSVNumber(rerun.Predicted),
 			text.CSVNumber(rerun.Measured),
+			strconv.Itoa(rerun.Threads),
+			text.CSVText(rerun.Compiler),
 		})
 	}
 	return rows
