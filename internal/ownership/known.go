@@ -11,6 +11,7 @@ const (
 	mathLibrary    = "libm"
 	cppLibrary     = "the C++ library"
 	fortranLibrary = "the Fortran library"
+	rustLibrary    = "the Rust library"
 	Python         = "Python" // the interpreter
 	pythonLibrary  = "the Python library"
 	kernel         = "the kernel"
@@ -21,7 +22,7 @@ const boost = "Boost"
 // IsBasic reports whether a library comes with the language or the system.
 func IsBasic(library string) bool {
 	switch library {
-	case cLibrary, mathLibrary, cppLibrary, fortranLibrary, Python, pythonLibrary, kernel:
+	case cLibrary, mathLibrary, cppLibrary, fortranLibrary, rustLibrary, Python, pythonLibrary, kernel:
 		return true
 	}
 	return false
@@ -130,6 +131,10 @@ var standardModule = regexp.MustCompile(`/lib(64)?/python\d[\d.]*t?/|^<`)
 var byHeader = sync.OnceValue(func() []knownLibrary {
 	return []knownLibrary{
 		{cppLibrary, regexp.MustCompile(`/include/([^/]+/)?c\+\+/`)},
+		{rustLibrary, regexp.MustCompile(`^(/rustc/\w+/)?library/(std|core|alloc)/src/`)},
+		{"rayon", regexp.MustCompile(`/registry/(.*/)?(rayon(-core)?|crossbeam-\w+)-\d[^/]*/src/`)},
+		{"TBB", regexp.MustCompile(`/include/(oneapi/)?tbb/`)},
+		{"Taskflow", regexp.MustCompile(`/taskflow/(core|algorithm|utility)/\w+\.hpp$`)},
 		{"Eigen", regexp.MustCompile(`/Eigen/src/`)},
 		{boost, regexp.MustCompile(`/(include|boost[-_]\d[^/]*)/boost/`)}, // A project may have a folder of that name.
 	}

@@ -14,6 +14,7 @@ import (
 var (
 	blockedRegion  = measurementRegion("(blocked outside MPI)")
 	kernelRegion   = measurementRegion("(in the kernel)")
+	searchRegion   = measurementRegion("(looking for work)")
 	yieldRegion    = measurementRegion("(yielding the CPU)")
 	exitRegion     = measurementRegion("(start-up and exit)")
 	recorderRegion = measurementRegion("(recorder)")
@@ -52,6 +53,7 @@ const (
 	recorder
 	kernel
 	yielding
+	searching
 )
 
 var runtimeRegions = [...]otf2.Region{
@@ -60,6 +62,7 @@ var runtimeRegions = [...]otf2.Region{
 	recorder:      recorderRegion,
 	kernel:        kernelRegion,
 	yielding:      yieldRegion,
+	searching:     searchRegion,
 }
 
 func runtimeOfFile(name string) runtimeKind {
@@ -114,7 +117,7 @@ var roles = map[string]otf2.Role{
 // A child process counts as a further thread of its parent, so starting it and waiting for it are calls of threads.
 var (
 	openMPCall = regexp.MustCompile(`^(GOMP_|omp[_ ])`)
-	threadCall = regexp.MustCompile(`^(pthread_|sem_|thrd_|mtx_|cnd_|wait|exec|system$|pclose$)`)
+	threadCall = regexp.MustCompile(`^(pthread_|sem_|thrd_|mtx_|cnd_|futex |wait|exec|system$|pclose$)`)
 )
 
 // regionOfCall tells what a call is by its name.

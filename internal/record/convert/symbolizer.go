@@ -39,6 +39,8 @@ type code struct {
 	isInterpreter bool
 	// isOutlined is set for an OpenMP region, of which clang may make two frames.
 	isOutlined bool
+	// looksForWork is set for the code of a work-stealing runtime in which it spins. As a caller it is like any library's.
+	looksForWork bool
 }
 
 func (c code) outermost() uint32 { return c.steps[0].region }
@@ -85,7 +87,11 @@ func (s *symbolizer) lookUp(key codeKey) code {
 	if s.python.isInterpreter(file) {
 		return code{steps: s.stepsOf(functions[len(functions)-1:]), isInterpreter: true}
 	}
-	return code{steps: s.stepsOf(functions), isSystem: isSystem, isOutlined: functions[0].IsOutlined()}
+	found := code{steps: s.stepsOf(functions), isSystem: isSystem, isOutlined: functions[0].IsOutlined()}
+	found.looksForWork = slices.ContainsFunc(functions, func(function symbols.Function) bool {
+		return runtimes.LooksForWork(file, demangle.Filter(function.Name))
+	})
+	return found
 }
 
 func (s *symbolizer) runtimeCode(runtime runtimeKind) code {
@@ -147,6 +153,9 @@ func (s *symbolizer) appendSteps(steps []step, path callPath) []step {
 		}
 		if isRunning || !found.isRuntime() && !found.isInterpreter {
 			steps = append(steps, found.steps...)
+		}
+		if isRunning && found.looksForWork {
+			steps = append(steps, s.runtimeCode(searching).steps...)
 		}
 	}
 	return steps

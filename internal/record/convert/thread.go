@@ -107,6 +107,8 @@ func (t *thread) handle() {
 		t.handleLock(values[0], spool.LockKind(values[1]))
 	case spool.Raise, spool.Lower:
 		t.handleSemaphore(values[0], int64(values[1]))
+	case spool.Woken, spool.Wake:
+		t.handleFutex(values[0])
 	case spool.Spawn:
 		t.handleSpawn(values[0])
 	case spool.Reap:

@@ -50,6 +50,8 @@ enum kind {
   USAGE = 40,         /* struct usage */
   PATH = 41,          /* number, return addresses and marks: the callers that places refer to by that number from now on */
   FAULT_SAMPLE = 42,  /* place, for which the kernel was serving a page fault */
+  WOKEN = 80,         /* futex */
+  WAKE = 81,          /* futex, on which some thread has waited */
 };
 
 /* A place is an address, and then its callers: nothing, or return addresses, or a KNOWN_PATH.

@@ -62,9 +62,16 @@ const (
 	Usage
 	Path
 	FaultSample
-
-	LastKind = FaultSample
 )
+
+// The kinds for futexes.
+const (
+	Woken Kind = iota + 80
+	Wake
+)
+
+// LastKind is the highest that may be given out.
+const LastKind Kind = 87
 
 // leastValues has those of version 1, to which version 2 only adds.
 var leastValues = [LastKind + 1]int{
@@ -78,6 +85,7 @@ var leastValues = [LastKind + 1]int{
 	Fork: 1, TeamBegin: 1, TeamEnd: 1, TeamDone: 1, TaskBegin: 1,
 	// Threads, locks and child processes
 	Create: 2, Begin: 1, Wait: 1, Acquire: 2, Release: 2, Raise: 2, Lower: 2, Spawn: 1, Reap: 2,
+	Woken: 1, Wake: 1,
 }
 
 // LeastValues returns how many values every record of the kind has. Stream.Next sees to that.

@@ -132,13 +132,20 @@ const (
 	Sleep               // its time is its caller's, as it is where the compiler instruments
 	ConditionWait       // together with the next, the sign of a queue among threads
 	MutexLock
-	DynamicLoop // hands a thread the next chunk of an OpenMP loop
+	FutexCall    // a wait on a futex, or a wake of one thread
+	FutexWakeAll // a wake of all that wait there
+	WorkStealing // part of a runtime that steals work
+	DynamicLoop  // hands a thread the next chunk of an OpenMP loop
 )
 
 func traitOf(name string, class Class) Trait {
 	switch name {
 	case "nanosleep", "clock_nanosleep", "usleep", "sleep":
 		return Sleep
+	case "futex wait", "futex wake":
+		return FutexCall
+	case "futex wake all":
+		return FutexWakeAll
 	case "pthread_mutex_lock":
 		return MutexLock
 	case "omp dynamic loop":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/internal/record/runtimes"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -93,6 +94,9 @@ func newFunction(described taskgraph.Function, region otf2.Region) *Function {
 	function := &Function{Function: described}
 	function.Class = classOf(described, region)
 	function.Trait = traitOf(described.Name, function.Class)
+	if runtimes.WorkStealer(path.Base(described.Build.Object), described.Name) != "" {
+		function.Trait = WorkStealing
+	}
 	function.Role = roleOf(function, region)
 	return function
 }

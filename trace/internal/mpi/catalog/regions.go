@@ -40,6 +40,7 @@ func isOverhead(region otf2.Region) bool {
 // OTF2 has no role for these, so they are known by the names that pathtune's recorder writes.
 const (
 	yieldingCPU     = "(yielding the CPU)"    // a thread spins on sched_yield
+	lookingForWork  = "(looking for work)"    // a thread spins in a work-stealing runtime
 	blockedInKernel = "(blocked outside MPI)" // a sampled thread waits, as for a disk
 	inKernel        = "(in the kernel)"       // a sampled thread runs a system call
 )
@@ -58,7 +59,7 @@ func roleOf(function *Function, region otf2.Region) graph.Role {
 		return graph.GPUCall
 	case region.Paradigm == otf2.ParadigmSHMEM:
 		return graph.OneSided
-	case region.Name == yieldingCPU:
+	case region.Name == yieldingCPU || region.Name == lookingForWork:
 		return graph.ThreadWait
 	case region.Name == blockedInKernel:
 		return graph.Blocked

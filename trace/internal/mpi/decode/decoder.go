@@ -182,7 +182,9 @@ func (d *decoder) finish() {
 
 	if d.first != nil && ending.CoversRun {
 		d.calls.endPolls(false)
-		d.tasks.abandon()
+		if !d.stealsWork() {
+			d.tasks.abandon()
+		}
 	}
 	if d.tasks.isTimed() {
 		d.calls.endTimeline()

@@ -84,7 +84,11 @@ func (t *threadEvents) handle(event *otf2.Event) {
 	case otf2.ThreadWait:
 		noteLife(&meetings.Joins, t.resume())
 	case otf2.AcquireLock, otf2.ReleaseLock:
-		t.useLock(event, meetings)
+		if t.isInFutexCall() {
+			t.useFutex(event, meetings)
+		} else {
+			t.useLock(event, meetings)
+		}
 	case otf2.TaskCreate:
 		t.thread.Counts.OpenMPTasks++
 	}

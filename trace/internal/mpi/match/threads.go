@@ -17,6 +17,7 @@ func linkThreads(links *linker, threads []*timeline.Thread) {
 	linkTeams(links, threads)
 	linkBarriers(groupLinker{linker: links, kind: graph.ThreadEdge}, threads)
 	linkLocks(links, threads)
+	linkFutexes(groupLinker{linker: links, kind: graph.ThreadEdge}, threads)
 	linkLives(links, threads)
 	for _, thread := range threads {
 		thread.Meetings = timeline.Meetings{}

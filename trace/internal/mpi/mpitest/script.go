@@ -41,6 +41,9 @@ var specialRegions = map[string]otf2.Region{
 	"pthread_cond_wait": {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"mutex_lock":        {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"mutex_unlock":      {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"futex_wait":        {Name: "futex wait", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"futex_wake":        {Name: "futex wake", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"futex_wake_all":    {Name: "futex wake all", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"cuSync":            {Paradigm: otf2.ParadigmCUDA},
 }
 
@@ -106,7 +109,7 @@ func regionsOf(names []string) (regions []otf2.Region) {
 		special := specialRegions[name]
 		regions = append(regions, otf2.Region{
 			ID:        uint32(id),
-			Name:      name,
+			Name:      cmp.Or(special.Name, name),
 			File:      file,
 			FirstLine: 7,
 			Role:      special.Role,

@@ -13,7 +13,8 @@ type Meetings struct {
 	Signals            []Signal
 	// Posted and Lowered are about semaphores. The posts of each have the Order 1, 2 and so on, and a wait follows those of
 	// a lower Order than its own. So the waits up to Order 1 have used up the first value.
-	Posted, Lowered []LockCall
+	Posted, Lowered        []LockCall
+	FutexWaits, FutexWakes []FutexCall
 	// Creates and Joins are about other threads, Begins and Ends about this one.
 	Creates, Begins, Ends, Joins []LifeCall
 }
@@ -22,7 +23,8 @@ type Meetings struct {
 func (m *Meetings) IsEmpty() bool {
 	inTeams := len(m.Forks) + len(m.Memberships) + len(m.Barriers)
 	atLocks := len(m.Acquired) + len(m.Released) + len(m.Signals) + len(m.Posted) + len(m.Lowered)
-	return inTeams+atLocks+len(m.Begins)+len(m.Ends) == 0
+	atFutexes := len(m.FutexWaits) + len(m.FutexWakes)
+	return inTeams+atLocks+atFutexes+len(m.Begins)+len(m.Ends) == 0
 }
 
 // NoTeam is the team of a pthread barrier.
