@@ -77,7 +77,8 @@ func (p loopsProgram) file() string {
 			joined = append(joined, task(fmt.Sprint("job", loop, "_", i), jobTypes[i%2], thread, time, takes()+gives, fork))
 		}
 		for thread := range p.threads {
-			joined = append(joined, task(fmt.Sprint("leave", loop, "_", thread), "serial", thread, 0, takes(), fmt.Sprint("arrive", loop, "_", thread)))
+			arrival := fmt.Sprint("arrive", loop, "_", thread)
+			joined = append(joined, task(fmt.Sprint("leave", loop, "_", thread), "serial", thread, 0, takes(), arrival))
 		}
 	}
 	task("end", "serial", 0, 0, "", joined...)

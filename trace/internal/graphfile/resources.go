@@ -24,8 +24,8 @@ func (r *reader) readResources() error {
 	if r.result.Queues == nil && len(pools) > 0 {
 		r.result.Queues = &queueing.Rules{}
 		for _, t := range r.tasks {
-			listed := t.item.Claim
-			r.result.Queues.Claims = append(r.result.Queues.Claims, queueing.Claim{Rank: listed.Rank, Tie: listed.Tie, IsDealt: listed.IsDealt})
+			turn := queueing.Claim{Rank: t.item.Claim.Rank, Tie: t.item.Claim.Tie, IsDealt: t.item.Claim.IsDealt}
+			r.result.Queues.Claims = append(r.result.Queues.Claims, turn)
 		}
 	}
 

@@ -62,7 +62,12 @@ func assemble(matched *match.Run) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Graph: built, Farms: farmJobs(matched, order), Queues: rulesOf(matched.Plan, order), DroppedEdges: order.droppedEdges}, nil
+	return &Result{
+		Graph:        built,
+		Farms:        farmJobs(matched, order),
+		Queues:       rulesOf(matched.Plan, order),
+		DroppedEdges: order.droppedEdges,
+	}, nil
 }
 
 // graphSize is the room to set aside, so that no array grows by copying.
