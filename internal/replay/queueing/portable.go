@@ -10,6 +10,7 @@ type Portable struct {
 	Demand      []int32   `json:"demand"`
 	Rank        []int32   `json:"rank,omitempty"`
 	Tie         []int32   `json:"tie,omitempty"`
+	Preferred   []int32   `json:"preferred,omitempty"`
 	LaunchDelay []float64 `json:"launchDelay,omitempty"`
 	Unheld      []float64 `json:"unheld,omitempty"`
 
@@ -30,6 +31,7 @@ type portableDemand struct {
 func (s *System) Portable() *Portable {
 	p := &Portable{Stocks: s.Stocks, Demands: []portableDemand{}, Tolerance: s.tolerance, Demand: s.demandOf, To: []int32{}}
 	p.Unexplained = s.Unexplained
+	p.Preferred = s.preferred
 	for _, demand := range s.Demands {
 		p.Demands = append(p.Demands, demand.portable())
 	}

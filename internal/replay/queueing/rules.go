@@ -65,6 +65,9 @@ type Claim struct {
 	Rank int32
 	// Tie orders the jobs of one rank that became ready together. With 0, their numbers do.
 	Tie int32
+	// Prefers is 0, or the Rank of one other job. If that waits when this one gives a unit back, it goes before all ranks.
+	// So a worker keeps to a range of jobs, until it must steal from another's.
+	Prefers int32
 	// IsDealt is set if the job need not follow the one before it on its processor, but only its other edges.
 	IsDealt bool
 	// Needs may be shared with other claims.

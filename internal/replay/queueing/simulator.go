@@ -7,8 +7,11 @@ import (
 	"github.com/pathtune/pathtune/internal/base/priority"
 )
 
-// started is a job's count of missing edges once it runs.
-const started = -1
+// These stand for a job's count of missing edges once it waits in a line, and once it runs.
+const (
+	inLine  = -2
+	started = -1
+)
 
 // Simulator plays a system again and again. It is not safe for concurrent use.
 type Simulator struct {
@@ -190,6 +193,7 @@ func (s *Simulator) enqueue(job int32) {
 
 func (s *Simulator) wait(l *line, job int32) {
 	claim := &s.system.Claims[job]
+	s.missing[job] = inLine
 	l.waiting.Add(waitingJob{timedJob: timedJob{s.now, job}, rank: claim.Rank, tie: claim.Tie})
 	l.updateTree()
 }
@@ -219,6 +223,7 @@ func (s *Simulator) serve(number int32) bool {
 
 	if next := q.tree.firstThatFits(&s.room, nil); next != nil {
 		job := next.waiting.Next().job
+		s.dropStarted(next, job)
 		next.updateTree()
 		s.noteGiver(job, next)
 		s.take(next)
@@ -299,6 +304,9 @@ func (s *Simulator) end(job int32) {
 			if need.Use == Gives {
 				s.givers[need.Pool].Add(timedJob{finish, job})
 			}
+		}
+		if s.system.preferred != nil {
+			s.prefer(job)
 		}
 	}
 

@@ -29,6 +29,7 @@ type System struct {
 	into, outOf graph.Groups // the edges, by job
 	widths      []int32      // by job, where there are hosts: the cores that it asks for, or 0 for a join
 	requestOf   []int32      // by turn: the task whose place it has taken
+	preferred   []int32      // by job, where any claim Prefers another
 	demands
 }
 
@@ -135,6 +136,7 @@ func (s *System) Under(rules *Rules) *System {
 	other := *s
 	other.Rules = rules
 	other.demands = other.gatherDemands()
+	other.preferred = other.gatherPreferred()
 	return &other
 }
 

@@ -102,6 +102,7 @@ func (c claim) forSimulator() queueing.Claim {
 func claimOf(rules *queueing.Rules, job int) claim {
 	own := rules.Claims[job]
 	c := claim{Host: own.Host, Rank: own.Rank, Tie: own.Tie, IsDealt: own.IsDealt, LaunchDelay: own.LaunchDelay, Unheld: own.Unheld}
+	c.Prefers = own.Prefers
 	if index := rules.QuotaOf(job); index != queueing.None {
 		c.Quota = &index
 	}

@@ -24,8 +24,9 @@ func (r *reader) readResources() error {
 	if r.result.Queues == nil && len(pools) > 0 {
 		r.result.Queues = &queueing.Rules{}
 		for _, t := range r.tasks {
-			turn := queueing.Claim{Rank: t.item.Claim.Rank, Tie: t.item.Claim.Tie, IsDealt: t.item.Claim.IsDealt}
-			r.result.Queues.Claims = append(r.result.Queues.Claims, turn)
+			listed := t.item.Claim
+			converted := queueing.Claim{Rank: listed.Rank, Tie: listed.Tie, Prefers: listed.Prefers, IsDealt: listed.IsDealt}
+			r.result.Queues.Claims = append(r.result.Queues.Claims, converted)
 		}
 	}
 

@@ -153,6 +153,7 @@ type claim struct {
 	Quota       *int32  `json:"quota,omitempty"`
 	Rank        int32   `json:"rank,omitempty"`
 	Tie         int32   `json:"tie,omitempty"`
+	Prefers     int32   `json:"prefers,omitempty"`
 	IsDealt     bool    `json:"dealt,omitempty"`
 	LaunchDelay float64 `json:"patience,omitempty"`
 	Unheld      float64 `json:"unheld,omitempty"`

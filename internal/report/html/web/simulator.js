@@ -4,7 +4,9 @@ import { isBefore, Queue } from "./queue.js";
 /** @typedef {{ lines: Line[], clocksSetAt: number, alarm: number, isChanged: boolean }} JobQueue */
 
 const sameInstant = 1e-11;
+const inLine = -2;
 const started = -1;
+const preferredRank = -(2 ** 31);
 
 /**
  * The makespan as Go's package replay predicts it, or undefined after a deadlock.
@@ -175,7 +177,17 @@ class Simulator {
 
   /** @param {Line} line @param {number} job */
   #wait(line, job) {
+    this.#missing[job] = inLine;
     line.waiting.add(this.#now, job, this.#system.rank?.[job], this.#system.tie?.[job]);
+  }
+
+  /** @param {number} ended */
+  #prefer(ended) {
+    const job = this.#system.preferred?.[ended] ?? -1;
+    if (this.#missing[job] !== inLine) return;
+    const line = /** @type {Line} */ (this.#lineOf(job));
+    this.#touch(line.queue);
+    line.waiting.add(this.#now, job, preferredRank);
   }
 
   /** @param {number} number */
@@ -211,6 +223,7 @@ class Simulator {
     if (next) {
       for (const [stock, amount] of next.takes) this.#free[stock] -= amount;
       this.#start(next.waiting.take().id, this.#now);
+      while (next.waiting.first && this.#missing[next.waiting.first.id] === started) next.waiting.take();
       return true;
     }
     if (alarm < Infinity && (queue.alarm === 0 || alarm < queue.alarm)) {
@@ -249,6 +262,7 @@ class Simulator {
     if (line) {
       this.#touch(line.queue);
       for (const [stock, amount] of line.gives) this.#free[stock] += amount;
+      this.#prefer(job);
     }
 
     const { end, to, delay } = this.#system;

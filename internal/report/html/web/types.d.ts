@@ -47,6 +47,7 @@ interface Queues {
   demand: number[];
   rank?: number[];
   tie?: number[];
+  preferred?: number[];
   launchDelay?: number[];
   unheld?: number[];
   end: number[];

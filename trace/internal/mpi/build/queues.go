@@ -26,6 +26,7 @@ func rulesOf(plan *dealing.Plan, order *orderer) *queueing.Rules {
 		claim.Needs = known.extend(claim.Needs, queueing.Need{Pool: int32(use.Pool), Use: use.Use})
 		claim.Rank = max(claim.Rank, use.Turn.Rank)
 		claim.Tie = max(claim.Tie, use.Turn.Tie)
+		claim.Prefers = max(claim.Prefers, use.Prefers)
 	}
 
 	for _, call := range plan.Detached {

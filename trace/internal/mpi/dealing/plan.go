@@ -40,6 +40,8 @@ type Use struct {
 	Pool PoolID
 	Use  queueing.Use
 	Turn Turn
+	// Prefers is 0, or the rank of the task that a given unit goes to if that is waiting.
+	Prefers int32
 }
 
 // Link makes the task after a call wait until another call is entered.
@@ -116,8 +118,10 @@ func (p *Plan) Take(call timeline.Point, pool PoolID, turn Turn) {
 }
 
 // Give makes the task before a call add a unit, at the moment when the call is entered.
-func (p *Plan) Give(call timeline.Point, pool PoolID) {
-	p.Uses = append(p.Uses, Use{Call: p.run.Locate(call), Pool: pool, Use: queueing.Gives})
+func (p *Plan) Give(call timeline.Point, pool PoolID) { p.givePreferring(call, pool, 0) }
+
+func (p *Plan) givePreferring(call timeline.Point, pool PoolID, rank int32) {
+	p.Uses = append(p.Uses, Use{Call: p.run.Locate(call), Pool: pool, Use: queueing.Gives, Prefers: rank})
 }
 
 // Detach frees the task after a call from the task before it. That holds only if some link or hub leads to the call.

@@ -20,6 +20,9 @@ type Round struct {
 	Opens []timeline.Point
 	// IsFirstComeFirstServed serves the jobs as they become ready, and in their order only where that is at once.
 	IsFirstComeFirstServed bool
+	// Preferred has, for some calls in which a worker asks, the Begin of the job that it takes if nobody has yet.
+	// It may be nil, and does not go with IsFirstComeFirstServed.
+	Preferred map[timeline.Point]timeline.Point
 }
 
 // Span is the tasks of one thread between two of its calls.
@@ -65,6 +68,7 @@ func (p *Plan) AddRound(round Round) {
 	}
 	begins := make([]timeline.Point, len(round.Jobs))
 	ends := make([]timeline.Point, len(round.Jobs))
+	rankOf := map[timeline.Point]int32{} // by a job's Begin, where any is preferred
 	turn := Turn{Rank: p.NextRank()}
 	for i, job := range round.Jobs {
 		if round.IsFirstComeFirstServed {
@@ -74,26 +78,46 @@ func (p *Plan) AddRound(round Round) {
 		}
 		p.Detach(job.Begin)
 		p.Take(job.Begin, round.Crew, turn)
-		p.Give(job.End, round.Crew)
+		if round.Preferred != nil {
+			rankOf[job.Begin] = turn.Rank
+		}
 		begins[i] = job.Begin
 		ends[i] = job.End
+	}
+
+	comeFree := func(ask timeline.Point) {
+		var rank int32
+		if preferred, hasOne := round.Preferred[ask]; hasOne {
+			rank = rankOf[preferred]
+		}
+		p.givePreferring(ask, round.Crew, rank)
+	}
+	for _, job := range round.Jobs {
+		comeFree(job.End)
+	}
+	for _, stint := range round.Stints {
+		comeFree(stint.Begin)
 	}
 	p.AfterAll(begins, round.Opens, graph.JobEdge)
 	p.addStints(round, ends)
 }
 
-// addStints lets a worker leave once no job waits. The last one also waits for all jobs, since with more workers than the
-// record has there is a free one for it sooner.
+// addStints lets a worker leave once no job waits. The last that had a job also waits for all jobs, since with more workers
+// than the record has there is a free one for it sooner.
 func (p *Plan) addStints(round Round, jobEnds []timeline.Point) {
+	if len(round.Stints) == 0 {
+		return
+	}
 	byDeparture := func(a, b Span) int { return cmp.Compare(p.run.Entry(a.End), p.run.Entry(b.End)) }
 	stints := slices.SortedStableFunc(slices.Values(round.Stints), byDeparture)
-	for i, stint := range stints {
-		p.Give(stint.Begin, round.Crew)
+	lastBusy := stints[len(stints)-1]
+	for _, stint := range stints {
 		p.Take(stint.End, round.Crew, Turn{Rank: p.NextRank()})
 		p.Detach(stint.End)
 		p.After(stint.End, stint.Begin, graph.JobEdge)
-		if i == len(stints)-1 {
-			p.AfterAll([]timeline.Point{stint.End}, jobEnds, graph.JobEdge)
+		if stint.Begin != stint.End {
+			lastBusy = stint
 		}
 	}
+	p.AfterAll([]timeline.Point{lastBusy.End}, jobEnds, graph.JobEdge)
 }
