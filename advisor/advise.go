@@ -40,6 +40,7 @@ func advise(ctx context.Context, run *trace.Run, options Options, modelOf modelF
 	hidden.Of(plan).Waits = findings.Waits
 	hidden.Of(plan).Lock = findings.Lock
 	hidden.Of(plan).ShortRegion = findings.ShortRegion
+	hidden.Of(plan).MoreWorkers = findings.MoreWorkers
 	plan.setBottlenecks(run, findings.Bottlenecks)
 	return plan, nil
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/diagnose"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/internal/warning"
 )
@@ -64,6 +65,7 @@ type planExtras = hidden.Part[struct { //nolint:unused // see Plan
 	Waits       []diagnose.WaitState
 	Lock        *diagnose.LockContention
 	ShortRegion *diagnose.ShortRegion
+	MoreWorkers *replay.MoreWorkers
 	// Explanation has the lines and callees of the Recommendations, and why they are slow.
 	Explanation diagnose.Explanation
 }]

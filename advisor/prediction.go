@@ -1,8 +1,10 @@
 package advisor
 
 import (
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/diagnose"
+	"github.com/pathtune/pathtune/internal/replay/crews"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -34,7 +36,15 @@ type Prediction struct {
 	After Breakdown
 	// Warnings has the run's warnings too.
 	Warnings []trace.Warning
+
+	predictionExtras //nolint:unused // it is reached through hidden.Of
 }
+
+// predictionExtras is what a report needs of a prediction beyond its released fields.
+type predictionExtras = hidden.Part[struct { //nolint:unused // see Prediction
+	// Resized is nil unless the scenario has other numbers of threads or workers.
+	Resized *crews.Summary
+}]
 
 // Gain returns the share of the makespan that is saved.
 func (p Prediction) Gain() float64 { return numeric.Ratio(p.Makespan-p.Predicted, p.Makespan) }

@@ -1,14 +1,17 @@
 package advisor
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/optimize"
 	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/replay/crews"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -23,6 +26,10 @@ type Scenario struct {
 	// Network is the share to take off the time of communication.
 	Network float64
 	Moves   []Move
+	// Threads is another number for each process's OpenMP team or thread pool, or for the largest stages of its pipeline.
+	// Workers is another number of ranks that take jobs from a master or a counter; without such ranks, of threads that
+	// take jobs. With 0, the number stays. Neither goes with Moves, and neither models cores or memory bandwidth.
+	Threads, Workers int
 }
 
 // Improvement takes a share, from 0 to 1, off the time of the named type. Here and wherever a name is taken, it may be
@@ -55,14 +62,29 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 		return nil, withNameError(err)
 	}
 
-	modelOf := replay.ModelOf
-	if len(scenario.Moves) > 0 { // a move is about one fixed order
-		modelOf = replay.InFixedOrder
+	model, resized, err := scenario.modelOf(run, types, changes.Shares(types))
+	if err != nil {
+		return nil, err
 	}
-	model := modelOf(run, types)
 	makespan := run.Graph.Makespan()
 	prediction := diagnose.Predict(model, optimize.NewPredictor(model, makespan), makespan, changes)
-	return new(newPrediction(prediction, append(diagnose.Warnings(run), prediction.Doubts...))), nil
+	result := newPrediction(prediction, append(diagnose.Warnings(run), prediction.Doubts...))
+	hidden.Of(&result).Resized = resized
+	return &result, nil
+}
+
+// modelOf also says which crews have other sizes, if the scenario asks for that.
+func (s Scenario) modelOf(run *trace.Run, types *taskgraph.Types, x replay.Shares) (replay.Model, *crews.Summary, error) {
+	counts := crews.Counts{Threads: s.Threads, Workers: s.Workers}
+	switch resizes := counts != (crews.Counts{}); {
+	case resizes && len(s.Moves) > 0:
+		return nil, nil, errors.New("a move is about one fixed order, so it does not go with other numbers of threads or workers")
+	case resizes:
+		return replay.Resized(run, types, counts, x)
+	case len(s.Moves) > 0: // a move is about one fixed order
+		return replay.InFixedOrder(run, types), nil, nil
+	}
+	return replay.ModelOf(run, types), nil, nil
 }
 
 // graphOf returns the run's graph with all of the scenario but its improvements.

@@ -32,7 +32,8 @@ func benchAccuracyCommand() *cobra.Command {
 		Use:   "accuracy [DIR]",
 		Short: "Record MPI programs, really speed their functions up, and compare that with the predictions",
 		Long: `Takes the built-in programs, or those in DIR/programs with the rows of DIR/TRUTH.tsv.
-A program takes the shares in $FASTER off its functions, and prints its own time in seconds.`,
+A program takes the shares in $FASTER off its functions, and prints its own time in seconds.
+A row with new_ranks or new_threads runs it again with that many.`,
 		Example: `  pathtune bench accuracy
   pathtune bench accuracy --programs climate,crunch --mpirun mpirun.mpich`,
 		Args: cobra.MaximumNArgs(1),

@@ -29,6 +29,12 @@ func whatifCommand() *cobra.Command {
 	addRepeatable(cmd, &scenario.Moves, parseMove,
 		flagSpec{name: "move", valueName: "TASK=PROCESSOR", usage: "put a task on another processor; may be repeated"})
 	forbidScopeBeside(cmd, "move")
+	addFlag(cmd, &scenario.Threads, parseWorkerCount,
+		flagSpec{name: "threads", valueName: "N", usage: "give each OpenMP team or thread pool this many threads"})
+	addFlag(cmd, &scenario.Workers, parseWorkerCount,
+		flagSpec{name: "workers", valueName: "N", usage: "give each task farm or shared counter, or else each pool, this many workers"})
+	cmd.MarkFlagsMutuallyExclusive("threads", "move")
+	cmd.MarkFlagsMutuallyExclusive("workers", "move")
 	addSettings(cmd, &request.Settings)
 	addTimeModels(cmd, &request.TimeModels)
 	for _, flag := range pipeline.SettingsFlags {

@@ -45,6 +45,7 @@ var otherValues = map[string][]string{
 	"balance":       {"NAME", "NAME --processors=2", "rank0"},
 	"network":       {"50%", "50% --processors=2", "50% --processors=2 --bandwidth=3", "50% --stage=NAME --processors=2"},
 	"move":          {"a=1"},
+	"threads":       {"1"},
 	"request":       {"NAME:cores=2"},
 	"host":          {"cores=1"},
 	"outside-edges": {"true"},

@@ -47,6 +47,14 @@ func parseProcessorCounts(text string) ([]int, error) {
 	return slices.Compact(counts), nil
 }
 
+func parseWorkerCount(text string) (int, error) {
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 || count > sched.MaxProcessors {
+		return 0, fmt.Errorf("it must be a whole number from 1 to %d", sched.MaxProcessors)
+	}
+	return count, nil
+}
+
 func parseBudget(text string) (float64, error) {
 	budget, err := units.ParseNumber(text)
 	if err != nil || budget < 0 {

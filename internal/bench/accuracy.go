@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/paths"
 	"github.com/pathtune/pathtune/internal/base/scratch"
 	"github.com/pathtune/pathtune/internal/base/textfile"
+	"github.com/pathtune/pathtune/internal/base/units"
 )
 
 //go:embed reruns
@@ -30,7 +32,7 @@ const (
 // AccuracyRules are the settings of Accuracy.
 type AccuracyRules struct {
 	// Folder has programs/NAME.c or NAME.cpp, and TRUTH.tsv with the columns program, ranks and faster, and optionally
-	// threads, compiler and sampled. If it is empty, our own are taken.
+	// threads, compiler, sampled, new_ranks and new_threads. If it is empty, our own are taken.
 	Folder   string
 	Programs []string // or nil for all
 	Launcher string
@@ -41,12 +43,36 @@ type AccuracyRules struct {
 // Rerun is a prediction from a recording, beside the times that the program itself printed in runs without the recorder.
 type Rerun struct {
 	Setup
-	Faster    string  `json:"faster"`
+	Faster string `json:"faster"`
+	// NewRanks and NewThreads are 0 unless the changed program runs with other numbers.
+	NewRanks   int `json:"new_ranks,omitempty"`
+	NewThreads int `json:"new_threads,omitempty"`
+
 	Unmatched int     `json:"unmatched"`
 	Before    float64 `json:"before"`
 	After     float64 `json:"after"`
 	Predicted float64 `json:"predicted_gain"`
 	Measured  float64 `json:"measured_gain"`
+}
+
+// Change says in the table's terms what differs from the recorded run.
+func (r Rerun) Change() string {
+	parts := strings.Fields(r.Faster)
+	if r.NewRanks > 0 {
+		parts = append(parts, fmt.Sprintf("%d to %s", r.Ranks, units.Count(r.NewRanks, "rank")))
+	}
+	if r.NewThreads > 0 {
+		parts = append(parts, fmt.Sprintf("%d to %s", r.Threads, units.Count(r.NewThreads, "thread")))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// changedSetup is that of the runs after the change.
+func (r Rerun) changedSetup() Setup {
+	setup := r.Setup
+	setup.Ranks = cmp.Or(r.NewRanks, r.Ranks)
+	setup.Threads = cmp.Or(r.NewThreads, r.Threads)
+	return setup
 }
 
 // Accuracy compiles and records each program, and really runs it again for each row of the table. A row names functions
@@ -92,11 +118,10 @@ func readReruns(files fs.FS, name string, wanted []string) ([]Rerun, error) {
 
 	var rows []Rerun
 	for _, row := range table.Rows {
-		setup, err := setupIn(table, row)
+		rerun, err := rerunIn(table, row)
 		if err != nil {
 			return nil, err
 		}
-		rerun := Rerun{Setup: setup, Faster: table.Cell(row, "faster")}
 		if wanted == nil || slices.Contains(wanted, rerun.Program) {
 			rows = append(rows, rerun)
 		}
@@ -107,20 +132,25 @@ func readReruns(files fs.FS, name string, wanted []string) ([]Rerun, error) {
 	return rows, nil
 }
 
-func setupIn(table *textfile.Table, row textfile.Row) (Setup, error) {
-	ranks, err := strconv.Atoi(table.Cell(row, "ranks"))
-	if err != nil || ranks < 0 {
-		return Setup{}, table.Errorf(row, "the ranks must be a whole number, and 0 for a program without MPI")
+func rerunIn(table *textfile.Table, row textfile.Row) (Rerun, error) {
+	rerun := Rerun{Faster: table.Cell(row, "faster")}
+	rerun.Program = table.Cell(row, "program")
+	rerun.Compiler = strings.ToLower(table.Cell(row, "compiler"))
+	rerun.IsSampled = strings.EqualFold(table.Cell(row, "sampled"), "yes")
+
+	var err error
+	rerun.Ranks, err = strconv.Atoi(table.Cell(row, "ranks"))
+	if err != nil || rerun.Ranks < 0 {
+		return rerun, table.Errorf(row, "the ranks must be a whole number, and 0 for a program without MPI")
 	}
-	threads, err := strconv.Atoi(cmp.Or(table.Cell(row, "threads"), "0"))
-	if err != nil || threads < 0 {
-		return Setup{}, table.Errorf(row, "the threads must be a whole number, or empty")
+	for _, optional := range []struct {
+		column string
+		count  *int
+	}{{"threads", &rerun.Threads}, {"new_ranks", &rerun.NewRanks}, {"new_threads", &rerun.NewThreads}} {
+		*optional.count, err = strconv.Atoi(cmp.Or(table.Cell(row, optional.column), "0"))
+		if err != nil || *optional.count < 0 {
+			return rerun, table.Errorf(row, "the %s must be a whole number, or empty", optional.column)
+		}
 	}
-	return Setup{
-		Program:   table.Cell(row, "program"),
-		Ranks:     ranks,
-		Threads:   threads,
-		Compiler:  strings.ToLower(table.Cell(row, "compiler")),
-		IsSampled: strings.EqualFold(table.Cell(row, "sampled"), "yes"),
-	}, nil
+	return rerun, nil
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/record"
 	"github.com/pathtune/pathtune/trace"
@@ -84,7 +85,7 @@ func (r *rerunner) runEachOnce(ctx context.Context, rows []Rerun, runs *programR
 	runs.recorded = append(runs.recorded, recorded)
 
 	for i, row := range rows {
-		seconds, err := r.timeOf(ctx, row.Setup, row.Faster)
+		seconds, err := r.timeOf(ctx, row.changedSetup(), row.Faster)
 		if err != nil {
 			return err
 		}
@@ -145,7 +146,7 @@ func (runs *programRuns) fillIn(rows []Rerun) error {
 
 	for i := range rows {
 		row := &rows[i]
-		prediction, err := predict(typical, row.Faster)
+		prediction, err := predict(typical, *row)
 		if err != nil {
 			return err
 		}
@@ -161,16 +162,25 @@ func (runs *programRuns) fillIn(rows []Rerun) error {
 // median takes the upper of two middle values.
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// predict takes a list such as "solve=0.3,mesh=0.5".
-func predict(run *trace.Run, faster string) (*advisor.Prediction, error) {
-	var scenario advisor.Scenario
-	for item := range strings.SplitSeq(faster, ",") {
+// predict reads the row's Faster as a list such as "solve=0.3,mesh=0.5".
+func predict(run *trace.Run, row Rerun) (*advisor.Prediction, error) {
+	scenario := advisor.Scenario{Threads: row.NewThreads}
+	for item := range strings.FieldsFuncSeq(row.Faster, func(r rune) bool { return r == ',' }) {
 		name, text, _ := strings.Cut(item, "=")
 		share, err := units.ParseShare(text)
 		if err != nil {
 			return nil, err
 		}
 		scenario.Improvements = append(scenario.Improvements, advisor.Improvement{Type: name, Share: share})
+	}
+
+	if row.NewRanks > 0 {
+		// Only the recording tells how many of the ranks are workers.
+		probe, err := advisor.WhatIf(run, advisor.Scenario{Workers: row.NewRanks})
+		if err != nil {
+			return nil, err
+		}
+		scenario.Workers = len(hidden.Of(probe).Resized.Changes[0].Workers) + row.NewRanks - row.Ranks
 	}
 	return advisor.WhatIf(run, scenario)
 }

@@ -22,6 +22,7 @@ type Findings struct {
 	Waits       []WaitState
 	Lock        *LockContention
 	ShortRegion *ShortRegion
+	MoreWorkers *replay.MoreWorkers
 }
 
 // BesideTuning returns the findings that go with a plan. The traits are the run's, or for a mean those of its runs.
@@ -41,6 +42,9 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 	findings.Waits = a.waitStates()
 	findings.Lock = a.lockContention()
 	findings.ShortRegion = a.shortRegion()
+	if more := replay.WithMoreWorkers(run); more != nil && more.Gain >= noteworthyGain {
+		findings.MoreWorkers = more
+	}
 	if !traits.BalancesItself {
 		findings.Balance = a.balanceBesidePlan(<-loads, network)
 	}

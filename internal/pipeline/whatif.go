@@ -3,8 +3,10 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/replay/crews"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/requests"
 	"github.com/pathtune/pathtune/internal/transform"
@@ -23,9 +25,9 @@ type WhatIf struct {
 // Run implements Request.
 func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 	scenario := w.Scenario
-	changes := len(scenario.Improvements) + len(scenario.Balance) + len(scenario.Moves)
+	changes := len(scenario.Improvements) + len(scenario.Balance) + len(scenario.Moves) + scenario.Threads + scenario.Workers
 	if changes == 0 && w.Settings.IsEmpty() && !c.Flags.Has("network") {
-		return errors.New("whatif needs a change, such as --improve NAME=30%, --balance NAME, --network 50% or --host cores=16")
+		return errors.New("whatif needs a change, such as --improve NAME=30%, --balance NAME, --network 50%, --threads 8 or --host cores=16")
 	}
 	if c.Flags.Has(TimeModelFlags...) && !c.Flags.Has(SettingsFlags...) {
 		return errors.New("time models are for tasks that get other cores, with --request or --host")
@@ -36,7 +38,8 @@ func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 	}
 
 	prediction, err := predictUnder(run, w.Settings, scenario)
-	if errors.Is(err, advisor.ErrPinned) || errors.Is(err, requests.ErrNoEngine) || errors.Is(err, transform.ErrNothingToBalance) {
+	aboutInput := []error{advisor.ErrPinned, requests.ErrNoEngine, transform.ErrNothingToBalance, crews.ErrNothingDealt}
+	if slices.ContainsFunc(aboutInput, func(known error) bool { return errors.Is(err, known) }) {
 		return c.aboutInput(err)
 	}
 	if err != nil {

@@ -35,13 +35,13 @@ func (m *queued) Doubts(x Shares) []warning.Warning {
 	}
 
 	gain := 1 - m.Makespan(x)/makespan
-	return slices.Concat(m.doubtOrder(x, gain), m.doubtWaits(x, gain))
+	return slices.Concat(m.doubtOrder(m, x, gain), m.doubtWaits(x, gain))
 }
 
-func (m *queued) doubtOrder(x Shares, gain float64) []warning.Warning {
+func (m *queued) doubtOrder(unchanged Model, x Shares, gain float64) []warning.Warning {
 	least, most := gain, gain
 	for trial := range DisturbedTrials {
-		before := m.DisturbedMakespan(nil, trial)
+		before := unchanged.DisturbedMakespan(nil, trial)
 		after := m.DisturbedMakespan(x, trial)
 		if before > 0 && after >= 0 {
 			least = min(least, 1-after/before)

@@ -18,9 +18,10 @@ func (m *queued) Freeze(x Shares) *taskgraph.Types {
 	idle := m.system.IdleTimes(table, inTheWay)
 	b := m.newBuilder(m.fitTo(makespan, table))
 	for _, job := range table.Order {
-		if m.system.taskOf[job] != noTask {
+		isTurn := m.system.RequestOf(job) != queueing.None
+		if m.system.taskOf[job] != noTask || isTurn && m.system.ReadyTime(table, job) > 0 {
 			b.add(job, inTheWay.Of(int(job)), idle[job])
-		} else if m.system.RequestOf(job) != queueing.None {
+		} else if isTurn {
 			b.taskOf[job] = b.taskOf[table.Giver[job]] // a turn takes no time, so its giver stands for it
 		}
 	}

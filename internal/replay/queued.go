@@ -48,7 +48,10 @@ func newQueued(run *trace.Run, types *taskgraph.Types) *queued {
 }
 
 func newUnstretched(run *trace.Run, types *taskgraph.Types) *queued {
-	system := jobsOf(run, types.Graph())
+	return newOfJobs(run, types, jobsOf(run, types.Graph()))
+}
+
+func newOfJobs(run *trace.Run, types *taskgraph.Types, system *jobs) *queued {
 	m := &queued{
 		run:       run,
 		types:     types,

@@ -28,7 +28,7 @@ type remedy struct {
 
 // leadingRemedy is empty where the plan itself gains most, since the verdict then leads.
 func (a advice) leadingRemedy() string {
-	options := reportdata.RankedOptions(a.plan)
+	options := reportdata.OptionsOnSameHardware(a.plan)
 	if len(options) == 0 || options[0].Kind == reportdata.Tune || options[0].Gain < reportdata.NegligibleGain {
 		return ""
 	}
@@ -84,6 +84,8 @@ func (a advice) remedy(option reportdata.Option) remedy {
 		region := hidden.Of(plan).ShortRegion
 		action := "fork less often for " + a.nameInSentence(region.Function.Name)
 		return remedy{kind: "short_region", action: action, text: a.shortRegionRemedy(region)}
+	case reportdata.AddWorkers:
+		return remedy{kind: "more_workers", text: moreWorkersRemedy(hidden.Of(plan).MoreWorkers)}
 	}
 	return a.mending(option.Evidence)
 }
@@ -161,6 +163,7 @@ type remedyJSON struct {
 	*evidenceJSON
 	Lock        *lockJSON        `json:"lock,omitempty"`
 	ShortRegion *shortRegionJSON `json:"short_region,omitempty"`
+	Resized     *resizedJSON     `json:"resized,omitempty"`
 }
 
 type evidenceJSON struct {
@@ -189,6 +192,8 @@ func (a advice) remedyJSON(option reportdata.Option) remedyJSON {
 		out.Lock = newLockJSON(hidden.Of(a.plan).Lock)
 	case reportdata.ForkLess:
 		out.ShortRegion = newShortRegionJSON(hidden.Of(a.plan).ShortRegion)
+	case reportdata.AddWorkers:
+		out.Resized = newResizedJSON(&hidden.Of(a.plan).MoreWorkers.Summary)
 	}
 	return out
 }

@@ -2,13 +2,17 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/replay/crews"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/report/text"
 	"github.com/pathtune/pathtune/internal/requests"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -16,6 +20,10 @@ import (
 func Prediction(out Output, run *trace.Run, scenario advisor.Scenario, settings requests.Settings, result *advisor.Prediction) error {
 	p := prediction{wording: newModelWording(run, scenario.By), scenario: scenario, settings: settings, result: *result}
 	p.result.Warnings = p.blindSpot.addedTo(result.Warnings, out.Format)
+	p.resized = hidden.Of(result).Resized
+	if p.resized != nil && out.Format.isData() {
+		p.result.Warnings = append(slices.Clip(p.result.Warnings), warning.HardwareIgnored.New(1, "%s", hardwareIgnored))
+	}
 	return Write(out, p, p.result.Warnings)
 }
 
@@ -24,16 +32,23 @@ type prediction struct {
 	scenario advisor.Scenario
 	settings requests.Settings
 	result   advisor.Prediction
+	// resized is nil if the run keeps its numbers of threads and workers.
+	resized *crews.Summary
 }
 
 func (p prediction) Document() *document.Document {
 	doc := p.newDocument()
-	doc.Say(joinSentences(p.describeSettings(), p.describeScenario(), p.outcome(p.result)))
+	doc.Say(joinSentences(p.describeSettings(), describeResizing(p.resized), p.describeScenario(), p.outcome(p.result)))
 	if p.result.Predicted > 0 {
 		doc.Sayf("Afterwards the critical path is %s.", p.spentOn(p.result.After, p.result.Predicted))
 	}
 	doc.Say(p.evidence())
-	doc.Sayf("Assumed: apart from that, %s.", p.assumption(p.result.Model))
+	if p.resized != nil {
+		doc.Say(joinSentences(describeSpread(p.resized), capitalised(hardwareIgnored)+"."))
+	}
+	if p.resized == nil || !p.traits.KeepsOrder { // A fixed order assumes that threads keep their work.
+		doc.Sayf("Assumed: apart from that, %s.", p.assumption(p.result.Model))
+	}
 	return doc
 }
 
@@ -78,11 +93,12 @@ func (p prediction) describeScenario() string {
 
 type predictionJSON struct {
 	outcomeJSON
+	Resized *resizedJSON `json:"resized,omitempty"`
 	afterJSON
 }
 
 func (p prediction) JSON() predictionJSON {
-	return predictionJSON{outcomeJSON: p.outcomeJSON(p.result), afterJSON: p.afterJSON(p.result)}
+	return predictionJSON{outcomeJSON: p.outcomeJSON(p.result), Resized: newResizedJSON(p.resized), afterJSON: p.afterJSON(p.result)}
 }
 
 func (p prediction) CSV() [][]string {

@@ -30,11 +30,12 @@ const (
 	Mend                            // a cause that the recording shows in the code
 	FreeLock
 	ForkLess
+	AddWorkers // twice as many
 )
 
 // IsUpperBound reports whether the gain takes a cost to vanish, of which a real change will leave a part.
 func (o Option) IsUpperBound() bool {
-	return o.Kind == Mend && o.Evidence.Saving == 1 || o.Kind == FreeLock || o.MergesRegions
+	return o.Kind == Mend && o.Evidence.Saving == 1 || o.Kind == FreeLock || o.Kind == AddWorkers || o.MergesRegions
 }
 
 // RankedOptions returns the plan and all else that is known to help, the largest gain first.
@@ -59,8 +60,16 @@ func RankedOptions(plan *advisor.Plan) (options []Option) {
 	if extras.ShortRegion != nil {
 		options = append(options, Option{Kind: ForkLess, Gain: extras.ShortRegion.Gain, MergesRegions: extras.ShortRegion.ShouldMerge})
 	}
+	if extras.MoreWorkers != nil {
+		options = append(options, Option{Kind: AddWorkers, Gain: extras.MoreWorkers.Gain})
+	}
 	slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(b.Gain, a.Gain) })
 	return options
+}
+
+// OptionsOnSameHardware leaves out more workers. That gain is mostly the largest, and only a user knows what it costs.
+func OptionsOnSameHardware(plan *advisor.Plan) []Option {
+	return slices.DeleteFunc(RankedOptions(plan), func(option Option) bool { return option.Kind == AddWorkers })
 }
 
 // IsPlanOfProfile reports whether a plan is just the tunable types with the most time, each at its limit.

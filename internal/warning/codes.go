@@ -161,6 +161,9 @@ var (
 		"Tasks waited for no known reason, and the gain is smaller if each waits as long again.")
 	Deadlock = define("deadlock", Doubt,
 		"With the changed times the queues would never finish, so the prediction keeps the present order.")
+	HardwareIgnored = define("hardware_ignored", Note,
+		"A prediction for [more or fewer workers](model.md#more-or-fewer-workers) does not model memory bandwidth or the number of "+
+			"cores. The text says so in a sentence instead.")
 	TooFewCores = define("too_few_cores", Doubt,
 		"Tasks have more cores than `--processors`.")
 	RequestsCut = define("requests_cut", Doubt,

@@ -33,7 +33,7 @@ func (s accuracySuite) Document() *document.Document {
 	doc := &document.Document{}
 	var gains bench.Table
 	for _, rerun := range s.Reruns {
-		row := rerun.Name() + ": " + rerun.Faster
+		row := rerun.Name() + ": " + rerun.Change()
 		gains.Cells = append(gains.Cells,
 			bench.Cell{Row: row, Column: "Predicted gain", Mean: rerun.Predicted, IsShare: true},
 			bench.Cell{Row: row, Column: "Measured gain", Mean: rerun.Measured, IsShare: true})
@@ -41,7 +41,7 @@ func (s accuracySuite) Document() *document.Document {
 	addBars(doc, gains)
 
 	columns := document.Columns{
-		Text:    []string{"Program", "Names from", "Taken off"},
+		Text:    []string{"Program", "Names from", "Change"},
 		Numbers: []string{"Unmatched", "Predicted", "Measured", "Error, points"},
 	}
 	doc.AddWholeTable(columns, len(s.Reruns), func(i int) []string {
@@ -53,7 +53,7 @@ func (s accuracySuite) Document() *document.Document {
 		return []string{
 			rerun.Name(),
 			namesFrom,
-			rerun.Faster,
+			rerun.Change(),
 			strconv.Itoa(rerun.Unmatched),
 			units.Percent(rerun.Predicted),
 			units.Percent(rerun.Measured),
@@ -67,6 +67,7 @@ func (s accuracySuite) Document() *document.Document {
 func (s accuracySuite) CSV() [][]string {
 	rows := [][]string{{
 		"program", "ranks", "faster", "sampled", "unmatched", "before", "after", "predicted_gain", "measured_gain", "threads", "compiler",
+		"new_ranks", "new_threads",
 	}}
 	for _, rerun := range s.Reruns {
 		rows = append(rows, []string{
@@ -81,6 +82,8 @@ func (s accuracySuite) CSV() [][]string {
 			text.CSVNumber(rerun.Measured),
 			strconv.Itoa(rerun.Threads),
 			text.CSVText(rerun.Compiler),
+			strconv.Itoa(rerun.NewRanks),
+			strconv.Itoa(rerun.NewThreads),
 		})
 	}
 	return rows

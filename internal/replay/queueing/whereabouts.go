@@ -65,7 +65,7 @@ func (w *Whereabouts) MoveOnlyJobs() {
 	for _, turns := range w.system.TurnsByFarm() {
 		for _, turn := range turns {
 			previous := w.turnOf[w.system.RequestOf(turn)]
-			if previous != None && w.system.farmOf(previous) == w.system.farmOf(turn) {
+			if previous != None && w.system.FarmOf(previous) == w.system.FarmOf(turn) {
 				bringsJob[previous] = true
 			}
 		}
@@ -127,7 +127,7 @@ func (s *System) TurnsByFarm() [][]int32 {
 	var farms [][]int32
 	firstTurn := int32(s.jobs - len(s.requestOf))
 	for turn := firstTurn; int(turn) < s.jobs; turn++ {
-		if turn == firstTurn || s.farmOf(turn) != s.farmOf(turn-1) {
+		if turn == firstTurn || s.FarmOf(turn) != s.FarmOf(turn-1) {
 			farms = append(farms, nil)
 		}
 		last := len(farms) - 1
@@ -136,5 +136,5 @@ func (s *System) TurnsByFarm() [][]int32 {
 	return farms
 }
 
-// farmOf returns the pool of idle workers that a turn takes from.
-func (s *System) farmOf(turn int32) int32 { return s.Claims[turn].Needs[0].Pool }
+// FarmOf returns the pool of idle workers that a turn takes from.
+func (s *System) FarmOf(turn int32) int32 { return s.Claims[turn].Needs[0].Pool }

@@ -189,3 +189,22 @@ func checkPredictions(t *testing.T, faults rapid.TB, p program, run *trace.Run) 
 		}
 	}
 }
+
+// A master that deals first prepares those jobs for workers that no longer exist, or takes results sooner than it could.
+// Its work is a quarter of a second for each job, and that is all that the two may differ by for each worker.
+func TestAFarmOfAnotherSizeAgainstASecondRun(t *testing.T) {
+	testenv.Check(t, 12, func(draw *rapid.T) {
+		p := drawProgram(draw)
+		run := p.read(t)
+		tolerance := 1e-3
+		if p.dealsFirst {
+			tolerance = 0.25 * float64(p.workers)
+		}
+		p.workers = rapid.IntRange(1, 12).Draw(draw, "new workers")
+		got, err := advisor.WhatIf(run, advisor.Scenario{Workers: p.workers, Improvements: []advisor.Improvement{{Type: "long", Share: 0.5}}})
+		mpitest.Must(t, err)
+		if _, want := p.play(mpitest.Times{"long": 0.5}); math.Abs(got.Predicted-want) > tolerance {
+			draw.Errorf("got %v, want %v", got.Predicted, want)
+		}
+	})
+}

@@ -1,0 +1,110 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay/crews"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+// resized is the model of a run with more or fewer workers.
+type resized struct {
+	*queued
+	// asRecorded is the same run with its own workers.
+	asRecorded *queued
+}
+
+// Resized returns the model of a run with other numbers of threads or workers, and what that has changed.
+// The improvements are those that it is going to be asked about.
+func Resized(run *trace.Run, types *taskgraph.Types, counts crews.Counts, x Shares) (Model, *crews.Summary, error) {
+	if TraitsOf(run).SharesCores {
+		return nil, nil, fmt.Errorf("%w: a workflow has cores, which --processors or --host changes", crews.ErrNothingDealt)
+	}
+	asRecorded := newQueued(run, types)
+	roster := crews.Find(types.Graph(), asRecorded.system.System)
+	changes, err := roster.Pick(counts)
+	if err != nil {
+		return nil, nil, err
+	}
+	resizing := roster.Resize(changes)
+	if resizing.DealtShare+resizing.SplitShare == 0 {
+		return nil, nil, fmt.Errorf("%w: its threads take no jobs from a queue, and split no loop evenly", crews.ErrNothingDealt)
+	}
+
+	for _, seating := range []crews.Seating{crews.WhileBusy, crews.ByTask} {
+		m := asRecorded.under(resizing, seating)
+		if m.play(x).IsComplete() {
+			return &resized{queued: m, asRecorded: asRecorded}, &resizing.Summary, nil
+		}
+	}
+	return nil, nil, fmt.Errorf("%w: with that many, some of its tasks would wait for each other for ever", crews.ErrNothingDealt)
+}
+
+// under returns the model with the same stretch, and its crews resized.
+func (m *queued) under(resizing *crews.Resizing, seating crews.Seating) *queued {
+	other := newOfJobs(m.run, m.types, jobsOfGraph(resizing.System(seating), m.types.Graph()))
+	other.stretch = m.stretch
+	for task, scale := range resizing.Scale {
+		if scale == 1 {
+			continue
+		}
+		pieces := other.workOf(int32(task))
+		for i, piece := range pieces {
+			if function := m.types.Function(piece.Type); crews.IsWork(&function) {
+				pieces[i].Time *= scale
+			}
+		}
+	}
+	return other
+}
+
+func (m *resized) Traits() Traits {
+	traits := m.queued.Traits()
+	traits.KeepsOrder = false
+	return traits
+}
+
+func (m *resized) Doubts(x Shares) []warning.Warning {
+	makespan := m.run.Graph.Makespan()
+	if makespan == 0 || m.system.Len() > mostDisturbedJobs {
+		return nil
+	}
+	return m.doubtOrder(m.asRecorded, x, 1-m.Makespan(x)/makespan)
+}
+
+// MoreWorkers is what twice the workers would gain.
+type MoreWorkers struct {
+	crews.Summary
+	Gain float64
+}
+
+// WithMoreWorkers returns nil for a run without workers that take jobs from a queue.
+func WithMoreWorkers(run *trace.Run) *MoreWorkers {
+	if !hasCrews(run) || graph.Of(run.Graph).Runs() > 1 {
+		return nil
+	}
+	asRecorded := newQueued(run, run.Graph.Types(taskgraph.ByFunction))
+	roster := crews.Find(run.Graph, asRecorded.system.System)
+	changes := roster.Doubled()
+	if len(changes) == 0 || run.Graph.Makespan() == 0 {
+		return nil
+	}
+
+	resizing := roster.Resize(changes)
+	makespan := asRecorded.under(resizing, crews.WhileBusy).Makespan(nil)
+	return &MoreWorkers{Summary: resizing.Summary, Gain: 1 - makespan/run.Graph.Makespan()}
+}
+
+// hasCrews reports whether any of a run's processors take jobs from a queue.
+func hasCrews(run *trace.Run) bool {
+	rules := queuesOf(run)
+	if run.Workflow != nil || rules == nil {
+		return run.Workflow == nil && run.Farms != nil
+	}
+	return run.Farms != nil || slices.ContainsFunc(rules.Pools, func(pool queueing.Pool) bool { return pool.Kind.IsCrew() })
+}

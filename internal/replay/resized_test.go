@@ -1,0 +1,169 @@
+package replay_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/replay/crews"
+	"github.com/pathtune/pathtune/internal/testenv"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
+)
+
+func resize(run *trace.Run, counts crews.Counts) (replay.Model, *crews.Summary, error) {
+	return replay.Resized(run, run.Graph.Types(taskgraph.ByFunction), counts, nil)
+}
+
+func drawLoops(r *rapid.T) (loopsProgram, map[string]float64) {
+	seconds := rapid.Map(rapid.IntRange(1, 9), func(n int) float64 { return float64(n) })
+	share := rapid.Map(rapid.IntRange(0, 9), func(n int) float64 { return float64(n) / 10 })
+	program := loopsProgram{
+		threads: rapid.IntRange(1, 4).Draw(r, "threads"),
+		serial:  seconds.Draw(r, "serial"),
+		loops:   rapid.SliceOfN(rapid.SliceOfN(seconds, 2, 12), 1, 4).Draw(r, "loops"),
+	}
+	return program, map[string]float64{"serial": share.Draw(r, "serial"), "even": share.Draw(r, "even"), "odd": share.Draw(r, "odd")}
+}
+
+func TestACrewOfAnotherSizeTakesAsLongAsThatProgram(t *testing.T) {
+	testenv.Check(t, 60, func(r *rapid.T) {
+		program, shares := drawLoops(r)
+		run := readText(t, "loops.json", program.file())
+		program.threads = rapid.IntRange(1, 8).Draw(r, "new threads")
+		counts := rapid.SampledFrom([]crews.Counts{{Threads: program.threads}, {Workers: program.threads}}).Draw(r, "counts")
+		model, _, err := resize(run, counts)
+		if err != nil {
+			r.Fatal(err)
+		}
+
+		x := sharesOf(model, shares)
+		want := program.length(shares)
+		if got := model.Makespan(x); !isClose(got, want) {
+			r.Fatalf("the makespan is %v, want %v", got, want)
+		}
+		if got := sweep(model.Freeze(x), x); !isClose(got, want) {
+			r.Fatalf("the frozen order takes %v, want %v", got, want)
+		}
+	})
+}
+
+// teamFile has 2 of serial code, and then one parallel region. In each stretch of that, up to a barrier, each thread does some work.
+func teamFile(stretches ...[]string) string {
+	tasks := []string{`{"id": "begin0", "type": "serial", "duration": 2, "processor": "t0"}`}
+	var edges []string
+	edge := func(from, to, kind string) {
+		edges = append(edges, fmt.Sprintf(`{"from": %q, "to": %q, "kind": %q}`, from, to, kind))
+	}
+	for i, stretch := range stretches {
+		next := fmt.Sprint("begin", i+1)
+		isLast := i == len(stretches)-1
+		for thread, work := range stretch {
+			id := fmt.Sprint("work", i, "_", thread)
+			tasks = append(tasks, fmt.Sprintf(`{"id": %q, "work": {%s}, "processor": "t%d"}`, id, work, thread))
+			if i > 0 {
+				edge(fmt.Sprint("begin", i), id, "thread")
+			} else if thread > 0 {
+				edge("begin0", id, "fork")
+			}
+			if !isLast {
+				edge(id, next, "thread")
+			} else if thread > 0 {
+				edge(id, "join", "join")
+			}
+		}
+		if !isLast {
+			tasks = append(tasks, fmt.Sprintf(`{"id": %q, "work": {}}`, next))
+		}
+	}
+	tasks = append(tasks, `{"id": "join", "work": {}, "processor": "t0"}`)
+	return fmt.Sprintf(`{"pathtune": 2, "tasks": [%s], "edges": [%s]}`, strings.Join(tasks, ","), strings.Join(edges, ","))
+}
+
+func TestStaticLoopsAreSplitAnew(t *testing.T) {
+	even := []string{`"loop": 6`, `"loop": 6`, `"loop": 6`, `"loop": 6`}
+	triangle := []string{`"rows": 1`, `"rows": 3`, `"rows": 5`, `"rows": 7`}
+	single := []string{"", `"alone": 5`, "", ""}
+	byThread := []string{`"read": 4`, `"parse": 4`, `"check": 4`, `"write": 4`}
+	for name, c := range map[string]struct {
+		other []string
+		want  map[int]float64 // by the number of threads: the time of the other stretch
+	}{
+		"another even loop":         {even, map[int]float64{1: 24, 3: 8, 4: 6, 6: 4, 12: 2}},
+		"a triangular loop":         {triangle, map[int]float64{1: 16, 2: 12, 4: 7, 8: 7}},
+		"one thread's code":         {single, map[int]float64{1: 5, 3: 5, 8: 5}},
+		"other code on each thread": {byThread, map[int]float64{1: 16, 2: 8, 3: 8, 8: 4}},
+	} {
+		run := readText(t, "team.json", teamFile(even, c.other))
+		for threads, other := range c.want {
+			model, _, err := resize(run, crews.Counts{Threads: threads})
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := 2 + 24/float64(threads) + other
+			if got := model.Makespan(nil); !isClose(got, want) {
+				t.Errorf("%s on %d threads: got %v, want %v", name, threads, got, want)
+			}
+		}
+	}
+
+	_, summary, err := resize(readText(t, "team.json", teamFile(even, byThread)), crews.Counts{Threads: 8})
+	if err != nil || summary.DealtShare != 0 || !isClose(summary.SplitShare, 24.0/42) {
+		t.Errorf("got %+v and %v, want 24 of 42 to be split", summary, err)
+	}
+}
+
+func TestARunThatDealsNothingGetsNoPrediction(t *testing.T) {
+	for name, c := range map[string]struct {
+		file   string
+		counts crews.Counts
+	}{
+		"no threads":            {`{"pathtune": 2, "tasks": [{"id": "a", "duration": 1, "processor": "p"}]}`, crews.Counts{Threads: 2}},
+		"no workers":            {teamFile([]string{`"loop": 6`, `"loop": 6`}), crews.Counts{Workers: 4}},
+		"threads with own code": {teamFile([]string{`"read": 6`, `"write": 6`}), crews.Counts{Threads: 4}},
+		"only an uneven loop":   {teamFile([]string{`"rows": 1`, `"rows": 3`}), crews.Counts{Threads: 4}},
+	} {
+		if _, _, err := resize(readText(t, "run.json", c.file), c.counts); !errors.Is(err, crews.ErrNothingDealt) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+// Two threads encode four items in 4 each, and one writes each in 1. So the run takes 4 + 4 + 1 + 1.
+const twoStages = `{"pathtune": 2, "resources": {"encoders": 0, "writer": 0},
+ "queues": [{"resource": "encoders", "kind": "threads", "workers": ["a", "b"]}, {"resource": "writer", "kind": "threads", "workers": ["w"]}],
+ "tasks": [
+  {"id": "fill", "duration": 0, "processor": "main"},
+  {"id": "a", "duration": 0, "processor": "a", "gives": ["encoders"]}, {"id": "b", "duration": 0, "processor": "b", "gives": ["encoders"]},
+  {"id": "w", "duration": 0, "processor": "w", "gives": ["writer"]},
+  {"id": "e1", "processor": "a", ENCODE}, {"id": "e2", "processor": "b", ENCODE},
+  {"id": "e3", "processor": "a", ENCODE}, {"id": "e4", "processor": "b", ENCODE},
+  {"id": "w1", WRITE}, {"id": "w2", WRITE}, {"id": "w3", WRITE}, {"id": "w4", WRITE}],
+ "edges": [{"from": "fill", "to": "e1"}, {"from": "fill", "to": "e2"}, {"from": "fill", "to": "e3"}, {"from": "fill", "to": "e4"},
+  {"from": "e1", "to": "w1"}, {"from": "e2", "to": "w2"}, {"from": "e3", "to": "w3"}, {"from": "e4", "to": "w4"}]}`
+
+func TestOnlyTheLargestStageOfAPipelineChanges(t *testing.T) {
+	const job = `"type": %q, "duration": %d, "takes": [%[3]q], "gives": [%[3]q], "claim": {"dealt": true}`
+	jobs := strings.NewReplacer(
+		"ENCODE", fmt.Sprintf(job, "encode", 4, "encoders"), "WRITE", `"processor": "w", `+fmt.Sprintf(job, "write", 1, "writer"))
+	run := readText(t, "stages.json", jobs.Replace(twoStages))
+	for threads, want := range map[int]float64{1: 17, 2: 10, 3: 9, 4: 8} {
+		model, summary, err := resize(run, crews.Counts{Threads: threads})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := model.Makespan(nil); !isClose(got, want) {
+			t.Errorf("%d threads: got %v, want %v", threads, got, want)
+		}
+		if len(summary.Changes) != 1 || summary.Unchanged[0].Name != "writer" || !isClose(summary.DealtShare, 0.8) {
+			t.Errorf("%d threads: got %+v", threads, summary)
+		}
+	}
+	if more := replay.WithMoreWorkers(run); !isClose(more.Gain, 0.2) {
+		t.Errorf("twice the workers gain %v, want 0.2", more.Gain)
+	}
+}
