@@ -129,7 +129,7 @@ func (l *locks) releaseAfter(holder int32) int {
 	return l.sites.numberOf(call)
 }
 
-// acquisitionBefore returns None unless a task begins by taking a lock. The recorder notes no mutex that was free.
+// acquisitionBefore returns None unless a task begins by taking a lock. The recorder may have merged that call.
 func (l *locks) acquisitionBefore(holder int32) int {
 	call := l.callBefore(holder)
 	if call == taskgraph.None || !l.isAcquisition[l.calls.Sites[call].Function] {

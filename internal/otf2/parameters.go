@@ -12,11 +12,17 @@ const (
 	ForeignParameter Parameter = iota
 	// Matching says how freely a receive, a probe or a test could choose its message. Its value is a Freedom.
 	Matching
+	// CallPlace is equal for those calls of locks in a process that have the same return addresses.
+	CallPlace
+	// MergedLockCalls counts the like calls of a lock that followed, and have no events of their own.
+	MergedLockCalls
 )
 
 // parameterNames identifies them in an archive, so their numbers may change.
 var parameterNames = []string{
-	Matching: "pathtune::matching",
+	Matching:        "pathtune::matching",
+	CallPlace:       "pathtune::call_place",
+	MergedLockCalls: "pathtune::merged_lock_calls",
 }
 
 // Freedom is a set of bits. With none of them, it only says that a probe has found its message.

@@ -26,6 +26,7 @@ func (t *thread) enterCall(time int64, number uint64, returnAddresses []uint64) 
 	}
 
 	t.leaveCall(time)
+	t.locks.calledFrom = append(t.locks.calledFrom[:0], returnAddresses...)
 	t.enter(time, frame{kind: callFrame, region: call.region}, t.callerAt(returnAddresses))
 }
 

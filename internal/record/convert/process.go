@@ -21,6 +21,9 @@ type process struct {
 	mpi        mpiHandles
 	teams      map[uint64]*team
 	locks      map[uint64]*lock
+	// sharedObjects is nil until it is needed.
+	sharedObjects map[uint64]bool
+	callPlaces    map[uint64]uint64 // by the hash of their return addresses
 	// halfKnownLives has the threads that have been created or have begun, but not yet both, by their serial numbers.
 	halfKnownLives map[uint64]*life
 	livesByHandle  map[uint64]*life // by pthread_t
@@ -50,6 +53,7 @@ func newProcess(r *rank, spooled *spool.Process) *process {
 		mpi:            newMPIHandles(spooled.World),
 		teams:          map[uint64]*team{},
 		locks:          map[uint64]*lock{},
+		callPlaces:     map[uint64]uint64{},
 		halfKnownLives: map[uint64]*life{},
 		livesByHandle:  map[uint64]*life{},
 		spawners:       map[uint64][]*thread{},

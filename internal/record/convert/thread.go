@@ -24,6 +24,7 @@ type thread struct {
 	memberships []membership
 	isIdle      bool // in the OpenMP runtime, outside any team
 	burst       burst
+	locks       threadLocks
 
 	paths        map[uint64]*knownPath // by number, for all its lives
 	scratchPath  []step
@@ -103,12 +104,12 @@ func (t *thread) handle() {
 		t.handleWait(values[0])
 	case spool.Exit:
 		t.handleExit(t.record.Optional(0) != 0)
-	case spool.Acquire, spool.Release:
-		t.handleLock(values[0], spool.LockKind(values[1]))
-	case spool.Raise, spool.Lower:
-		t.handleSemaphore(values[0], int64(values[1]))
 	case spool.Woken, spool.Wake:
 		t.handleFutex(values[0])
+	case spool.Acquire, spool.Release, spool.Raise, spool.Lower, spool.Signal, spool.Awaited:
+		t.handleLockRecord(t.record)
+	case spool.BriefCall:
+		t.handleBriefCall()
 	case spool.Spawn:
 		t.handleSpawn(values[0])
 	case spool.Reap:

@@ -79,6 +79,7 @@ struct slot {
   uint64_t lives; /* that have ended */
   struct workspace *workspace;
   void *signal_stack;
+  struct lock_site *lock_sites;
   /* What pthread_create hands to the thread */
   void *(*function)(void *);
   void *argument;
@@ -96,6 +97,26 @@ struct burst {
   unsigned window;    /* how many calls may go untimed since the latest timed one */
   unsigned untimed_left;
   volatile bool is_in_untimed_call;
+};
+
+/* held_lock is one whose acquisition was noted. */
+struct held_lock {
+  const void *lock;
+  unsigned recursions;
+};
+
+/* lock_state is explained in lock_blocks.c and lock_calls.c. */
+struct lock_state {
+  struct lock_site *sites; /* NULL until the first */
+  uint64_t time, tick;     /* the latest readings of the clock, and of the coarse one */
+  unsigned quick_calls, hurried_calls, untimed_calls;
+  uint32_t block;
+  uint64_t block_ends, block_length, stretch_began;
+  uint64_t debt_ends;
+  uint64_t waited_at;    /* the position of the sum of the block's short waits, or 0 */
+  uint64_t waited_until; /* `left_at`, as long as no other call has followed that sum */
+  unsigned held_count;
+  struct held_lock held[16];
 };
 
 /* stack is what is known of a thread's own. */
@@ -135,6 +156,7 @@ struct thread {
 
   uint64_t left_at; /* the latest call */
   struct burst burst;
+  struct lock_state locks;
   volatile unsigned depth; /* of instrumented functions */
 
   /* As of the latest look at the CPU clock */

@@ -37,9 +37,9 @@ enum kind {
   CREATE = 27,        /* serial number, pthread_t */
   BEGIN = 28,         /* serial number, the thread's function */
   WAIT = 29,          /* pthread_t */
-  ACQUIRE = 30,       /* lock, enum lock_kind */
-  RELEASE = 31,       /* the same */
-  RAISE = 32,         /* semaphore, its value before */
+  ACQUIRE = 30,       /* lock, enum lock_kind, and perhaps the like calls merged into it, and the short waits' time */
+  RELEASE = 31,       /* lock, enum lock_kind */
+  RAISE = 32,         /* semaphore, its value before, and then as in ACQUIRE */
   LOWER = 33,         /* the same */
   QUIET_CALLS = 34,   /* their total length, the end of the last, how many more went untimed, call, place */
   TEAM_DONE = 35,     /* team: the master has seen all members reach the end */
@@ -50,6 +50,9 @@ enum kind {
   USAGE = 40,         /* struct usage */
   PATH = 41,          /* number, return addresses and marks: the callers that places refer to by that number from now on */
   FAULT_SAMPLE = 42,  /* place, for which the kernel was serving a page fault */
+  SIGNAL = 58,        /* condition, 0, the like calls merged into it */
+  AWAITED = 59,       /* condition, whether the wait for it timed out */
+  BRIEF_CALL = 60,    /* the first three values of the only record in a call of no length, that record's kind, call, place */
   WOKEN = 80,         /* futex */
   WAKE = 81,          /* futex, on which some thread has waited */
 };
@@ -72,6 +75,7 @@ enum lock_kind {
   OPENMP_LOCK,
   /* OMPT reports a release only afterwards, when the next holder may have the lock already. */
   OMPT_LOCK,
+  READ_LOCK, /* only where it is acquired */
 };
 
 /* usage is explained at accounting.Time. */

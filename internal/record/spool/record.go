@@ -64,6 +64,13 @@ const (
 	FaultSample
 )
 
+// The further kinds for locks and conditions.
+const (
+	Signal Kind = iota + 58
+	Awaited
+	BriefCall
+)
+
 // The kinds for futexes.
 const (
 	Woken Kind = iota + 80
@@ -86,6 +93,7 @@ var leastValues = [LastKind + 1]int{
 	// Threads, locks and child processes
 	Create: 2, Begin: 1, Wait: 1, Acquire: 2, Release: 2, Raise: 2, Lower: 2, Spawn: 1, Reap: 2,
 	Woken: 1, Wake: 1,
+	Signal: 2, Awaited: 2, BriefCall: 6,
 }
 
 // LeastValues returns how many values every record of the kind has. Stream.Next sees to that.
@@ -100,4 +108,6 @@ const (
 	OpenMPLock
 	// OMPTLock is one whose release is reported only afterwards, when the next holder may have the lock already.
 	OMPTLock
+	// ReadLock is a read-write lock where a reader acquires it.
+	ReadLock
 )

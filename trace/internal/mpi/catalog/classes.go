@@ -135,7 +135,11 @@ const (
 	FutexCall    // a wait on a futex, or a wake of one thread
 	FutexWakeAll // a wake of all that wait there
 	WorkStealing // part of a runtime that steals work
-	DynamicLoop  // hands a thread the next chunk of an OpenMP loop
+	ReadLock
+	Signal // of a condition
+	Broadcast
+	SemaphoreCall
+	DynamicLoop // hands a thread the next chunk of an OpenMP loop
 )
 
 func traitOf(name string, class Class) Trait {
@@ -148,6 +152,14 @@ func traitOf(name string, class Class) Trait {
 		return FutexWakeAll
 	case "pthread_mutex_lock":
 		return MutexLock
+	case "pthread_rwlock_rdlock", "pthread_rwlock_tryrdlock", "pthread_rwlock_timedrdlock", "pthread_rwlock_clockrdlock":
+		return ReadLock
+	case "pthread_cond_signal", "cnd_signal":
+		return Signal
+	case "pthread_cond_broadcast", "cnd_broadcast":
+		return Broadcast
+	case "sem_post", "sem_wait", "sem_trywait", "sem_timedwait", "sem_clockwait":
+		return SemaphoreCall
 	case "omp dynamic loop":
 		return DynamicLoop
 	}

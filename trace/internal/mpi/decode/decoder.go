@@ -134,6 +134,8 @@ func (d *decoder) handleRare(event *otf2.Event) {
 		if d.tasks.isTimed() {
 			d.calls.communicateAnywhere(event)
 		}
+	case otf2.ParameterValue:
+		d.threads.locks.takeParameter(event)
 	case otf2.BufferFlush:
 		d.tasks.tracerUntil = max(d.tasks.tracerUntil, int64(event.Until))
 	case otf2.MeasurementOnOff:

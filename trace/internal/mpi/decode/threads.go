@@ -29,10 +29,10 @@ func (s teamStack) teamOfBarrier(class catalog.Class) (team uint32, isShared boo
 // threadEvents turns the records of forks, joins and locks into calls, so that waiting for a thread follows the same rule
 // as waiting for a rank. Where no region covers such a wait, it makes up a call: a pause.
 type threadEvents struct {
-	thread    *timeline.Thread
-	tasks     *taskBuilder
-	calls     *callTracker
-	heldSince map[timeline.Lock]int64
+	thread *timeline.Thread
+	tasks  *taskBuilder
+	calls  *callTracker
+	locks  lockUses
 }
 
 // pause begins a call that has no region, and returns its number.
@@ -120,27 +120,4 @@ func (t *threadEvents) endTeam(meetings *timeline.Meetings) {
 	if team.isTimed {
 		*list = append(*list, team.TeamCalls)
 	}
-}
-
-func (t *threadEvents) useLock(event *otf2.Event, meetings *timeline.Meetings) {
-	use := timeline.LockCall{
-		Lock:      timeline.Lock{Paradigm: event.Paradigm, ID: event.Lock},
-		Order:     uint32(event.Serial),
-		TakesTurn: t.calls.function != nil && t.calls.function.Class == catalog.TakeTurn,
-	}
-	use.Call = t.resume()
-
-	if event.Kind == otf2.AcquireLock {
-		if t.heldSince == nil {
-			t.heldSince = map[timeline.Lock]int64{}
-		}
-		t.heldSince[use.Lock] = t.tasks.now
-		meetings.Acquired = append(meetings.Acquired, use)
-		return
-	}
-	if since, isHeld := t.heldSince[use.Lock]; isHeld {
-		use.Held = t.tasks.now - since
-		delete(t.heldSince, use.Lock)
-	}
-	meetings.Released = append(meetings.Released, use)
 }

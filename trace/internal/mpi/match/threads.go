@@ -18,6 +18,7 @@ func linkThreads(links *linker, threads []*timeline.Thread) {
 	linkBarriers(groupLinker{linker: links, kind: graph.ThreadEdge}, threads)
 	linkLocks(links, threads)
 	linkFutexes(groupLinker{linker: links, kind: graph.ThreadEdge}, threads)
+	linkWakings(links, threads)
 	linkLives(links, threads)
 	for _, thread := range threads {
 		thread.Meetings = timeline.Meetings{}
@@ -98,53 +99,6 @@ func takeNextBarrier(run *timeline.Run, queues []barrierQueue, members []pairing
 		}
 	}
 	return members
-}
-
-// release is a thread's release of a lock.
-type release struct {
-	call  timeline.Point
-	order uint32
-	held  int64
-}
-
-// linkLocks makes a thread follow the holder before it. A faster run may take the lock in another order. So that holds only
-// where the lock hands on a turn, or where the two nearly met: the lock had been free for less than it had been held.
-// That limit is a judgement.
-func linkLocks(links *linker, threads []*timeline.Thread) {
-	releasesByLock := map[timeline.Lock][]release{}
-	handsOnTurn := map[timeline.Lock]bool{}
-	for _, thread := range threads {
-		for _, use := range thread.Meetings.Released {
-			released := release{call: thread.Point(use.Call), order: use.Order, held: use.Held}
-			releasesByLock[use.Lock] = append(releasesByLock[use.Lock], released)
-		}
-		for _, use := range thread.Meetings.Acquired {
-			if use.TakesTurn {
-				handsOnTurn[use.Lock] = true
-			}
-		}
-	}
-	for _, releases := range releasesByLock {
-		slices.SortStableFunc(releases, func(a, b release) int { return cmp.Compare(a.order, b.order) })
-	}
-
-	for _, thread := range threads {
-		for _, use := range thread.Meetings.Acquired {
-			releases := releasesByLock[use.Lock]
-			earlier := sort.Search(len(releases), func(i int) bool { return releases[i].order >= use.Order })
-			if earlier == 0 {
-				continue
-			}
-			previous := releases[earlier-1]
-			wasFreeFor := thread.Entry(use.Call) - links.run.Entry(previous.call)
-			switch {
-			case handsOnTurn[use.Lock]:
-				links.link(thread.Point(use.Call), previous.call, graph.ThreadEdge, ifInTime)
-			case wasFreeFor < previous.held:
-				links.link(thread.Point(use.Call), previous.call, graph.LockEdge, ifInTime)
-			}
-		}
-	}
 }
 
 // linkLives makes a thread's begin follow its creation, and a join follow the end of the thread that it waits for.

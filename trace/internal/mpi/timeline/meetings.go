@@ -48,6 +48,8 @@ type LockCall struct {
 	Order uint32 // among the acquisitions of that lock
 	Call  uint32
 	Site  SiteID
+	// Place is equal for the calls of a process that have the same return addresses. It is 0 if the tracer does not tell.
+	Place uint32
 	// Merged counts the like calls that the thread made after this one, and that the recorder only counted.
 	// It is 0 for a release, which goes with its acquisition.
 	Merged uint32
