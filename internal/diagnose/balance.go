@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -41,7 +42,7 @@ type UnevenFunction struct {
 // FindImbalance looks at the functions and the processors that are furthest out of balance.
 func FindImbalance(run *trace.Run) (*Balance, error) {
 	a := newAnalysis(run.Graph)
-	s := a.newSpread(a.mainLoads())
+	s := a.newSpread(a.mainLoads(), replay.VariationsOf(run))
 	if s == nil {
 		return nil, transform.ErrNothingToBalance
 	}
@@ -50,12 +51,13 @@ func FindImbalance(run *trace.Run) (*Balance, error) {
 	return balance, nil
 }
 
-// balanceBesidePlan leaves out small imbalances, and returns nil unless the run is data-parallel.
-func (a *analysis) balanceBesidePlan(loads *transform.Loads, n *network) *Balance {
-	s := a.newSpread(loads)
+// balanceBesidePlan leaves out small imbalances and dealt work, and returns nil unless the run is data-parallel.
+func (a *analysis) balanceBesidePlan(loads *transform.Loads, n *network, variations *replay.Variations) *Balance {
+	s := a.newSpread(loads, variations)
 	if s == nil || !s.isDataParallel() {
 		return nil
 	}
+	s.isLeftOut = variations.SelfBalancing()
 	return s.balance(n, functionsBesidePlan, noteworthyGain)
 }
 
@@ -68,16 +70,32 @@ type spread struct {
 	criticalByFunction []float64
 	criticalCode       float64
 	alike              int
+	// variations is nil if the run keeps its order.
+	variations *replay.Variations
+	isLeftOut  map[int]bool // by function
+}
+
+// gainFrom is that of the analysis, but through the run's queues if it has any, as whatif predicts it.
+func (s *spread) gainFrom(rearrange func(times []float64)) float64 {
+	if s.variations != nil {
+		times := slices.Clone(s.work.Time)
+		rearrange(times)
+		if makespan, isComplete := s.variations.MakespanWith(times); isComplete {
+			return s.gainAt(makespan)
+		}
+	}
+	return s.analysis.gainFrom(rearrange)
 }
 
 // newSpread returns nil for a run without code on processors.
-func (a *analysis) newSpread(loads *transform.Loads) *spread {
+func (a *analysis) newSpread(loads *transform.Loads, variations *replay.Variations) *spread {
 	if len(loads.Code) == 0 || slices.Max(loads.Code) == 0 {
 		return nil
 	}
 
 	calls := a.graph.Calls()
 	s := &spread{analysis: a, loads: loads, criticalByFunction: make([]float64, len(calls.Functions)), alike: countAlike(loads)}
+	s.variations = variations
 	for site, time := range a.criticalTime {
 		s.criticalByFunction[calls.Sites[site].Function] += time
 		if calls.FunctionAt(site).Kind == taskgraph.Code {
@@ -114,7 +132,7 @@ func (s *spread) balance(n *network, functions int, leastShare float64) *Balance
 func (s *spread) unevenFunctions(count int, leastExcess float64) []UnevenFunction {
 	excessOf := func(slot int) float64 {
 		load := s.loads.Functions[slot]
-		if load.Runners < 2 {
+		if load.Runners < 2 || s.isLeftOut[load.Function] {
 			return 0
 		}
 		return s.criticalByFunction[load.Function] - load.Mean - leastExcess

@@ -38,15 +38,16 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 		return findings
 	}
 	network := a.newNetwork(run)
+	variations := replay.VariationsOf(run)
 	findings.Network = network.onThePath()
 	findings.Waits = a.waitStates()
 	findings.Lock = a.lockContention()
 	findings.ShortRegion = a.shortRegion()
-	if more := replay.WithMoreWorkers(run); more != nil && more.Gain >= noteworthyGain {
+	if more := variations.WithMoreWorkers(); more != nil && more.Gain >= noteworthyGain {
 		findings.MoreWorkers = more
 	}
 	if !traits.BalancesItself {
-		findings.Balance = a.balanceBesidePlan(<-loads, network)
+		findings.Balance = a.balanceBesidePlan(<-loads, network, variations)
 	}
 	return findings
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
+// laneRounding is the share of the run by which a task's end, which is a sum of pieces, may round to after the start of the next.
+const laneRounding = 1e-9
+
 // laneClaim says in which group of lanes a task is drawn, and on how many. With none, it stays where it is.
 type laneClaim func(taskgraph.Task) (group, lanes int)
 
@@ -113,9 +116,6 @@ func (t *Timetable) holdingsByStart(claim laneClaim) []*holding {
 
 // assignLanes returns how many lanes each group needs.
 func (t *Timetable) assignLanes(holdings []*holding, groups int) []int32 {
-	// A task's end is a sum of pieces, which may round to just after the start of the next.
-	const rounding = 1e-9
-
 	sizes := make([]int32, groups)
 	free := make([]*priority.Queue[int32], groups)
 	for group := range free {
@@ -124,7 +124,7 @@ func (t *Timetable) assignLanes(holdings []*holding, groups int) []int32 {
 	running := priority.NewQueue(func(a, b *holding) int { return cmp.Compare(a.finish, b.finish) })
 
 	for _, h := range holdings {
-		for running.Len() > 0 && running.First().finish <= t.Start[h.task]+rounding*t.Makespan {
+		for running.Len() > 0 && running.First().finish <= t.Start[h.task]+laneRounding*t.Makespan {
 			done := running.Next()
 			for _, lane := range done.lanes {
 				free[done.group].Add(lane)

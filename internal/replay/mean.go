@@ -43,6 +43,7 @@ func MeanOf(runs []*trace.Run, parts []*taskgraph.Types, all *trace.Run, types *
 // TraitsOfMean returns those of the first run, but it keeps its order only if all do.
 func TraitsOfMean(runs []*trace.Run) Traits {
 	traits := TraitsOf(runs[0])
+	traits.BalancesItself = traits.BalancesItself || slices.ContainsFunc(runs, dealsAmongAll) // A mean cannot tell its dealt functions.
 	for _, run := range runs[1:] {
 		own := TraitsOf(run)
 		traits.KeepsOrder = traits.KeepsOrder && own.KeepsOrder

@@ -162,6 +162,7 @@ func (m *queued) simulated(x Shares) *Timetable {
 	if m.system.Workers != nil {
 		m.followWorkers(table, played)
 	}
+	table.packCrews(m.system.System)
 	return table
 }
 

@@ -2,11 +2,8 @@ package replay
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/crews"
-	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -75,36 +72,4 @@ func (m *resized) Doubts(x Shares) []warning.Warning {
 		return nil
 	}
 	return m.doubtOrder(m.asRecorded, x, 1-m.Makespan(x)/makespan)
-}
-
-// MoreWorkers is what twice the workers would gain.
-type MoreWorkers struct {
-	crews.Summary
-	Gain float64
-}
-
-// WithMoreWorkers returns nil for a run without workers that take jobs from a queue.
-func WithMoreWorkers(run *trace.Run) *MoreWorkers {
-	if !hasCrews(run) || graph.Of(run.Graph).Runs() > 1 {
-		return nil
-	}
-	asRecorded := newQueued(run, run.Graph.Types(taskgraph.ByFunction))
-	roster := crews.Find(run.Graph, asRecorded.system.System)
-	changes := roster.Doubled()
-	if len(changes) == 0 || run.Graph.Makespan() == 0 {
-		return nil
-	}
-
-	resizing := roster.Resize(changes)
-	makespan := asRecorded.under(resizing, crews.WhileBusy).Makespan(nil)
-	return &MoreWorkers{Summary: resizing.Summary, Gain: 1 - makespan/run.Graph.Makespan()}
-}
-
-// hasCrews reports whether any of a run's processors take jobs from a queue.
-func hasCrews(run *trace.Run) bool {
-	rules := queuesOf(run)
-	if run.Workflow != nil || rules == nil {
-		return run.Workflow == nil && run.Farms != nil
-	}
-	return run.Farms != nil || slices.ContainsFunc(rules.Pools, func(pool queueing.Pool) bool { return pool.Kind.IsCrew() })
 }

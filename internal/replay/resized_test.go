@@ -163,7 +163,7 @@ func TestOnlyTheLargestStageOfAPipelineChanges(t *testing.T) {
 			t.Errorf("%d threads: got %+v", threads, summary)
 		}
 	}
-	if more := replay.WithMoreWorkers(run); !isClose(more.Gain, 0.2) {
+	if more := replay.VariationsOf(run).WithMoreWorkers(); !isClose(more.Gain, 0.2) {
 		t.Errorf("twice the workers gain %v, want 0.2", more.Gain)
 	}
 }

@@ -21,13 +21,13 @@ type WorkerPool struct {
 	Serving []taskgraph.Task
 }
 
-// WorkerPoolsOf returns a pool for each master in a model. Unlike the Traits, this takes a pass over the graph.
+// WorkerPoolsOf returns a pool for each master, and for each crew of ranks, in a model. Unlike the Traits, this takes a pass over the graph.
 func WorkerPoolsOf(model Model) []WorkerPool {
 	if model.Traits().KeepsOrder {
 		return nil
 	}
 	system := model.jobs()
-	if system.Workers == nil {
+	if system.Workers == nil && !slices.ContainsFunc(system.Pools, isOfRanks) {
 		return nil
 	}
 
@@ -36,7 +36,33 @@ func WorkerPoolsOf(model Model) []WorkerPool {
 		finder.addPhase(turns)
 	}
 	finder.addServing()
+	finder.addCrews(system.System)
 	return finder.pools
+}
+
+func isOfRanks(pool queueing.Pool) bool { return pool.Kind == queueing.Ranks }
+
+// addCrews counts a phase for each time that all workers go on with their own code.
+func (f *poolFinder) addCrews(system *queueing.System) {
+	crews := make([]WorkerPool, len(system.Pools)) // by pool
+	ownTurns := make([]int, len(system.Pools))
+	for task := range f.graph.Tasks() {
+		pool := system.CrewOf(int32(task), queueing.Ranks, queueing.Takes)
+		if job := f.jobs[int32(task)]; job != nil {
+			crews[pool].Jobs++
+			crews[pool].Dealt = append(crews[pool].Dealt, job.tasks...)
+		} else if pool != queueing.None {
+			ownTurns[pool]++
+		}
+	}
+	for pool, crew := range crews {
+		if crew.Jobs > 0 {
+			crew.Workers = system.Pools[pool].Workers
+			crew.Master = graph.NoProcessor
+			crew.Phases = max(1, ownTurns[pool]/len(crew.Workers))
+			f.pools = append(f.pools, crew)
+		}
+	}
 }
 
 // poolFinder reads the pools off a system in which each turn hands a worker its next job.

@@ -6,6 +6,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/diagnose"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -36,6 +37,7 @@ func (b loadBalance) Document() *document.Document {
 	doc.Sayf("Its parallel efficiency is %s, the product of %s.",
 		units.Percent(reportdata.ParallelEfficiency(balance)), efficiencies(balance))
 	b.showFunctions(doc)
+	doc.Say(b.dealtRemark())
 	if losers := reportdata.BetterUneven(balance); len(losers) > 0 {
 		named := losers[:min(len(losers), maxNamesInSentence)]
 		name := func(uneven advisor.UnevenFunction) string { return b.nameInSentence(uneven.Function.Name) }
@@ -61,6 +63,27 @@ func (b loadBalance) verdict() string {
 	}
 	return fmt.Sprintf("The run is not data-parallel: its %s and its critical path do not share one mix of %s.",
 		units.Count(processors, "processor"), b.nouns())
+}
+
+// dealtRemark is empty unless some of the functions that are listed balance themselves.
+func (b loadBalance) dealtRemark() string {
+	functions := b.run.Graph.Calls().Functions
+	isDealt := map[string]bool{}
+	for function := range replay.VariationsOf(b.run).SelfBalancing() {
+		isDealt[functions[function].Name] = true
+	}
+
+	var names []string
+	for _, uneven := range reportdata.VisiblyUneven(b.balance) {
+		if isDealt[uneven.Function.Name] {
+			names = append(names, b.nameInSentence(uneven.Function.Name))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return fmt.Sprintf("Whoever is free takes the next job of %s, so the heaviest processor is chance. "+
+		"To even that out, make the longest jobs smaller or start them first.", firstFewNames(names))
 }
 
 func efficiencies(balance *advisor.Balance) string {

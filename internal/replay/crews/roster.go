@@ -135,8 +135,41 @@ func (r *Roster) previous(task int32) int32 {
 	return before
 }
 
-// DealerOf returns the crew whose job a task is part of, or nil. A rank's job has the loops within it.
-func (r *Roster) DealerOf(task int32) *Crew {
+// selfBalancingShare is how much of a function must be in the jobs of one crew for it to balance itself. It is a judgement.
+const selfBalancingShare = 0.9
+
+// SelfBalancing says of each function whether one crew takes nearly all of it as jobs.
+func (r *Roster) SelfBalancing() map[int]bool {
+	functions := len(r.graph.Calls().Functions)
+	totals := make([]float64, functions)
+	dealt := map[crewFunction]float64{}
+	for task := int32(graph.Source + 1); task < r.edges.Sink(); task++ {
+		crew := r.dealerOf(task)
+		r.eachWork(task, func(function int, time float64) {
+			totals[function] += time
+			if crew != nil {
+				dealt[crewFunction{crew, function}] += time
+			}
+		})
+	}
+
+	balancesItself := map[int]bool{}
+	for key, time := range dealt {
+		if time >= selfBalancingShare*totals[key.function] {
+			balancesItself[key.function] = true
+		}
+	}
+	return balancesItself
+}
+
+// crewFunction is a function as one crew runs it.
+type crewFunction struct {
+	crew     *Crew
+	function int
+}
+
+// dealerOf returns the crew whose job a task is part of, or nil. A rank's job has the loops within it.
+func (r *Roster) dealerOf(task int32) *Crew {
 	for _, kind := range slices.Backward(kinds) {
 		if job := r.jobOf[kind][task]; job != queueing.None {
 			return r.crewAt[kind][r.processorOf(job)]
@@ -172,4 +205,36 @@ func (r *Roster) workOf(task int32) (total float64) {
 // IsWork reports whether a function's time is the program's own, wherever it runs.
 func IsWork(f *taskgraph.Function) bool {
 	return f.Kind == taskgraph.Code || f.Role == graph.OutsidePhase || f.Role == graph.Blocked
+}
+
+// Interchangeable returns groups of processors, within each of which any may stand in for another. A rank's threads go along
+// with its jobs, so they are in its group. A task farm has none, since queueing.Whereabouts follows its workers.
+func (r *Roster) Interchangeable() (groups [][]int32) {
+	groupOf := map[*Crew]int{}
+	for processor, location := range graph.Of(r.graph).Locations {
+		rank := processor
+		if location.HasParent() {
+			rank = location.Parent
+		}
+		crew := r.crewAt[queueing.Ranks][int32(rank)]
+		if crew == nil || crew.pools == nil {
+			crew = r.crewAt[queueing.Threads][int32(processor)]
+		}
+		if crew == nil || crew.pools == nil {
+			continue
+		}
+		if _, isKnown := groupOf[crew]; !isKnown {
+			groupOf[crew] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[groupOf[crew]] = append(groups[groupOf[crew]], int32(processor))
+	}
+	return groups
+}
+
+// ContinuesJob reports whether a task is of the same job as the one before it on its processor, and always follows that.
+func (r *Roster) ContinuesJob(previous, task int32) bool {
+	threadJobs, rankJobs := r.jobOf[queueing.Threads], r.jobOf[queueing.Ranks]
+	isInJob := threadJobs[task] != queueing.None || rankJobs[task] != queueing.None
+	return isInJob && threadJobs[previous] == threadJobs[task] && rankJobs[previous] == rankJobs[task] && !r.system.ClaimOf(task).IsDealt
 }

@@ -2,7 +2,6 @@ package crews
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
@@ -66,7 +65,7 @@ func (r *Roster) findSplits(sizeOf map[*Crew]int) *splits {
 		}
 	}
 	s.addUpCommonWork()
-	for stretch := range maps.Values(s.begunBy) {
+	for _, stretch := range s.begunBy {
 		stretch.scale = stretch.scaleOn(sizeOf[stretch.crew])
 	}
 	return s
@@ -125,10 +124,6 @@ func (s *splits) positionOf(crew *Crew, task int32) int {
 
 // addUpCommonWork judges a function by the whole run, since a short stretch has too few samples.
 func (s *splits) addUpCommonWork() {
-	type crewFunction struct {
-		crew     *Crew
-		function int
-	}
 	loads := map[crewFunction][]float64{} // by worker
 	s.eachStaticWork(func(current *stretch, task int32, function int, time float64) {
 		key := crewFunction{current.crew, function}

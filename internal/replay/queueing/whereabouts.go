@@ -13,6 +13,7 @@ import (
 // What its n-th thread did runs on that worker's n-th thread.
 type Whereabouts struct {
 	system   *System
+	edges    *graph.Edges
 	recorded []int32   // by task: its processor in the graph
 	threads  [][]int32 // by processor: those that belong to it
 	turnOf   []int32   // by job: the latest turn before it on its processor or rank, or None; nil without turns
@@ -22,7 +23,7 @@ type Whereabouts struct {
 // NewWhereabouts takes the graph that the system was made of.
 func NewWhereabouts(system *System, g *taskgraph.Graph) *Whereabouts {
 	arrays := graph.Of(g)
-	w := &Whereabouts{system: system, recorded: arrays.Edges.Processor}
+	w := &Whereabouts{system: system, edges: arrays.Edges, recorded: arrays.Edges.Processor}
 	if len(system.requestOf) == 0 {
 		return w
 	}
@@ -55,11 +56,28 @@ func NewWhereabouts(system *System, g *taskgraph.Graph) *Whereabouts {
 
 // MoveOnlyJobs leaves on its own processor all that a worker does after its last request in a farm, as the real program
 // would. That matters where processors differ. It may then overlap the last job there, which a drawing cannot show.
+//
+// The jobs of a crew of ranks then move too. The first task of each stands for a turn.
 func (w *Whereabouts) MoveOnlyJobs() {
-	if w.turnOf == nil {
+	if w.turnOf != nil {
+		w.leaveOwnCode()
+	}
+	if !slices.ContainsFunc(w.system.Pools, func(pool Pool) bool { return pool.Kind == Ranks }) {
 		return
 	}
+	if w.turnOf == nil {
+		w.turnOf = slices.Repeat([]int32{None}, w.system.Len())
+		w.workerIn = make([]int32, w.system.Len())
+	}
+	for task, first := range w.system.DealtJobs(w.edges, Ranks) {
+		if first != None {
+			w.turnOf[task] = first
+			w.workerIn[first] = w.recorded[first]
+		}
+	}
+}
 
+func (w *Whereabouts) leaveOwnCode() {
 	// A turn has brought a job if the worker asks again in the same farm.
 	bringsJob := make([]bool, w.system.Len())
 	for _, turns := range w.system.TurnsByFarm() {
@@ -95,8 +113,13 @@ func (w *Whereabouts) Recorded(job int32) int32 {
 
 // NoteStart must be told of each job as it starts.
 func (w *Whereabouts) NoteStart(job int32, table *Timetable) {
-	if w.system.RequestOf(job) != None {
-		w.workerIn[job] = w.Of(table.Giver[job])
+	if w.TurnOf(job) != job {
+		return
+	}
+	// A job may also take from another pool, whose giver is no worker.
+	giver := table.Giver[job]
+	if w.system.RequestOf(job) != None || giver != None && w.system.CrewOf(giver, Ranks, Gives) != None {
+		w.workerIn[job] = w.Of(giver)
 	}
 }
 
