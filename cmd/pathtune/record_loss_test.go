@@ -76,12 +76,12 @@ func (m mpi) tasks() {
 		m.Setenv("MPICH_CC", compiler)
 		program := m.build("openmp.c", "-fopenmp")
 		for way, warning := range map[string]string{
-			"task": "openmp_tasks", "taskloop": "openmp_tasks", "dynamic": "dynamic_loops", "runtime": "dynamic_loops",
+			"task": "openmp_tasks", "taskloop": "openmp_tasks", "dynamic": "", "runtime": "",
 		} {
 			r := m.record(m.launcher, "-np", "1", program, way)
 			m.expectLeader(r, "kernel", 0.8)
 			m.check(r, 0, warning)
-			if ask(m.T, "advise", r.folder).count(warning) == 0 {
+			if warning != "" && ask(m.T, "advise", r.folder).count(warning) == 0 {
 				m.Errorf("%s, %s: there is no warning", compiler, way)
 			}
 		}

@@ -222,7 +222,7 @@ func (m mpi) handover() {
 		Warnings []struct{ Code string }
 	}
 	decode(m.T, output(m.T, "whatif", r.folder, "--improve", "before_post=50%,under_lock=50%,afterwards=50%", "--format", "json"), &got)
-	if r.status != 0 || got.Gain < 0.35 || got.Gain > 0.5 || !strings.Contains(fmt.Sprint(got.Warnings), "dynamic_loops") {
+	if r.status != 0 || got.Gain < 0.35 || got.Gain > 0.5 || strings.Contains(fmt.Sprint(got.Warnings), "dynamic_loops") {
 		m.Errorf("got status %d and %+v", r.status, got)
 	}
 }

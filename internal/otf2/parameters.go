@@ -16,6 +16,18 @@ const (
 	CallPlace
 	// MergedLockCalls counts the like calls of a lock that followed, and have no events of their own.
 	MergedLockCalls
+
+	// Round is the number of the OpenMP loop, sections or single construct in which a thread asks for work. The next four
+	// follow it, unless they are 0.
+	Round
+	// FollowsRound is the team's round before, if no barrier lies between the two.
+	FollowsRound
+	// Asked is a Deal.
+	Asked
+	// Chunks is how many the thread has got, in this ask and in those that the recorder has merged with it.
+	Chunks
+	// Offset is the distance of the first of them from the loop's beginning, or the number of a section.
+	Offset
 )
 
 // parameterNames identifies them in an archive, so their numbers may change.
@@ -23,6 +35,12 @@ var parameterNames = []string{
 	Matching:        "pathtune::matching",
 	CallPlace:       "pathtune::call_place",
 	MergedLockCalls: "pathtune::merged_lock_calls",
+
+	Round:        "pathtune::round",
+	FollowsRound: "pathtune::follows_round",
+	Asked:        "pathtune::asked",
+	Chunks:       "pathtune::chunks",
+	Offset:       "pathtune::offset",
 }
 
 // Freedom is a set of bits. With none of them, it only says that a probe has found its message.

@@ -49,7 +49,11 @@ var (
 	OpenMPTasks = define("openmp_tasks", Doubt,
 		"OpenMP tasks stay on their threads.")
 	DynamicLoops = define("dynamic_loops", Doubt,
-		"The chunks of a dynamic OpenMP loop stay on their threads.")
+		"The trace lacks [the chunks](model.md#openmp-loops) of a dynamic OpenMP loop, so they stay on their threads.")
+	GuidedChunks = define("guided_chunks", Note,
+		"A guided OpenMP loop keeps [the chunks of its recorded team](model.md#openmp-loops), whatever `--threads` says.")
+	MergedPieces = define("merged_pieces", Note,
+		"Short chunks or tasks were merged into blocks as they were recorded.")
 	ThreadQueues = define("thread_queues", Doubt,
 		"Threads keep their recorded turns at a condition variable.")
 	GPUIgnored = define("gpu_ignored", Doubt,

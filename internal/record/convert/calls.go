@@ -9,8 +9,9 @@ import (
 
 // knownCall is a function of MPI, OpenMP or the C library that the process has called before.
 type knownCall struct {
-	region       uint32
-	isUnfollowed bool
+	region        uint32
+	isUnfollowed  bool
+	isTeamBarrier bool
 }
 
 // enterCall first leaves the call under way. Only one that is not MPI's can still be open when the next begins.
@@ -18,7 +19,10 @@ func (t *thread) enterCall(time int64, number uint64, returnAddresses []uint64) 
 	call, isKnown := t.process.calls[number]
 	if !isKnown {
 		name := t.callName(number)
-		call = knownCall{region: t.rank.defined.regionID(regionOfCall(name)), isUnfollowed: unfollowedCall.MatchString(name)}
+		region := regionOfCall(name)
+		call = knownCall{region: t.rank.defined.regionID(region), isUnfollowed: unfollowedCall.MatchString(name)}
+		isBarrier := region.Role == otf2.RoleBarrier || region.Role == otf2.RoleImplicitBarrier
+		call.isTeamBarrier = isBarrier && region.Paradigm == otf2.ParadigmOpenMP
 		t.process.calls[number] = call
 	}
 	if call.isUnfollowed {
@@ -27,7 +31,11 @@ func (t *thread) enterCall(time int64, number uint64, returnAddresses []uint64) 
 
 	t.leaveCall(time)
 	t.locks.calledFrom = append(t.locks.calledFrom[:0], returnAddresses...)
-	t.enter(time, frame{kind: callFrame, region: call.region}, t.callerAt(returnAddresses))
+	caller := t.callerAt(returnAddresses)
+	if call.isTeamBarrier {
+		t.leaveRounds(time, caller)
+	}
+	t.enter(time, frame{kind: callFrame, region: call.region}, caller)
 }
 
 func (t *thread) leaveCall(time int64) {

@@ -35,6 +35,7 @@ type rank struct {
 	idleLocations []*location
 	lifeCount     uint64
 	lockCount     uint32
+	roundCount    uint64
 
 	losses       accounting.Losses
 	errno        uint64          // that stopped the recording of some thread

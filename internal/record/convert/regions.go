@@ -19,6 +19,7 @@ var (
 	exitRegion     = measurementRegion("(start-up and exit)")
 	recorderRegion = measurementRegion("(recorder)")
 	mpiRegion      = otf2.Region{Name: "(MPI library)", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmMPI}
+	askingRegion   = otf2.Region{Name: "(dealing chunks)", Role: otf2.RoleArtificial, Paradigm: otf2.ParadigmOpenMP}
 	openMPRegion   = otf2.Region{Name: "(OpenMP runtime)", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmOpenMP}
 )
 

@@ -31,6 +31,12 @@ func (t *thread) writeSample(sample spool.Record, shown int64) {
 		return
 	}
 
+	if t.isAskingUnseen(hit) {
+		asking := step{region: t.rank.defined.regionID(askingRegion)}
+		t.writeContext(shown, otf2.ContextSample, t.rank.defined.contextID(t.callerAt(nil), asking))
+		return
+	}
+
 	at := t.placeOf(sample.Values, sample.Time)
 	at.isSample = true
 	at = t.expand(at)

@@ -20,12 +20,14 @@ type team struct {
 	// It must then not seem to call itself.
 	replacesCaller bool
 	present        []*thread
+	rounds         []uint64 // their numbers
 }
 
 // membership is a team that a thread is in.
 type membership struct {
 	team       *team
 	stackDepth int // before it joined
+	progress
 }
 
 func (r *rank) newTeam(paradigm otf2.Paradigm) *team {
@@ -134,6 +136,7 @@ func (t *thread) endMembership(left *team, time int64) {
 		return
 	}
 	t.catchUp(time)
+	t.leaveRounds(time, t.callerAt(nil))
 	t.leaveTo(time, t.memberships[index].stackDepth)
 	t.memberships = t.memberships[:index]
 	t.isIdle = true
@@ -146,6 +149,7 @@ func (t *team) end(time int64) {
 		member.endMembership(t, time)
 	}
 	t.present = t.present[:0]
+	t.rounds = t.rounds[:0]
 }
 
 // beginTask interrupts a wait. The reader knows that by the program's code within the call, so a task always gets a region.

@@ -115,6 +115,8 @@ func (t *thread) handle() {
 	case spool.Reap:
 		t.handleReap(values[0], syscall.WaitStatus(values[1]))
 
+	case spool.Ask:
+		t.handleAsk()
 	case spool.Fork, spool.Join, spool.TeamBegin, spool.TeamEnd, spool.TeamDone, spool.TaskBegin, spool.TaskEnd:
 		t.handleOpenMP()
 	default:

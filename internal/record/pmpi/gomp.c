@@ -1,5 +1,6 @@
 /* OpenMP as GCC compiles it. Its runtime has no interface for tools, so the calls into it are caught. */
 #include "gomp.h"
+#include "loops.h"
 
 struct team {
   void *reductions; /* GOMP_parallel_reductions reads this from the start of the data. */
@@ -7,6 +8,7 @@ struct team {
   void *data;
   const void *runtime;
   uint64_t name; /* 0 if it is not recorded */
+  struct combined_loop loop;
 };
 
 NAMED_CALL(region_end, "GOMP_parallel (barrier)");
@@ -16,6 +18,7 @@ static void run_member(void *given) {
   const struct team team = *(struct team *)given;
   self.runtime = team.runtime;
   if (team.name) begin_member(team.name);
+  if (team.name && team.loop.exists) begin_gomp_loop(team.loop.schedule, team.loop.all, false, team.runtime);
   team.function(team.data);
   if (!team.name) return;
   begin_team_wait(&call_region_end, (const char *)team.function + 1);
@@ -23,7 +26,7 @@ static void run_member(void *given) {
 }
 
 static struct team begin_region(void (*function)(void *), void *data, unsigned threads, const void *runtime, const void *from) {
-  return (struct team){NULL, function, data, runtime, fork_team(threads, function, from)};
+  return (struct team){NULL, function, data, runtime, fork_team(threads, function, from), {0}};
 }
 
 static void end_region(const struct team *team, const void *outer_runtime) {
@@ -31,25 +34,30 @@ static void end_region(const struct team *team, const void *outer_runtime) {
   if (team->name) join_team(team->name);
 }
 
-#define PARALLEL(name, parameters, arguments)                                            \
+#define PARALLEL(name, parameters, arguments, combined)                                  \
   CALL(name);                                                                            \
   void name(void (*function)(void *), void *data, unsigned threads, SPREAD parameters) { \
     __typeof__(&name) real = REAL_FOR(name, function);                                   \
     const void *outer_runtime = self.runtime;                                            \
     struct team team = begin_region(function, data, threads, real, CALLER);              \
+    team.loop = (struct combined_loop){SPREAD combined};                                 \
     real(run_member, &team, threads, SPREAD arguments);                                  \
     end_region(&team, outer_runtime);                                                    \
   }
-#define CHUNKED(name) PARALLEL(name, (long from, long to, long step, long chunk, unsigned flags), (from, to, step, chunk, flags))
-#define BY_SETTING(name) PARALLEL(name, (long from, long to, long step, unsigned flags), (from, to, step, flags))
+#define CHUNKED(name, schedule)                                                                               \
+  PARALLEL(name, (long from, long to, long step, long chunk, unsigned flags), (from, to, step, chunk, flags), \
+           (true, schedule, signed_iterations(from, to, step)))
+#define BY_SETTING(name)                                                                   \
+  PARALLEL(name, (long from, long to, long step, unsigned flags), (from, to, step, flags), \
+           (true, RUNTIME_SCHEDULE, signed_iterations(from, to, step)))
 
-PARALLEL(GOMP_parallel, (unsigned flags), (flags))
-PARALLEL(GOMP_parallel_sections, (unsigned count, unsigned flags), (count, flags))
-CHUNKED(GOMP_parallel_loop_static)
-CHUNKED(GOMP_parallel_loop_dynamic)
-CHUNKED(GOMP_parallel_loop_guided)
-CHUNKED(GOMP_parallel_loop_nonmonotonic_dynamic)
-CHUNKED(GOMP_parallel_loop_nonmonotonic_guided)
+PARALLEL(GOMP_parallel, (unsigned flags), (flags), (0))
+PARALLEL(GOMP_parallel_sections, (unsigned count, unsigned flags), (count, flags), (0))
+CHUNKED(GOMP_parallel_loop_static, STATIC_SCHEDULE)
+CHUNKED(GOMP_parallel_loop_dynamic, DYNAMIC_SCHEDULE)
+CHUNKED(GOMP_parallel_loop_guided, GUIDED_SCHEDULE)
+CHUNKED(GOMP_parallel_loop_nonmonotonic_dynamic, DYNAMIC_SCHEDULE)
+CHUNKED(GOMP_parallel_loop_nonmonotonic_guided, GUIDED_SCHEDULE)
 BY_SETTING(GOMP_parallel_loop_runtime)
 BY_SETTING(GOMP_parallel_loop_nonmonotonic_runtime)
 BY_SETTING(GOMP_parallel_loop_maybe_nonmonotonic_runtime)

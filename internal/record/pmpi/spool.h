@@ -50,6 +50,7 @@ enum kind {
   USAGE = 40,         /* struct usage */
   PATH = 41,          /* number, return addresses and marks: the callers that places refer to by that number from now on */
   FAULT_SAMPLE = 42,  /* place, for which the kernel was serving a page fault */
+  ASK = 43,           /* enum deal, where in the loop or which section, how many chunks or 0 for nothing, place */
   SIGNAL = 58,        /* condition, 0, the like calls merged into it */
   AWAITED = 59,       /* condition, whether the wait for it timed out */
   BRIEF_CALL = 60,    /* the first three values of the only record in a call of no length, that record's kind, call, place */
@@ -69,6 +70,15 @@ enum mark {
 };
 #define MARK(mark) ((uint64_t)(mark) << 56)
 #define PATH_BITS 10 /* of a path's number */
+
+enum deal {
+  DYNAMIC_CHUNK,
+  GUIDED_CHUNK,
+  SECTION,
+  SINGLE,
+  UNENDED_SINGLE, /* No ask follows it. */
+  TAKEN_BACK,     /* The chunk has joined the block before it. */
+};
 
 enum lock_kind {
   POSIX_LOCK,

@@ -75,7 +75,7 @@ void end_task(const bool *has_begun) {
   self.waits_in_team = true;
 }
 
-/* Tasks and dynamic loops keep their threads in a prediction. Each thread's first is noted, so that the advice can say so. */
+/* What is not recorded keeps its thread in a prediction. Each thread's first such task or loop is noted, so that the advice can say so. */
 void note_first(bool *was_noted, const struct call *call, const void *from) {
   if (self.teams == 0 || *was_noted || !enter(call, from)) return;
   *was_noted = true;

@@ -8,7 +8,12 @@ import (
 // Two workers come at 1 s and 2 s, and prefer the ranges a, b, c and d. The ranks have the jobs from the back.
 // The first runs a until 5 s and b until 6 s. The second runs d until 3 s, steals c, and is still at that when b ends.
 func TestWorkerKeepsToItsRangeAndThenSteals(t *testing.T) {
-	const a, b, c, d = 4, 3, 2, 1
+	const (
+		d = iota + 1
+		c
+		b
+		a
+	)
 	comes := []Need{{Use: Gives}}
 	works := []Need{{Use: Takes}, {Use: Gives}}
 	rules := &Rules{

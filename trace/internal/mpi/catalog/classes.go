@@ -139,7 +139,8 @@ const (
 	Signal // of a condition
 	Broadcast
 	SemaphoreCall
-	DynamicLoop // hands a thread the next chunk of an OpenMP loop
+	DynamicLoop // stands for an OpenMP loop whose chunks are not recorded
+	AskForWork  // hands a thread a chunk of an OpenMP loop, a section or a single block
 )
 
 func traitOf(name string, class Class) Trait {
@@ -166,6 +167,8 @@ func traitOf(name string, class Class) Trait {
 	switch {
 	case strings.HasPrefix(name, "GOMP_loop_") && strings.HasSuffix(name, "_next"):
 		return DynamicLoop
+	case class == ThreadCall && strings.HasPrefix(name, "omp next "):
+		return AskForWork
 	case class == TakeTurn && conditionWait.MatchString(name):
 		return ConditionWait
 	}

@@ -73,7 +73,9 @@ func roleOf(function *Function, region otf2.Region) graph.Role {
 		return graph.ThreadWait
 	case !isOfThreads(region):
 		return graph.Plain
-	case region.Role == otf2.RoleArtificial || function.Trait == DynamicLoop || ingest.ThreadCallsThatNeverWait.MatchString(region.Name):
+	case function.Trait == DynamicLoop || function.Trait == AskForWork:
+		return graph.ThreadRuntime
+	case region.Role == otf2.RoleArtificial || ingest.ThreadCallsThatNeverWait.MatchString(region.Name):
 		return graph.ThreadRuntime
 	}
 	return graph.ThreadWait

@@ -23,6 +23,7 @@ type Plan struct {
 	lastRank  int32
 	namesakes map[string]int // how many pools were given each name
 	crews     map[crewKey]PoolID
+	unawaited map[PoolID][]timeline.Point // the ends of the jobs of rounds that run on
 }
 
 // PoolID is an index into a plan's Pools.
@@ -65,7 +66,7 @@ type Doubt struct {
 
 // NewPlan returns one in which all keeps its order.
 func NewPlan(run *timeline.Run) *Plan {
-	return &Plan{run: run, namesakes: map[string]int{}, crews: map[crewKey]PoolID{}}
+	return &Plan{run: run, namesakes: map[string]int{}, crews: map[crewKey]PoolID{}, unawaited: map[PoolID][]timeline.Point{}}
 }
 
 // noteworthyShare is the part of the run that a pattern must hold to be dealt anew. A replay through queues is slower than

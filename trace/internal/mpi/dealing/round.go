@@ -20,6 +20,8 @@ type Round struct {
 	Opens []timeline.Point
 	// IsFirstComeFirstServed serves the jobs as they become ready, and in their order only where that is at once.
 	IsFirstComeFirstServed bool
+	// RunsOn is set if the workers go straight on to the crew's next round, so that only the code after that waits for the jobs.
+	RunsOn bool
 	// Preferred has, for some calls in which a worker asks, the Begin of the job that it takes if nobody has yet.
 	// It may be nil, and does not go with IsFirstComeFirstServed.
 	Preferred map[timeline.Point]timeline.Point
@@ -119,5 +121,15 @@ func (p *Plan) addStints(round Round, jobEnds []timeline.Point) {
 			lastBusy = stint
 		}
 	}
+
+	if earlier := p.unawaited[round.Crew]; len(earlier) > 0 { // The longest of those jobs may outlast this round's.
+		jobEnds = append(earlier, jobEnds...)
+		lastBusy = stints[len(stints)-1]
+	}
+	if round.RunsOn {
+		p.unawaited[round.Crew] = jobEnds
+		return
+	}
+	delete(p.unawaited, round.Crew)
 	p.AfterAll([]timeline.Point{lastBusy.End}, jobEnds, graph.JobEdge)
 }

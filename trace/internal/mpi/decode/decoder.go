@@ -136,6 +136,7 @@ func (d *decoder) handleRare(event *otf2.Event) {
 		}
 	case otf2.ParameterValue:
 		d.threads.locks.takeParameter(event)
+		d.calls.takeAskParameter(event)
 	case otf2.BufferFlush:
 		d.tasks.tracerUntil = max(d.tasks.tracerUntil, int64(event.Until))
 	case otf2.MeasurementOnOff:

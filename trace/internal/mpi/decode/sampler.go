@@ -59,7 +59,7 @@ func (s *sampler) poolSamples(ctx context.Context, archive *otf2.Archive) {
 			current.addSample(s.placeOf(where), now)
 		}
 
-		to, endsStretch := boundaryOf(event)
+		to, endsStretch := s.boundaryOf(event)
 		if !endsStretch {
 			continue
 		}
@@ -81,7 +81,7 @@ func (s *sampler) poolSamples(ctx context.Context, archive *otf2.Archive) {
 
 // take sees every event of the second pass, and reports whether that is all there is to do for it.
 func (s *sampler) take(event *otf2.Event) bool {
-	if to, endsStretch := boundaryOf(event); endsStretch {
+	if to, endsStretch := s.boundaryOf(event); endsStretch {
 		s.endStretch(to, int64(event.Time))
 	}
 	switch event.Kind {

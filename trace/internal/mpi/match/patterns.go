@@ -2,6 +2,7 @@ package match
 
 import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/dealing"
+	"github.com/pathtune/pathtune/trace/internal/mpi/loops"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
@@ -9,6 +10,7 @@ import (
 // more particular patterns come first.
 func findPatterns(run *timeline.Run) *dealing.Plan {
 	plan := dealing.NewPlan(run)
+	loops.Find(run, plan)
 	return plan
 }
 

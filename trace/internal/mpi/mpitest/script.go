@@ -32,10 +32,17 @@ var recordKinds = map[string]otf2.Kind{
 	"flush": otf2.BufferFlush, "off": otf2.MeasurementOnOff, "on": otf2.MeasurementOnOff,
 }
 
+// askParameters are the records of an OpenMP thread's ask for work. Their value is the serial number.
+var askParameters = map[string]otf2.Parameter{
+	"round": otf2.Round, "follows": otf2.FollowsRound, "asked": otf2.Asked, "chunks": otf2.Chunks, "offset": otf2.Offset,
+}
+
 // specialRegions are those that are not of the user's paradigm.
 var specialRegions = map[string]otf2.Region{
 	"barrier":           {Role: otf2.RoleBarrier, Paradigm: otf2.ParadigmOpenMP},
 	"critical":          {Role: otf2.RoleCritical, Paradigm: otf2.ParadigmOpenMP},
+	"ordered":           {Role: otf2.RoleOrdered, Paradigm: otf2.ParadigmOpenMP},
+	"omp_next":          {Name: "omp next chunk", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmOpenMP},
 	"GOMP_task":         {Role: otf2.RoleTaskCreate, Paradigm: otf2.ParadigmOpenMP},
 	"pthread_join":      {Role: otf2.RoleThreadWait, Paradigm: otf2.ParadigmPthread},
 	"pthread_cond_wait": {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
@@ -175,11 +182,14 @@ func ticksOf(t testing.TB, seconds string) uint64 {
 func parseRecord(t testing.TB, text string, now uint64) otf2.Event {
 	fields := strings.Split(text, ",")
 	kind, isKnown := recordKinds[fields[0]]
-	if !isKnown {
+	parameter, isParameter := askParameters[fields[0]]
+	if isParameter {
+		kind = otf2.ParameterValue
+	} else if !isKnown {
 		t.Fatalf("%q is no kind of record", fields[0])
 	}
 
-	event := otf2.Event{Kind: kind, Time: now, Bytes: 8, Off: fields[0] == "off"}
+	event := otf2.Event{Kind: kind, Time: now, Bytes: 8, Off: fields[0] == "off", Parameter: parameter}
 	for _, field := range fields[1:] {
 		value, err := strconv.ParseInt(field[1:], 10, 64)
 		Must(t, err)

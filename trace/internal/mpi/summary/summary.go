@@ -41,6 +41,7 @@ func Of(archive *otf2.Archive, matched *match.Run, built *build.Result) *ingest.
 	warnOfFaultyMatches(r, unfinishedRanks(r.run, losses), built.DroppedEdges)
 	warnOfFarms(r)
 	warnOfThreads(r)
+	noteGrain(r)
 	warnOfGPUs(r)
 	warnOfOneSided(r)
 	warnOfUncountedCode(r)

@@ -7,6 +7,7 @@ type Meetings struct {
 	// Forks has the teams that it led, and Memberships those that it worked in.
 	Forks, Memberships []TeamCalls
 	Barriers           map[uint32][]uint32 // by team
+	Asks               []Ask
 	// Acquired and Released are about mutexes and other locks. A wait for a condition is one call, and stands in both.
 	Acquired, Released []LockCall
 	ConditionWaits     []ConditionWait

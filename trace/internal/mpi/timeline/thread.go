@@ -133,6 +133,9 @@ type Counts struct {
 	LostCollectives int // whose communicator or start is unknown
 	OneSided        int // records
 	OpenMPTasks     int
+	GuidedLoops     int
+	MergedPieces    int // chunks or tasks, which make up the Blocks
+	Blocks          int
 	BadlyNested     int
 	OpenRegions     int
 	SwitchedOff     int
@@ -149,6 +152,9 @@ func (c *Counts) Add(other Counts) {
 	c.LostCollectives += other.LostCollectives
 	c.OneSided += other.OneSided
 	c.OpenMPTasks += other.OpenMPTasks
+	c.GuidedLoops += other.GuidedLoops
+	c.MergedPieces += other.MergedPieces
+	c.Blocks += other.Blocks
 	c.BadlyNested += other.BadlyNested
 	c.OpenRegions += other.OpenRegions
 	c.SwitchedOff += other.SwitchedOff
