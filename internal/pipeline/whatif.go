@@ -27,7 +27,8 @@ func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 	scenario := w.Scenario
 	changes := len(scenario.Improvements) + len(scenario.Balance) + len(scenario.Moves) + scenario.Threads + scenario.Workers
 	if changes == 0 && w.Settings.IsEmpty() && !c.Flags.Has("network") {
-		return errors.New("whatif needs a change, such as --improve NAME=30%, --balance NAME, --network 50%, --threads 8 or --host cores=16")
+		return errors.New("whatif needs a change, such as --improve NAME=30%, --balance NAME, --network 50%, " +
+			"--threads 8 or --host cores=16")
 	}
 	if c.Flags.Has(TimeModelFlags...) && !c.Flags.Has(SettingsFlags...) {
 		return errors.New("time models are for tasks that get other cores, with --request or --host")

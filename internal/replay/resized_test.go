@@ -135,7 +135,8 @@ func TestARunThatDealsNothingGetsNoPrediction(t *testing.T) {
 
 // Two threads encode four items in 4 each, and one writes each in 1. So the run takes 4 + 4 + 1 + 1.
 const twoStages = `{"pathtune": 2, "resources": {"encoders": 0, "writer": 0},
- "queues": [{"resource": "encoders", "kind": "threads", "workers": ["a", "b"]}, {"resource": "writer", "kind": "threads", "workers": ["w"]}],
+ "queues": [{"resource": "encoders", "kind": "threads", "workers": ["a", "b"]},
+  {"resource": "writer", "kind": "threads", "workers": ["w"]}],
  "tasks": [
   {"id": "fill", "duration": 0, "processor": "main"},
   {"id": "a", "duration": 0, "processor": "a", "gives": ["encoders"]}, {"id": "b", "duration": 0, "processor": "b", "gives": ["encoders"]},

@@ -21,7 +21,8 @@ type WorkerPool struct {
 	Serving []taskgraph.Task
 }
 
-// WorkerPoolsOf returns a pool for each master, and for each crew of ranks, in a model. Unlike the Traits, this takes a pass over the graph.
+// WorkerPoolsOf returns a pool for each master, and for each crew of ranks, in a model.
+// Unlike the Traits, this takes a pass over the graph.
 func WorkerPoolsOf(model Model) []WorkerPool {
 	if model.Traits().KeepsOrder {
 		return nil

@@ -50,7 +50,8 @@ func describeResizing(summary *crews.Summary) string {
 func describeSpread(summary *crews.Summary) string {
 	var sentences []string
 	if summary.DealtShare > 0 {
-		sentences = append(sentences, fmt.Sprintf("Jobs from queues are %s of the work, and are dealt anew.", units.Percent(summary.DealtShare)))
+		sentences = append(sentences, fmt.Sprintf("Jobs from queues are %s of the work, and are dealt anew.",
+			units.Percent(summary.DealtShare)))
 	}
 	if summary.SplitShare > leastLeftShare {
 		sentences = append(sentences, fmt.Sprintf(

@@ -234,7 +234,8 @@ func (r *Roster) Interchangeable() (groups [][]int32) {
 
 // ContinuesJob reports whether a task is of the same job as the one before it on its processor, and always follows that.
 func (r *Roster) ContinuesJob(previous, task int32) bool {
-	threadJobs, rankJobs := r.jobOf[queueing.Threads], r.jobOf[queueing.Ranks]
+	threadJobs := r.jobOf[queueing.Threads]
+	rankJobs := r.jobOf[queueing.Ranks]
 	isInJob := threadJobs[task] != queueing.None || rankJobs[task] != queueing.None
 	return isInJob && threadJobs[previous] == threadJobs[task] && rankJobs[previous] == rankJobs[task] && !r.system.ClaimOf(task).IsDealt
 }

@@ -40,12 +40,12 @@ func (e *editor) addSeats(z *Resizing, kind queueing.PoolKind, seating Seating) 
 
 		needsSeat := e.jobOf[kind][task] != queueing.None || kind == queueing.Threads && z.splits.isLeftToTeam(task)
 		previous, hasSeat := seated[processor]
-		if hasSeat && !(needsSeat && seating == WhileBusy && e.goesStraightOn(crew, previous, task)) {
+		keepsSeat := hasSeat && needsSeat && seating == WhileBusy && e.goesStraightOn(crew, previous, task)
+		if hasSeat && !keepsSeat {
 			e.addNeeds(previous, queueing.Need{Pool: seats, Use: queueing.Gives})
 			delete(seated, processor)
-			hasSeat = false
 		}
-		if needsSeat && !hasSeat {
+		if needsSeat && !keepsSeat {
 			e.addNeeds(e.sitter(kind, task, seating), queueing.Need{Pool: seats, Use: queueing.Takes})
 		}
 		if needsSeat {
