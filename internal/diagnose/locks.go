@@ -21,6 +21,8 @@ type LockContention struct {
 	Function taskgraph.Function
 	// Holder is the function that runs most while it keeps others waiting, or the zero value.
 	Holder taskgraph.Function
+	// IsOfWindow is set if ranks take it, in one-sided MPI.
+	IsOfWindow bool
 	// Count and Waiting are over all threads, and all sites that take the lock.
 	Count   int
 	Waiting float64
@@ -138,14 +140,43 @@ func (l *locks) acquisitionBefore(holder int32) int {
 	return l.sites.numberOf(call)
 }
 
-// blameHolder shares some waiting among the functions of a task that ends in a release. Unless the task began with the
-// acquisition, the trace does not show which of them ran under the lock, so the one that releases it gets all.
+// tasksUnderLock returns those from an acquisition up to a task that ends in a release, or none if it finds no acquisition.
+// Under the lock of a window there are several, with its transfers between them.
+func (l *locks) tasksUnderLock(holder int32) (tasks []int32) {
+	for task := holder; len(tasks) < mostTasksUnderLock; task = l.previous(task) {
+		tasks = append(tasks, task)
+		if l.acquisitionBefore(task) != taskgraph.None {
+			return tasks
+		}
+		call := l.callBefore(task)
+		if call == taskgraph.None || !isOneSided(l.calls.FunctionAt(call)) {
+			break
+		}
+	}
+	return nil
+}
+
+// mostTasksUnderLock bounds that search. The recorder notes half as many calls under a lock, unless they are long.
+const mostTasksUnderLock = 16
+
+func isOneSided(function taskgraph.Function) bool {
+	return function.Role == graph.OneSided || function.Role == graph.OneSidedAccess
+}
+
+// blameHolder shares some waiting among the functions of a task that ends in a release. Without the acquisition
+// the trace does not show which of them ran under the lock, so the one that releases it gets all.
 func (l *locks) blameHolder(holder int32, waiting float64, blame func(function int, time float64)) {
-	code := l.timeWhere(holder, isCode)
-	if l.acquisitionBefore(holder) != taskgraph.None && code > 0 {
-		for entry, end := l.work.Entries(holder); entry < end; entry++ {
-			if site := l.work.Key[entry].Site(); isCode(l.functionAt(site)) {
-				blame(l.calls.Sites[site].Function, waiting*l.work.Time[entry]/code)
+	held := l.tasksUnderLock(holder)
+	code := 0.0
+	for _, task := range held {
+		code += l.timeWhere(task, isCode)
+	}
+	if code > 0 {
+		for _, task := range held {
+			for entry, end := l.work.Entries(task); entry < end; entry++ {
+				if site := l.work.Key[entry].Site(); isCode(l.functionAt(site)) {
+					blame(l.calls.Sites[site].Function, waiting*l.work.Time[entry]/code)
+				}
 			}
 		}
 		return
@@ -166,6 +197,7 @@ func (l *locks) describe(lock int) *LockContention {
 	for _, h := range handovers {
 		if h.waiting > 0 {
 			found.Count++
+			found.IsOfWindow = isOneSided(l.calls.FunctionAt(l.callBefore(h.to)))
 			found.Waiting += h.waiting
 			bySite[h.site] += h.waiting
 			l.blameHolder(h.from, h.waiting, func(function int, time float64) { byHolder[function] += time })

@@ -25,6 +25,9 @@ const (
 	WaitAtCollective
 	WaitAtBarrier
 	WaitForLock
+	LatePost
+	LateComplete
+	WaitForProgress
 	waitKindCount
 )
 
@@ -34,6 +37,9 @@ var waitKindNames = [waitKindCount]string{
 	WaitAtCollective: "wait_at_collective",
 	WaitAtBarrier:    "wait_at_barrier",
 	WaitForLock:      "wait_for_lock",
+	LatePost:         "late_post",
+	LateComplete:     "late_complete",
+	WaitForProgress:  "wait_for_progress",
 }
 
 func (k WaitKind) String() string { return waitKindNames[k] }
@@ -154,6 +160,12 @@ func (a *analysis) kindOf(waited wait) (_ WaitKind, isWaitState bool) {
 		return WaitAtBarrier, graph.IsMeeting(a.edges, a.work, waited.cause)
 	case graph.LockEdge:
 		return WaitForLock, true
+	case graph.PostEdge:
+		return LatePost, true
+	case graph.CompleteEdge:
+		return LateComplete, true
+	case graph.ProgressEdge:
+		return WaitForProgress, true
 	}
 	return 0, false
 }

@@ -31,6 +31,7 @@ const (
 	FileTransfer                  // a master sends a task its files
 	ChangingLoad                  // lost to other programs whose load changes
 	OutsidePhase                  // outside the phase that the run was confined to
+	OneSidedAccess                // one-sided MPI on a passive target, whose waiting the graph does explain
 )
 
 var roleNames = []string{
@@ -54,6 +55,7 @@ var roleNames = []string{
 	FileTransfer:      "file_transfer",
 	ChangingLoad:      "changing_load",
 	OutsidePhase:      "outside_phase",
+	OneSidedAccess:    "one_sided_access",
 }
 
 func (r Role) String() string { return roleNames[r] }
@@ -114,6 +116,9 @@ const (
 	ForkEdge                       // a worker waits for the master to start their team
 	JoinEdge                       // a master waits for a worker to leave their team
 	JobEdge                        // a job that is dealt anew waits for what makes it ready, or some code for such jobs
+	PostEdge                       // an origin of one-sided MPI waits for its target to open its window
+	CompleteEdge                   // a target waits for an origin to end its accesses
+	ProgressEdge                   // an origin waits for a target that answers only from inside MPI
 )
 
 // IsAmongThreads reports whether it joins two threads of one rank.
@@ -132,6 +137,9 @@ var edgeNames = []string{
 	ForkEdge:       "fork",
 	JoinEdge:       "join",
 	JobEdge:        "job",
+	PostEdge:       "post",
+	CompleteEdge:   "complete",
+	ProgressEdge:   "progress",
 }
 
 func (k EdgeKind) String() string { return edgeNames[k] }

@@ -9,6 +9,7 @@ type Definitions struct {
 	Regions        []Region
 	Groups         []Group
 	Comms          []Comm
+	Windows        []Window
 	Contexts       []Context
 	Properties     []Property
 	IsSampled      bool // it defines a timer or counter that takes samples

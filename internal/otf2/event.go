@@ -7,6 +7,8 @@ type Event struct {
 	Off       bool     // MeasurementOnOff
 	Paradigm  Paradigm // forks, joins and locks
 	Parameter Parameter
+	Atomic    Atomic
+	IsShared  bool // WindowRequestLock
 	Lock      uint32
 	Serial    uint64 // a thread's sequence count, a lock's order of acquisition, the threads that a fork asks for, or a parameter's value
 	Region    uint32 // Enter, Leave
@@ -18,7 +20,7 @@ type Event struct {
 	Time      uint64 // in ticks
 	Until     uint64 // BufferFlush: when it ended
 	Bytes     uint64 // messages: the size; collectives: sent and received together
-	Received  uint64 // collectives: that part of Bytes, which is only written
+	Received  uint64 // collectives and atomics: that part of Bytes, which for the first is only written
 	Request   uint64
 }
 

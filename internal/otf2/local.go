@@ -11,6 +11,8 @@ type LocalDefinitions struct {
 	Regions  Mapping
 	Comms    Mapping
 	Contexts Mapping
+	Groups   Mapping
+	Windows  Mapping
 	Offsets  []ClockOffset // in order of time
 }
 
@@ -71,6 +73,10 @@ func (l *LocalDefinitions) add(kind byte, f *fields) {
 			l.Contexts = decodeMapping(f)
 		case mappingOfComms:
 			l.Comms = decodeMapping(f)
+		case mappingOfGroups:
+			l.Groups = decodeMapping(f)
+		case mappingOfWindows:
+			l.Windows = decodeMapping(f)
 		}
 	case localClockOffset:
 		offset := ClockOffset{Time: f.fixed(8), Offset: int64(f.uint64())}

@@ -28,6 +28,13 @@ const (
 	Chunks
 	// Offset is the distance of the first of them from the loop's beginning, or the number of a section.
 	Offset
+
+	// Displacement is where in its target's window the transfer that follows goes.
+	Displacement
+	// MergedAccesses is how many calls on the same variable the recorder has left out before that transfer.
+	MergedAccesses
+	// NoNeighbours marks a neighbourhood collective in which the rank exchanges nothing.
+	NoNeighbours
 )
 
 // parameterNames identifies them in an archive, so their numbers may change.
@@ -41,6 +48,10 @@ var parameterNames = []string{
 	Asked:        "pathtune::asked",
 	Chunks:       "pathtune::chunks",
 	Offset:       "pathtune::offset",
+
+	Displacement:   "pathtune::displacement",
+	MergedAccesses: "pathtune::merged_accesses",
+	NoNeighbours:   "pathtune::no_neighbours",
 }
 
 // Freedom is a set of bits. With none of them, it only says that a probe has found its message.

@@ -150,6 +150,10 @@ func (r *EventReader) nextOfAnyKind() bool {
 func (r *EventReader) decodeBody(kind Kind) {
 	event := r.Event()
 	body := &r.body
+	if kind.IsOneSided() {
+		r.local.decodeOneSided(kind, body, event)
+		return
+	}
 	switch kind {
 	case Send, Recv, Isend, Irecv:
 		event.Peer = body.uint32()

@@ -79,6 +79,8 @@ func (r *definitionReader) add(kind byte, f *fields) {
 		r.addProperty(f)
 	case defInterruptGenerator:
 		a.IsSampled = true
+	case defWindow:
+		a.Windows = append(a.Windows, decodeWindow(f))
 	case defComm, defInterComm:
 		a.Comms = append(a.Comms, decodeComm(f, kind == defInterComm))
 	}

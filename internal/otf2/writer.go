@@ -92,6 +92,8 @@ func (w *Writer) Define(id uint64, local LocalDefinitions, written Written) erro
 	defineMapping(out, mappingOfRegions, local.Regions)
 	defineMapping(out, mappingOfComms, local.Comms)
 	defineMapping(out, mappingOfContexts, local.Contexts)
+	defineMapping(out, mappingOfGroups, local.Groups)
+	defineMapping(out, mappingOfWindows, local.Windows)
 	for _, offset := range local.Offsets {
 		defineClockOffset(out, offset)
 	}
@@ -149,6 +151,10 @@ func (w *EventWriter) Write(e Event) {
 }
 
 func encodeBody(body *encoder, e Event) {
+	if e.Kind.IsOneSided() {
+		encodeOneSided(body, e)
+		return
+	}
 	switch e.Kind {
 	case Send, Recv, Isend, Irecv:
 		body.uint32(e.Peer, e.Comm, e.Tag)

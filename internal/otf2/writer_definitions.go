@@ -29,6 +29,9 @@ func (w *Writer) Finish(defs Definitions) error {
 	for _, comm := range defs.Comms {
 		d.comm(comm)
 	}
+	for _, window := range defs.Windows {
+		d.window(window)
+	}
 	for _, context := range defs.Contexts {
 		d.context(context)
 	}

@@ -28,8 +28,9 @@ var (
 	callsOneByOne = regexp.MustCompile(`(?i)` + runtimes.CollectiveWords +
 		`|^MPI_(Abort|Win_(create|allocate|fence|free)(_shared|_dynamic)?(_c)?$` +
 		`|File_(open|close|set_view|\w+_all)|Comm_(spawn|accept|connect|disconnect|join))|Isendrecv|P(send|recv)_init`)
-	// These have wrappers in pmpi/mpi_requests.c.
-	poll = regexp.MustCompile(`^MPI_(Test(any|all|some)?|Im?probe|Request_get_status)$`)
+	// These are mostly quiet, and have wrappers in pmpi/mpi_requests.c, mpi_windows.c and mpi_accesses.c.
+	poll = regexp.MustCompile(`^MPI_(Test(any|all|some)?|Im?probe|Request_get_status|Win_(test|(un)?lock(_all)?|flush(_local)?(_all)?)` +
+		`|(P|Rp)ut|(G|Rg)et(_accumulate)?|(A|Ra)ccumulate|Fetch_and_op|Compare_and_swap)$`)
 	// Fortran's bindings convert each handle through the profiling interface. That is part of the call that they then make.
 	conversionOfHandle = regexp.MustCompile(`_(c2f|f2c|c2f08|f082c|f2f08|f082f|toint|fromint)$`)
 	// The standard has these as constants, which a program passes to MPI and may compare.

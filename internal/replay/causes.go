@@ -29,9 +29,10 @@ var (
 		Remedy: "Look at the kernels and copies with the GPU's own profiler",
 	}
 	oneSidedWait = Cause{
-		Code:   "one_sided",
-		What:   "one-sided MPI, whose waiting is not modelled",
-		Remedy: "It is often waiting for slower ranks, which 'pathtune balance' names",
+		Code: "one_sided",
+		What: "one-sided MPI that waits for something that the trace does not show",
+		Remedy: "Record again with a core for each rank; if it stays, it is often waiting for slower ranks, which " +
+			"'pathtune balance' names",
 	}
 	unmatchedWait = Cause{
 		Code: "mpi_wait",
@@ -89,7 +90,7 @@ var (
 func causeOf(role graph.Role) (cause Cause, isUnexplained bool) {
 	switch role {
 	case graph.Plain, graph.MPISetup, graph.ThreadRuntime, graph.StartUp, graph.Tracer, graph.Staging, graph.FailedAttempts,
-		graph.Bookkeeping, graph.FileTransfer, graph.ChangingLoad, graph.OutsidePhase:
+		graph.Bookkeeping, graph.FileTransfer, graph.ChangingLoad, graph.OutsidePhase, graph.OneSidedAccess:
 		return Cause{}, false
 	case graph.ThreadWait:
 		return threadWait, true

@@ -15,8 +15,12 @@ func (w wording) lockRemedy(lock *diagnose.LockContention) string {
 	if lock.Holder.Name != "" {
 		holder = fmt.Sprintf(", while %s holds it", w.nameInSentence(lock.Holder.Name))
 	}
-	return fmt.Sprintf("Threads wait %s for a lock in %s%s: do less under it, or give each thread its own data.",
-		w.time(lock.Waiting), w.callSite(lock.Site), holder)
+	who, each := "Threads", "thread"
+	if lock.IsOfWindow {
+		who, each = "Ranks", "rank"
+	}
+	return fmt.Sprintf("%s wait %s for a lock in %s%s: do less under it, or give each %s its own data.",
+		who, w.time(lock.Waiting), w.callSite(lock.Site), holder, each)
 }
 
 func (w wording) shortRegionRemedy(region *diagnose.ShortRegion) string {

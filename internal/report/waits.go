@@ -15,6 +15,9 @@ var waitNames = [...]string{
 	diagnose.WaitAtCollective: "wait at a collective",
 	diagnose.WaitAtBarrier:    "wait at a barrier",
 	diagnose.WaitForLock:      "wait for a lock",
+	diagnose.LatePost:         "late post",
+	diagnose.LateComplete:     "late complete",
+	diagnose.WaitForProgress:  "wait for a target outside MPI",
 }
 
 // showWaits gives each of the main wait states a paragraph, since a row has no room for two functions and a line.

@@ -59,7 +59,7 @@ var (
 	GPUIgnored = define("gpu_ignored", Doubt,
 		"GPU streams are not modelled.")
 	OneSidedIgnored = define("one_sided_ignored", Doubt,
-		"One-sided MPI is not modelled.")
+		"Some waiting in one-sided MPI is not modelled, or all of it where the trace has no records of windows.")
 	CodeOutsideRun = define("code_outside_run", Doubt,
 		"User code before `MPI_Init` or after `MPI_Finalize` takes over 5% as long as the run.")
 	LongPollGaps = define("long_poll_gaps", Doubt,

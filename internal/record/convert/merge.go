@@ -20,6 +20,7 @@ type merger struct {
 	archive      otf2.Definitions
 	defined      *definitions
 	commIDs      map[string]uint32 // by partComm.Key
+	windowIDs    map[uint32]uint32 // by their communicators
 	teams        []mergedTeam
 	losses       accounting.Losses
 	hasPaths     bool
@@ -46,6 +47,7 @@ func newMerger(out *otf2.Writer, ranks int) *merger {
 		archive:      otf2.WorldOf(ranks, uint64(time.Second)),
 		defined:      newDefinitions(),
 		commIDs:      map[string]uint32{"": worldComm},
+		windowIDs:    map[uint32]uint32{},
 		changedFiles: map[string]bool{},
 	}
 }
@@ -61,6 +63,7 @@ func (m *merger) addRank(rank uint64, root *spool.Process) error {
 	}
 
 	tables := m.translate(converted)
+	m.translateWindows(converted.Windows, &tables)
 	for _, location := range converted.Locations {
 		if err := m.addLocation(rank, location, tables); err != nil {
 			return err

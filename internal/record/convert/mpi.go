@@ -20,6 +20,7 @@ type mpiHandles struct {
 	// pending may have several requests for a handle: MPI gives the same to all sends that are complete at once.
 	pending      map[uint64][]request
 	requestCount uint64
+	windows      map[uint64]*window
 }
 
 // request is an operation that has begun and is not complete yet.
@@ -27,6 +28,8 @@ type request struct {
 	event           otf2.Event // that began it
 	owner           *thread
 	cancelWasCalled bool
+	// ends takes the place of event, for an operation whose last events do not depend on its status.
+	ends []otf2.Event
 }
 
 func newMPIHandles(worldHandle uint64) mpiHandles {
@@ -37,6 +40,7 @@ func newMPIHandles(worldHandle uint64) mpiHandles {
 		probed:     map[uint64]*comm{},
 		persistent: map[uint64]otf2.Event{},
 		pending:    map[uint64][]request{},
+		windows:    map[uint64]*window{},
 	}
 }
 
@@ -81,6 +85,14 @@ func (t *thread) handleMPI() {
 		handles.comms[values[0]] = handles.duplicate(values[1])
 	case spool.Discard:
 		delete(handles.comms, values[0])
+
+	case spool.Neighbours:
+		t.handleNeighbours()
+	case spool.Window:
+		t.createWindow(values[0], values[1])
+	case spool.WindowCollective, spool.EpochBegin, spool.EpochEnd, spool.WindowLock, spool.WindowUnlock, spool.WindowFlush,
+		spool.WindowAccess:
+		t.handleOneSided()
 	}
 }
 
@@ -176,6 +188,13 @@ func (t *thread) handleComplete() {
 	values := t.record.Values
 	completed, isPending := t.process.mpi.takeRequest(values[0])
 	if !isPending {
+		return
+	}
+
+	if completed.ends != nil {
+		for _, end := range completed.ends {
+			t.write(t.record.Time, end)
+		}
 		return
 	}
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/accounting"
 	"github.com/pathtune/pathtune/internal/otf2"
@@ -18,6 +19,7 @@ type part struct {
 	Regions   []otf2.Region
 	Contexts  []otf2.Context
 	Comms     []partComm
+	Windows   partWindows
 	Locations []partLocation
 	IsSampled bool
 	HasPaths  bool
@@ -71,7 +73,7 @@ func readPart(root *spool.Process) (part, error) {
 	return content, nil
 }
 
-// isSound reports whether each context refers only to what is defined before it.
+// isSound reports whether each context and window refers only to what is defined before it.
 func (p part) isSound() bool {
 	for i, context := range p.Contexts {
 		hasRegion := int(context.Region) < len(p.Regions)
@@ -80,5 +82,5 @@ func (p part) isSound() bool {
 			return false
 		}
 	}
-	return true
+	return !slices.ContainsFunc(p.Windows.Comms, func(comm uint32) bool { return int(comm) >= len(p.Comms) })
 }

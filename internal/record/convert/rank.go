@@ -30,6 +30,7 @@ type rank struct {
 	defined       *definitions
 	python        pythonFiles
 	comms         []partComm
+	windows       partWindows
 	pthreads      *team       // nil until a thread is created
 	locations     []*location // The first stands for the rank.
 	idleLocations []*location
@@ -150,6 +151,7 @@ func (r *rank) finish() part {
 		Regions:   r.defined.regions,
 		Contexts:  r.defined.contexts,
 		Comms:     r.comms,
+		Windows:   r.windows,
 		Locations: locations,
 		IsSampled: r.isSampled,
 		HasPaths:  r.hasPaths,

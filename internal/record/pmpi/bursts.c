@@ -85,8 +85,8 @@ static struct site *site_of(const struct invocation *invocation) {
 
 static void add_to_burst(const struct quiet_call *quiet, struct site *site, uint64_t ended) {
   struct burst *burst = &self.burst;
-  bool goes_on = burst->written == self.written && quiet->began - self.left_at <= BRIEF_NANOSECONDS &&
-                 ended - burst->began <= BURST_NANOSECONDS;
+  bool is_close = quiet->began - self.left_at <= BRIEF_NANOSECONDS;
+  bool goes_on = burst->written == self.written && (is_close || quiet->may_lie_apart) && ended - burst->began <= BURST_NANOSECONDS;
   if (!goes_on) {
     burst->first = self.written;
     burst->began = quiet->began;
@@ -94,7 +94,7 @@ static void add_to_burst(const struct quiet_call *quiet, struct site *site, uint
   uint64_t *record = site && site->record > burst->first ? buffered_word(site->record - 1) : NULL;
   if (record) {
     record[LENGTH] += ended - quiet->began;
-    record[UNTIL] = ended;
+    if (!quiet->may_lie_apart) record[UNTIL] = ended; /* Otherwise the samples up to here are the program's. */
     return;
   }
   const struct invocation *invocation = quiet->invocation;

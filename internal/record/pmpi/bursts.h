@@ -30,6 +30,7 @@ struct quiet_call {
   const struct invocation *invocation;
   uint64_t began;
   bool is_recorded, is_entered;
+  bool may_lie_apart; /* from the call before, and still share its burst */
 };
 
 void begin_timed_call(struct quiet_call *quiet);
@@ -58,6 +59,7 @@ INLINE void *untimed_target(const struct call *name, const void *from) {
 INLINE void begin_quiet_call(struct quiet_call *quiet, const struct invocation *invocation) {
   quiet->invocation = invocation;
   quiet->is_entered = false;
+  quiet->may_lie_apart = false;
   if (invocation->is_untimed) {
     quiet->is_recorded = true;
     self.is_inside = true;

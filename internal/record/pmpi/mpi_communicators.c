@@ -1,7 +1,7 @@
 /* The calls that make a communicator, each with its members. */
 #include "mpi_wrappers.h"
 
-static void put_members(MPI_Group group, int size) {
+void put_world_ranks(MPI_Group group, int size) {
   enum { BATCH = 256 };
   int own[BATCH], in_world[BATCH];
   MPI_Group world;
@@ -13,6 +13,10 @@ static void put_members(MPI_Group group, int size) {
     for (int i = 0; i < count; i++) put((uint64_t)in_world[i]);
   }
   OWN_CALL(Group_free)(&world);
+}
+
+static void put_members(MPI_Group group, int size) {
+  put_world_ranks(group, size);
   OWN_CALL(Group_free)(&group);
 }
 

@@ -39,11 +39,16 @@ __attribute__((noinline)) static void grow_scratch(size_t size) {
   self.scratch_size = self.scratch ? size : 0;
 }
 
+/* scratch_of returns the thread's memory for one call, or NULL. */
+void *scratch_of(size_t size) {
+  if (size > self.scratch_size) grow_scratch(size);
+  return self.scratch;
+}
+
 /* keep returns a copy of the requests, which the call will reset, and gives statuses to a caller who wants none. */
 INLINE MPI_Request *keep(int count, const MPI_Request *requests, MPI_Status **statuses) {
   size_t size = count > 0 && requests ? (size_t)count * (sizeof(MPI_Request) + sizeof(MPI_Status)) : 0;
-  if (size > self.scratch_size) grow_scratch(size);
-  MPI_Request *kept = self.scratch;
+  MPI_Request *kept = scratch_of(size);
   if (size == 0 || !kept) return NULL;
   /* There are mostly so few that memcpy would take longer, and volatile keeps the compiler from calling it. */
   for (int i = 0; i < count; i++) ((volatile MPI_Request *)kept)[i] = requests[i];
@@ -62,19 +67,6 @@ static void match(MPI_Comm comm, const MPI_Message *message) {
   if (*message != MPI_MESSAGE_NO_PROC) NOTE(MATCH, HANDLE(comm), HANDLE(*message));
 }
 
-/* A poll that fails is a quiet call. */
-#define POLL(name, parameters, arguments, before, succeeded, ...) \
-  WRAPPER_WITH(name, SPREAD parameters) {                         \
-    QUIET_CALL(invocation);                                       \
-    if (!quiet.is_recorded) return REAL_MPI(name) arguments;      \
-    before;                                                       \
-    int result = REAL_MPI(name) arguments;                        \
-    if (result == MPI_SUCCESS && (succeeded)) {                   \
-      enter_after_all(&quiet);                                    \
-      __VA_ARGS__;                                                \
-    }                                                             \
-    return result;                                                \
-  }
 #define KEEP_ONE(count, requests) \
   KEEP_STATUS;                    \
   MPI_Request *kept = keep(count, requests, NULL)

@@ -1,4 +1,4 @@
-/* Messages and collectives. MPI 4 has each of them twice, the second time with large counts. */
+/* Messages and collectives. */
 #include "mpi_wrappers.h"
 
 static void note_send(MPI_Comm comm, int peer, int tag, uint64_t bytes, const MPI_Request *request, bool persists) {
@@ -42,6 +42,7 @@ static void note_collective(enum operation operation, MPI_Comm comm, int root, u
                    : root == MPI_PROC_NULL ? ROOT_IN_THIS_GROUP
                                            : (uint64_t)root;
   note(COLLECTIVE, now(), request ? 6 : 5, (uint64_t[]){HANDLE(comm), operation, given, sent, received, request ? HANDLE(*request) : 0});
+  begin_phase();
 }
 
 WRAP(Barrier, (MPI_Comm comm), (comm), note_collective(BARRIER, comm, MPI_UNDEFINED, 0, 0, NULL))
@@ -52,7 +53,7 @@ WRAP(Ibarrier, (MPI_Comm comm, MPI_Request *request), (comm, request), note_coll
 #define SIZED(name) name
 #include "mpi_transfers.h"
 
-#if MPI_VERSION >= 4 && (defined MPICH || defined MPI_ABI_VERSION)
+#ifdef HAS_LARGE_COUNTS
 #define COUNT MPI_Count
 #define OFFSET MPI_Aint
 #define SIZED(name) name##_c

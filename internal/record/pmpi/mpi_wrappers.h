@@ -6,12 +6,22 @@
 
 #include <mpi.h>
 
+/* MPI 4 has each call with counts twice, the second time with large ones. */
+#if MPI_VERSION >= 4 && (defined MPICH || defined MPI_ABI_VERSION)
+#define HAS_LARGE_COUNTS
+#endif
+
 #pragma GCC visibility push(hidden)
 
 /* mpi_requests.c, mpi_communicators.c */
 uint64_t bytes_of(MPI_Count count, MPI_Datatype type);
 uint64_t bytes_in(const MPI_Status *status);
+void *scratch_of(size_t size);
 void note_communicator(MPI_Comm comm, MPI_Comm parent);
+void put_world_ranks(MPI_Group group, int size);
+
+/* mpi_locations.c */
+void begin_phase(void);
 
 /* mpi_roll_call.c */
 bool answer_roll_call(uint64_t job);
@@ -54,6 +64,20 @@ void *find_in_mpi(void **known, const char *name);
     return result;                                                                         \
   }
 
+/* A poll that fails is a quiet call. */
+#define POLL(name, parameters, arguments, before, succeeded, ...) \
+  WRAPPER_WITH(name, SPREAD parameters) {                         \
+    QUIET_CALL(invocation);                                       \
+    if (!quiet.is_recorded) return REAL_MPI(name) arguments;      \
+    before;                                                       \
+    int result = REAL_MPI(name) arguments;                        \
+    if (result == MPI_SUCCESS && (succeeded)) {                   \
+      enter_after_all(&quiet);                                    \
+      __VA_ARGS__;                                                \
+    }                                                             \
+    return result;                                                \
+  }
+
 #define KEEP_STATUS     \
   MPI_Status own = {0}; \
   if (status == MPI_STATUS_IGNORE) status = &own
@@ -61,7 +85,7 @@ void *find_in_mpi(void **known, const char *name);
 /* OTF2's numbers */
 enum operation {
   BARRIER, BCAST, GATHER, GATHERV, SCATTER, SCATTERV, ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, ALLTOALLW,
-  ALLREDUCE, REDUCE, REDUCE_SCATTER, SCAN, EXSCAN, REDUCE_SCATTER_BLOCK, CREATE_HANDLE,
+  ALLREDUCE, REDUCE, REDUCE_SCATTER, SCAN, EXSCAN, REDUCE_SCATTER_BLOCK, CREATE_HANDLE, DESTROY_HANDLE,
 };
 #define NO_ROOT 0xFFFFFFFFu
 #define ROOT_IS_CALLER 0xFFFFFFFEu

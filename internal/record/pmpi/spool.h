@@ -56,6 +56,17 @@ enum kind {
   BRIEF_CALL = 60,    /* the first three values of the only record in a call of no length, that record's kind, call, place */
   WOKEN = 80,         /* futex */
   WAKE = 81,          /* futex, on which some thread has waited */
+
+  /* One-sided MPI. A target is a rank of the window, or 0xFFFFFFFF for all. */
+  WINDOW = 68,            /* window, communicator */
+  WINDOW_COLLECTIVE = 69, /* window, operation */
+  EPOCH_BEGIN = 70,       /* window, whether it is a post and not a start, the world ranks in its group */
+  EPOCH_END = 71,         /* window, the same */
+  WINDOW_LOCK = 72,       /* window, target, whether it is exclusive */
+  WINDOW_UNLOCK = 73,     /* window, target */
+  WINDOW_FLUSH = 74,      /* window, target */
+  WINDOW_ACCESS = 75,     /* window, target, enum access_kind, displacement, bytes, like ones unnoted before it, and any request */
+  NEIGHBOURS = 76,        /* communicator, request or 0, number of sources, then rank and bytes of each source and destination */
 };
 
 /* A place is an address, and then its callers: nothing, or return addresses, or a KNOWN_PATH.
@@ -86,6 +97,18 @@ enum lock_kind {
   /* OMPT reports a release only afterwards, when the next holder may have the lock already. */
   OMPT_LOCK,
   READ_LOCK, /* only where it is acquired */
+};
+
+enum access_kind {
+  ACCESS_PUT,
+  ACCESS_GET,
+  ACCESS_ACCUMULATE,
+  /* These are atomic, and return what was there. */
+  ACCESS_FETCH,
+  ACCESS_ADD,
+  ACCESS_SWAP,
+  ACCESS_COMPARE,
+  ACCESS_UPDATE, /* by any other operation */
 };
 
 /* usage is explained at accounting.Time. */

@@ -88,6 +88,8 @@ var leastValues = [LastKind + 1]int{
 	// MPI
 	Send: 4, Receive: 4, Post: 2, Start: 1, Complete: 5, Cancel: 1, Free: 1, Match: 2, Claim: 1,
 	Collective: 5, Communicator: 4, Duplicate: 2, Discard: 1,
+	Window: 2, WindowCollective: 2, EpochBegin: 2, EpochEnd: 2, WindowLock: 3, WindowUnlock: 2, WindowFlush: 2, WindowAccess: 6,
+	Neighbours: 3,
 	// OpenMP
 	Fork: 1, TeamBegin: 1, TeamEnd: 1, TeamDone: 1, TaskBegin: 1,
 	Ask: 4,

@@ -66,7 +66,7 @@ func (p *perfetto) addFlow(number int, name string, from, to taskgraph.Task) {
 // flowKind is the kind of the edge. A program from an older graph file has no kinds, so there it is guessed from the two ends.
 func (p *perfetto) flowKind(from, to taskgraph.Task, kind graph.EdgeKind) graph.EdgeKind {
 	switch {
-	case kind.IsAmongThreads():
+	case kind.IsAmongThreads() && (kind != graph.LockEdge || p.rankOf(from) == p.rankOf(to)):
 		return graph.ThreadEdge
 	case !p.run.Pinned || kind != graph.PlainEdge:
 		return kind

@@ -42,6 +42,27 @@ var waitCases = map[string]struct{ ranks, want []string }{
 		ranks: []string{"MPI_Isend 0 isend,p1,r1,b100000; a 1; MPI_Wait 6 sent,r1", "b 6; MPI_Recv 1 recv,p0,b100000"},
 		want:  []string{"late_receiver MPI_Wait in main, 100000 B: 1 for 5 on rank0 by b@rank1=5"},
 	},
+	"an origin waits for the post, and then its target for it": {
+		ranks: []string{
+			"a 3; MPI_Win_post 0 epoch,t2; MPI_Win_wait 2 epoch,t2",
+			"MPI_Win_start 3 epoch,t1; b 2; MPI_Win_complete 0 epoch,t1",
+		},
+		want: []string{
+			"late_post MPI_Win_start in main: 1 for 3 on rank1 by a@rank0=3",
+			"late_complete MPI_Win_wait in main: 1 for 2 on rank0 by b@rank1=2",
+		},
+	},
+	"the holder of a window's lock is what runs between its transfers": {
+		ranks: []string{
+			"MPI_Win_lock 0 exclusive; MPI_Get 0 get; merge 4; MPI_Put 0 put; MPI_Win_unlock 0 release",
+			"a 1; MPI_Win_lock 3 exclusive; MPI_Win_unlock 0 release",
+		},
+		want: []string{"wait_for_lock MPI_Win_lock in main: 1 for 3 on rank1 by merge@rank0=3"},
+	},
+	"a passive target is waited for until it calls MPI": {
+		ranks: []string{"a 5; MPI_Send 0 send,p1", "MPI_Win_flush 5 sync; MPI_Recv 0 recv,p0"},
+		want:  []string{"wait_for_progress MPI_Win_flush in main: 1 for 5 on rank1 by a@rank0=5"},
+	},
 	// Rank 2 waits 6. Rank 1 has waited 4 of that itself, and has been busy for 2 longer.
 	"a delay that is passed on goes back to its root": {
 		ranks: []string{

@@ -19,6 +19,9 @@ type Catalog struct {
 	Functions     map[uint32]*Function // by region
 	Contexts      map[uint32]*Context
 	Communicators map[uint32]*Communicator
+	Groups        map[uint32]*Group
+	// Windows has those of one-sided MPI. Without any, the archive does not say whom such calls wait for.
+	Windows map[uint32]*Communicator
 
 	// IsEZTrace is set for an archive of that tracer, whose clocks and non-blocking receives cannot be believed.
 	IsEZTrace bool
@@ -34,13 +37,21 @@ func New(definitions otf2.Definitions) (*Catalog, error) {
 		return nil, err
 	}
 	functions := functionsByRegion(definitions.Regions)
+	groups := resolveGroups(definitions.Groups, len(ranks))
+	communicators := resolveCommunicators(definitions.Comms, groups)
+	windows := resolveWindows(definitions.Windows, communicators)
+	if len(windows) > 0 {
+		followActiveTargets(functions)
+	}
 	return &Catalog{
 		Clock:          newClock(definitions.TicksPerSecond),
 		Ranks:          ranks,
 		OtherLocations: others,
 		Functions:      functions,
 		Contexts:       resolveContexts(definitions, functions),
-		Communicators:  resolveCommunicators(definitions, len(ranks)),
+		Communicators:  communicators,
+		Groups:         groups,
+		Windows:        windows,
 		IsEZTrace:      slices.ContainsFunc(definitions.Regions, func(r otf2.Region) bool { return r.Name == ezTraceEnd }),
 	}, nil
 }

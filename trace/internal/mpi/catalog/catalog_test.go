@@ -158,7 +158,7 @@ func TestPeersAsWorldRanks(t *testing.T) {
 		otf2.Comm{ID: self, Group: 12},
 		otf2.Comm{ID: global, Group: 13},
 		otf2.Comm{ID: faulty, Group: 14})
-	comms := resolveCommunicators(definitions, 4)
+	comms := resolveCommunicators(definitions.Comms, resolveGroups(definitions.Groups, 4))
 
 	for _, c := range []struct {
 		comm, peer   uint32

@@ -29,6 +29,10 @@ const (
 	Collective            // blocking; without a record it is matched by its function
 	NeighbourCollective   // need not involve every member
 	NonBlockingCollective // starts one
+	// These have the same record as MPI_Win_wait.
+	WindowPost
+	WindowStart
+	WindowComplete
 
 	// The classes of the calls of threads follow, of which this one is the first.
 	ThreadCall
@@ -66,13 +70,16 @@ var mpiClasses = sync.OnceValue(func() []classPattern {
 		{BufferedSend, mpiCalls(`i?bsend`)},
 		{Wait, mpiCalls(`wait(any|some)?`)},
 		{WaitAll, mpiCalls(`waitall`)},
-		{Test, mpiCalls(`test(any|some|all)?`)},
+		{Test, mpiCalls(`test(any|some|all)?`, `win_test`)},
 		{GetStatus, mpiCalls(`request_get_status`)},
 		{Iprobe, mpiCalls(`im?probe`)},
 		{Probe, mpiCalls(`m?probe`)},
 		{Collective, mpiCalls(dataCollectives, communicatorCalls, windowCalls, fileCalls)},
 		{NeighbourCollective, mpiCalls(`neighbor_` + dataCollectives)},
 		{NonBlockingCollective, mpiCalls(`i(neighbor_)?`+dataCollectives, `comm_idup`)},
+		{WindowPost, mpiCalls(`win_post`)},
+		{WindowStart, mpiCalls(`win_start`)},
+		{WindowComplete, mpiCalls(`win_complete`)},
 	}
 })
 
@@ -139,8 +146,9 @@ const (
 	Signal // of a condition
 	Broadcast
 	SemaphoreCall
-	DynamicLoop // stands for an OpenMP loop whose chunks are not recorded
-	AskForWork  // hands a thread a chunk of an OpenMP loop, a section or a single block
+	DynamicLoop   // stands for an OpenMP loop whose chunks are not recorded
+	AskForWork    // hands a thread a chunk of an OpenMP loop, a section or a single block
+	PassiveTarget // a lock, a flush or a transfer of one-sided MPI
 )
 
 func traitOf(name string, class Class) Trait {
@@ -171,6 +179,8 @@ func traitOf(name string, class Class) Trait {
 		return AskForWork
 	case class == TakeTurn && conditionWait.MatchString(name):
 		return ConditionWait
+	case passiveTargetCall().MatchString(strings.ToLower(name)):
+		return PassiveTarget
 	}
 	return NoTrait
 }

@@ -38,13 +38,13 @@ func (c *Communicator) WorldRank(caller int32, peer uint32) int32 {
 	}
 	// On an inter-communicator, a peer is a rank of the group that the caller is not in.
 	group := c.Groups[0]
-	if c.IsInter() && group.has(caller) {
+	if c.IsInter() && group.Has(caller) {
 		group = c.Groups[1]
 	}
 	switch {
 	case group.isSelf && peer == 0:
 		return caller
-	case group.namesWorldRanks && group.has(int32(peer)):
+	case group.namesWorldRanks && group.Has(int32(peer)):
 		return int32(peer)
 	case !group.namesWorldRanks && int64(peer) < int64(len(group.Members)):
 		return group.Members[peer]
@@ -52,15 +52,15 @@ func (c *Communicator) WorldRank(caller int32, peer uint32) int32 {
 	return NoRank
 }
 
-func (g *Group) has(rank int32) bool {
+// Has reports whether a world rank is a member.
+func (g *Group) Has(rank int32) bool {
 	_, isFound := slices.BinarySearch(g.sorted, rank)
 	return isFound
 }
 
-func resolveCommunicators(definitions otf2.Definitions, ranks int) map[uint32]*Communicator {
-	groups := resolveGroups(definitions.Groups, ranks)
+func resolveCommunicators(definitions []otf2.Comm, groups map[uint32]*Group) map[uint32]*Communicator {
 	communicators := map[uint32]*Communicator{}
-	for _, defined := range definitions.Comms {
+	for _, defined := range definitions {
 		comm := &Communicator{ID: defined.ID, Groups: []*Group{groups[defined.Group]}}
 		if defined.Inter {
 			comm.Groups = append(comm.Groups, groups[defined.OtherGroup])

@@ -26,6 +26,7 @@ type callTracker struct {
 	tasks         *taskBuilder
 	polls         *pollTracker
 	communication *communication
+	windows       windowLog
 	teams         teamStack
 	isFirstThread bool
 
@@ -136,6 +137,7 @@ func (c *callTracker) endAny() {
 }
 
 func (c *callTracker) end() {
+	endsExclusive := c.windows.open.Kind != 0 && c.endWindowCall()
 	switch {
 	case !c.tasks.isTimed():
 	case c.function.Class == catalog.Init && !c.tasks.isWholeRun && c.isFirstThread && !c.communication.hasCommunicated:
@@ -154,6 +156,9 @@ func (c *callTracker) end() {
 	}
 	if c.isStep && c.function.IsMPI() {
 		c.addSizes()
+	}
+	if endsExclusive {
+		c.tasks.addStep(&c.tasks.work, c.tasks.now, c.site)
 	}
 	c.function = nil
 	c.isTimedMPIRegion = false
@@ -184,7 +189,7 @@ func (c *callTracker) actOnClass() (isFailedPoll bool) {
 	collectives := &c.communication.collectives
 	switch c.function.Class {
 	case catalog.Init, catalog.Finalize, catalog.Collective, catalog.NeighbourCollective, catalog.NonBlockingCollective:
-		if !c.hasCollectiveRecord {
+		if !c.hasCollectiveRecord && !c.hasNeighbourRecords() {
 			collectives.addUnrecorded(c.function, c.step())
 		}
 	case catalog.WaitAll: // it is guessed to be for all open collectives that have no records
@@ -205,6 +210,12 @@ func (c *callTracker) actOnClass() (isFailedPoll bool) {
 		c.thread.Counts.OpenMPTasks++
 	}
 	return false
+}
+
+// hasNeighbourRecords reports whether the collective that is ending was written as messages.
+func (c *callTracker) hasNeighbourRecords() bool {
+	class := c.function.Class
+	return c.isStep && (class == catalog.NeighbourCollective || class == catalog.NonBlockingCollective)
 }
 
 func (c *callTracker) addBarrier() {

@@ -37,6 +37,7 @@ func newDecoder(p *pass, thread *timeline.Thread) *decoder {
 		tasks:         &d.tasks,
 		polls:         &d.polls,
 		communication: newCommunication(thread, &p.Source, p.hasThreads[thread.Rank]),
+		windows:       newWindowLog(p.Catalog),
 		isFirstThread: d.first == nil,
 	}
 	d.regions = regionTracker{stack: &d.stack, tasks: &d.tasks, calls: &d.calls}
@@ -137,6 +138,9 @@ func (d *decoder) handleRare(event *otf2.Event) {
 	case otf2.ParameterValue:
 		d.threads.locks.takeParameter(event)
 		d.calls.takeAskParameter(event)
+		if d.calls.isTimedMPIRegion {
+			d.calls.takeWindowParameter(event)
+		}
 	case otf2.BufferFlush:
 		d.tasks.tracerUntil = max(d.tasks.tracerUntil, int64(event.Until))
 	case otf2.MeasurementOnOff:
@@ -144,6 +148,9 @@ func (d *decoder) handleRare(event *otf2.Event) {
 	default:
 		if event.Kind.IsOneSided() && d.calls.isInMPI() {
 			d.thread.Counts.OneSided++
+			if d.tasks.isTimed() {
+				d.calls.useWindow(event)
+			}
 		} else if event.Kind.IsOfThreads() && d.calls.communication.hasThreads && d.tasks.isTimed() {
 			d.threads.handle(event)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/clocks"
 	"github.com/pathtune/pathtune/trace/internal/mpi/dealing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/farm"
+	"github.com/pathtune/pathtune/trace/internal/mpi/onesided"
 	"github.com/pathtune/pathtune/trace/internal/mpi/paged"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
@@ -77,6 +78,7 @@ func Calls(ctx context.Context, decoded *timeline.Run, farms farm.Mode) (*Run, e
 	collectives := groupLinker{linker: links, kind: graph.CollectiveEdge}
 	matched.Counts.IncompleteCollectives = linkCollectives(collectives)
 	matched.Counts.GuessedCollectives = linkUnrecordedCollectives(collectives)
+	linkEpochs(links)
 	for _, rank := range decoded.Ranks() {
 		rank.Collectives = nil // their memory can serve the links of the messages
 		if rank.Further != nil {
@@ -88,6 +90,7 @@ func Calls(ctx context.Context, decoded *timeline.Run, farms farm.Mode) (*Run, e
 	}
 
 	matched.takeOver(links)
+	onesided.MarkExplained(decoded, func(thread int32) *paged.List[int64] { return &matched.Waits[thread].Residuals })
 	matched.freeRecords()
 	return matched, nil
 }
@@ -118,6 +121,7 @@ func (r *Run) freeRecords() {
 		thread.Entries = paged.List[int64]{}
 		thread.Exits = paged.List[int64]{}
 		thread.Communication = timeline.Communication{}
+		thread.WindowCalls = nil
 	}
 	if records >= fewestRecordsToFree {
 		debug.FreeOSMemory()

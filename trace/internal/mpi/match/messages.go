@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/trace/internal/mpi/pairing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
@@ -19,6 +20,7 @@ const (
 type exchange struct {
 	rank, peer         *timeline.Thread
 	incoming, outgoing pairing.Messages
+	receiveNeeds       evidence
 }
 
 // linkMessages links the calls of one rank to the other ends of their messages. It changes nothing of any other rank.
@@ -28,7 +30,11 @@ func linkMessages(links *linker, rank *timeline.Thread) {
 	for _, channel := range rank.SortedChannels() {
 		incoming := pairing.Between(links.run, channel.Peer, rank.Rank, channel.Envelope)
 		outgoing := pairing.Between(links.run, rank.Rank, channel.Peer, channel.Envelope)
-		exchanges = append(exchanges, exchange{rank: rank, peer: links.run.Threads[channel.Peer], incoming: incoming, outgoing: outgoing})
+		both := exchange{rank: rank, peer: links.run.Threads[channel.Peer], incoming: incoming, outgoing: outgoing}
+		if channel.Tag == otf2.EmptyNeighbourTag {
+			both.receiveNeeds = ifNearlyInTime
+		}
+		exchanges = append(exchanges, both)
 
 		counts.Messages += int(incoming.Len())
 		counts.UnmatchedReceives += int(channel.Receives.Len() - incoming.Len())
@@ -77,7 +83,7 @@ func (e *exchange) linkReceives(links *linker, from, to uint32) {
 		received := e.rank.Point(receive.Done)
 
 		// Of a message's links, only this one has its size, so that no byte is counted twice.
-		linked := links.link(received, sent, graph.MessageEdge, certain)
+		linked := links.link(received, sent, graph.MessageEdge, e.receiveNeeds)
 		if hasSizes && linked != nil {
 			linked.setSize(e.incoming.Size(k))
 		}

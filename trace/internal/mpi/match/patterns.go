@@ -3,6 +3,7 @@ package match
 import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/dealing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/loops"
+	"github.com/pathtune/pathtune/trace/internal/mpi/onesided"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
@@ -10,6 +11,7 @@ import (
 // more particular patterns come first.
 func findPatterns(run *timeline.Run) *dealing.Plan {
 	plan := dealing.NewPlan(run)
+	onesided.Find(run, plan)
 	loops.Find(run, plan)
 	return plan
 }

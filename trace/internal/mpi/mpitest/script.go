@@ -63,7 +63,7 @@ var specialRegions = map[string]otf2.Region{
 //
 // A record is a kind with fields, as in "send,p1,t5". They are p for the peer or root, t for the tag, r for the request,
 // c for the communicator, b for the bytes, o for the operation, f for the length of a flush, l for the lock,
-// and s for a serial number.
+// and s for a serial number. windows.go has the records of one-sided MPI.
 func Script(t testing.TB, ranks ...string) string {
 	t.Helper()
 	folder := t.TempDir()
@@ -84,6 +84,9 @@ func Script(t testing.TB, ranks ...string) string {
 
 	definitions.Regions = regionsOf(writer.names)
 	definitions.HasParameters = true
+	if writer.usesWindows {
+		addWindows(&definitions, len(ranks))
+	}
 	Must(t, archive.Finish(definitions))
 	return anchorIn(folder)
 }
@@ -127,9 +130,10 @@ func regionsOf(names []string) (regions []otf2.Region) {
 }
 
 type scriptWriter struct {
-	t       testing.TB
-	archive *otf2.Writer
-	names   []string // by region
+	t           testing.TB
+	archive     *otf2.Writer
+	names       []string // by region
+	usesWindows bool
 }
 
 func (w *scriptWriter) writeThread(location uint64, text string) {
@@ -157,7 +161,11 @@ func (w *scriptWriter) writeThread(location uint64, text string) {
 		default:
 			writeRegion(otf2.Enter, name)
 			for _, record := range words[2:] {
-				out.Write(parseRecord(w.t, record, now))
+				events := withWindowFields(record, parseRecord(w.t, record, now))
+				for _, event := range events {
+					w.usesWindows = w.usesWindows || event.Kind.IsOneSided()
+					out.Write(event)
+				}
 			}
 			now += ticksOf(w.t, words[1])
 			writeRegion(otf2.Leave, name)
@@ -181,11 +189,11 @@ func ticksOf(t testing.TB, seconds string) uint64 {
 
 func parseRecord(t testing.TB, text string, now uint64) otf2.Event {
 	fields := strings.Split(text, ",")
-	kind, isKnown := recordKinds[fields[0]]
+	kind := cmp.Or(recordKinds[fields[0]], windowRecords[fields[0]].Kind)
 	parameter, isParameter := askParameters[fields[0]]
 	if isParameter {
 		kind = otf2.ParameterValue
-	} else if !isKnown {
+	} else if kind == 0 {
 		t.Fatalf("%q is no kind of record", fields[0])
 	}
 

@@ -92,16 +92,20 @@ func (r *reading) isNoteworthy(ticks int64) bool {
 
 // shareOf words the part that some functions have in the time of all ranks.
 func (r *reading) shareOf(isWanted func(taskgraph.Function) bool) string {
+	length := r.run.Catalog.Clock.Seconds(max(r.run.Length(), 1))
+	return units.Percent(r.secondsIn(isWanted) / length / float64(len(r.run.Ranks())))
+}
+
+// secondsIn returns the time in some functions, on all threads.
+func (r *reading) secondsIn(isWanted func(taskgraph.Function) bool) (seconds float64) {
 	calls := r.Graph.Calls()
 	work := graph.Of(r.Graph).Work
-	seconds := 0.0
 	for site := range calls.Sites {
 		if isWanted(calls.FunctionAt(site)) {
 			seconds += work.SiteTotal(site)
 		}
 	}
-	length := r.run.Catalog.Clock.Seconds(max(r.run.Length(), 1))
-	return units.Percent(seconds / length / float64(len(r.run.Ranks())))
+	return seconds
 }
 
 // visitsOf counts the calls of some functions, on all threads.

@@ -1,12 +1,15 @@
 package summary
 
 import (
+	"slices"
+
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
+	"github.com/pathtune/pathtune/trace/internal/mpi/onesided"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
@@ -103,12 +106,31 @@ func warnOfOneSided(r *reading) {
 	isOneSided := func(function taskgraph.Function) bool {
 		return function.Role == graph.OneSided && function.Kind == taskgraph.MPI
 	}
+	if len(r.run.Catalog.Windows) > 0 {
+		warnOfUnseenWaits(r, isOneSided)
+		return
+	}
 	count := r.totals.OneSided
 	if count == 0 { // some tracers write no records for it
 		count = r.visitsOf(isOneSided)
 	}
 	r.Warn(warning.OneSidedIgnored, count, "one-sided MPI is not modelled: the ranks spend %s of their time in it, which is fixed",
 		r.shareOf(isOneSided))
+}
+
+// warnOfUnseenWaits is for an archive in which one-sided MPI is followed. It takes the functions that are still not explained.
+func warnOfUnseenWaits(r *reading, isUnexplained func(taskgraph.Function) bool) {
+	noteworthy := onesided.NoteworthyShare * float64(r.run.Length())
+	polls := func(thread *timeline.Thread) bool { return float64(thread.Counts.PollingTicks) > noteworthy }
+	switch {
+	case slices.ContainsFunc(r.run.Threads, polls):
+		r.Warn(warning.OneSidedIgnored, r.visitsOf(isUnexplained), "a rank looks at one place in a window again and again; if it "+
+			"waits for a flag or a lock there, that is not modelled, and the %s of the ranks' time in those calls is fixed",
+			r.shareOf(isUnexplained))
+	case r.secondsIn(isUnexplained) > r.run.Catalog.Clock.Seconds(int64(noteworthy)):
+		r.Warn(warning.OneSidedIgnored, r.visitsOf(isUnexplained), "the ranks spend %s of their time in one-sided MPI that may wait "+
+			"for something that the trace does not show, and which is fixed", r.shareOf(isUnexplained))
+	}
 }
 
 // warnOfUncountedCode names the user's code that the graph does not have as work.

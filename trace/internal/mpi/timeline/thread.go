@@ -34,10 +34,11 @@ type Thread struct {
 	PollRuns       []PollRun
 
 	Communication
-	Meetings Meetings
-	Gap      Gap
-	Ending   Ending
-	Counts   Counts
+	Meetings    Meetings
+	WindowCalls []WindowCall
+	Gap         Gap
+	Ending      Ending
+	Counts      Counts
 
 	_ cpu.CacheLinePad // threads are decoded side by side
 }
@@ -129,9 +130,10 @@ type Ending struct {
 // Counts has what decoding finds for the warnings.
 type Counts struct {
 	Events          int64
-	LostMessages    int // whose envelope or posting is unknown
-	LostCollectives int // whose communicator or start is unknown
-	OneSided        int // records
+	LostMessages    int   // whose envelope or posting is unknown
+	LostCollectives int   // whose communicator or start is unknown
+	OneSided        int   // records
+	PollingTicks    int64 // in which it may be waiting for a variable in a window to change
 	OpenMPTasks     int
 	GuidedLoops     int
 	MergedPieces    int // chunks or tasks, which make up the Blocks
@@ -151,6 +153,7 @@ func (c *Counts) Add(other Counts) {
 	c.LostMessages += other.LostMessages
 	c.LostCollectives += other.LostCollectives
 	c.OneSided += other.OneSided
+	c.PollingTicks += other.PollingTicks
 	c.OpenMPTasks += other.OpenMPTasks
 	c.GuidedLoops += other.GuidedLoops
 	c.MergedPieces += other.MergedPieces

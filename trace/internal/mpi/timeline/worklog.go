@@ -11,7 +11,7 @@ type SelfTime struct {
 }
 
 // WorkLog holds a thread's work until the order of the tasks is known, in a third of its size in the graph.
-// It is written once and read once.
+// It is written once, and mostly read once.
 //
 // A step is a series of pairs of numbers. The first has the count of self times, and the site of the call that ends the step.
 // Each further one has a key and its ticks.
@@ -73,14 +73,18 @@ type WorkReader struct {
 // Reader returns one that stands before the first step.
 func (l *WorkLog) Reader() WorkReader { return WorkReader{later: append(l.full, l.open[:l.used])} }
 
-// CopyStep adds the next step's work to the task in hand, and returns the site of the call that ends the step.
-// graphSites has the graph's number for each of the thread's sites.
-func (r *WorkReader) CopyStep(out *graph.Work, graphSites []int, ticksPerSecond float64) SiteID {
+func (r *WorkReader) skipEmptiedBlock() {
 	if r.position == len(r.block) {
 		r.block = r.later[0]
 		r.later = r.later[1:]
 		r.position = 0
 	}
+}
+
+// CopyStep adds the next step's work to the task in hand, and returns the site of the call that ends the step.
+// graphSites has the graph's number for each of the thread's sites.
+func (r *WorkReader) CopyStep(out *graph.Work, graphSites []int, ticksPerSecond float64) SiteID {
+	r.skipEmptiedBlock()
 	block := r.block[:cap(r.block)] // the last pair is read with the bytes behind it
 
 	count, call, size := pairAt((*pairBytes)(block[r.position:]))
@@ -93,4 +97,26 @@ func (r *WorkReader) CopyStep(out *graph.Work, graphSites []int, ticksPerSecond 
 	}
 	r.position = position
 	return SiteID(call)
+}
+
+// ByStep returns a copy of the self times of the first so many steps. It is for the rare pattern that goes by the code in a task.
+func (l *WorkLog) ByStep(steps uint32) [][]SelfTime {
+	r := l.Reader()
+	all := make([][]SelfTime, steps)
+	for step := range all {
+		r.skipEmptiedBlock()
+		count, _ := r.nextPair()
+		all[step] = make([]SelfTime, count)
+		for i := range all[step] {
+			key, ticks := r.nextPair()
+			all[step][i] = SelfTime{Key: graph.Key(key), Ticks: int64(ticks)}
+		}
+	}
+	return all
+}
+
+func (r *WorkReader) nextPair() (small uint32, large uint64) {
+	small, large, size := pairAt((*pairBytes)(r.block[r.position:cap(r.block)]))
+	r.position += size
+	return small, large
 }
