@@ -63,6 +63,12 @@ func findPlan(ctx context.Context, run *trace.Run, options Options, modelOf mode
 		return nil, err
 	}
 
+	// A search through queues often ends without a proof although nothing stopped it.
+	wasStopped := !best.IsProved && s.model.Traits().KeepsOrder
+	if options.Method != PathMethod { // which is about the recorded critical path
+		best = s.bestOverRange(ctx, objective, best)
+	}
+
 	plan := &Plan{Optimal: best.IsProved && ctx.Err() == nil, Sweeps: s.Sweeps(), Steps: s.describeSteps(steps)}
 	s.describe(plan, best.Changes)
 	plan.Warnings = slices.Concat(diagnose.Warnings(run), s.warnings, plan.Warnings)
@@ -72,9 +78,7 @@ func findPlan(ctx context.Context, run *trace.Run, options Options, modelOf mode
 		plan.Bound = new(min(best.Bound, plan.Predicted))
 	}
 
-	// A search through queues often ends without a proof although nothing stopped it.
-	wasStopped := !plan.Optimal && (plan.Model == Fixed || ctx.Err() != nil)
-	if wasStopped {
+	if wasStopped || ctx.Err() != nil {
 		plan.Warnings = append(plan.Warnings, stopWarning(ctx, "this is the best plan found until then"))
 	} else if best.Untrimmed != nil {
 		plan.warn(warning.NotLeast, "a plan with less effort may gain as much: %v", best.Untrimmed)

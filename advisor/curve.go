@@ -20,6 +20,8 @@ type Curve struct {
 	// Points has the two ends, and between them each improvement at which another path takes over.
 	// If the Model is Redispatched the curve may jump, and they are only samples, at every 5%.
 	Points []CurvePoint
+	// Ranges is nil where a Prediction has no Range. Otherwise it has one for each of the RangeSteps, and first for 0.
+	Ranges []Range
 	// MaxError is 0, unless the context ended early: then the true curve may lie this far below the straight pieces.
 	MaxError float64
 	Warnings []trace.Warning
@@ -50,6 +52,7 @@ func GainCurve(ctx context.Context, run *trace.Run, by taskgraph.By, name string
 		Makespan: found.Makespan,
 		Model:    modelName(model.Traits().KeepsOrder),
 		Points:   convert(found.Points, func(point optimize.CurvePoint) CurvePoint { return CurvePoint(point) }),
+		Ranges:   rangesAlong(run, model, named),
 		MaxError: found.MaxError,
 		Warnings: diagnose.Warnings(run),
 	}

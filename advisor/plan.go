@@ -18,8 +18,10 @@ type Plan struct {
 	// which do not ask for the shortest run.
 	Bound *float64
 	// Floor is the makespan with every type at its limit.
-	Floor  float64
-	Effort float64
+	Floor float64
+	// FloorRange is to Floor what Range is to Predicted.
+	FloorRange *Range
+	Effort     float64
 	// MissesGoal is set if the goal is out of reach. The plan then comes as near to it as it can.
 	MissesGoal bool
 	// Recommendations come in order of the time that they take off the critical path.
@@ -79,6 +81,8 @@ type Candidate struct {
 	Effort float64
 	// GainAlone is the share of the makespan saved if nothing else changes. It is nil where it was not worked out.
 	GainAlone *float64
+	// RangeAlone has the makespans then, if the plan has a Range.
+	RangeAlone *Range
 }
 
 // sharesByName returns the plan's improvement of each type.
@@ -91,7 +95,11 @@ func (p *Plan) sharesByName() map[string]float64 {
 }
 
 func (p *Plan) warnOfMissedGoal(options Options) {
-	if p.MissesGoal {
+	if p.MissesGoal && p.Range != nil {
+		least, most := p.Range.Gains(p.Makespan)
+		p.warn(warning.GoalOutOfReach, "the goal of %s is not reached in the recorded order; the best plan found gains %s to %s",
+			units.Percent(*options.Goal), units.Percent(least), units.Percent(most))
+	} else if p.MissesGoal {
 		p.warn(warning.GoalOutOfReach, "the goal of %s is not reached; the best plan found gains %s",
 			units.Percent(*options.Goal), units.Percent(p.Gain()))
 	}

@@ -31,7 +31,9 @@ func modelName(keepsOrder bool) Model {
 type Prediction struct {
 	Makespan  float64
 	Predicted float64
-	Model     Model
+	// Range is nil unless some threads deal their work in a way that is not recognised. It holds Predicted, for which they keep it.
+	Range *Range
+	Model Model
 	// After is the critical path of the changed run.
 	After Breakdown
 	// Warnings has the run's warnings too.

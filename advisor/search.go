@@ -25,6 +25,8 @@ type search struct {
 	// usualLimit is that of a type without one of its own.
 	usualLimit float64
 	model      replay.Model
+	// ends is nil for a run whose pattern is known.
+	ends *replay.Ends
 	// warnings are those about the options.
 	warnings []trace.Warning
 }
@@ -41,14 +43,18 @@ func newSearch(run *trace.Run, options Options, modelOf modelFunc) (*search, err
 	}
 	model := modelOf(run, types)
 	problem := optimize.NewProblem(model, resolved, options.Solver)
-	return &search{Problem: problem, run: run, usualLimit: options.MaxImprovement, model: model, warnings: warnings}, nil
+	s := &search{Problem: problem, run: run, usualLimit: options.MaxImprovement, model: model, warnings: warnings}
+	s.ends = replay.EndsOf(run, types)
+	return s, nil
 }
 
 // describe fills in what follows from a plan's changes.
 func (s *search) describe(plan *Plan, changes optimize.Changes) {
 	prediction := diagnose.Predict(s.model, s.Problem, s.Makespan(), changes)
 	plan.Prediction = newPrediction(prediction, prediction.Doubts)
+	plan.Range = s.rangeAt(changes...)
 	plan.Floor = s.Floor()
+	plan.FloorRange = s.rangeAtLimits()
 	plan.Effort = s.Effort(changes...)
 	var planned []int
 	plan.Recommendations, planned = s.recommendations(changes)
@@ -88,6 +94,7 @@ func (s *search) recommendations(changes optimize.Changes) (_ []Candidate, first
 			r.GainAlone = new(s.GainAlone(r.change))
 		}
 		if i < diagnose.MostGainsAlone {
+			r.RangeAlone = s.rangeAt(r.change)
 			firstTypes = append(firstTypes, r.change.Type)
 		}
 		candidates = append(candidates, r.Candidate)
@@ -121,6 +128,7 @@ func (s *search) leaders() (leaders []Candidate, codeTime float64) {
 		atLimit := optimize.Change{Type: k, Share: s.Limits()[k]}
 		leader := s.candidate(atLimit)
 		leader.GainAlone = new(s.GainAlone(atLimit))
+		leader.RangeAlone = s.rangeAt(atLimit)
 		leaders = append(leaders, leader)
 	}
 	return leaders, codeTime

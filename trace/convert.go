@@ -24,6 +24,7 @@ func newRun(format Format, result *ingest.Result) *Run {
 		Limits:       result.Limits,
 	}
 	*rundata.Of(run) = rundata.Data{Workload: result.Workload, Placement: result.Placement, Queues: result.Queues, Usage: result.Usage}
+	rundata.Of(run).Unrecognised = result.Unrecognised
 	rundata.Of(run).Noun = result.Noun
 	rundata.Of(run).MemoryUnit = result.MemoryUnit
 	rundata.Of(run).LacksCallPaths = result.LacksCallPaths
@@ -67,6 +68,7 @@ func (r *Run) storedPart() *ingest.Result {
 		Farms:        r.Farms,
 		Limits:       r.Limits,
 	}
+	result.Unrecognised = rundata.Of(r).Unrecognised
 	result.LacksCallPaths = rundata.Of(r).LacksCallPaths
 
 	if w := r.Workflow; w != nil {

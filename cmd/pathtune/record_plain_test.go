@@ -32,7 +32,7 @@ func TestRecordingWithoutMPI(t *testing.T) {
 		"habits": mpi.habits, "long run": mpi.longRun, "loops": mpi.loops,
 		"hard stacks": mpi.hardStacks, "lost paths": mpi.lostPaths, "continued paths": mpi.continuedPaths,
 		"stripped main": mpi.strippedMain, "without paths": mpi.withoutPaths, "damaged tables": mpi.damagedTables,
-		"own hooks": mpi.ownHooks, "sanitizer": mpi.sanitizer, "constructs": mpi.constructs,
+		"own hooks": mpi.ownHooks, "futexes": mpi.futexes, "sanitizer": mpi.sanitizer, "constructs": mpi.constructs,
 		"pigz": mpi.pigz, "unreachable programs": mpi.unreachablePrograms, "crowd": mpi.crowd, "load": mpi.load, "repeats": mpi.repeats,
 	} {
 		t.Run(name, func(t *testing.T) { test(mpi{T: t}) })

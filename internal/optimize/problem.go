@@ -17,17 +17,22 @@ type Problem struct {
 	pool *pool
 	// queues is nil if the run keeps its order.
 	queues *queueSolver
+	costs  Costs
+	solver lp.Solver
 }
 
 // NewProblem takes costs for the types of the model.
 func NewProblem(model replay.Model, costs Costs, solver lp.Solver) *Problem {
 	paths := newPool(model.Types(), costs, solver)
 	if model.Traits().KeepsOrder {
-		return &Problem{Predictor: paths, pool: paths}
+		return &Problem{Predictor: paths, pool: paths, costs: costs, solver: solver}
 	}
 	queues := &queueSolver{cachedReplay: &cachedReplay{model: model, makespan: paths.makespan}, own: paths}
-	return &Problem{Predictor: queues, pool: paths, queues: queues}
+	return &Problem{Predictor: queues, pool: paths, queues: queues, costs: costs, solver: solver}
 }
+
+// On returns the same problem for another model of the same types.
+func (p *Problem) On(model replay.Model) *Problem { return NewProblem(model, p.costs, p.solver) }
 
 // Solve finds the best plan. When the context ends it returns the best so far, and no error.
 func (p *Problem) Solve(ctx context.Context, o Objective) (Solution, error) {

@@ -23,6 +23,24 @@ var (
 		Remedy: "OpenMP tasks, or threads that were not recorded, hide their work there: record the program with one thread " +
 			"a process, to see what that work is",
 	}
+	unrecognisedDealing = Cause{
+		Code: "dealt_work",
+		What: "work that threads seem to deal among themselves in a way that is not recognised",
+		Remedy: "Gains are given as ranges; to narrow one, change the function a little, record again, and compare with " +
+			"'pathtune verify'",
+		IsOwnFunction: true,
+	}
+	replayMismatch = Cause{
+		Code:   "queue_replay",
+		What:   "the gap between the record and a replay of the unchanged run through its queues, which serve in another order",
+		Remedy: "Record again with a free core for each thread or rank, and check a change with 'pathtune verify'",
+	}
+	replayDeadlock = Cause{
+		Code:          replayMismatch.Code,
+		What:          "work that keeps its recorded order, since a replay through its queues would wait for ever",
+		Remedy:        "Gains may be too low, so check a change with 'pathtune verify'",
+		IsOwnFunction: true,
+	}
 	gpuWait = Cause{
 		Code:   "gpu",
 		What:   "calls to a GPU, whose streams are not modelled",

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
@@ -87,10 +86,14 @@ func upTo(count int) []int32 {
 // workBySlider keeps every entry, so that sums are rounded as here, and a tie in the order falls the same way.
 func workBySlider(types *taskgraph.Types, sliders []int) *graph.Work {
 	work := graph.Of(types.Graph()).Work
+	sliderOf := make([]graph.Key, types.Len())
+	for slider, k := range sliders {
+		sliderOf[k] = graph.Key(1 + slider)
+	}
 	keys := make([]graph.Key, 0, len(work.Key))
 	for task := range types.Graph().Tasks() {
 		for k := range types.Work(task) {
-			keys = append(keys, graph.Key(1+slices.Index(sliders, k)))
+			keys = append(keys, sliderOf[k])
 		}
 	}
 	return &graph.Work{End: work.End, Key: keys, Time: work.Time}

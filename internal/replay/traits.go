@@ -57,7 +57,7 @@ type Reconstruction struct {
 func TraitsOf(run *trace.Run) Traits {
 	traits := Traits{
 		KeepsOrder:       keepsOrder(run),
-		BalancesItself:   run.Workflow != nil || run.Farms != nil,
+		BalancesItself:   run.Workflow != nil || run.Farms != nil || hasPoolOf(run, queueing.Ranks),
 		SharesCores:      run.Workflow != nil,
 		NamesHaveScopes:  run.Workflow != nil,
 		NamesAreSymbols:  run.Pinned && run.Workflow == nil,
@@ -114,6 +114,8 @@ func isNamedByTask(workload *taskgraph.Workload) bool {
 func queuedAssumption(run *trace.Run) string {
 	rules := queuesOf(run)
 	switch {
+	case rules.AreOfProgram():
+		return assumptionOfQueues(run)
 	case run.Farms != nil && !rules.HasHosts(), rules == nil:
 		return "this is a task farm, whose master deals the same jobs in the same order to whichever worker asks first; " +
 			"MPI keeps its speed"
@@ -142,14 +144,22 @@ func fixedAssumption(run *trace.Run) string {
 	return "tasks keep their processors and order, and edges their delays"
 }
 
+// hasMPI takes a graph that comes from no trace to have it.
+func hasMPI(run *trace.Run) bool {
+	isMPI := func(f taskgraph.Function) bool { return f.Kind == taskgraph.MPI }
+	return run.Events == 0 || slices.ContainsFunc(run.Graph.Calls().Functions, isMPI)
+}
+
 func assumptionOfProgram(run *trace.Run) string {
 	assumption := "messages keep their partners, and MPI its speed"
-	isMPI := func(f taskgraph.Function) bool { return f.Kind == taskgraph.MPI }
-	if run.Events > 0 && !slices.ContainsFunc(run.Graph.Calls().Functions, isMPI) {
+	if !hasMPI(run) {
 		assumption = "time outside the program's code stays as it is"
 	}
-	if graph.Of(run.Graph).HasThreads() {
-		return "each thread keeps its share of the work, which in a pool it would not; " + assumption
+	switch {
+	case len(rundata.Of(run).Unrecognised) > 0:
+		return "the threads' work stays the same in sum; " + assumption
+	case graph.Of(run.Graph).HasThreads():
+		return "each thread keeps its share of the work, as in a fixed split; " + assumption
 	}
 	return assumption
 }

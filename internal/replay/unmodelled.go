@@ -64,6 +64,8 @@ func UnmodelledOf(runs ...*trace.Run) Unmodelled {
 		times.add(outsideTasks, "", beyondTasks)
 		times.addRoles(run)
 		times.addCriticalTasks(run)
+		times.addUnrecognised(run)
+		times.addReplay(run)
 	}
 	return times.sharesOf(length)
 }

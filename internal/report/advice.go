@@ -80,8 +80,7 @@ func (a advice) showPlan(doc *document.Document) {
 	}
 
 	if len(plan.Recommendations) > 0 && plan.Predicted > 0 {
-		after := fmt.Sprintf("Afterwards the critical path is %s.", a.spentOn(plan.After, plan.Predicted))
-		doc.Say(joinSentences(after, a.beyondThePlan()))
+		doc.Say(joinSentences(a.pathAfterwards(plan.Prediction), a.beyondThePlan()))
 	}
 	a.showRequests(doc)
 	a.sayOtherRemedies(doc)
@@ -144,6 +143,9 @@ func (a advice) sourceInTable(planned advisor.Candidate) string {
 
 // gainAlone adds the time where the share is too small to show, as in a run that is mostly waiting.
 func (a advice) gainAlone(planned advisor.Candidate) string {
+	if reportdata.IsWide(planned.RangeAlone, a.plan.Makespan) {
+		return gainsOver(planned.RangeAlone, a.plan.Makespan)
+	}
 	share := optionalPercent(planned.GainAlone)
 	if planned.GainAlone != nil && units.IsTinyShare(*planned.GainAlone) && units.IsTinyShare(a.plan.Gain()) {
 		return fmt.Sprintf("%s (%s)", a.time(*planned.GainAlone*a.plan.Makespan), share)
@@ -185,7 +187,8 @@ func (a advice) beyondThePlan() string {
 		return ""
 	}
 	if reportdata.MoreTypesWouldHelp(a.plan) {
-		return fmt.Sprintf("Tuning every %s to its limit would reach %s.", a.noun(), a.time(a.plan.Floor))
+		floor := a.timeOrRange(a.plan.Floor, a.plan.FloorRange, a.plan.Makespan)
+		return fmt.Sprintf("Tuning every %s to its limit would reach %s.", a.noun(), floor)
 	}
 	return a.blindSpot.hedged(fmt.Sprintf("tuning more %s adds little or nothing.", a.nouns()))
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -13,7 +14,9 @@ type adviceJSON struct {
 	outcomeJSON
 	Optimal         bool                 `json:"optimal"`
 	Bound           *float64             `json:"bound"`
+	BoundGap        *float64             `json:"bound_gap"`
 	Floor           float64              `json:"floor"`
+	FloorRange      *rangeJSON           `json:"floor_range"`
 	Sweeps          int                  `json:"sweeps"`
 	Effort          float64              `json:"effort"`
 	GoalReached     *bool                `json:"goal_reached"`
@@ -46,14 +49,16 @@ func (a advice) JSON() adviceJSON {
 		outcomeJSON:     a.outcomeJSON(plan.Prediction),
 		Optimal:         plan.Optimal,
 		Bound:           plan.Bound,
+		BoundGap:        reportdata.GapToBound(plan),
 		Floor:           plan.Floor,
+		FloorRange:      newRangeJSON(plan.FloorRange, plan.Makespan),
 		Sweeps:          plan.Sweeps,
 		Effort:          plan.Effort,
 		PhaseTime:       plan.PhaseTime,
 		Recommendations: a.recommendationsJSON(),
 		IsPlanOfProfile: reportdata.IsPlanOfProfile(plan),
 		Remedies:        mapped(reportdata.RankedOptions(plan), a.remedyJSON),
-		Leaders:         mapped(plan.Leaders, a.candidateJSON),
+		Leaders:         a.candidatesJSON(plan.Leaders, plan.Makespan),
 		Rescheduling:    a.reschedulingJSON(),
 		PathMethod:      a.pathMethodJSON(),
 		Network:         newNetworkJSON(plan.Network),
@@ -73,16 +78,22 @@ func (a advice) JSON() adviceJSON {
 
 type candidateJSON struct {
 	typeJSON
-	Improvement  float64  `json:"improvement"`
-	Source       *string  `json:"source"`
-	Limit        float64  `json:"limit"`
-	TotalTime    float64  `json:"total_time"`
-	CriticalTime float64  `json:"critical_time"`
-	GainAlone    *float64 `json:"gain_alone"`
-	Effort       float64  `json:"effort"`
+	Improvement  float64    `json:"improvement"`
+	Source       *string    `json:"source"`
+	Limit        float64    `json:"limit"`
+	TotalTime    float64    `json:"total_time"`
+	CriticalTime float64    `json:"critical_time"`
+	GainAlone    *float64   `json:"gain_alone"`
+	RangeAlone   *rangeJSON `json:"range_alone"`
+	Effort       float64    `json:"effort"`
 }
 
-func (w wording) candidateJSON(candidate advisor.Candidate) candidateJSON {
+// candidatesJSON takes the makespan that their gains are shares of.
+func (w wording) candidatesJSON(candidates []advisor.Candidate, makespan float64) []candidateJSON {
+	return mapped(candidates, func(candidate advisor.Candidate) candidateJSON { return w.candidateJSON(candidate, makespan) })
+}
+
+func (w wording) candidateJSON(candidate advisor.Candidate, makespan float64) candidateJSON {
 	return candidateJSON{
 		typeJSON:     w.typeJSON(candidate.Type),
 		Improvement:  candidate.Improvement,
@@ -91,6 +102,7 @@ func (w wording) candidateJSON(candidate advisor.Candidate) candidateJSON {
 		TotalTime:    candidate.Total,
 		CriticalTime: candidate.Critical,
 		GainAlone:    candidate.GainAlone,
+		RangeAlone:   newRangeJSON(candidate.RangeAlone, makespan),
 		Effort:       candidate.Effort,
 	}
 }
@@ -100,8 +112,11 @@ func (a advice) CSV() [][]string {
 		"type", "improvement", "source", "limit", "total_time", "critical_time", "gain_alone", "effort",
 		"makespan", "predicted", "gain", "optimal",
 	}}
+	if a.plan.Range != nil {
+		rows[0] = append(rows[0], "least_gain", "most_gain", "least_gain_alone", "most_gain_alone")
+	}
 	for _, planned := range a.plan.Recommendations {
-		rows = append(rows, []string{
+		row := []string{
 			text.CSVText(planned.Type),
 			text.CSVNumber(planned.Improvement),
 			text.CSVText(planned.Function.Source()),
@@ -114,7 +129,11 @@ func (a advice) CSV() [][]string {
 			text.CSVNumber(a.plan.Predicted),
 			text.CSVNumber(a.plan.Gain()),
 			strconv.FormatBool(a.plan.Optimal),
-		})
+		}
+		if a.plan.Range != nil {
+			row = slices.Concat(row, rangeCSV(a.plan.Range, a.plan.Makespan), rangeCSV(planned.RangeAlone, a.plan.Makespan))
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }

@@ -170,7 +170,7 @@ func (a advice) recommendationsJSON() []recommendationJSON {
 	for i, planned := range a.plan.Recommendations {
 		inside := a.insideOf(i)
 		list[i] = recommendationJSON{
-			candidateJSON: a.candidateJSON(planned),
+			candidateJSON: a.candidateJSON(planned, a.plan.Makespan),
 			Lines:         mapped(inside.Lines, a.lineJSON),
 			Loops:         mapped(inside.Loops, a.lineJSON),
 			Callees:       mapped(inside.Callees, newCalleeJSON),

@@ -41,6 +41,9 @@ func (a advice) leadingRemedy() string {
 }
 
 func gainOf(option reportdata.Option) string {
+	if option.Range != nil {
+		return units.Percent(option.Range[0]) + " to " + units.Percent(option.Range[1])
+	}
 	if option.IsUpperBound() {
 		return "up to " + units.Percent(option.Gain)
 	}

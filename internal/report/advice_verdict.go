@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 
+	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/reportdata"
 )
@@ -70,7 +71,7 @@ func (a advice) proof() string {
 	plan := a.plan
 	rival := a.planUnderRules()
 	switch proof := reportdata.ProofOf(plan, a.options, a.blindSpot.Unmodelled); proof {
-	case reportdata.UnprovedSchedule, reportdata.UnprovedModel, reportdata.UnprovedOrder, reportdata.UnprovedSearch:
+	case reportdata.UnprovedSchedule, reportdata.UnprovedRange, reportdata.UnprovedModel, reportdata.UnprovedOrder, reportdata.UnprovedSearch:
 		if reportdata.WeighsEffort(a.options) && len(plan.Recommendations) > 0 {
 			return fmt.Sprintf("It takes an effort of %s. %s", units.Number(plan.Effort), a.whyUnproved(proof))
 		}
@@ -99,14 +100,16 @@ func (a advice) whyUnproved(proof reportdata.Proof) string {
 	switch proof {
 	case reportdata.UnprovedSchedule:
 		return fmt.Sprintf("It comes from %s of tuning and rescheduling, and is not proved best.", units.Count(plan.Loop.Rounds, "round"))
+	case reportdata.UnprovedRange:
+		return "Another plan may be better at one end of it."
 	case reportdata.UnprovedModel:
-		return "Another plan may well be better, since so much of the run is not explained."
-	case reportdata.UnprovedOrder:
-		const unproved = "Since the order changes with the times, this is not proved best"
-		if plan.Bound == nil {
+		const unproved = "Another plan may well be better, since so much of the run is not explained"
+		if plan.Optimal || plan.Model == advisor.Fixed {
 			return unproved + "."
 		}
-		return fmt.Sprintf("%s; no %s can %s in any order.", unproved, a.planUnderRules(), a.bound(*plan.Bound, plan.Predicted))
+		return unproved + a.distanceToBound("in the model, ") + "."
+	case reportdata.UnprovedOrder:
+		return "Since the order changes with the times, this is not proved best" + a.distanceToBound("") + "."
 	}
 
 	const unproved = "The search stopped early, so this is not proved best"
@@ -114,4 +117,14 @@ func (a advice) whyUnproved(proof reportdata.Proof) string {
 		return unproved + "."
 	}
 	return fmt.Sprintf("%s; no plan can %s.", unproved, a.bound(*plan.Bound, plan.Predicted))
+}
+
+// distanceToBound is a further clause on how far a plan on queues is from the best that any order allows, or nothing.
+func (a advice) distanceToBound(opening string) string {
+	plan := a.plan
+	if plan.Bound == nil {
+		return ""
+	}
+	return fmt.Sprintf("; %sno %s can %s in any order, which would gain %s more", opening, a.planUnderRules(),
+		a.bound(*plan.Bound, plan.Predicted), units.Percent(*reportdata.GapToBound(plan)))
 }

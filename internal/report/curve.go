@@ -27,9 +27,12 @@ type gainCurve struct {
 
 func (g gainCurve) Document() *document.Document {
 	doc := g.newDocument()
-	if g.curve.Model == advisor.Redispatched {
+	switch {
+	case reportdata.IsAnyWide(g.curve.Ranges, g.curve.Makespan):
+		g.showRanges(doc)
+	case g.curve.Model == advisor.Redispatched:
 		g.showSamples(doc)
-	} else {
+	default:
 		g.showCorners(doc)
 	}
 	return doc
@@ -97,6 +100,7 @@ type curveJSON struct {
 	typeJSON
 	MaxError float64         `json:"max_error"`
 	Points   []pointJSON     `json:"points"`
+	Ranges   []rangeAtJSON   `json:"ranges"`
 	Warnings []trace.Warning `json:"warnings"`
 }
 
@@ -114,6 +118,7 @@ func (g gainCurve) JSON() curveJSON {
 		Model:    curve.Model,
 		typeJSON: g.typeJSON(curve.Type),
 		MaxError: curve.MaxError,
+		Ranges:   g.rangesJSON(),
 		Warnings: text.OrEmpty(curve.Warnings),
 	}
 	for _, point := range curve.Points {

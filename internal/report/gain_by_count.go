@@ -10,6 +10,7 @@ import (
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/report/text"
 	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -30,6 +31,9 @@ type gainByCount struct {
 func (g gainByCount) Document() *document.Document {
 	best := g.best
 	doc := g.newDocument()
+	if len(rundata.Of(g.run).Unrecognised) > 0 {
+		doc.Say("All that follows is for the recorded order. For a range, use 'pathtune advise --top N'.")
+	}
 	if len(best.Choices) == 0 {
 		doc.Sayf("No %s shortens the run within its limit.", g.noun())
 		return doc

@@ -38,7 +38,8 @@ func (in inspection) Document() *document.Document {
 		in.showCPUTimes(doc)
 	}
 
-	doc.Say(in.evidence())
+	in.showQueues(doc)
+	doc.Say(joinSentences(in.evidence(), in.unrecognised()))
 	switch {
 	case len(in.run.Warnings) > 0:
 		doc.Sayf("Reading it gave %s.", units.Count(len(in.run.Warnings), "warning"))

@@ -18,10 +18,12 @@ type inspectionJSON struct {
 	Measured   *float64     `json:"measured"`
 	runJSON
 	unmodelledJSON
-	Messages    trace.Messages   `json:"messages"`
-	Bottlenecks *bottlenecksJSON `json:"workflow"`
-	CPUTimes    []cpuTimeJSON    `json:"cpu_times"`
-	Warnings    []trace.Warning  `json:"warnings"`
+	Messages     trace.Messages     `json:"messages"`
+	Bottlenecks  *bottlenecksJSON   `json:"workflow"`
+	Queues       []queuesJSON       `json:"queues"`
+	Unrecognised []unrecognisedJSON `json:"unrecognised"`
+	CPUTimes     []cpuTimeJSON      `json:"cpu_times"`
+	Warnings     []trace.Warning    `json:"warnings"`
 }
 
 type cpuTimeJSON struct {
@@ -48,6 +50,8 @@ func (in inspection) JSON() inspectionJSON {
 		unmodelledJSON: in.blindSpot.asJSON(),
 		Messages:       run.Messages,
 		Bottlenecks:    in.bottlenecksJSON(in.bottlenecks),
+		Queues:         in.queuesJSON(),
+		Unrecognised:   in.unrecognisedJSON(),
 		CPUTimes:       mapped(run.CPUTimes, func(used trace.CPUTime) cpuTimeJSON { return cpuTimeJSON(used) }),
 		Warnings:       text.OrEmpty(run.Warnings),
 	}

@@ -64,9 +64,9 @@ func (o overview) showOpening(doc *document.Document) {
 	}
 	doc.Add(document.Tiles{
 		{Label: "Now", Value: o.time(plan.Makespan)},
-		{Label: "With the plan", Value: o.time(plan.Predicted)},
-		{Label: "Gain", Value: units.Percent(plan.Gain())},
-		{Label: "All at their limits", Value: o.time(plan.Floor)},
+		{Label: "With the plan", Value: o.timeOrRange(plan.Predicted, plan.Range, plan.Makespan)},
+		{Label: "Gain", Value: gainOrRange(plan.Gain(), plan.Range, plan.Makespan)},
+		{Label: "All at their limits", Value: o.timeOrRange(plan.Floor, plan.FloorRange, plan.Makespan)},
 	})
 	doc.Say(o.linkRemark())
 }
@@ -85,6 +85,10 @@ func (o overview) headline() string {
 		return fmt.Sprintf("No plan was found that shortens the run of %s under the given rules.", now)
 	case reportdata.GainsAlmostNothing:
 		return fmt.Sprintf("The plan gains almost nothing: it takes %s off the run of %s, a gain of %s.", o.time(saving), now, gain)
+	}
+
+	if reportdata.IsWide(plan.Range, plan.Makespan) {
+		return fmt.Sprintf("%s to cut the run of %s by %s.", o.action(), now, gainsOver(plan.Range, plan.Makespan))
 	}
 
 	subject := "run"
@@ -125,6 +129,9 @@ func (o overview) caveats() []string {
 	}
 	if o.plan.PhaseTime != nil {
 		caveats = append(caveats, "Only the chosen phase is tuned. The run time, the timeline and the waiting are those of the whole run.")
+	}
+	if o.data.HasRanges {
+		caveats = append(caveats, "The timeline and the waiting are those of the recorded order.")
 	}
 	if o.data.HasNewSchedule() {
 		caveats = append(caveats, fmt.Sprintf("The sliders, shares and curves below are those of the new schedule, "+

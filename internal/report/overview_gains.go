@@ -28,6 +28,10 @@ func (o overview) showShares(doc *document.Document) {
 	bars := document.Bars{Keys: []document.Key{profileKey, pathKey, gainKey}}
 	for i, leader := range o.data.Leaders {
 		gain := shareBar(gainKey, leader.Gain)
+		if reportdata.IsWide(leader.Range, makespan) {
+			_, gain.Value = leader.Range.Gains(makespan)
+			gain.Text = gainsOver(leader.Range, makespan)
+		}
 		gain.Text += " for " + units.Percent(leader.Limit) + " off"
 		bars.Rows = append(bars.Rows, document.BarRow{
 			Label: o.leaderKey(i).Name,
@@ -57,9 +61,12 @@ func (o overview) showCurves(doc *document.Document) {
 	for i, leader := range o.data.Leaders {
 		name := o.leaderKey(i).Name
 		payoff := reportdata.PayoffOf(o.data.Makespan(), leader.Curve)
-		if payoff.Kind == reportdata.NeverPays {
+		switch {
+		case reportdata.IsAnyWide(leader.Ranges, o.data.Makespan()):
+			plots = append(plots, o.rangePlot(name, leader))
+		case payoff.Kind == reportdata.NeverPays:
 			inVain = append(inVain, printable.Short(name))
-		} else {
+		default:
 			plots = append(plots, o.curvePlot(name, leader, payoff))
 		}
 	}
@@ -122,7 +129,7 @@ func (o overview) noteOnCurves(plots document.Plots) document.Aside {
 
 func (o overview) showGainByCount(doc *document.Document) {
 	best := o.data.GainByCount
-	if len(best.Choices) == 0 {
+	if len(best.Choices) == 0 || o.data.HasRanges { // The choices are the best for one end only.
 		return
 	}
 

@@ -34,6 +34,7 @@ func (o overview) sliders() document.Sliders {
 		Baseline: o.plan.Makespan,
 		Step:     1,
 		Model:    data.PortableModel,
+		Ends:     data.PortableEnds,
 	}
 	if data.Bound != nil {
 		sliders.Step = data.Step
@@ -58,6 +59,9 @@ func (o overview) sayHowExact(doc *document.Document) {
 
 	bound := o.data.Bound
 	switch {
+	case o.data.HasRanges && o.data.PortableEnds == nil:
+		doc.Asidef("The run is too large for the page to hold its ranges. These times are for the recorded order, and %s gives the range.",
+			whatIf)
 	case bound == nil:
 		doc.Asidef("The page holds the whole run, so every time is exact: it is what %s predicts.", whatIf)
 	case len(o.data.Leaders) == 1:

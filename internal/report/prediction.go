@@ -40,7 +40,7 @@ func (p prediction) Document() *document.Document {
 	doc := p.newDocument()
 	doc.Say(joinSentences(p.describeSettings(), describeResizing(p.resized), p.describeScenario(), p.outcome(p.result)))
 	if p.result.Predicted > 0 {
-		doc.Sayf("Afterwards the critical path is %s.", p.spentOn(p.result.After, p.result.Predicted))
+		doc.Say(p.pathAfterwards(p.result))
 	}
 	doc.Say(p.evidence())
 	if p.resized != nil {
@@ -103,8 +103,11 @@ func (p prediction) JSON() predictionJSON {
 
 func (p prediction) CSV() [][]string {
 	result := p.result
-	return [][]string{
-		{"makespan", "predicted", "gain", "model"},
-		{text.CSVNumber(result.Makespan), text.CSVNumber(result.Predicted), text.CSVNumber(result.Gain()), string(result.Model)},
+	header := []string{"makespan", "predicted", "gain", "model"}
+	row := []string{text.CSVNumber(result.Makespan), text.CSVNumber(result.Predicted), text.CSVNumber(result.Gain()), string(result.Model)}
+	if result.Range != nil {
+		header = append(header, "least_gain", "most_gain")
+		row = append(row, rangeCSV(result.Range, result.Makespan)...)
 	}
+	return [][]string{header, row}
 }

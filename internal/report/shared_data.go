@@ -27,6 +27,7 @@ type outcomeJSON struct {
 	Makespan       float64       `json:"makespan"`
 	Predicted      float64       `json:"predicted"`
 	Gain           float64       `json:"gain"`
+	Range          *rangeJSON    `json:"range"`
 	Unit           *string       `json:"unit"`
 	Model          advisor.Model `json:"model"`
 	Measured       *float64      `json:"measured"`
@@ -39,6 +40,7 @@ func (w wording) outcomeJSON(p advisor.Prediction) outcomeJSON {
 		Makespan:       p.Makespan,
 		Predicted:      p.Predicted,
 		Gain:           p.Gain(),
+		Range:          newRangeJSON(p.Range, p.Makespan),
 		Unit:           text.OrNull(w.run.Unit),
 		Model:          p.Model,
 		Measured:       text.OrNull(w.run.Measured),

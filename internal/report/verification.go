@@ -9,6 +9,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -94,6 +95,9 @@ func (v verification) agreement() string {
 			apart, v.time(math.Abs(result.FixedGrowth)), direction)
 	}
 
+	if len(rundata.Of(v.run).Unrecognised) > 0 {
+		return fmt.Sprintf("They are %s apart: for that figure each thread keeps its work, while these seem to deal it anew.", apart)
+	}
 	sentence := fmt.Sprintf("They are %s apart: the changes were not even over the run, or the runs differ in other ways.", apart)
 	if result.Margin == nil {
 		sentence += " To see how much is noise, record both with pathtune record --repeat 5."
@@ -169,5 +173,5 @@ func (v verification) next() string {
 		return units.Percent(planned.Improvement) + " off " + v.nameInSentence(planned.Type)
 	})
 	return fmt.Sprintf("Next: take %s. That would reach %s, a further gain of %s; pathtune advise has the details.",
-		cuts, v.time(plan.Predicted), units.Percent(plan.Gain()))
+		cuts, v.timeOrRange(plan.Predicted, plan.Range, plan.Makespan), gainOrRange(plan.Gain(), plan.Range, plan.Makespan))
 }

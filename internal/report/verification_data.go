@@ -91,7 +91,7 @@ func (v verification) JSON() verificationJSON {
 		Next: nextJSON{
 			Predicted:       result.Next.Predicted,
 			Gain:            result.Next.Gain(),
-			Recommendations: mapped(result.Next.Recommendations, v.candidateJSON),
+			Recommendations: v.candidatesJSON(result.Next.Recommendations, result.Next.Makespan),
 		},
 		Warnings: text.OrEmpty(result.Warnings),
 	}

@@ -75,6 +75,9 @@ func (w wording) nounHeading() string { return capitalised(w.noun()) }
 
 // outcome says how long the run takes before and after a change.
 func (w wording) outcome(p advisor.Prediction) string {
+	if reportdata.IsWide(p.Range, p.Makespan) {
+		return w.outcomeOverRange(p)
+	}
 	times := fmt.Sprintf("takes %s now and %s after", w.time(p.Makespan), w.time(p.Predicted))
 	saving := p.Makespan - p.Predicted
 	if saving != 0 && w.time(p.Makespan) == w.time(p.Predicted) {

@@ -48,7 +48,7 @@ func FalseLeads(plan *advisor.Plan) []FalseLead {
 		// Where the run is mostly waiting, all that comes off the code is a smaller share of it than of the profile.
 		promise := min(share, leader.Total/plan.Makespan) * leader.Limit
 		enough := min(NegligibleGain, keptPromise*promise)
-		if *leader.GainAlone >= enough {
+		if *leader.GainAlone >= enough || leader.RangeAlone != nil && Gain(plan.Makespan, leader.RangeAlone.Shortest) >= enough {
 			continue
 		}
 		leads = append(leads, FalseLead{Type: leader.Type, Rank: rank, Share: share, Reason: whyNoGain(plan, leader)})

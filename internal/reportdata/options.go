@@ -13,6 +13,8 @@ import (
 type Option struct {
 	Kind OptionKind
 	Gain float64
+	// Range is only for Tune. It has the least and the most gain, where those are far apart.
+	Range *[2]float64
 	// Evidence is only for Mend.
 	Evidence diagnose.Evidence
 	// MergesRegions is only for ForkLess. The barrier that stays between them may take over some of the fork's cost.
@@ -38,10 +40,27 @@ func (o Option) IsUpperBound() bool {
 	return o.Kind == Mend && o.Evidence.Saving == 1 || o.Kind == FreeLock || o.Kind == AddWorkers || o.MergesRegions
 }
 
+// likelyGain is the middle of a range.
+func (o Option) likelyGain() float64 {
+	if o.Range == nil {
+		return o.Gain
+	}
+	return (o.Range[0] + o.Range[1]) / 2
+}
+
+func tuning(plan *advisor.Plan) Option {
+	option := Option{Kind: Tune, Gain: plan.Gain()}
+	if IsWide(plan.Range, plan.Makespan) {
+		least, most := plan.Range.Gains(plan.Makespan)
+		option.Range = &[2]float64{least, most}
+	}
+	return option
+}
+
 // RankedOptions returns the plan and all else that is known to help, the largest gain first.
 func RankedOptions(plan *advisor.Plan) (options []Option) {
 	if len(plan.Recommendations) > 0 {
-		options = append(options, Option{Kind: Tune, Gain: plan.Gain()})
+		options = append(options, tuning(plan))
 	}
 	if uneven := WorthEveningOut(plan.Balance); len(uneven) > 0 {
 		options = append(options, Option{Kind: EvenOut, Gain: uneven[0].Gain})
@@ -63,7 +82,7 @@ func RankedOptions(plan *advisor.Plan) (options []Option) {
 	if extras.MoreWorkers != nil {
 		options = append(options, Option{Kind: AddWorkers, Gain: extras.MoreWorkers.Gain})
 	}
-	slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(b.Gain, a.Gain) })
+	slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(b.likelyGain(), a.likelyGain()) })
 	return options
 }
 

@@ -38,6 +38,10 @@ type Overview struct {
 	PortableModel json.RawMessage
 	Bound         *Bound
 
+	// HasRanges is set if threads deal their work in an unknown way. PortableEnds is nil if they are too large for the page.
+	HasRanges    bool
+	PortableEnds json.RawMessage
+
 	GainByCount *advisor.GainByCount
 	// Rescheduled is the plan with a new schedule. It is nil where there can be none, or IsTooLargeToReschedule.
 	Rescheduled            *advisor.Plan
@@ -82,6 +86,7 @@ func NewOverview(
 	if o.PortableModel == nil {
 		o.findBound()
 	}
+	o.findRanges()
 	return o, nil
 }
 

@@ -31,6 +31,9 @@ type Leader struct {
 	Samples []float64
 	// Curve has the exact corners, or else the samples.
 	Curve []advisor.CurvePoint
+	// Range goes with Gain, and Ranges is as in advisor.Curve. Both are nil unless the overview HasRanges.
+	Range  *advisor.Range
+	Ranges []advisor.Range
 }
 
 // chooseLeaders takes the plan's types, and then in turn those with most time in the profile and on the critical path.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -21,23 +22,31 @@ func PathLength(plan *advisor.Plan) float64 {
 	return plan.Makespan
 }
 
+// GapToBound returns the share of the run that a better plan might gain on top, or nil for a plan without a bound.
+func GapToBound(plan *advisor.Plan) *float64 {
+	if plan.Bound == nil {
+		return nil
+	}
+	return new(numeric.Ratio(plan.Predicted-*plan.Bound, plan.Makespan))
+}
+
 // WeighsEffort reports whether effort had a part in choosing the plan.
 func WeighsEffort(options advisor.Options) bool { return options.Budget != nil || options.Goal != nil }
 
 // BelowTheirLimits returns the plan's types of which more could come off. If isEnough, taking it off would gain nothing.
-// That does not follow where a budget, a goal or the path method held them back.
+// That does not follow where a budget, a goal or the path method held them back, nor over a range.
 func BelowTheirLimits(plan *advisor.Plan, options advisor.Options) (types []string, isEnough bool) {
 	for _, recommended := range plan.Recommendations {
 		if recommended.Improvement < recommended.Limit {
 			types = append(types, recommended.Type)
 		}
 	}
-	return types, !WeighsEffort(options) && plan.Steps == nil
+	return types, !WeighsEffort(options) && plan.Steps == nil && plan.Range == nil
 }
 
 // MoreTypesWouldHelp reports whether tuning every type to its limit gains noticeably more than the plan.
 func MoreTypesWouldHelp(plan *advisor.Plan) bool {
-	return plan.Predicted-plan.Floor >= NegligibleGain*plan.Makespan
+	return Shortest(plan.Predicted, plan.Range)-Shortest(plan.Floor, plan.FloorRange) >= NegligibleGain*plan.Makespan
 }
 
 // ExactMethodGainsMore compares a plan of the path method with the optimum over all paths, which must be known.

@@ -48,9 +48,10 @@ func VerdictOf(plan *advisor.Plan, options advisor.Options, unmodelled replay.Un
 // Proof is what may be claimed for a plan against all others.
 type Proof int
 
-// The claims. The first four say why a plan is not proved best.
+// The claims. The first five say why a plan is not proved best.
 const (
 	UnprovedSchedule Proof = iota // it comes from rounds of tuning and rescheduling
+	UnprovedRange                 // the gains of all plans are only known as ranges
 	UnprovedModel                 // other plans may act on the time that the model does not explain
 	UnprovedOrder                 // the order of the tasks changes with their times
 	UnprovedSearch                // the search stopped early
@@ -68,6 +69,8 @@ func ProofOf(plan *advisor.Plan, options advisor.Options, unmodelled replay.Unmo
 	switch {
 	case plan.Loop != nil:
 		return UnprovedSchedule
+	case IsWide(plan.Range, plan.Makespan):
+		return UnprovedRange
 	case unmodelled.IsLarge():
 		return UnprovedModel
 	case !plan.Optimal && plan.Model == advisor.Redispatched:
@@ -91,7 +94,9 @@ func ProofOf(plan *advisor.Plan, options advisor.Options, unmodelled replay.Unmo
 }
 
 // IsGoalOutOfReach reports whether no plan can meet the goal. That a search missed it is not enough, unless it was complete.
-func IsGoalOutOfReach(plan *advisor.Plan) bool { return plan.MissesGoal && plan.Optimal }
+func IsGoalOutOfReach(plan *advisor.Plan) bool {
+	return plan.MissesGoal && plan.Optimal && plan.Range == nil
+}
 
 // Headline is what a plan comes to, where there is room for only one sentence.
 type Headline int
@@ -106,12 +111,13 @@ const (
 
 // HeadlineOf goes by the gain alone, where VerdictOf goes by what is recommended.
 func HeadlineOf(plan *advisor.Plan, options advisor.Options) Headline {
+	shortest := Shortest(plan.Predicted, plan.Range)
 	switch {
-	case plan.Predicted >= plan.Makespan && plan.Floor >= plan.Makespan:
+	case shortest >= plan.Makespan && Shortest(plan.Floor, plan.FloorRange) >= plan.Makespan:
 		return NothingGains
-	case plan.Predicted >= plan.Makespan:
+	case shortest >= plan.Makespan:
 		return RulesAllowNoGain
-	case plan.Gain() < NegligibleGain && options.Goal == nil:
+	case Gain(plan.Makespan, shortest) < NegligibleGain && options.Goal == nil:
 		return GainsAlmostNothing
 	}
 	return WorthDoing

@@ -58,7 +58,9 @@ func SmallChangesAddUp(v *advisor.Verification) bool {
 }
 
 // IsDoneTuning reports whether the next plan gains too little to be worth it.
-func IsDoneTuning(v *advisor.Verification) bool { return v.Next.Gain() < NegligibleGain }
+func IsDoneTuning(v *advisor.Verification) bool {
+	return Gain(v.Next.Makespan, Shortest(v.Next.Predicted, v.Next.Range)) < NegligibleGain
+}
 
 // Interval is the 95% interval of a measured gain.
 type Interval struct {

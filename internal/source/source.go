@@ -64,5 +64,8 @@ const Kernel = "[kernel]"
 // UnknownCallers stands in a call path for the frames that could not be unwound.
 const UnknownCallers = "(unknown callers)"
 
+// StartingTeam stands for the fork of an OpenMP team, which has no call in a trace.
+const StartingTeam = "(starting a team)"
+
 // PageFaults is the function of the Kernel that serves page faults.
 const PageFaults = "(page faults)"

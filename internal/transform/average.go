@@ -8,6 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/replay"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -37,6 +38,8 @@ func Average(runs []*trace.Run, by taskgraph.By) (*Mean, error) {
 	for _, run := range runs {
 		mean.Parts = append(mean.Parts, run.Graph.Types(by))
 		maps.Copy(mean.Run.Limits, run.Limits)
+		all := rundata.Of(mean.Run)
+		all.Unrecognised = rundata.Joined(append(all.Unrecognised, rundata.Of(run).Unrecognised...))
 		// A sample counts for its run's share of the mean, and so does that run's period.
 		mean.Run.SamplePeriod += run.SamplePeriod / float64(len(runs)*len(runs))
 	}

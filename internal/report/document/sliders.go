@@ -13,6 +13,8 @@ type Sliders struct {
 	Sliders []Slider `json:"sliders"`
 	// Model is the run as package replay hands it to a page, or nil if it is too large.
 	Model json.RawMessage `json:"model,omitempty"`
+	// Ends is the same for the two ends of a range, or nil.
+	Ends json.RawMessage `json:"ends,omitempty"`
 	// Paths stand in for a missing Model: the longest of them is a lower bound. Each has its length, then each slider's time on it.
 	Paths [][]float64 `json:"paths,omitempty"`
 	// AtPlan goes with Paths. It is the true run time with every slider as planned.

@@ -20,11 +20,7 @@ type queue struct {
 
 // readQueues describes the pools that readResources has made.
 func (r *reader) readQueues(poolOf map[poolKey]int32) error {
-	processorOf := map[name]int32{}
-	for index, processor := range r.placement.Processors {
-		processorOf[name(processor.Name)] = int32(index)
-	}
-
+	processorOf := r.processorsByName()
 	for _, q := range r.Queues {
 		index, isKnown := poolOf[poolKey{q.Resource, queueing.None}]
 		switch {
@@ -51,6 +47,14 @@ func (r *reader) readQueues(poolOf map[poolKey]int32) error {
 		r.result.Queues.Pools[index].Workers = slices.Compact(workers)
 	}
 	return nil
+}
+
+func (r *reader) processorsByName() map[name]int32 {
+	processorOf := map[name]int32{}
+	for index, processor := range r.placement.Processors {
+		processorOf[name(processor.Name)] = int32(index)
+	}
+	return processorOf
 }
 
 // queuesOf leaves out the plain resources. The rules may be nil.

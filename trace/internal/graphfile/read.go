@@ -71,6 +71,7 @@ func Read(path string, text []byte) (*ingest.Result, error) {
 		r.readUsage,
 		r.readTraffic,
 		r.readFarms,
+		r.readUnrecognised,
 		r.compile,
 	}
 	for _, stage := range stages {

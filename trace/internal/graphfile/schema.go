@@ -30,6 +30,8 @@ type header struct {
 	Files      map[string]float64        `json:"files,omitempty"`     // the bytes of each
 	Resources  map[string]int            `json:"resources,omitempty"` // the units of each
 	Queues     []queue                   `json:"queues,omitempty"`
+	// Unrecognised has the threads that deal their work in an unknown way.
+	Unrecognised []unrecognised `json:"unrecognised,omitempty"`
 	// Scheduled is set if the order is a scheduler's, and not that of the queues for the Resources.
 	Scheduled bool `json:"scheduled,omitempty"`
 }

@@ -70,6 +70,7 @@ func (w *writer) header() header {
 		Resources:  resourcesOf(w.Queues),
 		Queues:     queuesOf(w.Queues, w.Placement.Processors),
 	}
+	h.Unrecognised = unrecognisedOf(w.Unrecognised, w.Placement.Processors)
 	h.addScheduled(w.Workload)
 	return h
 }

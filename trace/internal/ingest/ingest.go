@@ -43,6 +43,8 @@ type Result struct {
 	MemoryUnit rundata.MemoryUnit
 	// LacksCallPaths is explained at rundata.Data.
 	LacksCallPaths bool
+	// Unrecognised has groups that share no processor.
+	Unrecognised []rundata.Unrecognised
 }
 
 // CPUTime has the fields of trace.CPUTime.

@@ -7,6 +7,7 @@ import (
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/ownership"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 	"github.com/pathtune/pathtune/trace/internal/mpi/build"
@@ -16,6 +17,7 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/farm"
 	"github.com/pathtune/pathtune/trace/internal/mpi/match"
 	"github.com/pathtune/pathtune/trace/internal/mpi/summary"
+	"github.com/pathtune/pathtune/trace/internal/mpi/unrecognised"
 )
 
 // Read reads the archive whose anchor is at path.
@@ -44,6 +46,7 @@ func Read(ctx context.Context, path string, options decode.Options, farms farm.M
 	}
 	result := summary.Of(archive, matched, built)
 	result.Graph = withLibrariesCharged(result.Graph)
+	result.Unrecognised = rundata.Joined(append(result.Unrecognised, unrecognised.Find(result)...))
 	return result, nil
 }
 

@@ -3,6 +3,9 @@ import { formatShare, formatTime } from "./format.js";
 import { sweep } from "./graph.js";
 import { playQueues } from "./simulator.js";
 
+// As in package reportdata: the ends of a narrower range count as one.
+const NEGLIGIBLE_GAIN = 0.005;
+
 /** @param {Model} model @param {number[]} shares */
 function play({ work, edges, queues }, shares) {
   const scale = [1, ...shares.map((share) => 1 - share)];
@@ -15,6 +18,11 @@ function play({ work, edges, queues }, shares) {
   return throughQueues ?? sweep(/** @type {Edges} */ (edges), durations);
 }
 
+/** Each path is its length, and then each slider's time on it. @param {number[][]} paths @param {number[]} shares */
+function longestOf(paths, shares) {
+  return Math.max(0, ...paths.map(([length, ...times]) => times.reduce((left, time, i) => left - time * shares[i], length)));
+}
+
 /** @param {Sliders} data @param {number[]} shares */
 function predict({ model, sliders, paths = [], step, atPlan, makespan }, shares) {
   if (model) return { time: play(model, shares), isExact: true };
@@ -24,8 +32,15 @@ function predict({ model, sliders, paths = [], step, atPlan, makespan }, shares)
   const sample = Math.round((100 * shares[moved[0]]) / step);
   const alone = sliders[moved[0]].alone?.[sample];
   if (moved.length === 1 && alone !== undefined && (sample * step) / 100 === shares[moved[0]]) return { time: alone, isExact: true };
-  const lengths = paths.map(([length, ...times]) => times.reduce((left, time, i) => left - time * shares[i], length));
-  return { time: Math.max(0, ...lengths), isExact: false };
+  return { time: longestOf(paths, shares), isExact: false };
+}
+
+/** The shortest and the longest run, where threads deal their work in an unknown way.
+ * @param {Sliders} data @param {number[]} shares @param {number} predicted */
+function rangeOf({ ends }, shares, predicted) {
+  const offStretches = (ends?.ends ?? []).map((stretches) => stretches.map((paths) => Math.max(0, 1 - longestOf(paths, shares))));
+  const times = ends ? offStretches.map((off) => play(ends.model, shares.concat(off))) : [];
+  return [Math.min(predicted, ...times), Math.max(predicted, ...times)];
 }
 
 /** @param {number} gain @param {boolean} isExact */
@@ -48,6 +63,15 @@ export function setUpSliders(form) {
     output.dataset.time = String(time);
     findOne(form, ".change").textContent = describeGain(data.baseline > 0 ? 1 - time / data.baseline : 0, isExact);
     findOne(form, ".kind").textContent = isExact ? "exact" : "lower bound";
+    const [shortest, longest] = rangeOf(data, shares, time);
+    output.dataset.shortest = String(shortest);
+    output.dataset.longest = String(longest);
+    if (data.ends && longest - shortest >= NEGLIGIBLE_GAIN * data.baseline) {
+      const gains = [longest, shortest].map((end) => formatShare(Math.max(0, 1 - end / data.baseline)));
+      output.textContent = `${formatTime(shortest, data.unit)} to ${formatTime(longest, data.unit)}`;
+      findOne(form, ".change").textContent = `a gain of ${gains.join(" to ")}`;
+      findOne(form, ".kind").textContent = "range";
+    }
     for (const [i, input] of inputs.entries()) {
       labels[i].textContent = formatShare(shares[i]);
       input.setAttribute("aria-valuetext", `${formatShare(shares[i])} off`);

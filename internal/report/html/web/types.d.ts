@@ -26,6 +26,7 @@ interface Sliders {
   step: number;
   sliders: (Key & { planned: number; alone?: number[] })[];
   model?: Model;
+  ends?: { model: Model; ends: number[][][][] };
   paths?: number[][];
   atPlan: number;
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/record/runtimes"
+	"github.com/pathtune/pathtune/internal/source"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -41,7 +42,7 @@ var (
 // These stand for the time between two records of threads. The reader treats each as a call.
 var (
 	IdleThread    = overhead("(waking a thread)", graph.ThreadRuntime)
-	StartingTeam  = overhead("(starting a team)", graph.ThreadRuntime)
+	StartingTeam  = overhead(source.StartingTeam, graph.ThreadRuntime)
 	EndingTeam    = overhead("(ending a team)", graph.ThreadWait)
 	ThreadRuntime = overhead("(thread runtime)", graph.ThreadRuntime)
 )

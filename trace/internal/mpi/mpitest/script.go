@@ -48,6 +48,7 @@ var specialRegions = map[string]otf2.Region{
 	"pthread_cond_wait": {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"mutex_lock":        {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"mutex_unlock":      {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"posix_lock":        {Name: "pthread_mutex_lock", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"futex_wait":        {Name: "futex wait", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"futex_wake":        {Name: "futex wake", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"futex_wake_all":    {Name: "futex wake all", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},

@@ -48,6 +48,7 @@ func Of(archive *otf2.Archive, matched *match.Run, built *build.Result) *ingest.
 	warnOfBrokenRegions(r)
 	warnOfFewSamples(r)
 	warnOfMissingClock(r)
+	noteUnrecognised(r)
 	// A program with hooks has samples too, but only for the little that runs outside its functions.
 	r.LacksCallPaths = accounting.LacksCallPaths(archive) && r.isNoteworthy(r.totals.SampledTicks)
 	return r.Result
