@@ -31,7 +31,7 @@ const (
 
 	// Displacement is where in its target's window the transfer that follows goes.
 	Displacement
-	// MergedAccesses is how many calls on the same variable the recorder has left out before that transfer.
+	// MergedAccesses is how many calls on the same variable or lock of a window the recorder has left out before this one.
 	MergedAccesses
 	// NoNeighbours marks a neighbourhood collective in which the rank exchanges nothing.
 	NoNeighbours

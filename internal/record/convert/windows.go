@@ -72,6 +72,7 @@ func (t *thread) handleOneSided() {
 	case spool.WindowLock:
 		event.Kind = otf2.WindowRequestLock
 		event.IsShared = values[2] == 0
+		t.writeMergedAccesses(t.record.Optional(3))
 		t.write(withPrevious, event)
 	case spool.WindowUnlock:
 		event.Kind = otf2.WindowReleaseLock
@@ -145,15 +146,19 @@ func (t *thread) writeAccess(event otf2.Event) {
 	}
 
 	t.write(withPrevious, otf2.Event{Kind: otf2.ParameterValue, Parameter: otf2.Displacement, Serial: displacement})
-	if merged > 0 {
-		t.write(withPrevious, otf2.Event{Kind: otf2.ParameterValue, Parameter: otf2.MergedAccesses, Serial: merged})
-	}
+	t.writeMergedAccesses(merged)
 	t.process.mpi.requestCount++
 	event.Request = t.process.mpi.requestCount
 	t.write(withPrevious, event)
 	if handle, isNonblocking := t.nonblockingHandle(); isNonblocking {
 		event.Kind = otf2.WindowDoneNonBlocking
 		t.awaitCompletion(handle, event)
+	}
+}
+
+func (t *thread) writeMergedAccesses(count uint64) {
+	if count > 0 {
+		t.write(withPrevious, otf2.Event{Kind: otf2.ParameterValue, Parameter: otf2.MergedAccesses, Serial: count})
 	}
 }
 

@@ -106,7 +106,7 @@ static void add_to_burst(const struct quiet_call *quiet, struct site *site, uint
 }
 
 void end_timed_call(struct quiet_call *quiet) {
-  uint64_t ended = now();
+  uint64_t ended = quiet->ended ? quiet->ended : now();
   struct site *site = site_of(quiet->invocation);
   add_to_burst(quiet, site, ended);
   bool is_brief = ended - quiet->began <= BRIEF_NANOSECONDS;

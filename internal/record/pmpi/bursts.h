@@ -29,6 +29,7 @@ struct site {
 struct quiet_call {
   const struct invocation *invocation;
   uint64_t began;
+  uint64_t ended; /* 0 unless the wrapper has read the clock for that */
   bool is_recorded, is_entered;
   bool may_lie_apart; /* from the call before, and still share its burst */
 };
@@ -60,6 +61,7 @@ INLINE void begin_quiet_call(struct quiet_call *quiet, const struct invocation *
   quiet->invocation = invocation;
   quiet->is_entered = false;
   quiet->may_lie_apart = false;
+  quiet->ended = 0;
   if (invocation->is_untimed) {
     quiet->is_recorded = true;
     self.is_inside = true;

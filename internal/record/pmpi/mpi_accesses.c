@@ -17,7 +17,7 @@ static enum access_kind kind_of_fetch(MPI_Op op) {
 #define ACCESS(name, parameters, arguments, what, count, type, request)                                   \
   PASSIVE(name, parameters, arguments,                                                                    \
           struct access access = ((struct access){window, target, at, what, bytes_of(count, type), 0}),   \
-          should_note_access(&access), note_access(&access, request), )
+          should_note_access(&access, &quiet), note_access(&access, request), )
 
 ACCESS(Fetch_and_op, (const void *out, void *in, MPI_Datatype type, int target, MPI_Aint at, MPI_Op op, MPI_Win window),
        (out, in, type, target, at, op, window), kind_of_fetch(op), 1, type, NULL)

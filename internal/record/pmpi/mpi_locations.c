@@ -9,7 +9,7 @@
 
 #define LARGE_BYTES 4096       /* A transfer from this size on is noted, since it explains the time of later calls. */
 #define LARGEST_VARIABLE 64    /* in bytes, as a counter or a flag is */
-#define NEW_LOCATIONS 32       /* are noted in the longest block. A hash table or a graph has a new one for each call. */
+#define MOST_NOTED_IN_BLOCK 32 /* from one call site, in the longest. A hash table or a graph has a new variable for each call. */
 #define CALLS_IN_EXCLUSIVE 8   /* are noted under an exclusive lock: enough to see a counter, and where the lock is really taken */
 #define BRIEF_HOLD_NANOSECONDS 10000
 #define TURNS_AFTER_LONG_HOLD 64 /* are all noted, since they may be long too */
@@ -27,14 +27,18 @@ struct location {
   bool is_exclusive, is_noted;
 };
 
+struct allowance {
+  uint64_t since;
+  unsigned used;
+};
+
+static struct allowance allowances[1 << SLOT_BITS];
 static struct location updated[1 << SLOT_BITS], fetched[1 << SLOT_BITS], locked[1 << SLOT_BITS];
 static uint64_t phase_began;
 
 static __thread struct {
   int locks;
   unsigned calls_to_note; /* under an exclusive lock */
-  uint64_t counting_since;
-  unsigned new_locations; /* since then */
   bool is_merging;
 } own __attribute__((tls_model("initial-exec")));
 
@@ -61,25 +65,26 @@ static bool begins_block(struct location *location, uint64_t time) {
   return !own.is_merging;
 }
 
-static bool has_room_for_location(uint64_t time) {
-  if (time - own.counting_since > LONGEST_BLOCK_NANOSECONDS) {
-    own.counting_since = time;
-    own.new_locations = 0;
-  }
-  return own.new_locations++ < NEW_LOCATIONS;
+static uint64_t start_of(const struct quiet_call *quiet) { return quiet->invocation->is_untimed ? now() : quiet->began; }
+
+/* Each window and call site has an allowance of its own, so that a table's updates do not use up that of a counter. */
+static bool has_allowance(MPI_Win window, const void *from, uint64_t time) {
+  struct allowance *allowance = &allowances[key_of(window, 0, (MPI_Aint)HANDLE(from)) >> (64 - SLOT_BITS)];
+  if (time - allowance->since > LONGEST_BLOCK_NANOSECONDS) *allowance = (struct allowance){.since = time};
+  return allowance->used++ < MOST_NOTED_IN_BLOCK;
 }
 
 /* A read matters only where it is of a variable that the thread has just used. */
-static bool should_note_variable(struct access *access) {
+static bool should_note_variable(struct access *access, const struct quiet_call *quiet) {
   uint64_t key = key_of(access->window, access->target, access->displacement);
   bool is_read = access->kind == ACCESS_GET || access->kind == ACCESS_FETCH;
   struct location *location = slot_in(is_read ? fetched : updated, key);
   if (location->key != key) {
     *location = (struct location){.key = key};
-    bool matters = is_read ? slot_in(updated, key)->key == key : has_room_for_location(now());
-    if (!matters) return false;
+    if (is_read && slot_in(updated, key)->key != key) return false;
   }
-  if (!begins_block(location, now())) {
+  uint64_t time = start_of(quiet);
+  if (!begins_block(location, time) || !has_allowance(access->window, quiet->invocation->from, time)) {
     location->merged++;
     return false;
   }
@@ -94,40 +99,44 @@ bool should_note_flush(void) {
   return true;
 }
 
-bool should_note_access(struct access *access) {
+bool should_note_access(struct access *access, const struct quiet_call *quiet) {
   if (access->target == MPI_PROC_NULL) return false;
   if (should_note_flush() || access->bytes >= LARGE_BYTES) return true;
   bool only_writes = access->kind == ACCESS_PUT || access->kind == ACCESS_ACCUMULATE;
   bool is_plain_read = access->kind == ACCESS_GET && own.locks == 0; /* which only the next fence or the like completes */
-  return !only_writes && !is_plain_read && access->bytes <= LARGEST_VARIABLE && should_note_variable(access);
+  return !only_writes && !is_plain_read && access->bytes <= LARGEST_VARIABLE && should_note_variable(access, quiet);
 }
 
-bool should_note_lock(MPI_Win window, int target, bool is_exclusive) {
+bool should_note_lock(MPI_Win window, int target, bool is_exclusive, const struct quiet_call *quiet) {
   uint64_t key = key_of(window, target, 0);
   struct location *lock = slot_in(locked, key);
   if (lock->key != key || lock->is_exclusive != is_exclusive) *lock = (struct location){.key = key, .is_exclusive = is_exclusive};
   own.locks++;
-  if (lock->turns_to_note == 0) return begins_block(lock, now());
+  if (lock->turns_to_note == 0) return begins_block(lock, start_of(quiet));
   lock->turns_to_note--;
   return true;
 }
 
+uint64_t merged_holds(MPI_Win window, int target) { return slot_in(locked, key_of(window, target, 0))->merged; }
+
 /* A lock that had to be waited for is noted after all. */
-void begin_hold(MPI_Win window, int target, bool is_noted) {
+void begin_hold(MPI_Win window, int target, const struct quiet_call *quiet) {
+  bool is_noted = quiet->is_entered;
   struct location *lock = slot_in(locked, key_of(window, target, 0));
   lock->is_noted = is_noted;
-  lock->held_since = now();
+  lock->merged = is_noted ? 0 : lock->merged + 1;
+  lock->held_since = quiet->ended ? quiet->ended : now();
   if (is_noted && lock->is_exclusive) own.calls_to_note = CALLS_IN_EXCLUSIVE;
 }
 
 /* The end of a long hold is noted even if its beginning was not. */
-bool should_note_unlock(MPI_Win window, int target) {
+bool should_note_unlock(MPI_Win window, int target, const struct quiet_call *quiet) {
   uint64_t key = key_of(window, target, 0);
   struct location *lock = slot_in(locked, key);
   if (own.locks > 0) own.locks--;
   if (lock->key != key) return true;
   if (lock->is_exclusive) own.calls_to_note = 0;
-  bool was_long = now() - lock->held_since > BRIEF_HOLD_NANOSECONDS;
+  bool was_long = start_of(quiet) > lock->held_since + BRIEF_HOLD_NANOSECONDS;
   if (was_long) lock->turns_to_note = TURNS_AFTER_LONG_HOLD;
   return lock->is_noted || was_long;
 }

@@ -50,13 +50,14 @@ POLL(Win_test, (MPI_Win window, int *flag), (window, flag), , *flag, NOTE(EPOCH_
 #define NOTE_IF_RANK(kind, target, ...) (target >= 0 ? NOTE_AT(kind, target, ##__VA_ARGS__) : (void)0)
 
 PASSIVE(Win_lock, (int type, int target, int assertion, MPI_Win window), (type, target, assertion, window),
-        bool is_exclusive = type == MPI_LOCK_EXCLUSIVE, should_note_lock(window, target, is_exclusive),
-        NOTE_IF_RANK(WINDOW_LOCK, target, is_exclusive), begin_hold(window, target, quiet.is_entered))
-PASSIVE(Win_lock_all, (int assertion, MPI_Win window), (assertion, window), , should_note_lock(window, ALL_TARGETS, false),
-        NOTE_AT(WINDOW_LOCK, ALL_TARGETS, false), begin_hold(window, ALL_TARGETS, quiet.is_entered))
-PASSIVE(Win_unlock, (int target, MPI_Win window), (target, window), , should_note_unlock(window, target),
+        bool is_exclusive = type == MPI_LOCK_EXCLUSIVE, should_note_lock(window, target, is_exclusive, &quiet),
+        NOTE_IF_RANK(WINDOW_LOCK, target, is_exclusive, merged_holds(window, target)), begin_hold(window, target, &quiet))
+PASSIVE(Win_lock_all, (int assertion, MPI_Win window), (assertion, window), , should_note_lock(window, ALL_TARGETS, false, &quiet),
+        NOTE_AT(WINDOW_LOCK, ALL_TARGETS, false, 0), begin_hold(window, ALL_TARGETS, &quiet))
+PASSIVE(Win_unlock, (int target, MPI_Win window), (target, window), , should_note_unlock(window, target, &quiet),
         NOTE_IF_RANK(WINDOW_UNLOCK, target), )
-PASSIVE(Win_unlock_all, (MPI_Win window), (window), , should_note_unlock(window, ALL_TARGETS), NOTE_AT(WINDOW_UNLOCK, ALL_TARGETS), )
+PASSIVE(Win_unlock_all, (MPI_Win window), (window), , should_note_unlock(window, ALL_TARGETS, &quiet),
+        NOTE_AT(WINDOW_UNLOCK, ALL_TARGETS), )
 
 #define FLUSHES(one, all)                                                                                                 \
   PASSIVE(one, (int target, MPI_Win window), (target, window), , should_note_flush(), NOTE_IF_RANK(WINDOW_FLUSH, target), ) \

@@ -17,11 +17,12 @@ struct access {
 };
 
 /* mpi_locations.c */
-bool should_note_access(struct access *access);
+bool should_note_access(struct access *access, const struct quiet_call *quiet);
 bool should_note_flush(void);
-bool should_note_lock(MPI_Win window, int target, bool is_exclusive);
-void begin_hold(MPI_Win window, int target, bool is_noted);
-bool should_note_unlock(MPI_Win window, int target);
+bool should_note_lock(MPI_Win window, int target, bool is_exclusive, const struct quiet_call *quiet);
+void begin_hold(MPI_Win window, int target, const struct quiet_call *quiet);
+uint64_t merged_holds(MPI_Win window, int target);
+bool should_note_unlock(MPI_Win window, int target, const struct quiet_call *quiet);
 bool is_merging_accesses(void);
 
 #pragma GCC visibility pop
@@ -29,8 +30,10 @@ bool is_merging_accesses(void);
 /* A call that takes longer may have waited for another rank. That is twice what the reader needs to see a wait. */
 #define LONG_CALL_NANOSECONDS 20000
 
-INLINE bool has_taken_long(const struct quiet_call *quiet) {
-  return !quiet->invocation->is_untimed && now() - quiet->began > LONG_CALL_NANOSECONDS;
+INLINE bool has_taken_long(struct quiet_call *quiet) {
+  if (quiet->invocation->is_untimed) return false;
+  quiet->ended = now();
+  return quiet->ended - quiet->began > LONG_CALL_NANOSECONDS;
 }
 
 /* PASSIVE defines a call that is noted if it is wanted beforehand, or takes long. Otherwise it is a quiet one. */

@@ -62,7 +62,7 @@ enum kind {
   WINDOW_COLLECTIVE = 69, /* window, operation */
   EPOCH_BEGIN = 70,       /* window, whether it is a post and not a start, the world ranks in its group */
   EPOCH_END = 71,         /* window, the same */
-  WINDOW_LOCK = 72,       /* window, target, whether it is exclusive */
+  WINDOW_LOCK = 72,       /* window, target, whether it is exclusive, like ones unnoted before it */
   WINDOW_UNLOCK = 73,     /* window, target */
   WINDOW_FLUSH = 74,      /* window, target */
   WINDOW_ACCESS = 75,     /* window, target, enum access_kind, displacement, bytes, like ones unnoted before it, and any request */

@@ -29,7 +29,7 @@ type ask struct {
 	// It has reached the variable between these two times.
 	entry, exit int64
 	changes     bool
-	isMerged    bool // with like ones that the recorder has left out
+	merged      uint64 // like ones before it that the recorder has left out
 }
 
 // counter is a variable with its uses.
@@ -102,11 +102,11 @@ func (f *finder) addLockedAsk(all counters, h *hold) {
 		return isAtomicUpdate(call) || call.Kind == timeline.Write && call.IsSmall
 	}
 	all.add(h.calls[fetch], ask{
-		call:     h.afterUnlock(),
-		entry:    h.thread.Entry(h.calls[0].Call),
-		exit:     f.run.Exit(h.unlock()),
-		changes:  slices.ContainsFunc(h.calls, changes),
-		isMerged: h.calls[0].Merged+h.calls[fetch].Merged > 0,
+		call:    h.afterUnlock(),
+		entry:   h.thread.Entry(h.calls[0].Call),
+		exit:    f.run.Exit(h.unlock()),
+		changes: slices.ContainsFunc(h.calls, changes),
+		merged:  max(h.calls[0].Merged, h.calls[fetch].Merged),
 	})
 }
 
@@ -114,11 +114,11 @@ func (f *finder) addLockedAsk(all counters, h *hold) {
 func (f *finder) askAt(thread *timeline.Thread, index int) ask {
 	call := &thread.WindowCalls[index]
 	use := ask{
-		call:     thread.Point(call.Call),
-		entry:    thread.Entry(call.Call),
-		exit:     thread.Exit(call.Call),
-		changes:  call.Kind != timeline.Read,
-		isMerged: call.Merged > 0,
+		call:    thread.Point(call.Call),
+		entry:   thread.Entry(call.Call),
+		exit:    thread.Exit(call.Call),
+		changes: call.Kind != timeline.Read,
+		merged:  call.Merged,
 	}
 	if index+1 < len(thread.WindowCalls) {
 		next := &thread.WindowCalls[index+1]
@@ -162,7 +162,7 @@ func (f *finder) joinTries(asks []ask) []ask {
 		}
 		last.call = use.call
 		last.exit = use.exit
-		last.isMerged = last.isMerged || use.isMerged
+		last.merged = max(last.merged, use.merged)
 	}
 	return joined
 }

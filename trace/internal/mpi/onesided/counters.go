@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"sort"
 
@@ -25,8 +26,9 @@ type round struct {
 type stint struct {
 	thread *timeline.Thread
 	asks   []ask
-	// The collectives before and after it were entered at these times, or else the thread began or ended then.
-	phaseBegin, phaseEnd int64
+	// phase is the tasks between the collectives before and after it. The first of those was entered at phaseBegin.
+	phase      stretch
+	phaseBegin int64
 }
 
 func (s stint) last() ask { return s.asks[len(s.asks)-1] }
@@ -37,7 +39,8 @@ func (s stint) calls() stretch { return stretch{s.asks[0].call.Call, s.last().ca
 func (f *finder) dealCounters() {
 	var rounds []*round
 	var ticks int64
-	for _, c := range f.findCounters() {
+	candidates := f.findCounters()
+	for _, c := range candidates {
 		for _, r := range f.roundsOf(c) {
 			rounds = append(rounds, r)
 			ticks += r.ticks
@@ -48,7 +51,7 @@ func (f *finder) dealCounters() {
 	}
 	slices.SortStableFunc(rounds, func(a, b *round) int { return cmp.Compare(b.ticks, a.ticks) })
 
-	signs := newSigns(f)
+	signs := newSigns(f, candidates)
 	var dealt []*round
 	doubted := map[string][]*round{}
 	for _, r := range rounds {
@@ -97,16 +100,22 @@ func (f *finder) roundsOf(c *counter) (rounds []*round) {
 // firstStint takes the asks up to the next of some collectives. It also returns how many of those came before.
 func (f *finder) firstStint(thread *timeline.Thread, asks []ask, cuts []timeline.Point) (phase int, first stint) {
 	phase = sort.Search(len(cuts), func(i int) bool { return f.compareCalls(cuts[i], asks[0].call) > 0 })
-	first = stint{thread: thread, asks: asks, phaseBegin: thread.Start, phaseEnd: thread.End()}
+	first = stint{thread: thread, asks: asks, phase: stretch{0, thread.Steps() - 1}, phaseBegin: thread.Start}
 	if phase > 0 {
 		first.phaseBegin = f.run.Entry(cuts[phase-1])
+		first.phase.first = f.taskAfter(thread, cuts[phase-1])
 	}
 	if phase < len(cuts) {
-		first.phaseEnd = f.run.Entry(cuts[phase])
+		first.phase.last = max(f.taskAfter(thread, cuts[phase]), 1) - 1
 		count := sort.Search(len(asks), func(i int) bool { return f.compareCalls(asks[i].call, cuts[phase]) > 0 })
 		first.asks = asks[:max(count, 1)]
 	}
 	return phase, first
+}
+
+// taskAfter returns a thread's first task that ends after a call, which may be another thread's.
+func (f *finder) taskAfter(thread *timeline.Thread, call timeline.Point) uint32 {
+	return uint32(sort.Search(int(thread.Steps()), func(i int) bool { return f.compareCalls(thread.Point(uint32(i)), call) > 0 }))
 }
 
 func (f *finder) compareCalls(a, b timeline.Point) int {
@@ -178,8 +187,18 @@ func (f *finder) addRounds(rounds []*round) {
 				asks[i] = append(asks[i], use.call)
 			}
 			f.detachTeams(s)
+			s.countBlocks()
 		}
 		f.plan.AddRound(f.plan.RoundOf(f.plan.Crew(queueing.Ranks, name, threadsOf(r)), asks))
+	}
+}
+
+func (s stint) countBlocks() {
+	for _, use := range s.asks {
+		if use.merged > 0 {
+			s.thread.Counts.MergedPieces += 1 + int(min(use.merged, math.MaxInt32))
+			s.thread.Counts.Blocks++
+		}
 	}
 }
 

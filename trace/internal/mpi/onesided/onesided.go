@@ -33,7 +33,7 @@ type wait struct {
 	ticks       int64
 }
 
-// stretch is the calls of a thread from the first to the last.
+// stretch is the calls or the tasks of a thread, from the first to the last.
 type stretch struct {
 	first, last uint32
 }

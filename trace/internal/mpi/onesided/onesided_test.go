@@ -148,6 +148,17 @@ func TestCounters(t *testing.T) {
 					"|"+strings.Repeat(". 0 team; b 2; . 0 disband;", 3)),
 			Dealt: times{"": 7, "a": 4},
 		},
+		"whose ranks go on to each other's": {
+			Ranks: ranks(
+				"ASK; a 9; ASK; ASK,p1",
+				"ASK,p1; b 2; ASK,p1; b 2; ASK,p1; ASK; b 2; ASK; b 2; ASK; b 2; ASK"),
+			Dealt: times{"": 10, "a": 6},
+		},
+		// The last two additions to the first entry are by both ranks, as a counter's would be.
+		"that is one entry of a table": {
+			Ranks: ranks("ASK; a 3; COUNT; a 3; ASK; a 1; COUNT", "ASK; b 1; ASK; b 1; COUNT; b 1; ASK; b 1; ASK; b 3; ASK; b 1; COUNT"),
+			Dealt: times{"a": 8},
+		},
 		"that only counts, as rank 0 ends long before the other": {
 			Ranks: ranks("b 1; COUNT; b 1; COUNT; b 1; COUNT", "a 3; COUNT; a 3; COUNT; a 3; COUNT"),
 			Dealt: times{"b": 9, "a": 3},
@@ -166,6 +177,7 @@ func TestCounters(t *testing.T) {
 func TestCountersThatMayDealJobsKeepTheirOrder(t *testing.T) {
 	for name, scripts := range map[string][]string{
 		"equal shares, with a job before the first ask": ranks(strings.Repeat("a 2; ASK;", 4), strings.Repeat("b 2; ASK;", 4)),
+		"additions in the midst of the work":            ranks("a 1; ASK; a 5; ASK; a 2", "b 1; ASK; b 1; ASK; b 1; ASK; b 2; ASK; b 2; ASK; b 1"),
 		"jobs that receive": ranks(
 			"ASK; a 5; ASK; MPI_Recv 0 recv,p1; b 2; ASK",
 			"MPI_Send 0 send,p0; ASK; b 2; ASK; b 2; ASK; b 2; ASK"),
