@@ -123,7 +123,7 @@ func (d *delayTracer) trace(w weightedWait) {
 
 	switch {
 	case processor == graph.NoProcessor:
-	case waited.kind == graph.LockEdge: // the holder is not late, but in the way
+	case waited.kind.IsOfLock(): // the holder is not late, but in the way
 		d.locks().blameHolder(culprit, w.time, blame)
 	default:
 		d.walkBackToMeeting(culprit, d.previous(w.task))

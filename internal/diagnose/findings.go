@@ -41,7 +41,7 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 	variations := replay.VariationsOf(run)
 	findings.Network = network.onThePath()
 	findings.Waits = a.waitStates()
-	findings.Lock = a.lockContention()
+	findings.Lock = a.lockContention(run)
 	findings.ShortRegion = a.shortRegion()
 	if more := variations.WithMoreWorkers(); more != nil && more.Gain >= noteworthyGain {
 		findings.MoreWorkers = more

@@ -8,7 +8,9 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // locksTried is for how many of the locks with most waiting the gain is worked out. Each costs a replay.
@@ -51,19 +53,20 @@ type locks struct {
 }
 
 // lockContention returns nil unless a lock costs a noteworthy share of the run.
-func (a *analysis) lockContention() *LockContention {
+func (a *analysis) lockContention(run *trace.Run) *LockContention {
 	l := a.locks()
 	if l == nil {
 		return nil
 	}
 
+	alone := l.waitsWithoutHolder()
 	waiting := make([]float64, len(l.sites.list))
-	for _, h := range l.handovers {
+	for _, h := range slices.Concat(l.handovers, alone) {
 		waiting[l.lockAt(h.site)] += h.waiting
 	}
 	var worst *LockContention
 	for _, lock := range numeric.Largest(len(waiting), locksTried, func(lock int) float64 { return waiting[lock] }) {
-		found := l.describe(lock)
+		found := l.describe(run, lock, alone)
 		if found.Gain >= noteworthyGain && (worst == nil || found.Gain > worst.Gain) {
 			worst = found
 		}
@@ -73,7 +76,7 @@ func (a *analysis) lockContention() *LockContention {
 
 // findLocks returns nil for a run without handovers.
 func (a *analysis) findLocks() *locks {
-	if !a.hasEdgesOf(graph.LockEdge) {
+	if !slices.ContainsFunc(a.edges.Kind, graph.EdgeKind.IsOfLock) {
 		return nil
 	}
 
@@ -99,7 +102,7 @@ func (a *analysis) findLocks() *locks {
 func (l *locks) addHandovers(task int32) {
 	call := l.callBefore(task)
 	for edge, end := l.edges.Into(task); edge < end; edge++ {
-		if l.edges.Kind[edge] != graph.LockEdge || call == taskgraph.None {
+		if !l.edges.Kind[edge].IsOfLock() || call == taskgraph.None {
 			continue
 		}
 		h := handover{edge: edge, from: l.edges.From[edge], to: task, site: l.sites.numberOf(call)}
@@ -109,6 +112,31 @@ func (l *locks) addHandovers(task int32) {
 		l.handovers = append(l.handovers, h)
 		l.isAcquisition[l.calls.Sites[call].Function] = true
 	}
+}
+
+// shortestWait is the time, in seconds, from which an acquisition cannot have found its lock free. It is a judgement.
+const shortestWait = 10e-6
+
+// waitsWithoutHolder returns the long acquisitions that no handover explains, at the call sites that have some.
+// That is how the waits show which the recorder has merged. Only the task, the site and the waiting are set.
+func (l *locks) waitsWithoutHolder() (waits []handover) {
+	hasHandovers := make([]bool, len(l.sites.list))
+	isHandedTo := make([]bool, len(l.next))
+	for _, h := range l.handovers {
+		hasHandovers[h.site] = true
+		isHandedTo[h.to] = true
+	}
+	for task := int32(graph.Source + 1); task < l.edges.Sink(); task++ {
+		call := l.callBefore(task)
+		if call == taskgraph.None || isHandedTo[task] || !l.isAcquisition[l.calls.Sites[call].Function] {
+			continue
+		}
+		site := l.sites.numberOf(call)
+		if residual := l.residualBefore(task); residual >= shortestWait && site < len(hasHandovers) && hasHandovers[site] {
+			waits = append(waits, handover{to: task, site: site, waiting: residual})
+		}
+	}
+	return waits
 }
 
 // lockAt returns the call site that stands for the lock which another one takes or releases.
@@ -189,11 +217,18 @@ func (l *locks) blameHolder(holder int32, waiting float64, blame func(function i
 	}
 }
 
-func (l *locks) describe(lock int) *LockContention {
+func (l *locks) describe(run *trace.Run, lock int, alone []handover) *LockContention {
 	found := &LockContention{}
 	bySite := make([]float64, len(l.sites.list))
 	byHolder := make([]float64, len(l.calls.Functions))
-	handovers := slices.DeleteFunc(slices.Clone(l.handovers), func(h handover) bool { return l.lockAt(h.site) != lock })
+	isOfOther := func(h handover) bool { return l.lockAt(h.site) != lock }
+	handovers := slices.DeleteFunc(slices.Clone(l.handovers), isOfOther)
+	alone = slices.DeleteFunc(slices.Clone(alone), isOfOther)
+	for _, wait := range alone {
+		found.Count++
+		found.Waiting += wait.waiting
+		bySite[wait.site] += wait.waiting
+	}
 	for _, h := range handovers {
 		if h.waiting > 0 {
 			found.Count++
@@ -204,7 +239,7 @@ func (l *locks) describe(lock int) *LockContention {
 		}
 	}
 
-	found.Gain = l.gainWithout(handovers)
+	found.Gain = l.gainWithout(run, handovers, alone)
 	found.Count = l.perRun(found.Count)
 	found.Site = l.sites.list[floats.MaxIdx(bySite)]
 	if holder := floats.MaxIdx(byHolder); byHolder[holder] > 0 {
@@ -214,15 +249,20 @@ func (l *locks) describe(lock int) *LockContention {
 	return found
 }
 
-func (l *locks) gainWithout(handovers []handover) float64 {
+func (l *locks) gainWithout(run *trace.Run, handovers, alone []handover) float64 {
 	edges := l.edges.Rewirable()
-	for _, h := range handovers {
+	work := *l.work
+	work.Time = slices.Clone(work.Time)
+	takers := make([]taskgraph.Task, len(handovers))
+	for i, h := range handovers {
 		edges.From[h.edge] = l.previous(h.to)
+		l.setResidual(h.to, 0, work.Time)
+		l.setResidual(l.next[h.from], 0, work.Time)
+		takers[i] = taskgraph.Task(h.to)
 	}
-	return l.gainAt(l.makespanWith(edges, func(times []float64) {
-		for _, h := range handovers {
-			l.setResidual(h.to, 0, times)
-			l.setResidual(l.next[h.from], 0, times)
-		}
-	}))
+	for _, wait := range alone {
+		l.setResidual(wait.to, 0, work.Time)
+	}
+	variant := graph.Variant[taskgraph.Graph](l.graph, l.calls, edges, &work)
+	return l.gainAt(replay.MakespanWithoutLocks(run, variant, takers))
 }

@@ -158,7 +158,7 @@ func (a *analysis) kindOf(waited wait) (_ WaitKind, isWaitState bool) {
 		return WaitAtBarrier, true
 	case graph.ThreadEdge:
 		return WaitAtBarrier, graph.IsMeeting(a.edges, a.work, waited.cause)
-	case graph.LockEdge:
+	case graph.LockEdge, graph.OrderedLockEdge:
 		return WaitForLock, true
 	case graph.PostEdge:
 		return LatePost, true

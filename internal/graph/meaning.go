@@ -106,40 +106,45 @@ type EdgeKind uint8
 
 // The kinds of edge.
 const (
-	PlainEdge      EdgeKind = iota // a dependency, or the order on a processor
-	MessageEdge                    // a receive waits for its send
-	HandshakeEdge                  // a send waits for its receive
-	CollectiveEdge                 // a member of a collective waits for another
-	ThreadEdge                     // a thread waits for another of its rank: at a barrier, for its turn, or for its start or end
-	QueueEdge                      // a task takes what another had or gave, which a replay through queues decides anew
-	LockEdge                       // a thread waits for the one that held a lock before it, and hands on no turn with that
-	ForkEdge                       // a worker waits for the master to start their team
-	JoinEdge                       // a master waits for a worker to leave their team
-	JobEdge                        // a job that is dealt anew waits for what makes it ready, or some code for such jobs
-	PostEdge                       // an origin of one-sided MPI waits for its target to open its window
-	CompleteEdge                   // a target waits for an origin to end its accesses
-	ProgressEdge                   // an origin waits for a target that answers only from inside MPI
+	PlainEdge       EdgeKind = iota // a dependency, or the order on a processor
+	MessageEdge                     // a receive waits for its send
+	HandshakeEdge                   // a send waits for its receive
+	CollectiveEdge                  // a member of a collective waits for another
+	ThreadEdge                      // a thread waits for another of its rank: at a barrier, for its turn, or for its start or end
+	QueueEdge                       // a task takes what another had or gave, which a replay through queues decides anew
+	LockEdge                        // a thread waits for the one that held a lock before it, and hands on no turn with that
+	ForkEdge                        // a worker waits for the master to start their team
+	JoinEdge                        // a master waits for a worker to leave their team
+	JobEdge                         // a job that is dealt anew waits for what makes it ready, or some code for such jobs
+	PostEdge                        // an origin of one-sided MPI waits for its target to open its window
+	CompleteEdge                    // a target waits for an origin to end its accesses
+	ProgressEdge                    // an origin waits for a target that answers only from inside MPI
+	OrderedLockEdge                 // a LockEdge that holds in a replay through queues too
 )
+
+// IsOfLock reports whether it hands a lock over.
+func (k EdgeKind) IsOfLock() bool { return k == LockEdge || k == OrderedLockEdge }
 
 // IsAmongThreads reports whether it joins two threads of one rank.
 func (k EdgeKind) IsAmongThreads() bool {
-	return k == ThreadEdge || k == LockEdge || k == ForkEdge || k == JoinEdge
+	return k == ThreadEdge || k.IsOfLock() || k == ForkEdge || k == JoinEdge
 }
 
 var edgeNames = []string{
-	PlainEdge:      "dependency",
-	MessageEdge:    "message",
-	HandshakeEdge:  "handshake",
-	CollectiveEdge: "collective",
-	ThreadEdge:     "thread",
-	QueueEdge:      "queue",
-	LockEdge:       "lock",
-	ForkEdge:       "fork",
-	JoinEdge:       "join",
-	JobEdge:        "job",
-	PostEdge:       "post",
-	CompleteEdge:   "complete",
-	ProgressEdge:   "progress",
+	PlainEdge:       "dependency",
+	MessageEdge:     "message",
+	HandshakeEdge:   "handshake",
+	CollectiveEdge:  "collective",
+	ThreadEdge:      "thread",
+	QueueEdge:       "queue",
+	LockEdge:        "lock",
+	ForkEdge:        "fork",
+	JoinEdge:        "join",
+	JobEdge:         "job",
+	PostEdge:        "post",
+	CompleteEdge:    "complete",
+	ProgressEdge:    "progress",
+	OrderedLockEdge: "ordered_lock",
 }
 
 func (k EdgeKind) String() string { return edgeNames[k] }

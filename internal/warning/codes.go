@@ -56,6 +56,8 @@ var (
 		"Short chunks or tasks were merged into blocks as they were recorded.")
 	ThreadQueues = define("thread_queues", Doubt,
 		"Threads keep their recorded turns at a condition variable.")
+	QuickLocks = define("quick_locks", Doubt,
+		"A lock is taken too quickly for each turn to be recorded, so its waiting does not change in a prediction.")
 	GPUIgnored = define("gpu_ignored", Doubt,
 		"GPU streams are not modelled.")
 	OneSidedIgnored = define("one_sided_ignored", Doubt,

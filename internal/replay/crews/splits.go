@@ -105,7 +105,7 @@ func (s *splits) add(current *stretch, task int32) {
 	work := s.workOf(task)
 	current.work[s.positionOf(current.crew, task)] += work
 	current.hasJobs = current.hasJobs || s.jobOf[queueing.Threads][task] != queueing.None
-	for _, kind := range []graph.EdgeKind{graph.LockEdge, graph.QueueEdge, graph.MessageEdge, graph.CollectiveEdge} {
+	for _, kind := range []graph.EdgeKind{graph.LockEdge, graph.OrderedLockEdge, graph.QueueEdge, graph.MessageEdge, graph.CollectiveEdge} {
 		if s.causeBy(kind, task) != graph.Source {
 			current.entangled += work
 			return

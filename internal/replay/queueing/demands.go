@@ -75,7 +75,7 @@ func (s *System) appendNeeds(needs []Need, job int32) []Need {
 		if s.Pools[need.Pool].Limit == NoLimit {
 			continue
 		}
-		amount := 1
+		amount := max(need.Amount, 1)
 		if need.Use == Holds {
 			amount = min(need.Amount, s.Pools[need.Pool].Size)
 		}

@@ -82,7 +82,7 @@ type Claim struct {
 // Need is a job's use of one pool.
 type Need struct {
 	Pool int32
-	// Amount is how many units the job holds. A job that takes or gives always moves one.
+	// Amount is how many units the job holds. For a job that takes or gives, 0 stands for one.
 	Amount int
 	Use    Use
 }

@@ -253,13 +253,12 @@ func (s *Simulator) launch(l *line) float64 {
 func (s *Simulator) noteGiver(job int32, l *line) {
 	for _, need := range l.Needs {
 		givers := s.givers[need.Pool]
-		if need.Use != Takes || givers.Len() < s.free[need.Pool] {
-			continue
-		}
-		giver := givers.Next()
-		earlier := s.table.Giver[job]
-		if earlier == None || giver.time > s.table.Finish[earlier] {
-			s.table.Giver[job] = giver.job
+		for need.Use == Takes && givers.Len() > s.free[need.Pool]-need.Amount {
+			giver := givers.Next()
+			earlier := s.table.Giver[job]
+			if earlier == None || giver.time > s.table.Finish[earlier] {
+				s.table.Giver[job] = giver.job
+			}
 		}
 	}
 }
@@ -301,7 +300,7 @@ func (s *Simulator) end(job int32) {
 		s.touch(l.Queue)
 		s.give(l)
 		for _, need := range l.Needs {
-			if need.Use == Gives {
+			for unit := 0; need.Use == Gives && unit < need.Amount; unit++ {
 				s.givers[need.Pool].Add(timedJob{finish, job})
 			}
 		}

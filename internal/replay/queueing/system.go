@@ -81,10 +81,11 @@ func OfGraph(g *taskgraph.Graph, rules *Rules, farms [][]int) *System {
 	}
 
 	own := &Rules{Claims: make([]Claim, g.Len()+2)}
-	var claims []Claim // nil where the graph's own edges all hold
+	var claimed *Rules // nil where the graph's own edges all hold
 	if rules != nil {
 		own.Pools = slices.Clone(rules.Pools)
-		claims = own.Claims
+		claimed = own
+		claims := own.Claims
 		for task := range g.Tasks() {
 			claims[task] = rules.Claims[g.Job(task)]
 			claims[task].Tie = cmp.Or(claims[task].Tie, int32(g.Job(task))) // a task's own number changes with the graph's order
@@ -96,13 +97,18 @@ func OfGraph(g *taskgraph.Graph, rules *Rules, farms [][]int) *System {
 		arrays = withFreeThreads(g)
 	}
 	if farms != nil {
-		return withFarms(g, edgesOf(arrays, claims), own, farms)
+		return withFarms(g, edgesOf(arrays, claimed), own, farms)
 	}
-	return connect(len(own.Claims), edgesOf(arrays, claims)).Under(own)
+	return connect(len(own.Claims), edgesOf(arrays, claimed)).Under(own)
 }
 
-// edgesOf lists a graph's edges, except those that the claims of its tasks decide anew. The claims may be nil.
-func edgesOf(arrays *graph.Edges, claims []Claim) []Edge {
+// edgesOf lists a graph's edges, except those that the rules decide anew. They have a claim for each task, or are nil.
+func edgesOf(arrays *graph.Edges, rules *Rules) []Edge {
+	var claims []Claim
+	if rules != nil {
+		claims = rules.Claims
+	}
+	isOfProgram := rules.AreOfProgram()
 	edges := make([]Edge, 0, len(arrays.From))
 	for task := int32(1); task <= arrays.Sink(); task++ {
 		first, end := arrays.Into(task)
@@ -111,7 +117,7 @@ func edgesOf(arrays *graph.Edges, claims []Claim) []Edge {
 			first++
 		}
 		for edge := first; edge < end; edge++ {
-			if claims == nil || !claims[task].decidesAnew(arrays.KindOf(edge)) {
+			if claims == nil || !claims[task].decidesAnew(arrays.KindOf(edge), isOfProgram) {
 				edges = append(edges, Edge{From: arrays.From[edge], To: task, Delay: arrays.DelayOf(edge)})
 			}
 		}
@@ -124,9 +130,10 @@ func followsOnProcessor(arrays *graph.Edges, task, other int32) bool {
 }
 
 // decidesAnew reports whether an edge into the job only has the order in which the record served it.
-func (c *Claim) decidesAnew(kind graph.EdgeKind) bool {
+// A program's lock that has no pool is held briefly, and a chance meeting there must not tie jobs that change places.
+func (c *Claim) decidesAnew(kind graph.EdgeKind, isOfProgram bool) bool {
 	if kind == graph.LockEdge {
-		return slices.ContainsFunc(c.Needs, func(need Need) bool { return need.Use != Gives })
+		return isOfProgram || slices.ContainsFunc(c.Needs, func(need Need) bool { return need.Use != Gives })
 	}
 	return kind == graph.QueueEdge
 }

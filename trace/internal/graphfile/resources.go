@@ -12,6 +12,10 @@ import (
 
 // This file has the keys "resources", and each task's "holds", "takes", "gives" and "used".
 
+// mostUnitsMoved is the most that a task may take or give, since the simulator follows each unit. A writer takes one for each
+// thread that may read, and the recorder follows no more threads than this.
+const mostUnitsMoved = 4096
+
 // poolKey finds a pool. The host is queueing.None for one that all tasks share.
 type poolKey struct {
 	resource string
@@ -102,6 +106,9 @@ func (r *reader) readNeeds(job int, poolOf map[poolKey]int32) error {
 			return r.errorAt(t.offset, "task %q names the resource %q twice", t.item.ID, named.resource)
 		case named.Use == queueing.Holds && (named.Amount < 0 || named.Amount > size):
 			return r.errorAt(t.offset, "task %q holds %d units of %q, which has %d", t.item.ID, named.Amount, named.resource, size)
+		case named.Use != queueing.Holds && (named.Amount < 0 || named.Amount > mostUnitsMoved):
+			return r.errorAt(t.offset, "task %q moves %d units of %q: it must be from 1 to %d",
+				t.item.ID, named.Amount, named.resource, mostUnitsMoved)
 		}
 		used[named.resource] = named.Use
 		named.Pool = pool
@@ -140,10 +147,10 @@ func (u resourceUse) namedNeeds() []namedNeed {
 		needs = append(needs, namedNeed{resource: resource, Need: queueing.Need{Use: queueing.Holds, Amount: u.Holds[resource]}})
 	}
 	for _, resource := range u.Takes {
-		needs = append(needs, namedNeed{resource: resource, Need: queueing.Need{Use: queueing.Takes}})
+		needs = append(needs, namedNeed{resource: resource, Need: queueing.Need{Use: queueing.Takes, Amount: u.Units[resource]}})
 	}
 	for _, resource := range u.Gives {
-		needs = append(needs, namedNeed{resource: resource, Need: queueing.Need{Use: queueing.Gives}})
+		needs = append(needs, namedNeed{resource: resource, Need: queueing.Need{Use: queueing.Gives, Amount: u.Units[resource]}})
 	}
 	return needs
 }
@@ -181,9 +188,12 @@ func (e *engine) addResources(pools []queueing.Pool) {
 }
 
 func resourceUseOf(rules *queueing.Rules, job int) resourceUse {
-	use := resourceUse{Holds: map[string]int{}}
+	use := resourceUse{Holds: map[string]int{}, Units: map[string]int{}}
 	for _, need := range rules.Claims[job].Needs {
 		pool := rules.Pools[need.Pool]
+		if need.Use != queueing.Holds && need.Amount > 1 {
+			use.Units[pool.Name] = need.Amount
+		}
 		switch {
 		case pool.IsQuota:
 		case need.Use == queueing.Takes:

@@ -147,6 +147,8 @@ type resourceUse struct {
 	Holds map[string]int `json:"holds,omitempty"`
 	Takes []string       `json:"takes,omitempty"`
 	Gives []string       `json:"gives,omitempty"`
+	// Units has the resources of which it takes or gives more than one.
+	Units map[string]int `json:"units,omitempty"`
 }
 
 // claim is a queueing.Claim, which explains the fields. Host and Quota are indices into the engine's lists.

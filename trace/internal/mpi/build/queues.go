@@ -23,7 +23,7 @@ func rulesOf(plan *dealing.Plan, order *orderer) *queueing.Rules {
 			task = order.taskAfter(use.Call)
 		}
 		claim := claimOf(task)
-		claim.Needs = known.extend(claim.Needs, queueing.Need{Pool: int32(use.Pool), Use: use.Use})
+		claim.Needs = known.extend(claim.Needs, queueing.Need{Pool: int32(use.Pool), Use: use.Use, Amount: int(use.Amount)})
 		claim.Rank = max(claim.Rank, use.Turn.Rank)
 		claim.Tie = max(claim.Tie, use.Turn.Tie)
 		claim.Prefers = max(claim.Prefers, use.Prefers)

@@ -18,6 +18,8 @@ type Plan struct {
 	Links    []Link
 	Hubs     []Hub
 	Doubts   []Doubt
+	// QuickLocks matter to the run, and yet have no pool.
+	QuickLocks []QuickLock
 
 	run       *timeline.Run
 	lastRank  int32
@@ -41,6 +43,8 @@ type Use struct {
 	Pool PoolID
 	Use  queueing.Use
 	Turn Turn
+	// Amount is as in queueing.Need.
+	Amount int32
 	// Prefers is 0, or the rank of the task that a given unit goes to if that is waiting.
 	Prefers int32
 }
@@ -62,6 +66,12 @@ type Doubt struct {
 	Threads []int32
 	// Reason is the sign of that, as the end of a sentence.
 	Reason string
+}
+
+// QuickLock is one of whose turns the recorder has only counted most. Ticks estimates how long it was held in all.
+type QuickLock struct {
+	Name         string
+	Turns, Ticks int64
 }
 
 // NewPlan returns one in which all keeps its order.
@@ -123,6 +133,17 @@ func (p *Plan) Give(call timeline.Point, pool PoolID) { p.givePreferring(call, p
 
 func (p *Plan) givePreferring(call timeline.Point, pool PoolID, rank int32) {
 	p.Uses = append(p.Uses, Use{Call: p.run.Locate(call), Pool: pool, Use: queueing.Gives, Prefers: rank})
+}
+
+// Hold makes the tasks of a span hold some units, first come, first served. Its calls go by their own thread's numbers.
+func (p *Plan) Hold(span Span, pool PoolID, units int) {
+	amount := int32(0)
+	if units > 1 {
+		amount = int32(units)
+	}
+	p.Uses = append(p.Uses,
+		Use{Call: span.Begin, Pool: pool, Use: queueing.Takes, Amount: amount},
+		Use{Call: span.End, Pool: pool, Use: queueing.Gives, Amount: amount})
 }
 
 // Detach frees the task after a call from the task before it. That holds only if some link or hub leads to the call.

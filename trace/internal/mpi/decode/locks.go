@@ -8,9 +8,14 @@ import (
 
 // lockUses is what the record of a lock needs from the events before it.
 type lockUses struct {
-	heldSince map[timeline.Lock]int64
+	held map[timeline.Lock]holding
 	// These are the parameters of the next record.
 	place, merged uint32
+}
+
+type holding struct {
+	since    int64
+	isShared bool
 }
 
 func (l *lockUses) takeParameter(event *otf2.Event) {
@@ -67,17 +72,18 @@ func hasAcquiredIn(call uint32, meetings *timeline.Meetings) bool {
 }
 
 func (t *threadEvents) acquire(use timeline.LockCall, meetings *timeline.Meetings) {
-	if t.locks.heldSince == nil {
-		t.locks.heldSince = map[timeline.Lock]int64{}
+	if t.locks.held == nil {
+		t.locks.held = map[timeline.Lock]holding{}
 	}
-	t.locks.heldSince[use.Lock] = t.tasks.now
+	t.locks.held[use.Lock] = holding{since: t.tasks.now, isShared: use.IsShared}
 	meetings.Acquired = append(meetings.Acquired, use)
 }
 
 func (t *threadEvents) release(use timeline.LockCall, meetings *timeline.Meetings) {
-	if since, isHeld := t.locks.heldSince[use.Lock]; isHeld {
-		use.Held = t.tasks.now - since
-		delete(t.locks.heldSince, use.Lock)
+	if held, isHeld := t.locks.held[use.Lock]; isHeld {
+		use.Held = t.tasks.now - held.since
+		use.IsShared = held.isShared
+		delete(t.locks.held, use.Lock)
 	}
 	meetings.Released = append(meetings.Released, use)
 }

@@ -2,25 +2,28 @@ package match
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sort"
 
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
 // release is a thread's release of a lock, its signal of a condition, or its post to a semaphore.
 type release struct {
-	call  timeline.Point
-	order uint32
-	held  int64
+	call     timeline.Point
+	order    uint32
+	held     int64
+	isShared bool
 }
 
 // releases has those of one process. Each lock's are in order once they are sorted.
 type releases map[timeline.Lock][]release
 
 func (r releases) add(thread *timeline.Thread, use timeline.LockCall) {
-	r[use.Lock] = append(r[use.Lock], release{call: thread.Point(use.Call), order: use.Order, held: use.Held})
+	r[use.Lock] = append(r[use.Lock], release{call: thread.Point(use.Call), order: use.Order, held: use.Held, isShared: use.IsShared})
 }
 
 func (r releases) sort() {
@@ -56,19 +59,57 @@ func linkLocks(links *linker, threads []*timeline.Thread) {
 		}
 	}
 	released.sort()
+	forReaders, forWriters := released.inTheWay(links.run)
 
 	for _, thread := range threads {
 		for _, use := range thread.Meetings.Acquired {
-			previous, exists := released.before(use)
+			holders := forWriters
+			if use.IsShared {
+				holders = forReaders
+			}
+			previous, exists := holders.before(use)
 			switch {
 			case !exists:
 			case handsOnTurn[use.Lock]:
 				links.link(thread.Point(use.Call), previous.call, graph.ThreadEdge, ifInTime)
 			case thread.Entry(use.Call)-links.run.Entry(previous.call) < previous.held:
-				links.link(thread.Point(use.Call), previous.call, graph.LockEdge, ifInTime)
+				links.link(thread.Point(use.Call), previous.call, kindOfHandover(thread, use), ifInTime)
 			}
 		}
 	}
+}
+
+// inTheWay is for read-write locks. A reader follows the writer before it, and a writer whichever holder let go last.
+func (r releases) inTheWay(run *timeline.Run) (forReaders, forWriters releases) {
+	forReaders = maps.Clone(r)
+	forWriters = maps.Clone(r)
+	isOfReader := func(released release) bool { return released.isShared }
+	for lock, all := range r {
+		if !slices.ContainsFunc(all, isOfReader) {
+			continue
+		}
+		forReaders[lock] = slices.DeleteFunc(slices.Clone(all), isOfReader)
+		latest := slices.Clone(all)
+		for i := 1; i < len(latest); i++ {
+			if run.Entry(latest[i-1].call) > run.Entry(latest[i].call) {
+				latest[i] = latest[i-1]
+				latest[i].order = all[i].order
+			}
+		}
+		forWriters[lock] = latest
+	}
+	return forReaders, forWriters
+}
+
+// kindOfHandover takes the wait for a condition that a pattern has explained for no wait for the lock.
+func kindOfHandover(thread *timeline.Thread, use timeline.LockCall) graph.EdgeKind {
+	switch {
+	case thread.Sites[use.Site].Function.Trait == catalog.ConditionWait:
+		return graph.QueueEdge
+	case use.KeepsOrder:
+		return graph.OrderedLockEdge
+	}
+	return graph.LockEdge
 }
 
 // linkWakings makes a wait for a semaphore follow the post that it needs, and one for a condition the signal that came

@@ -32,9 +32,10 @@ var recordKinds = map[string]otf2.Kind{
 	"flush": otf2.BufferFlush, "off": otf2.MeasurementOnOff, "on": otf2.MeasurementOnOff,
 }
 
-// askParameters are the records of an OpenMP thread's ask for work. Their value is the serial number.
+// askParameters are the records of an OpenMP thread's ask for work, and of merged calls of a lock. Their value is the serial number.
 var askParameters = map[string]otf2.Parameter{
 	"round": otf2.Round, "follows": otf2.FollowsRound, "asked": otf2.Asked, "chunks": otf2.Chunks, "offset": otf2.Offset,
+	"merged": otf2.MergedLockCalls,
 }
 
 // specialRegions are those that are not of the user's paradigm.
@@ -52,6 +53,11 @@ var specialRegions = map[string]otf2.Region{
 	"futex_wait":        {Name: "futex wait", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"futex_wake":        {Name: "futex wake", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"futex_wake_all":    {Name: "futex wake all", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"rdlock":            {Name: "pthread_rwlock_rdlock", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"mutex_trylock":     {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"signal":            {Name: "pthread_cond_signal", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"lower":             {Name: "sem_wait", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"raise":             {Name: "sem_post", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"cuSync":            {Paradigm: otf2.ParadigmCUDA},
 }
 

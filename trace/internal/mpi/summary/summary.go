@@ -42,6 +42,7 @@ func Of(archive *otf2.Archive, matched *match.Run, built *build.Result) *ingest.
 	warnOfFarms(r)
 	warnOfThreads(r)
 	noteGrain(r)
+	warnOfQuickLocks(r)
 	warnOfGPUs(r)
 	warnOfOneSided(r)
 	warnOfUncountedCode(r)

@@ -58,8 +58,10 @@ type LockCall struct {
 	Held int64
 	// TakesTurn is set for an acquisition that waits for its turn, and not just for the lock.
 	TakesTurn bool
-	// IsShared is set for a reader's acquisition of a read-write lock.
+	// IsShared is set for a reader's acquisition and release of a read-write lock.
 	IsShared bool
+	// KeepsOrder is set for an acquisition that follows the holder before it in a replay through queues too.
+	KeepsOrder bool
 }
 
 // ConditionWait is a wait for a condition that has returned. Only pathtune's recorder tells the condition.

@@ -1,6 +1,10 @@
 package timeline
 
-import "github.com/pathtune/pathtune/internal/graph"
+import (
+	"iter"
+
+	"github.com/pathtune/pathtune/internal/graph"
+)
 
 // SelfTime is the time of one call path within one task, without what it calls.
 type SelfTime struct {
@@ -61,6 +65,27 @@ func (l *WorkLog) addBlock(room int) {
 	size := min(2*len(l.open)+smallestBlock, largestBlock)
 	l.open = graph.Large[byte](max(room, size))
 	l.used = 0
+}
+
+// Calls yields each step's number, and the site of the call that ends it.
+func (l *WorkLog) Calls() iter.Seq2[uint32, SiteID] {
+	return func(yield func(uint32, SiteID) bool) {
+		step := uint32(0)
+		for _, block := range l.Reader().later {
+			whole := block[:cap(block)]
+			for position := 0; position < len(block); step++ {
+				count, call, size := pairAt((*pairBytes)(whole[position:]))
+				if !yield(step, SiteID(call)) {
+					return
+				}
+				position += size
+				for range count {
+					_, _, size = pairAt((*pairBytes)(whole[position:]))
+					position += size
+				}
+			}
+		}
+	}
 }
 
 // WorkReader goes through a WorkLog step by step.
