@@ -19,7 +19,8 @@ func (m *queued) Freeze(x Shares) *taskgraph.Types {
 	b := m.newBuilder(m.fitTo(makespan, table))
 	for _, job := range table.Order {
 		isTurn := m.system.RequestOf(job) != queueing.None
-		if m.system.taskOf[job] != noTask || isTurn && m.system.ReadyTime(table, job) > 0 {
+		waitsOnlyForGiver := isTurn && table.Giver[job] != queueing.None && m.system.ReadyTime(table, job) == 0
+		if m.system.taskOf[job] != noTask || isTurn && !waitsOnlyForGiver {
 			b.add(job, inTheWay.Of(int(job)), idle[job])
 		} else if isTurn {
 			b.taskOf[job] = b.taskOf[table.Giver[job]] // a turn takes no time, so its giver stands for it

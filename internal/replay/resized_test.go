@@ -168,3 +168,16 @@ func TestOnlyTheLargestStageOfAPipelineChanges(t *testing.T) {
 		t.Errorf("twice the workers gain %v, want 0.2", more.Gain)
 	}
 }
+
+// The jobs are there from the fork on, but each thread first prepares for 5, in both rounds.
+func TestFurtherWorkersComeNoSoonerThanTheRecordedOnes(t *testing.T) {
+	program := loopsProgram{threads: 2, serial: 1, loops: [][]float64{{4, 4, 4, 4}, {4, 4, 4, 4}}}
+	file := strings.ReplaceAll(program.file(), `"duration": 0, "gives"`, `"duration": 5, "gives"`)
+	model, _, err := resize(readText(t, "loops.json", file), crews.Counts{Threads: 4})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := model.Makespan(nil); !isClose(got, 2*(1+5+4)) {
+		t.Errorf("got %v, want 20", got)
+	}
+}

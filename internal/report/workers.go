@@ -61,6 +61,11 @@ func describeSpread(summary *crews.Summary) string {
 	if left := 1 - summary.DealtShare - summary.SplitShare; left > leastLeftShare {
 		sentences = append(sentences, fmt.Sprintf("The other %s stays in its recorded pieces.", units.Percent(left)))
 	}
+	if summary.InTurnShare > leastLeftShare {
+		sentences = append(sentences, fmt.Sprintf(
+			"Threads of a team do %s of the work each on their own, and fewer are taken to do all of that, in turn.",
+			units.Percent(summary.InTurnShare)))
+	}
 	if len(summary.Unchanged) > 0 {
 		describe := func(crew *crews.Crew) string {
 			return fmt.Sprintf("%s (%s)", printable.Short(crew.Name), units.Count(len(crew.Workers), workerNoun(crew)))

@@ -4,6 +4,6 @@
 //  2. Roster.Pick chooses those that a user means by a number of threads or of workers (pick.go).
 //  3. Roster.Resize states the same run with other sizes as a queueing.System (resize.go).
 //
-// More workers are more units in the crew's pool. Fewer are a further pool of seats, of which a worker needs one while it
+// More workers are more units in the crew's pool (further.go). Fewer are a pool of seats, of which a worker needs one while it
 // is busy (seats.go). What an OpenMP team splits in advance is in no queue, so its times are scaled instead (splits.go).
 package crews

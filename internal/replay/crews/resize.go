@@ -6,7 +6,6 @@ import (
 	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
-	"github.com/pathtune/pathtune/taskgraph"
 )
 
 // Resizing is a run whose crews have other sizes.
@@ -28,6 +27,8 @@ type Summary struct {
 	// DealtShare is the part of the run's work that the changed crews take from queues, and SplitShare the part that they
 	// are taken to split anew. The rest stays with the worker that ran it.
 	DealtShare, SplitShare float64
+	// InTurnShare is the part of that rest that the threads of a smaller team take turns at.
+	InTurnShare float64
 }
 
 // Resize makes some changes, of which each crew has at most one.
@@ -55,18 +56,22 @@ func (r *Roster) Resize(changes []Change) *Resizing {
 
 func (z *Resizing) addUpShares() {
 	r := z.roster
-	var all, dealt, split float64
+	var all, dealt, split, inTurn float64
 	for task := int32(graph.Source + 1); task < r.edges.Sink(); task++ {
 		work := r.workOf(task)
 		all += work
-		if slices.ContainsFunc(kinds, func(kind queueing.PoolKind) bool { return z.isDealtAnew(task, kind) }) {
+		switch stretch := z.splits.ofTask[task]; {
+		case z.isDealtAnew(task, queueing.Threads) || z.isDealtAnew(task, queueing.Ranks):
 			dealt += work
-		} else if z.splits.isSplitAnew(task) {
+		case z.splits.isSplitAnew(task):
 			split += work
+		case stretch != nil && z.sizeOf[stretch.crew] < len(stretch.crew.Workers):
+			inTurn += work
 		}
 	}
 	z.DealtShare = numeric.Ratio(dealt, all)
 	z.SplitShare = numeric.Ratio(split, all)
+	z.InTurnShare = numeric.Ratio(inTurn, all)
 }
 
 // isDealtAnew reports whether a task is part of a job of a changed crew.
@@ -82,13 +87,7 @@ func (z *Resizing) System(seating Seating) *queueing.System {
 	e.rules.Claims = make([]queueing.Claim, r.system.Len())
 	copy(e.rules.Claims, r.system.Claims)
 
-	var grown []Change
-	for _, change := range z.Changes {
-		if change.Size > len(change.Workers) {
-			grown = append(grown, change)
-		}
-	}
-	e.addWorkers(grown)
+	e.addWorkers(z.Changes)
 	for _, kind := range kinds {
 		e.addSeats(z, kind, seating)
 	}
@@ -105,64 +104,4 @@ type editor struct {
 func (e *editor) addNeeds(job int32, needs ...queueing.Need) {
 	claim := &e.rules.Claims[job]
 	claim.Needs = slices.Concat(claim.Needs, needs)
-}
-
-// addWorkers lets the further ones come free along with the first of the recorded ones, since they too must start up.
-func (e *editor) addWorkers(changes []Change) {
-	if changes == nil {
-		return
-	}
-	sweeper := e.graph.Types(taskgraph.ByFunction).NewSweeper()
-	sweeper.Sweep(nil)
-	first := map[int32]int32{} // by pool: the task at whose end its first worker is free
-	e.eachArrival(func(pool, task int32) {
-		known, isKnown := first[pool]
-		if !isKnown || sweeper.Finish(taskgraph.Task(task)) < sweeper.Finish(taskgraph.Task(known)) {
-			first[pool] = task
-		}
-	})
-
-	for _, change := range changes {
-		pools := slices.Clone(change.pools)
-		for _, turns := range change.farms {
-			pools = append(pools, e.system.FarmOf(turns[0]))
-			e.awaitAllJobs(turns)
-		}
-		for _, pool := range pools {
-			if task, isUsed := first[pool]; isUsed {
-				e.addNeeds(task, slices.Repeat([]queueing.Need{{Pool: pool, Use: queueing.Gives}}, change.Size-len(change.Workers))...)
-			}
-		}
-	}
-}
-
-// eachArrival visits the tasks at whose end a worker is free to take a job from some pool.
-func (e *editor) eachArrival(visit func(pool, task int32)) {
-	for task, claim := range e.system.Claims {
-		for _, need := range claim.Needs {
-			if need.Use == queueing.Gives {
-				visit(need.Pool, int32(task))
-			}
-		}
-	}
-
-	// A worker that gets a job unasked was free when the master sent that.
-	for _, turns := range e.system.TurnsByFarm() {
-		for _, turn := range turns {
-			job := e.jobOf[queueing.Ranks][e.system.RequestOf(turn)]
-			if job == queueing.None || e.system.RequestOf(job) != queueing.None {
-				continue
-			}
-			if sender := e.causeBy(graph.MessageEdge, job); sender != graph.Source {
-				visit(e.system.FarmOf(turn), sender)
-			}
-		}
-	}
-}
-
-// awaitAllJobs keeps a farm from ending while jobs still run, since the further workers would take its last turns.
-func (e *editor) awaitAllJobs(turns []int32) {
-	for _, turn := range turns {
-		e.further = append(e.further, queueing.Edge{From: e.system.RequestOf(turn), To: turns[len(turns)-1]})
-	}
 }
