@@ -76,7 +76,7 @@ func (m mpi) tasks() {
 		m.Setenv("MPICH_CC", compiler)
 		program := m.build("openmp.c", "-fopenmp")
 		for way, warning := range map[string]string{
-			"task": "openmp_tasks", "taskloop": "openmp_tasks", "dynamic": "", "runtime": "",
+			"task": "", "taskloop": "", "dynamic": "", "runtime": "",
 		} {
 			r := m.record(m.launcher, "-np", "1", program, way)
 			m.expectLeader(r, "kernel", 0.8)

@@ -173,7 +173,7 @@ func (m mpi) continuedPaths() {
 	m.Setenv("OMP_MAX_ACTIVE_LEVELS", "2")
 	for _, compiler := range []string{"gcc", "clang"} {
 		r := m.record(m.buildWith(compiler, "region.c", "-fopenmp", "-pthread"))
-		m.check(r, 0, "openmp_tasks")
+		m.check(r, 0, "")
 		m.expectAllWithinMain(r)
 
 		paths := m.pathsIn(r, otf2.ContextSample)

@@ -96,10 +96,9 @@ func (m mpi) constructs() {
 		program := m.buildWith(compiler, "constructs.c", "-fopenmp")
 		for _, construct := range []string{"teams", "copyprivate", "lock", "ordered", "nested", "tasks"} {
 			r := m.record(program, construct)
-			m.check(r, 0, "openmp_tasks")
-			// Waiting for a task is fixed time, so only its work is held to the account.
+			m.check(r, 0, "")
 			got := ask(m.T, "whatif", r.folder, "--improve", "kernel=50%")
-			if saved := got.Makespan - got.Predicted; construct != "tasks" && (saved < 0.08 || saved > got.Makespan/2) {
+			if saved := got.Makespan - got.Predicted; saved < 0.08 || saved > got.Makespan/2 {
 				m.Errorf("%s, %s: halving the kernel saves %v s of %v", compiler, construct, saved, got.Makespan)
 			}
 			m.expectLeader(r, "kernel", 0.8)

@@ -102,7 +102,7 @@ var descriptions = [kindCount]description{
 	UnnamedTasks: {
 		property: "unnamed_tasks",
 		noun:     "OpenMP task",
-		message:  "the work of %s may count as waiting, since the program has over 1,024 task constructs",
+		message:  "the work of %s may count as waiting, since the recorder had no room to follow it",
 	},
 	UnalignedClocks: {
 		property: "unaligned_clocks",

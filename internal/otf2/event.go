@@ -50,6 +50,9 @@ const (
 	TeamEnd            Kind = 56
 	AcquireLock        Kind = 57
 	ReleaseLock        Kind = 58
+	TaskCreate         Kind = 59
+	TaskSwitch         Kind = 60
+	TaskComplete       Kind = 61
 	ThreadCreate       Kind = 62
 	ThreadBegin        Kind = 63
 	ThreadWait         Kind = 64
@@ -75,11 +78,8 @@ func (k Kind) IsOneSided() bool { return k >= 35 && k <= 52 }
 // IsOfThreads reports whether the kind is about teams, locks, tasks or the life of a thread.
 func (k Kind) IsOfThreads() bool { return k >= ThreadFork && k <= ThreadEnd }
 
-// Kinds whose fields are not read.
-const (
-	Metric     Kind = 31
-	TaskCreate Kind = 59
-)
+// Metric is a kind whose fields are not read.
+const Metric Kind = 31
 
 const (
 	measurementOn  = 1

@@ -35,6 +35,24 @@ const (
 	MergedAccesses
 	// NoNeighbours marks a neighbourhood collective in which the rank exchanges nothing.
 	NoNeighbours
+
+	// The next five follow the TaskSwitch that starts an OpenMP task. The values of the first three are a TaskID.
+
+	// TaskFollows names a task that must complete first. It may also stand in a wait.
+	TaskFollows
+	// TaskCreatedWith names the TaskCreate record of a task that has none of its own, as in a taskloop.
+	TaskCreatedWith
+	// TaskCreatedAfter does so for merged tasks, which were created somewhat later than that record says.
+	TaskCreatedAfter
+	// TaskExcludes numbers a set of tasks that run one at a time.
+	TaskExcludes
+	TaskPriority
+	// MergedTasks comes before a TaskComplete, and says how many of the program's tasks that stands for.
+	MergedTasks
+	// TaskScope has a Scope.
+	TaskScope
+	// TaskQueues has a team's Queues, before its first TaskCreate. It also shows that the tracer records dependences.
+	TaskQueues
 )
 
 // parameterNames identifies them in an archive, so their numbers may change.
@@ -52,6 +70,15 @@ var parameterNames = []string{
 	Displacement:   "pathtune::displacement",
 	MergedAccesses: "pathtune::merged_accesses",
 	NoNeighbours:   "pathtune::no_neighbours",
+
+	TaskFollows:      "pathtune::task_follows",
+	TaskCreatedWith:  "pathtune::task_created_with",
+	TaskCreatedAfter: "pathtune::task_created_after",
+	TaskExcludes:     "pathtune::task_excludes",
+	TaskPriority:     "pathtune::task_priority",
+	MergedTasks:      "pathtune::merged_tasks",
+	TaskScope:        "pathtune::task_scope",
+	TaskQueues:       "pathtune::task_queues",
 }
 
 // Freedom is a set of bits. With none of them, it only says that a probe has found its message.

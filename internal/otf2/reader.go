@@ -181,6 +181,10 @@ func (r *EventReader) decodeBody(kind Kind) {
 		event.Paradigm = Paradigm(body.byte())
 		event.Lock = body.uint32()
 		event.Serial = uint64(body.uint32())
+	case TaskCreate, TaskSwitch, TaskComplete:
+		event.Comm = r.local.Comms.global(body.uint32())
+		creator := body.uint32()
+		event.Serial = uint64(NewTaskID(creator, body.uint32()))
 	case ThreadCreate, ThreadBegin, ThreadWait, ThreadEnd:
 		event.Comm = r.local.Comms.global(body.uint32())
 		event.Serial = body.uint64()

@@ -174,6 +174,8 @@ func encodeBody(body *encoder, e Event) {
 	case AcquireLock, ReleaseLock:
 		body.bytes(byte(e.Paradigm))
 		body.uint32(e.Lock, uint32(e.Serial))
+	case TaskCreate, TaskSwitch, TaskComplete:
+		body.uint32(e.Comm, TaskID(e.Serial).creator(), TaskID(e.Serial).generation())
 	case ThreadCreate, ThreadBegin, ThreadWait, ThreadEnd:
 		body.uint32(e.Comm)
 		body.uint64(e.Serial)

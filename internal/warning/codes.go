@@ -47,7 +47,9 @@ var (
 	ThreadsIgnored = define("threads_ignored", Doubt,
 		"The trace shows nobody waiting for [some threads](model.md#threads), so their work is left out.")
 	OpenMPTasks = define("openmp_tasks", Doubt,
-		"OpenMP tasks stay on their threads.")
+		"The trace lacks the records of some [OpenMP tasks](model.md#openmp-tasks), so they stay on their threads.")
+	TaskDependences = define("task_dependences", Doubt,
+		"The tracer records no dependences, so [OpenMP tasks](model.md#openmp-tasks) are dealt as if they had none.")
 	DynamicLoops = define("dynamic_loops", Doubt,
 		"The trace lacks [the chunks](model.md#openmp-loops) of a dynamic OpenMP loop, so they stay on their threads.")
 	GuidedChunks = define("guided_chunks", Note,

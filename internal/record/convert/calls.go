@@ -14,8 +14,7 @@ type knownCall struct {
 	isTeamBarrier bool
 }
 
-// enterCall first leaves the call under way. Only one that is not MPI's can still be open when the next begins.
-func (t *thread) enterCall(time int64, number uint64, returnAddresses []uint64) {
+func (t *thread) callNumbered(number uint64) knownCall {
 	call, isKnown := t.process.calls[number]
 	if !isKnown {
 		name := t.callName(number)
@@ -24,6 +23,15 @@ func (t *thread) enterCall(time int64, number uint64, returnAddresses []uint64) 
 		isBarrier := region.Role == otf2.RoleBarrier || region.Role == otf2.RoleImplicitBarrier
 		call.isTeamBarrier = isBarrier && region.Paradigm == otf2.ParadigmOpenMP
 		t.process.calls[number] = call
+	}
+	return call
+}
+
+// enterCall first leaves the call under way. Only one that is not MPI's can still be open when the next begins.
+func (t *thread) enterCall(time int64, number uint64, returnAddresses []uint64) {
+	call := t.callNumbered(number)
+	if role := t.rank.defined.regions[call.region].Role; role == otf2.RoleBarrier || role == otf2.RoleImplicitBarrier {
+		t.passBarrier()
 	}
 	if call.isUnfollowed {
 		t.rank.losses[accounting.UnfollowedOperations]++

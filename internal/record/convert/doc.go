@@ -10,6 +10,8 @@
 //     the spool, and one that is killed can go on.
 //  3. It merges the parts' definitions into the archive's (merge.go).
 //
+// OpenMP's tasks are the one thing that is not written at once, since tiny ones are merged (tasks.go).
+//
 // State lives at three levels. A rank has the definitions and the locations. A process has what its handles and addresses
 // stand for. A thread has its call stack, and the call paths that its records refer to (paths.go).
 package convert

@@ -71,14 +71,18 @@ func (t *thread) enterScopeAt(address uint64, caller uint32) bool {
 	return true
 }
 
-// enterScope marks the region as one of sampling, so that the reader does not take what runs within it for measured.
 func (t *thread) enterScope(function step, caller uint32) {
+	t.enter(t.record.Time, t.scopeOf(function), caller)
+}
+
+// scopeOf marks the region as one of sampling, so that the reader does not take what runs within it for measured.
+func (t *thread) scopeOf(function step) frame {
 	defined := t.rank.defined
 	scope := defined.regions[function.region]
 	if t.rank.isSampled {
 		scope.Paradigm = otf2.ParadigmSampling
 	}
-	t.enter(t.record.Time, frame{kind: scopeFrame, region: defined.regionID(scope), at: function.at, sampledAs: function.region}, caller)
+	return frame{kind: scopeFrame, region: defined.regionID(scope), at: function.at, sampledAs: function.region}
 }
 
 // leaveTo leaves frames until no more than depth are left.

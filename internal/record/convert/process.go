@@ -8,6 +8,7 @@ import (
 
 // process is one program of a rank, while its records are read.
 type process struct {
+	tasks         processTasks
 	rank          *rank
 	spooled       *spool.Process
 	threads       []*thread // empty before it is opened, and after it is closed

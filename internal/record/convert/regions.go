@@ -21,6 +21,8 @@ var (
 	mpiRegion      = otf2.Region{Name: "(MPI library)", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmMPI}
 	askingRegion   = otf2.Region{Name: "(dealing chunks)", Role: otf2.RoleArtificial, Paradigm: otf2.ParadigmOpenMP}
 	openMPRegion   = otf2.Region{Name: "(OpenMP runtime)", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmOpenMP}
+	// schedulerRegion is the time between the tiny tasks of a block.
+	schedulerRegion = otf2.Region{Name: "(OpenMP scheduler)", Role: otf2.RoleArtificial, Paradigm: otf2.ParadigmOpenMP}
 )
 
 // Code whose function is not known.

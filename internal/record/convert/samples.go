@@ -18,8 +18,14 @@ func (t *thread) writeCollectedSamples(before, latest int64) {
 	}
 }
 
-// writeSample passes over a sample within a call whose time is known.
 func (t *thread) writeSample(sample spool.Record, shown int64) {
+	if !t.holdSample(sample) {
+		t.writeSampleNow(sample, shown)
+	}
+}
+
+// writeSampleNow passes over a sample within a call whose time is known.
+func (t *thread) writeSampleNow(sample spool.Record, shown int64) {
 	if t.life == nil || !t.rank.isSampled || !t.runsUnhookedCode() {
 		return
 	}
@@ -54,7 +60,7 @@ func (t *thread) writeSample(sample spool.Record, shown int64) {
 // countSample notes time in a runtime outside any recorded call, which shows that the recorder has missed something.
 func (t *thread) countSample(hit code) {
 	t.process.samples++
-	isInTeam := len(t.memberships) > 0
+	isInTeam := len(t.memberships) > 0 && !t.process.tasks.hasMerged // Tiny tasks explain any time in the runtime.
 	switch {
 	case hit.runtime == mpiRuntime:
 		t.process.samplesInMPI++

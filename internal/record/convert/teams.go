@@ -9,8 +9,9 @@ import (
 
 // team is some threads of one rank: an OpenMP team, or all its POSIX threads. OTF2 defines each as a communicator.
 type team struct {
-	comm    uint32
-	members map[*location]bool
+	comm     uint32
+	members  map[*location]bool
+	hasTasks bool
 
 	// Of the parallel region under way
 	master   *thread
@@ -25,9 +26,10 @@ type team struct {
 
 // membership is a team that a thread is in.
 type membership struct {
-	team       *team
-	stackDepth int // before it joined
+	team *team
 	progress
+	stackDepth int           // before it joined
+	tasks      []runningTask // nil until there is a record of any
 }
 
 func (r *rank) newTeam(paradigm otf2.Paradigm) *team {
@@ -135,6 +137,7 @@ func (t *thread) endMembership(left *team, time int64) {
 	if index < 0 {
 		return
 	}
+	t.settleTasks()
 	t.catchUp(time)
 	t.leaveRounds(time, t.callerAt(nil))
 	t.leaveTo(time, t.memberships[index].stackDepth)
@@ -152,7 +155,8 @@ func (t *team) end(time int64) {
 	t.rounds = t.rounds[:0]
 }
 
-// beginTask interrupts a wait. The reader knows that by the program's code within the call, so a task always gets a region.
+// beginTask interrupts a wait, in the spool of an earlier release. The reader knows that by the program's code within the call,
+// so a task always gets a region.
 func (t *thread) beginTask(function uint64) {
 	caller := t.callerAt(nil)
 	if !t.enterScopeAt(function, caller) {

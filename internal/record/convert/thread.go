@@ -25,6 +25,7 @@ type thread struct {
 	isIdle      bool // in the OpenMP runtime, outside any team
 	burst       burst
 	locks       threadLocks
+	tasks       threadTasks
 
 	paths        map[uint64]*knownPath // by number, for all its lives
 	scratchPath  []step
@@ -59,6 +60,9 @@ func (t *thread) isFirstOfProcess() bool { return t == t.process.threads[0] }
 func (t *thread) handle() {
 	time := t.record.Time
 	values := t.record.Values
+	if t.mustSettleTasks() {
+		t.settleTasks()
+	}
 	if t.record.Kind == spool.Path {
 		t.definePath(values[0], values[1:])
 		return
@@ -81,6 +85,7 @@ func (t *thread) handle() {
 	case spool.EnterCall:
 		t.enterCall(time, values[0], values[1:])
 	case spool.LeaveCall:
+		t.writeAwaited()
 		t.leaveCall(time)
 	case spool.QuietCalls:
 		t.handleQuietCalls()
@@ -119,6 +124,8 @@ func (t *thread) handle() {
 		t.handleAsk()
 	case spool.Fork, spool.Join, spool.TeamBegin, spool.TeamEnd, spool.TeamDone, spool.TaskBegin, spool.TaskEnd:
 		t.handleOpenMP()
+	case spool.TaskMade, spool.TaskDepend, spool.TaskRun, spool.TaskComplete, spool.TaskSuspend, spool.TaskScope, spool.TaskAwait:
+		t.handleTask()
 	default:
 		t.handleMPI()
 	}
@@ -131,6 +138,7 @@ func (t *thread) addUsage(more accounting.Time) {
 
 // close ends a life that has no last record, at its last sample.
 func (t *thread) close() {
+	t.settleTasks()
 	t.catchUp(math.MaxInt64)
 	if t.life != nil {
 		t.addUsage(t.stream.Usage)

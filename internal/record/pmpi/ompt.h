@@ -13,6 +13,8 @@ enum event {
   IMPLICIT_TASK = 7,
   SYNC_REGION_WAIT = 16,
   MUTEX_RELEASED = 17,
+  DEPENDENCES = 18,
+  SYNC_REGION = 23,
   MUTEX_ACQUIRE = 26,
   MUTEX_ACQUIRED = 27,
 };
@@ -20,9 +22,9 @@ enum { SCOPE_BEGIN = 1 };
 
 typedef int callback_setter(enum event event, void *callback);
 
-/* The runtime keeps a word for the tool with each region and task. A region's is its team's name. A task's has these flags,
- * and above them the address at which it was created. */
-enum { IS_WAITING = 1, IS_MEMBER = 2, FLAG_BITS = 2 };
+/* The runtime keeps a word for the tool with each region and task. A region's is its team's name. That of a thread's part
+ * of a team has this flag. */
+enum { IS_MEMBER = 1 };
 
 /* The runtime gives only return addresses, so a region or task is known by the function that has it. */
 static inline const void *within_call(const void *from) { return from ? (const char *)from - 1 : NULL; }

@@ -80,6 +80,7 @@ struct slot {
   struct workspace *workspace;
   void *signal_stack;
   struct lock_site *lock_sites;
+  struct task_frame *task_frames;
   /* What pthread_create hands to the thread */
   void *(*function)(void *);
   void *argument;
@@ -117,6 +118,19 @@ struct lock_state {
   uint64_t waited_until; /* `left_at`, as long as no other call has followed that sum */
   unsigned held_count;
   struct held_lock held[16];
+};
+
+/* tasks is explained in tasks.c. */
+struct tasks {
+  struct task_frame *frames;
+  unsigned depth, unframed; /* how many it is in that have a frame, and that have none */
+  uint64_t made, taken_back;
+  uint64_t latest;          /* the time of the latest record about one */
+  uint64_t suspended_until; /* the position behind that record, if it suspends a task */
+  const void *function;     /* of the task that LLVM's runtime is about to create, if that is known */
+  bool is_next_included;    /* that task stands under "if (0)" */
+  bool is_creating;
+  volatile bool is_in_runtime; /* and not in the recorder's own code */
 };
 
 /* stack is what is known of a thread's own. */
@@ -182,9 +196,10 @@ struct thread {
   struct root root;
 
   unsigned teams; /* that it is in */
-  bool waits_in_team, has_noted_tasks, has_noted_loops, is_taking_lock;
+  bool waits_in_team, has_noted_loops, is_taking_lock;
   uint64_t forked_team; /* that it has yet to begin its own part of */
   const void *runtime; /* an address in the OpenMP runtime of its team */
+  struct tasks tasks;
 
   void *scratch;
   size_t scratch_size;
@@ -301,8 +316,6 @@ void begin_member(uint64_t team);
 void end_member(void);
 bool begin_team_wait(const struct call *call, const void *from);
 void end_team_wait(const bool *has_begun);
-bool begin_task(const void *function);
-void end_task(const bool *has_begun);
 void note_first(bool *was_noted, const struct call *call, const void *from);
 
 /* python.c */

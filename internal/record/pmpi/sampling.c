@@ -132,7 +132,7 @@ void take_sample(void *given) {
   uint64_t time = now();
   self.ticks++;
   self.is_short_of_stack = context->uc_stack.ss_size > 0 && context->uc_stack.ss_size < STACK_FOR_LOOKING;
-  if (self.burst.is_in_untimed_call) {
+  if (self.burst.is_in_untimed_call || self.tasks.is_in_runtime) {
     note_place(SAMPLE, time, 0, NULL, place_of_sample(context, time));
   } else if (self.header && self.depth == 0 && step_inside()) {
     account_now(time);

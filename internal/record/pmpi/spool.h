@@ -43,8 +43,7 @@ enum kind {
   LOWER = 33,         /* the same */
   QUIET_CALLS = 34,   /* their total length, the end of the last, how many more went untimed, call, place */
   TEAM_DONE = 35,     /* team: the master has seen all members reach the end */
-  TASK_BEGIN = 36,    /* an address in the task's function, or 0 */
-  TASK_END = 37,
+  /* 36 and 37 enclosed a task that ran within a wait, in earlier releases. */
   SPAWN = 38,         /* the child's process id, or 0 if that is not known */
   REAP = 39,          /* the same, and its status as waitpid gives it */
   USAGE = 40,         /* struct usage */
@@ -57,6 +56,13 @@ enum kind {
   WOKEN = 80,         /* futex */
   WAKE = 81,          /* futex, on which some thread has waited */
 
+  TASK_MADE = 48,     /* name, enum task_traits, the task's function or 0, place */
+  TASK_DEPEND = 49,   /* addresses, each above an enum access: those of the TASK_MADE or TASK_AWAIT before it */
+  TASK_RUN = 50,      /* name or 0, perhaps with AFTER_RUNTIME */
+  TASK_COMPLETE = 51, /* nothing, or how many descendants count as its own code */
+  TASK_SUSPEND = 52,
+  TASK_SCOPE = 53,    /* enum task_scope */
+  TASK_AWAIT = 54,    /* enum task_scope, call, place: an ENTER_CALL that waits for tasks */
   /* One-sided MPI. A target is a rank of the window, or 0xFFFFFFFF for all. */
   WINDOW = 68,            /* window, communicator */
   WINDOW_COLLECTIVE = 69, /* window, operation */
@@ -98,6 +104,21 @@ enum lock_kind {
   OMPT_LOCK,
   READ_LOCK, /* only where it is acquired */
 };
+
+/* The traits of a task have its priority and its call above these bits. */
+enum task_traits {
+  MANY_TASKS = 1,  /* It stands for all tasks of a loop. */
+  SHARED_QUEUE = 2 /* The team has one queue, as in GCC's runtime, and not one for each thread. */
+};
+#define TASK_PRIORITY_SHIFT 8
+#define TASK_CALL_SHIFT 40
+#define AFTER_RUNTIME ((uint64_t)1 << 63) /* The thread has been in the runtime since its record before. */
+
+/* access is what a task does to an address. Writing to address 0 is writing to all. */
+enum access { READS, WRITES, WRITES_IN_ANY_ORDER, WRITES_TOGETHER };
+#define ACCESS_BITS 2
+
+enum task_scope { GROUP_BEGINS, INCLUDED_BEGINS, INCLUDED_ENDS, AWAITS_CHILDREN, AWAITS_GROUP, AWAITS_DEPENDENCES };
 
 enum access_kind {
   ACCESS_PUT,

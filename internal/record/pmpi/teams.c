@@ -1,4 +1,4 @@
-/* OpenMP's teams, waits and tasks, whichever runtime reports them: gomp.c or ompt.c.
+/* OpenMP's teams and waits, whichever runtime reports them: gomp.c or ompt.c.
  *
  * A thread is inside the recorder whenever it is in the runtime, also between two teams. So the locks and threads that the
  * runtime uses for itself are not noted, and a runtime that has both interfaces is recorded only once. */
@@ -52,30 +52,13 @@ bool begin_team_wait(const struct call *call, const void *from) {
 
 void end_team_wait(const bool *has_begun) {
   if (!*has_begun || !self.waits_in_team) return;
+  self.tasks.is_in_runtime = false;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
   self.waits_in_team = false;
   leave();
 }
 
-/* begin_task reports whether the task interrupts a wait. Any other is simply code that the thread runs. */
-bool begin_task(const void *function) {
-  if (!self.waits_in_team) return false;
-  self.waits_in_team = false;
-  uint64_t time = now();
-  note(TASK_BEGIN, time, VALUES(HANDLE(function)));
-  resume_code(time);
-  step_outside();
-  return true;
-}
-
-void end_task(const bool *has_begun) {
-  if (!*has_begun || !step_inside()) return;
-  uint64_t time = now();
-  pause_code(time);
-  note(TASK_END, time, 0, NULL);
-  self.waits_in_team = true;
-}
-
-/* What is not recorded keeps its thread in a prediction. Each thread's first such task or loop is noted, so that the advice can say so. */
+/* What is not recorded keeps its thread in a prediction. Each thread's first such loop is noted, so that the advice can say so. */
 void note_first(bool *was_noted, const struct call *call, const void *from) {
   if (self.teams == 0 || *was_noted || !enter(call, from)) return;
   *was_noted = true;

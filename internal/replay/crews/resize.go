@@ -87,6 +87,11 @@ func (z *Resizing) System(seating Seating) *queueing.System {
 	e.rules.Claims = make([]queueing.Claim, r.system.Len())
 	copy(e.rules.Claims, r.system.Claims)
 
+	for _, change := range z.Changes {
+		for _, pool := range change.pools {
+			e.rules.Pools[pool].Resized = change.Size
+		}
+	}
 	e.addWorkers(z.Changes)
 	for _, kind := range kinds {
 		e.addSeats(z, kind, seating)

@@ -11,6 +11,7 @@ type Portable struct {
 	Rank        []int32   `json:"rank,omitempty"`
 	Tie         []int32   `json:"tie,omitempty"`
 	Preferred   []int32   `json:"preferred,omitempty"`
+	Nest        *nest     `json:"nest,omitempty"`
 	LaunchDelay []float64 `json:"launchDelay,omitempty"`
 	Unheld      []float64 `json:"unheld,omitempty"`
 
@@ -32,6 +33,7 @@ func (s *System) Portable() *Portable {
 	p := &Portable{Stocks: s.Stocks, Demands: []portableDemand{}, Tolerance: s.tolerance, Demand: s.demandOf, To: []int32{}}
 	p.Unexplained = s.Unexplained
 	p.Preferred = s.preferred
+	p.Nest = s.nest
 	for _, demand := range s.Demands {
 		p.Demands = append(p.Demands, demand.portable())
 	}

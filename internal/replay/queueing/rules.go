@@ -45,6 +45,10 @@ type Pool struct {
 	Kind    PoolKind
 	// Workers has the processors of a crew, in rising order. Its Size counts the workers beyond those.
 	Workers []int32
+	// Serving is set for a crew whose tasks nest.
+	Serving Serving
+	// Resized is 0, or how many workers such a crew is taken to have in place of those. No more are in tasks at once.
+	Resized int
 }
 
 // Limit says how the size of a pool is known.
@@ -70,6 +74,8 @@ type Claim struct {
 	Prefers int32
 	// IsDealt is set if the job need not follow the one before it on its processor, but only its other edges.
 	IsDealt bool
+	// Nesting is set if it takes or gives a worker of a crew whose tasks nest.
+	Nesting Nesting
 	// Needs may be shared with other claims.
 	Needs []Need
 	// LaunchDelay is the time from when a job could start until the engine starts it. It passes only while there is

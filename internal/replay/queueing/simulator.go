@@ -17,6 +17,7 @@ const (
 type Simulator struct {
 	system *System
 	room
+	teams *teams // nil unless tasks nest
 	// Jobs take their durations, unless there is a machine.
 	durations []float64
 	machine   Machine
@@ -38,6 +39,7 @@ type Simulator struct {
 func (s *System) NewSimulator() *Simulator {
 	simulator := &Simulator{
 		system:  s,
+		teams:   s.newTeams(),
 		room:    s.newRoom(),
 		table:   *NewTimetable(s.jobs),
 		missing: make([]int32, s.jobs),
@@ -84,6 +86,9 @@ func (s *Simulator) Begin(now float64) {
 	s.table.Order = s.table.Order[:0]
 	s.table.Makespan = 0
 	s.reset(s.system.Stocks, now)
+	if s.teams != nil {
+		s.teams.reset(s.system.Stocks)
+	}
 	for _, givers := range s.givers {
 		drain(givers)
 	}
@@ -183,6 +188,9 @@ func (s *Simulator) startUnhindered() {
 func (s *Simulator) enqueue(job int32) {
 	l := s.lineOf(job)
 	s.touch(l.Queue)
+	if s.teams != nil && s.waitInTeam(job) {
+		return
+	}
 	claim := &s.system.Claims[job]
 	if claim.LaunchDelay > 0 {
 		l.launching.Add(timedJob{l.clock + claim.LaunchDelay, job})
@@ -210,6 +218,9 @@ func (s *Simulator) touch(number int32) {
 
 // serve starts the job whose turn it is in a queue. If there is none, it sets the queue's alarm and reports false.
 func (s *Simulator) serve(number int32) bool {
+	if s.teams != nil && s.serveTeams(number) {
+		return true
+	}
 	q := &s.queues[number]
 	if q.tree == nil {
 		return false
@@ -300,12 +311,16 @@ func (s *Simulator) end(job int32) {
 		s.touch(l.Queue)
 		s.give(l)
 		for _, need := range l.Needs {
-			for unit := 0; need.Use == Gives && unit < need.Amount; unit++ {
+			isGiven := need.Use == Gives && !s.teams.isOfTeam(job, need.Pool)
+			for unit := 0; isGiven && unit < need.Amount; unit++ {
 				s.givers[need.Pool].Add(timedJob{finish, job})
 			}
 		}
 		if s.system.preferred != nil {
 			s.prefer(job)
+		}
+		if s.teams != nil {
+			s.leaveTeam(job)
 		}
 	}
 
@@ -318,6 +333,7 @@ func (s *Simulator) end(job int32) {
 		s.table.Start[edge.To] = max(s.table.Start[edge.To], arrival+edge.Delay)
 		s.missing[edge.To]--
 		if s.missing[edge.To] == 0 {
+			s.teams.noteReady(edge.To, job)
 			s.schedule(edge.To)
 		}
 	}

@@ -30,6 +30,7 @@ type System struct {
 	widths      []int32      // by job, where there are hosts: the cores that it asks for, or 0 for a join
 	requestOf   []int32      // by turn: the task whose place it has taken
 	preferred   []int32      // by job, where any claim Prefers another
+	nest        *nest        // nil unless tasks nest
 	demands
 }
 
@@ -144,6 +145,7 @@ func (s *System) Under(rules *Rules) *System {
 	other.Rules = rules
 	other.demands = other.gatherDemands()
 	other.preferred = other.gatherPreferred()
+	other.nest = other.gatherNest()
 	return &other
 }
 

@@ -103,6 +103,7 @@ func claimOf(rules *queueing.Rules, job int) claim {
 	own := rules.Claims[job]
 	c := claim{Host: own.Host, Rank: own.Rank, Tie: own.Tie, IsDealt: own.IsDealt, LaunchDelay: own.LaunchDelay, Unheld: own.Unheld}
 	c.Prefers = own.Prefers
+	c.Nesting = own.Nesting
 	if index := rules.QuotaOf(job); index != queueing.None {
 		c.Quota = &index
 	}

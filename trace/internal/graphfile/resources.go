@@ -30,6 +30,7 @@ func (r *reader) readResources() error {
 		for _, t := range r.tasks {
 			listed := t.item.Claim
 			converted := queueing.Claim{Rank: listed.Rank, Tie: listed.Tie, Prefers: listed.Prefers, IsDealt: listed.IsDealt}
+			converted.Nesting = listed.Nesting
 			r.result.Queues.Claims = append(r.result.Queues.Claims, converted)
 		}
 	}

@@ -3,6 +3,7 @@ package graphfile
 import (
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -153,14 +154,15 @@ type resourceUse struct {
 
 // claim is a queueing.Claim, which explains the fields. Host and Quota are indices into the engine's lists.
 type claim struct {
-	Host        int32   `json:"pool,omitempty"`
-	Quota       *int32  `json:"quota,omitempty"`
-	Rank        int32   `json:"rank,omitempty"`
-	Tie         int32   `json:"tie,omitempty"`
-	Prefers     int32   `json:"prefers,omitempty"`
-	IsDealt     bool    `json:"dealt,omitempty"`
-	LaunchDelay float64 `json:"patience,omitempty"`
-	Unheld      float64 `json:"unheld,omitempty"`
+	Host        int32            `json:"pool,omitempty"`
+	Quota       *int32           `json:"quota,omitempty"`
+	Rank        int32            `json:"rank,omitempty"`
+	Tie         int32            `json:"tie,omitempty"`
+	Prefers     int32            `json:"prefers,omitempty"`
+	IsDealt     bool             `json:"dealt,omitempty"`
+	Nesting     queueing.Nesting `json:"nesting,omitzero"`
+	LaunchDelay float64          `json:"patience,omitempty"`
+	Unheld      float64          `json:"unheld,omitempty"`
 }
 
 // edge is an item of "edges" or of "waits".

@@ -1,4 +1,5 @@
 import { isBefore, Queue } from "./queue.js";
+import { Teams } from "./teams.js";
 
 /** @typedef {Demand & { clock: number, launching: Queue, waiting: Queue }} Line */
 /** @typedef {{ lines: Line[], clocksSetAt: number, alarm: number, isChanged: boolean }} JobQueue */
@@ -50,6 +51,8 @@ class Simulator {
   #lines;
   /** @type {JobQueue[]} */
   #queues;
+  /** @type {Teams | undefined} */
+  #teams;
 
   #now = 0;
   #makespan = 0;
@@ -80,6 +83,15 @@ class Simulator {
     this.#finish = new Float64Array(system.end.length);
     this.#missing = new Int32Array(system.end.length);
     for (const job of system.to) this.#missing[job]++;
+
+    const lineOf = (/** @type {number} */ job) => /** @type {Line} */ (this.#lineOf(job));
+    if (system.nest) {
+      this.#teams = new Teams(system, system.nest, {
+        fits: (job) => this.#fits(lineOf(job)),
+        start: (job) => this.#takeAndStart(lineOf(job), job),
+        ready: this.#ready,
+      });
+    }
   }
 
   /** The makespan, or undefined after a deadlock. */
@@ -170,6 +182,7 @@ class Simulator {
   #enqueue(job) {
     const line = /** @type {Line} */ (this.#lineOf(job));
     this.#touch(line.queue);
+    if (this.#teams?.waitInTeam(job)) return;
     const launchDelay = this.#system.launchDelay?.[job] ?? 0;
     if (launchDelay > 0) line.launching.add(line.clock + launchDelay, job);
     else this.#wait(line, job);
@@ -210,6 +223,7 @@ class Simulator {
 
   /** @param {number} number */
   #serve(number) {
+    if (this.#teams?.serveTeams(number)) return true;
     const queue = this.#queues[number];
     /** @type {Line | undefined} */
     let next;
@@ -221,8 +235,7 @@ class Simulator {
     }
 
     if (next) {
-      for (const [stock, amount] of next.takes) this.#free[stock] -= amount;
-      this.#start(next.waiting.take().id, this.#now);
+      this.#takeAndStart(next, next.waiting.take().id);
       while (next.waiting.first && this.#missing[next.waiting.first.id] === started) next.waiting.take();
       return true;
     }
@@ -231,6 +244,12 @@ class Simulator {
       this.#events.add(alarm, ~number);
     }
     return false;
+  }
+
+  /** @param {Line} line @param {number} job */
+  #takeAndStart(line, job) {
+    for (const [stock, amount] of line.takes) this.#free[stock] -= amount;
+    this.#start(job, this.#now);
   }
 
   /** @param {Line} line */
@@ -263,6 +282,7 @@ class Simulator {
       this.#touch(line.queue);
       for (const [stock, amount] of line.gives) this.#free[stock] += amount;
       this.#prefer(job);
+      this.#teams?.leaveTeam(job);
     }
 
     const { end, to, delay } = this.#system;
@@ -270,7 +290,9 @@ class Simulator {
       const next = to[edge];
       this.#ready[next] = Math.max(this.#ready[next], finish + (delay?.[edge] ?? 0));
       this.#missing[next]--;
-      if (this.#missing[next] === 0) this.#schedule(next);
+      if (this.#missing[next] > 0) continue;
+      this.#teams?.noteReady(next, job);
+      this.#schedule(next);
     }
   }
 }

@@ -49,6 +49,7 @@ interface Queues {
   rank?: number[];
   tie?: number[];
   preferred?: number[];
+  nest?: Nest;
   launchDelay?: number[];
   unheld?: number[];
   end: number[];
@@ -59,6 +60,17 @@ interface Queues {
   trials?: number;
   disturbance?: number;
   luck?: number;
+}
+interface Nest {
+  teams: { stock: number; isShared: boolean; workers: number; bestRank: number }[];
+  teamsOfQueue: (number[] | null)[];
+  team: number[];
+  task: number[];
+  isFirst: boolean[];
+  pause: number[];
+  parent: number[];
+  entry: number[];
+  exit: number[];
 }
 interface Demand {
   queue: number;

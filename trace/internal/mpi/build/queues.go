@@ -27,6 +27,7 @@ func rulesOf(plan *dealing.Plan, order *orderer) *queueing.Rules {
 		claim.Rank = max(claim.Rank, use.Turn.Rank)
 		claim.Tie = max(claim.Tie, use.Turn.Tie)
 		claim.Prefers = max(claim.Prefers, use.Prefers)
+		claim.Nesting = claim.Nesting.With(use.Nesting)
 	}
 
 	for _, call := range plan.Detached {

@@ -47,6 +47,8 @@ type Use struct {
 	Amount int32
 	// Prefers is 0, or the rank of the task that a given unit goes to if that is waiting.
 	Prefers int32
+	// Nesting is set in a crew whose tasks nest.
+	Nesting queueing.Nesting
 }
 
 // Link makes the task after a call wait until another call is entered.
@@ -144,6 +146,16 @@ func (p *Plan) Hold(span Span, pool PoolID, units int) {
 	p.Uses = append(p.Uses,
 		Use{Call: span.Begin, Pool: pool, Use: queueing.Takes, Amount: amount},
 		Use{Call: span.End, Pool: pool, Use: queueing.Gives, Amount: amount})
+}
+
+// TakeNested is Take in a crew whose tasks nest.
+func (p *Plan) TakeNested(call timeline.Point, crew PoolID, turn Turn, nesting queueing.Nesting) {
+	p.Uses = append(p.Uses, Use{Call: p.run.Locate(call), Pool: crew, Use: queueing.Takes, Turn: turn, Nesting: nesting})
+}
+
+// GiveNested is Give in such a crew.
+func (p *Plan) GiveNested(call timeline.Point, crew PoolID, nesting queueing.Nesting) {
+	p.Uses = append(p.Uses, Use{Call: p.run.Locate(call), Pool: crew, Use: queueing.Gives, Nesting: nesting})
 }
 
 // Detach frees the task after a call from the task before it. That holds only if some link or hub leads to the call.

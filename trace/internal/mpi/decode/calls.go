@@ -207,7 +207,11 @@ func (c *callTracker) actOnClass() (isFailedPoll bool) {
 	case catalog.TeamBarrier, catalog.ThreadBarrier:
 		c.addBarrier()
 	case catalog.TaskCreate:
-		c.thread.Counts.OpenMPTasks++
+		if !c.isStep { // The task has no record of its own.
+			c.thread.Counts.OpenMPTasks++
+		}
+	case catalog.TaskWait:
+		c.markIfShared(timeline.TaskWaitEnds)
 	}
 	return false
 }
@@ -219,6 +223,9 @@ func (c *callTracker) hasNeighbourRecords() bool {
 }
 
 func (c *callTracker) addBarrier() {
+	if c.function.Class == catalog.TeamBarrier {
+		c.markIfShared(timeline.BarrierEnds)
+	}
 	team, isShared := c.teams.teamOfBarrier(c.function.Class)
 	if !isShared || !c.communication.hasThreads {
 		return

@@ -64,6 +64,7 @@ func (s *sampler) moveTo(innermost *catalog.Context) {
 }
 
 func (s *sampler) enter(entered *catalog.Context) {
+	s.entered = entered
 	s.moveTo(entered.Parent)
 	if entered.Function.Trait != catalog.Sleep {
 		s.regions.enter(entered.Region)

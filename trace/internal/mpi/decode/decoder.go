@@ -16,6 +16,7 @@ type decoder struct {
 	first *timeline.Thread
 
 	sampler *sampler // nil unless the archive has calling contexts
+	openMP  taskEvents
 	threads threadEvents
 	regions regionTracker
 	calls   callTracker
@@ -42,6 +43,7 @@ func newDecoder(p *pass, thread *timeline.Thread) *decoder {
 	}
 	d.regions = regionTracker{stack: &d.stack, tasks: &d.tasks, calls: &d.calls}
 	d.threads = threadEvents{thread: thread, tasks: &d.tasks, calls: &d.calls}
+	d.openMP = taskEvents{decoder: d}
 	return d
 }
 
@@ -141,6 +143,9 @@ func (d *decoder) handleRare(event *otf2.Event) {
 		if d.calls.isTimedMPIRegion {
 			d.calls.takeWindowParameter(event)
 		}
+		d.openMP.takeParameter(event)
+	case otf2.TaskCreate, otf2.TaskSwitch, otf2.TaskComplete:
+		d.openMP.handle(event)
 	case otf2.BufferFlush:
 		d.tasks.tracerUntil = max(d.tasks.tracerUntil, int64(event.Until))
 	case otf2.MeasurementOnOff:
@@ -153,6 +158,8 @@ func (d *decoder) handleRare(event *otf2.Event) {
 			}
 		} else if event.Kind.IsOfThreads() && d.calls.communication.hasThreads && d.tasks.isTimed() {
 			d.threads.handle(event)
+		} else if d.tasks.isTimed() {
+			d.openMP.followLoneTeam(event)
 		}
 	}
 }

@@ -23,6 +23,8 @@ type sampler struct {
 	stretch  stretch
 	// instrumented counts the open contexts whose time is measured, and not guessed from samples.
 	instrumented int
+	// entered is the latest context that was.
+	entered *catalog.Context
 }
 
 func newSampler(regions *regionTracker, definitions *catalog.Catalog) *sampler {

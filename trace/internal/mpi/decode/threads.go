@@ -13,6 +13,7 @@ type openTeam struct {
 	timeline.TeamCalls
 	isMaster bool
 	isTimed  bool
+	hasTasks bool // that this thread has created
 }
 
 // teamOfBarrier returns whom a barrier is shared with. Outside a team, one of OpenMP waits for nobody.
@@ -89,8 +90,6 @@ func (t *threadEvents) handle(event *otf2.Event) {
 		} else {
 			t.useLock(event, meetings)
 		}
-	case otf2.TaskCreate:
-		t.thread.Counts.OpenMPTasks++
 	}
 }
 
@@ -99,6 +98,7 @@ func (t *threadEvents) beginTeam(id uint32, isTimed bool) {
 	team.Team = id
 	team.First = t.resume()
 	t.calls.teams = append(t.calls.teams, team)
+	t.calls.markAt(team.First, timeline.TeamBegins, uint64(id))
 }
 
 func (t *threadEvents) endTeam(meetings *timeline.Meetings) {
@@ -107,7 +107,6 @@ func (t *threadEvents) endTeam(meetings *timeline.Meetings) {
 		return
 	}
 	team := t.calls.teams[innermost]
-	t.calls.teams = t.calls.teams[:innermost]
 
 	// The master goes on to wait for its team, and a worker for the next fork.
 	list := &meetings.Memberships
@@ -117,6 +116,8 @@ func (t *threadEvents) endTeam(meetings *timeline.Meetings) {
 		next = catalog.EndingTeam
 	}
 	team.Last = t.pause(next)
+	t.calls.markAt(team.Last, timeline.TeamEnds, 0)
+	t.calls.teams = t.calls.teams[:innermost]
 	if team.isTimed {
 		*list = append(*list, team.TeamCalls)
 	}

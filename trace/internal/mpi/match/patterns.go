@@ -5,6 +5,7 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/locks"
 	"github.com/pathtune/pathtune/trace/internal/mpi/loops"
 	"github.com/pathtune/pathtune/trace/internal/mpi/onesided"
+	"github.com/pathtune/pathtune/trace/internal/mpi/tasking"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
@@ -13,6 +14,7 @@ import (
 func findPatterns(run *timeline.Run) *dealing.Plan {
 	plan := dealing.NewPlan(run)
 	onesided.Find(run, plan)
+	tasking.Find(run, plan)
 	loops.Find(run, plan)
 	locks.Find(run, plan)
 	return plan

@@ -27,14 +27,17 @@ var recordKinds = map[string]otf2.Kind{
 	"test": otf2.RequestTest, "cancel": otf2.RequestCancelled,
 	"coll": otf2.CollectiveEnd, "icoll": otf2.CollectiveRequest, "done": otf2.CollectiveComplete,
 	"fork": otf2.ThreadFork, "join": otf2.ThreadJoin, "team": otf2.TeamBegin, "disband": otf2.TeamEnd,
+	"task": otf2.TaskCreate, "switch": otf2.TaskSwitch, "complete": otf2.TaskComplete,
 	"lock": otf2.AcquireLock, "unlock": otf2.ReleaseLock,
 	"create": otf2.ThreadCreate, "begin": otf2.ThreadBegin, "end": otf2.ThreadEnd, "joined": otf2.ThreadWait,
 	"flush": otf2.BufferFlush, "off": otf2.MeasurementOnOff, "on": otf2.MeasurementOnOff,
 }
 
-// askParameters are the records of an OpenMP thread's ask for work, and of merged calls of a lock. Their value is the serial number.
-var askParameters = map[string]otf2.Parameter{
+// parameters are records too. Their value is the serial number.
+var parameters = map[string]otf2.Parameter{
 	"round": otf2.Round, "follows": otf2.FollowsRound, "asked": otf2.Asked, "chunks": otf2.Chunks, "offset": otf2.Offset,
+	"after": otf2.TaskFollows, "with": otf2.TaskCreatedWith, "later": otf2.TaskCreatedAfter, "excludes": otf2.TaskExcludes,
+	"priority": otf2.TaskPriority, "block": otf2.MergedTasks, "scope": otf2.TaskScope, "queues": otf2.TaskQueues,
 	"merged": otf2.MergedLockCalls,
 }
 
@@ -44,6 +47,7 @@ var specialRegions = map[string]otf2.Region{
 	"critical":          {Role: otf2.RoleCritical, Paradigm: otf2.ParadigmOpenMP},
 	"ordered":           {Role: otf2.RoleOrdered, Paradigm: otf2.ParadigmOpenMP},
 	"omp_next":          {Name: "omp next chunk", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmOpenMP},
+	"taskwait":          {Role: otf2.RoleTaskWait, Paradigm: otf2.ParadigmOpenMP},
 	"GOMP_task":         {Role: otf2.RoleTaskCreate, Paradigm: otf2.ParadigmOpenMP},
 	"pthread_join":      {Role: otf2.RoleThreadWait, Paradigm: otf2.ParadigmPthread},
 	"pthread_cond_wait": {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
@@ -197,7 +201,7 @@ func ticksOf(t testing.TB, seconds string) uint64 {
 func parseRecord(t testing.TB, text string, now uint64) otf2.Event {
 	fields := strings.Split(text, ",")
 	kind := cmp.Or(recordKinds[fields[0]], windowRecords[fields[0]].Kind)
-	parameter, isParameter := askParameters[fields[0]]
+	parameter, isParameter := parameters[fields[0]]
 	if isParameter {
 		kind = otf2.ParameterValue
 	} else if kind == 0 {

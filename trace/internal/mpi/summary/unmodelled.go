@@ -32,7 +32,9 @@ func warnOfThreads(r *reading) {
 	r.Warn(warning.ThreadsIgnored, ignored, "the work of %s is left out, since the trace shows nobody waiting for it; "+
 		"waiting for it looks like fixed time or like work", units.Count(ignored, "thread"))
 	r.Warn(warning.OpenMPTasks, r.totals.OpenMPTasks,
-		"OpenMP tasks are not modelled: they stay on their threads, and waiting for them is fixed time, so gains may be too low")
+		"the trace does not follow its OpenMP tasks: they stay on their threads, and waiting for them is fixed time, so gains may be too low")
+	r.Warn(warning.TaskDependences, r.totals.UnorderedTasks, "this tracer records no dependences of OpenMP tasks, so they are dealt "+
+		"as if they had none; if the program has depend clauses, predictions may be far off")
 
 	chunks, queues := 0, 0
 	for _, thread := range r.run.Threads {

@@ -8,6 +8,7 @@ type Meetings struct {
 	Forks, Memberships []TeamCalls
 	Barriers           map[uint32][]uint32 // by team
 	Asks               []Ask
+	Tasks              []TaskMark
 	// Acquired and Released are about mutexes and other locks. A wait for a condition is one call, and stands in both.
 	Acquired, Released []LockCall
 	ConditionWaits     []ConditionWait

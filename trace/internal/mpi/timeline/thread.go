@@ -134,10 +134,11 @@ type Counts struct {
 	LostCollectives int   // whose communicator or start is unknown
 	OneSided        int   // records
 	PollingTicks    int64 // in which it may be waiting for a variable in a window to change
-	OpenMPTasks     int
 	GuidedLoops     int
 	MergedPieces    int // chunks or tasks, which make up the Blocks
 	Blocks          int
+	OpenMPTasks     int // that are not dealt anew
+	UnorderedTasks  int // that are, although their tracer records no dependences
 	BadlyNested     int
 	OpenRegions     int
 	SwitchedOff     int
@@ -158,6 +159,7 @@ func (c *Counts) Add(other Counts) {
 	c.GuidedLoops += other.GuidedLoops
 	c.MergedPieces += other.MergedPieces
 	c.Blocks += other.Blocks
+	c.UnorderedTasks += other.UnorderedTasks
 	c.BadlyNested += other.BadlyNested
 	c.OpenRegions += other.OpenRegions
 	c.SwitchedOff += other.SwitchedOff

@@ -1,0 +1,164 @@
+package tasking_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pathtune/pathtune/internal/otf2"
+	"github.com/pathtune/pathtune/trace/internal/mpi/mpitest"
+)
+
+// These put a script together. Tasks go by their generations, and a thread's own part of the team is 0.
+
+// team has a text for each thread. Each ends within the barrier at the team's end.
+func team(queues otf2.Queues, master string, workers ...string) []string {
+	text := fmt.Sprintf(". 0 fork team queues,s%d; %s; -barrier; . 0 disband join", queues, master)
+	for _, worker := range workers {
+		text += "| . 0 team; " + worker + "; -barrier; . 0 disband"
+	}
+	return []string{text}
+}
+
+func create(tasks ...int) (text string) {
+	for _, task := range tasks {
+		text += fmt.Sprintf("GOMP_task 0 task,s%d;", task)
+	}
+	return text
+}
+
+func run(task int, body string, details ...string) string {
+	return fmt.Sprintf(". 0 switch,s%d %s; %s; . 0 complete,s%[1]d;", task, strings.Join(details, " "), body)
+}
+
+func scope(s otf2.Scope) string { return fmt.Sprintf(". 0 scope,s%d;", s) }
+
+const (
+	gcc  = otf2.SharedQueue
+	llvm = otf2.QueueByThread
+)
+
+func TestTasksGoToFreeThreads(t *testing.T) {
+	independent := func(queues otf2.Queues) []string {
+		return team(queues,
+			create(1, 2, 3, 4)+"+barrier;"+run(1, "a 6"),
+			"+barrier;"+run(2, "b 2")+run(3, "c 2")+run(4, "d 2"))
+	}
+	mpitest.CheckRules(t, map[string]mpitest.Rule{
+		"the thread of a long task takes others": {
+			Ranks: independent(gcc), Want: mpitest.Times{"a": 6}, Dealt: mpitest.Times{"": 6, "a": 4, "b": 6},
+		},
+		"a tracer without dependences": {
+			Ranks: independent(otf2.UnknownQueues), Dealt: mpitest.Times{"a": 4}, Warnings: "task_dependences",
+		},
+		"dependences hold": {
+			Ranks: team(gcc,
+				create(1, 2, 3, 4)+"+barrier;"+run(1, "a 6"),
+				"+barrier;"+run(2, "b 2")+run(3, "c 2", "after,s2")+run(4, "d 2", "after,s2")),
+			Dealt: mpitest.Times{"a": 4, "a c": 4, "a b": 2},
+		},
+		"waiting for a dependence is no work": {
+			Ranks: team(gcc,
+				create(1, 2, 3)+"+barrier;"+run(1, "a 4")+run(2, "b 3", "after,s1"),
+				"+barrier; @4;"+run(3, "c 2", "after,s1")+"@7"),
+			Want: mpitest.Times{"a": 3}, Dealt: mpitest.Times{"a": 3, "b": 6},
+		},
+		"a task waits for its creation": {
+			Ranks: team(gcc, "read 3;"+create(1)+"+barrier; @5", "+barrier; @3;"+run(1, "a 2")),
+			Dealt: mpitest.Times{"read": 2, "a": 3},
+		},
+		"a merged creation leaves no idle time behind": {
+			Ranks: team(gcc, create(1)+"read 3; +barrier", "+barrier; @2;"+run(1, "a 1", "later,s1", "block,s9")),
+			Dealt: mpitest.Times{"read": 1}, Warnings: "merged_pieces",
+		},
+		"the tasks of a loop share one creation": {
+			Ranks: team(gcc,
+				create(1)+"+barrier;"+run(1, "a 6"),
+				"+barrier;"+run(2, "b 2", "with,s1")+run(3, "c 2", "with,s1")+run(4, "d 2", "with,s1")),
+			Dealt: mpitest.Times{"a": 4},
+		},
+		"a task that ran at once is a job too": {
+			Ranks: team(gcc,
+				create(1, 2)+"+GOMP_task;"+run(2, "b 3")+"-GOMP_task; own 3; +barrier",
+				"+barrier;"+run(1, "a 6")),
+			Want: mpitest.Times{"a": 6}, Dealt: mpitest.Times{"a": 3},
+		},
+		"the highest priority goes first": {
+			Ranks: team(gcc,
+				create(1, 2, 3, 4)+"+barrier;"+run(4, "long 4", "priority,s1"),
+				"+barrier;"+run(1, "a 2")+run(2, "b 1")+run(3, "c 1")),
+			Dealt: mpitest.Times{"a": 4, "long": 2},
+		},
+		"tasks that exclude each other go in any order": {
+			Ranks: team(llvm,
+				create(1, 2, 3, 4)+"+barrier;"+run(2, "b 3")+run(4, "y 2", "after,s2", "excludes,s1"),
+				"+barrier;"+run(1, "a 1")+run(3, "x 2", "after,s1", "excludes,s1")+"@5"),
+			Dealt: mpitest.Times{"": 5, "b": 4},
+		},
+		"a task without a creation keeps all in order": {
+			Ranks: team(gcc, create(1)+"+barrier;"+run(1, "a 6"), "+barrier;"+run(2, "b 3")+run(3, "c 3")),
+			Dealt: mpitest.Times{"a": 6}, Warnings: "openmp_tasks",
+		},
+	})
+}
+
+func TestWaitsAreForTheirOwnTasks(t *testing.T) {
+	// The master's child 1 creates task 2 and does not wait for it. The third thread runs that.
+	withGrandchild := func(before, wait string) []string {
+		return team(gcc,
+			before+create(1)+"own 1; +taskwait;"+wait+"-taskwait; after 5; +barrier",
+			"+barrier;"+run(1, "child 0.5;"+create(2)+"child 2.5"),
+			"+barrier; @0.5;"+run(2, "grandchild 2"))
+	}
+	closed := func(ranks []string) []string {
+		return []string{strings.ReplaceAll(ranks[0], "-barrier", "@8; -barrier")}
+	}
+	mpitest.CheckRules(t, map[string]mpitest.Rule{
+		"a taskwait for children": {
+			Ranks: closed(withGrandchild("", "@3;")), Dealt: mpitest.Times{"child": 6},
+		},
+		"a taskgroup for descendants": {
+			Ranks: closed(withGrandchild(scope(otf2.GroupBegins), scope(otf2.AwaitsGroup)+"@3;")), Dealt: mpitest.Times{"child": 7},
+		},
+		"a wait with dependences for those": {
+			Ranks: closed(team(gcc,
+				create(1, 2)+"own 1; +taskwait;"+scope(otf2.AwaitsDependences)+"@3; . 0 after,s1; -taskwait; after 5; +barrier",
+				"+barrier;"+run(1, "named 3"),
+				"+barrier;"+run(2, "other 2"))),
+			Dealt: mpitest.Times{"named": 6},
+		},
+		"that of an included task not for its parent's": {
+			Ranks: closed(team(gcc,
+				create(1)+scope(otf2.IncludedBegins)+create(2)+"own 1; +taskwait; @3; -taskwait;"+scope(otf2.IncludedEnds)+"after 5; +barrier",
+				"+barrier;"+run(1, "outer 2"),
+				"+barrier;"+run(2, "inner 3"))),
+			Dealt: mpitest.Times{"inner": 6},
+		},
+	})
+}
+
+// The master waits for a task that the other thread has taken, and which then creates two more.
+func TestOnlyLLVMHelpsWithGrandchildren(t *testing.T) {
+	nested := func(master string, inWait string) (string, string) {
+		return create(1) + "own 1; +taskwait;" + master + "-taskwait; +barrier",
+			"+barrier;" + run(1, "split 2;"+create(2, 3)+"+taskwait;"+inWait+"-taskwait")
+	}
+	idle, alone := nested("@10;", run(3, "b 4")+run(2, "a 4"))
+	helping, helped := nested("@2;"+run(2, "a 4"), run(3, "b 4"))
+	mpitest.CheckRules(t, map[string]mpitest.Rule{
+		"GCC":  {Ranks: team(gcc, idle, alone), Dealt: mpitest.Times{"": 10, "split": 8, "a": 6}},
+		"LLVM": {Ranks: team(llvm, helping, helped), Dealt: mpitest.Times{"": 6, "split": 5, "a": 6}},
+	})
+}
+
+func TestALoneThreadKeepsItsTime(t *testing.T) {
+	atOnce := func(task int, body string) string {
+		return fmt.Sprintf("+GOMP_task; . 0 task,s%d;", task) + run(task, body) + "-GOMP_task;"
+	}
+	mpitest.CheckRules(t, map[string]mpitest.Rule{
+		"without a barrier": {
+			Ranks: []string{". 0 fork team queues,s2;" + atOnce(1, "a 2") + atOnce(2, "b 3") + ". 0 disband join; c 1"},
+			Dealt: mpitest.Times{"": 6, "a": 4},
+		},
+	})
+}
