@@ -53,6 +53,10 @@ func describeSpread(summary *crews.Summary) string {
 		sentences = append(sentences, fmt.Sprintf("Jobs from queues are %s of the work, and are dealt anew.",
 			units.Percent(summary.DealtShare)))
 	}
+	if summary.KeepsRanges {
+		sentences = append(sentences, "The runtime gives each thread a range of a loop. The recorded ranges are kept, "+
+			"so the gain may be too high where long chunks lie together.")
+	}
 	if summary.SplitShare > leastLeftShare {
 		sentences = append(sentences, fmt.Sprintf(
 			"In %s of the work all threads of a team run the same code; that is taken for static loops, and split anew.",

@@ -141,6 +141,11 @@ func (t *thread) handleExit(endsProcess bool) {
 		return
 	}
 
+	// A worker of one of GCC's nested teams may end before its master has noted the team's end.
+	if member := t.innermostMembership(); member != nil && !endsProcess && member.team.master != t {
+		t.endMembership(member.team, time)
+	}
+
 	ended := t.life
 	if ended.location == t.rank.mainLocation() && !t.process.spooled.IsRank() {
 		// A run lasts until its last event, so there has to be one now.

@@ -62,7 +62,7 @@ static void begin_kmp_loop(int given, struct iterations all, int64_t step, int c
   struct loop *loop = current_loop();
   if (!loop || loop->follows_doacross) {
     if (schedule != STATIC_SCHEDULE) note_first(&self.has_noted_loops, &call_dynamic_loop, from);
-    if (loop) loop->is_of_kmp = false;
+    if (loop) *loop = (struct loop){.follows_doacross = true};
     return;
   }
   begin_loop(loop, schedule, all, from);
@@ -95,12 +95,39 @@ static int end_kmp_loop(struct loop *loop, const void *from) {
   return 0;
 }
 
+CALL(__kmpc_ordered);
+void __kmpc_ordered(void *place, int thread) {
+  struct loop *loop = current_loop();
+  if (loop) loop->has_taken_turn = true;
+  REAL_FOR(__kmpc_ordered, CALLER)(place, thread);
+}
+
+void __kmpc_end_ordered(void *place, int thread);
+CALL(__kmpc_end_ordered);
+
+/* An iteration that skips its ordered section still waits for its turn, at its end. An empty section just before does that
+ * same waiting, and the runtime reports it. */
+static void finish_turn(void *place, int thread, const void *from) {
+  struct loop *loop = current_loop();
+  if (!loop || !loop->is_ordered) return;
+  if (!loop->has_taken_turn) {
+    REAL_FOR(__kmpc_ordered, from)(place, thread);
+    REAL_FOR(__kmpc_end_ordered, from)(place, thread);
+  }
+  loop->has_taken_turn = false;
+}
+
 /* The runtime's own entry points for GCC come through here too, and gomp_loops.c has noted those. */
 #define LOOP(suffix, type, step_type)                                                                                            \
   CALL(__kmpc_dispatch_init_##suffix);                                                                                           \
   void __kmpc_dispatch_init_##suffix(void *place, int thread, int kind, type first, type last, step_type step, step_type size) { \
     begin_kmp_loop(kind, inclusive(first, last, step < 0), step, size < INT_MAX ? (int)size : INT_MAX, CALLER);                  \
     REAL_FOR(__kmpc_dispatch_init_##suffix, CALLER)(place, thread, kind, first, last, step, size);                               \
+  }                                                                                                                              \
+  CALL(__kmpc_dispatch_fini_##suffix);                                                                                           \
+  void __kmpc_dispatch_fini_##suffix(void *place, int thread) {                                                                  \
+    finish_turn(place, thread, CALLER);                                                                                          \
+    REAL_FOR(__kmpc_dispatch_fini_##suffix, CALLER)(place, thread);                                                              \
   }                                                                                                                              \
   CALL(__kmpc_dispatch_next_##suffix);                                                                                           \
   int __kmpc_dispatch_next_##suffix(void *place, int thread, int *ends_loop, type *first, type *last, step_type *step) {         \

@@ -43,7 +43,7 @@ struct loop {
   uint64_t latest_length;
 
   /* kmp_loops.c explains these. */
-  bool is_of_kmp, follows_doacross;
+  bool is_of_kmp, follows_doacross, has_taken_turn;
   struct iterations rest;
   uint64_t chunk_size, chunks_at_once;
   bool rest_ends_loop;

@@ -29,6 +29,8 @@ type Summary struct {
 	DealtShare, SplitShare float64
 	// InTurnShare is the part of that rest that the threads of a smaller team take turns at.
 	InTurnShare float64
+	// KeepsRanges is set if some of those jobs lie in ranges, one for each recorded worker, that other workers would cut anew.
+	KeepsRanges bool
 }
 
 // Resize makes some changes, of which each crew has at most one.
@@ -63,6 +65,7 @@ func (z *Resizing) addUpShares() {
 		switch stretch := z.splits.ofTask[task]; {
 		case z.isDealtAnew(task, queueing.Threads) || z.isDealtAnew(task, queueing.Ranks):
 			dealt += work
+			z.KeepsRanges = z.KeepsRanges || r.system.ClaimOf(task).Prefers != 0
 		case z.splits.isSplitAnew(task):
 			split += work
 		case stretch != nil && z.sizeOf[stretch.crew] < len(stretch.crew.Workers):

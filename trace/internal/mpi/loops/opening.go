@@ -12,15 +12,17 @@ import (
 // come first, the jobs are ready from the team's meeting before. That is exact for the recorded threads, since no job starts
 // without one of them. Only further threads would start too early.
 func (r *round) opens() []timeline.Point {
-	hasNoMeeting := func(m member) bool { return m.meeting == timeline.NoCall }
+	hasNoMeeting := func(m member) bool { return m.meeting.call == timeline.NoCall }
 	if len(r.members) == 1 || r.isFirstSettled() || slices.ContainsFunc(r.members, hasNoMeeting) {
 		return []timeline.Point{r.members[0].point(0)}
 	}
-	meeting := make([]timeline.Point, len(r.members))
-	for i, m := range r.members {
-		meeting[i] = m.thread.Point(m.meeting)
+	var calls []timeline.Point
+	for _, m := range r.members {
+		if !m.meeting.isWaking { // It has entered that call at the end of its team before, which the fork need not follow.
+			calls = append(calls, m.thread.Point(m.meeting.call))
+		}
 	}
-	return meeting
+	return calls
 }
 
 // isFirstSettled reports whether the thread that came first would do so in any faster run. It would if it had nothing to do
@@ -36,7 +38,7 @@ func (r *round) isFirstSettled() bool {
 }
 
 func (m *member) comesFromMeeting() bool {
-	return m.meeting != timeline.NoCall && m.meeting+1 == m.asks[0].Call
+	return m.meeting.call != timeline.NoCall && m.meeting.call+1 == m.asks[0].Call
 }
 
 // runsOn reports whether all threads go straight on to the next round.

@@ -22,8 +22,14 @@ type member struct {
 	thread *timeline.Thread
 	// asks has at least one. All but the last have brought a job.
 	asks []timeline.Ask
-	// meeting is the latest call before them that the whole team took part in, or timeline.NoCall.
-	meeting uint32
+	// meeting is the latest before them.
+	meeting meeting
+}
+
+// meeting is a call that the whole team takes part in: a fork, a worker's waking, or a barrier.
+type meeting struct {
+	call     uint32 // or timeline.NoCall
+	isWaking bool
 }
 
 func (m *member) point(ask int) timeline.Point { return m.thread.Point(m.asks[ask].Call) }
@@ -81,26 +87,32 @@ func byRound(asks []timeline.Ask) (groups [][]timeline.Ask) {
 	return groups
 }
 
-// teamMeetings returns, by team and in order, the calls in which a thread joins a team or passes one of its barriers.
-func teamMeetings(thread *timeline.Thread) map[uint32][]uint32 {
-	meetings := map[uint32][]uint32{}
+// teamMeetings returns a thread's by team, and in order.
+func teamMeetings(thread *timeline.Thread) map[uint32][]meeting {
+	byTeam := map[uint32][]meeting{}
 	if len(thread.Meetings.Asks) == 0 {
-		return meetings
+		return byTeam
 	}
-	for _, joined := range slices.Concat(thread.Meetings.Forks, thread.Meetings.Memberships) {
-		meetings[joined.Team] = append(meetings[joined.Team], joined.First)
+	for _, led := range thread.Meetings.Forks {
+		byTeam[led.Team] = append(byTeam[led.Team], meeting{call: led.First})
 	}
-	for team := range meetings {
-		meetings[team] = append(meetings[team], thread.Meetings.Barriers[team]...)
-		slices.Sort(meetings[team])
+	for _, worked := range thread.Meetings.Memberships {
+		byTeam[worked.Team] = append(byTeam[worked.Team], meeting{call: worked.First, isWaking: true})
 	}
-	return meetings
+	for team, meetings := range byTeam {
+		for _, call := range thread.Meetings.Barriers[team] {
+			meetings = append(meetings, meeting{call: call})
+		}
+		slices.SortFunc(meetings, func(a, b meeting) int { return cmp.Compare(a.call, b.call) })
+		byTeam[team] = meetings
+	}
+	return byTeam
 }
 
-func latestBefore(calls []uint32, call uint32) uint32 {
-	earlier, _ := slices.BinarySearch(calls, call)
+func latestBefore(meetings []meeting, call uint32) meeting {
+	earlier, _ := slices.BinarySearchFunc(meetings, call, func(m meeting, call uint32) int { return cmp.Compare(m.call, call) })
 	if earlier == 0 {
-		return timeline.NoCall
+		return meeting{call: timeline.NoCall}
 	}
-	return calls[earlier-1]
+	return meetings[earlier-1]
 }
