@@ -57,7 +57,7 @@ var (
 	MergedPieces = define("merged_pieces", Note,
 		"Short chunks or tasks were merged into blocks as they were recorded.")
 	ThreadQueues = define("thread_queues", Doubt,
-		"Threads keep their recorded turns at a condition variable.")
+		"Threads keep their recorded turns at a condition variable that fits no known pattern.")
 	QuickLocks = define("quick_locks", Doubt,
 		"A lock is taken too quickly for each turn to be recorded, so its waiting does not change in a prediction.")
 	GPUIgnored = define("gpu_ignored", Doubt,

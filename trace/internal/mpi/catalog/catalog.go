@@ -25,6 +25,13 @@ type Catalog struct {
 
 	// IsEZTrace is set for an archive of that tracer, whose clocks and non-blocking receives cannot be believed.
 	IsEZTrace bool
+
+	isInLibrary map[*Function]bool
+}
+
+// IsOwn reports whether a function is the user's code, and no library's.
+func (c *Catalog) IsOwn(function *Function) bool {
+	return function.IsCode() && !c.isInLibrary[function]
 }
 
 // ezTraceEnd is a region that only EZTrace defines.
@@ -43,16 +50,18 @@ func New(definitions otf2.Definitions) (*Catalog, error) {
 	if len(windows) > 0 {
 		followActiveTargets(functions)
 	}
+	isInLibrary := inLibraries(functions)
 	return &Catalog{
 		Clock:          newClock(definitions.TicksPerSecond),
 		Ranks:          ranks,
 		OtherLocations: others,
 		Functions:      functions,
-		Contexts:       resolveContexts(definitions, functions),
 		Communicators:  communicators,
 		Groups:         groups,
 		Windows:        windows,
+		Contexts:       resolveContexts(definitions, functions, isInLibrary),
 		IsEZTrace:      slices.ContainsFunc(definitions.Regions, func(r otf2.Region) bool { return r.Name == ezTraceEnd }),
+		isInLibrary:    isInLibrary,
 	}, nil
 }
 

@@ -214,7 +214,7 @@ func FuzzContexts(f *testing.F) {
 				definitions.Contexts[id].Parent = otf2.Undefined
 			}
 		}
-		contexts := resolveContexts(definitions, functionsByRegion(definitions.Regions))
+		contexts := resolveContexts(definitions, functionsByRegion(definitions.Regions), nil)
 
 		for id := range parents {
 			// A walk up the parents ends at a root, at an undefined context, or on a cycle.

@@ -21,7 +21,7 @@ type Context struct {
 
 // resolveContexts works down from the outermost contexts. That leaves out those with an undefined region or parent,
 // and any on a cycle.
-func resolveContexts(definitions otf2.Definitions, functions map[uint32]*Function) map[uint32]*Context {
+func resolveContexts(definitions otf2.Definitions, functions map[uint32]*Function, isInLibrary map[*Function]bool) map[uint32]*Context {
 	if len(definitions.Contexts) == 0 {
 		return nil
 	}
@@ -33,8 +33,6 @@ func resolveContexts(definitions otf2.Definitions, functions map[uint32]*Functio
 	for _, defined := range definitions.Contexts {
 		children[defined.Parent] = append(children[defined.Parent], defined)
 	}
-
-	isInLibrary := inLibraries(functions)
 
 	contexts := make(map[uint32]*Context, len(definitions.Contexts))
 	for queue := children[otf2.Undefined]; len(queue) > 0; queue = queue[1:] {

@@ -5,6 +5,7 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/locks"
 	"github.com/pathtune/pathtune/trace/internal/mpi/loops"
 	"github.com/pathtune/pathtune/trace/internal/mpi/onesided"
+	"github.com/pathtune/pathtune/trace/internal/mpi/pools"
 	"github.com/pathtune/pathtune/trace/internal/mpi/tasking"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
@@ -16,6 +17,7 @@ func findPatterns(run *timeline.Run) *dealing.Plan {
 	onesided.Find(run, plan)
 	tasking.Find(run, plan)
 	loops.Find(run, plan)
+	pools.Find(run, plan)
 	locks.Find(run, plan)
 	return plan
 }

@@ -38,7 +38,7 @@ var parameters = map[string]otf2.Parameter{
 	"round": otf2.Round, "follows": otf2.FollowsRound, "asked": otf2.Asked, "chunks": otf2.Chunks, "offset": otf2.Offset,
 	"after": otf2.TaskFollows, "with": otf2.TaskCreatedWith, "later": otf2.TaskCreatedAfter, "excludes": otf2.TaskExcludes,
 	"priority": otf2.TaskPriority, "block": otf2.MergedTasks, "scope": otf2.TaskScope, "queues": otf2.TaskQueues,
-	"merged": otf2.MergedLockCalls,
+	"place": otf2.CallPlace, "merged": otf2.MergedLockCalls,
 }
 
 // specialRegions are those that are not of the user's paradigm.
@@ -62,6 +62,7 @@ var specialRegions = map[string]otf2.Region{
 	"signal":            {Name: "pthread_cond_signal", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"lower":             {Name: "sem_wait", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"raise":             {Name: "sem_post", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
+	"broadcast":         {Name: "pthread_cond_broadcast", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},
 	"cuSync":            {Paradigm: otf2.ParadigmCUDA},
 }
 

@@ -43,7 +43,7 @@ func warnOfThreads(r *reading) {
 				chunks += int(site.Visits)
 			}
 		}
-		if seemsToUseQueue(thread) {
+		if seemsToUseQueue(thread) && !thread.HasKnownConditions {
 			queues++
 		}
 	}

@@ -39,6 +39,8 @@ type Thread struct {
 	Gap         Gap
 	Ending      Ending
 	Counts      Counts
+	// HasKnownConditions is set once a pattern has explained what the thread uses condition variables for.
+	HasKnownConditions bool
 
 	_ cpu.CacheLinePad // threads are decoded side by side
 }
