@@ -16,16 +16,17 @@ import (
 // merger joins the ranks' definitions into the archive's. The event files stay as they are: each location gets tables from
 // its rank's numbers to the archive's.
 type merger struct {
-	out          *otf2.Writer
-	archive      otf2.Definitions
-	defined      *definitions
-	commIDs      map[string]uint32 // by partComm.Key
-	windowIDs    map[uint32]uint32 // by their communicators
-	teams        []mergedTeam
-	losses       accounting.Losses
-	hasPaths     bool
-	errno        uint64
-	changedFiles map[string]bool
+	out            *otf2.Writer
+	archive        otf2.Definitions
+	defined        *definitions
+	commIDs        map[string]uint32 // by partComm.Key
+	windowIDs      map[uint32]uint32 // by their communicators
+	teams          []mergedTeam
+	losses         accounting.Losses
+	hasPaths       bool
+	lacksWildcards bool
+	errno          uint64
+	changedFiles   map[string]bool
 }
 
 // mergedTeam is a team whose group can be defined only once all locations are known.
@@ -72,6 +73,7 @@ func (m *merger) addRank(rank uint64, root *spool.Process) error {
 
 	m.archive.IsSampled = m.archive.IsSampled || converted.IsSampled
 	m.hasPaths = m.hasPaths || converted.HasPaths
+	m.lacksWildcards = m.lacksWildcards || converted.LacksWildcards
 	m.losses.Add(converted.Losses)
 	m.errno = max(m.errno, converted.Fault)
 	for _, path := range converted.Changed {
@@ -189,6 +191,9 @@ func (m *merger) finish() (doubts []string, err error) {
 	m.archive.Contexts = m.defined.contexts
 	m.archive.HasParameters = true
 	m.archive.Properties = append(m.archive.Properties, m.losses.Properties(0)...)
+	if !m.lacksWildcards {
+		m.archive.Properties = append(m.archive.Properties, accounting.Wildcards)
+	}
 	if m.hasPaths {
 		m.archive.Properties = append(m.archive.Properties, accounting.CallPaths)
 	}

@@ -25,7 +25,7 @@ type mpiHandles struct {
 
 // request is an operation that has begun and is not complete yet.
 type request struct {
-	event           otf2.Event // that began it
+	event           otf2.Event // that began it; for a receive, Serial has its otf2.Freedom
 	owner           *thread
 	cancelWasCalled bool
 	// ends takes the place of event, for an operation whose last events do not depend on its status.
@@ -53,9 +53,12 @@ func (t *thread) handleMPI() {
 	case spool.Send:
 		t.handleSend()
 	case spool.Receive:
+		t.writeWildcards(t.record.Optional(4))
 		t.write(t.record.Time, t.messageEvent(otf2.Recv))
 	case spool.Post:
-		t.beginRequest(values[1], otf2.Event{Kind: otf2.IrecvRequest, Comm: t.commID(values[0])})
+		t.beginRequest(values[1], otf2.Event{Kind: otf2.IrecvRequest, Comm: t.commID(values[0]), Serial: t.record.Optional(2)})
+	case spool.Found:
+		t.writeMatching(values[0])
 	case spool.Collective:
 		t.handleCollective()
 
@@ -93,6 +96,17 @@ func (t *thread) handleMPI() {
 	case spool.WindowCollective, spool.EpochBegin, spool.EpochEnd, spool.WindowLock, spool.WindowUnlock, spool.WindowFlush,
 		spool.WindowAccess:
 		t.handleOneSided()
+	}
+}
+
+func (t *thread) writeMatching(freedom uint64) {
+	t.write(t.record.Time, otf2.Event{Kind: otf2.ParameterValue, Parameter: otf2.Matching, Serial: freedom})
+}
+
+// writeWildcards comes just before the record that completes a receive. One from a named rank needs no word.
+func (t *thread) writeWildcards(freedom uint64) {
+	if otf2.Freedom(freedom)&otf2.AnySource != 0 {
+		t.writeMatching(freedom)
 	}
 }
 
@@ -204,6 +218,7 @@ func (t *thread) handleComplete() {
 	case completed.cancelWasCalled && statusSaysCancelled:
 		event.Kind = otf2.RequestCancelled
 	case event.Kind == otf2.IrecvRequest:
+		t.writeWildcards(event.Serial)
 		event.Kind = otf2.Irecv
 		event.Peer = uint32(values[1])
 		event.Tag = uint32(values[2])

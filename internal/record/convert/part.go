@@ -23,7 +23,9 @@ type part struct {
 	Locations []partLocation
 	IsSampled bool
 	HasPaths  bool
-	Losses    accounting.Losses
+	// LacksWildcards is set if the recorder did not note them yet.
+	LacksWildcards bool
+	Losses         accounting.Losses
 	// Fault is the errno that stopped the recording of some thread, and Changed the files that are no longer those that ran.
 	Fault   uint64
 	Changed []string

@@ -15,13 +15,14 @@ import (
 // rank is one rank on its way into the archive, with the processes that it started.
 // All their threads share a clock and refer to each other, so their records are taken in order of time.
 type rank struct {
-	converter *Converter
-	out       *otf2.Writer
-	number    uint64
-	worldSize uint64
-	clock     clock
-	isSampled bool
-	hasPaths  bool // once the recorder is seen to unwind stacks
+	converter      *Converter
+	out            *otf2.Writer
+	number         uint64
+	worldSize      uint64
+	clock          clock
+	isSampled      bool
+	hasPaths       bool // once the recorder is seen to unwind stacks
+	lacksWildcards bool
 
 	root      *spool.Process
 	processes map[*spool.Process]*process
@@ -148,15 +149,16 @@ func (r *rank) finish() part {
 	}
 
 	return part{
-		Regions:   r.defined.regions,
-		Contexts:  r.defined.contexts,
-		Comms:     r.comms,
-		Windows:   r.windows,
-		Locations: locations,
-		IsSampled: r.isSampled,
-		HasPaths:  r.hasPaths,
-		Losses:    r.losses,
-		Fault:     r.errno,
-		Changed:   slices.Sorted(maps.Keys(r.changedFiles)),
+		Regions:        r.defined.regions,
+		Contexts:       r.defined.contexts,
+		Comms:          r.comms,
+		Windows:        r.windows,
+		Locations:      locations,
+		IsSampled:      r.isSampled,
+		HasPaths:       r.hasPaths,
+		LacksWildcards: r.lacksWildcards,
+		Losses:         r.losses,
+		Fault:          r.errno,
+		Changed:        slices.Sorted(maps.Keys(r.changedFiles)),
 	}
 }

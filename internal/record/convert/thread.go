@@ -78,6 +78,7 @@ func (t *thread) handle() {
 	}
 	if t.stream.IsVersion1() && t.life.location.now == 0 {
 		t.writeUnsampledStart()
+		t.rank.lacksWildcards = true
 	}
 
 	switch t.record.Kind {

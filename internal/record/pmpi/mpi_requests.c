@@ -67,6 +67,28 @@ static void match(MPI_Comm comm, const MPI_Message *message) {
   if (*message != MPI_MESSAGE_NO_PROC) NOTE(MATCH, HANDLE(comm), HANDLE(*message));
 }
 
+/* A loop that polls several sources or requests in turn takes whichever comes first, as a wildcard does. It shows in a success
+ * that follows a failure for another. note_outcome returns whether the poll succeeded. */
+INLINE bool note_outcome(bool has_succeeded, uint64_t polled) {
+  if (!has_succeeded) self.failed_poll = polled + 1;
+  return has_succeeded;
+}
+
+static uint64_t freedom_of_success(uint64_t polled) {
+  bool is_after_other = self.failed_poll != 0 && self.failed_poll != polled + 1;
+  self.failed_poll = 0;
+  return is_after_other ? AFTER_OTHER_POLL : 0;
+}
+
+static void note_tested(MPI_Request request) {
+  if (request != MPI_REQUEST_NULL && freedom_of_success(HANDLE(request))) NOTE(FOUND, AFTER_OTHER_POLL);
+}
+
+/* SOURCE stays clear of the one number that failed_poll cannot hold, since MPI_ANY_SOURCE may be -1. */
+#define SOURCE(source) ((uint64_t)(unsigned)(source))
+
+static void note_probed(int source, int tag) { NOTE(FOUND, freedom_of(source, tag) | freedom_of_success(SOURCE(source))); }
+
 #define KEEP_ONE(count, requests) \
   KEEP_STATUS;                    \
   MPI_Request *kept = keep(count, requests, NULL)
@@ -82,7 +104,7 @@ WRAP_WITH(Waitsome, (int count, MPI_Request requests[], int *done, int indices[]
           KEEP_ALL, complete_each(kept, *done, indices, statuses))
 
 POLL(Test, (MPI_Request *request, int *flag, MPI_Status *status), (request, flag, status),
-     KEEP_ONE(1, request), *flag, complete_each(kept, 1, NULL, status))
+     KEEP_ONE(1, request), kept && note_outcome(*flag, HANDLE(*kept)), note_tested(*kept); complete_each(kept, 1, NULL, status))
 POLL(Testany, (int count, MPI_Request requests[], int *index, int *flag, MPI_Status *status), (count, requests, index, flag, status),
      KEEP_ONE(count, requests), *flag, complete_each(kept, 1, index, status))
 POLL(Testall, (int count, MPI_Request requests[], int *flag, MPI_Status statuses[]), (count, requests, flag, statuses),
@@ -93,13 +115,15 @@ POLL(Testsome, (int count, MPI_Request requests[], int *done, int indices[], MPI
 POLL(Request_get_status, (MPI_Request request, int *flag, MPI_Status *status), (request, flag, status),
      KEEP_STATUS, *flag, complete(request, status))
 
-WRAP(Probe, (int source, int tag, MPI_Comm comm, MPI_Status *status), (source, tag, comm, status), )
+WRAP(Probe, (int source, int tag, MPI_Comm comm, MPI_Status *status), (source, tag, comm, status),
+     NOTE(FOUND, freedom_of(source, tag)))
 WRAP(Mprobe, (int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status), (source, tag, comm, message, status),
-     match(comm, message))
-POLL(Iprobe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status), (source, tag, comm, flag, status), , *flag, )
+     NOTE(FOUND, freedom_of(source, tag)); match(comm, message))
+POLL(Iprobe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status), (source, tag, comm, flag, status), ,
+     note_outcome(*flag, SOURCE(source)), note_probed(source, tag))
 POLL(Improbe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status),
      (source, tag, comm, flag, message, status), ,
-     *flag, match(comm, message))
+     note_outcome(*flag, SOURCE(source)), note_probed(source, tag); match(comm, message))
 
 /* Open MPI gives a request a new handle if its last message is still on its way. */
 static void start_each(const MPI_Request *kept, int count, const MPI_Request *requests) {

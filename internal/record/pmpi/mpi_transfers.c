@@ -7,14 +7,14 @@ static void note_send(MPI_Comm comm, int peer, int tag, uint64_t bytes, const MP
   note(SEND, now(), request ? 5 : 4, (uint64_t[]){HANDLE(comm), (uint64_t)peer, (uint64_t)tag, bytes, request ? HANDLE(*request) : 0});
 }
 
-static void note_receive(MPI_Comm comm, const MPI_Status *status) {
-  NOTE(RECEIVE, HANDLE(comm), (uint64_t)status->MPI_SOURCE, (uint64_t)status->MPI_TAG, bytes_in(status));
+static void note_receive(MPI_Comm comm, const MPI_Status *status, uint64_t freedom) {
+  NOTE(RECEIVE, HANDLE(comm), (uint64_t)status->MPI_SOURCE, (uint64_t)status->MPI_TAG, bytes_in(status), freedom);
 }
 
-static void note_post(MPI_Comm comm, int peer, const MPI_Request *request, bool persists) {
+static void note_post(MPI_Comm comm, int peer, int tag, const MPI_Request *request, bool persists) {
   if (peer == MPI_PROC_NULL) return;
   if (persists) note(PERSIST, now(), 0, NULL);
-  NOTE(POST, HANDLE(comm), HANDLE(*request));
+  NOTE(POST, HANDLE(comm), HANDLE(*request), freedom_of(peer, tag));
 }
 
 /* part is a rank's place in a collective. Most arguments mean something, and may be looked at, only on one side of it. */

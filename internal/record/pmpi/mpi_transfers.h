@@ -18,15 +18,15 @@ SENDS(Bsend, Ibsend, Bsend_init)
 SENDS(Rsend, Irsend, Rsend_init)
 
 TRANSFER_WITH(Recv, (void *data, MESSAGE, MPI_Status *status), (data, count, type, peer, tag, comm, status), KEEP_STATUS,
-              if (peer != MPI_PROC_NULL) note_receive(comm, status))
+              if (peer != MPI_PROC_NULL) note_receive(comm, status, freedom_of(peer, tag)))
 TRANSFER(Irecv, (void *data, MESSAGE, MPI_Request *request), (data, count, type, peer, tag, comm, request),
-         note_post(comm, peer, request, false))
+         note_post(comm, peer, tag, request, false))
 TRANSFER(Recv_init, (void *data, MESSAGE, MPI_Request *request), (data, count, type, peer, tag, comm, request),
-         note_post(comm, peer, request, true))
+         note_post(comm, peer, tag, request, true))
 
 #define EXCHANGED                                                  \
   note_send(comm, to, out_tag, bytes_of(count, type), NULL, false); \
-  if (from != MPI_PROC_NULL) note_receive(comm, status)
+  if (from != MPI_PROC_NULL) note_receive(comm, status, freedom_of(from, in_tag))
 TRANSFER_WITH(Sendrecv,
               (const void *out, COUNT count, MPI_Datatype type, int to, int out_tag, void *in, COUNT in_count, MPI_Datatype in_type,
                int from, int in_tag, MPI_Comm comm, MPI_Status *status),
@@ -43,10 +43,10 @@ TRANSFER_WITH(Sendrecv_replace,
   }
 TRANSFER_WITH(Mrecv, (void *data, COUNT count, MPI_Datatype type, MPI_Message *message, MPI_Status *status),
               (data, count, type, message, status),
-              KEEP_STATUS; KEEP_MESSAGE, WITH_CLAIM(note_receive(MPI_COMM_NULL, status)))
+              KEEP_STATUS; KEEP_MESSAGE, WITH_CLAIM(note_receive(MPI_COMM_NULL, status, 0)))
 TRANSFER_WITH(Imrecv, (void *data, COUNT count, MPI_Datatype type, MPI_Message *message, MPI_Request *request),
               (data, count, type, message, request),
-              KEEP_MESSAGE, WITH_CLAIM(note_post(MPI_COMM_NULL, 0, request, false)))
+              KEEP_MESSAGE, WITH_CLAIM(note_post(MPI_COMM_NULL, 0, 0, request, false)))
 
 /* total is the bytes for so many ranks. Without types, all have the one. */
 static uint64_t SIZED(total)(uint64_t ranks, const COUNT *counts, MPI_Datatype type, const MPI_Datatype *types) {

@@ -78,6 +78,10 @@ void *find_in_mpi(void **known, const char *name);
     return result;                                                \
   }
 
+INLINE uint64_t freedom_of(int source, int tag) {
+  return (source == MPI_ANY_SOURCE ? FROM_ANY_SOURCE : 0) | (tag == MPI_ANY_TAG ? WITH_ANY_TAG : 0);
+}
+
 #define KEEP_STATUS     \
   MPI_Status own = {0}; \
   if (status == MPI_STATUS_IGNORE) status = &own

@@ -171,6 +171,7 @@ struct thread {
   uint64_t left_at; /* the latest call */
   struct burst burst;
   struct lock_state locks;
+  uint64_t failed_poll; /* what the latest poll was for, plus 1, or 0 if it succeeded */
   volatile unsigned depth; /* of instrumented functions */
 
   /* As of the latest look at the CPU clock */

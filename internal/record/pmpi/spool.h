@@ -17,8 +17,8 @@ enum kind {
   FLUSH = 7,          /* until when */
   EXIT = 8,           /* whether the whole process ends */
   SEND = 9,           /* communicator, peer, tag, bytes, and a request if it does not block */
-  RECEIVE = 10,       /* communicator, peer, tag, bytes */
-  POST = 11,          /* communicator, request */
+  RECEIVE = 10,       /* communicator, peer, tag, bytes, enum freedom */
+  POST = 11,          /* communicator, request, enum freedom */
   PERSIST = 12,       /* no values: the SEND or POST that follows waits for each START */
   START = 13,         /* request, and the handle that it has afterwards */
   COMPLETE = 14,      /* request, peer, tag, bytes, whether it was cancelled */
@@ -53,6 +53,7 @@ enum kind {
   SIGNAL = 58,        /* condition, 0, the like calls merged into it */
   AWAITED = 59,       /* condition, whether the wait for it timed out */
   BRIEF_CALL = 60,    /* the first three values of the only record in a call of no length, that record's kind, call, place */
+  FOUND = 64,         /* enum freedom: a probe or a test has succeeded */
   WOKEN = 80,         /* futex */
   WAKE = 81,          /* futex, on which some thread has waited */
 
@@ -95,6 +96,13 @@ enum deal {
   SINGLE,
   UNENDED_SINGLE, /* No ask follows it. */
   TAKEN_BACK,     /* The chunk has joined the block before it. */
+};
+
+/* freedom is a set of bits, which say how a call could choose its message. They are those of otf2.Freedom. */
+enum freedom {
+  FROM_ANY_SOURCE = 1,
+  WITH_ANY_TAG = 2,
+  AFTER_OTHER_POLL = 4,
 };
 
 enum lock_kind {

@@ -71,6 +71,9 @@ const (
 	BriefCall
 )
 
+// Found is the kind for a probe or a test that has succeeded.
+const Found Kind = 64
+
 // The kinds for futexes.
 const (
 	Woken Kind = iota + 80
@@ -87,7 +90,7 @@ var leastValues = [LastKind + 1]int{
 	Path: 2, FaultSample: 1,
 	// MPI
 	Send: 4, Receive: 4, Post: 2, Start: 1, Complete: 5, Cancel: 1, Free: 1, Match: 2, Claim: 1,
-	Collective: 5, Communicator: 4, Duplicate: 2, Discard: 1,
+	Collective: 5, Communicator: 4, Duplicate: 2, Discard: 1, Found: 1,
 	Window: 2, WindowCollective: 2, EpochBegin: 2, EpochEnd: 2, WindowLock: 3, WindowUnlock: 2, WindowFlush: 2, WindowAccess: 6,
 	Neighbours: 3,
 	// OpenMP
