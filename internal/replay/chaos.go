@@ -39,6 +39,11 @@ type chaos struct {
 
 // findChaos looks at the run as it is, so that the answer holds for any types and any variant.
 func (m *queued) findChaos() chaos {
+	// A master that computes holds up all its workers, for as long as the job takes that it happens to draw. Their times repeat
+	// more closely than those of a workflow's tasks.
+	if m.system.HasWorkingMaster() && m.system.Len() <= mostChaoticJobs {
+		return chaos{Trials: chaoticTrials, Disturbance: disturbance}
+	}
 	if !m.system.HasHosts() || m.system.CanDeadlock() || m.system.Len() > mostChaoticJobs {
 		return chaos{}
 	}
@@ -48,7 +53,7 @@ func (m *queued) findChaos() chaos {
 	if !m.jumps(workload, makespan) {
 		return chaos{}
 	}
-	return chaos{Trials: chaoticTrials, Disturbance: chaoticDisturbance, Luck: makespan - m.meanOfTrials(durations)}
+	return chaos{Trials: chaoticTrials, Disturbance: chaoticDisturbance, Luck: makespan - m.meanOfTrials(durations, chaoticDisturbance)}
 }
 
 // jumps reports whether a little off one function moves the makespan by more than that.
@@ -101,14 +106,18 @@ func durationsWithout(workload *taskgraph.Workload, function int, share float64)
 // typicalMakespan is the prediction for a chaotic run.
 func (m *queued) typicalMakespan(x Shares) float64 {
 	m.setDurations(x)
-	typical := m.meanOfTrials(m.durations) + m.chaos().Luck
-	return max(typical, m.simulator.Floor(m.durations))
+	typical := m.meanOfTrials(m.durations, m.chaos().Disturbance) + m.chaos().Luck
+	return max(typical, m.simulator.Floor(m.durations)) * m.stretch
 }
 
-func (m *queued) meanOfTrials(durations []float64) float64 {
+func (m *queued) meanOfTrials(durations []float64, share float64) float64 {
 	sum := 0.0
 	for trial := range chaoticTrials {
-		sum += m.playDisturbed(durations, chaoticDisturbance, trial).Makespan
+		table := m.playDisturbed(durations, share, trial)
+		if !table.IsComplete() {
+			table = m.simulator.Run(durations)
+		}
+		sum += table.Makespan
 	}
 	return sum / chaoticTrials
 }

@@ -42,7 +42,7 @@ func newQueued(run *trace.Run, types *taskgraph.Types) *queued {
 		unchanged = newUnstretched(run, run.Graph.Types(taskgraph.ByFunction))
 	}
 	if table := unchanged.play(nil); table.IsComplete() && table.Makespan > 0 {
-		m.stretch = run.Graph.Makespan() / table.Makespan
+		m.stretch = run.Graph.Makespan() / unchanged.predictedAfter(table, nil)
 	}
 	return m
 }
@@ -98,14 +98,22 @@ func (m *queued) play(x Shares) *queueing.Timetable {
 func (m *queued) Plays() int { return max(1, m.chaos().Trials) }
 
 func (m *queued) Makespan(x Shares) float64 {
-	if m.chaos().Trials > 0 {
+	if m.chaos().Trials > 0 && !m.system.CanDeadlock() {
 		return m.typicalMakespan(x)
 	}
 	table := m.play(x)
 	if !table.IsComplete() {
 		return m.recorded.Makespan(x)
 	}
-	return table.Makespan * m.stretch
+	return m.predictedAfter(table, x)
+}
+
+// predictedAfter takes one complete replay, which is enough unless the run is chaotic.
+func (m *queued) predictedAfter(played *queueing.Timetable, x Shares) float64 {
+	if m.chaos().Trials > 0 {
+		return m.typicalMakespan(x)
+	}
+	return played.Makespan * m.stretch
 }
 
 func (m *queued) Timetable(x Shares) *Timetable {

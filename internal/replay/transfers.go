@@ -83,7 +83,7 @@ func (t *Transfers) setLimits(g *taskgraph.Graph) {
 	work := t.arrays.Work
 	for task := int32(graph.Source + 1); task < t.arrays.Edges.Sink(); task++ {
 		entry, end := work.Entries(task)
-		if entry == end {
+		if entry == end || work.Time[entry] == 0 { // A step that only stands for a wait has moved nothing.
 			continue
 		}
 		if site := work.Key[entry].Site(); t.sites[site].counts(t.arrays.Edges, task) {

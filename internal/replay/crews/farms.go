@@ -13,13 +13,16 @@ func (r *Roster) enlistFarms() {
 		return
 	}
 	for _, turns := range farms {
-		workers := make([]int32, len(turns))
-		for i, turn := range turns {
-			workers[i] = r.processorOf(turn)
+		var workers []int32
+		for _, turn := range turns {
+			if !r.system.IsMastersOwn(turn) {
+				workers = append(workers, r.processorOf(turn))
+			}
 		}
 		if !slices.Contains(workers, graph.NoProcessor) {
 			crew := r.enlist(queueing.Ranks, "the task farm", workers)
 			crew.farms = append(crew.farms, turns)
+			crew.hasWorkingMaster = crew.hasWorkingMaster || slices.ContainsFunc(turns, r.system.MasterMayTake)
 		}
 	}
 
@@ -45,6 +48,9 @@ func (r *Roster) findUnaskedJobs(crew *Crew, turns []int32) {
 	var firstRequests []int32
 	for _, turn := range turns {
 		request := r.system.RequestOf(turn)
+		if r.system.IsMastersOwn(turn) {
+			continue
+		}
 		if jobOf[request] == queueing.None {
 			firstRequests = append(firstRequests, request)
 		}

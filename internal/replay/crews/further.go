@@ -98,7 +98,7 @@ func (e *editor) encloseFarm(turns []int32, record *taskgraph.Sweeper) {
 	arrivals := make([]int32, len(turns))
 	for i, turn := range turns {
 		arrivals[i] = e.system.RequestOf(turn)
-		e.further = append(e.further, queueing.Edge{From: arrivals[i], To: turns[len(turns)-1]})
+		e.further = append(e.further, queueing.Edge{From: e.system.GiverOf(turn), To: turns[len(turns)-1]})
 
 		// A worker that gets a job unasked was free when the master sent that.
 		if job := e.jobOf[queueing.Ranks][arrivals[i]]; job != queueing.None && e.system.RequestOf(job) == queueing.None {

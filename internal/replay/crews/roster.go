@@ -19,7 +19,8 @@ type Crew struct {
 
 	pools []int32
 	// farms has the turns of each phase, if the crew is a task farm's.
-	farms [][]int32
+	farms            [][]int32
+	hasWorkingMaster bool
 }
 
 // Deals reports whether the crew takes jobs from a queue. An OpenMP team may have none.

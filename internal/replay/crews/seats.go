@@ -1,6 +1,8 @@
 package crews
 
 import (
+	"slices"
+
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 )
@@ -23,7 +25,12 @@ const (
 func (e *editor) addSeats(z *Resizing, kind queueing.PoolKind, seating Seating) {
 	seatsOf := map[*Crew]int32{}
 	for _, change := range z.Changes {
-		if change.Kind == kind && change.Size < len(change.Workers) {
+		if change.Kind != kind || change.Size >= len(change.Workers) {
+			continue
+		}
+		if change.hasWorkingMaster {
+			e.withholdWorkers(change)
+		} else {
 			seatsOf[change.Crew] = int32(len(e.rules.Pools))
 			e.rules.Pools = append(e.rules.Pools, queueing.Pool{Name: "seats", Size: change.Size})
 		}
@@ -54,6 +61,18 @@ func (e *editor) addSeats(z *Resizing, kind queueing.PoolKind, seating Seating) 
 	}
 	for processor, last := range seated {
 		e.addNeeds(last, queueing.Need{Pool: seatsOf[e.crewAt[kind][processor]], Use: queueing.Gives})
+	}
+}
+
+// withholdWorkers is for a farm whose master does the jobs that find no worker, and so would never wait for a seat.
+// The farm owes the workers that are too many, and gets them only for sending them home.
+func (e *editor) withholdWorkers(change Change) {
+	surplus := len(change.Workers) - change.Size
+	for _, turns := range change.farms {
+		farm := e.system.FarmOf(turns[0])
+		e.rules.Pools[farm].Size = -surplus
+		firstToEnd := turns[max(len(turns)-len(change.Workers), 0)]
+		e.addNeeds(firstToEnd, slices.Repeat([]queueing.Need{{Pool: farm, Use: queueing.Gives}}, surplus)...)
 	}
 }
 

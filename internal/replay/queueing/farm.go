@@ -14,36 +14,118 @@ import (
 // job without work, its turn, which Takes one and inherits the request's successors. The turns rank in the recorded order.
 func withFarms(g *taskgraph.Graph, edges []Edge, rules *Rules, farms [][]int) *System {
 	taskOf := TasksByJob(g)
-	turnOf := slices.Repeat([]int32{None}, len(rules.Claims))
-	var requests, workers []int32
-	for _, jobs := range farms {
-		pool := int32(len(rules.Pools))
-		rules.Pools = append(rules.Pools, Pool{Name: "idle workers"})
-		takes := []Need{{Pool: pool, Use: Takes}}
-
-		for rank, job := range jobs {
-			request := taskOf[job]
-			claim := &rules.Claims[request]
-			claim.Needs = append(slices.Clip(claim.Needs), Need{Pool: pool, Use: Gives})
-
-			turnOf[request] = int32(len(rules.Claims))
-			rules.Claims = append(rules.Claims, Claim{Rank: int32(rank), Needs: takes})
-			requests = append(requests, int32(request))
-			workers = append(workers, int32(g.Processor(request)))
+	requests := make([][]int32, len(farms))
+	for i, jobs := range farms {
+		for _, job := range jobs {
+			requests[i] = append(requests[i], int32(taskOf[job]))
 		}
 	}
 
+	b := newFarmBuilder(graph.Of(g).Edges, rules)
+	masters := findWorkingMasters(b.edges, rules, requests)
+	for _, farm := range requests {
+		b.addFarm(masters.turnsOf(farm))
+	}
+	return b.finish(edges)
+}
+
+// farmBuilder adds turns to some rules.
+type farmBuilder struct {
+	edges *graph.Edges
+	rules *Rules
+	// heir has, by task, the job that inherits its successors, or None.
+	heir     []int32
+	requests []int32 // by turn
+
+	// These are for masters that do jobs.
+	turnOfOwn    map[int32]int32 // by the first task of such a job
+	standInUntil map[int32]int32 // by turn
+	reaching     []Edge          // from the master to each turn
+}
+
+func newFarmBuilder(edges *graph.Edges, rules *Rules) *farmBuilder {
+	return &farmBuilder{
+		edges:        edges,
+		rules:        rules,
+		heir:         slices.Repeat([]int32{None}, len(rules.Claims)),
+		turnOfOwn:    map[int32]int32{},
+		standInUntil: map[int32]int32{},
+	}
+}
+
+func (b *farmBuilder) addFarm(turns []turn) {
+	pool := int32(len(b.rules.Pools))
+	b.rules.Pools = append(b.rules.Pools, Pool{Name: "idle workers"})
+	takes := []Need{{Pool: pool, Use: Takes}}
+
+	for rank, t := range turns {
+		job := int32(len(b.rules.Claims))
+		b.rules.Claims = append(b.rules.Claims, Claim{Rank: int32(rank), Needs: takes})
+		b.requests = append(b.requests, t.request)
+		if t.reached != None {
+			b.reaching = append(b.reaching, Edge{From: b.heirOf(t.reached), To: job})
+		}
+		if t.jobEnd != None {
+			b.standInUntil[job] = t.jobEnd
+		}
+
+		giver := t.request
+		if t.isOwn {
+			giver = t.jobEnd
+			b.releaseOwn(t, job)
+		} else {
+			b.heir[t.request] = job
+		}
+		claim := &b.rules.Claims[giver]
+		claim.Needs = append(slices.Clip(claim.Needs), Need{Pool: pool, Use: Gives})
+	}
+}
+
+// releaseOwn takes a job out of the master's program, which then goes on from the task before it.
+func (b *farmBuilder) releaseOwn(t turn, job int32) {
+	b.turnOfOwn[t.next] = job
+	b.heir[t.jobEnd] = b.heirOf(t.reached)
+	isMaster := func(need Need) bool { return b.rules.Pools[need.Pool].Kind == Master }
+	for _, task := range []int32{t.next, t.jobEnd} {
+		claim := &b.rules.Claims[task]
+		claim.Needs = slices.DeleteFunc(slices.Clone(claim.Needs), isMaster)
+	}
+}
+
+func (b *farmBuilder) heirOf(task int32) int32 {
+	if heir := b.heir[task]; heir != None {
+		return heir
+	}
+	return task
+}
+
+func (b *farmBuilder) finish(edges []Edge) *System {
 	for i, edge := range edges {
-		if turn := turnOf[edge.From]; turn != None {
+		edges[i].From = b.heirOf(edge.From)
+		if turn, isOwn := b.turnOfOwn[edge.To]; isOwn && followsOnProcessor(b.edges, edge.To, edge.From) {
 			edges[i].From = turn
 		}
 	}
+	system := connect(len(b.rules.Claims), append(edges, b.reaching...))
+	system.requestOf = b.requests
 
-	slices.Sort(workers)
-	system := connect(len(rules.Claims), edges)
-	system.requestOf = requests
-	system.Workers = slices.Clone(slices.Compact(workers))
-	return system.Under(rules)
+	for _, request := range b.requests {
+		system.Workers = append(system.Workers, b.edges.Processor[request])
+	}
+	slices.Sort(system.Workers)
+	system.Workers = slices.Clone(slices.Compact(system.Workers))
+
+	if len(b.standInUntil) > 0 {
+		system.standInUntil = slices.Repeat([]int32{None}, system.jobs)
+		system.ownTurns = map[int32]bool{}
+	}
+	for turn, end := range b.standInUntil {
+		system.standInUntil[turn] = end
+	}
+	for _, turn := range b.turnOfOwn {
+		system.ownTurns[turn] = true
+	}
+	return system.Under(b.rules)
 }
 
 // RequestOf returns the task whose place a job has taken if it is a turn, and otherwise None.

@@ -15,6 +15,7 @@ const (
 	Resource PoolKind = iota // memory, licences, or whatever else the input names
 	Lock                     // a mutex, a critical section, or a semaphore that limits how many may enter
 	Places                   // those in a bounded queue
+	Master                   // of a farm, as it does jobs itself; see withFarms
 	Threads                  // of an OpenMP team, a thread pool, or one stage of a pipeline
 	Ranks                    // that take jobs from a master or a counter
 	Server                   // one rank that answers requests as they arrive
@@ -24,6 +25,7 @@ var poolKindNames = []string{
 	Resource: "resource",
 	Lock:     "lock",
 	Places:   "places",
+	Master:   "master",
 	Threads:  "threads",
 	Ranks:    "ranks",
 	Server:   "server",

@@ -40,6 +40,9 @@ func (s *System) Place(table *Timetable, fit Fit) taskgraph.Placement {
 		if table.Giver != nil {
 			taken = append(taken, lot{timedJob: timedJob{job: table.Giver[job]}})
 		}
+		if other, hasWaited := table.MastersJob[job]; hasWaited {
+			taken = append(taken, lot{timedJob: timedJob{job: other}})
+		}
 		s.addToPlacement(&placement, h, taken)
 	}
 	return placement

@@ -7,13 +7,14 @@ type Portable struct {
 	Tolerance   float64          `json:"tolerance"`
 	Unexplained float64          `json:"unexplained"`
 
-	Demand      []int32   `json:"demand"`
-	Rank        []int32   `json:"rank,omitempty"`
-	Tie         []int32   `json:"tie,omitempty"`
-	Preferred   []int32   `json:"preferred,omitempty"`
-	Nest        *nest     `json:"nest,omitempty"`
-	LaunchDelay []float64 `json:"launchDelay,omitempty"`
-	Unheld      []float64 `json:"unheld,omitempty"`
+	Demand       []int32   `json:"demand"`
+	Rank         []int32   `json:"rank,omitempty"`
+	Tie          []int32   `json:"tie,omitempty"`
+	Preferred    []int32   `json:"preferred,omitempty"`
+	Nest         *nest     `json:"nest,omitempty"`
+	StandInUntil []int32   `json:"standInUntil,omitempty"`
+	LaunchDelay  []float64 `json:"launchDelay,omitempty"`
+	Unheld       []float64 `json:"unheld,omitempty"`
 
 	// The edges out of a job are those before its End, and from the End of the job before.
 	End   []int     `json:"end"`
@@ -34,6 +35,7 @@ func (s *System) Portable() *Portable {
 	p.Unexplained = s.Unexplained
 	p.Preferred = s.preferred
 	p.Nest = s.nest
+	p.StandInUntil = s.standInUntil
 	for _, demand := range s.Demands {
 		p.Demands = append(p.Demands, demand.portable())
 	}

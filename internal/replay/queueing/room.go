@@ -1,6 +1,10 @@
 package queueing
 
-import "github.com/pathtune/pathtune/internal/base/priority"
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/priority"
+)
 
 // room keeps count of what is free, and of who waits for it.
 type room struct {
@@ -15,6 +19,8 @@ type queue struct {
 	tree *lineTree
 	// delayed has the lines with a launch delay, whose clocks alone must run.
 	delayed []*line
+	// ofFarms has the lines of turns, if the master of any farm does jobs.
+	ofFarms []*line
 	// clocksSetAt is the time up to which its lines' clocks have run.
 	clocksSetAt float64
 	// alarm is the earliest pending event for the end of a launch delay, or 0.
@@ -53,12 +59,25 @@ func (s *System) newRoom() room {
 		}
 	}
 
+	for turn := range int32(len(s.standInUntil)) {
+		if s.MasterMayTake(turn) {
+			l := &r.lines[s.demandOf[turn]]
+			r.queues[l.Queue].addFarm(l)
+		}
+	}
+
 	for number, lines := range linesOf {
 		if lines != nil {
 			r.queues[number].tree = newLineTree(lines, s.Stocks)
 		}
 	}
 	return r
+}
+
+func (q *queue) addFarm(turns *line) {
+	if !slices.Contains(q.ofFarms, turns) {
+		q.ofFarms = append(q.ofFarms, turns)
+	}
 }
 
 // delayedDemands says of each demand whether any of its jobs has a launch delay.
@@ -76,7 +95,7 @@ func (s *System) delayedDemands() []bool {
 func (r *room) reset(stocks []int, now float64) {
 	copy(r.free, stocks)
 	for i := range r.queues {
-		r.queues[i] = queue{tree: r.queues[i].tree, delayed: r.queues[i].delayed, clocksSetAt: now}
+		r.queues[i] = queue{tree: r.queues[i].tree, delayed: r.queues[i].delayed, ofFarms: r.queues[i].ofFarms, clocksSetAt: now}
 	}
 	for i := range r.lines {
 		r.lines[i].clock = 0

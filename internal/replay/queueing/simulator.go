@@ -33,6 +33,8 @@ type Simulator struct {
 	unhindered []int32
 	changed    []int32                     // the queues with a new job or more room
 	givers     []*priority.Queue[timedJob] // by stock: who gave the units that are still there
+	// standIns has the farm of each job that a master is doing, and returned that job of each farm until its next turn.
+	standIns, returned map[int32]int32
 }
 
 // NewSimulator sets aside all that a run needs.
@@ -91,6 +93,11 @@ func (s *Simulator) Begin(now float64) {
 	}
 	for _, givers := range s.givers {
 		drain(givers)
+	}
+	if s.system.standInUntil != nil {
+		s.standIns = map[int32]int32{}
+		s.returned = map[int32]int32{}
+		s.table.MastersJob = map[int32]int32{}
 	}
 	for job := range s.table.Giver {
 		s.table.Giver[job] = None
@@ -237,8 +244,14 @@ func (s *Simulator) serve(number int32) bool {
 		s.dropStarted(next, job)
 		next.updateTree()
 		s.noteGiver(job, next)
+		if len(s.returned) > 0 {
+			s.noteReturn(job, next.Needs[0].Pool)
+		}
 		s.take(next)
 		s.start(job, s.now)
+		return true
+	}
+	if q.ofFarms != nil && s.standIn(q) {
 		return true
 	}
 	if !math.IsInf(alarm, 1) && (q.alarm == 0 || alarm < q.alarm) {
@@ -310,8 +323,9 @@ func (s *Simulator) end(job int32) {
 	if l := s.lineOf(job); l != nil {
 		s.touch(l.Queue)
 		s.give(l)
+		isMasters := len(s.standIns) > 0 && s.endStandIn(job)
 		for _, need := range l.Needs {
-			isGiven := need.Use == Gives && !s.teams.isOfTeam(job, need.Pool)
+			isGiven := need.Use == Gives && !isMasters && !s.teams.isOfTeam(job, need.Pool)
 			for unit := 0; isGiven && unit < need.Amount; unit++ {
 				s.givers[need.Pool].Add(timedJob{finish, job})
 			}

@@ -31,6 +31,9 @@ type System struct {
 	requestOf   []int32      // by turn: the task whose place it has taken
 	preferred   []int32      // by job, where any claim Prefers another
 	nest        *nest        // nil unless tasks nest
+	// These are nil unless the master of a farm does jobs. standInUntil is by job: for a turn that it may take, the end of the job.
+	standInUntil []int32
+	ownTurns     map[int32]bool
 	demands
 }
 
@@ -94,7 +97,7 @@ func OfGraph(g *taskgraph.Graph, rules *Rules, farms [][]int) *System {
 	}
 
 	arrays := graph.Of(g).Edges
-	if farms != nil || slices.ContainsFunc(own.Pools, func(pool Pool) bool { return pool.Kind == Ranks }) {
+	if farms != nil || slices.ContainsFunc(own.Pools, func(pool Pool) bool { return pool.Kind == Ranks || pool.Kind == Server }) {
 		arrays = withFreeThreads(g)
 	}
 	if farms != nil {

@@ -9,6 +9,8 @@ type Timetable struct {
 	Order []int32
 	// Giver has for each job that Takes the job that gave it the unit, or None. It is nil if no job takes.
 	Giver []int32
+	// MastersJob has, for a turn that has waited while the master of its farm did a job, the last task of that job.
+	MastersJob map[int32]int32
 	// Makespan includes the rules' Unexplained time, so it may differ from the End.
 	Makespan float64
 }

@@ -82,6 +82,7 @@ func (w *Whereabouts) leaveOwnCode() {
 	bringsJob := make([]bool, w.system.Len())
 	for _, turns := range w.system.TurnsByFarm() {
 		for _, turn := range turns {
+			bringsJob[turn] = bringsJob[turn] || w.system.IsMastersOwn(turn)
 			previous := w.turnOf[w.system.RequestOf(turn)]
 			if previous != None && w.system.FarmOf(previous) == w.system.FarmOf(turn) {
 				bringsJob[previous] = true

@@ -7,6 +7,7 @@ import { Teams } from "./teams.js";
 const sameInstant = 1e-11;
 const inLine = -2;
 const started = -1;
+const closed = 2 ** 50;
 const preferredRank = -(2 ** 31);
 
 /**
@@ -27,7 +28,7 @@ export function playQueues(system, byTask) {
       time + (time - (unheld?.[job] ?? 0)) * disturbance * noise(trial * durations.length + job);
     sum += new Simulator(system, durations.map(stray)).run() ?? makespan;
   }
-  return Math.max(sum / trials + luck, simulator.floor());
+  return Math.max(sum / trials + luck, simulator.floor()) * stretch;
 }
 
 /** @param {number} index */
@@ -67,6 +68,8 @@ class Simulator {
   #unhindered = [];
   /** @type {number[]} */
   #changed = [];
+  /** @type {Map<number, number>} */
+  #standIns = new Map();
 
   /** @param {Queues} system @param {number[]} durations by job */
   constructor(system, durations) {
@@ -239,6 +242,7 @@ class Simulator {
       while (next.waiting.first && this.#missing[next.waiting.first.id] === started) next.waiting.take();
       return true;
     }
+    if (this.#standIn(queue)) return true;
     if (alarm < Infinity && (queue.alarm === 0 || alarm < queue.alarm)) {
       queue.alarm = alarm;
       this.#events.add(alarm, ~number);
@@ -250,6 +254,26 @@ class Simulator {
   #takeAndStart(line, job) {
     for (const [stock, amount] of line.takes) this.#free[stock] -= amount;
     this.#start(job, this.#now);
+  }
+
+  /** @param {JobQueue} queue */
+  #standIn(queue) {
+    for (const line of queue.lines) {
+      const jobEnd = this.#system.standInUntil?.[line.waiting.first?.id ?? -1] ?? -1;
+      const [farm] = line.takes[0];
+      if (jobEnd < 0 || this.#free[farm] < -closed / 2) continue;
+      this.#free[farm] -= 1 + closed;
+      this.#standIns.set(jobEnd, farm);
+      this.#start(line.waiting.take().id, this.#now);
+      return true;
+    }
+    return false;
+  }
+
+  /** @param {number} job */
+  #endStandIn(job) {
+    const farm = this.#standIns.get(job);
+    if (farm !== undefined) this.#free[farm] += closed;
   }
 
   /** @param {Line} line */
@@ -281,6 +305,7 @@ class Simulator {
     if (line) {
       this.#touch(line.queue);
       for (const [stock, amount] of line.gives) this.#free[stock] += amount;
+      this.#endStandIn(job);
       this.#prefer(job);
       this.#teams?.leaveTeam(job);
     }

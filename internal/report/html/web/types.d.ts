@@ -50,6 +50,7 @@ interface Queues {
   tie?: number[];
   preferred?: number[];
   nest?: Nest;
+  standInUntil?: number[];
   launchDelay?: number[];
   unheld?: number[];
   end: number[];

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/accounting"
 	"github.com/pathtune/pathtune/internal/otf2"
 )
 
@@ -25,6 +26,8 @@ type Catalog struct {
 
 	// IsEZTrace is set for an archive of that tracer, whose clocks and non-blocking receives cannot be believed.
 	IsEZTrace bool
+	// KnowsWildcards is set if the archive tells which receives and probes could take any rank's message.
+	KnowsWildcards bool
 
 	isInLibrary map[*Function]bool
 }
@@ -61,6 +64,7 @@ func New(definitions otf2.Definitions) (*Catalog, error) {
 		Windows:        windows,
 		Contexts:       resolveContexts(definitions, functions, isInLibrary),
 		IsEZTrace:      slices.ContainsFunc(definitions.Regions, func(r otf2.Region) bool { return r.Name == ezTraceEnd }),
+		KnowsWildcards: slices.Contains(definitions.Properties, accounting.Wildcards),
 		isInLibrary:    isInLibrary,
 	}, nil
 }

@@ -146,9 +146,17 @@ const (
 	Signal // of a condition
 	Broadcast
 	SemaphoreCall
-	DynamicLoop   // stands for an OpenMP loop whose chunks are not recorded
-	AskForWork    // hands a thread a chunk of an OpenMP loop, a section or a single block
-	PassiveTarget // a lock, a flush or a transfer of one-sided MPI
+	DynamicLoop     // stands for an OpenMP loop whose chunks are not recorded
+	AskForWork      // hands a thread a chunk of an OpenMP loop, a section or a single block
+	PassiveTarget   // a lock, a flush or a transfer of one-sided MPI
+	FirstOfRequests // completes whichever of its requests is ready
+	AllOfRequests
+)
+
+// These tell the variants of MPI_Wait and MPI_Test apart.
+var (
+	firstOfRequests = regexp.MustCompile(`(?i)any|some`)
+	allOfRequests   = regexp.MustCompile(`(?i)all`)
 )
 
 func traitOf(name string, class Class) Trait {
@@ -181,6 +189,10 @@ func traitOf(name string, class Class) Trait {
 		return ConditionWait
 	case passiveTargetCall().MatchString(strings.ToLower(name)):
 		return PassiveTarget
+	case (class == Wait || class == Test) && firstOfRequests.MatchString(name):
+		return FirstOfRequests
+	case class == WaitAll || class == Test && allOfRequests.MatchString(name):
+		return AllOfRequests
 	}
 	return NoTrait
 }

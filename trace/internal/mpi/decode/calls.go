@@ -28,6 +28,7 @@ type callTracker struct {
 	communication *communication
 	windows       windowLog
 	teams         teamStack
+	choices       choiceTracker
 	isFirstThread bool
 
 	hasInit bool
@@ -47,6 +48,7 @@ func (c *callTracker) begin(function *catalog.Function, site timeline.SiteID, de
 	c.entry = c.tasks.now
 	c.isStep = false
 	c.hasCollectiveRecord = false
+	c.choices.leadIn = timeline.NoCall
 
 	if function.Class == catalog.Init {
 		c.hasInit = true
@@ -85,12 +87,18 @@ func (c *callTracker) stepFor(postsReceive bool) uint32 {
 	}
 
 	entry := c.entry
+	if c.polls.isActive {
+		c.endVainPolls(entry)
+	}
 	switch {
 	case !c.polls.isActive:
 	case c.isSuccessfulPoll():
 		entry -= c.polls.endInSuccess()
 	default:
 		c.endPolls(postsReceive)
+	}
+	if c.tasks.service.isActive && entry == c.entry {
+		c.tasks.cutOffService(entry, c.site)
 	}
 	c.tasks.addStep(&c.tasks.work, entry, c.site)
 	return c.thread.Steps() - 1
@@ -114,7 +122,7 @@ func (c *callTracker) endPolls(postsReceive bool) {
 	collectives := &c.communication.collectives
 	isWait := c.function != nil && c.function.Class.IsWait()
 	switch {
-	case c.polls.lastClass == catalog.Iprobe && postsReceive:
+	case c.polls.lastClass == catalog.Iprobe && postsReceive && (c.polls.hasFound || !c.choices.isOn):
 		c.communication.messages.addProbe(c.polls.endAsStep())
 	case c.polls.lastClass == catalog.Test && len(collectives.openUnrecorded) > 0 && !isWait:
 		collectives.completeUnrecorded(1, c.polls.endAsStep())
@@ -125,7 +133,11 @@ func (c *callTracker) endPolls(postsReceive bool) {
 
 // endTimeline adds the last step, which has no call.
 func (c *callTracker) endTimeline() {
+	c.endVainPolls(c.tasks.now)
 	c.endPolls(false)
+	if c.tasks.service.isActive {
+		c.tasks.cutOffService(c.tasks.now, timeline.NoSite)
+	}
 	c.tasks.addStep(&c.tasks.work, c.tasks.now, timeline.NoSite)
 }
 
@@ -143,6 +155,7 @@ func (c *callTracker) end() {
 	case c.function.Class == catalog.Init && !c.tasks.isWholeRun && c.isFirstThread && !c.communication.hasCommunicated:
 		c.startTimedPart()
 	case c.function.Class != catalog.Plain && c.actOnClass():
+		c.endVainPolls(c.entry)
 		c.polls.addFailure(&c.call)
 	case c.isStep:
 		*c.thread.Exits.Last() = c.tasks.now
@@ -243,6 +256,14 @@ func (c *callTracker) addBarrier() {
 
 // communicate takes the record of a message or collective, within an MPI call.
 func (c *callTracker) communicate(event *otf2.Event) {
+	if c.choices.isOn && (event.Kind == otf2.Recv || event.Kind == otf2.IrecvRequest || event.Kind == otf2.Irecv) {
+		c.receiveWithChoice(event)
+		return
+	}
+	if c.tasks.service.isActive {
+		c.tasks.service.noteRecord(event)
+	}
+
 	noted := c.communication
 	switch event.Kind {
 	case otf2.Send, otf2.Isend:

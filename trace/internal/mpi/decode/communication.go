@@ -38,6 +38,7 @@ func newCommunication(thread *timeline.Thread, source *Source, hasThreads bool) 
 	thread.Communication = timeline.Communication{
 		Channels:         map[timeline.Envelope]*timeline.Channel{},
 		Probes:           map[uint32]uint32{},
+		Choices:          map[uint32]timeline.Choice{},
 		FirstLostReceive: timeline.NoCall,
 		Collectives:      map[*catalog.Communicator][]timeline.Participation{},
 		Volumes:          map[timeline.Route]*timeline.Volume{},

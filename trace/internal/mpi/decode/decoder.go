@@ -32,6 +32,7 @@ func newDecoder(p *pass, thread *timeline.Thread) *decoder {
 	}
 	d.stack.reset(p.Catalog)
 	d.tasks = taskBuilder{thread: thread, stack: &d.stack, isWholeRun: p.WholeRun}
+	d.tasks.service.shortestTicks = p.Catalog.Clock.Ticks(shortestServiceSeconds)
 	d.polls = newPollTracker(&d.tasks, p.Catalog)
 	d.calls = callTracker{
 		thread:        thread,
@@ -39,6 +40,7 @@ func newDecoder(p *pass, thread *timeline.Thread) *decoder {
 		polls:         &d.polls,
 		communication: newCommunication(thread, &p.Source, p.hasThreads[thread.Rank]),
 		windows:       newWindowLog(p.Catalog),
+		choices:       newChoiceTracker(p.Catalog),
 		isFirstThread: d.first == nil,
 	}
 	d.regions = regionTracker{stack: &d.stack, tasks: &d.tasks, calls: &d.calls}
@@ -142,6 +144,7 @@ func (d *decoder) handleRare(event *otf2.Event) {
 		d.calls.takeAskParameter(event)
 		if d.calls.isTimedMPIRegion {
 			d.calls.takeWindowParameter(event)
+			d.calls.takeMatching(event)
 		}
 		d.openMP.takeParameter(event)
 	case otf2.TaskCreate, otf2.TaskSwitch, otf2.TaskComplete:

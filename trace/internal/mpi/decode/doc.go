@@ -12,8 +12,10 @@
 //	threadEvents   turns forks, joins and locks into calls
 //	regionTracker  follows Enter and Leave
 //	callTracker    follows the call of MPI or of threads that is under way, and decides whether it ends a task
+//	choiceTracker  finds the receives that took whichever message came first
 //	pollTracker    joins failed polls to the success that ends them
 //	taskBuilder    adds up the time of the task in hand, by call path
+//	serviceTracker learns what serving a message takes, to part that from the code after the last
 //	callStack      has the open regions, and numbers the call paths
 //	communication  notes messages and collectives, with the calls that they belong to
 package decode

@@ -74,6 +74,13 @@ func renumber(noted *communication) {
 		probes[noted.firstReceive+order] = thread.FirstCall + probe
 	}
 	thread.Probes = probes
+
+	choices := make(map[uint32]timeline.Choice, len(thread.Choices))
+	for order, choice := range thread.Choices {
+		choice.Call += thread.FirstCall
+		choices[noted.firstReceive+order] = choice
+	}
+	thread.Choices = choices
 }
 
 // completeOnStarter ends a request on the thread that started it.
@@ -105,6 +112,7 @@ func moveCommunication(rank, further *timeline.Thread) {
 		rank.Collectives[comm] = append(rank.Collectives[comm], list...)
 	}
 	maps.Copy(rank.Probes, further.Probes)
+	maps.Copy(rank.Choices, further.Choices)
 	rank.Unrecorded = append(rank.Unrecorded, further.Unrecorded...)
 	further.Communication = timeline.Communication{Volumes: further.Volumes}
 }

@@ -19,7 +19,9 @@ type messageLog struct {
 	eagerLimit uint64
 	keepsSizes bool
 
-	receives     uint32 // posted so far
+	receives uint32 // posted so far
+	// completed is the order of the receive that completed last.
+	completed    uint32
 	hasCancelled bool
 	// outOfOrder has the channels whose receives completed in another order than they were posted in.
 	outOfOrder map[*timeline.Channel]bool
@@ -132,6 +134,7 @@ func (m *messageLog) completeReceive(event *otf2.Event, posted request, call uin
 	receive.Order = posted.order
 	receive.Posted = posted.call
 	receive.Done = call
+	m.completed = posted.order
 }
 
 // dropCancelled leaves only the sends that can meet a receive.

@@ -1,6 +1,8 @@
 package decode
 
 import (
+	"slices"
+
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
@@ -20,14 +22,23 @@ const wrapperSeconds = 2e-6
 // It is a judgement, which lets a loop that sleeps for a millisecond pass.
 const longGapSeconds = 2e-3
 
+// shortestPieceSeconds is how much a thread must compute between failed polls for that to be a task of its own. Shorter pieces
+// are joined until they have that much. It is a judgement: it keeps the graph small, and delays a request by no more than this.
+const shortestPieceSeconds = 200e-6
+
 // pollTracker follows a run of failed polls. Only its end shows whether it was a wait.
 type pollTracker struct {
-	tasks        *taskBuilder
-	wrapperTicks int64
-	longGapTicks int64
-	isSampled    bool
+	tasks              *taskBuilder
+	wrapperTicks       int64
+	longGapTicks       int64
+	shortestPieceTicks int64
+	isSampled          bool
 
 	isActive bool
+	// hasFound is set once a probe of the run is known to have found a message.
+	hasFound bool
+	// busy and idle divide the time from the first poll up to the latest.
+	busy, idle int64
 	// work is the task up to the exit of the latest poll.
 	work     selfTimeByPath
 	longGaps timeline.Pauses
@@ -41,10 +52,11 @@ type pollTracker struct {
 
 func newPollTracker(tasks *taskBuilder, definitions *catalog.Catalog) pollTracker {
 	return pollTracker{
-		tasks:        tasks,
-		wrapperTicks: definitions.Clock.Ticks(wrapperSeconds),
-		longGapTicks: definitions.Clock.Ticks(longGapSeconds),
-		isSampled:    len(definitions.Contexts) > 0,
+		tasks:              tasks,
+		wrapperTicks:       definitions.Clock.Ticks(wrapperSeconds),
+		longGapTicks:       definitions.Clock.Ticks(longGapSeconds),
+		shortestPieceTicks: definitions.Clock.Ticks(shortestPieceSeconds),
+		isSampled:          len(definitions.Contexts) > 0,
 	}
 }
 
@@ -52,8 +64,13 @@ func newPollTracker(tasks *taskBuilder, definitions *catalog.Catalog) pollTracke
 func (p *pollTracker) addFailure(poll *call) {
 	if p.isActive {
 		p.markGapIdle()
+		busy := p.busyInGap()
+		p.busy += busy
+		p.idle += p.tasks.now - p.lastExit - busy
 	} else {
 		p.longGaps = timeline.Pauses{}
+		p.busy = 0
+		p.idle = 0
 	}
 
 	length := p.tasks.now - poll.entry
@@ -82,15 +99,54 @@ func (p *pollTracker) markGapIdle() {
 	}
 
 	for depth := p.loopDepth; depth <= p.tasks.stack.top(); depth++ {
-		entry := gap.find(p.tasks.keyAt(depth))
-		if entry == nil || depth > p.loopDepth && entry.Ticks >= p.wrapperTicks {
+		if !p.isSampled {
+			p.markOwnTime(gap.find(p.tasks.keyAt(depth)), depth)
 			continue
 		}
-		entry.Idle = entry.Ticks
-		if entry.Ticks > p.longGapTicks {
-			p.longGaps.Add(timeline.Pauses{Count: 1, Ticks: entry.Ticks})
+		// A function has a site for each of its lines.
+		for i, entry := range gap.times {
+			if depth > 0 && p.tasks.stack.isOpen(timeline.SiteID(entry.Key.Site()), depth) || entry.Key == p.tasks.keyAt(depth) {
+				p.markOwnTime(&gap.times[i], depth)
+			}
 		}
 	}
+}
+
+// markOwnTime takes the time of the open function at a depth, or nil.
+func (p *pollTracker) markOwnTime(entry *timeline.SelfTime, depth int) {
+	if entry == nil || depth > p.loopDepth && entry.Ticks >= p.wrapperTicks {
+		return
+	}
+	entry.Idle = entry.Ticks
+	if entry.Ticks > p.longGapTicks {
+		p.longGaps.Add(timeline.Pauses{Count: 1, Ticks: entry.Ticks})
+	}
+}
+
+// busyInGap returns the code since the latest poll that is not marked as idle.
+func (p *pollTracker) busyInGap() (ticks int64) {
+	for _, entry := range p.tasks.work.times {
+		if p.tasks.stack.isCode(entry.Key) {
+			ticks += entry.Ticks - entry.Idle
+		}
+	}
+	return ticks
+}
+
+// hasComputed reports whether the run, up to the given time, is mostly work and not waiting.
+func (p *pollTracker) hasComputed(until int64) bool {
+	if p.hasFound || p.busy+until-p.lastExit < max(p.shortestPieceTicks, p.idle) {
+		return false
+	}
+	gap := slices.Clone(p.tasks.work.times)
+	longGaps := p.longGaps
+	p.markGapIdle()
+	busy := p.busy + p.busyInGap()
+
+	// The marks were only a trial.
+	copy(p.tasks.work.times, gap)
+	p.longGaps = longGaps
+	return busy >= p.shortestPieceTicks && busy > p.idle
 }
 
 // endInSuccess joins the run to the call under way, and returns how much earlier that call's wait began.
@@ -105,11 +161,13 @@ func (p *pollTracker) endAsWork() {
 	p.work.takeOver(&p.tasks.work)
 	p.tasks.work, p.work = p.work, p.tasks.work
 	p.isActive = false
+	p.hasFound = false
 }
 
 // endAsStep makes the run a call of its own, because its latest poll was a success that left no record. It returns that call.
 func (p *pollTracker) endAsStep() uint32 {
 	p.isActive = false
+	p.hasFound = false
 	p.tasks.work.markResumed(p.tasks.keyAt(p.loopDepth))
 
 	waited := p.takeOutWaiting(&p.work)

@@ -48,6 +48,14 @@ func (s *selfTimeByPath) clear() {
 	s.times = s.times[:0]
 }
 
+// replace leaves only the given times, which must not be its own list.
+func (s *selfTimeByPath) replace(times []timeline.SelfTime) {
+	s.clear()
+	for _, entry := range times {
+		s.at(entry.Key).Ticks += entry.Ticks
+	}
+}
+
 // takeOver moves all of the other's time here.
 func (s *selfTimeByPath) takeOver(other *selfTimeByPath) {
 	for _, from := range other.times {

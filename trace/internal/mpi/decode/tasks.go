@@ -32,6 +32,8 @@ type taskBuilder struct {
 	// Until tracerUntil, the tracer flushes its buffer or is switched off.
 	tracerUntil int64
 	isOff       bool
+
+	service serviceTracker
 }
 
 func (b *taskBuilder) startAt(start int64) {
@@ -103,6 +105,9 @@ func (b *taskBuilder) switchMeasurement(isOff bool) {
 
 // addStep moves some work into a new step, whose call is entered at the given time.
 func (b *taskBuilder) addStep(work *selfTimeByPath, entry int64, call timeline.SiteID) {
+	if b.service.isActive {
+		b.service.noteStep(work, call)
+	}
 	b.thread.Work.Add(work.times, call)
 	work.clear()
 	*b.thread.Entries.Push() = entry
@@ -139,4 +144,5 @@ func (b *taskBuilder) dropAll() {
 	b.thread.Exits = paged.List[int64]{}
 	b.thread.Work = timeline.WorkLog{}
 	b.thread.Meetings = timeline.Meetings{}
+	b.thread.Service = timeline.Service{}
 }

@@ -1,10 +1,14 @@
 package farm
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
+	"github.com/pathtune/pathtune/trace/internal/mpi/dealing"
+	"github.com/pathtune/pathtune/trace/internal/mpi/server"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
@@ -35,32 +39,62 @@ type Found struct {
 	Phases [][]timeline.Point
 	// Doubtful has the masters that answer in changing order, but whose jobs are not dealt again.
 	Doubtful []int32
+	// Roles has those of the masters, by rank.
+	Roles map[int32]server.Role
+	// Unshared has the masters that run the workers' code too, in a way that is not dealt again.
+	Unshared []int32
 	// IsMissing is set if the mode is On, and yet there is no farm.
 	IsMissing bool
 }
 
-// fewestWorkers is how many it takes for a job to have anywhere else to go.
+// fewestWorkers is how many it takes for a job to have anywhere else to go. A master that does jobs is one.
 const fewestWorkers = 2
 
-// Find looks for farms. The run must not have been matched, since that uses up its times.
-func Find(run *timeline.Run, mode Mode) Found {
-	var found Found
+// Find looks for farms, and adds to the plan the jobs that their masters do themselves.
+// The run must not have been matched, since that uses up its times.
+func Find(run *timeline.Run, mode Mode, plan *dealing.Plan) Found {
+	found := Found{Roles: map[int32]server.Role{}}
 	workers := workersByMaster(run, mode)
-	for _, master := range slices.Sorted(maps.Keys(workers)) {
-		if len(workers[master]) < fewestWorkers {
+	for _, rank := range slices.Sorted(maps.Keys(workers)) {
+		master := run.Threads[rank]
+		if len(workers[rank]) < fewestWorkers && len(master.Choices) == 0 {
 			continue
 		}
-		phases := phasesOf(run, run.Threads[master], workers[master])
-		looksLike := judge(run, run.Threads[master], phases)
+		phases := phasesOf(run, master, workers[rank])
+		own, areShared := ownJobsOf(run, master, phases)
+		if len(workers[rank]) < fewestWorkers && !areShared {
+			continue
+		}
+
+		looksLike := judge(run, master, phases)
 		switch {
 		case mode == On || mode == Detect && looksLike == taskFarm:
 			found.add(phases)
-		case looksLike != fixedExchange:
-			found.Doubtful = append(found.Doubtful, master)
+			found.addMaster(plan, master, own, areShared)
+		case looksLike == changingOrder || looksLike == taskFarm:
+			found.Doubtful = append(found.Doubtful, rank)
+			found.Roles[rank] = server.NoServer
 		}
 	}
 	found.IsMissing = mode == On && found.Phases == nil
 	return found
+}
+
+func (f *Found) addMaster(plan *dealing.Plan, master *timeline.Thread, own []dealing.Span, areShared bool) {
+	f.Roles[master.Rank] = server.Master
+	if !areShared {
+		if own != nil && plan.IsNoteworthy(plan.Ticks(own)) {
+			f.Unshared = append(f.Unshared, master.Rank)
+		}
+		return
+	}
+
+	f.Roles[master.Rank] = server.NoServer
+	pool := plan.AddPool(queueing.Pool{Name: fmt.Sprintf("rank%d", master.Rank), Kind: queueing.Master, Size: 1})
+	for _, job := range own {
+		plan.Take(job.Begin, pool, dealing.Turn{})
+		plan.Give(job.End, pool)
+	}
 }
 
 // add leaves out a phase with a single request, which has nothing to deal.

@@ -9,6 +9,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/trace"
+	"github.com/pathtune/pathtune/trace/internal/mpi/dealing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/farm"
 	"github.com/pathtune/pathtune/trace/internal/mpi/mpitest"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
@@ -19,6 +20,10 @@ const ask = "MPI_Send 0 send,p0; MPI_Recv 0 recv,p0;"
 // serve has the master wait so long for a worker, and reply.
 func serve(wait, worker int) string {
 	return fmt.Sprintf("MPI_Recv %d recv,p%d; MPI_Send 0 send,p%[2]d;", wait, worker)
+}
+
+func find(run *timeline.Run, mode farm.Mode) farm.Found {
+	return farm.Find(run, mode, dealing.NewPlan(run))
 }
 
 func TestTheOrderOfAMaster(t *testing.T) {
@@ -66,7 +71,7 @@ func TestFarmsThatLookLikeExchanges(t *testing.T) {
 		"a step after the last reply":     {ranks: []string{firstRound + nextRounds, equalJobs + "job 1;", equalJobs + "job 1;"}},
 		"four steps each at its own pace": {ranks: []string{server, strings.Repeat("fast 2;"+ask, 4), strings.Repeat("slow 3;"+ask, 4)}},
 	} {
-		if found := farm.Find(mpitest.Decode(t, c.ranks...), farm.Detect); c.isFarm != (found.Phases != nil) {
+		if found := find(mpitest.Decode(t, c.ranks...), farm.Detect); c.isFarm != (found.Phases != nil) {
 			t.Errorf("%s: got %+v", name, found)
 		}
 	}
@@ -78,7 +83,7 @@ func TestACollectiveBeginsAPhase(t *testing.T) {
 	worker := ask + barrier + ask
 	run := mpitest.Decode(t, serve(0, 1)+serve(0, 2)+barrier+serve(0, 2)+serve(0, 1), worker, worker)
 	want := [][]timeline.Point{{{Thread: 1, Call: 0}, {Thread: 2, Call: 0}}, {{Thread: 2, Call: 3}, {Thread: 1, Call: 3}}}
-	if got := farm.Find(run, farm.On).Phases; !reflect.DeepEqual(got, want) {
+	if got := find(run, farm.On).Phases; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -89,7 +94,7 @@ func TestAPostingJustBeforeARequestBeginsIt(t *testing.T) {
 	master := serve(0, 1) + serve(0, 2) + serve(5, 1) + serve(0, 2)
 	run := mpitest.Decode(t, master, ask+"job 5; MPI_Irecv 0 post;"+rest, ask+"MPI_Irecv 0 post; job 5;"+rest)
 	want := [][]timeline.Point{{{Thread: 1, Call: 0}, {Thread: 2, Call: 0}, {Thread: 1, Call: 2}, {Thread: 2, Call: 3}}}
-	if got := farm.Find(run, farm.On).Phases; !reflect.DeepEqual(got, want) {
+	if got := find(run, farm.On).Phases; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

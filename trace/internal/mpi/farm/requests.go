@@ -18,6 +18,11 @@ type request struct {
 	takenBy       uint32 // it receives the request
 	previousReply uint32 // it sent the reply before the request; 0 if there was none
 
+	// choice is nil unless the master is known to have taken it because it came first.
+	choice *timeline.Choice
+	// wasSentWork is set if the worker has had a reply in this phase before, and isAnswered if it gets one to this request.
+	wasSentWork, isAnswered bool
+
 	awaitedSince int64 // from when the master waited for it
 	// timeBefore is the worker's time since the previous reply, or since its last collective.
 	timeBefore int64
@@ -125,6 +130,7 @@ func (d *dialogue) requests() (requests []request) {
 	for i, current := range d.contacts {
 		switch {
 		case current.isReply && len(requests) > 0:
+			requests[len(requests)-1].isAnswered = true
 			requests[len(requests)-1].timeAfter = d.endOfPhase(current.phase) - d.worker.Exit(current.call)
 		case current.isReply: // the master dealt this job unasked
 		case i == 0 || d.contacts[i-1].isReply || d.contacts[i-1].phase != current.phase:
@@ -148,11 +154,16 @@ func (d *dialogue) requestAt(i int) request {
 		awaitedSince: d.run.Entry(d.master.Point(masterWaitsIn)),
 	}
 
+	if choice, isChosen := d.master.Choices[question.receive.Order]; isChosen {
+		asked.choice = &choice
+	}
+
 	busySince := d.startOfPhase(question.phase)
 	if i > 0 && d.contacts[i-1].phase == question.phase {
 		reply := d.contacts[i-1]
 		busySince = d.worker.Exit(reply.call)
 		asked.previousReply = reply.send.Start
+		asked.wasSentWork = true
 	}
 	asked.timeBefore = asked.sentAt - busySince
 	return asked

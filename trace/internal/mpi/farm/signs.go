@@ -2,9 +2,9 @@ package farm
 
 import (
 	"maps"
-	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/trace/internal/mpi/server"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
@@ -14,10 +14,12 @@ type pattern uint8
 const (
 	fixedExchange pattern = iota // each worker has work of its own
 	changingOrder                // the master answers whoever comes, but nothing shows that it deals jobs
+	ownWork                      // it is known to, and the workers have work of their own, which makes it a server
 	taskFarm
 )
 
-func judge(run *timeline.Run, master *timeline.Thread, phases []phase) pattern {
+// guess is for an archive that does not know its wildcards.
+func guess(run *timeline.Run, master *timeline.Thread, phases []phase) pattern {
 	if !takesFirstComers(phases, run.Length()) {
 		return fixedExchange
 	}
@@ -34,26 +36,15 @@ func judge(run *timeline.Run, master *timeline.Thread, phases []phase) pattern {
 	return fixedExchange
 }
 
-// needlessShareOfWaiting is how much of its waiting a master that takes the first comer may seem to spend while another request
-// lies there. It is a judgement: requests that are sent close together may arrive in the other order.
-const needlessShareOfWaiting = 0.05
-
-// needlessShareOfRun lets a busy master pass, which waits too little for a share of that to mean anything.
-// It is a judgement: the same share, of a master that waits for a twentieth of the run.
-const needlessShareOfRun = 0.0025
-
 // takesFirstComers reports whether the master hardly ever waits for one worker while another's request lies there.
 func takesFirstComers(phases []phase, runLength int64) bool {
-	var waited, needlessly int64
-	for _, requests := range phases {
-		firstPending := int64(math.MaxInt64) // when the earliest was sent of those that it took later
-		for _, asked := range slices.Backward(requests) {
-			waited += max(0, asked.sentAt-asked.awaitedSince)
-			firstPending = min(firstPending, asked.sentAt)
-			needlessly += max(0, asked.sentAt-max(asked.awaitedSince, firstPending))
+	lists := make([][]server.Arrival, len(phases))
+	for i, requests := range phases {
+		for _, asked := range requests {
+			lists[i] = append(lists[i], server.Arrival{SentAt: asked.sentAt, AwaitedSince: asked.awaitedSince})
 		}
 	}
-	return float64(needlessly) <= needlessShareOfWaiting*float64(waited) || float64(needlessly) < needlessShareOfRun*float64(runLength)
+	return server.TakesFirstComers(lists, runLength)
 }
 
 // repliesAtOnce reports whether the master mostly sends to a worker before it takes the next request.
@@ -71,7 +62,7 @@ func repliesAtOnce(master *timeline.Thread, requests []request) bool {
 	answered := 0
 	for i := 0; i+1 < len(requests); i++ {
 		sends := sendsTo[requests[i].worker]
-		if sends.countBefore(requests[i+1].takenBy) > sends.countBefore(requests[i].takenBy) {
+		if sends.countBefore(requests[i+1].takenBy+1) > sends.countBefore(requests[i].takenBy+1) {
 			answered++
 		}
 	}

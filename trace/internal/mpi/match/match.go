@@ -11,6 +11,7 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/farm"
 	"github.com/pathtune/pathtune/trace/internal/mpi/onesided"
 	"github.com/pathtune/pathtune/trace/internal/mpi/paged"
+	"github.com/pathtune/pathtune/trace/internal/mpi/server"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
@@ -26,6 +27,7 @@ type Run struct {
 
 	Traffic []ingest.Traffic
 	Farms   farm.Found
+	Servers server.Found
 	// Plan has no links and hubs left, since those are among the waits.
 	Plan       *dealing.Plan
 	Violations clocks.Violations
@@ -70,8 +72,11 @@ type Counts struct {
 
 // Calls matches the calls of a decoded run, which it uses up.
 func Calls(ctx context.Context, decoded *timeline.Run, farms farm.Mode) (*Run, error) {
-	matched := &Run{Decoded: decoded, Traffic: countTraffic(decoded), Farms: farm.Find(decoded, farms)}
+	matched := &Run{Decoded: decoded, Traffic: countTraffic(decoded)}
 	matched.Plan = findPatterns(decoded)
+	requests := server.Gather(decoded)
+	matched.Farms = farm.Find(decoded, farms, matched.Plan)
+	matched.Servers = requests.Find(matched.Plan, matched.Farms.Roles)
 
 	links := newLinker(decoded)
 	linkPlan(links, matched.Plan)

@@ -56,6 +56,8 @@ type Times = map[string]float64
 // Rule is a Script, with what it must give.
 type Rule struct {
 	Ranks []string
+	// IsRecording makes it a Recording.
+	IsRecording bool
 	// Want has the makespan for when the functions in each key, between spaces, take no time.
 	Want Times
 	// Dealt is the same for a replay through the run's queues, where Want is for its recorded order.
@@ -69,7 +71,11 @@ func CheckRules(t *testing.T, rules map[string]Rule) {
 	const rounding = 1e-9
 	for name, rule := range rules {
 		t.Run(name, func(t *testing.T) {
-			run := Read(t, Script(t, rule.Ranks...), trace.Options{})
+			write := Script
+			if rule.IsRecording {
+				write = Recording
+			}
+			run := Read(t, write(t, rule.Ranks...), trace.Options{})
 			if Codes(run) != rule.Warnings {
 				t.Errorf("got warnings %v, want %q", run.Warnings, rule.Warnings)
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pathtune/pathtune/internal/accounting"
 	"github.com/pathtune/pathtune/internal/otf2"
 )
 
@@ -38,7 +39,7 @@ var parameters = map[string]otf2.Parameter{
 	"round": otf2.Round, "follows": otf2.FollowsRound, "asked": otf2.Asked, "chunks": otf2.Chunks, "offset": otf2.Offset,
 	"after": otf2.TaskFollows, "with": otf2.TaskCreatedWith, "later": otf2.TaskCreatedAfter, "excludes": otf2.TaskExcludes,
 	"priority": otf2.TaskPriority, "block": otf2.MergedTasks, "scope": otf2.TaskScope, "queues": otf2.TaskQueues,
-	"place": otf2.CallPlace, "merged": otf2.MergedLockCalls,
+	"place": otf2.CallPlace, "merged": otf2.MergedLockCalls, "any": otf2.Matching, "found": otf2.Matching,
 }
 
 // specialRegions are those that are not of the user's paradigm.
@@ -78,6 +79,18 @@ var specialRegions = map[string]otf2.Region{
 // and s for a serial number. windows.go has the records of one-sided MPI.
 func Script(t testing.TB, ranks ...string) string {
 	t.Helper()
+	return writeScript(t, nil, ranks)
+}
+
+// Recording is a Script that knows its wildcards. The record "any" makes one of the receive after it, or of the probe that
+// it is in. "found" is for a probe of a named rank, and "found,s4" for a poll that succeeds after another has failed.
+func Recording(t testing.TB, ranks ...string) string {
+	t.Helper()
+	return writeScript(t, []otf2.Property{accounting.Wildcards}, ranks)
+}
+
+func writeScript(t testing.TB, properties []otf2.Property, ranks []string) string {
+	t.Helper()
 	folder := t.TempDir()
 	archive, err := otf2.Create(folder, false)
 	Must(t, err)
@@ -99,6 +112,7 @@ func Script(t testing.TB, ranks ...string) string {
 	if writer.usesWindows {
 		addWindows(&definitions, len(ranks))
 	}
+	definitions.Properties = properties
 	Must(t, archive.Finish(definitions))
 	return anchorIn(folder)
 }
@@ -210,6 +224,9 @@ func parseRecord(t testing.TB, text string, now uint64) otf2.Event {
 	}
 
 	event := otf2.Event{Kind: kind, Time: now, Bytes: 8, Off: fields[0] == "off", Parameter: parameter}
+	if fields[0] == "any" {
+		event.Serial = uint64(otf2.AnySource)
+	}
 	for _, field := range fields[1:] {
 		value, err := strconv.ParseInt(field[1:], 10, 64)
 		Must(t, err)

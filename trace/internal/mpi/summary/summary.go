@@ -40,6 +40,7 @@ func Of(archive *otf2.Archive, matched *match.Run, built *build.Result) *ingest.
 	warnOfTimeOffCPU(r.Result)
 	warnOfFaultyMatches(r, unfinishedRanks(r.run, losses), built.DroppedEdges)
 	warnOfFarms(r)
+	warnOfServers(r)
 	warnOfThreads(r)
 	noteGrain(r)
 	warnOfQuickLocks(r)

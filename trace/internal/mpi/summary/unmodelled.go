@@ -26,6 +26,20 @@ func warnOfFarms(r *reading) {
 	}
 }
 
+func warnOfServers(r *reading) {
+	if ranks := r.matched.Servers.Entangled; ranks != nil {
+		r.Warn(warning.ArrivalOrder, len(ranks), "rank %d takes messages as they arrive, but serving them involves other ranks or "+
+			"threads, so their order is kept; gains that would change it may be too low", ranks[0])
+	}
+	if ranks := r.matched.Farms.Unshared; ranks != nil {
+		r.Warn(warning.WorkBetweenPolls, len(ranks), "rank %d runs its workers' code too, but not job by job as they do, so it "+
+			"keeps that work; if a faster run would give it more or less, predictions may be off", ranks[0])
+	} else if ranks := r.matched.Servers.Filling; ranks != nil {
+		r.Warn(warning.WorkBetweenPolls, len(ranks), "rank %d computes between its polls until its last request, and all of that "+
+			"counts as work; if it only fills the time, gains elsewhere are too low, and its own too high", ranks[0])
+	}
+}
+
 // warnOfThreads names the work that is left out, and the signs that a faster run would share its work among the threads differently.
 func warnOfThreads(r *reading) {
 	ignored := ignoredThreads(r)

@@ -15,6 +15,8 @@ type Communication struct {
 	Channels map[Envelope]*Channel
 	// Probes has, by the Order of a receive, the call that probed for it.
 	Probes map[uint32]uint32
+	// Choices has, by their Order, the receives that took whichever message came first. It is empty unless the archive tells.
+	Choices map[uint32]Choice
 	// FirstLostReceive is the Order of the first receive that was posted and never completed, or NoCall.
 	FirstLostReceive uint32
 

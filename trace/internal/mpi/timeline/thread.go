@@ -36,6 +36,7 @@ type Thread struct {
 	Communication
 	Meetings    Meetings
 	WindowCalls []WindowCall
+	Service     Service
 	Gap         Gap
 	Ending      Ending
 	Counts      Counts

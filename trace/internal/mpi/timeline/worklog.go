@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
 )
@@ -12,6 +13,14 @@ type SelfTime struct {
 	Ticks int64
 	// Idle is the part of Ticks that is waiting, should the polls under way end in a success. A WorkLog does not keep it.
 	Idle int64
+}
+
+// TicksOf returns the sum of some times.
+func TicksOf(times []SelfTime) (ticks int64) {
+	for _, entry := range times {
+		ticks += entry.Ticks
+	}
+	return ticks
 }
 
 // WorkLog holds a thread's work until the order of the tasks is known, in a third of its size in the graph.
@@ -126,18 +135,45 @@ func (r *WorkReader) CopyStep(out *graph.Work, graphSites []int, ticksPerSecond 
 
 // ByStep returns a copy of the self times of the first so many steps. It is for the rare pattern that goes by the code in a task.
 func (l *WorkLog) ByStep(steps uint32) [][]SelfTime {
-	r := l.Reader()
-	all := make([][]SelfTime, steps)
-	for step := range all {
-		r.skipEmptiedBlock()
-		count, _ := r.nextPair()
-		all[step] = make([]SelfTime, count)
-		for i := range all[step] {
-			key, ticks := r.nextPair()
-			all[step][i] = SelfTime{Key: graph.Key(key), Ticks: int64(ticks)}
+	all := make([][]SelfTime, 0, steps)
+	for number, step := range l.All() {
+		if number == steps {
+			break
 		}
+		all = append(all, slices.Clone(step.Work))
 	}
 	return all
+}
+
+// Step is one of a WorkLog.
+type Step struct {
+	// Work holds only until the next step.
+	Work []SelfTime
+	Call SiteID
+}
+
+// All yields each step with its number.
+func (l *WorkLog) All() iter.Seq2[uint32, Step] {
+	return func(yield func(uint32, Step) bool) {
+		r := l.Reader()
+		var work []SelfTime
+		for number := uint32(0); r.hasSteps(); number++ {
+			r.skipEmptiedBlock()
+			count, call := r.nextPair()
+			work = work[:0]
+			for range count {
+				key, ticks := r.nextPair()
+				work = append(work, SelfTime{Key: graph.Key(key), Ticks: int64(ticks)})
+			}
+			if !yield(number, Step{Work: work, Call: SiteID(call)}) {
+				return
+			}
+		}
+	}
+}
+
+func (r *WorkReader) hasSteps() bool {
+	return r.position < len(r.block) || len(r.later) > 0 && len(r.later[0]) > 0
 }
 
 func (r *WorkReader) nextPair() (small uint32, large uint64) {
