@@ -1,7 +1,7 @@
 /* The transfers of one-sided communication. */
 #include "mpi_windows.h"
 
-static void note_access(const struct access *access, const MPI_Request *request) {
+static void note_access(const struct rma_access *access, const MPI_Request *request) {
   if (access->target == MPI_PROC_NULL) return;
   uint64_t values[] = {HANDLE(access->window), (uint64_t)access->target, access->kind,  (uint64_t)access->displacement,
                        access->bytes,          access->merged,           request ? HANDLE(*request) : 0};
@@ -16,7 +16,7 @@ static enum access_kind kind_of_fetch(MPI_Op op) {
 
 #define ACCESS(name, parameters, arguments, what, count, type, request)                                   \
   PASSIVE(name, parameters, arguments,                                                                    \
-          struct access access = ((struct access){window, target, at, what, bytes_of(count, type), 0}),   \
+          struct rma_access access = ((struct rma_access){window, target, at, what, bytes_of(count, type), 0}),   \
           should_note_access(&access, &quiet), note_access(&access, request), )
 
 ACCESS(Fetch_and_op, (const void *out, void *in, MPI_Datatype type, int target, MPI_Aint at, MPI_Op op, MPI_Win window),

@@ -75,7 +75,7 @@ static bool has_allowance(MPI_Win window, const void *from, uint64_t time) {
 }
 
 /* A read matters only where it is of a variable that the thread has just used. */
-static bool should_note_variable(struct access *access, const struct quiet_call *quiet) {
+static bool should_note_variable(struct rma_access *access, const struct quiet_call *quiet) {
   uint64_t key = key_of(access->window, access->target, access->displacement);
   bool is_read = access->kind == ACCESS_GET || access->kind == ACCESS_FETCH;
   struct location *location = slot_in(is_read ? fetched : updated, key);
@@ -99,7 +99,7 @@ bool should_note_flush(void) {
   return true;
 }
 
-bool should_note_access(struct access *access, const struct quiet_call *quiet) {
+bool should_note_access(struct rma_access *access, const struct quiet_call *quiet) {
   if (access->target == MPI_PROC_NULL) return false;
   if (should_note_flush() || access->bytes >= LARGE_BYTES) return true;
   bool only_writes = access->kind == ACCESS_PUT || access->kind == ACCESS_ACCUMULATE;

@@ -7,7 +7,7 @@
 #pragma GCC visibility push(hidden)
 
 /* access is what a transfer does to its target's memory. */
-struct access {
+struct rma_access {
   MPI_Win window;
   int target;
   MPI_Aint displacement;
@@ -17,7 +17,7 @@ struct access {
 };
 
 /* mpi_locations.c */
-bool should_note_access(struct access *access, const struct quiet_call *quiet);
+bool should_note_access(struct rma_access *access, const struct quiet_call *quiet);
 bool should_note_flush(void);
 bool should_note_lock(MPI_Win window, int target, bool is_exclusive, const struct quiet_call *quiet);
 void begin_hold(MPI_Win window, int target, const struct quiet_call *quiet);
