@@ -62,6 +62,8 @@ var (
 		"Short chunks or tasks were merged into blocks as they were recorded.")
 	ThreadQueues = define("thread_queues", Doubt,
 		"Threads keep their recorded turns at a condition variable that fits no known pattern.")
+	UnknownBound = define("unknown_bound", Note,
+		"A bounded queue was never full in the record, so a prediction gives it no bound.")
 	QuickLocks = define("quick_locks", Doubt,
 		"A lock is taken too quickly for each turn to be recorded, so its waiting does not change in a prediction.")
 	GPUIgnored = define("gpu_ignored", Doubt,

@@ -46,7 +46,7 @@ func Read(ctx context.Context, path string, options decode.Options, farms farm.M
 	}
 	result := summary.Of(archive, matched, built)
 	result.Graph = withLibrariesCharged(result.Graph)
-	result.Unrecognised = rundata.Joined(append(result.Unrecognised, unrecognised.Find(result)...))
+	result.Unrecognised = rundata.Joined(append(result.Unrecognised, unrecognised.Find(result, matched.Plan.Stages)...))
 	return result, nil
 }
 

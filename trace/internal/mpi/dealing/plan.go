@@ -18,6 +18,10 @@ type Plan struct {
 	Links    []Link
 	Hubs     []Hub
 	Doubts   []Doubt
+	// Stages has the threads that get all their work from a queue of their own, and so share none.
+	Stages []int32
+	// NeverFull names the bounded queues whose bound the record does not show.
+	NeverFull []string
 	// QuickLocks matter to the run, and yet have no pool.
 	QuickLocks []QuickLock
 

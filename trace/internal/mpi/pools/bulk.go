@@ -1,6 +1,10 @@
 package pools
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+)
 
 // busyPeriod is what was given and taken between two moments at which a queue was empty. So the two come to the same.
 type busyPeriod struct {
@@ -20,9 +24,9 @@ func (p *process) bulkChannel(m *mutex, first *operation, stints []stint) *chann
 			isServed[s] = i < len(asks)-1
 		}
 	}
-	isGiver := outsideGivers(m, first, stints)
+	isGiver, hasRelay := p.giversOf(m, first, stints)
 	giving := guess{first: first}
-	isExact := !m.isMerged()
+	isExact := !m.isMerged() && !hasRelay // With a relay, a taker may wait although something is there.
 
 	c := &channel{mutex: m}
 	var period busyPeriod
@@ -54,16 +58,47 @@ func (p *process) bulkChannel(m *mutex, first *operation, stints []stint) *chann
 	return c
 }
 
-// outsideGivers returns the operations that can wake the takers, and that do not run within their jobs.
-func outsideGivers(m *mutex, first *operation, stints []stint) map[*operation]bool {
+// giversOf returns the operations that can wake the takers. Those within the jobs count only if they outnumber the others, and
+// unless they say that a job is done, which each job does once, or are a relay, by which a taker wakes the next.
+func (p *process) giversOf(m *mutex, first *operation, stints []stint) (isGiver map[*operation]bool, hasRelay bool) {
 	spans := spansOf(stints)
-	isGiver := map[*operation]bool{}
+	isInside := func(s *section) bool { return spans.overlap(s.ask, s.ask) }
+	isGiver = map[*operation]bool{}
+	var inside []*operation
+	outsideGives := 0
 	for _, o := range m.operations {
-		isInside := func(s *section) bool { return spans.overlap(s.ask, s.ask) }
-		isOfTakers := areAmong(o.sections, first.sections)
-		isGiver[o] = o.mayWake(first) && !isOfTakers && !slices.ContainsFunc(o.sections, isInside)
+		switch {
+		case o == first || !o.mayWake(first):
+		case !areAmong(o.sections, first.sections) && !slices.ContainsFunc(o.sections, isInside):
+			isGiver[o] = true
+			outsideGives += totalOf(o.sections)
+		case !first.hasWaited || len(o.sections) < fewestTakes:
+		case p.followAtOnce(o.sections, stints):
+			hasRelay = true
+		case !alternate(first.sections, o.sections):
+			inside = append(inside, o)
+		}
 	}
-	return isGiver
+	for _, o := range inside {
+		isGiver[o] = totalOf(o.sections) > outsideGives
+	}
+	return isGiver, hasRelay
+}
+
+// followAtOnce reports whether most of some sections come after an ask before any work is done.
+func (p *process) followAtOnce(sections []*section, stints []stint) bool {
+	leaves := pauses{}
+	for _, s := range sectionsIn(stints) {
+		leaves[s.leave.Thread] = append(leaves[s.leave.Thread], s.leave.Call)
+	}
+	leaves.sort()
+	areAtOnce := make([]bool, len(sections))
+	for i, s := range sections {
+		if leave, _ := leaves.around(s.ask); leave != timeline.NoCall {
+			areAtOnce[i] = p.run.Entry(s.ask)-p.run.Threads[s.ask.Thread].Exit(leave) < p.run.Catalog.Clock.Ticks(shortestJob)
+		}
+	}
+	return areMostlySet(areAtOnce)
 }
 
 // dropClosing leaves out the last give if it is the only one of its kind, since that says that no more will come.

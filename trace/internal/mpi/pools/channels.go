@@ -1,6 +1,8 @@
 package pools
 
 import (
+	"slices"
+
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/dealing"
@@ -150,4 +152,28 @@ func (p *process) mayChangeOrder(sections []*section) bool {
 		}
 	}
 	return false
+}
+
+// feedsStage reports whether one thread takes all items of a channel, with code that no other thread takes any with.
+func (p *process) feedsStage(c *channel) bool {
+	first := c.takes[0]
+	isOfSibling := func(other *channel) bool {
+		return other != c && other.takes[0].ask.Thread != first.ask.Thread && other.takes[0].place == first.place
+	}
+	isFurther := first.ask.Thread != p.threads[0].Index
+	return isFurther && c.hasItems() && len(countsOf(c.takes)) == 1 && !slices.ContainsFunc(p.channels, isOfSibling)
+}
+
+// wasNeverFull reports whether each take of an item signals a condition that nobody has waited for, as one does that makes room.
+func (p *process) wasNeverFull(c *channel) bool {
+	if c.mutex == nil || !c.hasItems() || len(c.gives) < fewestTakes {
+		return false
+	}
+	for _, s := range c.served()[:len(c.sources)/2] { // The last ones may only end the work.
+		signals := s.holds[len(s.holds)-1].signals
+		if len(signals) == 0 || c.mutex.isAwaited(signals[0].Lock) {
+			return false
+		}
+	}
+	return len(c.sources) >= fewestTakes
 }

@@ -1,55 +1,88 @@
 package pools
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
 // linkConditions states the sections of a mutex that no channel explains, such as a wait until all jobs are done.
-// What such a section waited for is unknown. So it follows all that could have brought that about, and the one before it.
-func (p *process) linkConditions(m *mutex) {
+// What such a section waited for is unknown. So it follows all that could have brought that about.
+func (p *process) linkConditions(m *mutex, isInStep bool) {
 	giverThreads := countsOf(m.sectionsOf((*operation).isGiver))
 	isLockLike := m.isLockLike()
 	for _, o := range m.operations {
 		mayWait := func(s *section) bool {
 			// Such a signal hands on a turn, or closes a queue. And a job's section has no order unless it is seen to need one.
-			onlySignals := len(o.signalled) > 0 && (isLockLike || giverThreads[s.ask.Thread] > 0)
+			onlySignals := len(o.signalled) > 0 && (isLockLike || isInStep || giverThreads[s.ask.Thread] > 0)
 			isInJob := p.jobAt(s.ask) != nil && !p.isAsk[s]
 			return !s.isTake && !s.hasTimedOut && (o.mayWait || !s.isGive && !onlySignals && !isInJob)
 		}
 		if slices.ContainsFunc(o.sections, mayWait) {
-			p.linkWaiters(m, o, mayWait)
+			p.linkWaiters(o, mayWait, isInStep)
 		}
 	}
 }
 
-func (p *process) linkWaiters(m *mutex, waiter *operation, mayWait func(*section) bool) {
-	isSource := map[*operation]bool{}
-	for _, o := range m.operations {
-		isSource[o] = !waiter.hasWaited || o.mayWake(waiter)
-	}
+// linkWaiters lets each waiter follow an earlier one, and the changes since that. It is the one before it on its thread, unless
+// waiters can wake each other, or run in jobs.
+func (p *process) linkWaiters(waiter *operation, mayWait func(*section) bool, isInStep bool) {
+	changes := p.changesFor(waiter, mayWait)
+	isOneLine := !waiter.hasWaited || waiter.mayWake(waiter) || slices.ContainsFunc(waiter.sections, p.isDealt)
+	counts := countsOf(waiter.sections)
 
-	var changes []*hold
-	var previous *section
-	for _, h := range m.holds {
+	type line struct {
+		previous *section
+		// These count its sections so far, and the changes that those follow.
+		passed, followed int
+	}
+	lines := map[int32]*line{} // by thread
+	for _, s := range waiter.sections {
+		key := s.ask.Thread
+		if isOneLine {
+			key = waiter.sections[0].ask.Thread
+		}
+		own := cmp.Or(lines[key], &line{})
+		lines[key] = own
+		own.passed += s.count
+		if !mayWait(s) {
+			continue
+		}
+
+		needed := sort.Search(len(changes), func(i int) bool { return changes[i].order > s.order() })
+		if isInStep && !isOneLine && len(counts) > 1 && len(s.holds) == 1 { // A thread that lags behind needs only its own round.
+			needed = min(needed, max(own.followed, (own.passed*len(changes)+counts[key]-1)/counts[key]))
+		}
+		for _, change := range p.withoutImplied(changes[own.followed:needed]) {
+			p.plan.After(s.grant, p.changedAt(change), graph.ThreadEdge)
+		}
+		if own.previous != nil {
+			p.plan.After(s.grant, own.previous.leave, graph.ThreadEdge)
+		}
+		own.previous = s
+		own.followed = needed
+	}
+}
+
+// changesFor returns the holds that may have changed an operation's condition, without those in which that goes on.
+func (p *process) changesFor(waiter *operation, mayWait func(*section) bool) (changes []*hold) {
+	for _, h := range waiter.mutex.holds {
 		s := h.section
-		isWaiter := s.operation == waiter && h.isLast() && mayWait(s)
-		if isWaiter {
-			for _, change := range p.withoutImplied(changes) {
-				p.plan.After(s.grant, p.changedAt(change), graph.ThreadEdge)
-			}
-			if previous != nil {
-				p.plan.After(s.grant, previous.leave, graph.ThreadEdge)
-			}
-			changes = changes[:0]
-			previous = s
-		} else if isSource[s.operation] {
+		isSource := !waiter.hasWaited || s.operation.mayWake(waiter)
+		goesOn := h.isLast() && mayWait(s)
+		// A job that finds that it is not its turn changes nothing. With fewer threads it would not even have begun.
+		isInVain := !h.isLast() && h.signals == nil && p.jobAt(s.ask) != nil && !p.isAsk[s]
+		if isSource && (s.operation != waiter || !goesOn && !isInVain) {
 			changes = append(changes, h)
 		}
 	}
+	return changes
 }
+
+func (p *process) isDealt(s *section) bool { return p.jobAt(s.ask) != nil || p.isAsk[s] }
 
 // linkWakings keeps in the record what ended each wait, so that none of the waiting is left as fixed time.
 func (p *process) linkWakings(m *mutex) {
@@ -60,43 +93,13 @@ func (p *process) linkWakings(m *mutex) {
 	signals := map[timeline.Lock]timeline.Point{} // the latest of each condition
 	for _, h := range m.holds {
 		if h.wait != nil && !h.wait.HasTimedOut {
-			if signal, has := signals[h.wait.Lock]; has && p.run.Entry(signal) > p.run.Entry(h.begin) {
-				p.plan.After(h.begin, signal, kind)
+			wait := timeline.Point{Thread: h.begin.Thread, Call: h.wait.Call}
+			if signal, has := signals[h.wait.Lock]; has && p.run.Entry(signal) > p.run.Entry(wait) {
+				p.plan.After(wait, signal, kind)
 			}
 		}
 		for _, signal := range h.signals {
 			signals[signal.Lock] = timeline.Point{Thread: h.begin.Thread, Call: signal.Call}
 		}
 	}
-}
-
-// lockLikeShare is how many of a mutex's sections must pair up for it to be part of a lock. It leaves room for a start, an
-// end, and merged calls.
-const lockLikeShare = 0.9
-
-// isLockLike reports whether threads only take turns at a mutex: each section that does not signal is followed by one of the
-// same thread that does.
-func (m *mutex) isLockLike() bool {
-	sections := m.sections()
-	index := slices.IndexFunc(m.operations, func(o *operation) bool { return o.hasWaited })
-	if index < 0 {
-		return false
-	}
-	wakes := func(s *section) bool { return s.operation.mayWake(m.operations[index]) }
-	paired := 0
-	for i, next := range sections[1:] {
-		s := sections[i]
-		if s.ask.Thread == next.ask.Thread && !wakes(s) && wakes(next) {
-			paired += 2
-		}
-	}
-	return len(sections) > 2*fewestTakes && float64(paired) >= lockLikeShare*float64(len(sections))
-}
-
-// isInStep reports whether all threads use a condition equally often, at a barrier or to pass a turn round.
-func (p *process) isInStep(m *mutex) bool {
-	sections := m.sections()
-	isOtherCode := func(o *operation) bool { return !p.isSameCode(o.sections[0], sections[0]) }
-	isBarrier := !slices.ContainsFunc(m.operations, isOtherCode)
-	return m.hasSignals() && len(countsOf(sections)) > 1 && isEven(sections) && (isBarrier || m.isLockLike())
 }

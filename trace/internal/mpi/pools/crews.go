@@ -77,7 +77,11 @@ func (p *process) dealChannel(c *channel) {
 			ended = append(ended, asks.thread())
 		}
 	}
-	p.joinAfter(ended, p.deal(stints, c))
+	jobs := p.deal(stints, c)
+	p.joinAfter(ended, jobs)
+	if !isShared {
+		p.linkReordering(jobs)
+	}
 }
 
 // endOf returns the end of a thread as its last ask, or nil if it meets others first.

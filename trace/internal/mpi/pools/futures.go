@@ -32,10 +32,14 @@ func (p *process) linkFutures() {
 			}
 		}
 	}
+	for _, wait := range p.batchWaits() {
+		waits[wait.call.Thread] = append(waits[wait.call.Thread], wait)
+	}
 	for _, thread := range p.threads {
 		if own := waits[thread.Index]; own != nil {
 			slices.SortFunc(own, func(a, b futureWait) int { return byCall(a.call, b.call) })
-			p.linkCollector(own, p.submissionsOf(thread.Index))
+			submissions := p.submissionsOf(thread.Index)
+			p.linkCollector(collectionsOf(own, submissions), submissions)
 		}
 	}
 }
@@ -50,37 +54,130 @@ func (p *process) submissionsOf(thread int32) (submissions []submission) {
 	return submissions
 }
 
-// linkCollector takes the waits and the submissions of one thread, in order.
-func (p *process) linkCollector(waits []futureWait, submissions []submission) {
+// batchWaits returns those for a condition or a semaphore that only a few jobs signal, as the last of each batch does when
+// they count down an atomic variable. The others leave no more of a record than a future that was ready.
+func (p *process) batchWaits() (waits []futureWait) {
+	jobs := len(slices.Concat(p.rounds...))
+	for _, sections := range p.waits() {
+		o := sections[0].operation
+		var found []futureWait
+		signals := 0
+		if o == nil {
+			found, signals = p.endedByPosts(sections)
+		} else if o.hasWaited {
+			found, signals = p.endedBySignals(o)
+		}
+		if 2*signals <= jobs {
+			waits = append(waits, found...)
+		}
+	}
+	return slices.DeleteFunc(waits, func(wait futureWait) bool { return wait.job == nil || p.dealt.overlap(wait.call, wait.call) })
+}
+
+// endedBySignals also counts the sections of jobs that could have signalled.
+func (p *process) endedBySignals(waiter *operation) (waits []futureWait, signals int) {
+	var latest *job
+	for _, h := range waiter.mutex.holds {
+		switch o := h.section.operation; {
+		case o == waiter && h.isLast():
+			waits = append(waits, futureWait{call: h.section.grant, job: latest})
+			latest = nil
+		case o != waiter && o.mayWake(waiter):
+			latest = p.jobAt(p.changedAt(h))
+			signals += h.section.count
+		}
+	}
+	return waits, signals
+}
+
+func (p *process) endedByPosts(takes []*section) (waits []futureWait, posts int) {
+	c := p.channels[slices.IndexFunc(p.channels, func(c *channel) bool { return c.takes[0] == takes[0] })]
+	for _, s := range takes {
+		if post := c.sourceOf(s); post != nil {
+			waits = append(waits, futureWait{call: s.grant, job: p.jobAt(post.release)})
+		}
+	}
+	return waits, totalOf(c.givers())
+}
+
+// collection is a wait for one of a thread's submissions.
+type collection struct {
+	call timeline.Point
+	// awaited is the index of that, and put how many there were by then.
+	awaited, put int
+}
+
+// collectionsOf takes the waits and the submissions of one thread, in order.
+func collectionsOf(waits []futureWait, submissions []submission) (collections []collection) {
 	indexOf := map[*job]int{}
 	for i, submitted := range submissions {
 		indexOf[submitted.job] = i
 	}
-
-	collected, put := 0, 0 // how many submissions
-	for i, wait := range waits {
-		awaited, isOwn := indexOf[wait.job]
-		if !isOwn {
-			continue
-		}
+	put := 0
+	for _, wait := range waits {
 		for put < len(submissions) && submissions[put].put.Call < wait.call.Call {
 			put++
 		}
-		next := p.run.Threads[wait.call.Thread].Point(p.run.Threads[wait.call.Thread].Steps() - 1)
-		if put < len(submissions) {
-			next = submissions[put].put
+		if awaited, isOwn := indexOf[wait.job]; isOwn {
+			collections = append(collections, collection{call: wait.call, awaited: awaited, put: put})
+		}
+	}
+	return collections
+}
+
+func (p *process) linkCollector(collections []collection, submissions []submission) {
+	window := windowOf(collections, len(submissions))
+	for i := window; window > 0 && i < len(submissions); i++ {
+		p.plan.After(submissions[i].put, submissions[i-window].job.End, graph.JobEdge)
+	}
+
+	collected := 0
+	collect := func(call timeline.Point, until int) {
+		for ; collected < until; collected++ {
+			p.plan.After(call, submissions[collected].job.End, graph.JobEdge)
+		}
+	}
+	for i, wait := range collections {
+		collect(wait.call, wait.awaited+1)
+		thread := p.run.Threads[wait.call.Thread]
+		next := thread.Point(thread.Steps() - 1)
+		if wait.put < len(submissions) {
+			next = submissions[wait.put].put
+		}
+		rest := submissions[min(collected, wait.put):wait.put]
+		isLastWait := i == len(collections)-1 || collections[i+1].put > wait.put
+		if !isLastWait || window > 0 && wait.put < len(submissions) || !p.haveEnded(rest, next) {
+			continue
 		}
 
-		until := max(awaited+1, collected)
-		isLastWait := i == len(waits)-1 || waits[i+1].call.Call > next.Call
-		if isLastWait && until < put && p.haveEnded(submissions[until:put], next) {
-			until = put
+		// If some had not even begun, the thread works between its futures, and needs the last only at the end.
+		if slices.ContainsFunc(rest, func(s submission) bool { return p.run.Exit(s.job.Begin) > p.run.Exit(wait.call) }) {
+			collect(next, wait.put)
+		} else {
+			collect(wait.call, wait.put)
 		}
-		for _, submitted := range submissions[collected:until] {
-			p.plan.After(wait.call, submitted.job.End, graph.JobEdge)
-		}
-		collected = until
 	}
+}
+
+// windowOf returns how many jobs a thread keeps going, if it collects the oldest before it puts each next one. Otherwise it is 0.
+func windowOf(collections []collection, submissions int) (window int) {
+	slides := 0
+	for i, wait := range collections {
+		if wait.put == submissions {
+			break
+		}
+		if i > 0 && wait.put-wait.awaited != window {
+			return 0
+		}
+		window = wait.put - wait.awaited
+		if i > 0 && wait.put-collections[i-1].put < window {
+			slides++
+		}
+	}
+	if slides == 0 {
+		return 0
+	}
+	return window
 }
 
 func (p *process) haveEnded(submissions []submission, call timeline.Point) bool {

@@ -17,7 +17,7 @@ func (p *process) dealIndex(m *mutex, first *operation) {
 		}
 		p.addOpenings(m, stints, known)
 		rounds := p.roundsOf(stints)
-		if p.dealt.overlapAny(stints) || p.isFed(stints) || !p.areDealt(rounds, known) {
+		if p.dealt.overlapAny(stints) || p.isFed(stints) || !p.leadToWork(stints, first) || !p.areDealt(rounds, known) {
 			continue
 		}
 		if p.isPolled(m, stints) {
@@ -92,9 +92,7 @@ func (p *process) pausesAmong(asks []*section, first *operation) pauses {
 			known[s.ask.Thread] = append(known[s.ask.Thread], s.ask.Call, s.grant.Call)
 		}
 	}
-	for _, calls := range known {
-		slices.Sort(calls)
-	}
+	known.sort()
 	return known
 }
 
@@ -189,6 +187,34 @@ func (p *process) leaveTogether(round []stint, known pauses) bool {
 		}
 		return left < lastJob && !last.isEndless
 	})
+}
+
+// leadToWork reports whether the work comes straight after the asks. If most of it only comes after a further wait, that has
+// brought it, and the sections say something else, such as that a job is done.
+func (p *process) leadToWork(stints []stint, first *operation) bool {
+	waits := pauses{}
+	for _, sections := range p.waits() {
+		for _, s := range sections {
+			if s.operation != first {
+				waits[s.ask.Thread] = append(waits[s.ask.Thread], s.ask.Call, s.leave.Call)
+			}
+		}
+	}
+	waits.sort()
+
+	var afterAsks, afterWaits int64
+	for _, asks := range stints {
+		thread := p.run.Threads[asks.thread()]
+		for i, next := range asks[1:] {
+			_, firstWait := waits.around(asks[i].leave)
+			afterAsks += thread.Entry(min(firstWait, next.ask.Call)) - p.run.Exit(asks[i].grant)
+			if firstWait < next.ask.Call {
+				lastWait, _ := waits.around(next.ask)
+				afterWaits += p.run.Entry(next.ask) - thread.Exit(lastWait)
+			}
+		}
+	}
+	return afterAsks > afterWaits
 }
 
 // isFed reports whether the jobs come from a channel, so that the mutex only guards its buffer.

@@ -189,13 +189,17 @@ func (t *thread) locked(mutex *object, body func()) {
 
 func (t *thread) waitUntil(condition, mutex *object, isMet func() bool) {
 	for !isMet() {
-		t.call("pthread_cond_wait", func(place string) {
-			t.release(mutex, place)
-			t.waitAt(condition)
-			t.acquire(mutex, place)
-			t.write(". 0 lock,l%d,s%d", condition.id, condition.turn+1)
-		})
+		t.wait(condition, mutex)
 	}
+}
+
+func (t *thread) wait(condition, mutex *object) {
+	t.call("pthread_cond_wait", func(place string) {
+		t.release(mutex, place)
+		t.waitAt(condition)
+		t.acquire(mutex, place)
+		t.write(". 0 lock,l%d,s%d", condition.id, condition.turn+1)
+	})
 }
 
 func (t *thread) signal(condition *object)    { t.raise("signal", condition, 1) }

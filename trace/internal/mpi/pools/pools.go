@@ -104,12 +104,23 @@ func (p *process) forOperations(hasWaited bool, visit func(*mutex, *operation)) 
 			continue
 		}
 		for _, o := range m.operations[:min(len(m.operations), mostOperations)] {
-			mayTake := hasWaited || !o.isGiver() && !o.isPerObject && len(o.sections) >= fewestTakes
+			mayTake := hasWaited || (!o.isGiver() || p.onlyFreesPlaces(o)) && !o.isPerObject && len(o.sections) >= fewestTakes
 			if o.hasWaited == hasWaited && mayTake && !o.isTaker() {
 				visit(m, o)
 			}
 		}
 	}
+}
+
+// onlyFreesPlaces reports whether an operation makes room in a bounded queue, and its threads take from no known one. It is then
+// the get of a queue that was never empty.
+func (p *process) onlyFreesPlaces(o *operation) bool {
+	threads := countsOf(o.sections)
+	isOfThreads := func(s *section) bool { return threads[s.ask.Thread] > 0 }
+	isOwn := func(h *hold) bool { return h.section.operation == o }
+	return o.isGiver() && !slices.ContainsFunc(p.channels, func(c *channel) bool {
+		return c.hasItems() && (slices.ContainsFunc(c.takes, isOfThreads) || slices.ContainsFunc(c.gives, isOwn))
+	})
 }
 
 func (p *process) dealChannels(isWanted func(*channel) bool) {
@@ -123,7 +134,7 @@ func (p *process) dealChannels(isWanted func(*channel) bool) {
 // findCounted asks more of an operation that never waited, since a count may fit by chance: its threads must have no other
 // source of work.
 func (p *process) findCounted(m *mutex, o *operation) {
-	if m.isMerged() || !o.hasWaited && p.hasSource(o) {
+	if m.isMerged() || !o.hasWaited && !o.isGiver() && p.hasSource(o) {
 		return
 	}
 	if c := countedChannel(m, o); c != nil && (o.hasWaited || c.isMainTraffic()) {
@@ -227,6 +238,12 @@ func (p *process) state() {
 			p.skipMergedWaits(c)
 		}
 		p.markKnown(slices.Concat(c.takes, c.givers()))
+		if p.feedsStage(c) {
+			p.plan.Stages = append(p.plan.Stages, c.takes[0].ask.Thread)
+		}
+		if p.wasNeverFull(c) {
+			p.plan.NeverFull = append(p.plan.NeverFull, "the queue in "+p.functionOf(c.takes[0]))
+		}
 	}
 
 	p.linkFutures()
@@ -239,11 +256,14 @@ func (p *process) state() {
 			p.markKnown(m.sections())
 		}
 		if m.hasSignals() && (isInStep || len(p.channels) > 0) {
-			p.linkConditions(m)
+			p.linkConditions(m, isInStep)
 			p.linkWakings(m)
-			isStated[m.lock] = true
 			// In a fixed order, chance meetings at a brief mutex would tie the threads together again.
-			isLeftOut[m.lock] = len(p.plan.Uses) == 0 && !p.plan.IsNoteworthy(p.ticksHeld(m))
+			isBrief := len(p.plan.Uses) == 0 && !p.plan.IsNoteworthy(p.ticksHeld(m))
+			for _, lock := range m.locks() {
+				isStated[lock] = true
+				isLeftOut[lock] = isBrief
+			}
 		}
 	}
 	for _, thread := range p.threads {

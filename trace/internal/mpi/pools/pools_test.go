@@ -31,27 +31,39 @@ func TestPredictionsMeetNewRuns(t *testing.T) {
 		program func(*thread)
 		crews   []int
 	}{
-		"a signal under the mutex":  {fedPool(style{}, 1, 1), crew},
-		"a signal after it":         {fedPool(style{signalsOutside: true}, 1, 1), crew},
-		"a signal only when empty":  {fedPool(style{signalsOnlyFirst: true}, 1, 1), crew},
-		"one condition, both ways":  {fedPool(style{capacity: 2, hasOneCondition: true}, 1, 1), crew},
-		"two producers":             {fedPool(style{}, 2, 1), crew},
-		"four jobs in each put":     {fedPool(style{}, 1, 4), crew},
-		"poison pills":              {poisonedPool, crew},
-		"workers that never waited": {latePool, crew},
-		"a queue filled before":     {filledPool, crew},
-		"jobs that submit jobs":     {recursivePool, crew},
-		"batches":                   {batches(style{}, 1, false), crew},
-		"batches on one condition":  {batches(style{hasOneCondition: true}, 1, false), crew},
-		"batches put at once":       {batches(style{}, jobs, false), crew},
-		"a main thread that helps":  {batches(style{}, 1, true), []int{workers + 1}},
-		"futures":                   {futures, crew},
-		"a bounded pipeline":        {boundedPipeline, []int{workers, 1}},
-		"semaphores and a writer":   {ringWithWriter, crew},
-		"an index between barriers": {inRounds(byIndex), crew},
-		"a fixed split with a sum":  {inRounds(fixedSum), nil},
-		"a fixed split with a log":  {inRounds(fixedLog), nil},
-		"turns that go round":       {turns, nil},
+		"a signal under the mutex":    {fedPool(style{}, 1, 1), crew},
+		"a signal after it":           {fedPool(style{signalsOutside: true}, 1, 1), crew},
+		"a signal only when empty":    {fedPool(style{signalsOnlyFirst: true}, 1, 1), crew},
+		"one condition, both ways":    {fedPool(style{capacity: 2, hasOneCondition: true}, 1, 1), crew},
+		"two producers":               {fedPool(style{}, 2, 1), crew},
+		"four jobs in each put":       {fedPool(style{}, 1, 4), crew},
+		"poison pills":                {poisonedPool, crew},
+		"workers that never waited":   {latePool, crew},
+		"a queue filled before":       {filledPool, crew},
+		"jobs that submit jobs":       {recursivePool, crew},
+		"batches":                     {batches(style{}, 1, false), crew},
+		"batches on one condition":    {batches(style{hasOneCondition: true}, 1, false), crew},
+		"batches put at once":         {batches(style{}, jobs, false), crew},
+		"a main thread that helps":    {batches(style{}, 1, true), []int{workers + 1}},
+		"futures":                     {futures, crew},
+		"a bounded pipeline":          {boundedPipeline, []int{workers, 1}},
+		"semaphores and a writer":     {ringWithWriter, crew},
+		"an index between barriers":   {inRounds(byIndex), crew},
+		"an atomic countdown":         {countdownBatches, crew},
+		"a window of futures":         {slidingFutures, crew},
+		"a writer that reorders":      {reordering, []int{workers, 1}},
+		"workers that write in turn":  {writingInTurn, crew},
+		"a queue that is never empty": {fullQueue, []int{2}},
+		"an inner mutex":              {innerCondition, crew},
+		"a relay":                     {relayPool, crew},
+		"jobs that split":             {splitting, crew},
+		"one thread in each stage":    {chain, nil},
+		"generations":                 {generations, nil},
+		"items that everyone reads":   {everyoneReads, nil},
+		"a count of progress":         {progress, nil},
+		"a fixed split with a sum":    {inRounds(fixedSum), nil},
+		"a fixed split with a log":    {inRounds(fixedLog), nil},
+		"turns that go round":         {turns, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			script, _ := play(test.program, "")
@@ -75,10 +87,23 @@ func TestPredictionsMeetNewRuns(t *testing.T) {
 	}
 }
 
-func TestJobsForChosenWorkersAreNoPool(t *testing.T) {
-	script, _ := play(slots, "")
-	run := mpitest.Read(t, mpitest.Script(t, script), trace.Options{})
-	if crews := crewsOf(run); crews != nil || !strings.Contains(mpitest.Codes(run), "thread_queues") {
-		t.Errorf("got crews of %v, and warnings %v", crews, run.Warnings)
+func TestWhatIsNotKnownIsWarnedOf(t *testing.T) {
+	for name, test := range map[string]struct {
+		program func(*thread)
+		code    string
+		isRange bool
+	}{
+		"jobs for chosen workers":     {slots, "thread_queues", true},
+		"a wavefront":                 {wavefront, "thread_queues", false},
+		"a queue that was never full": {chain, "unknown_bound", false},
+	} {
+		script, _ := play(test.program, "")
+		run := mpitest.Read(t, mpitest.Script(t, script), trace.Options{})
+		if crews := crewsOf(run); crews != nil || !strings.Contains(mpitest.Codes(run), test.code) {
+			t.Errorf("%s: got crews of %v, and warnings %v", name, crews, run.Warnings)
+		}
+		if groups := rundata.Of(run).Unrecognised; (len(groups) > 0) != test.isRange {
+			t.Errorf("%s: not recognised are %v", name, groups)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package pools
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
@@ -12,10 +13,11 @@ type sectionReader struct {
 	mutexes          []*mutex
 	byLock           map[timeline.Lock]*mutex
 	mutexOfCondition map[timeline.Lock]timeline.Lock
+	outerOf          map[timeline.Lock]timeline.Lock // by inner mutex
 
 	// These are about the thread in hand.
 	thread  *timeline.Thread
-	waits   map[uint32]*timeline.ConditionWait // by call
+	waits   map[uint32]conditionWait
 	latest  map[timeline.Lock]begunSection
 	held    []timeline.Lock // with the innermost last
 	lastUse timeline.Lock
@@ -50,17 +52,48 @@ func recordsOf(meetings *timeline.Meetings) (records []record) {
 	return records
 }
 
-func (r *sectionReader) read(thread *timeline.Thread) {
+// readMutexes returns those whose sections are known, as they first turn up. An inner mutex only counts as part of its outer one.
+func readMutexes(threads []*timeline.Thread) []*mutex {
+	r := sectionReader{
+		byLock:           map[timeline.Lock]*mutex{},
+		mutexOfCondition: map[timeline.Lock]timeline.Lock{},
+		outerOf:          map[timeline.Lock]timeline.Lock{},
+	}
+	records := make([][]record, len(threads))
+	waits := make([]map[uint32]conditionWait, len(threads))
+	for i, thread := range threads {
+		records[i] = recordsOf(&thread.Meetings)
+		waits[i] = waitsOf(&thread.Meetings, records[i])
+		r.learnConditions(waits[i])
+	}
+	for i, thread := range threads {
+		r.read(thread, records[i], waits[i])
+	}
+	return slices.DeleteFunc(r.mutexes, func(m *mutex) bool {
+		_, isInner := r.outerOf[m.lock]
+		return m.isOpaque || isInner
+	})
+}
+
+// learnConditions must see all threads before any is read.
+func (r *sectionReader) learnConditions(waits map[uint32]conditionWait) {
+	for _, call := range slices.Sorted(maps.Keys(waits)) {
+		wait := waits[call]
+		if wait.outer != wait.Mutex {
+			r.outerOf[wait.Mutex] = wait.outer
+		}
+		r.mutexOfCondition[wait.Lock] = wait.Mutex
+	}
+}
+
+func (r *sectionReader) read(thread *timeline.Thread, records []record, waits map[uint32]conditionWait) {
 	meetings := &thread.Meetings
 	r.thread = thread
 	r.latest = map[timeline.Lock]begunSection{}
 	r.held = nil
-	r.waits = map[uint32]*timeline.ConditionWait{}
-	for i, wait := range meetings.ConditionWaits {
-		r.waits[wait.Call] = &meetings.ConditionWaits[i]
-	}
+	r.waits = waits
 
-	for _, next := range recordsOf(meetings) {
+	for _, next := range records {
 		switch next.kind {
 		case releaseRecord:
 			r.release(meetings.Released[next.index])
@@ -83,15 +116,15 @@ func (r *sectionReader) mutexOf(lock timeline.Lock) *mutex {
 func (r *sectionReader) acquire(use timeline.LockCall) {
 	m := r.mutexOf(use.Lock)
 	call := r.thread.Point(use.Call)
-	wait := r.waits[use.Call]
+	wait := r.waits[use.Call].ConditionWait
 	if use.Place == 0 || use.IsShared || use.TakesTurn && wait == nil {
 		m.isOpaque = true
 	}
 
 	// A wait goes on with its section, unless the recorder has merged the start of that.
 	begun := r.latest[use.Lock]
-	if begun.section == nil || begun.leave != call {
-		begun = begunSection{section: &section{ask: call, site: use.Site}, lock: use}
+	if begun.section == nil || wait == nil || begun.leave.Call != r.waits[use.Call].release {
+		begun = begunSection{section: &section{ask: call, site: use.Site, place: use.Place}, lock: use}
 		r.latest[use.Lock] = begun
 		m.begun = append(m.begun, begun)
 	}
@@ -132,7 +165,10 @@ func (r *sectionReader) release(use timeline.LockCall) {
 // signal belongs to the condition's own mutex. If nobody ever waited, that is the one that the thread has, or had last.
 func (r *sectionReader) signal(signal timeline.Signal) {
 	lock, isKnown := r.mutexOfCondition[signal.Lock]
+	outer, isInner := r.outerOf[lock]
 	switch {
+	case isKnown && isInner:
+		lock = outer
 	case isKnown:
 	case len(r.held) > 0:
 		lock = r.held[len(r.held)-1]

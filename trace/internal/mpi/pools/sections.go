@@ -14,6 +14,7 @@ type section struct {
 	holds             []*hold
 	operation         *operation // nil for a semaphore
 	site              timeline.SiteID
+	place             uint32
 	// count is how many sections it stands for, which is 1 unless the recorder has merged some.
 	count int
 	// hasTimedOut is set if its last wait did. isEndless is set if that never returned.
@@ -89,6 +90,21 @@ func (m *mutex) hasSignals() bool {
 	return slices.ContainsFunc(m.operations, func(o *operation) bool { return o.hasWaited || len(o.signalled) > 0 })
 }
 
+func (m *mutex) isAwaited(condition timeline.Lock) bool {
+	return slices.ContainsFunc(m.operations, func(o *operation) bool { return o.hasWaited && o.awaited == condition })
+}
+
+// locks returns the mutex's own, and the inner ones of its conditions.
+func (m *mutex) locks() []timeline.Lock {
+	locks := []timeline.Lock{m.lock}
+	for _, h := range m.holds {
+		if h.wait != nil && !slices.Contains(locks, h.wait.Mutex) {
+			locks = append(locks, h.wait.Mutex)
+		}
+	}
+	return locks
+}
+
 func (m *mutex) isMerged() bool {
 	return slices.ContainsFunc(m.holds, func(h *hold) bool { return h.section.count != 1 })
 }
@@ -105,19 +121,9 @@ func (m *mutex) sectionsOf(isWanted func(*operation) bool) (sections []*section)
 	return sections
 }
 
-// mutexesOf returns those of a process whose sections are known, as they first turn up.
+// mutexesOf returns those of a process, with their operations.
 func mutexesOf(threads []*timeline.Thread) []*mutex {
-	reader := sectionReader{byLock: map[timeline.Lock]*mutex{}, mutexOfCondition: map[timeline.Lock]timeline.Lock{}}
-	for _, thread := range threads {
-		for _, wait := range thread.Meetings.ConditionWaits {
-			reader.mutexOfCondition[wait.Lock] = wait.Mutex
-		}
-	}
-	for _, thread := range threads {
-		reader.read(thread)
-	}
-
-	mutexes := slices.DeleteFunc(reader.mutexes, func(m *mutex) bool { return m.isOpaque })
+	mutexes := readMutexes(threads)
 	places := map[uint32]*place{}
 	for _, m := range mutexes {
 		for _, begun := range m.begun {

@@ -133,10 +133,14 @@ func pausesOf(threads []*timeline.Thread) pauses {
 			}
 		}
 	}
-	for _, calls := range all {
+	all.sort()
+	return all
+}
+
+func (p pauses) sort() {
+	for _, calls := range p {
 		slices.Sort(calls)
 	}
-	return all
 }
 
 // around returns the nearest of a thread's pauses before a call and after it. Either may be timeline.NoCall.

@@ -65,6 +65,10 @@ func warnOfThreads(r *reading) {
 		"an OpenMP loop deals its chunks as threads come free, but here they stay on their threads, so gains may be far too low")
 	r.Warn(warning.ThreadQueues, queues,
 		"threads keep their recorded turns at a condition variable; if it guards a queue or a pool, gains may be too low")
+	if names := r.matched.Plan.NeverFull; len(names) > 0 {
+		r.Warn(warning.UnknownBound, len(names), "%s was never full, so its bound is not known; "+
+			"where a change would fill it, the gain may be too high", names[0])
+	}
 }
 
 func ignoredThreads(r *reading) (count int) {

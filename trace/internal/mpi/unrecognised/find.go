@@ -31,7 +31,8 @@ type search struct {
 }
 
 // Find returns the threads that show a sign. It passes over those that the run's queues deal jobs to.
-func Find(run *ingest.Result) (groups []rundata.Unrecognised) {
+// The stages of a pipeline end together too, which is no sign.
+func Find(run *ingest.Result, stages []int32) (groups []rundata.Unrecognised) {
 	ranks := threadsOutsideCrews(run)
 	if len(ranks) == 0 {
 		return nil
@@ -41,7 +42,10 @@ func Find(run *ingest.Result) (groups []rundata.Unrecognised) {
 	s.rootOf = s.rootsBySite()
 	for _, threads := range ranks {
 		groups = append(groups, s.stealing(threads))
-		groups = append(groups, s.endingTogether(threads)...)
+		others := slices.DeleteFunc(slices.Clone(threads), func(thread int32) bool { return slices.Contains(stages, thread) })
+		if len(others) > 1 {
+			groups = append(groups, s.endingTogether(others)...)
+		}
 	}
 	return rundata.Joined(groups)
 }
