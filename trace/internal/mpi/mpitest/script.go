@@ -49,6 +49,7 @@ var specialRegions = map[string]otf2.Region{
 	"ordered":           {Role: otf2.RoleOrdered, Paradigm: otf2.ParadigmOpenMP},
 	"omp_next":          {Name: "omp next chunk", Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmOpenMP},
 	"taskwait":          {Role: otf2.RoleTaskWait, Paradigm: otf2.ParadigmOpenMP},
+	"omp_task":          {Name: "!$omp task", Role: otf2.RoleFunction, Paradigm: otf2.ParadigmOpenMP},
 	"GOMP_task":         {Role: otf2.RoleTaskCreate, Paradigm: otf2.ParadigmOpenMP},
 	"pthread_join":      {Role: otf2.RoleThreadWait, Paradigm: otf2.ParadigmPthread},
 	"pthread_cond_wait": {Role: otf2.RoleWrapper, Paradigm: otf2.ParadigmPthread},

@@ -162,3 +162,22 @@ func TestALoneThreadKeepsItsTime(t *testing.T) {
 		},
 	})
 }
+
+// Score-P has a region around each task and each creation, switches back to the parent, and has no parameters.
+func TestTasksAsScorePWritesThem(t *testing.T) {
+	created := func(task int) string { return fmt.Sprintf("+GOMP_task; . 0 task,s%d; -GOMP_task;", task) }
+	ran := func(task, parent int, body string) string {
+		return run(task, "+omp_task;"+body+"; -omp_task") + fmt.Sprintf(". 0 switch,s%d;", parent)
+	}
+	parent := "split 1;" + created(2) + created(3) + created(4) + created(5) + "+taskwait;" + ran(5, 1, "a 6") + "-taskwait; merge 1"
+	master := ". 0 fork team;" + created(1) + "+barrier;" + ran(1, 0, parent) + "-barrier; . 0 disband join"
+	worker := ". 0 team; +barrier; @1;" + ran(2, 0, "b 2") + ran(3, 0, "c 2") + ran(4, 0, "d 2") + "@8; -barrier; . 0 disband"
+	mpitest.CheckRules(t, map[string]mpitest.Rule{
+		"in a taskwait within a task": {
+			Ranks:    []string{master + "|" + worker},
+			Want:     mpitest.Times{"a": 8},
+			Dealt:    mpitest.Times{"": 8, "a": 6, "split": 7, "a b": 4},
+			Warnings: "task_dependences",
+		},
+	})
+}
