@@ -51,6 +51,10 @@ const (
 	MergedTasks
 	// TaskScope has a Scope.
 	TaskScope
+	// TaskFulfilled names a detached task, in the call that fulfills its event.
+	TaskFulfilled
+	// TasksFitTeam comes before the TaskCreate of a taskloop that the runtime has cut by the size of the team.
+	TasksFitTeam
 	// TaskQueues has a team's Queues, before its first TaskCreate. It also shows that the tracer records dependences.
 	TaskQueues
 )
@@ -78,6 +82,8 @@ var parameterNames = []string{
 	TaskPriority:     "pathtune::task_priority",
 	MergedTasks:      "pathtune::merged_tasks",
 	TaskScope:        "pathtune::task_scope",
+	TaskFulfilled:    "pathtune::task_fulfilled",
+	TasksFitTeam:     "pathtune::task_fits_team",
 	TaskQueues:       "pathtune::task_queues",
 }
 

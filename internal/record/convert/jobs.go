@@ -209,6 +209,9 @@ func (t *thread) writeTaskCreation(made *creation, call callSite) {
 		}
 		t.writeParameter(made.time, otf2.TaskQueues, uint64(queues))
 	}
+	if made.traits&spool.FitsTeam != 0 {
+		t.writeParameter(made.time, otf2.TasksFitTeam, 1)
+	}
 	t.writeTaskEvent(made.time, otf2.TaskCreate, made.team, made.id)
 	t.leaveTo(made.time, depth)
 }

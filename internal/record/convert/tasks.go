@@ -62,7 +62,8 @@ type runningTask struct {
 // processTasks is what the threads of a process share.
 type processTasks struct {
 	byName    map[uint64]*task
-	count     uint32 // of the ids that were given out
+	byEvent   map[uint64]*job // that is not fulfilled yet
+	count     uint32          // of the ids that were given out
 	mutexSets uint64
 	blocks    []*job // the latest
 	hasMerged bool
@@ -243,6 +244,29 @@ func (t *thread) handleScope(scope otf2.Scope) {
 	}
 	t.tasks.depending = nil
 	t.writeParameter(t.record.Time, otf2.TaskScope, uint64(scope))
+}
+
+// handleDetach comes once the running task has been written.
+func (t *thread) handleDetach(event uint64) {
+	if len(t.memberships) == 0 {
+		return
+	}
+	if t.process.tasks.byEvent == nil {
+		t.process.tasks.byEvent = map[uint64]*job{}
+	}
+	t.process.tasks.byEvent[event] = t.currentTask().job
+}
+
+// handleFulfill passes over an event whose task has not begun, and which so holds up nothing.
+func (t *thread) handleFulfill(event, call uint64, place []uint64) {
+	detached := t.process.tasks.byEvent[event]
+	if detached == nil {
+		return
+	}
+	delete(t.process.tasks.byEvent, event)
+	t.enterCall(t.record.Time, call, place)
+	t.writeParameter(t.record.Time, otf2.TaskFulfilled, uint64(detached.id))
+	t.leaveCall(t.record.Time)
 }
 
 // passBarrier forgets the children of the thread's own part of a team, which will all have ended.

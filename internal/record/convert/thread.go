@@ -127,6 +127,10 @@ func (t *thread) handle() {
 		t.handleOpenMP()
 	case spool.TaskMade, spool.TaskDepend, spool.TaskRun, spool.TaskComplete, spool.TaskSuspend, spool.TaskScope, spool.TaskAwait:
 		t.handleTask()
+	case spool.TaskDetach:
+		t.handleDetach(values[0])
+	case spool.TaskFulfill:
+		t.handleFulfill(values[0], values[1], values[2:])
 	default:
 		t.handleMPI()
 	}

@@ -159,6 +159,7 @@ func (t *thread) addCreation(record heldRecord) {
 		open.creation = &creation{id: t.newTaskID(made.team), team: made.team, time: open.began, first: made, traits: made.traits}
 		open.call = call
 	}
+	open.creation.traits |= made.traits & spool.FitsTeam
 	made.creation = open.creation
 }
 

@@ -33,6 +33,7 @@ struct envelope {
   uint32_t offset;     /* of the data */
   uint8_t words_set;   /* by the runtime, and meant for the data */
   uint8_t manner;
+  bool is_detached;
   bool awaits_dependences; /* It is included, and its parent waits until it starts. */
 };
 
@@ -50,6 +51,7 @@ static void run_task(void *given) {
   UNTIL_RETURN(end_enveloped_task) bool interrupts = self.waits_in_team;
   self.teams += interrupts; /* In the wait at a region's end, the thread has left its team already. */
   begin_task(envelope->name, envelope->manner);
+  if (envelope->is_detached) detach_task(envelope->first_words[0]);
   envelope->function(data_of(envelope));
 }
 
@@ -146,7 +148,8 @@ void GOMP_task(TASK_PARAMETERS, bool may_defer, unsigned flags, void **list, int
   if (!notes_tasks()) return real(SPREAD_TASK(task), may_defer, flags, list, priority, event);
 
   struct envelope *envelope = wrap(&task, alloca(room_for(&task)), flags);
-  envelope->words_set = flags & IS_DETACHED && data;
+  envelope->is_detached = flags & IS_DETACHED;
+  envelope->words_set = envelope->is_detached && data;
   bool has_dependences = flags & HAS_DEPENDENCES && !is_empty(list);
   UNTIL_RETURN(end_team_wait) bool waits = !may_defer && has_dependences && await_dependences(list, CALLER);
   UNTIL_RETURN(return_from_runtime) bool creates = may_defer && step_inside();
@@ -183,8 +186,9 @@ static void create_loop(task_loop *real, const struct call *call, const void *fr
 
   bool is_group = !(flags & HAS_NO_GROUP);
   if (is_group) begin_task_group();
+  uint64_t traits = traits_of(priority, real) | MANY_TASKS | (tasks == 0 ? FITS_TEAM : 0);
   bool creates = step_inside();
-  if (creates) envelope->name = create_task(&call_GOMP_task, envelope->function, traits_of(priority, real) | MANY_TASKS, from);
+  if (creates) envelope->name = create_task(&call_GOMP_task, envelope->function, traits, from);
   if (creates && is_group) step_outside();
   UNTIL_RETURN(return_from_runtime) bool stays = creates && !is_group;
   if (stays) stay_in_runtime(false);
@@ -223,4 +227,17 @@ TASK_WAIT(GOMP_taskgroup_end, AWAITS_GROUP)
 void GOMP_taskwait_depend(void **list) {
   UNTIL_RETURN(end_team_wait) bool waits __attribute__((unused)) = await_dependences(list, CALLER);
   RUNTIME(GOMP_taskwait_depend)(list);
+}
+
+/* A runtime that also has OMPT reports the same under another number, of which the archive takes the one that it knows. */
+CALL(omp_fulfill_event);
+void omp_fulfill_event(word event) {
+  fulfill_event(event, CALLER);
+  RUNTIME(omp_fulfill_event)(event);
+}
+
+CALL(omp_fulfill_event_);
+void omp_fulfill_event_(word event) {
+  fulfill_event(event, CALLER);
+  RUNTIME(omp_fulfill_event_)(event);
 }

@@ -10,7 +10,7 @@ enum {
   TASK_IS_UNTIED = 0x10000000,
   TASK_IS_FINAL = 0x20000000,
 };
-enum { STATUS_YIELD = 2, STATUS_SWITCH = 7, STATUS_WAIT_COMPLETE = 8 };
+enum { STATUS_YIELD = 2, STATUS_DETACH = 4, STATUS_LATE_FULFILL = 6, STATUS_SWITCH = 7, STATUS_WAIT_COMPLETE = 8 };
 enum { DEPEND_IN = 1, DEPEND_MUTEXINOUTSET = 4, DEPEND_INOUTSET = 7 };
 
 /* An explicit task's word has these flags, then how it runs, and above that its name. */
@@ -67,9 +67,10 @@ static void on_task_create(uint64_t *parent, const void *frame, uint64_t *task, 
     manner |= INCLUDED;
   } else if (step_inside()) {
     manner |= flags & TASK_IS_UNTIED ? UNTIED : 0;
-    name = create_task(&call_task, self.tasks.function, 0, from);
+    name = create_task(&call_task, self.tasks.function, self.tasks.is_next_fitted ? FITS_TEAM : 0, from);
     step_outside();
   }
+  self.tasks.is_next_fitted = false;
   *task = name << NAME_SHIFT | manner << MANNER_SHIFT | IS_FOLLOWED;
 }
 
@@ -107,6 +108,8 @@ static void stop_task(uint64_t *task, bool is_complete) {
  * A task whose word is 0 is not followed: it is within a final one, or gomp_tasks.c has it. */
 static void on_task_schedule(uint64_t *prior, int status, uint64_t *next) {
   if (status == STATUS_WAIT_COMPLETE) end_team_wait(&self.waits_in_team);
+  if (status == STATUS_DETACH && name_in(prior) != 0) detach_task(name_in(prior));
+  if (status == STATUS_LATE_FULFILL && name_in(prior) != 0) fulfill_event(name_in(prior), NULL);
   if (!prior || !next) return;
   bool is_switch = status == STATUS_SWITCH || status == STATUS_YIELD;
   if (is_switch && (*next & (IS_FOLLOWED | IS_RUNNING)) == IS_FOLLOWED) {
@@ -127,7 +130,7 @@ void watch_tasks(callback_setter *set_callback) {
   set_callback(TASK_SCHEDULE, on_task_schedule);
 }
 
-/* The interface tells neither a task's function nor its "if" clause. LLVM's own entry points do. */
+/* The interface tells neither a task's function nor its clauses. LLVM's own entry points do. */
 CALL(__kmpc_omp_task_alloc);
 void *__kmpc_omp_task_alloc(word place, word thread, word flags, word size, word shared_size, const void *function) {
   self.tasks.function = function;
@@ -139,4 +142,12 @@ void __kmpc_omp_task_begin_if0(word place, word thread, word task) {
   self.tasks.is_next_included = true;
   REAL_FOR(__kmpc_omp_task_begin_if0, CALLER)(place, thread, task);
   self.tasks.is_next_included = false;
+}
+
+CALL(__kmpc_taskloop);
+void __kmpc_taskloop(word place, word thread, word task, word may_defer, word first, word last, word step, word has_no_group,
+                     int sizing_clause, word size, word copy) {
+  self.tasks.is_next_fitted = sizing_clause == 0;
+  REAL_FOR(__kmpc_taskloop, CALLER)(place, thread, task, may_defer, first, last, step, has_no_group, sizing_clause, size, copy);
+  self.tasks.is_next_fitted = false;
 }

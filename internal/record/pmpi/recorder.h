@@ -129,6 +129,7 @@ struct tasks {
   uint64_t suspended_until; /* the position behind that record, if it suspends a task */
   const void *function;     /* of the task that LLVM's runtime is about to create, if that is known */
   bool is_next_included;    /* that task stands under "if (0)" */
+  bool is_next_fitted;      /* it is the first of a loop that names neither a grain nor a number of tasks */
   bool is_creating;
   volatile bool is_in_runtime; /* and not in the recorder's own code */
 };

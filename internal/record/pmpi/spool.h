@@ -64,6 +64,8 @@ enum kind {
   TASK_SUSPEND = 52,
   TASK_SCOPE = 53,    /* enum task_scope */
   TASK_AWAIT = 54,    /* enum task_scope, call, place: an ENTER_CALL that waits for tasks */
+  TASK_DETACH = 55,   /* event: the task that is running completes only once that is fulfilled */
+  TASK_FULFILL = 56,  /* event, call, place: a call of no length */
   /* One-sided MPI. A target is a rank of the window, or 0xFFFFFFFF for all. */
   WINDOW = 68,            /* window, communicator */
   WINDOW_COLLECTIVE = 69, /* window, operation */
@@ -115,8 +117,9 @@ enum lock_kind {
 
 /* The traits of a task have its priority and its call above these bits. */
 enum task_traits {
-  MANY_TASKS = 1,  /* It stands for all tasks of a loop. */
-  SHARED_QUEUE = 2 /* The team has one queue, as in GCC's runtime, and not one for each thread. */
+  MANY_TASKS = 1,   /* It stands for all tasks of a loop. */
+  SHARED_QUEUE = 2, /* The team has one queue, as in GCC's runtime, and not one for each thread. */
+  FITS_TEAM = 4,    /* It is of a loop that the runtime has cut by the size of the team. */
 };
 #define TASK_PRIORITY_SHIFT 8
 #define TASK_CALL_SHIFT 40

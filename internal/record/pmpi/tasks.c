@@ -292,6 +292,24 @@ void end_task(bool is_complete) {
   if (!frame->was_waiting && !frame->was_creating) step_outside();
 }
 
+/* detach_task is for the innermost one. An event is any number that no other has until it is fulfilled. */
+void detach_task(uint64_t event) {
+  const struct task_frame *frame = current_frame();
+  if (!frame || frame->name == 0 || !step_inside()) return;
+  note(TASK_DETACH, time_of_record(), VALUES(event));
+  step_outside();
+}
+
+NAMED_CALL(fulfill, "omp fulfill event");
+
+/* fulfill_event may come from any thread, also from one of no team. */
+void fulfill_event(uint64_t event, const void *from) {
+  if (!step_inside()) return;
+  struct place place = begin_call(from);
+  note_place(TASK_FULFILL, self.tasks.latest, VALUES(event, number_of(&call_fulfill)), place);
+  step_outside();
+}
+
 /* is_running reports whether this thread runs the task. A task that has no record goes by the name 0. */
 bool is_running(uint64_t name) {
   return self.tasks.unframed > 0 || (self.tasks.depth > 0 && self.tasks.frames[self.tasks.depth - 1].name == name);

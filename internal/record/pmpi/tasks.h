@@ -26,6 +26,9 @@ void end_task(bool is_complete);
 bool is_running(uint64_t name);
 void return_to_task(uint64_t name);
 
+void detach_task(uint64_t event);
+void fulfill_event(uint64_t event, const void *from);
+
 void begin_task_group(void);
 bool begin_task_wait(const struct call *call, enum task_scope awaited, const void *from);
 

@@ -96,7 +96,7 @@ var leastValues = [LastKind + 1]int{
 	// OpenMP
 	Fork: 1, TeamBegin: 1, TeamEnd: 1, TeamDone: 1, TaskBegin: 1,
 	Ask:      4,
-	TaskMade: 4, TaskRun: 1, TaskScope: 1, TaskAwait: 3,
+	TaskMade: 4, TaskRun: 1, TaskScope: 1, TaskAwait: 3, TaskDetach: 1, TaskFulfill: 3,
 	// Threads, locks and child processes
 	Create: 2, Begin: 1, Wait: 1, Acquire: 2, Release: 2, Raise: 2, Lower: 2, Spawn: 1, Reap: 2,
 	Woken: 1, Wake: 1,

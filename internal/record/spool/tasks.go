@@ -9,9 +9,11 @@ const (
 	TaskSuspend
 	TaskScope
 	TaskAwait
+	TaskDetach
+	TaskFulfill
 )
 
-// IsOfTasks reports whether it is one of those.
+// IsOfTasks reports whether it is one of those, but for the last two, which are about events.
 func (k Kind) IsOfTasks() bool { return k >= TaskMade && k <= TaskAwait }
 
 // TaskTraits is the second value of TaskMade, as at enum task_traits of pmpi/spool.h.
@@ -21,6 +23,7 @@ type TaskTraits uint64
 const (
 	ManyTasks TaskTraits = 1 << iota
 	SharedQueue
+	FitsTeam
 
 	PriorityShift = 8
 	CallShift     = 40

@@ -9,6 +9,8 @@ func (w *walker) noteDetail(parameter otf2.Parameter, value uint64) {
 	switch parameter {
 	case otf2.TaskQueues:
 		f.team.queues = otf2.Queues(value)
+	case otf2.TasksFitTeam:
+		f.team.fittedLoops++
 	case otf2.MergedTasks:
 		f.team.merged += int(min(value, mostMerged))
 		f.team.blocks++

@@ -125,6 +125,11 @@ func (w *walker) handle(mark timeline.TaskMark) {
 		w.beginTeam(mark.Value)
 		return
 	}
+	if mark.Kind == timeline.EventFulfilled {
+		w.catchUp(mark.Call)
+		w.fulfill(w.thread.Point(mark.Call), otf2.TaskID(mark.Value))
+		return
+	}
 	if len(w.frames) == 0 {
 		return
 	}

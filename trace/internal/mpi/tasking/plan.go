@@ -62,6 +62,7 @@ func (d *dealer) deal(counts *timeline.Counts) {
 	if isSerial || !d.plan.IsNoteworthy(d.ticks) {
 		return
 	}
+	counts.GuidedLoops += d.fittedLoops
 	if d.queues == otf2.UnknownQueues {
 		counts.UnorderedTasks += d.begun
 	}

@@ -95,6 +95,16 @@ func TestTasksGoToFreeThreads(t *testing.T) {
 				"+barrier;"+run(1, "a 1")+run(3, "x 2", "after,s1", "excludes,s1")+"@5"),
 			Dealt: mpitest.Times{"": 5, "b": 4},
 		},
+		"what follows a detached task waits for its event": {
+			Ranks: team(gcc,
+				create(1, 2, 3)+"+barrier;"+run(1, "post 1")+"@4;"+run(3, "use 3", "after,s1"),
+				"+barrier;"+run(2, "poll 4; . 0 fulfilled,s1; rest 1")+"@7"),
+			Dealt: mpitest.Times{"": 7, "post": 7, "poll": 4, "use": 5},
+		},
+		"a taskloop that is cut to fit its team": {
+			Ranks:    team(gcc, ". 0 fitted,s1;"+create(1)+"+barrier;"+run(1, "a 3"), "+barrier;"+run(2, "b 3", "with,s1")),
+			Warnings: "guided_chunks",
+		},
 		"a task without a creation keeps all in order": {
 			Ranks: team(gcc, create(1)+"+barrier;"+run(1, "a 6"), "+barrier;"+run(2, "b 3")+run(3, "c 3")),
 			Dealt: mpitest.Times{"a": 6}, Warnings: "openmp_tasks",

@@ -23,6 +23,8 @@ type team struct {
 	created, begun int
 	// merged counts the tasks of the program that make up the blocks.
 	merged, blocks int
+	// fittedLoops counts the taskloops that the runtime has cut by the size of the team.
+	fittedLoops int
 	// ticks is the time in tasks.
 	ticks int64
 	// isBroken is set if the records contradict each other, or lack something.
@@ -45,6 +47,8 @@ type task struct {
 	// stopped is the turn at which it last gave up its thread, or nil while it runs.
 	stopped    *turn
 	isComplete bool
+	// fulfilled is nil unless it is detached, and its event has come.
+	fulfilled *timeline.Point
 	// suspended is what an untied task takes along to its next part.
 	suspended *scope
 }
@@ -86,8 +90,12 @@ type turn struct {
 
 // follow passes over a task that is unknown, or has not completed.
 func (t *turn) follow(earlier *task) {
-	if earlier != nil && earlier.isComplete {
-		t.causes = append(t.causes, earlier.stopped.call)
+	if earlier == nil || !earlier.isComplete {
+		return
+	}
+	t.causes = append(t.causes, earlier.stopped.call)
+	if earlier.fulfilled != nil {
+		t.causes = append(t.causes, *earlier.fulfilled)
 	}
 }
 

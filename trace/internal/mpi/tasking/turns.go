@@ -89,10 +89,24 @@ func (w *walker) stop(call timeline.Point, isComplete bool) {
 	}
 
 	f.isComplete = true
-	f.team.ends = append(f.team.ends, call)
-	if f.origin != nil {
-		f.origin.siblings.add(call)
-		f.origin.group.add(call)
+	f.team.addEnd(f.task, call)
+}
+
+// fulfill gives a detached task a second end, which all that waits for it needs too.
+func (r *rank) fulfill(call timeline.Point, id otf2.TaskID) {
+	for _, in := range r.teams {
+		if detached := in.byID[id]; detached != nil {
+			detached.fulfilled = &call
+			in.addEnd(detached, call)
+		}
+	}
+}
+
+func (t *team) addEnd(ended *task, call timeline.Point) {
+	t.ends = append(t.ends, call)
+	if ended.origin != nil {
+		ended.origin.siblings.add(call)
+		ended.origin.group.add(call)
 	}
 }
 

@@ -26,5 +26,6 @@ const (
 	TaskSuspends
 	TaskWaitEnds
 	BarrierEnds
+	EventFulfilled // by any thread, also one of no team
 	TaskDetail
 )
