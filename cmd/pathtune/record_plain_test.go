@@ -96,7 +96,7 @@ func (m mpi) constructs() {
 		program := m.buildWith(compiler, "constructs.c", "-fopenmp")
 		for _, construct := range []string{"teams", "copyprivate", "lock", "ordered", "nested", "tasks"} {
 			r := m.record(program, construct)
-			m.check(r, 0, "")
+			m.check(r, 0, "task_races")
 			got := ask(m.T, "whatif", r.folder, "--improve", "kernel=50%")
 			if saved := got.Makespan - got.Predicted; saved < 0.08 || saved > got.Makespan/2 {
 				m.Errorf("%s, %s: halving the kernel saves %v s of %v", compiler, construct, saved, got.Makespan)

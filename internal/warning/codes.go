@@ -54,6 +54,8 @@ var (
 		"The trace lacks the records of some [OpenMP tasks](model.md#openmp-tasks), so they stay on their threads.")
 	TaskDependences = define("task_dependences", Doubt,
 		"The tracer records no dependences, so [OpenMP tasks](model.md#openmp-tasks) are dealt as if they had none.")
+	TaskRaces = define("task_races", Doubt,
+		"Chance has decided which threads of a recursive program with [OpenMP tasks](model.md#openmp-tasks) stayed idle.")
 	DynamicLoops = define("dynamic_loops", Doubt,
 		"The trace lacks [the chunks](model.md#openmp-loops) of a dynamic OpenMP loop, so they stay on their threads.")
 	GuidedChunks = define("guided_chunks", Note,

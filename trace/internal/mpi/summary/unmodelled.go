@@ -49,6 +49,9 @@ func warnOfThreads(r *reading) {
 		"the trace does not follow its OpenMP tasks: they stay on their threads, and waiting for them is fixed time, so gains may be too low")
 	r.Warn(warning.TaskDependences, r.totals.UnorderedTasks, "this tracer records no dependences of OpenMP tasks, so they are dealt "+
 		"as if they had none; if the program has depend clauses, predictions may be far off")
+	r.Warn(warning.TaskRaces, r.totals.LostRaces, "by chance, another thread took the last child of %s, which GCC's runtime then left "+
+		"idle; other runs differ, and gains by several points; calling the last child directly avoids that",
+		units.Count(r.totals.LostRaces, "waiting task"))
 
 	chunks, queues := 0, 0
 	for _, thread := range r.run.Threads {

@@ -11,5 +11,5 @@
 //
 //  1. The marks of a rank's threads are gone through in the order of time (marks.go). That gives each team's turns: the calls at
 //     which one piece ends and another begins (turns.go).
-//  2. The teams whose tasks are worth it are stated to the plan (plan.go).
+//  2. The teams whose tasks are worth it are stated to the plan (plan.go), with the races that the record has decided (races.go).
 package tasking

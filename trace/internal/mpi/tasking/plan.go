@@ -63,6 +63,7 @@ func (d *dealer) deal(counts *timeline.Counts) {
 		return
 	}
 	counts.GuidedLoops += d.fittedLoops
+	counts.LostRaces += d.costlyRaces()
 	if d.queues == otf2.UnknownQueues {
 		counts.UnorderedTasks += d.begun
 	}
@@ -115,21 +116,6 @@ func (d *dealer) addStart(at *turn) {
 	if begun.isComplete {
 		d.addMutexes(begun)
 	}
-}
-
-// raceSeconds is how soon after creating a task its parent must wait for it, to beat an idle thread to it. That is about the
-// time that it takes to wake a thread, and is a judgement.
-const raceSeconds = 200e-6
-
-// readyAt returns the call from which on a task can be taken. A parent that waits right after creating one races the idle
-// threads for it. If it has won in the record it wins again, since the task is then ready only as the wait begins.
-func (d *dealer) readyAt(at *turn) timeline.Point {
-	origin := at.to.origin
-	isParentsWait := at.from == origin.parent && at.pause != queueing.IfQueueIsFull && at.call.Call == origin.call.Call+1
-	if isParentsWait && origin.tasks == 1 && d.run.Catalog.Clock.Seconds(d.run.Entry(at.call)-d.run.Entry(origin.call)) < raceSeconds {
-		return at.call
-	}
-	return origin.call
 }
 
 // dropIdleTime lets a task whose creation was merged begin as soon as its causes allow. Its thread has waited for the real

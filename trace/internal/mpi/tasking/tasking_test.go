@@ -161,6 +161,20 @@ func TestOnlyLLVMHelpsWithGrandchildren(t *testing.T) {
 	})
 }
 
+// The master waits for its only child at once. Had it won that, the other thread would have run one of the grandchildren.
+func TestALostRaceIsReported(t *testing.T) {
+	lost := func(child string) []string {
+		return team(gcc, create(1)+"+taskwait; @9; -taskwait; +barrier", "+barrier;"+run(1, child))
+	}
+	mpitest.CheckRules(t, map[string]mpitest.Rule{
+		"for a parent": {
+			Ranks:    lost("split 1;" + create(2, 3) + "+taskwait;" + run(3, "b 4") + run(2, "a 4") + "-taskwait"),
+			Warnings: "task_races",
+		},
+		"for a leaf": {Ranks: lost("a 9"), Dealt: mpitest.Times{"": 9}},
+	})
+}
+
 func TestALoneThreadKeepsItsTime(t *testing.T) {
 	atOnce := func(task int, body string) string {
 		return fmt.Sprintf("+GOMP_task; . 0 task,s%d;", task) + run(task, body) + "-GOMP_task;"

@@ -39,6 +39,7 @@ type task struct {
 	// isLate is set if it was really created later than that, since creations were merged.
 	isLate         bool
 	hasDependences bool
+	hasChildren    bool
 	priority       int32
 	mutexes        []uint64
 

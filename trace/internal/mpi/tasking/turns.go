@@ -11,6 +11,7 @@ import (
 func (w *walker) create(call timeline.Point, id otf2.TaskID) {
 	f := w.top()
 	f.team.created++
+	f.hasChildren = true
 	origin := &creation{call: call, parent: f.task, sequence: int32(f.team.created), siblings: f.children, group: f.group()}
 	f.team.byID[id] = &task{origin: origin}
 }

@@ -142,6 +142,7 @@ type Counts struct {
 	Blocks          int
 	OpenMPTasks     int // that are not dealt anew
 	UnorderedTasks  int // that are, although their tracer records no dependences
+	LostRaces       int // of a parent for its last child
 	BadlyNested     int
 	OpenRegions     int
 	SwitchedOff     int
@@ -163,6 +164,7 @@ func (c *Counts) Add(other Counts) {
 	c.MergedPieces += other.MergedPieces
 	c.Blocks += other.Blocks
 	c.UnorderedTasks += other.UnorderedTasks
+	c.LostRaces += other.LostRaces
 	c.BadlyNested += other.BadlyNested
 	c.OpenRegions += other.OpenRegions
 	c.SwitchedOff += other.SwitchedOff
