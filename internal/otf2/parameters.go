@@ -36,7 +36,7 @@ const (
 	// NoNeighbours marks a neighbourhood collective in which the rank exchanges nothing.
 	NoNeighbours
 
-	// The next five follow the TaskSwitch that starts an OpenMP task. The values of the first three are a TaskID.
+	// The next six follow the TaskSwitch that starts an OpenMP task. The values of the first three are a TaskID.
 
 	// TaskFollows names a task that must complete first. It may also stand in a wait.
 	TaskFollows
@@ -44,6 +44,8 @@ const (
 	TaskCreatedWith
 	// TaskCreatedAfter does so for merged tasks, which were created somewhat later than that record says.
 	TaskCreatedAfter
+	// TaskReadyFor follows that, with the ticks for which the task had really been ready.
+	TaskReadyFor
 	// TaskExcludes numbers a set of tasks that run one at a time.
 	TaskExcludes
 	TaskPriority
@@ -78,6 +80,7 @@ var parameterNames = []string{
 	TaskFollows:      "pathtune::task_follows",
 	TaskCreatedWith:  "pathtune::task_created_with",
 	TaskCreatedAfter: "pathtune::task_created_after",
+	TaskReadyFor:     "pathtune::task_ready_for",
 	TaskExcludes:     "pathtune::task_excludes",
 	TaskPriority:     "pathtune::task_priority",
 	MergedTasks:      "pathtune::merged_tasks",

@@ -105,6 +105,7 @@ func (t *thread) writeStart(time int64, started *job, first *task, isExact bool)
 	case made == nil:
 	case !isExact || made.time < first.createdAt:
 		t.writeParameter(time, otf2.TaskCreatedAfter, uint64(made.id))
+		t.writeParameter(time, otf2.TaskReadyFor, uint64(first.readyFor))
 	case made.id != started.id:
 		t.writeParameter(time, otf2.TaskCreatedWith, uint64(made.id))
 	}

@@ -24,6 +24,8 @@ type task struct {
 	mutexes  []*mutexSet
 
 	createdAt, endedAt int64
+	// readyFor is how long it could have begun before it did.
+	readyFor int64
 	// level is the length of the longest chain of dependences up to its end.
 	level int64
 	job   *job // from when it is known whether it is merged
@@ -175,6 +177,12 @@ func (t *thread) handleRun(name uint64, isAfterRuntime bool) {
 		copied := *running
 		running = &copied
 	}
+
+	ready := running.createdAt
+	for _, earlier := range running.follows {
+		ready = max(ready, earlier.endedAt)
+	}
+	running.readyFor = max(0, t.record.Time-ready)
 
 	t.endTrial()
 	stack := t.runningTasks()

@@ -35,12 +35,15 @@ func (w *walker) noteDetail(parameter otf2.Parameter, value uint64) {
 const (
 	mostMerged      = 1 << 32
 	highestPriority = 1 << 30
+	longestReady    = 1 << 50
 )
 
 func (t *task) noteDetail(parameter otf2.Parameter, value uint64, named *task) {
 	switch {
 	case parameter == otf2.TaskPriority:
 		t.priority = int32(min(value, highestPriority))
+	case parameter == otf2.TaskReadyFor:
+		t.readyFor = int64(min(value, longestReady))
 	case parameter == otf2.TaskExcludes:
 		t.mutexes = append(t.mutexes, value)
 	case named != nil:

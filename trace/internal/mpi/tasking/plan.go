@@ -118,8 +118,8 @@ func (d *dealer) addStart(at *turn) {
 	}
 }
 
-// dropIdleTime lets a task whose creation was merged begin as soon as its causes allow. Its thread has waited for the real
-// creation, and that time would else stay in the graph as if it were work.
+// dropIdleTime lets a task whose creation was merged begin as soon after its causes as it did after the real ones. Its thread
+// has waited for those, and that time would else stay in the graph as if it were work.
 func (d *dealer) dropIdleTime(at *turn) {
 	thread := d.run.Threads[at.call.Thread]
 	exit := thread.Exits.At(at.call.Call)
@@ -127,7 +127,7 @@ func (d *dealer) dropIdleTime(at *turn) {
 	for _, cause := range at.causes {
 		ready = max(ready, d.run.Entry(cause))
 	}
-	*exit = min(*exit, ready)
+	*exit = min(*exit, ready+at.to.readyFor)
 }
 
 // placeInQueue orders the tasks that become ready together, from the oldest. Those with one creation have only the record

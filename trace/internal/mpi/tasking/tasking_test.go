@@ -71,6 +71,12 @@ func TestTasksGoToFreeThreads(t *testing.T) {
 			Ranks: team(gcc, create(1)+"read 3; +barrier", "+barrier; @2;"+run(1, "a 1", "later,s1", "block,s9")),
 			Dealt: mpitest.Times{"read": 1}, Warnings: "merged_pieces",
 		},
+		"but it keeps the runtime's delay": {
+			Ranks: team(gcc,
+				create(1)+"read 3; +barrier",
+				"+barrier; @2;"+run(1, "a 1", "later,s1", fmt.Sprintf("ready,s%d", int64(mpitest.Second/2)))),
+			Dealt: mpitest.Times{"read": 1.5},
+		},
 		"the tasks of a loop share one creation": {
 			Ranks: team(gcc,
 				create(1)+"+barrier;"+run(1, "a 6"),

@@ -38,6 +38,7 @@ type task struct {
 	origin *creation
 	// isLate is set if it was really created later than that, since creations were merged.
 	isLate         bool
+	readyFor       int64 // the ticks before such a task began
 	hasDependences bool
 	hasChildren    bool
 	priority       int32
