@@ -23,7 +23,8 @@ static void combined(void) {
   for (int i = 2 * N - 2; i >= 0; i -= 2) visit(last = i / 2);
   check();
   faults += last != 0;
-#pragma omp parallel for schedule(dynamic, 3) lastprivate(last) /* 4 */
+  /* Where its threads steal chunks, the runtime of clang 14 now and then loses the last value. */
+#pragma omp parallel for schedule(monotonic : dynamic, 3) lastprivate(last) /* 4 */
   for (unsigned long long i = huge - 5; i < huge + N - 5; i++) visit(last = i - (huge - 5));
   check();
   faults += last != N - 1;
