@@ -10,8 +10,7 @@ import (
 // piece is a chunk, a section or a single block, or a block of chunks.
 type piece struct{ chunks, offset uint64 }
 
-// piecesIn returns what the threads of a recording have got by asking.
-func piecesIn(t *testing.T, folder string) (pieces []piece) {
+func forEachEvent(t *testing.T, folder string, visit func(*otf2.Event)) {
 	archive, err := otf2.Open(filepath.Join(folder, "traces.otf2"))
 	if err != nil {
 		t.Fatal(err)
@@ -22,18 +21,25 @@ func piecesIn(t *testing.T, folder string) (pieces []piece) {
 			t.Fatal(err)
 		}
 		for reader.Next() {
-			switch event := reader.Event(); {
-			case event.Kind != otf2.ParameterValue:
-			case event.Parameter == otf2.Chunks:
-				pieces = append(pieces, piece{chunks: event.Serial})
-			case event.Parameter == otf2.Offset:
-				pieces[len(pieces)-1].offset = event.Serial
-			}
+			visit(reader.Event())
 		}
 		if err := reader.Close(); err != nil {
 			t.Fatal(err)
 		}
 	}
+}
+
+// piecesIn returns what the threads of a recording have got by asking.
+func piecesIn(t *testing.T, folder string) (pieces []piece) {
+	forEachEvent(t, folder, func(event *otf2.Event) {
+		switch {
+		case event.Kind != otf2.ParameterValue:
+		case event.Parameter == otf2.Chunks:
+			pieces = append(pieces, piece{chunks: event.Serial})
+		case event.Parameter == otf2.Offset:
+			pieces[len(pieces)-1].offset = event.Serial
+		}
+	})
 	return pieces
 }
 

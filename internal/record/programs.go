@@ -39,7 +39,7 @@ var (
 
 	mpiLibrary   = regexp.MustCompile(`^libmpi(ch|_abi|_cray|_gnu\w*|_intel)?\.so`)
 	mpiSymbol    = regexp.MustCompile(`^P?MPI_`)
-	openMPSymbol = regexp.MustCompile(`^(GOMP_|omp_(un)?set_\w*lock)`)
+	openMPSymbol = regexp.MustCompile(`^(GOMP_|omp_(set|unset|test)_\w*lock)`)
 )
 
 // examineCommand refuses a command whose program the recorder cannot get into, before any time is spent on running it.

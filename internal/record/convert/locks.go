@@ -24,6 +24,8 @@ type threadLocks struct {
 	calledFrom []uint64 // the place of its latest call
 	// usedSharedLock says whether its latest lock was one that other threads take too.
 	usedSharedLock bool
+	// hasMergedOpenMP says whether calls of an OpenMP lock have gone unnoted.
+	hasMergedOpenMP bool
 }
 
 // lockRecord is a record of one of the kinds that pmpi/lock_calls.c writes.
@@ -55,6 +57,7 @@ func (t *thread) handleBriefCall() {
 	kind := spool.Kind(values[3])
 	isShared := t.process.isShared(values[0])
 	if kind == spool.Acquire || kind == spool.Release {
+		isShared = isShared || spool.LockKind(values[1]) == spool.OpenMPLock || t.isTeamOfOne()
 		t.locks.usedSharedLock = isShared
 	}
 	if isShared || kind == spool.Signal && t.locks.usedSharedLock {
@@ -63,6 +66,9 @@ func (t *thread) handleBriefCall() {
 		t.leaveCall(t.record.Time)
 	}
 }
+
+// isTeamOfOne reports whether the thread is in a parallel region, and its process has no other. More threads would share its locks.
+func (t *thread) isTeamOfOne() bool { return len(t.memberships) > 0 && len(t.process.spooled.Threads) == 1 }
 
 func (t *thread) handleLockRecord(spooled spool.Record) {
 	record := lockRecord{
@@ -87,10 +93,14 @@ func (t *thread) writePOSIXLock(record lockRecord, kind otf2.Kind, id uint32, se
 	if t.isInCall() && !t.stream.IsVersion1() && record.kind != spool.Awaited {
 		t.write(record.time, otf2.Event{Kind: otf2.ParameterValue, Parameter: otf2.CallPlace, Serial: t.callPlace()})
 	}
+	t.writeMergedCalls(record)
+	t.write(record.time, otf2.Event{Kind: kind, Paradigm: otf2.ParadigmPthread, Lock: id, Serial: serial})
+}
+
+func (t *thread) writeMergedCalls(record lockRecord) {
 	if record.merged > 0 {
 		t.write(record.time, otf2.Event{Kind: otf2.ParameterValue, Parameter: otf2.MergedLockCalls, Serial: uint64(record.merged)})
 	}
-	t.write(record.time, otf2.Event{Kind: kind, Paradigm: otf2.ParadigmPthread, Lock: id, Serial: serial})
 }
 
 // handleSemaphore writes a lock whose k-th wait follows the k-th post, once the value that it was first seen with is used up.
@@ -133,12 +143,16 @@ func (t *thread) handleCondition(record lockRecord) {
 func (t *thread) handleLock(record lockRecord) {
 	mutex, _ := t.process.lockAt(record.object)
 	kind := spool.LockKind(record.detail)
+	t.locks.hasMergedOpenMP = t.locks.hasMergedOpenMP || kind == spool.OpenMPLock && record.merged > 0
 	write := func(by *thread, what otf2.Kind, turn uint32) {
 		if kind == spool.POSIXLock || kind == spool.ReadLock {
 			by.writePOSIXLock(record, what, mutex.id, uint64(turn))
 			return
 		}
-		by.catchUp(record.time)
+		if by != t {
+			by.catchUp(record.time)
+		}
+		by.writeMergedCalls(record)
 		by.write(record.time, otf2.Event{Kind: what, Paradigm: otf2.ParadigmOpenMP, Lock: mutex.id, Serial: uint64(turn)})
 	}
 
@@ -162,6 +176,12 @@ func (t *thread) handleLock(record lockRecord) {
 		mutex.holder = nil
 		write(t, otf2.ReleaseLock, mutex.turn)
 	}
+}
+
+// isLockingUnseen reports whether a sample has hit a merged call of an OpenMP lock. The time of those that wait is known, and has
+// come off the code already.
+func (t *thread) isLockingUnseen(hit code) bool {
+	return t.locks.hasMergedOpenMP && (hit.runtime == openMPRuntime || hit.runtime == yielding)
 }
 
 func (l *lock) giveTo(taker *thread, kind spool.LockKind) {

@@ -119,7 +119,7 @@ var roles = map[string]otf2.Role{
 
 // A child process counts as a further thread of its parent, so starting it and waiting for it are calls of threads.
 var (
-	openMPCall = regexp.MustCompile(`^(GOMP_|omp[_ ])`)
+	openMPCall = regexp.MustCompile(`^(GOMP_|__kmpc_|omp[_ ])`)
 	threadCall = regexp.MustCompile(`^(pthread_|sem_|thrd_|mtx_|cnd_|futex |wait|exec|system$|pclose$)`)
 )
 

@@ -37,6 +37,9 @@ func (t *thread) writeSampleNow(sample spool.Record, shown int64) {
 		return
 	}
 
+	if t.isLockingUnseen(hit) {
+		return
+	}
 	if t.isAskingUnseen(hit) {
 		asking := step{region: t.rank.defined.regionID(askingRegion)}
 		t.writeContext(shown, otf2.ContextSample, t.rank.defined.contextID(t.callerAt(nil), asking))

@@ -92,29 +92,3 @@ void *GOMP_single_copy_start(void) {
   leave();
   return data;
 }
-
-#define LOCK(take, give, parameters, arguments, lock)                                          \
-  CALL(take);                                                                                  \
-  void take parameters {                                                                       \
-    UNTIL_RETURN(leave_scope) bool is_entered = self.teams > 0 && enter(&call_##take, CALLER); \
-    RUNTIME(take) arguments;                                                                   \
-    if (is_entered) NOTE(ACQUIRE, HANDLE(lock), OPENMP_LOCK);                                  \
-  }                                                                                            \
-  CALL(give);                                                                                  \
-  void give parameters {                                                                       \
-    UNTIL_RETURN(leave_scope) bool is_entered = self.teams > 0 && enter(&call_##give, CALLER); \
-    if (is_entered) NOTE(RELEASE, HANDLE(lock), OPENMP_LOCK);                                  \
-    RUNTIME(give) arguments;                                                                   \
-  }
-
-/* The unnamed critical section and the ordered one have no address. */
-enum { CRITICAL_SECTION = 1, ORDERED_SECTION };
-
-LOCK(GOMP_critical_start, GOMP_critical_end, (void), (), CRITICAL_SECTION)
-LOCK(GOMP_critical_name_start, GOMP_critical_name_end, (void **name), (name), name)
-LOCK(GOMP_ordered_start, GOMP_ordered_end, (void), (), ORDERED_SECTION)
-/* These serve any compiler. */
-LOCK(omp_set_lock, omp_unset_lock, (void *lock), (lock), lock)
-LOCK(omp_set_lock_, omp_unset_lock_, (void *lock), (lock), lock)
-LOCK(omp_set_nest_lock, omp_unset_nest_lock, (void *lock), (lock), lock)
-LOCK(omp_set_nest_lock_, omp_unset_nest_lock_, (void *lock), (lock), lock)

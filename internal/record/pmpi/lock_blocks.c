@@ -25,6 +25,19 @@
 #define CREDIT_NANOSECONDS (4 * ALLOWANCE * DEBT_NANOSECONDS)
 #define DEBT_FOR_PAUSE 100
 
+/* A lock that is held for long may hold up a faster run, and a replay shows that only for the turns that are noted. So time
+ * under a lock earns calls too. Noting one takes a twentieth of this. A process's limit is what the advice reads in seconds. */
+#define HELD_NANOSECONDS_FOR_CALL 5000
+#define CALLS_FOR_HOLDING 100000
+static uint64_t earned_by_holding;
+
+/* A path that the thread has just come along costs next to nothing. But one through code that was compiled at run time took
+ * 35 us in a Java program, and made it ten times as slow. So slow unwinding runs up a debt of its own. */
+#define SLOW_UNWINDING_NANOSECONDS 2000
+#define SLOWEST_UNWINDING_NANOSECONDS 2000000 /* In a longer one the thread has lost its core. */
+#define DEBT_FOR_UNWINDING 50                 /* which keeps it to 2% of the time */
+#define UNWINDING_CREDIT_NANOSECONDS (20000000ull * DEBT_FOR_UNWINDING)
+
 /* Where calls come as quickly as an allocator's, reading the clock would take as long as the lock itself. */
 #define HURRIED_NANOSECONDS 200
 #define HURRIED_CALLS 31 /* that share one reading, unless the kernel ticks meanwhile */
@@ -141,4 +154,27 @@ void note_unmerged(const struct lock_call *call, uint64_t count_at) {
   locks->debt_ends = most(locks->debt_ends, locks->time) + DEBT_NANOSECONDS;
   struct lock_site *site = locks->sites ? find_site(call->object, call->from) : NULL;
   if (site) site->count_at = count_at;
+}
+
+/* credit_section is for the release of a lock whose acquisition was noted. */
+void credit_section(const struct held_lock *held) {
+  struct lock_state *locks = &self.locks;
+  if (!locks->sites || __atomic_load_n(&earned_by_holding, __ATOMIC_RELAXED) >= CALLS_FOR_HOLDING) return;
+  struct lock_site *site = find_site(held->lock, held->from);
+  uint64_t earned = site ? least((now() - held->since) / HELD_NANOSECONDS_FOR_CALL, ALLOWANCE - site->allowance) : 0;
+  if (earned == 0) return;
+  __atomic_add_fetch(&earned_by_holding, earned, __ATOMIC_RELAXED);
+  site->allowance += (uint32_t)earned;
+  locks->debt_ends -= least(earned * DEBT_NANOSECONDS, locks->debt_ends);
+}
+
+/* affordable_place is for a call that does not wait. Beyond the credit, it has only the direct caller. */
+struct place affordable_place(const void *from, uint64_t time) {
+  struct lock_state *locks = &self.locks;
+  if (locks->unwinding_debt_ends > time + UNWINDING_CREDIT_NANOSECONDS) return (struct place){HANDLE(from), 0};
+  uint64_t began = now();
+  struct place place = place_of_call(from, time);
+  uint64_t cost = least(now() - began, SLOWEST_UNWINDING_NANOSECONDS);
+  if (cost >= SLOW_UNWINDING_NANOSECONDS) locks->unwinding_debt_ends = most(locks->unwinding_debt_ends, time) + cost * DEBT_FOR_UNWINDING;
+  return place;
 }

@@ -32,18 +32,18 @@ static struct held_lock *find_held(const void *lock) {
 }
 
 /* A thread that holds too many forgets one, whose release is then noted only if somebody waits for it. */
-static void add_held(const void *lock) {
+static void add_held(const struct lock_call *call) {
   struct lock_state *locks = &self.locks;
-  if (find_held(lock)) return;
+  if (find_held(call->object)) return;
   if (locks->held_count < COUNT_OF(locks->held)) locks->held_count++;
-  locks->held[locks->held_count - 1] = (struct held_lock){.lock = lock};
+  locks->held[locks->held_count - 1] = (struct held_lock){.lock = call->object, .from = call->from, .since = locks->time};
 }
 
 /* The buffer may have been flushed by the record itself, and then note_unmerged is of no harm. */
 static void after_record(const struct lock_call *call, uint64_t position) {
   if (call->kind == RELEASE) return;
-  if (call->kind == ACQUIRE) add_held(call->object);
   note_unmerged(call, position + MERGED);
+  if (call->kind == ACQUIRE) add_held(call);
   self.locks.waited_at = 0;
 }
 
@@ -51,7 +51,7 @@ static void note_brief_call(const struct lock_call *call) {
   uint64_t time = now();
   if (self.burst.window > 0) close_window(time);
   account(time);
-  struct place place = place_of_call(call->from, time);
+  struct place place = affordable_place(call->from, time);
   uint64_t position = self.written;
   note_place(BRIEF_CALL, time, VALUES(HANDLE(call->object), call->detail, 0, call->kind, number_of(call->call)), place);
   if (self.locks.waited_until == self.left_at) self.locks.waited_until = time;
@@ -79,6 +79,7 @@ static bool is_giving_noted(const struct lock_call *call, bool is_awaited) {
     held->recursions--;
     return false;
   }
+  credit_section(held);
   *held = self.locks.held[--self.locks.held_count];
   return true;
 }
@@ -98,7 +99,7 @@ bool begin_giving(const struct lock_call *call) {
 
   uint64_t time = entry_time();
   pause_code(time);
-  note_entry(call->call, time, call->from);
+  note_place(ENTER_CALL, time, VALUES(number_of(call->call)), affordable_place(call->from, time));
   uint64_t position = self.written;
   NOTE(call->kind, HANDLE(call->object), call->detail, 0);
   after_record(call, position);

@@ -47,6 +47,8 @@ struct lock_site {
 
 bool merge_call(const struct lock_call *call);
 void note_unmerged(const struct lock_call *call, uint64_t count_at);
+void credit_section(const struct held_lock *held);
+struct place affordable_place(const void *from, uint64_t time);
 
 #pragma GCC visibility pop
 

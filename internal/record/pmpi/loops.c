@@ -125,8 +125,10 @@ static uint64_t time_of_ask(void) {
 
 static void begin_chunk(struct loop *loop, struct piece next, const void *from) {
   if (!step_inside()) return;
+  bool follows_lock_waits = self.locks.waited_until == self.left_at;
   next.began = time_of_ask();
   uint64_t *spare = end_chunk(loop, next.began);
+  if (spare && follows_lock_waits) self.locks.waited_until = self.left_at; /* Within a block, their sum may go on. */
   bool is_last_record = spare && loop->running.record + 2 + (spare[KIND_WORD] >> 8) == self.written;
   if (is_last_record) {
     next.record = loop->running.record;

@@ -33,7 +33,8 @@ static void on_implicit_task(int endpoint, uint64_t *region, uint64_t *task, uns
   }
 }
 
-/* Plain locks are caught as calls, in gomp.c: for those, a failed test would look like a wait without an end. */
+/* Plain locks are caught as calls, in gomp_locks.c: for those, a failed test would look like a wait without an end.
+ * So are critical sections, in kmp_locks.c, unless the runtime has other entry points or is linked statically. */
 static bool is_section(int kind) { return self.teams > 0 && (kind == MUTEX_CRITICAL || kind == MUTEX_ORDERED); }
 
 static void on_acquire(int kind, unsigned hint, unsigned implementation, uint64_t lock, const void *from) {

@@ -102,7 +102,8 @@ struct burst {
 
 /* held_lock is one whose acquisition was noted. */
 struct held_lock {
-  const void *lock;
+  const void *lock, *from;
+  uint64_t since;
   unsigned recursions;
 };
 
@@ -113,7 +114,7 @@ struct lock_state {
   unsigned quick_calls, hurried_calls, untimed_calls;
   uint32_t block;
   uint64_t block_ends, block_length, stretch_began;
-  uint64_t debt_ends;
+  uint64_t debt_ends, unwinding_debt_ends;
   uint64_t waited_at;    /* the position of the sum of the block's short waits, or 0 */
   uint64_t waited_until; /* `left_at`, as long as no other call has followed that sum */
   unsigned held_count;

@@ -29,4 +29,4 @@ func RoleOfMPICall(name string) graph.Role {
 // ThreadCallsThatNeverWait matches the calls of threads that only set up, ask, let go or wake others.
 var ThreadCallsThatNeverWait = regexp.MustCompile(
 	`(unlock|_signal|_broadcast|_post|_init|_destroy|_detach|_trylock|_trywait)$` +
-		`|^futex wake|^omp_(get|unset|init|destroy|test)_|^GOMP_(critical|critical_name|atomic|ordered)_end$`)
+		`|^futex wake|^omp_(get|unset|init|destroy|test)_|^GOMP_(critical|critical_name|atomic|ordered)_end$|^__kmpc_end_critical$`)

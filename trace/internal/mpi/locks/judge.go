@@ -32,10 +32,12 @@ func (p *process) judge(l *lock) {
 		l.verdict = ignored
 	case heldMerged > held:
 		l.verdict = ignored
-		p.plan.QuickLocks = append(p.plan.QuickLocks, dealing.QuickLock{Name: p.nameOf(l), Turns: l.turns(), Ticks: held + heldMerged})
 	default:
 		l.verdict = beingJudged
 		l.verdict = p.judgeSections(l)
+	}
+	if !l.handsOnTurn && l.threads > l.size && p.plan.IsNoteworthy(heldMerged) {
+		p.plan.QuickLocks = append(p.plan.QuickLocks, dealing.QuickLock{Name: p.nameOf(l), Turns: l.turns(), Ticks: held + heldMerged})
 	}
 }
 
