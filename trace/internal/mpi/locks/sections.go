@@ -111,8 +111,9 @@ func (p *pairer) acquire(use timeline.LockCall) {
 	p.open = append(p.open, openSection{section: begun, lock: l, order: use.Order})
 }
 
-// shortestWork is the time, in seconds, from which there may be more than bookkeeping between two calls. It is a judgement.
-const shortestWork = 20e-6
+// shortestWork is the time, in seconds, from which there may be more than bookkeeping between two calls. It is a judgement:
+// the recorder has taken 0.09 ms there, to unwind a stack for the first time.
+const shortestWork = 1e-3
 
 // completesSet reports whether a lock was only tried, right after another was taken. That is how std::lock gets several
 // in any order: if one is busy it lets go of all. So it takes them together.
