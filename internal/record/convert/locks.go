@@ -68,7 +68,9 @@ func (t *thread) handleBriefCall() {
 }
 
 // isTeamOfOne reports whether the thread is in a parallel region, and its process has no other. More threads would share its locks.
-func (t *thread) isTeamOfOne() bool { return len(t.memberships) > 0 && len(t.process.spooled.Threads) == 1 }
+func (t *thread) isTeamOfOne() bool {
+	return len(t.memberships) > 0 && len(t.process.spooled.Threads) == 1
+}
 
 func (t *thread) handleLockRecord(spooled spool.Record) {
 	record := lockRecord{

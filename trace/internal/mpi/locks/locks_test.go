@@ -103,6 +103,12 @@ func TestNestedLocksNeverDeadlock(t *testing.T) {
 				"b 8;"+under(2, 2, section("mutex_trylock", 1, 2, 0, "y 3"))),
 			Dealt: mpitest.Times{"b": 6},
 		},
+		"also if the recorder takes its time between the two": {
+			Ranks: team(11.0001,
+				"a 1;"+under(1, 1, "v 0.0001;"+section("mutex_trylock", 2, 1, 0, "x 3")),
+				"b 8;"+under(2, 2, "w 0.0001;"+section("mutex_trylock", 1, 2, 0, "y 3"))),
+			Dealt: mpitest.Times{"b": 6.0002},
+		},
 		// Lock 3 gives the run a queue. Were the second thread first at lock 1, the post would never come.
 		"a wait under a lock keeps its order": {
 			Ranks: team(8,
@@ -147,6 +153,15 @@ func TestQuickLockIsWarnedOf(t *testing.T) {
 		if !strings.Contains(run.Warnings[0].Message, want) {
 			t.Errorf("%q lacks %q", run.Warnings[0].Message, want)
 		}
+	}
+}
+
+// The second turn stands for 300 more of 0.01 s, which is less than the noted turns take and yet a quarter of the run.
+func TestPartlyMergedLockIsServedAndWarnedOf(t *testing.T) {
+	merged := "b 5; mutex_lock 0 merged,s300 lock,l1,s2; y 0.01; mutex_unlock 0 unlock,l1,s2; c 6.99"
+	run := mpitest.Read(t, mpitest.Script(t, team(12, under(1, 1, "x 4")+"a 8", merged)...), trace.Options{})
+	if mpitest.Codes(run) != "quick_locks" || replay.TraitsOf(run).KeepsOrder {
+		t.Errorf("got %v", run.Warnings)
 	}
 }
 
