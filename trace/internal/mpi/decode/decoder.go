@@ -160,6 +160,9 @@ func (d *decoder) handleRare(event *otf2.Event) {
 				d.calls.useWindow(event)
 			}
 		} else if event.Kind.IsOfThreads() && d.calls.communication.hasThreads && d.tasks.isTimed() {
+			if event.Kind == otf2.ThreadEnd && d.onlyListened() {
+				d.dropListening()
+			}
 			d.threads.handle(event)
 		} else if d.tasks.isTimed() {
 			d.openMP.followLoneTeam(event)
