@@ -43,7 +43,7 @@ var (
 	DynamicWork = define("dynamic_work", Doubt,
 		"A rank answers others in changing order, but its jobs are not dealt again.")
 	ArrivalOrder = define("arrival_order", Doubt,
-		"A rank [takes messages as they arrive](model.md#servers), but they keep their recorded order.")
+		"A rank [takes messages as they arrive](model.md#servers), but many keep their recorded order.")
 	WorkBetweenPolls = define("work_between_polls", Doubt,
 		"What a [server](model.md#servers) or a master does between its polls may not be a fixed amount of work of its own.")
 	NoFarm = define("no_farm", Doubt,

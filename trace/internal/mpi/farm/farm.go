@@ -57,6 +57,7 @@ func Find(run *timeline.Run, mode Mode, plan *dealing.Plan) Found {
 	workers := workersByMaster(run, mode)
 	for _, rank := range slices.Sorted(maps.Keys(workers)) {
 		master := run.Threads[rank]
+		workers[rank] = append(workers[rank], workersWithin(run, master)...)
 		if len(workers[rank]) < fewestWorkers && len(master.Choices) == 0 {
 			continue
 		}
@@ -71,6 +72,9 @@ func Find(run *timeline.Run, mode Mode, plan *dealing.Plan) Found {
 		case mode == On || mode == Detect && looksLike == taskFarm:
 			found.add(phases)
 			found.addMaster(plan, master, own, areShared)
+			if !slices.Contains(found.Unshared, rank) && plan.IsNoteworthy(jobsOnOtherThreads(run, master, phases)) {
+				found.Unshared = append(found.Unshared, rank)
+			}
 		case looksLike == changingOrder || looksLike == taskFarm:
 			found.Doubtful = append(found.Doubtful, rank)
 			found.Roles[rank] = server.NoServer
@@ -117,6 +121,25 @@ func workersByMaster(run *timeline.Run, mode Mode) map[int32][]*timeline.Thread 
 		master := masterOf(rank, mode)
 		if master != catalog.NoRank && master != rank.Rank && talksFromFirstThread(rank) {
 			workers[master] = append(workers[master], rank)
+		}
+	}
+	return workers
+}
+
+// workersWithin returns the master's threads that ask it for jobs as other ranks do, by messages to the thread that takes theirs.
+func workersWithin(run *timeline.Run, master *timeline.Thread) (workers []*timeline.Thread) {
+	if master.Further == nil {
+		return nil
+	}
+	threadOf := func(call uint32) int32 { return run.Locate(master.Point(call)).Thread }
+	isDealing := map[int32]bool{}
+	for _, choice := range master.Choices {
+		isDealing[threadOf(choice.Call)] = true
+	}
+	for _, thread := range master.WithFurther() {
+		isTakenByDealer := func(c contact) bool { return !c.isReply && isDealing[threadOf(c.receive.Done)] }
+		if !isDealing[thread.Index] && slices.ContainsFunc(newDialogue(run, master, thread).contacts, isTakenByDealer) {
+			workers = append(workers, thread)
 		}
 	}
 	return workers

@@ -25,7 +25,7 @@ func judge(run *timeline.Run, master *timeline.Thread, phases []phase) pattern {
 		return fixedExchange
 	}
 
-	isPrompt := repliesAtOnce(master, all)
+	isPrompt := repliesAtOnce(run, master, all)
 	dealsJobs := slices.ContainsFunc(phases, func(p phase) bool { return p.dealsJobs(isPrompt) })
 	if !dealsJobs || slices.ContainsFunc(phases, phase.retiresEarly) || runOwnCode(run, phases) {
 		return ownWork

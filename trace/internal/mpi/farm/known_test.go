@@ -142,3 +142,25 @@ func TestRequestsWaitWhileTheMasterComputes(t *testing.T) {
 		t.Errorf("the run takes %v, and the prediction is %v", end, got.Predicted)
 	}
 }
+
+// The jobs take 6, 2, 2 and 2 s. Without the first, two workers need 4 s for the rest, and one alone 6 s.
+func TestAThreadOfTheMasterMayBeAWorker(t *testing.T) {
+	const start = ". 0 create,s1;"
+	const join = "+pthread_join; . 0; . 0 joined,s1; -pthread_join"
+	const askItself = "MPI_Send 0 send,p0; MPI_Recv 0 recv,p0,t1;"
+	const serveItself = "MPI_Recv 0 recv,p0; MPI_Send 0 send,p0,t1;"
+	deal := withWildcards([]string{serveItself + serve(0, 1) + strings.Repeat(serve(2, 1), 3) + serveItself})[0]
+	work := askItself + "long 6;" + askItself
+	other := ask + strings.Repeat("short 2;"+ask, 3)
+	for name, master := range map[string]string{
+		"the first thread works": start + work + join + "| . 0 begin,s1;" + deal + ". 0 end,s1",
+		"the first thread deals": start + deal + join + "| . 0 begin,s1;" + work + ". 0 end,s1",
+	} {
+		run := mpitest.Read(t, mpitest.Recording(t, master, other), trace.Options{})
+		got, err := advisor.WhatIf(run, advisor.Scenario{Improvements: []advisor.Improvement{{Type: "long", Share: 1}}})
+		mpitest.Must(t, err)
+		if math.Abs(got.Predicted-4) > 1e-6 || run.Warnings != nil {
+			t.Errorf("%s: got %v, and the warnings %v", name, got.Predicted, run.Warnings)
+		}
+	}
+}

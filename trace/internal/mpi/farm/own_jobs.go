@@ -19,12 +19,7 @@ func ownJobsOf(run *timeline.Run, master *timeline.Thread, phases []phase) (own 
 	if pieces == nil {
 		return nil, false
 	}
-	workersCode := profile{}
-	for _, code := range profilesOfJobs(run, phases) {
-		for function, ticks := range code {
-			workersCode[function] += ticks
-		}
-	}
+	workersCode := codeOfWorkers(run, phases)
 
 	areShared = true
 	collectives := collectiveCalls(master)
@@ -41,6 +36,41 @@ func ownJobsOf(run *timeline.Run, master *timeline.Thread, phases []phase) (own 
 		own = append(own, inPhase...)
 	}
 	return own, areShared && own != nil
+}
+
+func codeOfWorkers(run *timeline.Run, phases []phase) profile {
+	all := profile{}
+	for _, code := range profilesOfJobs(run, phases) {
+		for function, ticks := range code {
+			all[function] += ticks
+		}
+	}
+	return all
+}
+
+// jobsOnOtherThreads returns how long the master's threads that neither deal nor ask run the workers' code. They may take
+// their jobs from memory, which the record does not show.
+func jobsOnOtherThreads(run *timeline.Run, master *timeline.Thread, phases []phase) (ticks int64) {
+	if master.Further == nil {
+		return 0
+	}
+	isInFarm := map[int32]bool{}
+	for _, asked := range slices.Concat(phases...) {
+		isInFarm[asked.worker] = true
+		isInFarm[run.Locate(master.Point(asked.takenBy)).Thread] = true
+	}
+	workersCode := codeOfWorkers(run, phases)
+	for _, thread := range master.WithFurther() {
+		if isInFarm[thread.Index] {
+			continue
+		}
+		code := profile{}
+		for _, step := range thread.Work.All() {
+			code.add(thread, step.Work)
+		}
+		ticks += code.ticksIn(workersCode)
+	}
+	return ticks
 }
 
 // piece is what the master does from one MPI call up to a poll, or from a vain poll up to the next request.
@@ -87,15 +117,19 @@ func piecesBeforePolls(master *timeline.Thread) (pieces []piece) {
 // leaves out main, and the like.
 const leastWorkersShare = 0.01
 
-// isJob needs no length of a piece that follows a vain poll, since that cannot be the rest of serving a request.
-func (p piece) isJob(workersCode profile, brief int64) bool {
+func (p profile) ticksIn(workersCode profile) (ticks int64) {
 	least := leastWorkersShare * float64(workersCode.total())
-	var inWorkersCode int64
-	for function, ticks := range p.code {
-		if ticks > 0 && float64(workersCode[function]) >= least {
-			inWorkersCode += ticks
+	for function, own := range p {
+		if float64(workersCode[function]) >= least {
+			ticks += own
 		}
 	}
+	return ticks
+}
+
+// isJob needs no length of a piece that follows a vain poll, since that cannot be the rest of serving a request.
+func (p piece) isJob(workersCode profile, brief int64) bool {
+	inWorkersCode := p.code.ticksIn(workersCode)
 	return isMost(int(inWorkersCode), int(p.code.total())) && (p.followsVainPoll || inWorkersCode >= brief)
 }
 

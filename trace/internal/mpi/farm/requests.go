@@ -10,7 +10,7 @@ import (
 
 // request is a worker's first message to the master after a reply. A faster run may hand what follows it to another worker.
 type request struct {
-	worker int32
+	worker int32  // a thread, which is a rank's first unless it is one of the master's
 	call   uint32 // at which the worker turns to the master
 	sentAt int64
 
@@ -70,11 +70,19 @@ func phasesOf(run *timeline.Run, master *timeline.Thread, workers []*timeline.Th
 			cmp.Compare(a.worker, b.worker))
 	})
 
-	collectives := collectiveCalls(master)
+	// The times come first, since the collectives may be on another thread than the requests.
+	inOrder := func(a, b uint32) int {
+		return cmp.Or(cmp.Compare(run.Entry(master.Point(a)), run.Entry(master.Point(b))), cmp.Compare(a, b))
+	}
+	collectives := slices.SortedFunc(slices.Values(collectiveCalls(master)), inOrder)
+	phaseOf := func(asked request) int {
+		number, _ := slices.BinarySearchFunc(collectives, asked.takenBy, inOrder)
+		return number
+	}
 	for len(all) > 0 {
-		number := collectives.countBefore(all[0].takenBy)
+		number := phaseOf(all[0])
 		length := 1
-		for length < len(all) && collectives.countBefore(all[length].takenBy) == number {
+		for length < len(all) && phaseOf(all[length]) == number {
 			length++
 		}
 		phases = append(phases, all[:length])
@@ -102,7 +110,7 @@ type dialogue struct {
 
 func newDialogue(run *timeline.Run, master, worker *timeline.Thread) *dialogue {
 	var questions, replies []contact
-	for _, channel := range worker.SortedChannels() {
+	for _, channel := range run.Threads[worker.Rank].SortedChannels() {
 		if channel.Peer != master.Rank {
 			continue
 		}
@@ -117,13 +125,24 @@ func newDialogue(run *timeline.Run, master, worker *timeline.Thread) *dialogue {
 	}
 
 	// Where one call does both, as MPI_Sendrecv does, the question comes first.
-	contacts := slices.Concat(questions, replies)
+	contacts := callsOnThread(worker, slices.Concat(questions, replies))
 	slices.SortStableFunc(contacts, func(a, b contact) int { return cmp.Compare(a.call, b.call) })
 	collectives := collectiveCalls(worker)
 	for i := range contacts {
 		contacts[i].phase = collectives.countBefore(contacts[i].call)
 	}
 	return &dialogue{run: run, master: master, worker: worker, collectives: collectives, contacts: contacts}
+}
+
+// callsOnThread keeps the contacts that a thread makes, and gives them its own numbers. The master's own rank has both ends.
+func callsOnThread(thread *timeline.Thread, contacts []contact) (own []contact) {
+	for _, c := range contacts {
+		if c.call >= thread.FirstCall && c.call-thread.FirstCall < thread.Steps() {
+			c.call -= thread.FirstCall
+			own = append(own, c)
+		}
+	}
+	return own
 }
 
 func (d *dialogue) requests() (requests []request) {
@@ -147,7 +166,7 @@ func (d *dialogue) requestAt(i int) request {
 		masterWaitsIn = question.receive.Done
 	}
 	asked := request{
-		worker:       d.worker.Rank,
+		worker:       d.worker.Index,
 		call:         d.turnsToMasterAt(i),
 		sentAt:       d.worker.Entry(question.call),
 		takenBy:      question.receive.Done,
@@ -181,7 +200,7 @@ func (d *dialogue) turnsToMasterAt(i int) uint32 {
 		return send
 	}
 	previous := d.contacts[i-1].call
-	posting := d.contacts[i+untilReply].receive.Posted
+	posting := d.contacts[i+untilReply].receive.Posted - d.worker.FirstCall
 	if posting <= previous || posting >= send {
 		return send
 	}

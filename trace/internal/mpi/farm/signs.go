@@ -24,7 +24,7 @@ func guess(run *timeline.Run, master *timeline.Thread, phases []phase) pattern {
 		return fixedExchange
 	}
 	inAnyPhase := func(sign func(phase) bool) bool { return slices.ContainsFunc(phases, sign) }
-	isPrompt := repliesAtOnce(master, slices.Concat(phases...))
+	isPrompt := repliesAtOnce(run, master, slices.Concat(phases...))
 
 	dealsJobs := inAnyPhase(phase.leavesRounds) || isPrompt && inAnyPhase(phase.asksForEveryJob)
 	switch {
@@ -48,7 +48,7 @@ func takesFirstComers(phases []phase, runLength int64) bool {
 }
 
 // repliesAtOnce reports whether the master mostly sends to a worker before it takes the next request.
-func repliesAtOnce(master *timeline.Thread, requests []request) bool {
+func repliesAtOnce(run *timeline.Run, master *timeline.Thread, requests []request) bool {
 	sendsTo := map[int32]callList{}
 	for _, channel := range master.Channels {
 		for i := range channel.Sends.Len() {
@@ -61,7 +61,7 @@ func repliesAtOnce(master *timeline.Thread, requests []request) bool {
 
 	answered := 0
 	for i := 0; i+1 < len(requests); i++ {
-		sends := sendsTo[requests[i].worker]
+		sends := sendsTo[run.Threads[requests[i].worker].Rank]
 		if sends.countBefore(requests[i+1].takenBy+1) > sends.countBefore(requests[i].takenBy+1) {
 			answered++
 		}

@@ -74,6 +74,7 @@ func (e *exchange) prefetchSends(from, to uint32) {
 }
 
 func (e *exchange) linkReceives(links *linker, from, to uint32) {
+	kind := e.incoming.KindOf(graph.MessageEdge)
 	hasSizes := e.incoming.HasSizes()
 	hasProbes := len(e.rank.Probes) > 0
 	for k := from; k < to; k++ {
@@ -83,25 +84,26 @@ func (e *exchange) linkReceives(links *linker, from, to uint32) {
 		received := e.rank.Point(receive.Done)
 
 		// Of a message's links, only this one has its size, so that no byte is counted twice.
-		linked := links.link(received, sent, graph.MessageEdge, e.receiveNeeds)
+		linked := links.link(received, sent, kind, e.receiveNeeds)
 		if hasSizes && linked != nil {
 			linked.setSize(e.incoming.Size(k))
 		}
 
 		if hasProbes {
 			if probe, isProbed := e.rank.Probes[receive.Order]; isProbed {
-				links.link(e.rank.Point(probe), sent, graph.MessageEdge, ifNearlyInTime)
+				links.link(e.rank.Point(probe), sent, kind, ifNearlyInTime)
 			}
 		}
 
 		// Many libraries move the data of a non-blocking send only once the sender is inside MPI again.
 		if send.Done != send.Start && send.Done != timeline.NoCall {
-			links.link(received, e.peer.Point(send.Done), graph.MessageEdge, ifMainWait)
+			links.link(received, e.peer.Point(send.Done), kind, ifMainWait)
 		}
 	}
 }
 
 func (e *exchange) linkSends(links *linker, from, to uint32) {
+	kind := e.outgoing.KindOf(graph.HandshakeEdge)
 	for k := from; k < to; k++ {
 		send := e.outgoing.Send(k)
 		if send.Done == timeline.NoCall || send.Mode == timeline.Buffered {
@@ -114,11 +116,11 @@ func (e *exchange) linkSends(links *linker, from, to uint32) {
 		if send.Mode == timeline.Rendezvous {
 			needs = ifInTime
 		}
-		links.link(completion, e.peer.Point(receive.Posted), graph.HandshakeEdge, needs)
+		links.link(completion, e.peer.Point(receive.Posted), kind, needs)
 
 		// A receiver may answer the handshake only once it is inside MPI again.
 		if receive.Done != receive.Posted {
-			links.link(completion, e.peer.Point(receive.Done), graph.HandshakeEdge, ifMainWait)
+			links.link(completion, e.peer.Point(receive.Done), kind, ifMainWait)
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package pairing
 
-import "github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+import (
+	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
+)
 
 // Messages has the sends of one envelope, each with its receive. The zero value has none.
 type Messages struct {
@@ -57,6 +60,17 @@ func (m *Messages) Send(k uint32) *timeline.Send {
 // Receive returns the receive of the k-th message.
 func (m *Messages) Receive(k uint32) *timeline.Receive {
 	return m.received.Receives.At(m.position(k, m.skippedReceives))
+}
+
+// Reorder notes that a replay pairs the messages anew. There must be some.
+func (m *Messages) Reorder() { m.sent.IsReordered = true }
+
+// KindOf returns the kind for an edge between two calls of a message: the usual one, unless that only shows the recorded order.
+func (m *Messages) KindOf(usual graph.EdgeKind) graph.EdgeKind {
+	if m.sent != nil && m.sent.IsReordered {
+		return graph.QueueEdge
+	}
+	return usual
 }
 
 // HasSizes reports whether the sizes of the messages were kept.

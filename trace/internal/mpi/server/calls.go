@@ -1,6 +1,8 @@
 package server
 
 import (
+	"slices"
+
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
@@ -12,7 +14,7 @@ const (
 	several int32 = nobody - 1
 )
 
-// call is what one call of a rank's first thread has to do with other ranks.
+// call is what one call of a rank has to do with other ranks.
 type call struct {
 	site timeline.SiteID
 	// turnsTo is whom it sends to, or posts a receive from that is one of a choice. It happens as the call is entered.
@@ -40,13 +42,12 @@ func addPeer(peer *int32, more int32) {
 	}
 }
 
-func callsOf(rank *timeline.Thread) []call {
-	calls := make([]call, rank.Steps())
-	for number, step := range rank.Work.All() {
-		isFence := step.Call == timeline.NoSite || rank.Sites[step.Call].Function.Role == graph.OneSided
-		calls[number] = call{site: step.Call, turnsTo: nobody, hearsFrom: nobody, isFence: isFence}
+// callsOf goes by the rank's numbers, so one thread's calls follow another's. It leaves out the messages to and from helpers.
+func callsOf(rank *timeline.Thread, helpers []int32) (calls []call) {
+	for _, thread := range rank.WithFurther() {
+		calls = append(calls, ownCallsOf(thread)...)
 	}
-	// What further threads do goes into a spare entry.
+	// What never completes goes into a spare entry.
 	at := func(number uint32) *call {
 		if int(number) < len(calls) {
 			return &calls[number]
@@ -55,6 +56,9 @@ func callsOf(rank *timeline.Thread) []call {
 	}
 
 	for _, channel := range rank.Channels {
+		if slices.Contains(helpers, channel.Peer) {
+			continue
+		}
 		for i := range channel.Sends.Len() {
 			addPeer(&at(channel.Sends.At(i).Start).turnsTo, channel.Peer)
 		}
@@ -77,11 +81,21 @@ func callsOf(rank *timeline.Thread) []call {
 		at(part.Start).isFence = true
 		at(part.Done).isFence = true
 	}
-	for _, number := range rank.Service.VainPolls {
-		at(number).isVainPoll = true
+	return calls
+}
+
+// ownCallsOf knows nothing of other ranks yet. The thread's end is a fence, so no job reaches into the next thread.
+func ownCallsOf(thread *timeline.Thread) []call {
+	calls := make([]call, thread.Steps())
+	for number, site := range thread.Work.Calls() {
+		isFence := site == timeline.NoSite || number == thread.Steps()-1 || thread.Sites[site].Function.Role == graph.OneSided
+		calls[number] = call{site: site, turnsTo: nobody, hearsFrom: nobody, isFence: isFence}
 	}
-	for _, number := range rank.Service.Ends {
-		at(number).endsService = true
+	for _, number := range thread.Service.VainPolls {
+		calls[number].isVainPoll = true
+	}
+	for _, number := range thread.Service.Ends {
+		calls[number].endsService = true
 	}
 	return calls
 }

@@ -66,17 +66,17 @@ func partBatches(rank *timeline.Thread, requests []request) []request {
 		for end < len(requests) && requests[end].Call == requests[first].Call {
 			end++
 		}
-		next := rank.Steps()
+		next := timeline.NoCall
 		if end < len(requests) {
-			next = min(next, requests[end].Call)
+			next = requests[end].Call
 		}
 		if end-first == 1 || requests[first].receive.Done >= next {
 			continue
 		}
 		if calls == nil {
-			calls = callsOf(rank)
+			calls = callsOf(rank, nil)
 		}
-		partBatch(rank, requests[first:end], calls[:next])
+		partBatch(rank, requests[first:end], calls[:min(next, uint32(len(calls)))])
 	}
 	return requests
 }

@@ -2,7 +2,7 @@ package server
 
 import "github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 
-// span is the tasks of the server's first thread between two of its calls.
+// span is the tasks of one of the server's threads between two of its calls.
 type span struct {
 	begin, end uint32
 }
@@ -34,7 +34,6 @@ type roundFinder struct {
 	mostReplies int
 }
 
-// roundsOf takes requests that the rank's first thread has received.
 func roundsOf(calls []call, requests []request) []round {
 	f := &roundFinder{calls: calls, sites: map[timeline.SiteID]bool{}}
 	for i, asked := range requests {

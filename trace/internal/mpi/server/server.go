@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/graph"
@@ -54,11 +55,15 @@ func (s *server) add(requests []request, found *Found) {
 	if s.role == NoServer || s.role == Master && s.rank.Service.VainPolls == nil {
 		return
 	}
-	s.calls = callsOf(s.rank)
-	isOnFurtherThread := func(asked request) bool { return max(asked.Call, asked.receive.Done) >= s.rank.Steps() }
-	rounds := roundsOf(s.calls, slices.DeleteFunc(slices.Clone(requests), isOnFurtherThread))
-	if s.role == NoMaster && s.isEntangled(requests, rounds) {
+	helpers := s.findHelpers(requests)
+	s.calls = callsOf(s.rank, helpers)
+	changesThread := func(asked request) bool { return s.threadOf(asked.Call) != s.threadOf(asked.receive.Done) }
+	rounds := roundsOf(s.calls, slices.DeleteFunc(slices.Clone(requests), changesThread))
+	if s.role == NoMaster && s.isEntangled(requests) {
 		found.Entangled = append(found.Entangled, s.rank.Rank)
+		if s.servesItsLike(requests) {
+			return
+		}
 	}
 
 	rounds = slices.DeleteFunc(rounds, func(r round) bool { return !s.canChangeOrder(r) })
@@ -74,11 +79,19 @@ func (s *server) add(requests []request, found *Found) {
 		found.Filling = append(found.Filling, s.rank.Rank)
 	}
 
-	crew := s.plan.Crew(queueing.Server, fmt.Sprintf("rank%d", s.rank.Rank), []int32{s.rank.Index})
 	for _, r := range rounds {
-		s.addRound(r, crew)
+		s.addRound(r, s.plan.Crew(queueing.Server, fmt.Sprintf("rank%d", s.rank.Rank), []int32{s.threadOf(r.begin)}))
+	}
+	for _, helper := range helpers {
+		s.passInOrderSent(s.rank, s.run.Threads[helper])
+		s.passInOrderSent(s.run.Threads[helper], s.rank)
 	}
 }
+
+// entry takes a call by the rank's number, as threadOf does.
+func (s *server) entry(call uint32) int64 { return s.run.Entry(s.rank.Point(call)) }
+
+func (s *server) threadOf(call uint32) int32 { return s.run.Locate(s.rank.Point(call)).Thread }
 
 // canChangeOrder believes a wildcard. A choice among requests may not have had them all, so the times must bear it out.
 func (s *server) canChangeOrder(r round) bool {
@@ -91,27 +104,39 @@ func (s *server) canChangeOrder(r round) bool {
 	}
 	arrivals := make([]Arrival, len(r.jobs))
 	for i, j := range r.jobs {
-		arrivals[i] = Arrival{SentAt: j.sentAt, AwaitedSince: s.rank.Entry(j.Call)}
+		arrivals[i] = Arrival{SentAt: j.sentAt, AwaitedSince: s.entry(j.Call)}
 	}
 	return TakesFirstComers([][]Arrival{arrivals}, s.run.Length())
 }
 
-// atStake is the most time that another order could change. Where no client waits for its turn, that is the server's work.
+// atStake is the most time that another order could change. Where no client waits for its turn, that is the server's code,
+// less one job, which follows the last message in any order.
 func (s *server) atStake(r round) (ticks int64) {
+	shortest := int64(math.MaxInt64)
 	for _, j := range r.jobs {
 		isReply := func(made call) bool { return made.turnsTo != nobody }
 		waitsForPosting := j.send.Mode == timeline.Rendezvous && j.receive.Posted >= r.begin
 		if waitsForPosting || slices.ContainsFunc(s.calls[j.begin+1:j.end+1], isReply) {
-			return s.rank.Entry(r.end) - s.rank.Entry(r.begin)
+			return s.entry(r.end) - s.entry(r.begin)
 		}
-		ticks += s.rank.Entry(j.end) - max(s.rank.Entry(j.begin), j.sentAt)
+		code := s.codeIn(j.span)
+		ticks += code
+		shortest = min(shortest, code)
 	}
-	return ticks + s.lengthOf(r.own)
+	return ticks - shortest + s.lengthOf(r.own)
+}
+
+// codeIn leaves out the time in calls, where a rank may have waited or lost its core.
+func (s *server) codeIn(calls span) (ticks int64) {
+	for at := calls.begin; at < calls.end; at++ {
+		ticks += s.entry(at+1) - s.run.Exit(s.rank.Point(at))
+	}
+	return ticks
 }
 
 func (s *server) lengthOf(spans []span) (ticks int64) {
 	for _, piece := range spans {
-		ticks += s.rank.Entry(piece.end) - s.rank.Entry(piece.begin)
+		ticks += s.entry(piece.end) - s.entry(piece.begin)
 	}
 	return ticks
 }
@@ -164,7 +189,7 @@ func (s *server) freeSender(j job, r round) {
 // noteRecordedWait keeps a send's wait for one of the server's calls out of its residual, by an edge that a replay drops.
 func (s *server) noteRecordedWait(j job, cause uint32) {
 	completion := timeline.Point{Thread: j.Peer, Call: j.send.Done}
-	if s.rank.Entry(cause) > s.run.Entry(completion) {
+	if s.entry(cause) > s.run.Entry(completion) {
 		s.plan.After(completion, s.rank.Point(cause), graph.QueueEdge)
 	}
 }

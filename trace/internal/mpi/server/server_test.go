@@ -65,6 +65,34 @@ func TestRules(t *testing.T) {
 			Want:  mpitest.Times{"late": 33},
 			Dealt: mpitest.Times{"late": 21, "own": 31},
 		},
+		// Without "late", its message is passed on at 3 s and the other at 6 s, so the writer ends at 3 + 4 + 4 s.
+		"a helper takes what is passed on as it is sent": {
+			Ranks: []string{"MPI_Recv 2 any recv,p1; merge 3; MPI_Send 0 send,p3; MPI_Recv 5 any recv,p2; merge 3; MPI_Send 0 send,p3",
+				early, late, "MPI_Recv 5 recv,p0; write 4; MPI_Recv 4 recv,p0; write 4"},
+			Want:  mpitest.Times{"late": 13},
+			Dealt: mpitest.Times{"late": 11},
+		},
+		// Without "late", merging ends at 6 s, whichever message was the last.
+		"the sum of all messages is passed on after all": {
+			Ranks: []string{"MPI_Recv 2 any recv,p1; merge 3; MPI_Recv 5 any recv,p2; merge 3; MPI_Send 0 send,p3",
+				early, late, "MPI_Recv 13 recv,p0; write 4"},
+			Dealt: mpitest.Times{"late": 10},
+		},
+		// Without "late", rank 2 has its answer at 3 s and draws until 13 s. In its place it would have that at 8 s.
+		"a client waits while the server asks a helper": {
+			Ranks: []string{"MPI_Recv 2 any recv,p1; MPI_Send 0 send,p3; MPI_Recv 3 recv,p3; MPI_Send 0 send,p1;" +
+				"MPI_Recv 5 any recv,p2; MPI_Send 0 send,p3; MPI_Recv 3 recv,p3; MPI_Send 0 send,p2",
+				early + "MPI_Recv 3 recv,p0", late + "MPI_Recv 3 recv,p0; draw 10",
+				"MPI_Recv 2 recv,p0; fetch 3; MPI_Send 0 send,p0; MPI_Recv 5 recv,p0; fetch 3; MPI_Send 0 send,p0"},
+			Want:  mpitest.Times{"late": 18},
+			Dealt: mpitest.Times{"late": 13},
+		},
+		"a further thread serves": {
+			Ranks: []string{". 0 create,s1; +pthread_join; . 13; . 0 joined,s1; -pthread_join |" +
+				". 0 begin,s1; MPI_Recv 2 any recv,p1; merge 3; MPI_Recv 5 any recv,p2; merge 3; . 0 end,s1", early, late},
+			Want:  mpitest.Times{"late": 8},
+			Dealt: mpitest.Times{"late": 6},
+		},
 		"work that ends with the last request may only fill the time": {
 			Ranks: []string{strings.Repeat("MPI_Iprobe 0; idle 1;", 10) + "MPI_Iprobe 0 any; MPI_Recv 0 recv,p1; MPI_Send 0 send,p1",
 				late + "MPI_Recv 0 recv,p0"},
@@ -85,14 +113,39 @@ func TestAGatherWithWildcardsKeepsTheSweep(t *testing.T) {
 	}
 }
 
-func TestPassingMessagesOnKeepsTheirOrderWithAWarning(t *testing.T) {
-	ranks := make([]string, 4)
-	for _, client := range []int{1, 1, 2, 1, 2, 2, 1} {
-		ranks[0] += fmt.Sprintf("MPI_Recv 0 any recv,p%d; filter 1; MPI_Send 0 send,p3;", client)
-		ranks[client] += send
-		ranks[3] += "MPI_Recv 1 recv,p0;"
+// passingOn has a server that passes each message of its two clients on to the other.
+func passingOn(clients []int) []string {
+	ranks := make([]string, 3)
+	for turn, client := range clients {
+		other := 3 - client
+		ranks[0] += fmt.Sprintf("MPI_Recv 0 any recv,p%d; filter 1; MPI_Send 0 send,p%d;", client, other)
+		ranks[client] = send + ranks[client]
+		ranks[other] += fmt.Sprintf("MPI_Recv %d recv,p0;", turn+1)
 	}
-	if run := mpitest.Read(t, mpitest.Recording(t, ranks...), trace.Options{}); mpitest.Codes(run) != "arrival_order" {
-		t.Errorf("got %v", run.Warnings)
+	return ranks
+}
+
+func TestPassingMessagesToOtherClientsKeepsTheirOrderWithAWarning(t *testing.T) {
+	for want, clients := range map[string][]int{"arrival_order": {1, 1, 2, 1, 2, 2, 1}, "": {1, 2, 1, 2, 1, 2, 1}} {
+		if run := mpitest.Read(t, mpitest.Recording(t, passingOn(clients)...), trace.Options{}); mpitest.Codes(run) != want {
+			t.Errorf("%v: got %v", clients, run.Warnings)
+		}
+	}
+}
+
+// The neighbours change, but each step's receives are posted in that step.
+func TestAnExchangeWithChangingPartnersIsInNoDoubt(t *testing.T) {
+	ranks := make([]string, 4)
+	for _, partners := range [][]int{{1, 2}, {1, 2}, {1, 3}, {1, 2}, {2, 3}, {1, 2, 3}, {1, 3}} {
+		var posts, waits string
+		for _, partner := range partners {
+			posts += fmt.Sprintf("MPI_Irecv 0 post,r%d; MPI_Send 0 send,p%d;", partner, partner)
+			waits += fmt.Sprintf("MPI_Waitany 0 irecv,r%d,p%d;", partner, partner)
+			ranks[partner] = send + ranks[partner] + "MPI_Recv 7 recv,p0;"
+		}
+		ranks[0] += posts + waits + "solve 1;"
+	}
+	if run := mpitest.Read(t, mpitest.Recording(t, ranks...), trace.Options{}); rundata.Of(run).Queues != nil || run.Warnings != nil {
+		t.Errorf("got the queues %v, and the warnings %v", rundata.Of(run).Queues, run.Warnings)
 	}
 }

@@ -28,8 +28,8 @@ func warnOfFarms(r *reading) {
 
 func warnOfServers(r *reading) {
 	if ranks := r.matched.Servers.Entangled; ranks != nil {
-		r.Warn(warning.ArrivalOrder, len(ranks), "rank %d takes messages as they arrive, but serving them involves other ranks or "+
-			"threads, so their order is kept; gains that would change it may be too low", ranks[0])
+		r.Warn(warning.ArrivalOrder, len(ranks), "rank %d takes messages as they arrive, but serving them involves other ranks, "+
+			"so much of their order is kept; gains that would change it may be too low", ranks[0])
 	}
 	if ranks := r.matched.Farms.Unshared; ranks != nil {
 		r.Warn(warning.WorkBetweenPolls, len(ranks), "rank %d runs its workers' code too, but not job by job as they do, so it "+

@@ -49,6 +49,8 @@ type Channel struct {
 	// Sizes has the bytes of each send, or is empty if they were not asked for.
 	Sizes     paged.List[uint64]
 	BytesSent uint64
+	// IsReordered is set if a replay decides anew which receive each of the sends meets.
+	IsReordered bool
 }
 
 // KeepSends leaves only the sends at the given positions, in the order given.
