@@ -40,7 +40,8 @@ type farmBuilder struct {
 	// These are for masters that do jobs.
 	turnOfOwn    map[int32]int32 // by the first task of such a job
 	standInUntil map[int32]int32 // by turn
-	reaching     []Edge          // from the master to each turn
+	lateTurns    []int32
+	reaching     []Edge // from the master to each turn
 }
 
 func newFarmBuilder(edges *graph.Edges, rules *Rules) *farmBuilder {
@@ -57,6 +58,7 @@ func (b *farmBuilder) addFarm(turns []turn) {
 	pool := int32(len(b.rules.Pools))
 	b.rules.Pools = append(b.rules.Pools, Pool{Name: "idle workers"})
 	takes := []Need{{Pool: pool, Use: Takes}}
+	isLate := slices.ContainsFunc(turns, func(t turn) bool { return t.isLate })
 
 	for rank, t := range turns {
 		job := int32(len(b.rules.Claims))
@@ -67,6 +69,9 @@ func (b *farmBuilder) addFarm(turns []turn) {
 		}
 		if t.jobEnd != None {
 			b.standInUntil[job] = t.jobEnd
+		}
+		if isLate {
+			b.lateTurns = append(b.lateTurns, job)
 		}
 
 		giver := t.request
@@ -117,10 +122,14 @@ func (b *farmBuilder) finish(edges []Edge) *System {
 
 	if len(b.standInUntil) > 0 {
 		system.standInUntil = slices.Repeat([]int32{None}, system.jobs)
+		system.isLate = make([]bool, system.jobs)
 		system.ownTurns = map[int32]bool{}
 	}
 	for turn, end := range b.standInUntil {
 		system.standInUntil[turn] = end
+	}
+	for _, turn := range b.lateTurns {
+		system.isLate[turn] = true
 	}
 	for _, turn := range b.turnOfOwn {
 		system.ownTurns[turn] = true

@@ -33,8 +33,10 @@ type Simulator struct {
 	unhindered []int32
 	changed    []int32                     // the queues with a new job or more room
 	givers     []*priority.Queue[timedJob] // by stock: who gave the units that are still there
-	// standIns has the farm of each job that a master is doing, and returned that job of each farm until its next turn.
-	standIns, returned map[int32]int32
+	// standIns has each job that a master is doing, and returned that job of each farm until its next turn.
+	standIns map[int32]mastersJob
+	returned map[int32]int32
+	unseen   map[int32]int // by farm: the idle workers that a late master does not know of yet
 }
 
 // NewSimulator sets aside all that a run needs.
@@ -95,7 +97,8 @@ func (s *Simulator) Begin(now float64) {
 		drain(givers)
 	}
 	if s.system.standInUntil != nil {
-		s.standIns = map[int32]int32{}
+		s.standIns = map[int32]mastersJob{}
+		s.unseen = map[int32]int{}
 		s.returned = map[int32]int32{}
 		s.table.MastersJob = map[int32]int32{}
 	}
@@ -277,7 +280,7 @@ func (s *Simulator) launch(l *line) float64 {
 func (s *Simulator) noteGiver(job int32, l *line) {
 	for _, need := range l.Needs {
 		givers := s.givers[need.Pool]
-		for need.Use == Takes && givers.Len() > s.free[need.Pool]-need.Amount {
+		for need.Use == Takes && givers.Len() > s.free[need.Pool]+s.unseen[need.Pool]-need.Amount {
 			giver := givers.Next()
 			earlier := s.table.Giver[job]
 			if earlier == None || giver.time > s.table.Finish[earlier] {

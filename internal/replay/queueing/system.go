@@ -33,6 +33,7 @@ type System struct {
 	nest        *nest        // nil unless tasks nest
 	// These are nil unless the master of a farm does jobs. standInUntil is by job: for a turn that it may take, the end of the job.
 	standInUntil []int32
+	isLate       []bool // by job: for a turn, whether its master is
 	ownTurns     map[int32]bool
 	demands
 }

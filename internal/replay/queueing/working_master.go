@@ -14,6 +14,9 @@ import (
 //
 // If no worker is idle then, the master stands in for one, and no further turn is taken until that job has ended.
 // Serving a request stays with the job that it brought in the record.
+//
+// In some libraries a poll first looks and then fetches what has arrived, so it fails although a request is there.
+// Such a master is late: a worker that asks during one of its jobs is seen only after the next.
 
 // turn is the place of one job in a farm.
 type turn struct {
@@ -24,6 +27,8 @@ type turn struct {
 	// jobEnd is the last task of the job, if the master could do it.
 	jobEnd int32
 	isOwn  bool
+	// isLate is set for the own jobs of a late master.
+	isLate bool
 }
 
 // workingMasters has what a graph says of the masters that do jobs.
@@ -41,7 +46,7 @@ func findWorkingMasters(edges *graph.Edges, rules *Rules, farms [][]int32) *work
 	for task := int32(graph.Source + 1); task < edges.Sink(); task++ {
 		for _, need := range rules.Claims[task].Needs {
 			if rules.Pools[need.Pool].Kind == Master {
-				w.addOwn(task, need.Use)
+				w.addOwn(task, need.Use, rules.Pools[need.Pool].IsLate)
 			}
 		}
 	}
@@ -51,13 +56,14 @@ func findWorkingMasters(edges *graph.Edges, rules *Rules, farms [][]int32) *work
 	return w
 }
 
-func (w *workingMasters) addOwn(task int32, use Use) {
+func (w *workingMasters) addOwn(task int32, use Use, isLate bool) {
 	master := w.edges.Processor[task]
 	turns := w.ownTurns[master]
 	before := w.previous(task)
 	switch {
 	case use == Takes && before != None:
-		w.ownTurns[master] = append(turns, turn{request: before, reached: before, next: task, jobEnd: task, isOwn: true})
+		own := turn{request: before, reached: before, next: task, jobEnd: task, isOwn: true, isLate: isLate}
+		w.ownTurns[master] = append(turns, own)
 	case use == Gives && len(turns) > 0:
 		turns[len(turns)-1].jobEnd = task
 	}
@@ -171,11 +177,28 @@ func (s *System) GiverOf(turn int32) int32 {
 // closed is taken off a farm's stock while its master does a job, so that nothing fits.
 const closed = MaxUnits
 
-// standIn starts a turn of a queue on its master, if that may be. It is for when no job of the queue fits.
+// mastersJob is one that a master is doing.
+type mastersJob struct {
+	farm   int32
+	isLate bool
+	free   int // what the farm's stock was as it began
+}
+
+// standIn is for when no job of a queue fits, as after a vain poll. That fetches the requests that were unseen, and the master
+// takes the next turn itself if it may. It reports whether anything has changed.
 func (s *Simulator) standIn(q *queue) bool {
 	for _, l := range q.ofFarms {
 		farm := l.Needs[0].Pool
-		if l.waiting.Len() == 0 || !s.system.MasterMayTake(l.waiting.First().job) || s.free[farm] < -closed/2 {
+		if l.waiting.Len() == 0 || s.free[farm] < -closed/2 {
+			continue
+		}
+		unseen := s.unseen[farm]
+		delete(s.unseen, farm)
+		s.free[farm] += unseen
+		if !s.system.MasterMayTake(l.waiting.First().job) {
+			if unseen > 0 {
+				return true
+			}
 			continue
 		}
 		turn := l.waiting.Next().job
@@ -183,7 +206,7 @@ func (s *Simulator) standIn(q *queue) bool {
 		s.table.Giver[turn] = s.system.readiness(&s.table, turn).job
 		s.noteReturn(turn, farm)
 		s.free[farm] -= 1 + closed
-		s.standIns[s.system.standInUntil[turn]] = farm
+		s.standIns[s.system.standInUntil[turn]] = mastersJob{farm: farm, isLate: s.system.isLate[turn], free: s.free[farm]}
 		s.start(turn, s.now)
 		return true
 	}
@@ -192,13 +215,18 @@ func (s *Simulator) standIn(q *queue) bool {
 
 // endStandIn reports whether it was the master that did a job. It then opens the farm again.
 func (s *Simulator) endStandIn(job int32) bool {
-	farm, isMasters := s.standIns[job]
-	if isMasters {
-		delete(s.standIns, job)
-		s.free[farm] += closed
-		s.returned[farm] = job
+	done, isMasters := s.standIns[job]
+	if !isMasters {
+		return false
 	}
-	return isMasters
+	delete(s.standIns, job)
+	if done.isLate { // One of the units since it began is the job's own.
+		s.unseen[done.farm] = s.free[done.farm] - done.free - 1
+		s.free[done.farm] = done.free + 1
+	}
+	s.free[done.farm] += closed
+	s.returned[done.farm] = job
+	return true
 }
 
 // noteReturn lets the first turn after one of the master's jobs know that it has waited for that.

@@ -68,8 +68,10 @@ class Simulator {
   #unhindered = [];
   /** @type {number[]} */
   #changed = [];
-  /** @type {Map<number, number>} */
+  /** @type {Map<number, {farm: number, isLate: boolean, free: number}>} */
   #standIns = new Map();
+  /** @type {Map<number, number>} */
+  #unseen = new Map();
 
   /** @param {Queues} system @param {number[]} durations by job */
   constructor(system, durations) {
@@ -260,10 +262,15 @@ class Simulator {
   #standIn(queue) {
     for (const line of queue.lines) {
       const jobEnd = this.#system.standInUntil?.[line.waiting.first?.id ?? -1] ?? -1;
-      const [farm] = line.takes[0];
-      if (jobEnd < 0 || this.#free[farm] < -closed / 2) continue;
+      const [farm] = line.takes[0] ?? [];
+      if (farm === undefined || !line.waiting.first || this.#free[farm] < -closed / 2) continue;
+      const unseen = this.#unseen.get(farm) ?? 0;
+      this.#unseen.delete(farm);
+      this.#free[farm] += unseen;
+      if (jobEnd < 0 && unseen > 0) return true;
+      if (jobEnd < 0) continue;
       this.#free[farm] -= 1 + closed;
-      this.#standIns.set(jobEnd, farm);
+      this.#standIns.set(jobEnd, { farm, isLate: this.#system.isLate?.[line.waiting.first.id] ?? false, free: this.#free[farm] });
       this.#start(line.waiting.take().id, this.#now);
       return true;
     }
@@ -272,8 +279,13 @@ class Simulator {
 
   /** @param {number} job */
   #endStandIn(job) {
-    const farm = this.#standIns.get(job);
-    if (farm !== undefined) this.#free[farm] += closed;
+    const done = this.#standIns.get(job);
+    if (!done) return;
+    if (done.isLate) {
+      this.#unseen.set(done.farm, this.#free[done.farm] - done.free - 1);
+      this.#free[done.farm] = done.free + 1;
+    }
+    this.#free[done.farm] += closed;
   }
 
   /** @param {Line} line */

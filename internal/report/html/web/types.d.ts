@@ -51,6 +51,7 @@ interface Queues {
   preferred?: number[];
   nest?: Nest;
   standInUntil?: number[];
+  isLate?: boolean[];
   launchDelay?: number[];
   unheld?: number[];
   end: number[];

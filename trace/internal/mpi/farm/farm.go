@@ -71,7 +71,7 @@ func Find(run *timeline.Run, mode Mode, plan *dealing.Plan) Found {
 		switch {
 		case mode == On || mode == Detect && looksLike == taskFarm:
 			found.add(phases)
-			found.addMaster(plan, master, own, areShared)
+			found.addMaster(plan, master, own, areShared, isLate(master, phases, own))
 			if !slices.Contains(found.Unshared, rank) && plan.IsNoteworthy(jobsOnOtherThreads(run, master, phases)) {
 				found.Unshared = append(found.Unshared, rank)
 			}
@@ -84,7 +84,7 @@ func Find(run *timeline.Run, mode Mode, plan *dealing.Plan) Found {
 	return found
 }
 
-func (f *Found) addMaster(plan *dealing.Plan, master *timeline.Thread, own []dealing.Span, areShared bool) {
+func (f *Found) addMaster(plan *dealing.Plan, master *timeline.Thread, own []dealing.Span, areShared, isLate bool) {
 	f.Roles[master.Rank] = server.Master
 	if !areShared {
 		if own != nil && plan.IsNoteworthy(plan.Ticks(own)) {
@@ -94,7 +94,7 @@ func (f *Found) addMaster(plan *dealing.Plan, master *timeline.Thread, own []dea
 	}
 
 	f.Roles[master.Rank] = server.NoServer
-	pool := plan.AddPool(queueing.Pool{Name: fmt.Sprintf("rank%d", master.Rank), Kind: queueing.Master, Size: 1})
+	pool := plan.AddPool(queueing.Pool{Name: fmt.Sprintf("rank%d", master.Rank), Kind: queueing.Master, Size: 1, IsLate: isLate})
 	for _, job := range own {
 		plan.Take(job.Begin, pool, dealing.Turn{})
 		plan.Give(job.End, pool)

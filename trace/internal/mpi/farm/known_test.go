@@ -68,7 +68,8 @@ func TestFarmOrServer(t *testing.T) {
 }
 
 // playWorking runs a farm whose master takes the next job whenever nobody asks. Its workers begin with some set-up.
-func playWorking(jobs []job, workers int, off mpitest.Times) (scripts []string, end float64) {
+// A late master sees only the requests that were there at its last vain poll.
+func playWorking(jobs []job, workers int, isLate bool, off mpitest.Times) (scripts []string, end float64) {
 	scripts = make([]string, workers+1)
 	asksAt := []float64{math.Inf(1)}
 	for worker := 1; worker <= workers; worker++ {
@@ -76,6 +77,7 @@ func playWorking(jobs []job, workers int, off mpitest.Times) (scripts []string, 
 		scripts[worker] = fmt.Sprintf("set_up %v; MPI_Send 0 send,p0;", asksAt[worker])
 	}
 	now := 0.01
+	fetchedAt := now
 	scripts[0] = "set_up 0.01;"
 
 	for next := 0; !math.IsInf(slices.Min(asksAt), 1); next++ {
@@ -86,7 +88,8 @@ func playWorking(jobs []job, workers int, off mpitest.Times) (scripts []string, 
 			length = jobs[next].length * (1 - off[jobs[next].function])
 			work = fmt.Sprintf("%s %v;", jobs[next].function, length)
 		}
-		if work != "" && asksAt[worker] > now {
+		if work != "" && (asksAt[worker] > now || isLate && asksAt[worker] > fetchedAt) {
+			fetchedAt = now
 			scripts[0] += "MPI_Iprobe 0;" + work
 			now += length
 			continue
@@ -109,32 +112,54 @@ func TestAWorkingMasterAgainstASecondRun(t *testing.T) {
 	testenv.Check(t, 8, func(draw *rapid.T) {
 		jobs := drawProgram(draw).jobs
 		workers := rapid.IntRange(1, 4).Draw(draw, "workers beside the master")
-		scripts, _ := playWorking(jobs, workers, nil)
+		scripts, _ := playWorking(jobs, workers, false, nil)
 		run := mpitest.Read(t, mpitest.Recording(t, scripts...), trace.Options{})
 		system := queueing.OfGraph(run.Graph, rundata.Of(run).Queues, run.Farms)
 
 		for _, name := range []string{"short", "long"} {
-			durations := make([]float64, system.Len())
-			for task := range run.Graph.Tasks() {
-				for work := range run.Graph.Work(task) {
-					if run.Graph.Calls().FunctionAt(work.Site).Name == name {
-						work.Time /= 2
-					}
-					durations[task] += work.Time
-				}
-			}
-			_, want := playWorking(jobs, workers, mpitest.Times{name: 0.5})
-			if got := system.Makespan(durations); math.Abs(got-want) > 1e-3 {
+			_, want := playWorking(jobs, workers, false, mpitest.Times{name: 0.5})
+			if got := system.Makespan(withHalfOf(run, system, name)); math.Abs(got-want) > 1e-3 {
 				draw.Fatalf("%s: got %v, want %v; the warnings are %v", name, got, want, run.Warnings)
 			}
 		}
 	})
 }
 
+func TestALateMasterAgainstASecondRun(t *testing.T) {
+	var jobs []job
+	for i := range 60 {
+		jobs = append(jobs, []job{{"short", 1}, {"long", 5}, {"short", 2}}[i%3])
+		jobs[i].length += math.Mod(float64(i)*math.Phi, 1)
+	}
+	scripts, _ := playWorking(jobs, 3, true, nil)
+	run := mpitest.Read(t, mpitest.Recording(t, scripts...), trace.Options{})
+	system := queueing.OfGraph(run.Graph, rundata.Of(run).Queues, run.Farms)
+	for _, name := range []string{"short", "long"} {
+		_, want := playWorking(jobs, 3, true, mpitest.Times{name: 0.5})
+		if got := system.Makespan(withHalfOf(run, system, name)); math.Abs(got-want) > 1e-3 {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+// withHalfOf returns the durations of a system's jobs, with one function twice as fast.
+func withHalfOf(run *trace.Run, system *queueing.System, function string) []float64 {
+	durations := make([]float64, system.Len())
+	for task := range run.Graph.Tasks() {
+		for work := range run.Graph.Work(task) {
+			if run.Graph.Calls().FunctionAt(work.Site).Name == function {
+				work.Time /= 2
+			}
+			durations[task] += work.Time
+		}
+	}
+	return durations
+}
+
 // The master's job takes 4 s, and the worker's two take 1 s and 6 s. The worker asks at 1 s, and waits until 4 s.
 // With half off "long" the master runs it until 2 s, and the worker then has 3 s of it.
 func TestRequestsWaitWhileTheMasterComputes(t *testing.T) {
-	scripts, end := playWorking([]job{{"short", 1}, {"long", 4}, {"long", 6}}, 1, nil)
+	scripts, end := playWorking([]job{{"short", 1}, {"long", 4}, {"long", 6}}, 1, false, nil)
 	run := mpitest.Read(t, mpitest.Recording(t, scripts...), trace.Options{})
 	got, err := advisor.WhatIf(run, advisor.Scenario{Improvements: []advisor.Improvement{{Type: "long", Share: 0.5}}})
 	mpitest.Must(t, err)
