@@ -141,14 +141,14 @@ func (p *Plan) givePreferring(call timeline.Point, pool PoolID, rank int32) {
 	p.Uses = append(p.Uses, Use{Call: p.run.Locate(call), Pool: pool, Use: queueing.Gives, Prefers: rank})
 }
 
-// Hold makes the tasks of a span hold some units, first come, first served. Its calls go by their own thread's numbers.
-func (p *Plan) Hold(span Span, pool PoolID, units int) {
+// Hold makes the tasks of a span hold some units. Its calls go by their own thread's numbers.
+func (p *Plan) Hold(span Span, pool PoolID, units int, turn Turn) {
 	amount := int32(0)
 	if units > 1 {
 		amount = int32(units)
 	}
 	p.Uses = append(p.Uses,
-		Use{Call: span.Begin, Pool: pool, Use: queueing.Takes, Amount: amount},
+		Use{Call: span.Begin, Pool: pool, Use: queueing.Takes, Turn: turn, Amount: amount},
 		Use{Call: span.End, Pool: pool, Use: queueing.Gives, Amount: amount})
 }
 

@@ -79,12 +79,14 @@ func (p *process) addPools() {
 	}
 }
 
-// addPool lets a reader take one unit, and a writer all.
+// addPool lets a reader take one unit, and a writer all. Readers go first, as they do with glibc.
 func (p *process) addPool(l *lock) {
 	size := l.size
 	hasReaders := slices.ContainsFunc(l.sections, func(s section) bool { return s.isShared })
+	var turnOfWriters dealing.Turn
 	if hasReaders {
 		size = min(max(l.threads, fewestReaders), mostReaders)
+		turnOfWriters.Rank = p.plan.NextRank()
 	}
 	pool := p.plan.AddPool(queueing.Pool{Name: p.nameOf(l), Kind: queueing.Lock, Size: size})
 
@@ -92,11 +94,12 @@ func (p *process) addPool(l *lock) {
 		if s.isLeftOut {
 			continue
 		}
-		units := 1
+		span := dealing.Span{Begin: s.thread.Point(s.takenAt), End: s.thread.Point(s.released)}
 		if hasReaders && !s.isShared {
-			units = size
+			p.plan.Hold(span, pool, size, turnOfWriters)
+		} else {
+			p.plan.Hold(span, pool, 1, dealing.Turn{})
 		}
-		p.plan.Hold(dealing.Span{Begin: s.thread.Point(s.takenAt), End: s.thread.Point(s.released)}, pool, units)
 	}
 }
 

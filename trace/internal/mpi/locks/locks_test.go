@@ -79,6 +79,13 @@ func TestLocksGoByArrival(t *testing.T) {
 				"b 2;"+section("mutex_lock", 1, 3, 4, "z 1")),
 			Dealt: mpitest.Times{"": 7, "x": 4, "y": 7},
 		},
+		"a reader passes a writer that has waited longer": {
+			Ranks: team(10,
+				under(1, 1, "x 4"),
+				"a 1;"+section("mutex_lock", 1, 3, 4, "z 3"),
+				"b 2;"+section("rdlock", 1, 2, 2, "y 1")+"c 5"),
+			Dealt: mpitest.Times{"": 10, "c": 8, "z": 10},
+		},
 		// The second thread gets in at 2, when the third has left.
 		"a semaphore lets in two": {
 			Ranks: team(12, limited(0, 1, "x 4"), "a 1;"+limited(1, 2, "y 4"), "b 10;"+limited(2, 3, "z 2")),
