@@ -36,7 +36,7 @@ const (
 	// NoNeighbours marks a neighbourhood collective in which the rank exchanges nothing.
 	NoNeighbours
 
-	// The next six follow the TaskSwitch that starts an OpenMP task. The values of the first three are a TaskID.
+	// The next seven follow the TaskSwitch that starts an OpenMP task. The values of the first three are a TaskID.
 
 	// TaskFollows names a task that must complete first. It may also stand in a wait.
 	TaskFollows
@@ -46,6 +46,8 @@ const (
 	TaskCreatedAfter
 	// TaskReadyFor follows that, with the ticks for which the task had really been ready.
 	TaskReadyFor
+	// TaskOrdinal is how many of the tasks of that record were created before it, unless that is 0.
+	TaskOrdinal
 	// TaskExcludes numbers a set of tasks that run one at a time.
 	TaskExcludes
 	TaskPriority
@@ -81,6 +83,7 @@ var parameterNames = []string{
 	TaskCreatedWith:  "pathtune::task_created_with",
 	TaskCreatedAfter: "pathtune::task_created_after",
 	TaskReadyFor:     "pathtune::task_ready_for",
+	TaskOrdinal:      "pathtune::task_ordinal",
 	TaskExcludes:     "pathtune::task_excludes",
 	TaskPriority:     "pathtune::task_priority",
 	MergedTasks:      "pathtune::merged_tasks",

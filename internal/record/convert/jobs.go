@@ -27,6 +27,7 @@ type creation struct {
 	team   *team
 	time   int64
 	first  *task // which gets the id
+	tasks  uint64
 	traits spool.TaskTraits
 }
 
@@ -108,6 +109,9 @@ func (t *thread) writeStart(time int64, started *job, first *task, isExact bool)
 		t.writeParameter(time, otf2.TaskReadyFor, uint64(first.readyFor))
 	case made.id != started.id:
 		t.writeParameter(time, otf2.TaskCreatedWith, uint64(made.id))
+	}
+	if first.ordinal > 0 {
+		t.writeParameter(time, otf2.TaskOrdinal, first.ordinal)
 	}
 	if priority := first.traits.Priority(); priority > 0 {
 		t.writeParameter(time, otf2.TaskPriority, uint64(priority))

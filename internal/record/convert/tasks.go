@@ -19,6 +19,7 @@ type task struct {
 
 	family   *family
 	creation *creation // nil while heldBy has the record of that, or if there is none
+	ordinal  uint64    // how many others of that creation were made before it
 	heldBy   *thread
 	follows  []*task
 	mutexes  []*mutexSet

@@ -161,6 +161,8 @@ func (t *thread) addCreation(record heldRecord) {
 	}
 	open.creation.traits |= made.traits & spool.FitsTeam
 	made.creation = open.creation
+	made.ordinal = open.creation.tasks
+	open.creation.tasks++
 }
 
 // mergeTrial adds the task that completes now to a block.
@@ -202,6 +204,7 @@ func (t *thread) mergeTrial(descendants uint64) {
 func (t *task) standIn(parent *task) {
 	t.heldBy = nil
 	t.creation = parent.creation
+	t.ordinal = parent.ordinal
 	t.family = parent.family
 	t.caller = parent.caller
 	t.follows = append(t.follows, parent)

@@ -39,7 +39,7 @@ var parameters = map[string]otf2.Parameter{
 	"round": otf2.Round, "follows": otf2.FollowsRound, "asked": otf2.Asked, "chunks": otf2.Chunks, "offset": otf2.Offset,
 	"after": otf2.TaskFollows, "with": otf2.TaskCreatedWith, "later": otf2.TaskCreatedAfter, "excludes": otf2.TaskExcludes,
 	"priority": otf2.TaskPriority, "block": otf2.MergedTasks, "scope": otf2.TaskScope, "queues": otf2.TaskQueues,
-	"fulfilled": otf2.TaskFulfilled, "fitted": otf2.TasksFitTeam, "ready": otf2.TaskReadyFor,
+	"fulfilled": otf2.TaskFulfilled, "fitted": otf2.TasksFitTeam, "ready": otf2.TaskReadyFor, "ordinal": otf2.TaskOrdinal,
 	"place": otf2.CallPlace, "merged": otf2.MergedLockCalls, "any": otf2.Matching, "found": otf2.Matching,
 }
 

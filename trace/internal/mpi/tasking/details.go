@@ -44,6 +44,8 @@ func (t *task) noteDetail(parameter otf2.Parameter, value uint64, named *task) {
 		t.priority = int32(min(value, highestPriority))
 	case parameter == otf2.TaskReadyFor:
 		t.readyFor = int64(min(value, longestReady))
+	case parameter == otf2.TaskOrdinal:
+		t.ordinal = value
 	case parameter == otf2.TaskExcludes:
 		t.mutexes = append(t.mutexes, value)
 	case named != nil:

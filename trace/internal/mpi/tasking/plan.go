@@ -1,6 +1,7 @@
 package tasking
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -75,6 +76,7 @@ func (d *dealer) deal(counts *timeline.Counts) {
 	slices.Sort(d.threads)
 	d.crew = d.plan.AddPool(queueing.Pool{Name: "OpenMP tasks", Kind: queueing.Threads, Workers: d.threads, Serving: serving})
 	d.mutexes = map[uint64]*mutex{}
+	d.placeTasks()
 	for _, at := range d.turns {
 		d.highestPriority = max(d.highestPriority, at.to.priority)
 	}
@@ -130,21 +132,41 @@ func (d *dealer) dropIdleTime(at *turn) {
 	*exit = min(*exit, ready+at.to.readyFor)
 }
 
-// placeInQueue orders the tasks that become ready together, from the oldest. Those with one creation have only the record
-// of who took them to go by.
-func (d *dealer) placeInQueue(begun *task) int32 {
-	origin := begun.origin
-	isInBarrier := begun.host == nil || begun.host.pause == queueing.ForAny
-	wasNewest := begun.first.call.Thread == origin.call.Thread && (d.queues == otf2.QueueByThread || !isInBarrier)
-	switch {
-	case origin.tasks > 1 && wasNewest:
-		return math.MaxInt32 - begun.number
-	case origin.tasks > 1:
-		return begun.number
-	case begun.hasDependences && d.queues == otf2.QueueByThread: // LLVM's runtime releases the last successor first.
-		return math.MaxInt32 - origin.sequence
+// placeTasks numbers them from the oldest.
+func (d *dealer) placeTasks() {
+	var tasks []*task
+	for _, at := range d.turns {
+		if at.beginsTask() {
+			tasks = append(tasks, at.to)
+		}
 	}
-	return origin.sequence
+	slices.SortFunc(tasks, func(a, b *task) int {
+		return cmp.Or(
+			cmp.Compare(a.origin.sequence, b.origin.sequence),
+			cmp.Compare(a.ordinal, b.ordinal),
+			cmp.Compare(d.placeInLoop(a), d.placeInLoop(b)))
+	})
+	for index, placed := range tasks {
+		placed.place = int32(index + 1)
+	}
+}
+
+// placeInLoop orders the tasks that GCC's runtime makes in one call. There is only the record of who took them to go by.
+func (d *dealer) placeInLoop(begun *task) int32 {
+	isInBarrier := begun.host == nil || begun.host.pause == queueing.ForAny
+	wasNewest := begun.first.call.Thread == begun.origin.call.Thread && (d.queues == otf2.QueueByThread || !isInBarrier)
+	if wasNewest {
+		return math.MaxInt32 - begun.number
+	}
+	return begun.number
+}
+
+// placeInQueue orders the tasks that become ready together, from the oldest.
+func (d *dealer) placeInQueue(begun *task) int32 {
+	if begun.hasDependences && d.queues == otf2.QueueByThread { // LLVM's runtime releases the last successor first.
+		return math.MaxInt32 - begun.place
+	}
+	return begun.place
 }
 
 func (d *dealer) addMutexes(begun *task) {

@@ -77,6 +77,13 @@ func TestTasksGoToFreeThreads(t *testing.T) {
 				"+barrier; @2;"+run(1, "a 1", "later,s1", fmt.Sprintf("ready,s%d", int64(mpitest.Second/2)))),
 			Dealt: mpitest.Times{"read": 1.5},
 		},
+		"merged creations keep their order": { // The long task is older than b and c, but had to wait longer.
+			Ranks: team(gcc,
+				create(1, 2, 3)+"+barrier;"+run(1, "gate 1")+"@1;"+run(4, "b 2", "later,s3", "ordinal,s1", "after,s1")+
+					run(5, "c 2", "later,s3", "ordinal,s2", "after,s1")+"@9",
+				"+barrier;"+run(2, "slow 5")+run(3, "long 4", "after,s1", "after,s2")),
+			Dealt: mpitest.Times{"": 9, "slow": 5},
+		},
 		"the tasks of a loop share one creation": {
 			Ranks: team(gcc,
 				create(1)+"+barrier;"+run(1, "a 6"),

@@ -37,8 +37,11 @@ type task struct {
 	number int32
 	origin *creation
 	// isLate is set if it was really created later than that, since creations were merged.
-	isLate         bool
-	readyFor       int64 // the ticks before such a task began
+	isLate   bool
+	readyFor int64  // the ticks before such a task began
+	ordinal  uint64 // among the tasks of its creation, as far as that is known
+	// place is in the order of creation, among all tasks of its team. It counts from 1.
+	place          int32
 	hasDependences bool
 	hasChildren    bool
 	priority       int32
