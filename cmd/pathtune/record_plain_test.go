@@ -94,7 +94,7 @@ func (m mpi) constructs() {
 	m.Setenv("OMP_MAX_ACTIVE_LEVELS", "2")
 	for _, compiler := range []string{"gcc", "clang"} {
 		program := m.buildWith(compiler, "constructs.c", "-fopenmp")
-		for _, construct := range []string{"teams", "copyprivate", "lock", "ordered", "nested", "tasks"} {
+		for _, construct := range []string{"teams", "copyprivate", "lock", "ordered", "nested", "tasks", "detach"} {
 			r := m.record(program, construct)
 			m.check(r, 0, "task_races")
 			got := ask(m.T, "whatif", r.folder, "--improve", "kernel=50%")

@@ -15,6 +15,19 @@ static void descend(int depth) {
 #pragma omp taskwait
 }
 
+/* The second kernel waits for the first only through an event. */
+static void detach(void) {
+  static char data;
+  omp_event_handle_t event;
+#pragma omp task detach(event) depend(out : data)
+  data = 1;
+#pragma omp task depend(in : data)
+  kernel(100);
+  kernel(100);
+  omp_fulfill_event(event);
+  kernel(20);
+}
+
 int main(int argc, char **argv) {
   const char *construct = argv[argc - 1];
   omp_nest_lock_t lock;
@@ -44,6 +57,9 @@ int main(int argc, char **argv) {
     } else if (strcmp(construct, "nested") == 0) {
 #pragma omp parallel num_threads(2)
       kernel(200);
+    } else if (strcmp(construct, "detach") == 0) {
+#pragma omp master
+      detach();
     } else if (omp_get_thread_num() == 0) {
       descend(3);
     }
