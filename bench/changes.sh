@@ -74,15 +74,6 @@ change_pigz() {
   code_after=(zlib)
 }
 
-# measure WHAT COMMAND... runs a command, and adds its seconds to the file WHAT.seconds.
-measure() {
-  # shellcheck disable=SC2016
-  "${recorder[@]}" bash -c 'began=$EPOCHREALTIME; "$@" >output 2>errors || exit; echo "$began $EPOCHREALTIME" >>"$0.seconds"' "$@" 2>errors ||
-    fail "the run failed"
-}
-plain() { recorder=() && measure "$@"; }
-recorded() { recorder=("$work/pathtune" record -o "$1.$round" --) && measure "$@"; }
-
 # in_turns plain|recorded runs the commands before and after.
 in_turns() {
   ((round % 2)) || "$1" after "${after[@]}"

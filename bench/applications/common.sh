@@ -71,6 +71,15 @@ prepare_waves() {
 }
 result_waves() { grep . output; }
 
+# measure WHAT COMMAND... runs a command, and adds its seconds to the file WHAT.seconds.
+measure() {
+  # shellcheck disable=SC2016
+  "${recorder[@]}" bash -c 'began=$EPOCHREALTIME; "$@" >output 2>errors || exit; echo "$began $EPOCHREALTIME" >>"$0.seconds"' "$@" 2>errors ||
+    fail "the run failed"
+}
+plain() { recorder=() && measure "$@"; }
+recorded() { recorder=("$work/pathtune" record -o "$1.$round" --) && measure "$@"; }
+
 fail() {
   echo "$name: $1" >&2
   tail output errors >&2
