@@ -36,15 +36,16 @@ func (p *Problem) On(model replay.Model) *Problem { return NewProblem(model, p.c
 
 // Solve finds the best plan. When the context ends it returns the best so far, and no error.
 func (p *Problem) Solve(ctx context.Context, o Objective) (Solution, error) {
-	if p.queues != nil && p.queues.isHardChoice(o) { // so that there are good plans when the time is up
-		p.queues.survey(ctx)
+	var quickPlans []Changes
+	if p.queues != nil {
+		quickPlans = p.queues.prepare(ctx, o)
 	}
 	best, err := p.pool.solve(ctx, o)
 	if err != nil {
 		return best, err
 	}
 	if p.queues != nil {
-		best = p.queues.solve(ctx, o, best.Changes)
+		best = p.queues.solve(ctx, o, append(quickPlans, best.Changes)...)
 	}
 	return best, p.checkBudget(o, best)
 }

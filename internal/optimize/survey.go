@@ -40,6 +40,17 @@ type queueSolver struct {
 	isSurveyed bool
 }
 
+// prepare does first what is quick, so that there are good plans when the time is up. It returns those to start from.
+func (q *queueSolver) prepare(ctx context.Context, o Objective) []Changes {
+	if q.isHardChoice(o) {
+		q.survey(ctx)
+	}
+	if q.isLarge() && o.Target != nil {
+		return []Changes{q.aimAtTarget(ctx, o)}
+	}
+	return nil
+}
+
 // solve returns the best plan that it finds from the given starts.
 func (q *queueSolver) solve(ctx context.Context, o Objective, starts ...Changes) Solution {
 	s := newOrderSearch(ctx, q.cachedReplay, q.own, o)
