@@ -11,7 +11,7 @@ cd "$(dirname "$0")/.."
 rounds=${ROUNDS:-5}
 reruns=$PWD/internal/bench/reruns
 names=("$@")
-((${#names[@]})) || names=(PROGRAMS)
+((${#names[@]})) || names=(loop_heavy loop_pairs cholesky quicksort pool_class pool_pthread batch_range ledger)
 source bench/applications/common.sh
 install_packages coz-profiler
 export THREADS=2 OMP_NUM_THREADS=2
@@ -33,7 +33,7 @@ for name in "${names[@]}"; do
     ((round % 2)) || plain after env "FASTER=$faster" ./program
     plain before ./program
     ((round % 2 == 0)) || plain after env "FASTER=$faster" ./program
-    plain pathtune sh -c '"$0" record -o "$1" -- ./program && "$0" whatif "$1" --improve "$2" --format json -o "$1.json"' \
+    plain pathtune sh -c '"$0" record -o "$1" -- ./program && "$0" whatif "$1" --improve "$2" --format json >"$1.json"' \
       "$work/pathtune" "trace.$round" "$faster"
     for speedup in 0 "$percent"; do
       plain coz coz run --end-to-end --fixed-line "$line" --fixed-speedup "$speedup" --- ./program
