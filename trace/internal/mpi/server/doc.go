@@ -8,7 +8,7 @@
 //	 1. The decoder has found the receives that had a choice. Those that one call completes are parted here (requests.go).
 //	 2. A job lasts up to the next such receive. Whatever involves another rank on the way ends a round, and no job
 //	    changes places with one of another round (rounds.go). A rank that only helps to serve ends none (helpers.go).
-//	 3. The rounds that matter go into the plan, with the work that the server does between polls (server.go).
+//	 3. The rounds that matter go into the plan, with the work that the server does between polls (server.go, late.go).
 //
 // The clients keep their own work. Package farm is for those that get it from the server.
 package server

@@ -155,7 +155,7 @@ func (s *server) addRound(r round, crew dealing.PoolID) {
 	s.plan.AddRound(dealt)
 
 	// The server's own work keeps its order, and goes on whenever no request waits.
-	afterRequests := dealing.Turn{Rank: s.plan.NextRank()}
+	afterRequests := dealing.Turn{Rank: s.plan.NextRank(), Tie: 1}
 	previous := stint.Begin
 	for _, calls := range r.own {
 		piece := s.between(calls)
@@ -167,6 +167,9 @@ func (s *server) addRound(r round, crew dealing.PoolID) {
 	}
 	if r.own != nil {
 		s.plan.After(stint.End, previous, graph.JobEdge)
+	}
+	if s.isLate(r) {
+		s.delayByOnePiece(r, crew, afterRequests)
 	}
 }
 

@@ -93,6 +93,13 @@ func TestRules(t *testing.T) {
 			Want:  mpitest.Times{"late": 8},
 			Dealt: mpitest.Times{"late": 6},
 		},
+		// The request of 10 s is fetched at 12 s and served at 16 s. Sent at 2 s, it is served at 8 s, and the client ends at 29 s.
+		"a poll that fetches a request may still fail": {
+			Ranks: []string{strings.Repeat("MPI_Iprobe 0; own 4;", 4) + "MPI_Iprobe 0 any; MPI_Recv 0 recv,p1; serve 1; MPI_Send 0 send,p1;" +
+				"MPI_Iprobe 0; own 4; MPI_Iprobe 0; own 1", "early 2; late 8;" + send + "MPI_Recv 7 recv,p0; draw 20"},
+			Want:  mpitest.Times{"late": 37},
+			Dealt: mpitest.Times{"late": 29},
+		},
 		"work that ends with the last request may only fill the time": {
 			Ranks: []string{strings.Repeat("MPI_Iprobe 0; idle 1;", 10) + "MPI_Iprobe 0 any; MPI_Recv 0 recv,p1; MPI_Send 0 send,p1",
 				late + "MPI_Recv 0 recv,p0"},
