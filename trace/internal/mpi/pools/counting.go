@@ -62,6 +62,31 @@ func countedChannel(m *mutex, first *operation) *channel {
 	return nil
 }
 
+// loanChannel returns the channel of a few things that threads borrow and give back themselves, such as connections, or nil.
+// A worker's ask and its report that the job is done come in turns too, so the count must have run out several times.
+func loanChannel(m *mutex, borrow *operation) *channel {
+	index := slices.IndexFunc(m.operations, func(o *operation) bool {
+		return !o.hasWaited && o.mayWake(borrow) && alternate(borrow.sections, o.sections)
+	})
+	if index < 0 || m.isMerged() {
+		return nil
+	}
+	g := guess{mutex: m, first: borrow, roles: map[*operation]role{borrow: taker, m.operations[index]: giver}}
+	last := g.lastTakes()
+	waits := 0
+	for _, s := range borrow.sections {
+		if g.findsNone(s.holds[0], last) {
+			waits++
+		}
+	}
+	found := &channel{mutex: m, isCounted: true}
+	fit := g.play(found)
+	if fit.faults > 0 || waits < fewestTakes || found.initial == 0 || found.initial >= len(last) || len(found.sources) < len(found.takes) {
+		return nil
+	}
+	return found
+}
+
 // isPlausible tells a queue from a count that fits by chance. A thread that gives back all that it takes has a lock, or
 // counts its finished jobs. And where nobody waited, any count fits that begins high enough.
 func (c *channel) isPlausible(fit tally) bool {

@@ -150,3 +150,22 @@ func slots(t *thread) {
 	}
 	join()
 }
+
+// borrowing has a fixed split share two connections.
+func borrowing(t *thread) {
+	mutex, returned := t.newObject(0), t.newObject(0)
+	free := 2
+	t.start(workers, func(t *thread, worker int) {
+		for job := worker; job < jobs; job += workers {
+			runJob(t, job)
+			t.work("label", 0.01) // so that it never gets ahead of one that it has just woken
+			t.locked(mutex, func() {
+				t.waitUntil(returned, mutex, func() bool { return free > 0 })
+				free--
+			})
+			t.work("write", 3+float64(job*5%7)/50)
+			t.locked(mutex, func() { free++ })
+			t.signal(returned)
+		}
+	})()
+}

@@ -80,6 +80,7 @@ func (p *process) recognise() {
 		}
 	}
 	p.forOperations(true, p.findCounted)
+	p.forOperations(true, p.findLoan)
 	p.forOperations(true, p.findBulk)
 	p.forOperations(false, p.findCounted)
 
@@ -104,7 +105,7 @@ func (p *process) forOperations(hasWaited bool, visit func(*mutex, *operation)) 
 			continue
 		}
 		for _, o := range m.operations[:min(len(m.operations), mostOperations)] {
-			mayTake := hasWaited || (!o.isGiver() || p.onlyFreesPlaces(o)) && !o.isPerObject && len(o.sections) >= fewestTakes
+			mayTake := hasWaited || !o.isPerObject && len(o.sections) >= fewestTakes && (!o.isGiver() || p.onlyFreesPlaces(o))
 			if o.hasWaited == hasWaited && mayTake && !o.isTaker() {
 				visit(m, o)
 			}
@@ -187,6 +188,12 @@ func (p *process) findBulk(m *mutex, o *operation) {
 			p.adopt(c)
 			return
 		}
+	}
+}
+
+func (p *process) findLoan(m *mutex, o *operation) {
+	if c := loanChannel(m, o); c != nil {
+		p.adopt(c)
 	}
 }
 

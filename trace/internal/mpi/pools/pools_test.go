@@ -58,6 +58,7 @@ func TestPredictionsMeetNewRuns(t *testing.T) {
 		"a relay":                     {relayPool, crew},
 		"jobs that split":             {splitting, crew},
 		"one thread in each stage":    {chain, nil},
+		"things that are borrowed":    {borrowing, nil},
 		"generations":                 {generations, nil},
 		"items that everyone reads":   {everyoneReads, nil},
 		"a count of progress":         {progress, nil},
