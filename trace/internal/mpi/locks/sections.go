@@ -44,6 +44,8 @@ type pairer struct {
 	thread  *timeline.Thread
 	open    []openSection
 	used    map[*lock]bool
+	// heldAtStart counts the locks that it seems to have taken before the record begins.
+	heldAtStart int
 }
 
 func (p *process) addSections(thread *timeline.Thread) {
@@ -148,14 +150,20 @@ func (p *pairer) releaseUnseen(use timeline.LockCall) {
 	if use.Order != 1 || p.thread != p.process.threads[0] || len(creates) == 0 || creates[0].Call >= use.Call {
 		return
 	}
+	p.heldAtStart++
+	if p.heldAtStart > deepestNest { // It is rather the first user of a lock for each object.
+		return
+	}
 	l := p.lockOf(use)
 	began := creates[0].Call
 	held := section{thread: p.thread, site: use.Site, acquired: began, takenAt: began, released: use.Call}
+	isInner := map[*lock]bool{}
 	for _, other := range p.thread.Meetings.Acquired {
 		if other.Call >= use.Call {
 			break
 		}
-		if inner := p.process.lockOf(other.Lock); !slices.Contains(held.inner, inner) {
+		if inner := p.process.lockOf(other.Lock); !isInner[inner] {
+			isInner[inner] = true
 			held.inner = append(held.inner, inner)
 		}
 	}
