@@ -79,7 +79,8 @@ func (p *process) addOpenings(m *mutex, stints []stint, known pauses) {
 			continue
 		}
 		opening := own[before]
-		isOther := opening.operation != asks[0].operation && !opening.isGive && !opening.isTake && opening.operation.isLike(asks[0].operation)
+		isExplained := opening.isGive || opening.isTake
+		isOther := opening.operation != asks[0].operation && !isExplained && opening.operation.isLike(asks[0].operation)
 		if isOther && !known.lieBetween(opening, asks[0]) && p.isSameCode(opening, asks[0]) {
 			stints[i] = append(stint{opening}, asks...)
 		}

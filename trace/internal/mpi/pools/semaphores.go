@@ -40,7 +40,8 @@ func semaphoresOf(threads []*timeline.Thread) (semaphores []*semaphore) {
 func holdOf(thread *timeline.Thread, use timeline.LockCall) *hold {
 	call := thread.Point(use.Call)
 	h := &hold{begin: call, release: call, order: use.Order}
-	h.section = &section{ask: call, grant: call, leave: call, holds: []*hold{h}, site: use.Site, place: use.Place, count: 1 + int(use.Merged)}
+	h.section = &section{ask: call, grant: call, leave: call, holds: []*hold{h}, site: use.Site, place: use.Place}
+	h.section.count = 1 + int(use.Merged)
 	return h
 }
 
