@@ -10,7 +10,8 @@ import (
 )
 
 // Range is how long a changed run may take, where threads deal their work in a way that is not recognised. At one end each
-// keeps its work, and at the other they share it evenly.
+// keeps its work, and at the other they share it evenly. A guided loop on another number of threads has one too: its chunks
+// stay as they were recorded, or are cut to fit.
 type Range struct {
 	Shortest, Longest float64
 }
@@ -30,6 +31,15 @@ func rangeOf(ends *replay.Ends, x replay.Shares, predicted float64) *Range {
 	}
 	shortest, longest := ends.Range(x, predicted)
 	return &Range{Shortest: shortest, Longest: longest}
+}
+
+// rangeOverChunks is for another number of threads. It returns nil if the run has no guided loop.
+func rangeOverChunks(resized replay.Model, x replay.Shares, predicted float64) *Range {
+	divided, hasGuidedLoop := replay.WithDividedJobs(resized, x)
+	if !hasGuidedLoop {
+		return nil
+	}
+	return &Range{Shortest: min(predicted, divided), Longest: max(predicted, divided)}
 }
 
 // rangesAlong returns the Ranges of a Curve for some types together.

@@ -70,7 +70,9 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 	prediction := diagnose.Predict(model, optimize.NewPredictor(model, makespan), makespan, changes)
 	result := newPrediction(prediction, append(diagnose.Warnings(run), prediction.Doubts...))
 	hidden.Of(&result).Resized = resized
-	if resized == nil && len(scenario.Moves) == 0 {
+	if resized != nil {
+		result.Range = rangeOverChunks(model, changes.Shares(types), result.Predicted)
+	} else if len(scenario.Moves) == 0 {
 		result.Range = rangeOf(replay.EndsOf(run, types), changes.Shares(types), result.Predicted)
 	}
 	return &result, nil

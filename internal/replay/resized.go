@@ -1,9 +1,11 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/pathtune/pathtune/internal/replay/crews"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -14,6 +16,7 @@ type resized struct {
 	*queued
 	// asRecorded is the same run with its own workers.
 	asRecorded *queued
+	resizing   *crews.Resizing
 }
 
 // Resized returns the model of a run with other numbers of threads or workers, and what that has changed.
@@ -25,21 +28,36 @@ func Resized(run *trace.Run, types *taskgraph.Types, counts crews.Counts, x Shar
 	asRecorded := newQueued(run, types)
 	roster := crews.Find(types.Graph(), asRecorded.system.System)
 	changes, err := roster.Pick(counts)
-	if err != nil {
+	if err != nil && !errors.Is(err, crews.ErrNothingDealt) {
 		return nil, nil, err
 	}
 	resizing := roster.Resize(changes)
-	if resizing.DealtShare+resizing.SplitShare == 0 {
+	switch unrecognised := rundata.Of(run).Unrecognised; {
+	case resizing.DealtShare == 0 && len(unrecognised) > 0: // Their work may look like a static loop, and is none.
+		return nil, nil, fmt.Errorf("%w: its threads deal their jobs in a way that is not recognised", crews.ErrNothingDealt)
+	case err != nil:
+		return nil, nil, err
+	case resizing.DealtShare+resizing.SplitShare == 0:
 		return nil, nil, fmt.Errorf("%w: its threads take no jobs from a queue, and split no loop evenly", crews.ErrNothingDealt)
 	}
 
 	for _, seating := range []crews.Seating{crews.WhileBusy, crews.ByTask} {
 		m := asRecorded.under(resizing, seating)
 		if m.play(x).IsComplete() {
-			return &resized{queued: m, asRecorded: asRecorded}, &resizing.Summary, nil
+			return &resized{queued: m, asRecorded: asRecorded, resizing: resizing}, &resizing.Summary, nil
 		}
 	}
 	return nil, nil, fmt.Errorf("%w: with that many, some of its tasks would wait for each other for ever", crews.ErrNothingDealt)
+}
+
+// WithDividedJobs returns what a model from Resized predicts if the jobs of its threads are cut to fit their number.
+// It reports false for a run without a guided loop, whose jobs keep their sizes.
+func WithDividedJobs(model Model, x Shares) (makespan float64, hasGuidedLoop bool) {
+	m, isResized := model.(*resized)
+	if !isResized || !warning.Has(m.run.Warnings, warning.GuidedChunks) {
+		return 0, false
+	}
+	return m.asRecorded.under(m.resizing.Divided(), crews.WhileBusy).Makespan(x), true
 }
 
 // under returns the model with the same stretch, and its crews resized.

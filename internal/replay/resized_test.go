@@ -11,6 +11,7 @@ import (
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/replay/crews"
 	"github.com/pathtune/pathtune/internal/testenv"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -166,6 +167,32 @@ func TestOnlyTheLargestStageOfAPipelineChanges(t *testing.T) {
 	}
 	if more := replay.VariationsOf(run).WithMoreWorkers(); !isClose(more.Gain, 0.2) {
 		t.Errorf("twice the workers gain %v, want 0.2", more.Gain)
+	}
+}
+
+// One thread gets a guided loop whole, and four would share it.
+func TestAGuidedLoopMayBeCutToFitItsTeam(t *testing.T) {
+	run := readText(t, "loops.json", loopsProgram{threads: 1, serial: 1, loops: [][]float64{{12}}}.file())
+	model, _, err := resize(run, crews.Counts{Threads: 4})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, isDivided := replay.WithDividedJobs(model, nil); isDivided {
+		t.Error("a dynamic loop's chunk is divided")
+	}
+	run.Warnings = append(run.Warnings, warning.GuidedChunks.New(1, "a guided loop"))
+	divided, _ := replay.WithDividedJobs(model, nil)
+	if kept := model.Makespan(nil); !isClose(kept, 1+12) || !isClose(divided, 1+3) {
+		t.Errorf("got %v with its chunk and %v divided, want 13 and 4", kept, divided)
+	}
+}
+
+func TestThreadsInAnUnknownPatternAreNotResized(t *testing.T) {
+	const doubt = `{"unrecognised": [{"processors": ["t0", "t1"], "reason": "they take jobs from a counter"}], `
+	file := doubt + strings.TrimPrefix(teamFile([]string{`"loop": 6`, `"loop": 6`}), "{")
+	_, _, err := resize(readText(t, "team.json", file), crews.Counts{Threads: 4})
+	if !errors.Is(err, crews.ErrNothingDealt) || !strings.Contains(err.Error(), "not recognised") {
+		t.Errorf("got %v", err)
 	}
 }
 

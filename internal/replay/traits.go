@@ -157,7 +157,7 @@ func assumptionOfProgram(run *trace.Run) string {
 	}
 	switch {
 	case len(rundata.Of(run).Unrecognised) > 0:
-		return "the threads' work stays the same in sum; " + assumption
+		return "the threads' work stays the same in sum, and comes in short jobs; " + assumption
 	case graph.Of(run.Graph).HasThreads():
 		return "each thread keeps its share of the work, as in a fixed split; " + assumption
 	}

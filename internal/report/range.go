@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/text"
 	"github.com/pathtune/pathtune/internal/reportdata"
@@ -13,6 +14,9 @@ import (
 
 // rangeMeaning follows the first range in a text.
 const rangeMeaning = "The range is from each thread keeping its work to all sharing it evenly."
+
+// chunkRangeMeaning stands in its place for another number of threads.
+const chunkRangeMeaning = "The range is between keeping a guided loop's recorded chunks, and cutting all jobs to fit the new team."
 
 func gainsOver(r *advisor.Range, makespan float64) string {
 	least, most := r.Gains(makespan)
@@ -40,14 +44,24 @@ func (w wording) timeOrRange(predicted float64, r *advisor.Range, makespan float
 }
 
 func (w wording) outcomeOverRange(p advisor.Prediction) string {
-	return fmt.Sprintf("The run takes %s now and %s after: a gain of %s. %s",
-		w.time(p.Makespan), w.timesOver(p.Range), gainsOver(p.Range, p.Makespan), rangeMeaning)
+	change := "a gain of " + gainsOver(p.Range, p.Makespan)
+	if least, most := p.Range.Gains(p.Makespan); most < 0 {
+		change = fmt.Sprintf("a loss of %s to %s", units.Percent(-most), units.Percent(-least))
+	}
+	meaning := rangeMeaning
+	if hidden.Of(&p).Resized != nil {
+		meaning = chunkRangeMeaning
+	}
+	return fmt.Sprintf("The run takes %s now and %s after: %s. %s", w.time(p.Makespan), w.timesOver(p.Range), change, meaning)
 }
 
 // pathAfterwards says what the critical path of the changed run is. Over a range, only the recorded order has one.
 func (w wording) pathAfterwards(p advisor.Prediction) string {
 	when := "Afterwards"
-	if reportdata.IsWide(p.Range, p.Makespan) {
+	switch isWide := reportdata.IsWide(p.Range, p.Makespan); {
+	case isWide && hidden.Of(&p).Resized != nil:
+		when = "With the recorded chunks, afterwards"
+	case isWide:
 		when = "In the recorded order, afterwards"
 	}
 	return fmt.Sprintf("%s the critical path is %s.", when, w.spentOn(p.After, p.Predicted))

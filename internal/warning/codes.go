@@ -51,15 +51,15 @@ var (
 	ThreadsIgnored = define("threads_ignored", Doubt,
 		"The trace shows nobody waiting for [some threads](model.md#threads), so their work is left out.")
 	OpenMPTasks = define("openmp_tasks", Doubt,
-		"The trace lacks the records of some [OpenMP tasks](model.md#openmp-tasks), so they stay on their threads.")
+		"The trace lacks the records of some [OpenMP tasks](model.md#openmp-tasks), so gains are ranges.")
 	TaskDependences = define("task_dependences", Doubt,
 		"The tracer records no dependences, so [OpenMP tasks](model.md#openmp-tasks) are dealt as if they had none.")
 	TaskRaces = define("task_races", Doubt,
 		"Chance has decided which threads of a recursive program with [OpenMP tasks](model.md#openmp-tasks) stayed idle.")
 	DynamicLoops = define("dynamic_loops", Doubt,
-		"The trace lacks [the chunks](model.md#openmp-loops) of a dynamic OpenMP loop, so they stay on their threads.")
+		"The trace lacks [the chunks](model.md#openmp-loops) of a dynamic OpenMP loop, so gains are ranges.")
 	GuidedChunks = define("guided_chunks", Note,
-		"A guided OpenMP loop keeps [the chunks of its recorded team](model.md#openmp-loops), whatever `--threads` says.")
+		"A guided OpenMP loop has [the chunks of its recorded team](model.md#openmp-loops), so `--threads` gives a range.")
 	MergedPieces = define("merged_pieces", Note,
 		"Short chunks or tasks were merged into blocks as they were recorded.")
 	ThreadQueues = define("thread_queues", Doubt,

@@ -83,6 +83,22 @@ func (z *Resizing) isDealtAnew(task int32, kind queueing.PoolKind) bool {
 	return job != queueing.None && z.sizeOf[z.roster.crewAt[kind][z.roster.processorOf(job)]] > 0
 }
 
+// Divided returns the same changes for jobs of threads that are cut to fit the team, as a guided loop's chunks are.
+// Twice the threads with jobs of half the size take as long as the recorded threads do at twice the speed.
+func (z *Resizing) Divided() *Resizing {
+	r := z.roster
+	divided := *z
+	divided.Changes = slices.DeleteFunc(slices.Clone(z.Changes), func(change Change) bool { return change.Kind == queueing.Threads })
+	divided.Scale = slices.Clone(z.Scale)
+	for task := int32(graph.Source + 1); task < r.edges.Sink(); task++ {
+		if z.isDealtAnew(task, queueing.Threads) {
+			crew := r.crewAt[queueing.Threads][r.processorOf(r.jobOf[queueing.Threads][task])]
+			divided.Scale[task] = float64(len(crew.Workers)) / float64(z.sizeOf[crew])
+		}
+	}
+	return &divided
+}
+
 // System returns the run under the changes. Its jobs are those of the roster's system.
 func (z *Resizing) System(seating Seating) *queueing.System {
 	r := z.roster

@@ -46,7 +46,7 @@ func warnOfThreads(r *reading) {
 	r.Warn(warning.ThreadsIgnored, ignored, "the work of %s is left out, since the trace shows nobody waiting for it; "+
 		"waiting for it looks like fixed time or like work", units.Count(ignored, "thread"))
 	r.Warn(warning.OpenMPTasks, r.totals.OpenMPTasks,
-		"the trace does not follow its OpenMP tasks: they stay on their threads, and waiting for them is fixed time, so gains may be too low")
+		"the trace does not follow its OpenMP tasks one by one, so gains are ranges; 'pathtune record' follows them")
 	r.Warn(warning.TaskDependences, r.totals.UnorderedTasks, "this tracer records no dependences of OpenMP tasks, so they are dealt "+
 		"as if they had none; if the program has depend clauses, predictions may be far off")
 	r.Warn(warning.TaskRaces, r.totals.LostRaces, "by chance, another thread took the last child of %s, which GCC's runtime then left "+
@@ -65,9 +65,9 @@ func warnOfThreads(r *reading) {
 		}
 	}
 	r.Warn(warning.DynamicLoops, chunks,
-		"an OpenMP loop deals its chunks as threads come free, but here they stay on their threads, so gains may be far too low")
+		"an OpenMP loop deals its chunks as threads come free, but the trace does not show them, so gains are ranges")
 	r.Warn(warning.ThreadQueues, queues,
-		"threads keep their recorded turns at a condition variable; if it guards a queue or a pool, gains may be too low")
+		"threads take turns at a condition variable in no known pattern; if it guards a queue or a pool, gains may be too low")
 	if names := r.matched.Plan.NeverFull; len(names) > 0 {
 		r.Warn(warning.UnknownBound, len(names), "%s was never full, so its bound is not known; "+
 			"where a change would fill it, the gain may be too high", names[0])
