@@ -71,6 +71,24 @@ func TestSlidersAgreeWithWhatIf(t *testing.T) {
 	}
 }
 
+func TestSlidersAgreeWithWhatIfOnEachPattern(t *testing.T) {
+	b := openTab(t)
+	for pattern, program := range map[string]string{
+		"loops": "loop_pairs", "GCC's tasks": "quicksort", "LLVM's tasks": "wavefront", "a pool": "pool_index",
+		"a pipeline": "stages_ring", "a lock": "ledger", "a server": "lookup", "a working master": "foreman",
+		"a shared counter": "counter_fetch", "a one-sided lock": "lock_table",
+	} {
+		input := filepath.Join(testenv.Data("dealt"), program+".json.gz")
+		b.open("report", input, "--top", "1")
+		for _, percents := range [][]int{{71, 0}, {9, 85, 37}} {
+			want := b.slide([]string{input}, percents...)
+			if got, kind := b.predicted(), b.text(".kind"); !isSameTime(got, want) || kind != "exact" {
+				t.Errorf("%s at %v: the page has %v (%s), and whatif %v", pattern, percents, got, kind, want)
+			}
+		}
+	}
+}
+
 func TestALargeRunGetsALabelledBound(t *testing.T) {
 	b, input := openTab(t), []string{filepath.Join(t.TempDir(), "large")}
 	output(t, "generate", "mpi", "--tasks", "48000", "--ranks", "8", "--types", "12", "-o", input[0])

@@ -20,8 +20,8 @@ var (
 	threadWait = Cause{
 		Code: "thread_wait",
 		What: "waiting for other threads that the trace does not explain",
-		Remedy: "OpenMP tasks, or threads that were not recorded, hide their work there: record the program with one thread " +
-			"a process, to see what that work is",
+		Remedy: "A thread may have had no core, or waited for work that was not recorded: record the program with one thread " +
+			"a process, to see that work",
 	}
 	unrecognisedDealing = Cause{
 		Code: "dealt_work",

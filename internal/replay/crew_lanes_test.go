@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/testenv"
+	"github.com/pathtune/pathtune/taskgraph"
 )
 
 func TestDealtJobsGetFreeLanesOfTheirCrew(t *testing.T) {
@@ -27,4 +29,28 @@ func TestDealtJobsGetFreeLanesOfTheirCrew(t *testing.T) {
 			r.Fatalf("with the recorded times, the lanes are %v in place of %v", replayed, recorded)
 		}
 	})
+}
+
+func TestLanesOfRealPatternsDoNotOverlap(t *testing.T) {
+	inputs, _ := filepath.Glob(filepath.Join(testenv.Data("dealt"), "*")) // The pattern is valid.
+	if len(inputs) == 0 {
+		t.Fatal("there are no recordings")
+	}
+	for _, input := range inputs {
+		model := modelOf(read(t, input))
+		t.Run(filepath.Base(input), func(t *testing.T) {
+			testenv.Check(t, 3, func(r *rapid.T) {
+				x := make(replay.Shares, model.Types().Len())
+				for k := range x {
+					if model.Types().Function(k).Kind == taskgraph.Code {
+						x[k] = rapid.SampledFrom([]float64{0.7, 0, 0.3}).Draw(r, "share")
+					}
+				}
+				checkTimetable(r, model, x)
+				if lanes := model.Timetable(x).Lanes; len(lanes) != len(model.Types().Graph().Processors()) {
+					r.Fatalf("the lanes are %v", lanes)
+				}
+			})
+		})
+	}
 }

@@ -3,8 +3,10 @@ package replay
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/replay/crews"
+	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -85,9 +87,18 @@ func (m *resized) Traits() Traits {
 }
 
 func (m *resized) Doubts(x Shares) []warning.Warning {
+	var doubts []warning.Warning
+	if slices.ContainsFunc(m.resizing.Changes, growsFromOneThread) {
+		doubts = append(doubts, warning.OneThread.New(1, "the record of one thread does not show static loops, locks or ordered "+
+			"sections, so the gain of more may be off either way; for those, record with two"))
+	}
 	makespan := m.run.Graph.Makespan()
 	if makespan == 0 || m.system.Len() > mostDisturbedJobs {
-		return nil
+		return doubts
 	}
-	return m.doubtOrder(m.asRecorded, x, 1-m.Makespan(x)/makespan)
+	return append(doubts, m.doubtOrder(m.asRecorded, x, 1-m.Makespan(x)/makespan)...)
+}
+
+func growsFromOneThread(change crews.Change) bool {
+	return change.Kind == queueing.Threads && len(change.Workers) == 1 && change.Size > 1
 }

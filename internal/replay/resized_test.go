@@ -187,6 +187,28 @@ func TestAGuidedLoopMayBeCutToFitItsTeam(t *testing.T) {
 	}
 }
 
+func TestMoreThreadsThanOneComeWithADoubt(t *testing.T) {
+	for recorded, want := range map[int]bool{1: true, 2: false} {
+		run := readText(t, "loops.json", loopsProgram{threads: recorded, serial: 1, loops: [][]float64{{4, 4, 4, 4}}}.file())
+		model, _, err := resize(run, crews.Counts{Threads: 4})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := model.Doubts(nil); warning.Has(got, warning.OneThread) != want {
+			t.Errorf("from %d threads, the doubts are %v", recorded, got)
+		}
+	}
+}
+
+// More writers would gain nothing, and the thread that makes their jobs is what a user's setting is about.
+func TestASingleWorkerIsNotResizedBesideABusierThread(t *testing.T) {
+	file := loopsProgram{threads: 1, serial: 1, loops: [][]float64{{4, 4}}}.file()
+	file = strings.Replace(file, `"tasks": [`, `"tasks": [{"id": "other", "type": "filter", "duration": 20, "processor": "busy"},`, 1)
+	if _, _, err := resize(readText(t, "loops.json", file), crews.Counts{Threads: 4}); !errors.Is(err, crews.ErrNothingDealt) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestThreadsInAnUnknownPatternAreNotResized(t *testing.T) {
 	const doubt = `{"unrecognised": [{"processors": ["t0", "t1"], "reason": "they take jobs from a counter"}], `
 	file := doubt + strings.TrimPrefix(teamFile([]string{`"loop": 6`, `"loop": 6`}), "{")

@@ -60,10 +60,12 @@ var (
 		"The trace lacks [the chunks](model.md#openmp-loops) of a dynamic OpenMP loop, so gains are ranges.")
 	GuidedChunks = define("guided_chunks", Note,
 		"A guided OpenMP loop has [the chunks of its recorded team](model.md#openmp-loops), so `--threads` gives a range.")
+	OneThread = define("one_thread", Doubt,
+		"`--threads` starts from [a single thread](model.md#more-or-fewer-workers), whose record lacks static loops and locks.")
 	MergedPieces = define("merged_pieces", Note,
 		"Short chunks or tasks were merged into blocks as they were recorded.")
 	ThreadQueues = define("thread_queues", Doubt,
-		"Threads keep their recorded turns at a condition variable that fits no known pattern.")
+		"Threads take turns at a condition variable that fits [no known pattern](model.md#patterns-that-are-not-recognised).")
 	UnknownBound = define("unknown_bound", Note,
 		"A bounded queue was never full in the record, so a prediction gives it no bound.")
 	QuickLocks = define("quick_locks", Doubt,

@@ -82,32 +82,49 @@ func (r *Roster) crewsOf(kind queueing.PoolKind) (crews []*Crew) {
 }
 
 // largestOfEachProcess returns the crews that a program's setting for its threads is likely to size. A pipeline's smaller
-// stages, such as a reader and a writer, are mostly fixed. Where all stages have one thread, nothing tells which is not.
+// stages, such as a reader and a writer, are mostly fixed. A single thread counts only if no other works more.
 func (r *Roster) largestOfEachProcess() (largest []*Crew) {
 	crews := r.crewsOf(queueing.Threads)
-	most := map[int]int{}   // by process: the workers of its largest crew
-	counts := map[int]int{} // by process: its crews
+	most := map[int]int{} // by process: the workers of its largest crew
 	for _, crew := range crews {
-		process := r.processOf(crew)
+		process := r.processOf(crew.Workers[0])
 		most[process] = max(most[process], len(crew.Workers))
-		counts[process]++
 	}
+	busiest := r.busiestByProcess()
 	for _, crew := range crews {
-		process := r.processOf(crew)
-		if len(crew.Workers) == most[process] && (most[process] > 1 || counts[process] == 1) {
+		process := r.processOf(crew.Workers[0])
+		if len(crew.Workers) == most[process] && (most[process] > 1 || crew.Workers[0] == busiest[process]) {
 			largest = append(largest, crew)
 		}
 	}
 	return largest
 }
 
-// processOf returns the rank that a crew's threads belong to. Processors of which nothing is known count as one process.
-func (r *Roster) processOf(crew *Crew) int {
-	switch location := graph.Of(r.graph).Locations[crew.Workers[0]]; {
+// busiestByProcess returns the thread with most work in each.
+func (r *Roster) busiestByProcess() map[int]int32 {
+	work := make([]float64, len(r.graph.Processors()))
+	for task := int32(graph.Source + 1); task < r.edges.Sink(); task++ {
+		if processor := r.edges.Processor[task]; processor != graph.NoProcessor {
+			work[processor] += r.workOf(task)
+		}
+	}
+	busiest := map[int]int32{}
+	for processor := range int32(len(work)) {
+		process := r.processOf(processor)
+		if known, isKnown := busiest[process]; !isKnown || work[processor] > work[known] {
+			busiest[process] = processor
+		}
+	}
+	return busiest
+}
+
+// processOf returns the rank that a thread belongs to. Processors of which nothing is known count as one process.
+func (r *Roster) processOf(thread int32) int {
+	switch location := graph.Of(r.graph).Locations[thread]; {
 	case location.HasParent():
 		return location.Parent
 	case location.Kind == graph.Rank:
-		return int(crew.Workers[0])
+		return int(thread)
 	}
 	return graph.NoProcessor
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
-// noteUnrecognised lists the threads that a pattern has doubts about, and those that a warning has said to keep their work.
+// noteUnrecognised lists the threads that a pattern has doubts about, and those whose jobs a warning has said to be missing.
 func noteUnrecognised(r *reading) {
 	add := func(threads []int32, reason string) {
 		r.Unrecognised = append(r.Unrecognised, rundata.Unrecognised{Processors: threads, Reason: reason})
