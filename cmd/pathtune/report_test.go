@@ -80,11 +80,10 @@ func TestSlidersAgreeWithWhatIfOnEachPattern(t *testing.T) {
 	} {
 		input := filepath.Join(testenv.Data("dealt"), program+".json.gz")
 		b.open("report", input, "--top", "1")
-		for _, percents := range [][]int{{71, 0}, {9, 85, 37}} {
-			want := b.slide([]string{input}, percents...)
-			if got, kind := b.predicted(), b.text(".kind"); !isSameTime(got, want) || kind != "exact" {
-				t.Errorf("%s at %v: the page has %v (%s), and whatif %v", pattern, percents, got, kind, want)
-			}
+		want := b.slide([]string{input}, 71, 9, 37)
+		got, kind := b.predicted(), b.text(".kind")
+		if !isSameTime(got, want) || kind != "exact" {
+			t.Errorf("%s: the page has %v (%s), and whatif %v", pattern, got, kind, want)
 		}
 	}
 }

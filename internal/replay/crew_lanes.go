@@ -113,3 +113,45 @@ func (p *lanePacker) laneFor(s stay) int32 {
 	p.freeSince = append(p.freeSince, 0)
 	return int32(len(p.Lanes) - 1)
 }
+
+// setOverlapsApart moves the shorter of two tasks that overlap on a lane to a further one. A master that stands in for a
+// worker has such tasks: the replay lets its next poll begin with the job, and not after it.
+func (t *Timetable) setOverlapsApart() {
+	byLane := make([][]stay, len(t.Lanes))
+	for task := range t.Types.Graph().Tasks() {
+		if lane := t.Lane[task]; lane != taskgraph.None && t.takesTime(task) {
+			byLane[lane] = append(byLane[lane], stay{first: int32(task), start: t.Start[task], finish: t.Finish(task)})
+		}
+	}
+	names := slices.Clone(t.Lanes)              // by lane: that of its processor
+	for lane := 0; lane < len(byLane); lane++ { // Further lanes get their turn too.
+		apart := t.overlapping(byLane[lane])
+		if len(apart) == 0 {
+			continue
+		}
+		for _, s := range apart {
+			t.Lane[s.first] = int32(len(t.Lanes))
+		}
+		t.Lanes = append(t.Lanes, names[lane]+", meanwhile")
+		names = append(names, names[lane])
+		byLane = append(byLane, apart)
+	}
+}
+
+// overlapping returns the stays that must leave a lane.
+func (t *Timetable) overlapping(stays []stay) (apart []stay) {
+	slices.SortStableFunc(stays, func(a, b stay) int { return cmp.Compare(a.start, b.start) })
+	var kept stay
+	for _, s := range stays {
+		switch {
+		case s.start >= kept.finish-laneRounding*t.Makespan:
+			kept = s
+		case s.finish-s.start > kept.finish-kept.start:
+			apart = append(apart, kept)
+			kept = s
+		default:
+			apart = append(apart, s)
+		}
+	}
+	return apart
+}

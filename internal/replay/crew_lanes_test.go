@@ -47,8 +47,10 @@ func TestLanesOfRealPatternsDoNotOverlap(t *testing.T) {
 					}
 				}
 				checkTimetable(r, model, x)
-				if lanes := model.Timetable(x).Lanes; len(lanes) != len(model.Types().Graph().Processors()) {
-					r.Fatalf("the lanes are %v", lanes)
+				further := model.Timetable(x).Lanes[len(model.Types().Graph().Processors()):]
+				isOfWorkingMaster := filepath.Base(input) == "foreman.json.gz" && slices.Equal(slices.Compact(further), []string{"rank0, meanwhile"})
+				if len(further) > 0 && !isOfWorkingMaster {
+					r.Fatalf("there are the further lanes %v", further)
 				}
 			})
 		})

@@ -171,6 +171,9 @@ func (m *queued) simulated(x Shares) *Timetable {
 		m.followWorkers(table, played)
 	}
 	table.packCrews(m.system.System)
+	if m.system.HasWorkingMaster() {
+		table.setOverlapsApart()
+	}
 	return table
 }
 

@@ -279,7 +279,9 @@ func (s *Simulator) stealIn(team int32) bool {
 }
 
 func (s *Simulator) isBetter(job, other int32) bool {
-	if rank, otherRank := s.system.Claims[job].Rank, s.system.Claims[other].Rank; rank != otherRank {
+	rank := s.system.Claims[job].Rank
+	otherRank := s.system.Claims[other].Rank
+	if rank != otherRank {
 		return rank < otherRank
 	}
 	return s.isOlder(job, other)
