@@ -14,7 +14,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i <= BLOCKS; i++) {
       for (int j = 1; j <= BLOCKS; j++) {
 #pragma omp task depend(in : block[i - 1][j], block[i][j - 1]) depend(out : block[i][j])
-        if ((i + 2 * j) % 7 == 0) {
+        if (j == 1 && i <= BLOCKS / 2) {
           align_repeat(30 * size_of(i));
         } else {
           align_block(10 * size_of(BLOCKS * i + j));
