@@ -135,6 +135,7 @@ func TestMergingKeepsTheWorkAndTheLongTasks(t *testing.T) {
 	const longTasks = count / longEvery
 	want := archivedJob{tasks: count, length: longTasks*long + (count-longTasks)*tiny}
 	if all != want || longJobs != longTasks || len(jobs) > count/10 {
-		t.Errorf("%d jobs have %+v and %d long tasks alone, want under %d with %+v and %d", len(jobs), all, longJobs, count/10, want, longTasks)
+		t.Errorf("%d jobs have %+v and %d long tasks alone, want under %d with %+v and %d",
+			len(jobs), all, longJobs, count/10, want, longTasks)
 	}
 }

@@ -154,17 +154,18 @@ func (d *decoder) handleRare(event *otf2.Event) {
 	case otf2.MeasurementOnOff:
 		d.tasks.switchMeasurement(event.Off)
 	default:
-		if event.Kind.IsOneSided() && d.calls.isInMPI() {
+		switch {
+		case event.Kind.IsOneSided() && d.calls.isInMPI():
 			d.thread.Counts.OneSided++
 			if d.tasks.isTimed() {
 				d.calls.useWindow(event)
 			}
-		} else if event.Kind.IsOfThreads() && d.calls.communication.hasThreads && d.tasks.isTimed() {
+		case event.Kind.IsOfThreads() && d.calls.communication.hasThreads && d.tasks.isTimed():
 			if event.Kind == otf2.ThreadEnd && d.onlyListened() {
 				d.dropListening()
 			}
 			d.threads.handle(event)
-		} else if d.tasks.isTimed() {
+		case d.tasks.isTimed():
 			d.openMP.followLoneTeam(event)
 		}
 	}

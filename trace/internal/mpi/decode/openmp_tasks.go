@@ -71,7 +71,8 @@ func (t *taskEvents) takeParameter(event *otf2.Event) {
 		mark := timeline.TaskMark{Kind: timeline.EventFulfilled, Call: t.threads.resume(), Value: event.Serial}
 		t.thread.Meetings.Tasks = append(t.thread.Meetings.Tasks, mark)
 	case event.Parameter >= otf2.TaskFollows && event.Parameter <= otf2.TaskQueues && event.Parameter != otf2.TaskFulfilled:
-		t.calls.addMark(timeline.TaskMark{Kind: timeline.TaskDetail, Parameter: event.Parameter, Call: timeline.NoCall, Value: event.Serial})
+		mark := timeline.TaskMark{Kind: timeline.TaskDetail, Parameter: event.Parameter, Call: timeline.NoCall, Value: event.Serial}
+		t.calls.addMark(mark)
 	}
 }
 

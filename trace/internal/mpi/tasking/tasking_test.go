@@ -152,7 +152,8 @@ func TestWaitsAreForTheirOwnTasks(t *testing.T) {
 		},
 		"that of an included task not for its parent's": {
 			Ranks: closed(team(gcc,
-				create(1)+scope(otf2.IncludedBegins)+create(2)+"own 1; +taskwait; @3; -taskwait;"+scope(otf2.IncludedEnds)+"after 5; +barrier",
+				create(1)+scope(otf2.IncludedBegins)+create(2)+"own 1; +taskwait; @3; -taskwait;"+
+					scope(otf2.IncludedEnds)+"after 5; +barrier",
 				"+barrier;"+run(1, "outer 2"),
 				"+barrier;"+run(2, "inner 3"))),
 			Dealt: mpitest.Times{"inner": 6},
