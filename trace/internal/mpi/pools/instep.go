@@ -25,6 +25,29 @@ func (m *mutex) isLockLike() bool {
 	return len(sections) > 2*fewestTakes && float64(paired) >= lockLikeShare*float64(len(sections))
 }
 
+// isTakenAndGivenBack is isLockLike by counts alone, since merged sections do not pair up. Each thread must signal the mutex's
+// one condition as often as it may wait for it, and one that starts others must do so more than a few times.
+func (m *mutex) isTakenAndGivenBack(isOfStarter func(*section) bool) bool {
+	index := slices.IndexFunc(m.operations, func(o *operation) bool { return o.hasWaited })
+	if index < 0 {
+		return false
+	}
+	waiter := m.operations[index]
+	if slices.ContainsFunc(m.operations, func(o *operation) bool { return o.hasWaited && o.awaited != waiter.awaited }) {
+		return false
+	}
+	givesBack := func(o *operation) bool { return !o.hasWaited && o.mayWake(waiter) }
+	gives := m.sectionsOf(givesBack)
+	given := countsOf(gives)
+	for thread, all := range countsOf(m.sections()) {
+		paired := 2 * min(given[thread], all-given[thread])
+		if all-paired > fewestTakes && float64(paired) < lockLikeShare*float64(all) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(gives, func(s *section) bool { return isOfStarter(s) && given[s.ask.Thread] > fewestTakes })
+}
+
 // isInStep reports whether threads use a mutex's conditions in a fixed pattern, so that nothing is dealt there.
 func (p *process) isInStep(m *mutex) bool {
 	sections := m.sections()

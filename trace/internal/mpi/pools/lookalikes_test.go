@@ -169,3 +169,29 @@ func borrowing(t *thread) {
 		}
 	})()
 }
+
+// interpreter has all threads run under one lock of its own making, which is taken so quickly that its calls are merged.
+// A taker signals too, so the sections do not pair up.
+func interpreter(t *thread) {
+	t.merged = 9
+	mutex, changed := t.newObject(0), t.newObject(0)
+	isHeld := false
+	run := func(t *thread, index int) {
+		for range 8 + 3*index {
+			t.locked(mutex, func() {
+				t.waitUntil(changed, mutex, func() bool { return !isHeld })
+				isHeld = true
+				t.signal(changed)
+			})
+			t.work("light", 0.1)
+			t.locked(mutex, func() {
+				isHeld = false
+				t.signal(changed)
+			})
+			t.work("label", 0.01)
+		}
+	}
+	join := t.start(workers, run)
+	run(t, workers)
+	join()
+}

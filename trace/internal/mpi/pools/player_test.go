@@ -18,6 +18,8 @@ type player struct {
 	threads []*thread
 	objects int
 	places  map[[8]uintptr]int
+	// merged is how many more each lock call is said to stand for.
+	merged int
 }
 
 type thread struct {
@@ -175,7 +177,7 @@ func (t *thread) release(mutex *object, place string) {
 }
 
 func (t *thread) lock(mutex *object) {
-	t.call("mutex_lock", func(place string) { t.acquire(mutex, place) })
+	t.call("mutex_lock", func(place string) { t.acquire(mutex, fmt.Sprintf("merged,s%d %s", t.merged, place)) })
 }
 func (t *thread) unlock(mutex *object) {
 	t.call("mutex_unlock", func(place string) { t.release(mutex, place) })

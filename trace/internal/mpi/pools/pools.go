@@ -60,11 +60,12 @@ func Find(run *timeline.Run, plan *dealing.Plan) {
 
 func byCall(a, b timeline.Point) int { return cmp.Compare(a.Call, b.Call) }
 
-// isInterpreterLock reports whether all threads take turns at a mutex in no fixed round, as they do at Python's global lock. None of them
-// can then change its order by itself.
+// isInterpreterLock reports whether threads, and one that starts others too, take turns at a mutex in no fixed round, as they
+// do at Python's global lock. None of them can then change its order by itself.
 func (p *process) isInterpreterLock(m *mutex) bool {
-	isOfFirst := func(h *hold) bool { return h.begin.Thread == p.threads[0].Index }
-	return m.isLockLike() && slices.ContainsFunc(m.holds, isOfFirst) && !isEven(m.sections())
+	isOfStarter := func(s *section) bool { return len(p.run.Threads[s.ask.Thread].Meetings.Creates) > 0 }
+	isLock := m.isLockLike() || m.isMerged() && m.isTakenAndGivenBack(isOfStarter)
+	return isLock && slices.ContainsFunc(m.sections(), isOfStarter) && !isEven(m.sections())
 }
 
 // recognise goes from the surest signs to the weakest. A thread works for one crew at a time, so the first one found holds.

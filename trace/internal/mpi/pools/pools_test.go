@@ -108,3 +108,10 @@ func TestWhatIsNotKnownIsWarnedOf(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInterpretersLockIsNoQueue(t *testing.T) {
+	script, _ := play(interpreter, "")
+	if crews := crewsOf(mpitest.Read(t, mpitest.Script(t, script), trace.Options{})); crews != nil {
+		t.Errorf("got crews of %v", crews)
+	}
+}
