@@ -31,7 +31,8 @@ func TestARangeGoesFromKeptWorkToEvenShares(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !testrun.Near(got.Range.Shortest, want.Shortest) || !testrun.Near(got.Range.Longest, want.Longest) || got.Predicted != want.Longest {
+		if !testrun.Near(got.Range.Shortest, want.Shortest) || !testrun.Near(got.Range.Longest, want.Longest) ||
+			got.Predicted != want.Longest {
 			t.Errorf("half of %s: got %v and %v, want %v", name, got.Predicted, *got.Range, want)
 		}
 	}
@@ -47,7 +48,8 @@ func TestThePlanIsChosenOverTheRange(t *testing.T) {
 		t.Fatalf("got %+v with %v", plan.Recommendations, plan.Range)
 	}
 	if plan.Predicted != 8 || plan.Optimal || !testrun.Near(*plan.Bound, 7.7) || len(plan.Warnings) > 0 {
-		t.Errorf("in the recorded order it takes %v, with the bound %v, optimal %v and %v", plan.Predicted, *plan.Bound, plan.Optimal, plan.Warnings)
+		t.Errorf("in the recorded order it takes %v, with the bound %v, optimal %v and %v",
+			plan.Predicted, *plan.Bound, plan.Optimal, plan.Warnings)
 	}
 }
 

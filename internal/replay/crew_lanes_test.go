@@ -48,8 +48,8 @@ func TestLanesOfRealPatternsDoNotOverlap(t *testing.T) {
 				}
 				checkTimetable(r, model, x)
 				further := model.Timetable(x).Lanes[len(model.Types().Graph().Processors()):]
-				isOfWorkingMaster := filepath.Base(input) == "foreman.json.gz" && slices.Equal(slices.Compact(further), []string{"rank0, meanwhile"})
-				if len(further) > 0 && !isOfWorkingMaster {
+				areOfMaster := slices.Equal(slices.Compact(further), []string{"rank0, meanwhile"})
+				if len(further) > 0 && (!areOfMaster || filepath.Base(input) != "foreman.json.gz") {
 					r.Fatalf("there are the further lanes %v", further)
 				}
 			})

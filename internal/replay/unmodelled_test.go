@@ -143,7 +143,8 @@ func TestWhatAReplayFailsToReproduceCounts(t *testing.T) {
 // In order of arrival, a takes the lock and keeps it while it waits for b, which needs it too.
 func TestARunThatFallsBackOnItsOrderCounts(t *testing.T) {
 	run := readText(t, "run.json", `{"pathtune": 2, "resources": {"m": 1}, "queues": [{"resource": "m", "kind": "lock"}],
-		"tasks": [{"id": "a", "duration": 4, "processor": "p", "takes": ["m"]}, {"id": "rest", "duration": 1, "processor": "p", "gives": ["m"]},
+		"tasks": [{"id": "a", "duration": 4, "processor": "p", "takes": ["m"]},
+		{"id": "rest", "duration": 1, "processor": "p", "gives": ["m"]},
 		          {"id": "first", "duration": 2, "processor": "q"}, {"id": "b", "duration": 1, "processor": "q", "holds": {"m": 1}}],
 		"edges": [{"from": "b", "to": "a", "kind": "queue"}, {"from": "b", "to": "rest"}]}`)
 	expectUnmodelled(t, "1, queue_replay 1 a", run)

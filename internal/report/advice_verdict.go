@@ -71,7 +71,8 @@ func (a advice) proof() string {
 	plan := a.plan
 	rival := a.planUnderRules()
 	switch proof := reportdata.ProofOf(plan, a.options, a.blindSpot.Unmodelled); proof {
-	case reportdata.UnprovedSchedule, reportdata.UnprovedRange, reportdata.UnprovedModel, reportdata.UnprovedOrder, reportdata.UnprovedSearch:
+	case reportdata.UnprovedSchedule, reportdata.UnprovedRange, reportdata.UnprovedModel,
+		reportdata.UnprovedOrder, reportdata.UnprovedSearch:
 		if reportdata.WeighsEffort(a.options) && len(plan.Recommendations) > 0 {
 			return fmt.Sprintf("It takes an effort of %s. %s", units.Number(plan.Effort), a.whyUnproved(proof))
 		}

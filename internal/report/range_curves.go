@@ -30,7 +30,8 @@ type rangeAtJSON struct {
 
 func (g gainCurve) rangesJSON() (ranges []rangeAtJSON) {
 	for step := range g.curve.Ranges {
-		ranges = append(ranges, rangeAtJSON{Improvement: shareAtStep(step), rangeJSON: newRangeJSON(&g.curve.Ranges[step], g.curve.Makespan)})
+		ends := newRangeJSON(&g.curve.Ranges[step], g.curve.Makespan)
+		ranges = append(ranges, rangeAtJSON{Improvement: shareAtStep(step), rangeJSON: ends})
 	}
 	return ranges
 }
