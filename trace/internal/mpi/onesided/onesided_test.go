@@ -177,7 +177,8 @@ func TestCounters(t *testing.T) {
 func TestCountersThatMayDealJobsKeepTheirOrder(t *testing.T) {
 	for name, scripts := range map[string][]string{
 		"equal shares, with a job before the first ask": ranks(strings.Repeat("a 2; ASK;", 4), strings.Repeat("b 2; ASK;", 4)),
-		"additions in the midst of the work":            ranks("a 1; ASK; a 5; ASK; a 2", "b 1; ASK; b 1; ASK; b 1; ASK; b 2; ASK; b 2; ASK; b 1"),
+		"additions in the midst of the work": ranks("a 1; ASK; a 5; ASK; a 2",
+			"b 1; ASK; b 1; ASK; b 1; ASK; b 2; ASK; b 2; ASK; b 1"),
 		"jobs that receive": ranks(
 			"ASK; a 5; ASK; MPI_Recv 0 recv,p1; b 2; ASK",
 			"MPI_Send 0 send,p0; ASK; b 2; ASK; b 2; ASK; b 2; ASK"),
@@ -191,6 +192,13 @@ func TestCountersThatMayDealJobsKeepTheirOrder(t *testing.T) {
 		if dealt != kept {
 			t.Errorf("%s: the prediction is %v, and %v in the recorded order", name, dealt, kept)
 		}
+	}
+}
+
+func TestDealtJobsThatKeepTheirPlacesGetAWarning(t *testing.T) {
+	scripts := ranks("ASK; a 5; ASK; MPI_Recv 0 recv,p1; b 2; ASK", "MPI_Send 0 send,p0; ASK; b 2; ASK; b 2; ASK; b 2; ASK")
+	if run := mpitest.Read(t, mpitest.Script(t, scripts...), trace.Options{}); mpitest.Codes(run) != "one_sided_ignored" {
+		t.Errorf("got the warnings %v", run.Warnings)
 	}
 }
 

@@ -80,11 +80,19 @@ func (s *signs) judge(r *round) (isDealt bool, doubt string) {
 	case outside.isOnBothSides && len(r.stints) <= mostWorkersByChance:
 		return false, ifAtomic("they add to a shared counter in the midst of their work, which may deal that or only count it")
 	case slices.ContainsFunc(r.stints, s.meetsOthers):
+		r.countAsKept()
 		return false, "they take jobs from a shared counter, and wait for other ranks within those"
 	case float64(s.progressIn(r)) > mostProgressShare*float64(r.ticks):
+		r.countAsKept()
 		return false, "they take jobs from a shared counter, and wait for ranks that answer only from inside MPI"
 	}
 	return true, ""
+}
+
+func (r *round) countAsKept() {
+	for _, s := range r.stints {
+		s.thread.Counts.KeptCounterTicks += max(0, s.last().entry-s.asks[0].exit)
+	}
 }
 
 // mostCountersBeside is how many other variables of its window may be used in a counter's jobs, as for statistics, and in a

@@ -145,7 +145,11 @@ func warnOfOneSided(r *reading) {
 func warnOfUnseenWaits(r *reading, isUnexplained func(taskgraph.Function) bool) {
 	noteworthy := onesided.NoteworthyShare * float64(r.run.Length())
 	polls := func(thread *timeline.Thread) bool { return float64(thread.Counts.PollingTicks) > noteworthy }
+	keepsJobs := func(thread *timeline.Thread) bool { return float64(thread.Counts.KeptCounterTicks) > noteworthy }
 	switch {
+	case slices.ContainsFunc(r.run.Threads, keepsJobs):
+		r.Warn(warning.OneSidedIgnored, 1, "ranks take their jobs from a shared counter, but wait for other ranks within those, "+
+			"or for a target that answers only from inside MPI; the jobs keep their places, so gains may be far too low")
 	case slices.ContainsFunc(r.run.Threads, polls):
 		r.Warn(warning.OneSidedIgnored, r.visitsOf(isUnexplained), "a rank looks at one place in a window again and again; if it "+
 			"waits for a flag or a lock there, that is not modelled, and the %s of the ranks' time in those calls is fixed",

@@ -137,19 +137,21 @@ type Counts struct {
 	LostCollectives int   // whose communicator or start is unknown
 	OneSided        int   // records
 	PollingTicks    int64 // in which it may be waiting for a variable in a window to change
-	GuidedLoops     int
-	MergedPieces    int // chunks or tasks, which make up the Blocks
-	Blocks          int
-	OpenMPTasks     int // that are not dealt anew
-	UnorderedTasks  int // that are, although their tracer records no dependences
-	LostRaces       int // of a parent for its last child
-	BadlyNested     int
-	OpenRegions     int
-	SwitchedOff     int
-	Samples         int
-	SampledTicks    int64 // whose functions only samples tell
-	CodeOutside     int64 // before MPI_Init and after MPI_Finalize
-	Abandoned       int64 // a thread's last code, if nobody waited for that
+	// KeptCounterTicks is the time of jobs that a shared counter deals, but which stay in their places.
+	KeptCounterTicks int64
+	GuidedLoops      int
+	MergedPieces     int // chunks or tasks, which make up the Blocks
+	Blocks           int
+	OpenMPTasks      int // that are not dealt anew
+	UnorderedTasks   int // that are, although their tracer records no dependences
+	LostRaces        int // of a parent for its last child
+	BadlyNested      int
+	OpenRegions      int
+	SwitchedOff      int
+	Samples          int
+	SampledTicks     int64 // whose functions only samples tell
+	CodeOutside      int64 // before MPI_Init and after MPI_Finalize
+	Abandoned        int64 // a thread's last code, if nobody waited for that
 }
 
 // Add adds the counts of another thread.
@@ -159,6 +161,7 @@ func (c *Counts) Add(other Counts) {
 	c.LostCollectives += other.LostCollectives
 	c.OneSided += other.OneSided
 	c.PollingTicks += other.PollingTicks
+	c.KeptCounterTicks += other.KeptCounterTicks
 	c.OpenMPTasks += other.OpenMPTasks
 	c.GuidedLoops += other.GuidedLoops
 	c.MergedPieces += other.MergedPieces
