@@ -95,7 +95,7 @@ const mostCommonShare = 0.1
 
 // runOwnCode reports whether the worker with most jobs and some other have next to no code in common.
 func runOwnCode(run *timeline.Run, phases []phase) bool {
-	all := phase(slices.Concat(phases...))
+	all := slices.Concat(phases...)
 	counts := all.countsByWorker()
 	workers := slices.Sorted(maps.Keys(counts))
 	busiest := slices.MaxFunc(workers, func(a, b int32) int { return counts[a] - counts[b] })

@@ -51,7 +51,8 @@ func TestFarmOrServer(t *testing.T) {
 	}{
 		"each works before it asks":             {ranks: []string{master, repeat("step", 2), repeat("step", 3)}},
 		"each asks, and then runs its own code": {ranks: []string{firstAsks + master, ask + repeat("ocean", 2), ask + repeat("air", 3)}},
-		"each asks, and one is slower":          {ranks: []string{firstAsks + master, ask + repeat("job", 2), ask + repeat("job", 3)}, isFarm: true},
+		"each asks, and one is slower": {ranks: []string{firstAsks + master, ask + repeat("job", 2), ask + repeat("job", 3)},
+			isFarm: true},
 	} {
 		anchor := mpitest.Recording(t, withWildcards(c.ranks)...)
 		run := mpitest.Read(t, anchor, trace.Options{})
@@ -61,7 +62,8 @@ func TestFarmOrServer(t *testing.T) {
 		if forced := mpitest.Read(t, anchor, trace.Options{Farm: new(true)}); forced.Farms == nil {
 			t.Errorf("%s: no farm is forced", name)
 		}
-		if kept := mpitest.Read(t, anchor, trace.Options{Farm: new(false)}); c.isFarm && (kept.Farms != nil || rundata.Of(kept).Queues != nil) {
+		kept := mpitest.Read(t, anchor, trace.Options{Farm: new(false)})
+		if c.isFarm && (kept.Farms != nil || rundata.Of(kept).Queues != nil) {
 			t.Errorf("%s: the order is not kept", name)
 		}
 	}

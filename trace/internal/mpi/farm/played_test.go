@@ -201,7 +201,8 @@ func TestAFarmOfAnotherSizeAgainstASecondRun(t *testing.T) {
 			tolerance = 0.25 * float64(p.workers)
 		}
 		p.workers = rapid.IntRange(1, 12).Draw(draw, "new workers")
-		got, err := advisor.WhatIf(run, advisor.Scenario{Workers: p.workers, Improvements: []advisor.Improvement{{Type: "long", Share: 0.5}}})
+		halved := []advisor.Improvement{{Type: "long", Share: 0.5}}
+		got, err := advisor.WhatIf(run, advisor.Scenario{Workers: p.workers, Improvements: halved})
 		mpitest.Must(t, err)
 		if _, want := p.play(mpitest.Times{"long": 0.5}); math.Abs(got.Predicted-want) > tolerance {
 			draw.Errorf("got %v, want %v", got.Predicted, want)

@@ -34,7 +34,8 @@ func TestRules(t *testing.T) {
 			Dealt: mpitest.Times{"late": 8},
 		},
 		"unless it takes any": {
-			Ranks: []string{"MPI_Recv 2 any,s3 recv,p1; merge 3; MPI_Recv 5 any,s3 recv,p2,t1; merge 3", early, "late 10; MPI_Send 0 send,p0,t1"},
+			Ranks: []string{"MPI_Recv 2 any,s3 recv,p1; merge 3; MPI_Recv 5 any,s3 recv,p2,t1; merge 3",
+				early, "late 10; MPI_Send 0 send,p0,t1"},
 			Dealt: mpitest.Times{"late": 6},
 		},
 		"a loop that polls each rank in turn": {
@@ -48,19 +49,20 @@ func TestRules(t *testing.T) {
 			Dealt: mpitest.Times{"late": 8},
 		},
 		"an MPI_Waitany that leaves a message lying did not have its request": {
-			Ranks: []string{"MPI_Irecv 0 post,r1; MPI_Irecv 0 post,r2; MPI_Waitany 10 irecv,r2,p2; merge 3; MPI_Waitany 0 irecv,r1,p1; merge 3",
-				early, late},
+			Ranks: []string{"MPI_Irecv 0 post,r1; MPI_Irecv 0 post,r2; MPI_Waitany 10 irecv,r2,p2; merge 3;" +
+				"MPI_Waitany 0 irecv,r1,p1; merge 3", early, late},
 			Dealt: mpitest.Times{"early": 16},
 		},
 		// Without "late", solving ends at 11 s. The reply to rank 2 is no part of serving it, although it comes next.
 		"replies to all come after all": {
-			Ranks: []string{"MPI_Recv 2 any recv,p1; merge 3; MPI_Recv 5 any recv,p2; merge 3; solve 5; MPI_Send 0 send,p2; MPI_Send 0 send,p1",
-				early + "MPI_Recv 16 recv,p0", late + "MPI_Recv 8 recv,p0; draw 1"},
+			Ranks: []string{"MPI_Recv 2 any recv,p1; merge 3; MPI_Recv 5 any recv,p2; merge 3; solve 5;" +
+				"MPI_Send 0 send,p2; MPI_Send 0 send,p1", early + "MPI_Recv 16 recv,p0", late + "MPI_Recv 8 recv,p0; draw 1"},
 			Dealt: mpitest.Times{"late": 12},
 		},
 		// Without "late" the request is there at once, and the client ends at 1 + 20 s. Kept in its place, it would wait for 12 s.
 		"a request waits for the next poll": {
-			Ranks: []string{strings.Repeat("MPI_Iprobe 0; own 4;", 3) + "MPI_Iprobe 0 any; MPI_Recv 0 recv,p1; serve 1; MPI_Send 0 send,p1;" +
+			Ranks: []string{strings.Repeat("MPI_Iprobe 0; own 4;", 3) +
+				"MPI_Iprobe 0 any; MPI_Recv 0 recv,p1; serve 1; MPI_Send 0 send,p1;" +
 				"MPI_Iprobe 0; own 4; MPI_Iprobe 0; own 1", late + "MPI_Recv 3 recv,p0; draw 20"},
 			Want:  mpitest.Times{"late": 33},
 			Dealt: mpitest.Times{"late": 21, "own": 31},
@@ -95,7 +97,8 @@ func TestRules(t *testing.T) {
 		},
 		// The request of 10 s is fetched at 12 s and served at 16 s. Sent at 2 s, it is served at 8 s, and the client ends at 29 s.
 		"a poll that fetches a request may still fail": {
-			Ranks: []string{strings.Repeat("MPI_Iprobe 0; own 4;", 4) + "MPI_Iprobe 0 any; MPI_Recv 0 recv,p1; serve 1; MPI_Send 0 send,p1;" +
+			Ranks: []string{strings.Repeat("MPI_Iprobe 0; own 4;", 4) +
+				"MPI_Iprobe 0 any; MPI_Recv 0 recv,p1; serve 1; MPI_Send 0 send,p1;" +
 				"MPI_Iprobe 0; own 4; MPI_Iprobe 0; own 1", "early 2; late 8;" + send + "MPI_Recv 7 recv,p0; draw 20"},
 			Want:  mpitest.Times{"late": 37},
 			Dealt: mpitest.Times{"late": 29},
