@@ -59,7 +59,7 @@ var (
 	DynamicLoops = define("dynamic_loops", Doubt,
 		"The trace lacks [the chunks](model.md#openmp-loops) of a dynamic OpenMP loop, so gains are ranges.")
 	GuidedChunks = define("guided_chunks", Note,
-		"A guided OpenMP loop or plain `taskloop` has [the chunks of its recorded team](model.md#openmp-loops), so `--threads` gives a range.")
+		"A guided loop or plain `taskloop` has [the chunks of its recorded team](model.md#openmp-loops), so `--threads` gives a range.")
 	OneThread = define("one_thread", Doubt,
 		"`--threads` starts from [a single thread](model.md#more-or-fewer-workers), whose record lacks static loops and locks.")
 	MergedPieces = define("merged_pieces", Note,
