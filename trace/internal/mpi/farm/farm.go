@@ -72,7 +72,8 @@ func Find(run *timeline.Run, mode Mode, plan *dealing.Plan) Found {
 		case mode == On || mode == Detect && looksLike == taskFarm:
 			found.add(phases)
 			found.addMaster(plan, master, own, areShared, isLate(master, phases, own))
-			if !slices.Contains(found.Unshared, rank) && plan.IsNoteworthy(jobsOnOtherThreads(run, master, phases)) {
+			unshared := jobsOnOtherThreads(run, master, phases)
+			if unshared > 0 && plan.IsNoteworthy(unshared) && !slices.Contains(found.Unshared, rank) {
 				found.Unshared = append(found.Unshared, rank)
 			}
 		case looksLike == changingOrder || looksLike == taskFarm:
