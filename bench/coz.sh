@@ -11,7 +11,7 @@ cd "$(dirname "$0")/.."
 rounds=${ROUNDS:-5}
 reruns=$PWD/internal/bench/reruns
 names=("$@")
-((${#names[@]})) || names=(loop_heavy loop_pairs cholesky quicksort pool_class pool_pthread batch_range ledger)
+((${#names[@]})) || names=(loop_heavy loop_pairs cholesky samplesort pool_class pool_pthread batch_range ledger)
 source bench/applications/common.sh
 install_packages coz-profiler
 export THREADS=2 OMP_NUM_THREADS=2
