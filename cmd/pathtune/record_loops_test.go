@@ -60,7 +60,7 @@ func (m mpi) loops() {
 			}
 		}
 		if r.status != 0 || chunks != want || heavyAlone != 2 || len(pieces) > 2000 {
-			m.Errorf("%s: status %d, and %d chunks in %d pieces, with %d heavy ones alone", compiler, r.status, chunks, len(pieces), heavyAlone)
+			m.Errorf("%s: status %d, %d chunks in %d pieces, %d heavy ones alone", compiler, r.status, chunks, len(pieces), heavyAlone)
 		}
 
 		// LLVM's runtime would give a team of one each of the nine loops whole.
