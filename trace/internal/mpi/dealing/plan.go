@@ -30,6 +30,8 @@ type Plan struct {
 	namesakes map[string]int // how many pools were given each name
 	crews     map[crewKey]PoolID
 	unawaited map[PoolID][]timeline.Point // the ends of the jobs of rounds that run on
+	// latestJobEnds has those of each crew's latest round.
+	latestJobEnds map[PoolID][]timeline.Point
 }
 
 // PoolID is an index into a plan's Pools.
@@ -82,7 +84,13 @@ type QuickLock struct {
 
 // NewPlan returns one in which all keeps its order.
 func NewPlan(run *timeline.Run) *Plan {
-	return &Plan{run: run, namesakes: map[string]int{}, crews: map[crewKey]PoolID{}, unawaited: map[PoolID][]timeline.Point{}}
+	return &Plan{
+		run:           run,
+		namesakes:     map[string]int{},
+		crews:         map[crewKey]PoolID{},
+		unawaited:     map[PoolID][]timeline.Point{},
+		latestJobEnds: map[PoolID][]timeline.Point{},
+	}
 }
 
 // noteworthyShare is the part of the run that a pattern must hold to be dealt anew. A replay through queues is slower than

@@ -33,7 +33,10 @@ type Span struct {
 }
 
 // RoundOf takes for each worker the calls in which it asks for a job, in its own order. All but its last bring one.
-// The jobs are served in the order in which they began, and the round opens as the first worker asks.
+// The jobs are served in the order in which they began.
+//
+// In a faster run another worker may be the first to ask. So the round opens as soon as the jobs of the crew's round before
+// have ended, or else with the first call that its first worker has made at all.
 func (p *Plan) RoundOf(crew PoolID, asksByWorker [][]timeline.Point) Round {
 	round := Round{Crew: crew}
 	for _, asks := range asksByWorker {
@@ -50,8 +53,11 @@ func (p *Plan) RoundOf(crew PoolID, asksByWorker [][]timeline.Point) Round {
 	}
 
 	slices.SortStableFunc(round.Jobs, func(a, b Span) int { return cmp.Compare(p.run.Exit(a.Begin), p.run.Exit(b.Begin)) })
-	first := slices.MinFunc(round.Stints, func(a, b Span) int { return cmp.Compare(p.run.Entry(a.Begin), p.run.Entry(b.Begin)) })
-	round.Opens = []timeline.Point{first.Begin}
+	round.Opens = p.latestJobEnds[crew]
+	if round.Opens == nil {
+		first := slices.MinFunc(round.Stints, func(a, b Span) int { return cmp.Compare(p.run.Entry(a.Begin), p.run.Entry(b.Begin)) })
+		round.Opens = []timeline.Point{{Thread: p.run.Locate(first.Begin).Thread}}
+	}
 	return round
 }
 
@@ -101,6 +107,7 @@ func (p *Plan) AddRound(round Round) {
 		comeFree(stint.Begin)
 	}
 	p.AfterAll(begins, round.Opens, graph.JobEdge)
+	p.latestJobEnds[round.Crew] = ends
 	p.addStints(round, ends)
 }
 

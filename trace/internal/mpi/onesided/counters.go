@@ -8,8 +8,10 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
+	"github.com/pathtune/pathtune/trace/internal/mpi/dealing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
@@ -189,8 +191,18 @@ func (f *finder) addRounds(rounds []*round) {
 			f.detachTeams(s)
 			s.countBlocks()
 		}
-		f.plan.AddRound(f.plan.RoundOf(f.plan.Crew(queueing.Ranks, name, threadsOf(r)), asks))
+		f.addRound(f.plan.RoundOf(f.plan.Crew(queueing.Ranks, name, threadsOf(r)), asks))
 	}
+}
+
+// addRound keeps a worker that comes before the round has opened from leaving it, as if no job were left.
+func (f *finder) addRound(dealt dealing.Round) {
+	var lastAsks []timeline.Point
+	for _, s := range dealt.Stints {
+		lastAsks = append(lastAsks, s.End)
+	}
+	f.plan.AddRound(dealt)
+	f.plan.AfterAll(lastAsks, dealt.Opens, graph.JobEdge)
 }
 
 func (s stint) countBlocks() {

@@ -142,6 +142,17 @@ func TestCounters(t *testing.T) {
 				"ASK; b 2; ASK; b 2; ASK; b 2; ASK; MPI_Barrier 1 coll; ASK; a 5; ASK; b 2; ASK"),
 			Dealt: times{"": 14, "a": 8},
 		},
+		// Without a, rank 1 runs one job until 2 and one until 4, and rank 0 the others from 1 until 5.
+		"that another rank comes to first in a faster run": {
+			Ranks: ranks("ALL; c 1; ASK; b 2; ASK; b 2; ASK; b 2; ASK", "ALL; a 4; ASK; b 2; ASK"),
+			Dealt: times{"": 7, "a": 5},
+		},
+		"or in a later round": {
+			Ranks: ranks(
+				"ASK; b 2; ASK; b 2; ASK; MPI_Barrier 0 coll; c 1; ASK; b 2; ASK; b 2; ASK; b 2; ASK",
+				"ASK; b 3; ASK; MPI_Barrier 1 coll; a 4; ASK; b 2; ASK"),
+			Dealt: times{"": 11, "a": 9},
+		},
 		"whose threads go with the jobs": {
 			Ranks: ranks("ASK; a 5; ASK; b 2; ASK",
 				"ASK"+strings.Repeat("; . 0 fork team; . 2; . 0 disband join; ASK", 3)+
