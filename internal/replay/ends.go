@@ -55,10 +55,13 @@ func sharedStretchesOf(run *trace.Run, types *taskgraph.Types) (all []sharedStre
 	finder := stretch.NewFinder(types.Graph())
 	for _, group := range groups {
 		var serial stretch.Serial
-		if !rundata.Of(run).LacksCallPaths {
+		among := finder.Among
+		if finder.SpansRanks(group.Processors) {
+			among = finder.AmongRanks
+		} else if !rundata.Of(run).LacksCallPaths {
 			serial = finder.SerialAmong(group.Processors)
 		}
-		for _, found := range finder.Among(group.Processors) {
+		for _, found := range among(group.Processors) {
 			if shared, isShared := newSharedStretch(found, types, finder.Paths(), serial); isShared {
 				all = append(all, shared)
 			}

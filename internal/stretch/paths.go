@@ -14,12 +14,14 @@ type Activity uint8
 // The activities.
 const (
 	Working Activity = iota // its code, and all that comes with that
-	Idle                    // it waits for other threads, or looks for work
+	Idle                    // it waits for other threads, looks for work, or may be waiting in one-sided MPI
 	InMPI
 )
 
 func activityIn(function *taskgraph.Function) Activity {
 	switch {
+	case function.Role == graph.OneSided:
+		return Idle
 	case function.Kind == taskgraph.MPI:
 		return InMPI
 	case function.Role == graph.ThreadWait || function.Role == graph.ThreadRuntime:

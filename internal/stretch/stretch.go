@@ -23,7 +23,7 @@ type Finder struct {
 	graph       *taskgraph.Graph
 	times       *taskgraph.Sweeper
 	byProcessor [][]taskgraph.Task
-	// waits and isAwaited are by task: it has an edge from, or to, another processor, and not only for a lock.
+	// waits and isAwaited are by task: it has an edge from, or to, another processor, and not only for a lock or a passive target.
 	waits, isAwaited []bool
 	paths            Paths
 }
@@ -53,7 +53,8 @@ func (f *Finder) noteEdges(task taskgraph.Task) {
 	processor := edges.Processor[task]
 	for edge, end := edges.Into(int32(task)); edge < end; edge++ {
 		from := edges.From[edge]
-		if from != graph.Source && edges.Processor[from] != processor && edges.KindOf(edge) != graph.LockEdge {
+		isByChance := edges.KindOf(edge) == graph.LockEdge || edges.KindOf(edge) == graph.ProgressEdge
+		if from != graph.Source && edges.Processor[from] != processor && !isByChance {
 			f.waits[task] = true
 			f.isAwaited[from] = true
 		}

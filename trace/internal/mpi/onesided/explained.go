@@ -17,6 +17,22 @@ type polls struct {
 	since int64
 }
 
+// countPolling doubts all ranks if one polls for long, since any of them may be what it waits for.
+func (f *finder) countPolling() {
+	var longest int64
+	var ranks []int32
+	for _, thread := range f.run.Threads {
+		thread.Counts.PollingTicks = f.pollingTime(thread)
+		longest = max(longest, thread.Counts.PollingTicks)
+		if thread.Index == thread.Rank {
+			ranks = append(ranks, thread.Index)
+		}
+	}
+	if float64(longest) > NoteworthyShare*float64(f.run.Length()) {
+		f.plan.Unrecognised(ranks, "they may wait for each other by polling a window")
+	}
+}
+
 // pollingTime returns for how long a thread looks at one variable again and again, and does nothing else that the record shows.
 // It may be waiting for a flag, or for a lock of the program's own making, and no record says who sets that.
 func (f *finder) pollingTime(thread *timeline.Thread) (ticks int64) {

@@ -57,9 +57,7 @@ func Find(run *timeline.Run, plan *dealing.Plan) {
 	f.dealCounters()
 	f.linkProgress()
 	f.addLocks()
-	for _, thread := range run.Threads {
-		thread.Counts.PollingTicks = f.pollingTime(thread)
-	}
+	f.countPolling()
 }
 
 // isDealt reports whether a thread takes jobs from a counter anywhere within a stretch.

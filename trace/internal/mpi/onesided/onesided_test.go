@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/trace"
 	"github.com/pathtune/pathtune/trace/internal/mpi/mpitest"
@@ -213,6 +214,27 @@ func TestDealtJobsThatKeepTheirPlacesGetAWarning(t *testing.T) {
 	}
 }
 
+func TestRanksThatMeetUnseenGetARange(t *testing.T) {
+	for name, test := range map[string]struct {
+		ranks    []string
+		withoutA float64 // in a real run
+	}{
+		// Without a, the four jobs of b are shared, and rank 1 never waits for more than one of them.
+		"a counter whose rank answers only between its own jobs": {ranks(
+			"ASK; b 2; ASK; b 2; ASK; b 2; ASK; b 2; ASK",
+			"ASK; a 3; ASK; MPI_Win_flush 1 sync; a 1; ASK; MPI_Win_flush 1 sync; a 1; ASK; MPI_Win_flush 1 sync"), 6},
+		// Without a, the flag is set at once.
+		"a flag that is polled": {ranks("ALL; a 8; WRITE; c 6", "ALL;"+strings.Repeat("READ; MPI_Win_flush 1;", 8)+"b 6"), 6},
+	} {
+		run := mpitest.Read(t, mpitest.Script(t, test.ranks...), trace.Options{})
+		got, err := advisor.WhatIf(run, advisor.Scenario{Improvements: []advisor.Improvement{{Type: "a", Share: 1}}})
+		mpitest.Must(t, err)
+		if got.Range == nil || got.Range.Shortest > test.withoutA+1e-9 || got.Range.Longest != run.Graph.Makespan() {
+			t.Errorf("%s: got the range %+v", name, got.Range)
+		}
+	}
+}
+
 func TestWhatStaysUnexplained(t *testing.T) {
 	for name, test := range map[string]struct {
 		ranks []string
@@ -222,9 +244,10 @@ func TestWhatStaysUnexplained(t *testing.T) {
 		"a transfer of much data":          {ranks("a 1", "ALL; MPI_Get 0 get,b900000000; MPI_Win_flush 2 sync; b 8"), 0},
 		"a flush that waited for nobody":   {ranks("a 9", "ALL; READ; MPI_Win_flush 2 sync; b 8"), 0.2},
 		"a trace without records of it":    {ranks("a 1", "MPI_Win_lock 1; MPI_Put 0; MPI_Win_unlock 2; b 7"), 0.3},
-		"a loop that polls for a flag":     {ranks("a 1", "ALL;"+strings.Repeat("READ; MPI_Win_flush 1;", 4)+"b 6"), 0.4},
 		"the same reads, between barriers": {ranks("ALL;" + strings.Repeat("READ; MPI_Win_flush 1; MPI_Barrier 0 coll;", 4)), 0},
 		"polling local memory by Win_sync": {ranks("a 1", "ALL; MPI_Win_sync 5; b 5"), 0.5},
+		// The polls are 0.4, and the code beside them gets a range.
+		"a loop that polls for a flag": {ranks("a 1", "ALL;"+strings.Repeat("READ; MPI_Win_flush 1;", 4)+"b 6"), 0.4 + 0.6},
 	} {
 		run := mpitest.Read(t, mpitest.Script(t, test.ranks...), trace.Options{})
 		if got := replay.UnmodelledOf(run).Share; math.Abs(got-test.share) > 1e-9 {

@@ -149,10 +149,10 @@ func warnOfUnseenWaits(r *reading, isUnexplained func(taskgraph.Function) bool) 
 	switch {
 	case slices.ContainsFunc(r.run.Threads, keepsJobs):
 		r.Warn(warning.OneSidedIgnored, 1, "ranks take their jobs from a shared counter, but wait for other ranks within those, "+
-			"or for a target that answers only from inside MPI; the jobs keep their places, so gains may be far too low")
+			"or for a target that answers only from inside MPI; the jobs keep their places, so gains are ranges")
 	case slices.ContainsFunc(r.run.Threads, polls):
 		r.Warn(warning.OneSidedIgnored, r.visitsOf(isUnexplained), "a rank looks at one place in a window again and again; if it "+
-			"waits for a flag or a lock there, that is not modelled, and the %s of the ranks' time in those calls is fixed",
+			"waits for a flag or a lock there, that is not modelled, so gains are ranges; the ranks spend %s of their time in those calls",
 			r.shareOf(isUnexplained))
 	case r.secondsIn(isUnexplained) > r.run.Catalog.Clock.Seconds(int64(noteworthy)):
 		r.Warn(warning.OneSidedIgnored, r.visitsOf(isUnexplained), "the ranks spend %s of their time in one-sided MPI that may wait "+
