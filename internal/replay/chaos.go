@@ -39,10 +39,10 @@ type chaos struct {
 
 // findChaos looks at the run as it is, so that the answer holds for any types and any variant.
 func (m *queued) findChaos() chaos {
-	// A master that computes holds up all its workers, for as long as the job takes that it happens to draw. Their times repeat
-	// more closely than those of a workflow's tasks.
+	// A master that computes holds up all its workers, for as long as the job takes that it happens to draw. With less
+	// disturbance, the unchanged run would keep the luck of the record, and the changed one would not.
 	if m.system.HasWorkingMaster() && m.system.Len() <= mostChaoticJobs {
-		return chaos{Trials: chaoticTrials, Disturbance: disturbance}
+		return chaos{Trials: chaoticTrials, Disturbance: chaoticDisturbance}
 	}
 	if !m.system.HasHosts() || m.system.CanDeadlock() || m.system.Len() > mostChaoticJobs {
 		return chaos{}

@@ -38,10 +38,10 @@ type farmBuilder struct {
 	requests []int32 // by turn
 
 	// These are for masters that do jobs.
-	turnOfOwn    map[int32]int32 // by the first task of such a job
-	standInUntil map[int32]int32 // by turn
-	lateTurns    []int32
-	reaching     []Edge // from the master to each turn
+	turnOfOwn    map[int32]int32   // by the first task of such a job
+	standInUntil map[int32]int32   // by turn
+	polling      map[int32]Polling // by turn
+	reaching     []Edge            // from the master to each turn
 }
 
 func newFarmBuilder(edges *graph.Edges, rules *Rules) *farmBuilder {
@@ -51,6 +51,7 @@ func newFarmBuilder(edges *graph.Edges, rules *Rules) *farmBuilder {
 		heir:         slices.Repeat([]int32{None}, len(rules.Claims)),
 		turnOfOwn:    map[int32]int32{},
 		standInUntil: map[int32]int32{},
+		polling:      map[int32]Polling{},
 	}
 }
 
@@ -58,7 +59,7 @@ func (b *farmBuilder) addFarm(turns []turn) {
 	pool := int32(len(b.rules.Pools))
 	b.rules.Pools = append(b.rules.Pools, Pool{Name: "idle workers"})
 	takes := []Need{{Pool: pool, Use: Takes}}
-	isLate := slices.ContainsFunc(turns, func(t turn) bool { return t.isLate })
+	firstOwn := slices.IndexFunc(turns, func(t turn) bool { return t.isOwn })
 
 	for rank, t := range turns {
 		job := int32(len(b.rules.Claims))
@@ -70,8 +71,8 @@ func (b *farmBuilder) addFarm(turns []turn) {
 		if t.jobEnd != None {
 			b.standInUntil[job] = t.jobEnd
 		}
-		if isLate {
-			b.lateTurns = append(b.lateTurns, job)
+		if firstOwn >= 0 {
+			b.polling[job] = turns[firstOwn].polling
 		}
 
 		giver := t.request
@@ -122,14 +123,14 @@ func (b *farmBuilder) finish(edges []Edge) *System {
 
 	if len(b.standInUntil) > 0 {
 		system.standInUntil = slices.Repeat([]int32{None}, system.jobs)
-		system.isLate = make([]bool, system.jobs)
+		system.polling = make([]Polling, system.jobs)
 		system.ownTurns = map[int32]bool{}
 	}
 	for turn, end := range b.standInUntil {
 		system.standInUntil[turn] = end
 	}
-	for _, turn := range b.lateTurns {
-		system.isLate[turn] = true
+	for turn, polling := range b.polling {
+		system.polling[turn] = polling
 	}
 	for _, turn := range b.turnOfOwn {
 		system.ownTurns[turn] = true

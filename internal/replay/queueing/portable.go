@@ -13,7 +13,7 @@ type Portable struct {
 	Preferred    []int32   `json:"preferred,omitempty"`
 	Nest         *nest     `json:"nest,omitempty"`
 	StandInUntil []int32   `json:"standInUntil,omitempty"`
-	IsLate       []bool    `json:"isLate,omitempty"`
+	Polling      []Polling `json:"polling,omitempty"`
 	LaunchDelay  []float64 `json:"launchDelay,omitempty"`
 	Unheld       []float64 `json:"unheld,omitempty"`
 
@@ -37,7 +37,7 @@ func (s *System) Portable() *Portable {
 	p.Preferred = s.preferred
 	p.Nest = s.nest
 	p.StandInUntil = s.standInUntil
-	p.IsLate = s.isLate
+	p.Polling = s.polling
 	for _, demand := range s.Demands {
 		p.Demands = append(p.Demands, demand.portable())
 	}

@@ -47,8 +47,8 @@ type Pool struct {
 	Workers []int32
 	// Serving is set for a crew whose tasks nest.
 	Serving Serving
-	// IsLate is set for a Master that sees a request only after one more job of its own.
-	IsLate bool
+	// Polling is for a Master.
+	Polling Polling
 	// Resized is 0, or how many workers such a crew is taken to have in place of those. No more are in tasks at once.
 	Resized int
 }

@@ -36,7 +36,8 @@ type Simulator struct {
 	// standIns has each job that a master is doing, and returned that job of each farm until its next turn.
 	standIns map[int32]mastersJob
 	returned map[int32]int32
-	unseen   map[int32]int // by farm: the idle workers that a late master does not know of yet
+	unseen   map[int32]int  // by farm: the idle workers that a late master does not know of yet
+	owesJob  map[int32]bool // by farm: its master alternates, and has just replied
 }
 
 // NewSimulator sets aside all that a run needs.
@@ -99,6 +100,7 @@ func (s *Simulator) Begin(now float64) {
 	if s.system.standInUntil != nil {
 		s.standIns = map[int32]mastersJob{}
 		s.unseen = map[int32]int{}
+		s.owesJob = map[int32]bool{}
 		s.returned = map[int32]int32{}
 		s.table.MastersJob = map[int32]int32{}
 	}
@@ -235,6 +237,9 @@ func (s *Simulator) serve(number int32) bool {
 	if q.tree == nil {
 		return false
 	}
+	if q.ofFarms != nil && s.alternate(q) {
+		return true
+	}
 	alarm := math.Inf(1)
 	for _, l := range q.delayed {
 		if s.fits(l.Needs) {
@@ -250,6 +255,7 @@ func (s *Simulator) serve(number int32) bool {
 		if len(s.returned) > 0 {
 			s.noteReturn(job, next.Needs[0].Pool)
 		}
+		s.noteReply(job, next)
 		s.take(next)
 		s.start(job, s.now)
 		return true

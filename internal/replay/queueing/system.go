@@ -33,7 +33,7 @@ type System struct {
 	nest        *nest        // nil unless tasks nest
 	// These are nil unless the master of a farm does jobs. standInUntil is by job: for a turn that it may take, the end of the job.
 	standInUntil []int32
-	isLate       []bool // by job: for a turn, whether its master is
+	polling      []Polling // by job: for a turn, that of its master
 	ownTurns     map[int32]bool
 	demands
 }

@@ -17,6 +17,16 @@ import (
 //
 // In some libraries a poll first looks and then fetches what has arrived, so it fails although a request is there.
 // Such a master is late: a worker that asks during one of its jobs is seen only after the next.
+//
+// A master may also poll once in each round of its loop, and do a job whatever it has found. That one alternates.
+
+// Polling says how a master that does jobs comes to its requests.
+type Polling struct {
+	// IsLate is set if it sees a request only after one more job of its own.
+	IsLate bool `json:"late,omitempty"`
+	// Alternates is set if it does a job after each reply, even while further requests wait.
+	Alternates bool `json:"alternates,omitempty"`
+}
 
 // turn is the place of one job in a farm.
 type turn struct {
@@ -27,8 +37,8 @@ type turn struct {
 	// jobEnd is the last task of the job, if the master could do it.
 	jobEnd int32
 	isOwn  bool
-	// isLate is set for the own jobs of a late master.
-	isLate bool
+	// polling is set for the master's own jobs.
+	polling Polling
 }
 
 // workingMasters has what a graph says of the masters that do jobs.
@@ -46,7 +56,7 @@ func findWorkingMasters(edges *graph.Edges, rules *Rules, farms [][]int32) *work
 	for task := int32(graph.Source + 1); task < edges.Sink(); task++ {
 		for _, need := range rules.Claims[task].Needs {
 			if rules.Pools[need.Pool].Kind == Master {
-				w.addOwn(task, need.Use, rules.Pools[need.Pool].IsLate)
+				w.addOwn(task, need.Use, rules.Pools[need.Pool].Polling)
 			}
 		}
 	}
@@ -56,13 +66,13 @@ func findWorkingMasters(edges *graph.Edges, rules *Rules, farms [][]int32) *work
 	return w
 }
 
-func (w *workingMasters) addOwn(task int32, use Use, isLate bool) {
+func (w *workingMasters) addOwn(task int32, use Use, polling Polling) {
 	master := w.edges.Processor[task]
 	turns := w.ownTurns[master]
 	before := w.previous(task)
 	switch {
 	case use == Takes && before != None:
-		own := turn{request: before, reached: before, next: task, jobEnd: task, isOwn: true, isLate: isLate}
+		own := turn{request: before, reached: before, next: task, jobEnd: task, isOwn: true, polling: polling}
 		w.ownTurns[master] = append(turns, own)
 	case use == Gives && len(turns) > 0:
 		turns[len(turns)-1].jobEnd = task
@@ -201,16 +211,45 @@ func (s *Simulator) standIn(q *queue) bool {
 			}
 			continue
 		}
-		turn := l.waiting.Next().job
-		l.updateTree()
-		s.table.Giver[turn] = s.system.readiness(&s.table, turn).job
-		s.noteReturn(turn, farm)
-		s.free[farm] -= 1 + closed
-		s.standIns[s.system.standInUntil[turn]] = mastersJob{farm: farm, isLate: s.system.isLate[turn], free: s.free[farm]}
-		s.start(turn, s.now)
+		s.beginStandIn(l)
 		return true
 	}
 	return false
+}
+
+// alternate lets a master that has just replied take the next turn, if it is one that does. It reports whether any has.
+func (s *Simulator) alternate(q *queue) bool {
+	for _, l := range q.ofFarms {
+		farm := l.Needs[0].Pool
+		if l.waiting.Len() == 0 || !s.owesJob[farm] {
+			continue
+		}
+		delete(s.owesJob, farm)
+		if s.system.MasterMayTake(l.waiting.First().job) {
+			s.beginStandIn(l)
+			return true
+		}
+	}
+	return false
+}
+
+// noteReply is for any job that has got what it waited for.
+func (s *Simulator) noteReply(job int32, l *line) {
+	if s.system.polling != nil && s.system.polling[job].Alternates {
+		s.owesJob[l.Needs[0].Pool] = true
+	}
+}
+
+// beginStandIn gives the master the first turn of a line.
+func (s *Simulator) beginStandIn(l *line) {
+	farm := l.Needs[0].Pool
+	turn := l.waiting.Next().job
+	l.updateTree()
+	s.table.Giver[turn] = s.system.readiness(&s.table, turn).job
+	s.noteReturn(turn, farm)
+	s.free[farm] -= 1 + closed
+	s.standIns[s.system.standInUntil[turn]] = mastersJob{farm: farm, isLate: s.system.polling[turn].IsLate, free: s.free[farm]}
+	s.start(turn, s.now)
 }
 
 // endStandIn reports whether it was the master that did a job. It then opens the farm again.
@@ -221,7 +260,7 @@ func (s *Simulator) endStandIn(job int32) bool {
 	}
 	delete(s.standIns, job)
 	if done.isLate { // One of the units since it began is the job's own.
-		s.unseen[done.farm] = s.free[done.farm] - done.free - 1
+		s.unseen[done.farm] += s.free[done.farm] - done.free - 1
 		s.free[done.farm] = done.free + 1
 	}
 	s.free[done.farm] += closed

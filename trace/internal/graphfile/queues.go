@@ -17,7 +17,7 @@ type queue struct {
 	Kind     queueing.PoolKind `json:"kind"`
 	Workers  []name            `json:"workers,omitempty"`
 	Serving  queueing.Serving  `json:"serving,omitempty"`
-	IsLate   bool              `json:"late,omitempty"`
+	queueing.Polling
 }
 
 // readQueues describes the pools that readResources has made.
@@ -47,7 +47,7 @@ func (r *reader) readQueues(poolOf map[poolKey]int32) error {
 		slices.Sort(workers)
 		r.result.Queues.Pools[index].Kind = q.Kind
 		r.result.Queues.Pools[index].Serving = q.Serving
-		r.result.Queues.Pools[index].IsLate = q.IsLate
+		r.result.Queues.Pools[index].Polling = q.Polling
 		r.result.Queues.Pools[index].Workers = slices.Compact(workers)
 	}
 	return nil
@@ -70,7 +70,7 @@ func queuesOf(rules *queueing.Rules, processors []taskgraph.Processor) (queues [
 		if pool.Kind == queueing.Resource {
 			continue
 		}
-		q := queue{Resource: pool.Name, Kind: pool.Kind, Serving: pool.Serving, IsLate: pool.IsLate}
+		q := queue{Resource: pool.Name, Kind: pool.Kind, Serving: pool.Serving, Polling: pool.Polling}
 		for _, worker := range pool.Workers {
 			q.Workers = append(q.Workers, name(processors[worker].Name))
 		}

@@ -72,6 +72,8 @@ class Simulator {
   #standIns = new Map();
   /** @type {Map<number, number>} */
   #unseen = new Map();
+  /** @type {Set<number>} */
+  #owesJob = new Set();
 
   /** @param {Queues} system @param {number[]} durations by job */
   constructor(system, durations) {
@@ -230,6 +232,7 @@ class Simulator {
   #serve(number) {
     if (this.#teams?.serveTeams(number)) return true;
     const queue = this.#queues[number];
+    if (this.#alternate(queue)) return true;
     /** @type {Line | undefined} */
     let next;
     let alarm = Infinity;
@@ -240,7 +243,9 @@ class Simulator {
     }
 
     if (next) {
-      this.#takeAndStart(next, next.waiting.take().id);
+      const job = next.waiting.take().id;
+      if (this.#system.polling?.[job].alternates) this.#owesJob.add(next.takes[0][0]);
+      this.#takeAndStart(next, job);
       while (next.waiting.first && this.#missing[next.waiting.first.id] === started) next.waiting.take();
       return true;
     }
@@ -269,12 +274,32 @@ class Simulator {
       this.#free[farm] += unseen;
       if (jobEnd < 0 && unseen > 0) return true;
       if (jobEnd < 0) continue;
-      this.#free[farm] -= 1 + closed;
-      this.#standIns.set(jobEnd, { farm, isLate: this.#system.isLate?.[line.waiting.first.id] ?? false, free: this.#free[farm] });
-      this.#start(line.waiting.take().id, this.#now);
+      this.#beginStandIn(line, jobEnd);
       return true;
     }
     return false;
+  }
+
+  /** @param {JobQueue} queue */
+  #alternate(queue) {
+    if (this.#owesJob.size === 0) return false;
+    for (const line of queue.lines) {
+      if (!line.waiting.first || !this.#owesJob.delete(line.takes[0]?.[0])) continue;
+      const jobEnd = this.#system.standInUntil?.[line.waiting.first.id] ?? -1;
+      if (jobEnd < 0) continue;
+      this.#beginStandIn(line, jobEnd);
+      return true;
+    }
+    return false;
+  }
+
+  /** @param {Line} line @param {number} jobEnd */
+  #beginStandIn(line, jobEnd) {
+    const [farm] = line.takes[0];
+    const turn = line.waiting.take().id;
+    this.#free[farm] -= 1 + closed;
+    this.#standIns.set(jobEnd, { farm, isLate: this.#system.polling?.[turn].late ?? false, free: this.#free[farm] });
+    this.#start(turn, this.#now);
   }
 
   /** @param {number} job */
@@ -282,7 +307,7 @@ class Simulator {
     const done = this.#standIns.get(job);
     if (!done) return;
     if (done.isLate) {
-      this.#unseen.set(done.farm, this.#free[done.farm] - done.free - 1);
+      this.#unseen.set(done.farm, (this.#unseen.get(done.farm) ?? 0) + this.#free[done.farm] - done.free - 1);
       this.#free[done.farm] = done.free + 1;
     }
     this.#free[done.farm] += closed;

@@ -51,7 +51,7 @@ interface Queues {
   preferred?: number[];
   nest?: Nest;
   standInUntil?: number[];
-  isLate?: boolean[];
+  polling?: { late?: boolean; alternates?: boolean }[];
   launchDelay?: number[];
   unheld?: number[];
   end: number[];

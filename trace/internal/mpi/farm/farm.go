@@ -43,6 +43,8 @@ type Found struct {
 	Roles map[int32]server.Role
 	// Unshared has the masters that run the workers' code too, in a way that is not dealt again.
 	Unshared []int32
+	// FetchingFew has the masters that do jobs, and whose polls leave some waiting requests unseen for longer than a replay does.
+	FetchingFew []int32
 	// IsMissing is set if the mode is On, and yet there is no farm.
 	IsMissing bool
 }
@@ -67,11 +69,11 @@ func Find(run *timeline.Run, mode Mode, plan *dealing.Plan) Found {
 			continue
 		}
 
-		looksLike := judge(run, master, phases)
+		looksLike := judge(run, master, phases, areShared)
 		switch {
 		case mode == On || mode == Detect && looksLike == taskFarm:
 			found.add(phases)
-			found.addMaster(plan, master, own, areShared, isLate(master, phases, own))
+			found.addMaster(plan, master, phases, own, areShared)
 			unshared := jobsOnOtherThreads(run, master, phases)
 			if unshared > 0 && plan.IsNoteworthy(unshared) && !slices.Contains(found.Unshared, rank) {
 				found.Unshared = append(found.Unshared, rank)
@@ -85,7 +87,7 @@ func Find(run *timeline.Run, mode Mode, plan *dealing.Plan) Found {
 	return found
 }
 
-func (f *Found) addMaster(plan *dealing.Plan, master *timeline.Thread, own []dealing.Span, areShared, isLate bool) {
+func (f *Found) addMaster(plan *dealing.Plan, master *timeline.Thread, phases []phase, own []dealing.Span, areShared bool) {
 	f.Roles[master.Rank] = server.Master
 	if !areShared {
 		if own != nil && plan.IsNoteworthy(plan.Ticks(own)) {
@@ -95,7 +97,12 @@ func (f *Found) addMaster(plan *dealing.Plan, master *timeline.Thread, own []dea
 	}
 
 	f.Roles[master.Rank] = server.NoServer
-	pool := plan.AddPool(queueing.Pool{Name: fmt.Sprintf("rank%d", master.Rank), Kind: queueing.Master, Size: 1, IsLate: isLate})
+	seen := pollsOf(master, phases, own)
+	if seen.fetchFew() {
+		f.FetchingFew = append(f.FetchingFew, master.Rank)
+	}
+	polling := queueing.Polling{IsLate: seen.areLate(), Alternates: seen.alternate()}
+	pool := plan.AddPool(queueing.Pool{Name: fmt.Sprintf("rank%d", master.Rank), Kind: queueing.Master, Size: 1, Polling: polling})
 	for _, job := range own {
 		plan.Take(job.Begin, pool, dealing.Turn{})
 		plan.Give(job.End, pool)

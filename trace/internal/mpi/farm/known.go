@@ -7,7 +7,8 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
-func judge(run *timeline.Run, master *timeline.Thread, phases []phase) pattern {
+// judge takes whether the master shares the jobs. Then anyone can do them, even if chance has sorted them by their functions.
+func judge(run *timeline.Run, master *timeline.Thread, phases []phase, areShared bool) pattern {
 	if !run.Catalog.KnowsWildcards {
 		return guess(run, master, phases)
 	}
@@ -27,7 +28,7 @@ func judge(run *timeline.Run, master *timeline.Thread, phases []phase) pattern {
 
 	isPrompt := repliesAtOnce(run, master, all)
 	dealsJobs := slices.ContainsFunc(phases, func(p phase) bool { return p.dealsJobs(isPrompt) })
-	if !dealsJobs || slices.ContainsFunc(phases, phase.retiresEarly) || runOwnCode(run, phases) {
+	if !dealsJobs || slices.ContainsFunc(phases, phase.retiresEarly) || !areShared && runOwnCode(run, phases) {
 		return ownWork
 	}
 	return taskFarm

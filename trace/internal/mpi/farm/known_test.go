@@ -71,7 +71,7 @@ func TestFarmOrServer(t *testing.T) {
 
 // playWorking runs a farm whose master takes the next job whenever nobody asks. Its workers begin with some set-up.
 // A late master sees only the requests that were there at its last vain poll.
-func playWorking(jobs []job, workers int, isLate bool, off mpitest.Times) (scripts []string, end float64) {
+func playWorking(jobs []job, workers int, polling queueing.Polling, off mpitest.Times) (scripts []string, end float64) {
 	scripts = make([]string, workers+1)
 	asksAt := []float64{math.Inf(1)}
 	for worker := 1; worker <= workers; worker++ {
@@ -80,6 +80,7 @@ func playWorking(jobs []job, workers int, isLate bool, off mpitest.Times) (scrip
 	}
 	now := 0.01
 	fetchedAt := now
+	owesJob := false
 	scripts[0] = "set_up 0.01;"
 
 	for next := 0; !math.IsInf(slices.Min(asksAt), 1); next++ {
@@ -90,7 +91,13 @@ func playWorking(jobs []job, workers int, isLate bool, off mpitest.Times) (scrip
 			length = jobs[next].length * (1 - off[jobs[next].function])
 			work = fmt.Sprintf("%s %v;", jobs[next].function, length)
 		}
-		if work != "" && (asksAt[worker] > now || isLate && asksAt[worker] > fetchedAt) {
+		if work != "" && owesJob {
+			owesJob = false
+			scripts[0] += work
+			now += length
+			continue
+		}
+		if work != "" && (asksAt[worker] > now || polling.IsLate && asksAt[worker] > fetchedAt) {
 			fetchedAt = now
 			scripts[0] += "MPI_Iprobe 0;" + work
 			now += length
@@ -105,6 +112,7 @@ func playWorking(jobs []job, workers int, isLate bool, off mpitest.Times) (scrip
 			scripts[worker] += work + "MPI_Send 0 send,p0;"
 		}
 		asksAt[worker] = now + length
+		owesJob = polling.Alternates
 	}
 	return scripts, now
 }
@@ -114,12 +122,12 @@ func TestAWorkingMasterAgainstASecondRun(t *testing.T) {
 	testenv.Check(t, 8, func(draw *rapid.T) {
 		jobs := drawProgram(draw).jobs
 		workers := rapid.IntRange(1, 4).Draw(draw, "workers beside the master")
-		scripts, _ := playWorking(jobs, workers, false, nil)
+		scripts, _ := playWorking(jobs, workers, queueing.Polling{}, nil)
 		run := mpitest.Read(t, mpitest.Recording(t, scripts...), trace.Options{})
 		system := queueing.OfGraph(run.Graph, rundata.Of(run).Queues, run.Farms)
 
 		for _, name := range []string{"short", "long"} {
-			_, want := playWorking(jobs, workers, false, mpitest.Times{name: 0.5})
+			_, want := playWorking(jobs, workers, queueing.Polling{}, mpitest.Times{name: 0.5})
 			if got := system.Makespan(withHalfOf(run, system, name)); math.Abs(got-want) > 1e-3 {
 				draw.Fatalf("%s: got %v, want %v; the warnings are %v", name, got, want, run.Warnings)
 			}
@@ -127,20 +135,36 @@ func TestAWorkingMasterAgainstASecondRun(t *testing.T) {
 	})
 }
 
-func TestALateMasterAgainstASecondRun(t *testing.T) {
+func TestEachWayOfPollingAgainstASecondRun(t *testing.T) {
 	var jobs []job
 	for i := range 60 {
 		jobs = append(jobs, []job{{"short", 1}, {"long", 5}, {"short", 2}}[i%3])
 		jobs[i].length += math.Mod(float64(i)*math.Phi, 1)
 	}
-	scripts, _ := playWorking(jobs, 3, true, nil)
-	run := mpitest.Read(t, mpitest.Recording(t, scripts...), trace.Options{})
-	system := queueing.OfGraph(run.Graph, rundata.Of(run).Queues, run.Farms)
-	for _, name := range []string{"short", "long"} {
-		_, want := playWorking(jobs, 3, true, mpitest.Times{name: 0.5})
-		if got := system.Makespan(withHalfOf(run, system, name)); math.Abs(got-want) > 1e-3 {
-			t.Errorf("%s: got %v, want %v", name, got, want)
+	for _, polling := range []queueing.Polling{{IsLate: true}, {Alternates: true}, {IsLate: true, Alternates: true}} {
+		scripts, _ := playWorking(jobs, 3, polling, nil)
+		run := mpitest.Read(t, mpitest.Recording(t, scripts...), trace.Options{})
+		if strings.Contains(mpitest.Codes(run), "work_between_polls") {
+			t.Errorf("%+v: got the warnings %v", polling, run.Warnings)
 		}
+		system := queueing.OfGraph(run.Graph, rundata.Of(run).Queues, run.Farms)
+		for _, name := range []string{"short", "long"} {
+			_, want := playWorking(jobs, 3, polling, mpitest.Times{name: 0.5})
+			if got := system.Makespan(withHalfOf(run, system, name)); math.Abs(got-want) > 1e-3 {
+				t.Errorf("%+v, %s: got %v, want %v", polling, name, got, want)
+			}
+		}
+	}
+}
+
+// Each request is sent 1 s into a job of the master's, and two polls fail before it is found.
+func TestRequestsThatTwoPollsMissGetAWarning(t *testing.T) {
+	const reply = "MPI_Iprobe 0 any; MPI_Recv 0 recv,p1; MPI_Send 0 send,p1;"
+	master := reply + strings.Repeat(strings.Repeat("MPI_Iprobe 0; job 2;", 3)+reply, 4)
+	worker := ask + strings.Repeat("job 1; MPI_Send 0 send,p0; MPI_Recv 5 recv,p0;", 4)
+	run := mpitest.Read(t, mpitest.Recording(t, master, worker), trace.Options{})
+	if run.Farms == nil || len(run.Warnings) != 1 || !strings.Contains(run.Warnings[0].Message, "only some of the waiting requests") {
+		t.Errorf("got the farms %v, and the warnings %v", run.Farms, run.Warnings)
 	}
 }
 
@@ -161,7 +185,7 @@ func withHalfOf(run *trace.Run, system *queueing.System, function string) []floa
 // The master's job takes 4 s, and the worker's two take 1 s and 6 s. The worker asks at 1 s, and waits until 4 s.
 // With half off "long" the master runs it until 2 s, and the worker then has 3 s of it.
 func TestRequestsWaitWhileTheMasterComputes(t *testing.T) {
-	scripts, end := playWorking([]job{{"short", 1}, {"long", 4}, {"long", 6}}, 1, false, nil)
+	scripts, end := playWorking([]job{{"short", 1}, {"long", 4}, {"long", 6}}, 1, queueing.Polling{}, nil)
 	run := mpitest.Read(t, mpitest.Recording(t, scripts...), trace.Options{})
 	got, err := advisor.WhatIf(run, advisor.Scenario{Improvements: []advisor.Improvement{{Type: "long", Share: 0.5}}})
 	mpitest.Must(t, err)

@@ -38,27 +38,6 @@ func ownJobsOf(run *timeline.Run, master *timeline.Thread, phases []phase) (own 
 	return own, areShared && own != nil
 }
 
-// isLate reports whether the master has begun a job of its own after most requests were sent, and before it took them.
-// Under Open MPI it does, since the poll that fetches a message still fails.
-func isLate(master *timeline.Thread, phases []phase, own []dealing.Span) bool {
-	var begins callList
-	for _, job := range own {
-		begins = append(begins, job.Begin.Call)
-	}
-	amongOwn, passedOver := 0, 0
-	for _, asked := range slices.Concat(phases...) {
-		earlier := begins.countBefore(asked.takenBy)
-		if earlier == 0 || earlier == len(begins) {
-			continue
-		}
-		amongOwn++
-		if asked.sentAt < master.Entry(begins[earlier-1]) {
-			passedOver++
-		}
-	}
-	return isMost(passedOver, amongOwn)
-}
-
 func codeOfWorkers(run *timeline.Run, phases []phase) profile {
 	all := profile{}
 	for _, code := range profilesOfJobs(run, phases) {

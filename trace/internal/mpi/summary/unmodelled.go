@@ -37,6 +37,9 @@ func warnOfServers(r *reading) {
 	} else if ranks := r.matched.Servers.Filling; ranks != nil {
 		r.Warn(warning.WorkBetweenPolls, len(ranks), "rank %d computes between its polls until its last request, and all of that "+
 			"counts as work; if it only fills the time, gains elsewhere are too low, and its own too high", ranks[0])
+	} else if ranks := r.matched.Farms.FetchingFew; ranks != nil {
+		r.Warn(warning.WorkBetweenPolls, len(ranks), "rank %d does jobs between its polls, and its MPI shows it only some of the "+
+			"waiting requests at each, which is not modelled; gains may be off by several points, and with more workers by more", ranks[0])
 	}
 }
 
