@@ -62,9 +62,7 @@ func (r *Roster) findUnaskedJobs(crew *Crew, turns []int32) {
 	for _, request := range firstRequests {
 		tasks := r.sinceLastMessage(crew, request)
 		if r.runMostly(tasks, isOfJobs) {
-			for _, task := range tasks {
-				jobOf[task] = tasks[len(tasks)-1]
-			}
+			r.addUnaskedJob(tasks)
 		}
 	}
 }

@@ -67,14 +67,19 @@ func (e *editor) awaitFirstWorkers(kind queueing.PoolKind, gated map[int32]bool,
 func (e *editor) openings(kind queueing.PoolKind, record *taskgraph.Sweeper) map[int32][]passage {
 	passages := map[int32][]passage{} // by pool
 	for task := range e.graph.Tasks() {
-		if e.jobOf[kind][task] != queueing.None {
+		job := e.jobOf[kind][task]
+		if job != queueing.None && e.system.CrewOf(job, kind, queueing.Takes) != queueing.None {
 			continue
 		}
 		if pool := e.system.CrewOf(int32(task), kind, queueing.Takes); pool != queueing.None {
 			passages[pool] = append(passages[pool], passage{record.Start(task), int32(task), -1})
 		}
 		if pool := e.system.CrewOf(int32(task), kind, queueing.Gives); pool != queueing.None {
-			passages[pool] = append(passages[pool], passage{record.Finish(task), int32(task), 1})
+			arrival := int32(task)
+			if job != queueing.None { // A worker that has a job by its rank was free when that could begin.
+				arrival = cmp.Or(e.meetingBefore(job), e.previous(job))
+			}
+			passages[pool] = append(passages[pool], passage{record.Finish(taskgraph.Task(arrival)), arrival, 1})
 		}
 	}
 

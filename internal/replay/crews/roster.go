@@ -60,6 +60,7 @@ func Find(g *taskgraph.Graph, system *queueing.System) *Roster {
 	for _, kind := range kinds {
 		r.jobOf[kind] = system.DealtJobs(r.edges, kind)
 	}
+	r.findJobsByRank()
 	r.enlistFarms()
 	r.enlistTeams()
 	return r

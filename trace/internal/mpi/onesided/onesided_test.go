@@ -214,6 +214,21 @@ func TestDealtJobsThatKeepTheirPlacesGetAWarning(t *testing.T) {
 	}
 }
 
+// After 3 s of serial code come one job of 3 s and nine of 1 s. Each of three ranks has its first by its number.
+func TestJobsByRankAreSharedByAnotherNumberOfWorkers(t *testing.T) {
+	run := mpitest.Read(t, mpitest.Script(t, ranks(
+		"serial 3; MPI_Barrier 0 coll; job 3; ASK; job 1; ASK; MPI_Barrier 0 coll",
+		"MPI_Barrier 3 coll;"+strings.Repeat("job 1; ASK;", 4)+"MPI_Barrier 0 coll",
+		"MPI_Barrier 3 coll; ALL;"+strings.Repeat("job 1; ASK;", 4)+"MPI_Barrier 0 coll")...), trace.Options{})
+	for workers, want := range map[int]float64{1: 3 + 12, 2: 3 + 6, 3: 3 + 4, 4: 3 + 3, 8: 3 + 3} {
+		got, err := advisor.WhatIf(run, advisor.Scenario{Workers: workers})
+		mpitest.Must(t, err)
+		if math.Abs(got.Predicted-want) > 1e-6 {
+			t.Errorf("%d workers: got %v, want %v", workers, got.Predicted, want)
+		}
+	}
+}
+
 func TestRanksThatMeetUnseenGetARange(t *testing.T) {
 	for name, test := range map[string]struct {
 		ranks    []string
