@@ -54,12 +54,20 @@ func (m *queued) doubtOrder(unchanged Model, x Shares, gain float64) []warning.W
 	}
 	return []warning.Warning{warning.OrderSensitive.New(1,
 		"the gain hangs on the order in which tasks happen to start: with times that stray by %g%%, it lies between %s and %s",
-		100*disturbance, units.Percent(least), units.Percent(most))}
+		100*m.straying(), units.Percent(least), units.Percent(most))}
+}
+
+// straying is how far each job's time strays in a trial. With too little, a master would draw the same jobs in all of them.
+func (m *queued) straying() float64 {
+	if m.system.HasWorkingMaster() {
+		return chaoticDisturbance
+	}
+	return disturbance
 }
 
 func (m *queued) DisturbedMakespan(x Shares, trial int) float64 {
 	m.setDurations(x)
-	table := m.playDisturbed(m.durations, disturbance, trial)
+	table := m.playDisturbed(m.durations, m.straying(), trial)
 	if !table.IsComplete() {
 		return -1
 	}
