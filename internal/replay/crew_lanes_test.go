@@ -49,7 +49,8 @@ func TestLanesOfRealPatternsDoNotOverlap(t *testing.T) {
 				checkTimetable(r, model, x)
 				further := model.Timetable(x).Lanes[len(model.Types().Graph().Processors()):]
 				areOfMaster := slices.Equal(slices.Compact(further), []string{"rank0, meanwhile"})
-				if len(further) > 0 && (!areOfMaster || filepath.Base(input) != "foreman.json.gz") {
+				hasWorkingMaster := slices.Contains([]string{"foreman.json.gz", "alternator.json.gz"}, filepath.Base(input))
+				if len(further) > 0 && (!areOfMaster || !hasWorkingMaster) {
 					r.Fatalf("there are the further lanes %v", further)
 				}
 			})
