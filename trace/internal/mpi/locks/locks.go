@@ -25,6 +25,8 @@ type lock struct {
 	// handsOnTurn is set if it goes with a condition or an ordered loop, so that its order matters to the program.
 	handsOnTurn bool
 	verdict     verdict
+	// isUnseen has, by their order, the turns whose start is not in the record.
+	isUnseen map[uint32]bool
 }
 
 // process has the locks of one rank's threads.
@@ -65,7 +67,7 @@ func Find(run *timeline.Run, plan *dealing.Plan) {
 
 func (p *process) lockOf(id timeline.Lock) *lock {
 	if p.byID[id] == nil {
-		p.byID[id] = &lock{id: id, size: 1}
+		p.byID[id] = &lock{id: id, size: 1, isUnseen: map[uint32]bool{}}
 		p.locks = append(p.locks, p.byID[id])
 	}
 	return p.byID[id]
@@ -103,12 +105,14 @@ func (p *process) addPool(l *lock) {
 	}
 }
 
-// keepOrders marks the handovers that a replay through queues must not drop.
+// keepOrders marks the handovers that a replay through queues must not drop. A turn whose start is unseen holds no pool,
+// so only its handover keeps the next thread waiting.
 func (p *process) keepOrders() {
 	for _, thread := range p.threads {
 		for i := range thread.Meetings.Acquired {
 			use := &thread.Meetings.Acquired[i]
-			use.KeepsOrder = p.byID[use.Lock].verdict == inRecordedOrder
+			l := p.byID[use.Lock]
+			use.KeepsOrder = l.verdict == inRecordedOrder || l.isUnseen[use.Order-1]
 		}
 	}
 }

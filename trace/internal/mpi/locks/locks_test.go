@@ -63,6 +63,13 @@ func TestLocksGoByArrival(t *testing.T) {
 			Ranks: team(11, "a 1;"+under(1, 1, "x 1;"+under(1, 2, "x 1")+"x 1"), "b 8;"+under(1, 4, "y 3")),
 			Dealt: mpitest.Times{"b": 6},
 		},
+		// Lock 2 has a pool, so that the run is played through queues. The second thread gets lock 1 at 6 and ends at 11.
+		"a holder whose acquisition is not in the record": {
+			Ranks: team(11,
+				"a 6; mutex_unlock 0 unlock,l1,s1;"+under(2, 1, "x 1"),
+				"b 1;"+section("mutex_lock", 1, 2, 5, "y 0")+"c 3;"+under(2, 2, "x 2")),
+			Dealt: mpitest.Times{"": 11, "b": 11, "a": 6},
+		},
 		"a signal under the lock waits for nobody": {
 			Ranks: team(11, "a 1;"+under(1, 1, "x 3; signal 0 unlock,l2,s1"), "b 8;"+under(1, 2, "y 3")),
 			Dealt: mpitest.Times{"b": 6},

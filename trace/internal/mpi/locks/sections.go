@@ -131,8 +131,10 @@ func (p *pairer) completesSet(use timeline.LockCall) bool {
 func (p *pairer) release(use timeline.LockCall) {
 	at := p.find(use.Lock)
 	switch {
+	case at < 0 && p.wasHeldAtStart(use):
+		p.releaseHeldAtStart(use)
 	case at < 0:
-		p.releaseUnseen(use)
+		p.process.lockOf(use.Lock).isUnseen[use.Order] = true
 	case p.open[at].depth > 0:
 		p.open[at].depth--
 	default:
@@ -143,19 +145,18 @@ func (p *pairer) release(use timeline.LockCall) {
 	}
 }
 
-// releaseUnseen is for a lock whose acquisition is not in the record. The recorder notes none before a process starts
+// wasHeldAtStart takes a release whose acquisition is not in the record. The recorder notes none before a process starts
 // its first thread, so the lock's first turn was held from then on. Of any other, nothing is known.
-func (p *pairer) releaseUnseen(use timeline.LockCall) {
+func (p *pairer) wasHeldAtStart(use timeline.LockCall) bool {
 	creates := p.thread.Meetings.Creates
-	if use.Order != 1 || p.thread != p.process.threads[0] || len(creates) == 0 || creates[0].Call >= use.Call {
-		return
-	}
+	isFirstTurn := use.Order == 1 && p.thread == p.process.threads[0] && len(creates) > 0 && creates[0].Call < use.Call
+	return isFirstTurn && p.heldAtStart < deepestNest // Beyond that, it is rather the first user of a lock for each object.
+}
+
+func (p *pairer) releaseHeldAtStart(use timeline.LockCall) {
 	p.heldAtStart++
-	if p.heldAtStart > deepestNest { // It is rather the first user of a lock for each object.
-		return
-	}
 	l := p.lockOf(use)
-	began := creates[0].Call
+	began := p.thread.Meetings.Creates[0].Call
 	held := section{thread: p.thread, site: use.Site, acquired: began, takenAt: began, released: use.Call}
 	isInner := map[*lock]bool{}
 	for _, other := range p.thread.Meetings.Acquired {
