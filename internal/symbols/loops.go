@@ -147,15 +147,19 @@ func (head lineOf) confirm(loop cycle, lines []int) int {
 	return 0
 }
 
-// lineOfTests returns the nearest line above a vectorised loop that has tests both before and after it, or 0.
-// Those ask whether there are enough elements, and whether any remain.
+// lineOfTests returns the nearest line above a vectorised loop that asks whether there are enough elements, or 0.
+// That test skips to the code for the remainder, or its line has another after the loop, which asks whether any remain.
 func (head lineOf) lineOfTests(loop cycle, firstInLoop int) int {
 	before, after := loop.surroundings()
-	linesBefore := head.linesOfBranches(before)
+	linesAfter := head.linesOfBranches(after)
+	isPastTests := func(b *block) bool { return !before[b] && !loop.blocks[b] }
 	nearest := 0
-	for number := range head.linesOfBranches(after) {
-		if linesBefore[number] && number < firstInLoop {
-			nearest = max(nearest, number)
+	for test := range before {
+		skippedTo := reachable(test.successors, isPastTests, successorsOf)
+		for number := range head.linesOfBranches(map[*block]bool{test: true}) {
+			if number < firstInLoop && (linesAfter[number] || head.linesOfBranches(skippedTo)[firstInLoop]) {
+				nearest = max(nearest, number)
+			}
 		}
 	}
 	return nearest

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,6 +61,15 @@ func outdate(t *testing.T, path string) {
 	}
 }
 
+// optimisationLevels names its processors where it can, so that the result does not depend on the one that runs the test.
+func optimisationLevels() []string {
+	const vectorised = "-O3 -ffast-math -funroll-loops -march="
+	if runtime.GOARCH == "amd64" {
+		return []string{"-O0", "-O2", vectorised + "znver3", vectorised + "skylake-avx512"}
+	}
+	return []string{"-O0", "-O2", vectorised + "native"}
+}
+
 func TestLoopsWithAndWithoutTheSource(t *testing.T) {
 	compilers := map[string][]string{
 		"loops.c":        {"gcc", "clang"},
@@ -69,7 +79,7 @@ func TestLoopsWithAndWithoutTheSource(t *testing.T) {
 	}
 	for file, names := range compilers {
 		for _, compiler := range names {
-			for _, level := range []string{"-O0", "-O2", "-O3 -march=native -ffast-math -funroll-loops"} {
+			for _, level := range optimisationLevels() {
 				command := strings.Join([]string{compiler, level, "-g -shared -fPIC", file}, " ")
 				t.Run(command, func(t *testing.T) {
 					t.Parallel()
