@@ -99,7 +99,7 @@ const noteworthyShare = 0.005
 
 // IsNoteworthy reports whether jobs or critical sections of so many ticks in all are worth a pool.
 func (p *Plan) IsNoteworthy(ticks int64) bool {
-	return float64(ticks) >= noteworthyShare*float64(p.run.Length())
+	return ticks > 0 && float64(ticks) >= noteworthyShare*float64(p.run.Length())
 }
 
 // AddPool numbers a name that is taken, since a graph file knows a pool by its name.
