@@ -48,7 +48,7 @@ func TestEveryFormatHasThePlan(t *testing.T) {
 		Text:     verdict + " Task Take off That is Profile Critical path Gain alone a 50% 5 of 10 100% 100% Take",
 		Markdown: "| a | 50% | 5 of 10 | 100% | 100% | |",
 		HTML:     "<p>" + verdict + "</p>",
-		JSON:     `{ "makespan": 10, "predicted": 5, "gain": 0.5, "unit": null,`,
+		JSON:     `{ "makespan": 10, "predicted": 5, "gain": 0.5, "range": null, "unit": null,`,
 		CSV:      "a,0.5,,0.5,10,10,,50,10,5,0.5,true",
 	} {
 		if got, _ := adviceIn(t, format, run, plan); !strings.Contains(got, want) {

@@ -126,6 +126,9 @@ func (a advice) distanceToBound(opening string) string {
 	if plan.Bound == nil {
 		return ""
 	}
-	return fmt.Sprintf("; %sno %s can %s in any order, which would gain %s more", opening, a.planUnderRules(),
-		a.bound(*plan.Bound, plan.Predicted), units.Percent(*reportdata.GapToBound(plan)))
+	clause := fmt.Sprintf("; %sno %s can %s in any order", opening, a.planUnderRules(), a.bound(*plan.Bound, plan.Predicted))
+	if gap := *reportdata.GapToBound(plan); !units.IsTinyShare(gap) {
+		clause += ", which would gain " + units.Percent(gap) + " more"
+	}
+	return clause
 }
