@@ -7,6 +7,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/internal/source"
 	"github.com/pathtune/pathtune/trace/internal/mpi/dealing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
@@ -126,7 +127,7 @@ func (p *process) deal(stints []stint, c *channel) []*job {
 	first := slices.MinFunc(stints, func(a, b stint) int { return cmp.Compare(p.run.Entry(a[0].ask), p.run.Entry(b[0].ask)) })
 	last := slices.MaxFunc(stints, func(a, b stint) int { return cmp.Compare(a.thread(), b.thread()) })
 	round := dealing.Round{
-		Crew:                   p.plan.Crew(queueing.Threads, "the jobs taken in "+p.functionOf(last[0]), threadsOf(stints)),
+		Crew:                   p.plan.Crew(queueing.Threads, p.nameOfCrew(last[0]), threadsOf(stints)),
 		Opens:                  []timeline.Point{first[0].ask},
 		IsFirstComeFirstServed: true,
 	}
@@ -150,6 +151,15 @@ func (p *process) deal(stints []stint, c *channel) []*job {
 	p.rounds = append(p.rounds, jobs)
 	c.stints = append(c.stints, stints...)
 	return jobs
+}
+
+// nameOfCrew goes by the source of the function that asks for jobs, since in C++ that is mostly a lambda with a long name.
+func (p *process) nameOfCrew(ask *section) string {
+	function := p.callerOf(ask).Function
+	if line := (source.Line{File: function.File, Number: function.Line}); line.IsKnown() {
+		return "the pool at " + line.Brief()
+	}
+	return "the pool in " + function.Name
 }
 
 func (s *section) order() uint32 { return s.holds[len(s.holds)-1].order }
