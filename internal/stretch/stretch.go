@@ -67,6 +67,12 @@ func (f *Finder) Paths() Paths { return f.paths }
 // TasksOf returns those of a processor, in their order.
 func (f *Finder) TasksOf(processor int32) []taskgraph.Task { return f.byProcessor[processor] }
 
+// EndOf returns when the last task of a processor ends. It must have one.
+func (f *Finder) EndOf(processor int32) float64 {
+	tasks := f.byProcessor[processor]
+	return f.times.Finish(tasks[len(tasks)-1])
+}
+
 // Among returns the stretches of some processors, in the order of time. It leaves out those in which one of them is alone.
 func (f *Finder) Among(processors []int32) (stretches []Stretch) {
 	var spells []Stretch

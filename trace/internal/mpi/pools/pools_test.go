@@ -109,6 +109,13 @@ func TestWhatIsNotKnownIsWarnedOf(t *testing.T) {
 	}
 }
 
+func TestAFixedSplitThatReportsItsProgressGetsNoRange(t *testing.T) {
+	script, _ := play(progress, "")
+	if groups := rundata.Of(mpitest.Read(t, mpitest.Script(t, script), trace.Options{})).Unrecognised; len(groups) > 0 {
+		t.Errorf("not recognised are %v", groups)
+	}
+}
+
 func TestAnInterpretersLockIsNoQueue(t *testing.T) {
 	script, _ := play(interpreter, "")
 	if crews := crewsOf(mpitest.Read(t, mpitest.Script(t, script), trace.Options{})); crews != nil {

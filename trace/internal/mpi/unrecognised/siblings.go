@@ -48,7 +48,7 @@ func (s *search) endingTogether(threads []int32) (groups []rundata.Unrecognised)
 	threadsByRoot := map[int][]int32{}
 	for standsFor, found := range sampleOf(s.Among(threads), s.run.Graph.Makespan()) {
 		for root, siblings := range s.siblingsIn(found, serial) {
-			if !s.haveEvenedOut(siblings) {
+			if !s.haveEvenedOut(siblings) || s.leavesOneAtWork(found, siblings) {
 				continue
 			}
 			timeByRoot[root] += standsFor * siblings[0].total
@@ -65,6 +65,19 @@ func (s *search) endingTogether(threads []int32) (groups []rundata.Unrecognised)
 		}
 	}
 	return groups
+}
+
+// leavesOneAtWork reports whether some threads end with a stretch while another goes on for long. The stretch is then only
+// over because that one meets the first thread after each job, as when it reports its progress.
+func (s *search) leavesOneAtWork(found stretch.Stretch, siblings []*load) bool {
+	var ends []float64
+	for _, own := range siblings {
+		if graph.Of(s.run.Graph).Locations[own.thread].Kind != graph.Rank {
+			ends = append(ends, s.EndOf(own.thread))
+		}
+	}
+	margin := mostUnevenness * siblings[0].total
+	return slices.Min(ends) < found.End+margin && slices.Max(ends) > found.End+2*margin
 }
 
 // mostExamined is about how many stretches of a rank are looked into. So many tell a share of its time to two points.
