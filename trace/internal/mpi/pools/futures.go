@@ -131,6 +131,7 @@ func (p *process) linkCollector(collections []collection, submissions []submissi
 		p.plan.After(submissions[i].put, submissions[i-window].job.End, graph.JobEdge)
 	}
 
+	pace := p.paceOf(collections, submissions)
 	collected := 0
 	collect := func(call timeline.Point, until int) {
 		for ; collected < until; collected++ {
@@ -151,12 +152,43 @@ func (p *process) linkCollector(collections []collection, submissions []submissi
 		}
 
 		// If some had not even begun, the thread works between its futures, and needs the last only at the end.
-		if slices.ContainsFunc(rest, func(s submission) bool { return p.run.Exit(s.job.Begin) > p.run.Exit(wait.call) }) {
-			collect(next, wait.put)
-		} else {
-			collect(wait.call, wait.put)
+		if !slices.ContainsFunc(rest, func(s submission) bool { return p.run.Exit(s.job.Begin) > p.run.Exit(wait.call) }) {
+			collect(wait.call, wait.put-p.overlapped(rest, pace))
+		}
+		collect(next, wait.put)
+	}
+}
+
+// paceOf returns how much the workers get done, in ticks of their jobs, while a thread deals with one result.
+func (p *process) paceOf(collections []collection, submissions []submission) int64 {
+	var ticks, results int64
+	for i := 1; i < len(collections); i++ {
+		last := collections[i-1]
+		next := collections[i]
+		if next.put == last.put && next.awaited > last.awaited {
+			ticks += p.run.Entry(next.call) - p.run.Exit(last.call)
+			results += int64(next.awaited - last.awaited)
 		}
 	}
+	workers := map[int32]bool{}
+	for _, submitted := range submissions {
+		workers[submitted.job.Begin.Thread] = true
+	}
+	return ticks * int64(len(workers)) / max(results, 1)
+}
+
+// overlapped returns how many of the last jobs could run while a thread deals with the results of all. It does that in one
+// task, since their futures were ready. So that task waits for the other jobs only, and ends about when it would in truth.
+func (p *process) overlapped(submissions []submission, pace int64) (count int) {
+	ticks := pace * int64(len(submissions))
+	for _, submitted := range slices.Backward(submissions) {
+		ticks -= p.run.Entry(submitted.job.End) - p.run.Exit(submitted.job.Begin)
+		if ticks < 0 {
+			break
+		}
+		count++
+	}
+	return count
 }
 
 // windowOf returns how many jobs a thread keeps going, if it collects the oldest before it puts each next one. Otherwise it is 0.

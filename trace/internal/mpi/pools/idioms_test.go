@@ -46,6 +46,29 @@ func slidingFutures(t *thread) {
 	stop()
 }
 
+// writtenFutures writes each result as it collects it. The third job takes so long that all later futures are ready.
+func writtenFutures(t *thread) {
+	q := newQueue(t, style{})
+	var results []*object
+	stop := q.startWorkers(t, workers, func(t *thread, job int) {
+		if job == 2 {
+			t.work("heavy", 40)
+		} else {
+			t.work("shade", 1+float64(job)/100)
+		}
+		t.set(results[job])
+	})
+	for job := range jobs {
+		results = append(results, t.newObject(0))
+		q.put(t, job)
+	}
+	for _, result := range results {
+		t.get(result)
+		t.work("save", 0.5)
+	}
+	stop()
+}
+
 // reordering has a writer that keeps the results that come before their turn.
 func reordering(t *thread) {
 	read, done := newQueue(t, style{}), newQueue(t, style{})

@@ -46,6 +46,7 @@ func TestPredictionsMeetNewRuns(t *testing.T) {
 		"batches put at once":         {batches(style{}, jobs, false), crew},
 		"a main thread that helps":    {batches(style{}, 1, true), []int{workers + 1}},
 		"futures":                     {futures, crew},
+		"work after each future":      {writtenFutures, crew},
 		"a bounded pipeline":          {boundedPipeline, []int{workers, 1}},
 		"semaphores and a writer":     {ringWithWriter, crew},
 		"an index between barriers":   {inRounds(byIndex), crew},
