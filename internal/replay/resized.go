@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/replay/crews"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/internal/rundata"
@@ -91,6 +92,11 @@ func (m *resized) Doubts(x Shares) []warning.Warning {
 	if slices.ContainsFunc(m.resizing.Changes, growsFromOneThread) {
 		doubts = append(doubts, warning.OneThread.New(1, "the record of one thread does not show static loops, locks or ordered "+
 			"sections, so the gain of more may be off either way; for those, record with two"))
+	}
+	if crew, most := m.resizing.Starved(m.play(x)); crew != nil {
+		doubts = append(doubts, warning.StarvedThreads.New(1, "no more than %s of %s would run at once, since no more are ready; "+
+			"if the program sizes a queue or a batch by its threads, the gain is higher: record it with more",
+			units.Count(most, "job"), crew.Name))
 	}
 	makespan := m.run.Graph.Makespan()
 	if makespan == 0 || m.system.Len() > mostDisturbedJobs {

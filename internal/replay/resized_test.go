@@ -200,6 +200,20 @@ func TestMoreThreadsThanOneComeWithADoubt(t *testing.T) {
 	}
 }
 
+func TestThreadsThatNeverAllHaveAJobComeWithADoubt(t *testing.T) {
+	batch := []float64{4, 4, 4}
+	run := readText(t, "loops.json", loopsProgram{threads: 2, serial: 1, loops: [][]float64{batch, batch, batch, batch}}.file())
+	for threads, want := range map[int]bool{1: false, 3: false, 5: true} {
+		model, _, err := resize(run, crews.Counts{Threads: threads})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := model.Doubts(nil); warning.Has(got, warning.StarvedThreads) != want {
+			t.Errorf("on %d threads, the doubts are %v", threads, got)
+		}
+	}
+}
+
 // More writers would gain nothing, and the thread that makes their jobs is what a user's setting is about.
 func TestASingleWorkerIsNotResizedBesideABusierThread(t *testing.T) {
 	file := loopsProgram{threads: 1, serial: 1, loops: [][]float64{{4, 4}}}.file()

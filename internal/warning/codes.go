@@ -68,6 +68,8 @@ var (
 		"Threads take turns at a condition variable that fits [no known pattern](model.md#patterns-that-are-not-recognised).")
 	UnknownBound = define("unknown_bound", Note,
 		"A bounded queue was never full in the record, so a prediction gives it no bound.")
+	StarvedThreads = define("starved_threads", Doubt,
+		"With `--threads`, the recorded queues and batches never have a job for each thread.")
 	QuickLocks = define("quick_locks", Doubt,
 		"A lock is taken too quickly for each turn to be recorded, so its waiting does not change in a prediction.")
 	GPUIgnored = define("gpu_ignored", Doubt,
