@@ -49,3 +49,14 @@ func (m mpi) turnsAtLocks() {
 		}
 	}
 }
+
+// The gains are worked out in the program. On a busy machine they vary, but they are 0 if the sleeps count as work.
+func (m mpi) polling() {
+	program := m.buildWith("cc", "polling-main.c", "-pthread")
+	for way, isWait := range map[string]bool{"atomic": true, "locked": true, "timeouts": true, "watched": true, "timed": false} {
+		got := ask(m.T, "whatif", m.record(program, way).folder, "--improve", "job=50%")
+		if saved := got.Makespan - got.Predicted; (saved > 0.02) != isWait || (got.count("sleeping_loop") > 0) == isWait {
+			m.Errorf("%s: got %+v", way, got)
+		}
+	}
+}

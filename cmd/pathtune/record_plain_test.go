@@ -29,7 +29,7 @@ func TestRecordingWithoutMPI(t *testing.T) {
 	mpi{T: t}.keepOnlyInPath(installed...)
 	for name, test := range map[string]func(mpi){
 		"signals": mpi.signals, "children": mpi.children, "both compilers": mpi.bothCompilers, "another tool": mpi.anotherTool,
-		"habits": mpi.habits, "long run": mpi.longRun, "loops": mpi.loops, "locks": mpi.turnsAtLocks,
+		"habits": mpi.habits, "long run": mpi.longRun, "loops": mpi.loops, "locks": mpi.turnsAtLocks, "polling": mpi.polling,
 		"hard stacks": mpi.hardStacks, "lost paths": mpi.lostPaths, "continued paths": mpi.continuedPaths,
 		"stripped main": mpi.strippedMain, "without paths": mpi.withoutPaths, "damaged tables": mpi.damagedTables,
 		"own hooks": mpi.ownHooks, "futexes": mpi.futexes, "sanitizer": mpi.sanitizer, "constructs": mpi.constructs,

@@ -68,6 +68,8 @@ var (
 		"Threads take turns at a condition variable that fits [no known pattern](model.md#patterns-that-are-not-recognised).")
 	UnknownBound = define("unknown_bound", Note,
 		"A bounded queue was never full in the record, so a prediction gives it no bound.")
+	SleepingLoop = define("sleeping_loop", Doubt,
+		"A thread sleeps in a loop for over 5% of the run, and what it [waits for](model.md#pools-and-pipelines) is not known.")
 	StarvedThreads = define("starved_threads", Doubt,
 		"With `--threads`, the recorded queues and batches never have a job for each thread.")
 	QuickLocks = define("quick_locks", Doubt,

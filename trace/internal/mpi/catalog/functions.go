@@ -45,11 +45,12 @@ var (
 	StartingTeam  = overhead(source.StartingTeam, graph.ThreadRuntime)
 	EndingTeam    = overhead("(ending a team)", graph.ThreadWait)
 	ThreadRuntime = overhead("(thread runtime)", graph.ThreadRuntime)
+	Polling       = overhead("(polling for threads)", graph.ThreadRuntime)
 )
 
 var builtIn = []*Function{
 	Uninstrumented, UnnamedMPICall, OutsideProgram, LateStart, BufferFlush, Unmeasured,
-	IdleThread, StartingTeam, EndingTeam, ThreadRuntime,
+	IdleThread, StartingTeam, EndingTeam, ThreadRuntime, Polling,
 }
 
 func overhead(name string, role graph.Role) *Function {

@@ -22,6 +22,8 @@ type Plan struct {
 	Stages []int32
 	// NeverFull names the bounded queues whose bound the record does not show.
 	NeverFull []string
+	// SleptTicks is the time of the loops of sleeps that are not known to wait for anything.
+	SleptTicks int64
 	// QuickLocks matter to the run, and yet have no pool.
 	QuickLocks []QuickLock
 

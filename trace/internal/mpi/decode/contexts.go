@@ -66,7 +66,9 @@ func (s *sampler) moveTo(innermost *catalog.Context) {
 func (s *sampler) enter(entered *catalog.Context) {
 	s.entered = entered
 	s.moveTo(entered.Parent)
-	if entered.Function.Trait != catalog.Sleep {
+	if entered.Function.Trait == catalog.Sleep {
+		s.naps.fallAsleep(entered)
+	} else {
 		s.regions.enter(entered.Region)
 	}
 	if entered.IsSampled {
@@ -81,7 +83,9 @@ func (s *sampler) leave(left *catalog.Context) {
 	if s.stack.isOpen(s.siteOf(left), left.Depth) {
 		s.regions.returnTo(left.Depth) // the callers that unwinding found within it have no exits of their own
 	}
-	if left.Function.Trait != catalog.Sleep {
+	if left.Function.Trait == catalog.Sleep {
+		s.naps.wakeUp()
+	} else {
 		s.regions.leave(left.Region)
 	}
 	if !left.IsSampled {

@@ -8,6 +8,7 @@
 //
 //	decoder        reads the events, and hands each to a part
 //	sampler        divides the time between events among the call paths that were sampled
+//	napTracker     notes the sleeps in which a thread may be polling for others
 //	taskEvents     turns the starts and ends of OpenMP's tasks into calls
 //	threadEvents   turns forks, joins and locks into calls
 //	regionTracker  follows Enter and Leave

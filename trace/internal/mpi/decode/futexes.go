@@ -20,6 +20,9 @@ func (t *threadEvents) useFutex(event *otf2.Event, meetings *timeline.Meetings) 
 		Order:    uint32(event.Serial),
 		IsForAll: t.calls.function.Trait == catalog.FutexWakeAll,
 	}
+	if event.Kind == otf2.AcquireLock {
+		t.calls.joinTimeouts()
+	}
 	use.Call = t.resume()
 	if event.Kind == otf2.ReleaseLock {
 		meetings.FutexWakes = append(meetings.FutexWakes, use)
@@ -27,6 +30,15 @@ func (t *threadEvents) useFutex(event *otf2.Event, meetings *timeline.Meetings) 
 	}
 	use.Order--
 	meetings.FutexWaits = append(meetings.FutexWaits, use)
+}
+
+// joinTimeouts makes one wait of that under way, which was woken, and those from its place that have timed out since the last
+// step. They left no record, and a faster run has fewer of them.
+func (c *callTracker) joinTimeouts() {
+	if earlier := c.tasks.work.find(c.site.Key()); earlier != nil && !c.isStep && !c.polls.isActive {
+		c.entry -= earlier.Ticks
+		earlier.Ticks = 0
+	}
 }
 
 // stealsWork reports whether the thread is a worker of a work-stealing runtime. Others wait for its work by spinning, so

@@ -19,6 +19,7 @@ type sampler struct {
 	sites    map[*catalog.Context]timeline.SiteID
 	places   map[timeline.SiteID]*place
 
+	naps     napTracker
 	profiles profiles
 	stretch  stretch
 	// instrumented counts the open contexts whose time is measured, and not guessed from samples.
@@ -35,6 +36,7 @@ func newSampler(regions *regionTracker, definitions *catalog.Catalog) *sampler {
 		contexts: definitions.Contexts,
 		sites:    map[*catalog.Context]timeline.SiteID{},
 		places:   map[timeline.SiteID]*place{},
+		naps:     napTracker{tasks: regions.tasks, calls: regions.calls},
 		profiles: profiles{},
 	}
 }
@@ -84,6 +86,7 @@ func (s *sampler) poolSamples(ctx context.Context, archive *otf2.Archive) {
 // take sees every event of the second pass, and reports whether that is all there is to do for it.
 func (s *sampler) take(event *otf2.Event) bool {
 	if to, endsStretch := s.boundaryOf(event); endsStretch {
+		s.naps.passTo(event, s.contexts[event.Context])
 		s.endStretch(to, int64(event.Time))
 	}
 	switch event.Kind {

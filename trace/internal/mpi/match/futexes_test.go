@@ -15,6 +15,13 @@ func TestFutexes(t *testing.T) {
 			},
 			Want: mpitest.Times{"a": 11, "c": 7, "a c": 5},
 		},
+		"waits that time out are part of the one that is woken": {
+			Ranks: []string{
+				". 0 create,s1; a 1; futex_wait 2; futex_wait 2; +futex_wait; . 1; . 0 lock,s2; -futex_wait; b 1; . 0 joined,s1 " +
+					"| . 0 begin,s1; c 6; futex_wake_all 0 unlock,s1; . 0 end,s1",
+			},
+			Want: mpitest.Times{"a": 7, "c": 2},
+		},
 		"the last to reach a barrier waits for the others once it is faster": {
 			Ranks: []string{
 				". 0 create,s1 create,s2; a 6; futex_wake_all 0 unlock,s1; b 5 " +

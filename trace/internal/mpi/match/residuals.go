@@ -122,6 +122,9 @@ func (t *threadLinks) findResiduals(thread *timeline.Thread, byCall []uint32, li
 		}
 	}
 
+	for _, call := range thread.Timeouts {
+		*thread.Exits.At(call) = 0
+	}
 	t.waits.Causes = causes[:kept]
 	t.waits.Kinds = kinds[:kept]
 	t.waits.Residuals = thread.Exits

@@ -235,16 +235,18 @@ func (p *process) isFed(stints []stint) bool {
 }
 
 // isPolled reports whether another thread keeps using a mutex that has no condition, while the workers ask. It may be
-// putting jobs, and then some asks found none.
+// putting jobs, and then some asks found none. What it still does after the last ask only looks at their progress.
 func (p *process) isPolled(m *mutex, stints []stint) bool {
 	if m.hasSignals() {
 		return false
 	}
 	workers := threadsOf(stints)
 	begin := stints[0][0].order()
+	end := slices.MaxFunc(sectionsIn(stints), func(a, b *section) int { return cmp.Compare(a.order(), b.order()) }).order()
 	count := 0
 	for _, h := range m.holds {
-		if h.order > begin && !slices.Contains(workers, h.begin.Thread) {
+		onlyLooks := stint(h.section.operation.sections).last().order() > end
+		if h.order > begin && !onlyLooks && !slices.Contains(workers, h.begin.Thread) {
 			count += h.section.count
 		}
 	}

@@ -53,7 +53,12 @@ func Find(run *timeline.Run, plan *dealing.Plan) {
 		}
 		if !slices.ContainsFunc(p.mutexes, p.isInterpreterLock) {
 			p.recognise()
+			for _, thread := range threads {
+				p.skipTimeouts(thread)
+			}
 			p.state()
+			p.skipWatching()
+			p.linkPolling()
 		}
 	}
 }

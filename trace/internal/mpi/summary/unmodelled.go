@@ -71,6 +71,10 @@ func warnOfThreads(r *reading) {
 		"an OpenMP loop deals its chunks as threads come free, but the trace does not show them, so gains are ranges")
 	r.Warn(warning.ThreadQueues, queues,
 		"threads take turns at a condition variable in no known pattern; if it guards a queue or a pool, gains may be too low")
+	if slept := r.matched.Plan.SleptTicks; r.isNoteworthy(slept) {
+		r.Warn(warning.SleepingLoop, 1, "a thread sleeps again and again for %s, and that counts as work; "+
+			"if it waits for other threads in that way, gains in their code are too low", r.show(slept))
+	}
 	if names := r.matched.Plan.NeverFull; len(names) > 0 {
 		r.Warn(warning.UnknownBound, len(names), "%s was never full, so its bound is not known; "+
 			"where a change would fill it, the gain may be too high", names[0])

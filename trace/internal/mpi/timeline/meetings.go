@@ -17,6 +17,7 @@ type Meetings struct {
 	// a lower Order than its own. So the waits up to Order 1 have used up the first value.
 	Posted, Lowered        []LockCall
 	FutexWaits, FutexWakes []FutexCall
+	Naps                   []Naps
 	// Creates and Joins are about other threads, Begins and Ends about this one.
 	Creates, Begins, Ends, Joins []LifeCall
 }

@@ -32,6 +32,8 @@ type Thread struct {
 	Work           WorkLog
 	Sites          []Site
 	PollRuns       []PollRun
+	// Timeouts has the calls whose time is part of a later call's wait, and so is none of their own.
+	Timeouts []uint32
 
 	Communication
 	Meetings    Meetings
