@@ -102,7 +102,40 @@ func (m *resized) Doubts(x Shares) []warning.Warning {
 	if makespan == 0 || m.system.Len() > mostDisturbedJobs {
 		return doubts
 	}
-	return append(doubts, m.doubtOrder(m.asRecorded, x, 1-m.Makespan(x)/makespan)...)
+	if ofOrder := m.doubtOrder(m.asRecorded, x, 1-m.Makespan(x)/makespan); ofOrder != nil {
+		return append(doubts, ofOrder...)
+	}
+	return append(doubts, m.doubtRaces(x)...)
+}
+
+// Short jobs stray by more than the disturbance, since a thread may get its core late. Both values are judgements,
+// by which the lateness of a chain of jobs does not add up to a noteworthy spread.
+const (
+	latenessOfJob = 0.1   // the most, as a share of the job
+	latenessOfRun = 0.002 // and as a share of the run
+)
+
+// doubtRaces looks for jobs that now end at nearly the same time, and whose order matters. The record does not tell who wins.
+func (m *resized) doubtRaces(x Shares) []warning.Warning {
+	m.setDurations(x)
+	late := make([]float64, len(m.durations))
+	makespan := m.run.Graph.Makespan()
+	var gains []float64
+	for trial := range DisturbedTrials {
+		for job, duration := range m.durations {
+			held := duration - m.system.ClaimOf(int32(job)).Unheld
+			late[job] = duration + min(latenessOfJob*held, latenessOfRun*makespan)*noise(uint32(trial*len(late)+job))
+		}
+		if table := m.simulator.Run(late); table.IsComplete() {
+			gains = append(gains, 1-table.Makespan/makespan)
+		}
+	}
+	if gains == nil || slices.Max(gains)-slices.Min(gains) <= 2*noteworthySpread {
+		return nil
+	}
+	return []warning.Warning{warning.OrderSensitive.New(1,
+		"the gain hangs on which of some jobs ends first: with short ones that stray by %g%%, it lies between %s and %s",
+		100*latenessOfJob, units.Percent(slices.Min(gains)), units.Percent(slices.Max(gains)))}
 }
 
 func growsFromOneThread(change crews.Change) bool {
