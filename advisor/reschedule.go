@@ -8,7 +8,7 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
-// ErrPinned refuses to move the tasks of an MPI program.
+// ErrPinned refuses to move the tasks of a traced program.
 var ErrPinned = transform.ErrPinned
 
 // Rescheduling says how a run's tasks are placed anew.

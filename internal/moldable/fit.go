@@ -102,7 +102,7 @@ func measure(trials []Trial) (byType map[string]seriesByID, err error) {
 	byType = map[string]seriesByID{}
 	for _, trial := range trials {
 		if trial.Run.Pinned {
-			return nil, errors.New("the tasks of an MPI trace have no cores of their own to fit to")
+			return nil, errors.New("the tasks of a traced program have no cores of their own to fit to")
 		}
 		workload, _ := trial.Run.Workload()
 		for i, job := range workload.Jobs {

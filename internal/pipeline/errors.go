@@ -46,7 +46,7 @@ func (c *Call) aboutInput(err error) error {
 	return badInput(fmt.Errorf("%s: %w", c.Inputs[0], err))
 }
 
-// badInputOrPinned is badInput for a step that moves tasks. Its errors name their file, except that for an MPI trace.
+// badInputOrPinned is badInput for a step that moves tasks. Its errors name their file, except that for a traced program.
 func (c *Call) badInputOrPinned(err error) error {
 	if errors.Is(err, advisor.ErrPinned) {
 		return c.aboutInput(err)

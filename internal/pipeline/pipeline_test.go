@@ -155,7 +155,7 @@ func TestAFaultIsOfTheCallOrOfAFile(t *testing.T) {
 
 	onTwo := &Path{Input: Input{Platform: Platform{ProcessorCounts: []int{2}}}}
 	_, err = runRequest(t, onTwo, callOn(t, twoRanks))
-	expectFailure(t, err, StatusBadInput, "input: the tasks of an MPI trace cannot leave their rank")
+	expectFailure(t, err, StatusBadInput, "input: the tasks of a traced program cannot leave their rank or thread")
 }
 
 // With a at 6 the run takes 12 in the place of 16.

@@ -22,8 +22,8 @@ const (
 	assumedBandwidth = 125e6
 )
 
-// ErrPinned refuses to move the tasks of an MPI program.
-var ErrPinned = errors.New("the tasks of an MPI trace cannot leave their rank, so they cannot be scheduled anew")
+// ErrPinned refuses to move the tasks of a traced program.
+var ErrPinned = errors.New("the tasks of a traced program cannot leave their rank or thread, so they cannot be scheduled anew")
 
 // PlatformOf returns a run's own processors, and for each task that has none as many more as it has cores.
 func PlatformOf(run *trace.Run) (sched.Platform, error) {
