@@ -37,6 +37,9 @@ func (m mpi) turnsAtLocks() {
 			r := m.record(program)
 			turns, noted := turnsIn(m.T, r.folder)
 			want := []int{threads, threads * 1500, threads * 20_000, threads * 20_001, threads * 20_002}
+			if compiler == "gcc" {
+				want = append(want, threads*20_003)
+			}
 			if got := slices.Sorted(maps.Values(turns)); r.status != 0 || !slices.Equal(got, want) {
 				m.Errorf("%s on %d: status %d, and turns %v, want %v", compiler, threads, r.status, got, want)
 			}

@@ -7,6 +7,7 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static omp_lock_t lock;
 static omp_nest_lock_t nest;
 static int turns;
+static long double wide; /* No instruction adds to it, so GCC takes its lock for atomic updates. */
 
 static void spin(double seconds) {
   for (double end = omp_get_wtime() + seconds; omp_get_wtime() < end;) {}
@@ -31,6 +32,12 @@ static void take_all(void) {
     turns++;
     pthread_mutex_unlock(&mutex);
   }
+#ifndef __clang__
+  for (int i = 0; i < QUICK + 3; i++) { /* 20,003 */
+#pragma omp atomic
+    wide++;
+  }
+#endif
   omp_set_nest_lock(&nest); /* 1 */
   omp_set_nest_lock(&nest);
   turns += omp_test_nest_lock(&nest);
