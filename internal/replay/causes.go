@@ -20,8 +20,8 @@ var (
 	threadWait = Cause{
 		Code: "thread_wait",
 		What: "waiting for other threads that the trace does not explain",
-		Remedy: "A thread may have had no core, or waited for work that was not recorded: record the program with one thread " +
-			"a process, to see that work",
+		Remedy: "Record again with a free core for each thread; if it stays, they wait for work that was not recorded, which " +
+			"a run with one thread a process shows",
 	}
 	unrecognisedDealing = Cause{
 		Code: "dealt_work",
