@@ -115,6 +115,32 @@ func TestThreadsShareALocationOnlyIfOneFollowsTheOther(t *testing.T) {
 	}
 }
 
+func TestATeamsLocationsFollowItsThreadNumbers(t *testing.T) {
+	const team = 5
+	folder := spooltest.New(t)
+	spooltest.Write(t, folder, "a.0000", spooltest.Rank(0, 1),
+		at(1010, spool.Fork, 3, team, 0, 1),
+		at(1040, spool.TeamBegin, team, 0),
+		at(1050, spool.TeamDone, team),
+		at(1050, spool.Join),
+	)
+	spooltest.Write(t, folder, "a.0001", spool.Header{}, at(1020, spool.TeamBegin, team, 2))
+	spooltest.Write(t, folder, "a.0002", spool.Header{}, at(1030, spool.TeamBegin, team, 1))
+
+	archive := convertSpool(t, folder)
+	var starts []uint64
+	for _, location := range archive.Locations[1:] {
+		reader, err := archive.Events(location, nil)
+		check(t, err)
+		reader.Next()
+		starts = append(starts, reader.Event().Time)
+		check(t, reader.Close())
+	}
+	if len(starts) != 2 || starts[0] != starts[1]+10 {
+		t.Errorf("the workers begin at %v, want number 1 to be 10 later than number 2", starts)
+	}
+}
+
 // Without round trips, a node whose clock began 500 later shows 500 less at the same time of day.
 func TestClocksFallBackOnTheTimeOfDay(t *testing.T) {
 	process := func(clock uint64, began, timeOfDay int64) *spool.Process {

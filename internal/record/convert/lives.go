@@ -87,7 +87,9 @@ func (t *thread) beginThread() {
 		t.endLife(withPrevious)
 	}
 	if t.record.Kind != spool.Begin {
-		t.beginLife(unseenLife())
+		unseen := unseenLife()
+		unseen.location = t.seatInTeam()
+		t.beginLife(unseen)
 		return
 	}
 	t.beginLife(t.process.lifeOf(t.record.Values[0]))

@@ -22,6 +22,8 @@ type process struct {
 	mpi        mpiHandles
 	teams      map[uint64]*team
 	locks      map[uint64]*lock
+	// seats has the locations of the workers of its outermost OpenMP teams, from number 1.
+	seats []*location
 	// sharedObjects is nil until it is needed.
 	sharedObjects map[uint64]bool
 	callPlaces    map[uint64]uint64 // by the hash of their return addresses

@@ -14,9 +14,11 @@ type team struct {
 	hasTasks bool
 
 	// Of the parallel region under way
-	master   *thread
-	function uint64 // an address in the region's code
-	caller   uint32 // the master's context at the fork
+	master *thread
+	// isOutermost is set if that is its process's first thread, and in no other team.
+	isOutermost bool
+	function    uint64 // an address in the region's code
+	caller      uint32 // the master's context at the fork
 	// replacesCaller is set where the runtime does not tell the region's code, so that the function with the fork is the scope.
 	// It must then not seem to call itself.
 	replacesCaller bool
@@ -57,6 +59,29 @@ func (p *process) openMPTeam(number uint64) *team {
 	return p.teams[number]
 }
 
+// seatInTeam returns the location of a worker whose first record is the beginning of an outermost team, or else nil.
+// Workers start in any order. Their locations follow their numbers, as the ranges of a static loop do.
+func (t *thread) seatInTeam() *location {
+	if t.record.Kind != spool.TeamBegin {
+		return nil
+	}
+	number := t.record.Optional(1)
+	joined := t.process.openMPTeam(t.record.Values[0])
+	if number == 0 || number >= mostLocations || !joined.isOutermost {
+		return nil
+	}
+
+	for len(t.process.seats) < int(number) && len(t.rank.locations) < mostLocations {
+		seat := t.rank.newLocation()
+		seat.isTaken = false
+		t.process.seats = append(t.process.seats, seat)
+	}
+	if len(t.process.seats) < int(number) {
+		return nil
+	}
+	return takeIdle(&[]*location{t.process.seats[number-1]})
+}
+
 func (t *thread) handleOpenMP() {
 	time := t.record.Time
 	values := t.record.Values
@@ -86,6 +111,7 @@ func (t *thread) handleFork() {
 	if len(values) > firstReturnAddress { // Version 1 has only the number of threads.
 		forked := t.process.openMPTeam(values[1])
 		forked.master = t
+		forked.isOutermost = t.isFirstOfProcess() && len(t.memberships) == 0
 		forked.function = values[2]
 		forked.caller = t.callerAt(values[firstReturnAddress:])
 		isKnownByCaller := forked.function == values[firstReturnAddress]-1

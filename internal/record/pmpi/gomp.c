@@ -13,11 +13,14 @@ struct team {
 
 NAMED_CALL(region_end, "GOMP_parallel (barrier)");
 
+int omp_get_thread_num(void);
+CALL(omp_get_thread_num);
+
 /* Each member then waits within the runtime for the others, and runs the tasks that are left. */
 static void run_member(void *given) {
   const struct team team = *(struct team *)given;
   self.runtime = team.runtime;
-  if (team.name) begin_member(team.name);
+  if (team.name) begin_member(team.name, (unsigned)REAL_FOR(omp_get_thread_num, team.runtime)());
   if (team.name && team.loop.exists) begin_gomp_loop(team.loop.schedule, team.loop.all, false, team.runtime);
   team.function(team.data);
   if (!team.name) return;

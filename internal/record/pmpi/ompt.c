@@ -20,14 +20,14 @@ static void on_parallel_end(uint64_t *region, uint64_t *task, int flags, const v
 }
 
 static void on_implicit_task(int endpoint, uint64_t *region, uint64_t *task, unsigned threads, unsigned index, int flags) {
-  (void)threads, (void)index, (void)flags;
+  (void)threads, (void)flags;
   if (!task) return;
   if (endpoint == SCOPE_BEGIN) {
     /* For a league of one team, LLVM's runtime names the wrong region. But a master's first task is of its own fork. */
     uint64_t team = self.forked_team || !region ? self.forked_team : *region;
     self.forked_team = 0;
     *task = team ? IS_MEMBER : 0;
-    if (team) begin_member(team);
+    if (team) begin_member(team, index);
   } else if (*task & IS_MEMBER) {
     end_member();
   }

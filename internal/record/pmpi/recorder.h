@@ -315,7 +315,7 @@ void close_window(uint64_t time);
 /* teams.c */
 uint64_t fork_team(unsigned threads, const void *function, const void *from);
 void join_team(uint64_t team);
-void begin_member(uint64_t team);
+void begin_member(uint64_t team, unsigned number);
 void end_member(void);
 bool begin_team_wait(const struct call *call, const void *from);
 void end_team_wait(const bool *has_begun);

@@ -32,7 +32,7 @@ enum kind {
   DISCARD = 22,       /* communicator */
   FORK = 23,          /* threads asked for, team, an address in the team's function or 0, place */
   JOIN = 24,
-  TEAM_BEGIN = 25,    /* team */
+  TEAM_BEGIN = 25,    /* team, the thread's number in it */
   /* 26 was the end of one member, in version 1. */
   CREATE = 27,        /* serial number, pthread_t */
   BEGIN = 28,         /* serial number, the thread's function */

@@ -27,13 +27,13 @@ void join_team(uint64_t team) {
   step_outside();
 }
 
-void begin_member(uint64_t team) {
+void begin_member(uint64_t team, unsigned number) {
   self.teams++;
   self.waits_in_team = false;
   self.is_inside = false;
   if (!step_inside()) return;
   uint64_t time = now();
-  note(TEAM_BEGIN, time, VALUES(team));
+  note(TEAM_BEGIN, time, VALUES(team, number));
   resume_code(time);
   step_outside();
 }
