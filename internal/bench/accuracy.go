@@ -32,7 +32,7 @@ const (
 // AccuracyRules are the settings of Accuracy.
 type AccuracyRules struct {
 	// Folder has programs/NAME.c or NAME.cpp, and TRUTH.tsv with the columns program, ranks and faster, and optionally
-	// threads, compiler, sampled, new_ranks and new_threads. If it is empty, our own are taken.
+	// threads, compiler, sampled, new_ranks, new_threads and mean_of. If it is empty, our own are taken.
 	Folder   string
 	Programs []string // or nil for all
 	Launcher string
@@ -53,6 +53,8 @@ type Rerun struct {
 	After     float64 `json:"after"`
 	Predicted float64 `json:"predicted_gain"`
 	Measured  float64 `json:"measured_gain"`
+	// IsOrderSensitive is set if the prediction warns that its gain hangs on chance.
+	IsOrderSensitive bool `json:"order_sensitive,omitempty"`
 }
 
 // Change says in the table's terms what differs from the recorded run.
@@ -146,7 +148,7 @@ func rerunIn(table *textfile.Table, row textfile.Row) (Rerun, error) {
 	for _, optional := range []struct {
 		column string
 		count  *int
-	}{{"threads", &rerun.Threads}, {"new_ranks", &rerun.NewRanks}, {"new_threads", &rerun.NewThreads}} {
+	}{{"threads", &rerun.Threads}, {"new_ranks", &rerun.NewRanks}, {"new_threads", &rerun.NewThreads}, {"mean_of", &rerun.MeanOf}} {
 		*optional.count, err = strconv.Atoi(cmp.Or(table.Cell(row, optional.column), "0"))
 		if err != nil || *optional.count < 0 {
 			return rerun, table.Errorf(row, "the %s must be a whole number, or empty", optional.column)

@@ -21,6 +21,8 @@ type Setup struct {
 	// Compiler is empty for the system's own.
 	Compiler  string `json:"compiler,omitempty"`
 	IsSampled bool   `json:"sampled"`
+	// MeanOf is 0, or of how many runs each time is the mean, for a program whose runs differ by chance.
+	MeanOf int `json:"mean_of,omitempty"`
 }
 
 // Name tells the setups of one program apart.

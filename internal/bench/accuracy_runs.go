@@ -14,8 +14,10 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/hidden"
+	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/record"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -69,7 +71,14 @@ func (r *rerunner) measureProgram(ctx context.Context, rows []Rerun) error {
 
 	// All runs take turns, so that a change in the machine's speed meets them alike.
 	runs := &programRuns{after: make([][]float64, len(rows))}
-	for range r.rules.Repeats {
+	for round := range max(r.rules.Repeats, rows[0].MeanOf) {
+		if round < r.rules.Repeats {
+			recorded, err := r.record(ctx, rows[0].Setup)
+			if err != nil {
+				return err
+			}
+			runs.recorded = append(runs.recorded, recorded)
+		}
 		if err := r.runEachOnce(ctx, rows, runs); err != nil {
 			return err
 		}
@@ -78,12 +87,6 @@ func (r *rerunner) measureProgram(ctx context.Context, rows []Rerun) error {
 }
 
 func (r *rerunner) runEachOnce(ctx context.Context, rows []Rerun, runs *programRuns) error {
-	recorded, err := r.record(ctx, rows[0].Setup)
-	if err != nil {
-		return err
-	}
-	runs.recorded = append(runs.recorded, recorded)
-
 	for i, row := range rows {
 		seconds, err := r.timeOf(ctx, row.changedSetup(), row.Faster)
 		if err != nil {
@@ -135,7 +138,7 @@ func (r *rerunner) timeOf(ctx context.Context, setup Setup, faster string) (floa
 	return units.ParseNumber(string(output))
 }
 
-// fillIn predicts from the recording of median length, and compares that with the median times.
+// fillIn predicts from the recording of median length, and compares that with the typical times.
 func (runs *programRuns) fillIn(rows []Rerun) error {
 	slices.SortFunc(runs.recorded, func(a, b *trace.Run) int { return cmp.Compare(a.Measured, b.Measured) })
 	typical := runs.recorded[len(runs.recorded)/2]
@@ -151,12 +154,22 @@ func (runs *programRuns) fillIn(rows []Rerun) error {
 			return err
 		}
 		row.Unmatched = unmatched
-		row.Before = median(runs.before)
-		row.After = median(runs.after[i])
+		row.Before = row.typicalOf(runs.before)
+		row.After = row.typicalOf(runs.after[i])
 		row.Predicted = prediction.Gain()
 		row.Measured = 1 - row.After/row.Before
+		row.IsOrderSensitive = warning.Has(prediction.Warnings, warning.OrderSensitive)
 	}
 	return nil
+}
+
+// typicalOf returns the median, which a disturbed run does not move. Runs that differ by chance fall into groups, between
+// which a median jumps, so they get their mean.
+func (s Setup) typicalOf(times []float64) float64 {
+	if s.MeanOf == 0 {
+		return median(times)
+	}
+	return numeric.Mean(times)
 }
 
 // median takes the upper of two middle values.

@@ -61,6 +61,11 @@ func (s accuracySuite) Document() *document.Document {
 		}
 	})
 	doc.Sayf("The worst error is %.2f points.", 100*s.WorstError)
+	for _, rerun := range s.Reruns {
+		if rerun.IsOrderSensitive {
+			doc.Sayf("For %s with %s, the prediction warns that the gain hangs on chance.", rerun.Name(), rerun.Change())
+		}
+	}
 	return doc
 }
 
