@@ -77,6 +77,7 @@ func TestSlidersAgreeWithWhatIfOnEachPattern(t *testing.T) {
 		"loops": "loop_pairs", "GCC's tasks": "quicksort", "LLVM's tasks": "wavefront", "a pool": "pool_index",
 		"a pipeline": "stages_ring", "a lock": "ledger", "a server": "lookup", "a working master": "foreman",
 		"a shared counter": "counter_fetch", "a one-sided lock": "lock_table", "a master that alternates": "alternator",
+		"LLVM's recursion": "quicksort_llvm",
 	} {
 		input := filepath.Join(testenv.Data("dealt"), program+".json.gz")
 		b.open("report", input, "--top", "1")

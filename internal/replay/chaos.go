@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -39,6 +40,9 @@ type chaos struct {
 
 // findChaos looks at the run as it is, so that the answer holds for any types and any variant.
 func (m *queued) findChaos() chaos {
+	if m.system.HasRecursion() && m.affordableTrials() >= fewestRecursiveTrials {
+		return m.recursiveChaos()
+	}
 	// A master that computes holds up all its workers, for as long as the job takes that it happens to draw. With less
 	// disturbance, the unchanged run would keep the luck of the record, and the changed one would not.
 	if m.system.HasWorkingMaster() && m.system.Len() <= mostChaoticJobs {
@@ -53,7 +57,9 @@ func (m *queued) findChaos() chaos {
 	if !m.jumps(workload, makespan) {
 		return chaos{}
 	}
-	return chaos{Trials: chaoticTrials, Disturbance: chaoticDisturbance, Luck: makespan - m.meanOfTrials(durations, chaoticDisturbance)}
+	found := chaos{Trials: chaoticTrials, Disturbance: chaoticDisturbance}
+	found.Luck = makespan - m.meanOfTrials(durations, found)
+	return found
 }
 
 // jumps reports whether a little off one function moves the makespan by more than that.
@@ -106,20 +112,23 @@ func durationsWithout(workload *taskgraph.Workload, function int, share float64)
 // typicalMakespan is the prediction for a chaotic run.
 func (m *queued) typicalMakespan(x Shares) float64 {
 	m.setDurations(x)
-	typical := m.meanOfTrials(m.durations, m.chaos().Disturbance) + m.chaos().Luck
+	typical := m.meanOfTrials(m.durations, m.chaos()) + m.chaos().Luck
 	return max(typical, m.simulator.Floor(m.durations)) * m.stretch
 }
 
-func (m *queued) meanOfTrials(durations []float64, share float64) float64 {
-	sum := 0.0
-	for trial := range chaoticTrials {
-		table := m.playDisturbed(durations, share, trial)
+func (m *queued) meanOfTrials(durations []float64, how chaos) float64 {
+	return numeric.Mean(m.playTrials(durations, how))
+}
+
+func (m *queued) playTrials(durations []float64, how chaos) (makespans []float64) {
+	for trial := range how.Trials {
+		table := m.playDisturbed(durations, how.Disturbance, trial)
 		if !table.IsComplete() {
 			table = m.simulator.Run(durations)
 		}
-		sum += table.Makespan
+		makespans = append(makespans, table.Makespan)
 	}
-	return sum / chaoticTrials
+	return makespans
 }
 
 // playDisturbed lets each job's time stray by up to a share of it. The same trial disturbs a job alike, whatever the durations.
@@ -128,16 +137,7 @@ func (m *queued) playDisturbed(durations []float64, share float64, trial int) *q
 	for job, duration := range durations {
 		held := duration - m.system.ClaimOf(int32(job)).Unheld
 		// The conversion rounds the product before the sum, as the page's script does.
-		disturbed[job] = duration + float64(held*share*noise(uint32(trial*len(durations)+job)))
+		disturbed[job] = duration + float64(held*share*queueing.Noise(uint32(trial*len(durations)+job)))
 	}
-	return m.simulator.Run(disturbed)
-}
-
-// noise returns a number from -1 to 1 that looks random. It is the last step of MurmurHash3, which a script can repeat.
-func noise(index uint32) float64 {
-	hash := index + 1
-	hash = (hash ^ hash>>16) * 0x85ebca6b
-	hash = (hash ^ hash>>13) * 0xc2b2ae35
-	hash ^= hash >> 16
-	return float64(int32(hash)) / (1 << 31)
+	return m.simulator.RunTrial(disturbed, trial)
 }

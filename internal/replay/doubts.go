@@ -30,15 +30,22 @@ func (m *queued) Doubts(x Shares) []warning.Warning {
 			"with these times, the queues would serve in an order in which some tasks wait for ever; "+
 				"the prediction keeps the present order")}
 	}
+	return slices.Concat(m.doubtOrder(m, x), m.doubtWaits(x))
+}
+
+func (m *queued) gainOf(x Shares) float64 {
+	return 1 - m.Makespan(x)/m.run.Graph.Makespan()
+}
+
+func (m *queued) doubtOrder(unchanged *queued, x Shares) []warning.Warning {
+	if m.system.HasRecursion() {
+		return m.doubtChance(unchanged, x)
+	}
 	if m.system.Len() > mostDisturbedJobs {
 		return nil
 	}
 
-	gain := 1 - m.Makespan(x)/makespan
-	return slices.Concat(m.doubtOrder(m, x, gain), m.doubtWaits(x, gain))
-}
-
-func (m *queued) doubtOrder(unchanged Model, x Shares, gain float64) []warning.Warning {
+	gain := m.gainOf(x)
 	least, most := gain, gain
 	for trial := range DisturbedTrials {
 		before := unchanged.DisturbedMakespan(nil, trial)
@@ -76,10 +83,12 @@ func (m *queued) DisturbedMakespan(x Shares, trial int) float64 {
 
 // doubtWaits looks at the waits that a replay leaves out. Off the critical path they count nowhere else, but if they came
 // again, their tasks might end the faster run. The longest chain with them shows how much can be gained then.
-func (m *queued) doubtWaits(x Shares, gain float64) []warning.Warning {
-	if !slices.ContainsFunc(m.system.Claims, func(claim queueing.Claim) bool { return claim.Unheld > 0 }) {
+func (m *queued) doubtWaits(x Shares) []warning.Warning {
+	hasWaits := slices.ContainsFunc(m.system.Claims, func(claim queueing.Claim) bool { return claim.Unheld > 0 })
+	if !hasWaits || m.system.Len() > mostDisturbedJobs {
 		return nil
 	}
+	gain := m.gainOf(x)
 	m.setDurations(x)
 	chain := m.system.Under(queueing.Unlimited(m.system.Len(), nil)).Makespan(m.durations)
 	most := max(1-chain/m.run.Graph.Makespan(), 0)

@@ -14,6 +14,10 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
+// leastResizedShare is how much of the work must follow the new numbers. It is a judgement: with less, a gain of about nothing
+// would only say that the record does not show how the work is shared.
+const leastResizedShare = 0.005
+
 // resized is the model of a run with more or fewer workers.
 type resized struct {
 	*queued
@@ -40,7 +44,7 @@ func Resized(run *trace.Run, types *taskgraph.Types, counts crews.Counts, x Shar
 		return nil, nil, fmt.Errorf("%w: its threads deal their jobs in a way that is not recognised", crews.ErrNothingDealt)
 	case err != nil:
 		return nil, nil, err
-	case resizing.DealtShare+resizing.SplitShare == 0:
+	case resizing.DealtShare+resizing.SplitShare < leastResizedShare:
 		return nil, nil, fmt.Errorf("%w: its threads take no jobs from a queue, and split no loop evenly", crews.ErrNothingDealt)
 	}
 
@@ -99,10 +103,14 @@ func (m *resized) Doubts(x Shares) []warning.Warning {
 			units.Count(most, "job"), crew.Name))
 	}
 	makespan := m.run.Graph.Makespan()
-	if makespan == 0 || m.system.Len() > mostDisturbedJobs {
+	if makespan == 0 {
 		return doubts
 	}
-	if ofOrder := m.doubtOrder(m.asRecorded, x, 1-m.Makespan(x)/makespan); ofOrder != nil {
+	if share := m.resizing.LoopDoubt / makespan; share > noteworthySpread {
+		doubts = append(doubts, warning.UnevenLoops.New(1, "static loops are uneven, and the record does not show which iterations are "+
+			"long, so the gain may be off by %.0f points or more; record with that many threads to know", 100*share))
+	}
+	if ofOrder := m.doubtOrder(m.asRecorded, x); ofOrder != nil || m.system.Len() > mostDisturbedJobs {
 		return append(doubts, ofOrder...)
 	}
 	return append(doubts, m.doubtRaces(x)...)
@@ -124,7 +132,7 @@ func (m *resized) doubtRaces(x Shares) []warning.Warning {
 	for trial := range DisturbedTrials {
 		for job, duration := range m.durations {
 			held := duration - m.system.ClaimOf(int32(job)).Unheld
-			late[job] = duration + min(latenessOfJob*held, latenessOfRun*makespan)*noise(uint32(trial*len(late)+job))
+			late[job] = duration + min(latenessOfJob*held, latenessOfRun*makespan)*queueing.Noise(uint32(trial*len(late)+job))
 		}
 		if table := m.simulator.Run(late); table.IsComplete() {
 			gains = append(gains, 1-table.Makespan/makespan)

@@ -88,6 +88,7 @@ func teamFile(stretches ...[]string) string {
 func TestStaticLoopsAreSplitAnew(t *testing.T) {
 	even := []string{`"loop": 6`, `"loop": 6`, `"loop": 6`, `"loop": 6`}
 	triangle := []string{`"rows": 1`, `"rows": 3`, `"rows": 5`, `"rows": 7`}
+	peak := []string{`"rows": 1`, `"rows": 7`, `"rows": 1`, `"rows": 1`}
 	single := []string{"", `"alone": 5`, "", ""}
 	byThread := []string{`"read": 4`, `"parse": 4`, `"check": 4`, `"write": 4`}
 	for name, c := range map[string]struct {
@@ -95,7 +96,8 @@ func TestStaticLoopsAreSplitAnew(t *testing.T) {
 		want  map[int]float64 // by the number of threads: the time of the other stretch
 	}{
 		"another even loop":         {even, map[int]float64{1: 24, 3: 8, 4: 6, 6: 4, 12: 2}},
-		"a triangular loop":         {triangle, map[int]float64{1: 16, 2: 12, 4: 7, 8: 7}},
+		"a triangular loop":         {triangle, map[int]float64{1: 16, 2: 12, 3: 80.0 / 9, 4: 7, 8: 3.75}},
+		"one long iteration":        {peak, map[int]float64{1: 10, 2: 8, 4: 7, 8: 7}},
 		"one thread's code":         {single, map[int]float64{1: 5, 3: 5, 8: 5}},
 		"other code on each thread": {byThread, map[int]float64{1: 16, 2: 8, 3: 8, 8: 4}},
 	} {
@@ -118,6 +120,24 @@ func TestStaticLoopsAreSplitAnew(t *testing.T) {
 	}
 }
 
+func TestAnUnevenLoopThatIsCutAnewComesWithADoubt(t *testing.T) {
+	ramp := []string{`"rows": 1`, `"rows": 3`, `"rows": 5`, `"rows": 7`}
+	bump := []string{`"rows": 6`, `"rows": 8`, `"rows": 6`, `"rows": 6`}
+	for _, c := range []struct {
+		loop    []string
+		threads int
+		want    bool
+	}{{ramp, 3, false}, {ramp, 8, false}, {bump, 2, false}, {bump, 3, true}, {bump, 8, true}} {
+		model, _, err := resize(readText(t, "team.json", teamFile(c.loop)), crews.Counts{Threads: c.threads})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := model.Doubts(nil); warning.Has(got, warning.UnevenLoops) != c.want {
+			t.Errorf("%v on %d threads: the doubts are %v", c.loop, c.threads, got)
+		}
+	}
+}
+
 func TestARunThatDealsNothingGetsNoPrediction(t *testing.T) {
 	for name, c := range map[string]struct {
 		file   string
@@ -126,6 +146,7 @@ func TestARunThatDealsNothingGetsNoPrediction(t *testing.T) {
 		"no threads":            {`{"pathtune": 2, "tasks": [{"id": "a", "duration": 1, "processor": "p"}]}`, crews.Counts{Threads: 2}},
 		"no workers":            {teamFile([]string{`"loop": 6`, `"loop": 6`}), crews.Counts{Workers: 4}},
 		"threads with own code": {teamFile([]string{`"read": 6`, `"write": 6`}), crews.Counts{Threads: 4}},
+		"next to no loop":       {teamFile([]string{`"read": 6`, `"write": 6`}, []string{`"a": 0.01`, `"a": 0.01`}), crews.Counts{Threads: 4}},
 		"only an uneven loop":   {teamFile([]string{`"rows": 1`, `"rows": 3`}), crews.Counts{Threads: 4}},
 	} {
 		if _, _, err := resize(readText(t, "run.json", c.file), c.counts); !errors.Is(err, crews.ErrNothingDealt) {

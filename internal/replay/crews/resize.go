@@ -13,6 +13,8 @@ type Resizing struct {
 	Summary
 	// Scale is by task: the factor on the time of its functions for which IsWork holds.
 	Scale []float64
+	// LoopDoubt is roughly how far off the time of the static loops may be, where they are uneven.
+	LoopDoubt float64
 
 	roster *Roster
 	splits *splits
@@ -51,6 +53,9 @@ func (r *Roster) Resize(changes []Change) *Resizing {
 	z.Scale = make([]float64, len(r.edges.Processor))
 	for task := range z.Scale {
 		z.Scale[task] = z.splits.scaleOf(int32(task))
+	}
+	for _, doubt := range z.splits.doubts {
+		z.LoopDoubt = max(z.LoopDoubt, doubt)
 	}
 	z.addUpShares()
 	return z

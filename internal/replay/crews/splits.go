@@ -27,7 +27,7 @@ const (
 type stretch struct {
 	crew *Crew
 	// work is by worker of the crew, and threads is how many of them take part.
-	work    []float64
+	work    ranges
 	threads int
 	// common and entangled are times of all threads together.
 	common, entangled float64
@@ -42,10 +42,12 @@ type splits struct {
 	ofTask []*stretch
 	// begunBy has, by fork or barrier, the stretch that follows it.
 	begunBy map[int32]*stretch
+	// doubts has how far off the time of each crew's loops may be.
+	doubts map[*Crew]float64
 }
 
 func (r *Roster) findSplits(sizeOf map[*Crew]int) *splits {
-	s := &splits{Roster: r, ofTask: make([]*stretch, len(r.edges.Processor)), begunBy: map[int32]*stretch{}}
+	s := &splits{Roster: r, ofTask: make([]*stretch, len(r.edges.Processor)), begunBy: map[int32]*stretch{}, doubts: map[*Crew]float64{}}
 	isLeaving := make([]bool, len(r.edges.Processor)) // by task: it is a worker's last in its team
 	for edge, kind := range r.edges.Kind {
 		from := r.edges.From[edge]
@@ -67,13 +69,14 @@ func (r *Roster) findSplits(sizeOf map[*Crew]int) *splits {
 	s.addUpCommonWork()
 	for _, stretch := range s.begunBy {
 		stretch.scale = stretch.scaleOn(sizeOf[stretch.crew])
+		s.doubts[stretch.crew] += stretch.doubtOn(sizeOf[stretch.crew])
 	}
 	return s
 }
 
 func (s *splits) begin(cause int32, crew *Crew) *stretch {
 	if s.begunBy[cause] == nil {
-		s.begunBy[cause] = &stretch{crew: crew, work: make([]float64, len(crew.Workers))}
+		s.begunBy[cause] = &stretch{crew: crew, work: make(ranges, len(crew.Workers))}
 	}
 	return s.begunBy[cause]
 }
@@ -152,50 +155,35 @@ func (s *splits) eachStaticWork(visit func(current *stretch, task int32, functio
 	}
 }
 
-// scaleOn returns the factor on a stretch's times with so many threads, or 0 if it does not look like a static loop.
+// isLoop reports whether a stretch looks like a static loop.
+func (t *stretch) isLoop() bool {
+	total := t.work.total()
+	return total > 0 && !t.hasJobs && t.threads == len(t.work) && t.common >= inCommon*total && t.entangled <= mostEntangled*total
+}
+
+// scaleOn returns the factor on a stretch's times with so many threads, or 0 if it keeps its pieces.
 func (t *stretch) scaleOn(threads int) float64 {
-	total := 0.0
-	for _, work := range t.work {
-		total += work
-	}
-	recorded := len(t.work)
-	isLoop := total > 0 && !t.hasJobs && t.threads == recorded && t.common >= inCommon*total && t.entangled <= mostEntangled*total
-	if !isLoop {
+	if !t.isLoop() {
 		return 0
 	}
 
 	longest := slices.Max(t.work)
-	scale := longestBlock(t.work, threads) / longest
-	switch isEven := total >= evenLoad*longest*float64(recorded); {
-	case threads <= recorded:
+	scale := t.work.longestBlock(threads) / longest
+	switch isEven := t.work.total() >= evenLoad*longest*float64(len(t.work)); {
+	case threads <= len(t.work):
 		return max(scale, 1)
-	case isEven:
+	case isEven || t.work.isSmooth():
 		return scale
 	}
 	return 0 // A single long iteration would look the same, and cannot be split.
 }
 
-// longestBlock cuts a loop into so many equal ranges of iterations, and returns the time of the longest.
-// The loop is given by the times of some other such ranges, within each of which all iterations take equally long.
-//
-// For the times 1, 3, 5 and 7, two blocks take 4 and 12.
-func longestBlock(times []float64, blocks int) float64 {
-	if blocks >= 2*len(times) { // Then some block lies wholly within the longest range.
-		return slices.Max(times) * float64(len(times)) / float64(blocks)
+// doubtOn returns roughly how far off a stretch's time on so many threads may be.
+func (t *stretch) doubtOn(threads int) float64 {
+	if !t.isLoop() || len(t.work)%threads == 0 { // Each new range is then some whole recorded ones.
+		return 0
 	}
-
-	// Each range has as many steps as there are blocks, and each block as many as there are ranges.
-	longest := 0.0
-	for block := range blocks {
-		time := 0.0
-		for step, end := block*len(times), (block+1)*len(times); step < end; {
-			next := min(end, (step/blocks+1)*blocks)
-			time += times[step/blocks] * float64(next-step) / float64(blocks)
-			step = next
-		}
-		longest = max(longest, time)
-	}
-	return longest
+	return t.work.roughness()
 }
 
 func (s *splits) isSplitAnew(task int32) bool {

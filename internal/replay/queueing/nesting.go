@@ -64,11 +64,18 @@ type Nesting struct {
 	Parent int32 `json:"parent,omitempty"`
 	// Pause is set for a job that gives.
 	Pause Pause `json:"pause,omitempty"`
+	// Race may be set for a task's first job.
+	Race Race `json:"race,omitempty"`
 }
 
 // With joins what is known of a job as it takes a worker, and as it gives one.
 func (n Nesting) With(other Nesting) Nesting {
-	return Nesting{Task: max(n.Task, other.Task), Parent: max(n.Parent, other.Parent), Pause: max(n.Pause, other.Pause)}
+	return Nesting{
+		Task:   max(n.Task, other.Task),
+		Parent: max(n.Parent, other.Parent),
+		Pause:  max(n.Pause, other.Pause),
+		Race:   max(n.Race, other.Race),
+	}
 }
 
 // nest is the tree of a system's nesting tasks, in the form in which the page's script gets it too.
@@ -76,11 +83,14 @@ type nest struct {
 	Teams []teamRules `json:"teams"`
 	// TeamsOfQueue has, by queue, the teams whose jobs wait in it.
 	TeamsOfQueue [][]int32 `json:"teamsOfQueue"`
+	// ThiefsOdds is how often a parent loses a Race in a trial.
+	ThiefsOdds float64 `json:"thiefsOdds"`
 	// By job. Task is 0, and Team None, for one that does not nest. Pause is None for one that gives no worker of its own.
 	Team    []int32 `json:"team"`
 	Task    []int32 `json:"task"`
 	IsFirst []bool  `json:"isFirst"`
 	Pause   []int32 `json:"pause"`
+	Race    []int32 `json:"race"`
 	// By task. In a walk through the tree, a task's descendants are those after its Entry and before its Exit.
 	Parent []int32 `json:"parent"`
 	Entry  []int32 `json:"entry"`
@@ -117,6 +127,7 @@ func (s *System) gatherNest() *nest {
 	n.Team = slices.Repeat([]int32{None}, s.jobs)
 	n.Pause = slices.Repeat([]int32{None}, s.jobs)
 	n.Task = make([]int32, s.jobs)
+	n.Race = make([]int32, s.jobs)
 	n.IsFirst = make([]bool, s.jobs)
 	n.Parent = []int32{0}
 	n.TeamsOfQueue = make([][]int32, len(s.Stocks))
@@ -130,6 +141,7 @@ func (s *System) gatherNest() *nest {
 		}
 	}
 	n.walk()
+	n.ThiefsOdds = n.estimateOdds()
 	return n
 }
 
@@ -154,6 +166,7 @@ func (n *nest) add(job int, claim *Claim, teamOfPool []int32) {
 	n.Parent = append(n.Parent, make([]int32, max(0, int(place.Task)+1-len(n.Parent)))...)
 	if place.Parent > 0 && place.Parent < place.Task {
 		n.IsFirst[job] = true
+		n.Race[job] = int32(place.Race)
 		n.Parent[place.Task] = place.Parent
 		rules := &n.Teams[n.Team[job]]
 		rules.BestRank = min(rules.BestRank, claim.Rank)

@@ -28,6 +28,8 @@ type portableDemand struct {
 	// Takes is booked at a job's start, and Gives at its end. Each has pairs of a stock and an amount.
 	Takes [][2]int `json:"takes"`
 	Gives [][2]int `json:"gives"`
+	// Holds has those of both that are the same units.
+	Holds [][2]int `json:"holds,omitempty"`
 }
 
 // Portable returns the system in that form.
@@ -72,6 +74,9 @@ func (d Demand) portable() portableDemand {
 		}
 		if need.Use != Takes {
 			p.Gives = append(p.Gives, pair)
+		}
+		if need.Use == Holds {
+			p.Holds = append(p.Holds, pair)
 		}
 	}
 	return p

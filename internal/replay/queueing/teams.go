@@ -21,6 +21,8 @@ type teams struct {
 	nextJob  []int32 // with which it is ready to go on, or None
 	// madeReadyBy is by job: the member whose task was the last that it waited for, or nil.
 	madeReadyBy []*member
+	// trial seeds the dice, or is None in a run without them.
+	trial int
 }
 
 // member is one worker.
@@ -47,6 +49,7 @@ func (s *System) newTeams() *teams {
 		pauseOf:     make([]Pause, tasks),
 		nextJob:     make([]int32, tasks),
 		madeReadyBy: make([]*member, s.jobs),
+		trial:       None,
 	}
 }
 
@@ -250,7 +253,7 @@ func (s *Simulator) takeOwn(team int32, m *member) bool {
 	return at != None
 }
 
-// stealIn gives a free member the best task in any queue. Where each has its own, a thief sees only the oldest in it.
+// stealIn gives a free member the best task in any queue.
 func (s *Simulator) stealIn(team int32) bool {
 	t := s.teams
 	for _, thief := range t.members[team] {
@@ -261,11 +264,8 @@ func (s *Simulator) stealIn(team int32) bool {
 		var victim *member
 		best := None
 		for _, other := range t.members[team] {
-			seen := other.ready
-			if !t.Teams[team].IsShared {
-				seen = seen[:min(1, len(seen))]
-			}
-			if at := s.bestFor(team, thief, seen, false); at != None && (victim == nil || s.isBetter(seen[at], victim.ready[best])) {
+			at := s.bestFor(team, thief, t.inSight(team, other), false)
+			if at != None && (victim == nil || s.isStolenFirst(team, other.ready[at], victim.ready[best])) {
 				victim = other
 				best = at
 			}
@@ -278,7 +278,22 @@ func (s *Simulator) stealIn(team int32) bool {
 	return false
 }
 
-func (s *Simulator) isBetter(job, other int32) bool {
+// inSight returns the jobs of a member that a thief sees. Where each has its own queue, that is only the oldest.
+func (t *teams) inSight(team int32, m *member) []int32 {
+	seen := m.ready
+	if len(seen) > 0 && t.isKept(seen[len(seen)-1], m) {
+		seen = seen[:len(seen)-1]
+	}
+	if t.Teams[team].IsShared {
+		return seen
+	}
+	return seen[:min(1, len(seen))]
+}
+
+func (s *Simulator) isStolenFirst(team, job, other int32) bool {
+	if t := s.teams; t.trial != None && !t.Teams[team].IsShared {
+		return t.throw(job) < t.throw(other)
+	}
 	rank := s.system.Claims[job].Rank
 	otherRank := s.system.Claims[other].Rank
 	if rank != otherRank {

@@ -26,7 +26,8 @@ export function playQueues(system, byTask) {
   for (let trial = 0; trial < trials; trial++) {
     const stray = (/** @type {number} */ time, /** @type {number} */ job) =>
       time + (time - (unheld?.[job] ?? 0)) * disturbance * noise(trial * durations.length + job);
-    sum += new Simulator(system, durations.map(stray)).run() ?? makespan;
+    const dice = (/** @type {number} */ job) => (noise(~(trial * durations.length + job)) + 1) / 2;
+    sum += new Simulator(system, durations.map(stray), dice).run() ?? makespan;
   }
   return Math.max(sum / trials + luck, simulator.floor()) * stretch;
 }
@@ -75,8 +76,8 @@ class Simulator {
   /** @type {Set<number>} */
   #owesJob = new Set();
 
-  /** @param {Queues} system @param {number[]} durations by job */
-  constructor(system, durations) {
+  /** @param {Queues} system @param {number[]} durations by job @param {(job: number) => number} [dice] those of a trial */
+  constructor(system, durations, dice) {
     this.#system = system;
     this.#durations = durations;
     this.#free = [...system.stocks];
@@ -97,6 +98,7 @@ class Simulator {
         fits: (job) => this.#fits(lineOf(job)),
         start: (job) => this.#takeAndStart(lineOf(job), job),
         ready: this.#ready,
+        dice,
       });
     }
   }
@@ -125,9 +127,7 @@ class Simulator {
       for (let edge = end[job - 1] ?? 0; edge < end[job]; edge++) {
         ready[to[edge]] = Math.max(ready[to[edge]], ready[job] + held + (delay?.[edge] ?? 0));
       }
-      const line = this.#lineOf(job);
-      for (const [stock, amount] of line?.takes ?? []) {
-        if (!line?.gives.some(([given]) => given === stock)) continue;
+      for (const [stock, amount] of this.#lineOf(job)?.holds ?? []) {
         work[stock] += held * amount;
         floor = Math.max(floor, work[stock] / stocks[stock]);
       }

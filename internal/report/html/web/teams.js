@@ -1,12 +1,14 @@
 /** @typedef {{ stack: number[], isFree: boolean, isListed: boolean, ready: number[] }} Member */
-/** @typedef {{ fits: (job: number) => boolean, start: (job: number) => void, ready: Float64Array }} Stage */
+/** @typedef {(job: number) => number} Dice */
+/** @typedef {{ fits: (job: number) => boolean, start: (job: number) => void, ready: Float64Array, dice?: Dice }} Stage */
 
 const pauses = { ends: 0, forAny: 1, forDescendants: 2, forChildren: 3, ifQueueIsFull: 4 };
+const races = { none: 0, thiefWon: 2 };
 const fullSharedQueue = 64;
 const fullOwnQueue = 256;
 const mostSpareMembers = 4096;
 
-/** The twin of teams.go in Go's package queueing, which explains it: the crews whose tasks nest. */
+/** The twin of teams.go and chance.go in Go's package queueing, which explain it: the crews whose tasks nest. */
 export class Teams {
   #system;
   #nest;
@@ -174,9 +176,8 @@ export class Teams {
       let victim;
       let best = -1;
       for (const other of this.#members[team]) {
-        const seen = this.#nest.teams[team].isShared ? other.ready : other.ready.slice(0, 1);
-        const at = this.#bestFor(team, thief, seen, false);
-        if (at >= 0 && (!victim || this.#isBetter(seen[at], victim.ready[best]))) {
+        const at = this.#bestFor(team, thief, this.#inSight(team, other), false);
+        if (at >= 0 && (!victim || this.#isStolenFirst(team, other.ready[at], victim.ready[best]))) {
           victim = other;
           best = at;
         }
@@ -194,8 +195,25 @@ export class Teams {
     return this.#system.rank?.[job] ?? 0;
   }
 
-  /** @param {number} job @param {number} other */
-  #isBetter(job, other) {
+  /** @param {number} job @param {Member} home */
+  #isKept(job, home) {
+    const { race, parent, task, thiefsOdds } = this.#nest;
+    if (race[job] === races.none || home.isFree || this.#innermost(home).task !== parent[task[job]]) return false;
+    const { dice } = this.#stage;
+    return dice ? dice(job) >= thiefsOdds : race[job] !== races.thiefWon;
+  }
+
+  /** @param {number} team @param {Member} member */
+  #inSight(team, member) {
+    const newest = member.ready.at(-1);
+    const seen = newest !== undefined && this.#isKept(newest, member) ? member.ready.slice(0, -1) : member.ready;
+    return this.#nest.teams[team].isShared ? seen : seen.slice(0, 1);
+  }
+
+  /** @param {number} team @param {number} job @param {number} other */
+  #isStolenFirst(team, job, other) {
+    const { dice } = this.#stage;
+    if (dice && !this.#nest.teams[team].isShared) return dice(job) < dice(other);
     return this.#rankOf(job) === this.#rankOf(other) ? this.#isOlder(job, other) : this.#rankOf(job) < this.#rankOf(other);
   }
 

@@ -70,6 +70,8 @@ interface Nest {
   task: number[];
   isFirst: boolean[];
   pause: number[];
+  race: number[];
+  thiefsOdds: number;
   parent: number[];
   entry: number[];
   exit: number[];
@@ -78,6 +80,7 @@ interface Demand {
   queue: number;
   takes: [stock: number, amount: number][];
   gives: [stock: number, amount: number][];
+  holds?: [stock: number, amount: number][];
 }
 
 interface Timeline {

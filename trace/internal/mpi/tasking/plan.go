@@ -42,6 +42,10 @@ type dealer struct {
 	crew            dealing.PoolID
 	highestPriority int32
 	mutexes         map[uint64]*mutex
+	// waits has the turns at which a task begins to wait, by their calls.
+	waits map[timeline.Point]*turn
+	// inBarriers has, by thread and in order, the turns at which it may take any task.
+	inBarriers map[int32][]*turn
 }
 
 // mutex is a set of tasks that run one at a time.
@@ -63,6 +67,7 @@ func (d *dealer) deal(counts *timeline.Counts) {
 	if isSerial || !d.plan.IsNoteworthy(d.ticks) {
 		return
 	}
+	d.findWaits()
 	counts.GuidedLoops += d.fittedLoops
 	counts.LostRaces += d.costlyRaces()
 	if d.queues == otf2.UnknownQueues {
@@ -109,12 +114,13 @@ func (d *dealer) addTurn(at *turn) {
 
 func (d *dealer) addStart(at *turn) {
 	begun := at.to
-	at.causes = append(at.causes, d.readyAt(at))
+	at.causes = append(at.causes, begun.origin.call)
 	if begun.isLate {
 		d.dropIdleTime(at)
 	}
 	turn := dealing.Turn{Rank: d.highestPriority - begun.priority, Tie: d.placeInQueue(begun)}
-	d.plan.TakeNested(at.call, d.crew, turn, queueing.Nesting{Task: begun.number, Parent: begun.origin.parent.number})
+	nesting := queueing.Nesting{Task: begun.number, Parent: begun.origin.parent.number, Race: d.raceFor(at)}
+	d.plan.TakeNested(at.call, d.crew, turn, nesting)
 	if begun.isComplete {
 		d.addMutexes(begun)
 	}

@@ -1,6 +1,9 @@
 package tasking
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
@@ -11,24 +14,71 @@ import (
 // raceSeconds is how soon the wait must follow. That is about the time that it takes to wake a thread, and is a judgement.
 const raceSeconds = 200e-6
 
+// lostRaceSeconds is the same where the parent did not get the task, since a thief that wakes may take its core for a while.
+// In recordings with four threads on two cores, that took up to 0.3 ms.
+const lostRaceSeconds = 1e-3
+
 // costlyShare is the part of the team's time in tasks for which the losers must have been idle, for a warning. It is a
 // judgement: less cannot move a gain by over two points.
 const costlyShare = 0.02
 
-// isRaceFor reports whether a turn is the wait of a parent that has only just created a task.
-func (d *dealer) isRaceFor(origin *creation, at *turn) bool {
-	isNextCall := at.call.Thread == origin.call.Thread && at.call.Call == origin.call.Call+1
-	isParentsWait := at.from == origin.parent && at.pause != queueing.IfQueueIsFull && isNextCall
-	return isParentsWait && origin.tasks == 1 && d.run.Catalog.Clock.Seconds(d.run.Entry(at.call)-d.run.Entry(origin.call)) < raceSeconds
+func (d *dealer) findWaits() {
+	d.waits = map[timeline.Point]*turn{}
+	d.inBarriers = map[int32][]*turn{}
+	for _, at := range d.turns {
+		if at.pause != queueing.IfQueueIsFull && at.pause != queueing.Ends {
+			d.waits[at.call] = at
+		}
+		if at.pause == queueing.ForAny {
+			d.inBarriers[at.call.Thread] = append(d.inBarriers[at.call.Thread], at)
+		}
+	}
 }
 
-// readyAt returns the call from which on the task that begins at a turn can be taken. A parent that has won in the record
-// wins again, since the task is then ready only as the wait begins.
-func (d *dealer) readyAt(at *turn) timeline.Point {
-	if d.isRaceFor(at.to.origin, at) {
-		return at.call
+// racingWait returns the turn at which a parent waits that has only just created a task, or nil.
+func (d *dealer) racingWait(origin *creation) *turn {
+	wait := d.waits[timeline.Point{Thread: origin.call.Thread, Call: origin.call.Call + 1}]
+	if wait == nil || wait.from != origin.parent || origin.tasks != 1 {
+		return nil
 	}
-	return at.to.origin.call
+	limit := raceSeconds
+	if wait.to.origin != origin {
+		limit = lostRaceSeconds
+	}
+	if d.run.Catalog.Clock.Seconds(d.run.Entry(wait.call)-d.run.Entry(origin.call)) >= limit {
+		return nil
+	}
+	return wait
+}
+
+// raceFor takes the turn at which a task begins.
+func (d *dealer) raceFor(start *turn) queueing.Race {
+	switch wait := d.racingWait(start.to.origin); {
+	case wait == nil:
+		return queueing.NoRace
+	case wait != start:
+		return queueing.ThiefWon
+	case d.hasRival(start):
+		return queueing.ParentWon
+	}
+	return queueing.Unopposed
+}
+
+// hasRival reports whether another thread was idle in a barrier as a task began, and not on its way to an older one.
+func (d *dealer) hasRival(start *turn) bool {
+	now := d.run.Entry(start.call)
+	for thread, turns := range d.inBarriers {
+		next, _ := slices.BinarySearchFunc(turns, now, func(at *turn, time int64) int { return cmp.Compare(d.run.Exit(at.call), time) })
+		if thread == start.call.Thread || next == len(turns) {
+			continue
+		}
+		idle := turns[next]
+		isSpokenFor := idle.beginsTask() && idle.to.origin.sequence < start.to.origin.sequence
+		if d.run.Entry(idle.call) <= now && !isSpokenFor {
+			return true
+		}
+	}
+	return false
 }
 
 // costlyRaces counts those after which GCC's runtime has left the parent idle for all of its wait, if they matter together.
@@ -37,22 +87,14 @@ func (d *dealer) costlyRaces() int {
 	if d.queues != otf2.SharedQueue {
 		return 0
 	}
-	idleWaits := map[timeline.Point]*turn{}
-	for _, at := range d.turns {
-		if at.pause == queueing.ForChildren && at.from == at.to {
-			idleWaits[at.call] = at
-		}
-	}
-
 	lost := 0
 	var idle int64
 	for _, at := range d.turns {
 		if !at.beginsTask() || at.to.hasDependences || !at.to.hasChildren {
 			continue
 		}
-		origin := at.to.origin
-		wait := idleWaits[timeline.Point{Thread: origin.call.Thread, Call: origin.call.Call + 1}]
-		if wait != nil && d.isRaceFor(origin, wait) {
+		wait := d.racingWait(at.to.origin)
+		if wait != nil && wait.pause == queueing.ForChildren && wait.from == wait.to {
 			lost++
 			idle += d.run.Exit(wait.call) - d.run.Entry(wait.call)
 		}

@@ -189,6 +189,17 @@ func TestALostRaceIsReported(t *testing.T) {
 	})
 }
 
+// The master waits for its only child at once, and gets it.
+func TestAWonRaceIsWonAgain(t *testing.T) {
+	child := run(1, "split 1;"+create(2, 3)+"+taskwait;"+run(3, "b 4")+"-taskwait")
+	mpitest.CheckRules(t, map[string]mpitest.Rule{
+		"so the other thread is free for a grandchild": {
+			Ranks: team(gcc, "read 1;"+create(1)+"+taskwait;"+child+"-taskwait; +barrier", "+barrier; @2;"+run(2, "a 4")),
+			Dealt: mpitest.Times{"": 6, "read": 5, "a": 6},
+		},
+	})
+}
+
 func TestALoneThreadKeepsItsTime(t *testing.T) {
 	atOnce := func(task int, body string) string {
 		return fmt.Sprintf("+GOMP_task; . 0 task,s%d;", task) + run(task, body) + "-GOMP_task;"
