@@ -42,6 +42,8 @@ var (
 			"this instead, and `inspect` has only the share.")
 	DynamicWork = define("dynamic_work", Doubt,
 		"A rank answers others in changing order, but its jobs are not dealt again.")
+	JobsAhead = define("jobs_ahead", Doubt,
+		"A [farm's](model.md#task-farms) workers hold jobs in advance, which a prediction gives to whoever is free.")
 	ArrivalOrder = define("arrival_order", Doubt,
 		"A rank [takes messages as they arrive](model.md#servers), but many keep their recorded order.")
 	WorkBetweenPolls = define("work_between_polls", Doubt,

@@ -45,6 +45,8 @@ type Found struct {
 	Unshared []int32
 	// FetchingFew has the masters that do jobs, and whose polls leave some waiting requests unseen for longer than a replay does.
 	FetchingFew []int32
+	// DealingAhead has the masters whose jobs lie with a worker while that is still busy.
+	DealingAhead []int32
 	// IsMissing is set if the mode is On, and yet there is no farm.
 	IsMissing bool
 }
@@ -74,6 +76,9 @@ func Find(run *timeline.Run, mode Mode, plan *dealing.Plan) Found {
 		case mode == On || mode == Detect && looksLike == taskFarm:
 			found.add(phases)
 			found.addMaster(plan, master, phases, own, areShared)
+			if ahead := timeDealtAhead(phases); ahead > 0 && plan.IsNoteworthy(ahead) {
+				found.DealingAhead = append(found.DealingAhead, rank)
+			}
 			unshared := jobsOnOtherThreads(run, master, phases)
 			if unshared > 0 && plan.IsNoteworthy(unshared) && !slices.Contains(found.Unshared, rank) {
 				found.Unshared = append(found.Unshared, rank)
@@ -107,6 +112,20 @@ func (f *Found) addMaster(plan *dealing.Plan, master *timeline.Thread, phases []
 		plan.Take(job.Begin, pool, dealing.Turn{})
 		plan.Give(job.End, pool)
 	}
+}
+
+// timeDealtAhead adds up for how long the median job of each phase lies with its worker. A replay gives such a job to whoever
+// is free, so it may end a phase too early by about that.
+func timeDealtAhead(phases []phase) (ticks int64) {
+	for _, requests := range phases {
+		lay := make([]int64, len(requests))
+		for i, asked := range requests {
+			lay[i] = asked.replyLay
+		}
+		slices.Sort(lay)
+		ticks += lay[(len(lay)-1)/2]
+	}
+	return ticks
 }
 
 // add leaves out a phase with a single request, which has nothing to deal.

@@ -157,6 +157,22 @@ func TestEachWayOfPollingAgainstASecondRun(t *testing.T) {
 	}
 }
 
+// Each worker gets two jobs at first, and a further one for each result. Those of rank 1 take 2 s, and those of rank 2 take 3 s.
+func TestJobsThatAreSentAheadGetAWarning(t *testing.T) {
+	master := strings.Repeat("MPI_Send 0 send,p1; MPI_Send 0 send,p2;", 2)
+	for _, result := range []struct{ wait, worker int }{{2, 1}, {1, 2}, {1, 1}, {2, 1}, {0, 2}, {2, 1}, {1, 2}} {
+		master += fmt.Sprintf("MPI_Recv %d any recv,p%d; MPI_Send 0 send,p%[2]d;", result.wait, result.worker)
+	}
+	worker := func(jobs, seconds int) string {
+		return strings.Repeat(fmt.Sprintf("MPI_Recv 0 recv,p0; job %d; MPI_Send 0 send,p0;", seconds), jobs) +
+			strings.Repeat("MPI_Recv 0 recv,p0;", 2)
+	}
+	run := mpitest.Read(t, mpitest.Recording(t, master, worker(4, 2), worker(3, 3)), trace.Options{})
+	if run.Farms == nil || mpitest.Codes(run) != "jobs_ahead" {
+		t.Errorf("got the farms %v, and the warnings %v", run.Farms, run.Warnings)
+	}
+}
+
 // Each request is sent 1 s into a job of the master's, and two polls fail before it is found.
 func TestRequestsThatTwoPollsMissGetAWarning(t *testing.T) {
 	const reply = "MPI_Iprobe 0 any; MPI_Recv 0 recv,p1; MPI_Send 0 send,p1;"

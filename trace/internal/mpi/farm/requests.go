@@ -28,6 +28,8 @@ type request struct {
 	timeBefore int64
 	// timeAfter is the worker's time from the reply to this request until its next collective, or until its end.
 	timeAfter int64
+	// replyLay is for how long the reply had been sent when the worker came for it.
+	replyLay int64
 }
 
 // phase is a master's requests between two of its collectives, in the order in which it took them.
@@ -149,14 +151,21 @@ func (d *dialogue) requests() (requests []request) {
 	for i, current := range d.contacts {
 		switch {
 		case current.isReply && len(requests) > 0:
-			requests[len(requests)-1].isAnswered = true
-			requests[len(requests)-1].timeAfter = d.endOfPhase(current.phase) - d.worker.Exit(current.call)
+			d.noteReply(&requests[len(requests)-1], current)
 		case current.isReply: // the master dealt this job unasked
 		case i == 0 || d.contacts[i-1].isReply || d.contacts[i-1].phase != current.phase:
 			requests = append(requests, d.requestAt(i))
 		}
 	}
 	return requests
+}
+
+func (d *dialogue) noteReply(asked *request, reply contact) {
+	if !asked.isAnswered {
+		asked.replyLay = max(0, d.worker.Entry(reply.call)-d.run.Entry(d.master.Point(reply.send.Start)))
+	}
+	asked.isAnswered = true
+	asked.timeAfter = d.endOfPhase(reply.phase) - d.worker.Exit(reply.call)
 }
 
 func (d *dialogue) requestAt(i int) request {

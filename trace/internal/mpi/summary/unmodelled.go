@@ -20,6 +20,10 @@ func warnOfFarms(r *reading) {
 			"if a faster run would deal its work differently, as a task farm does, predictions may be far off without --farm on",
 			farms.Doubtful[0])
 	}
+	if ranks := farms.DealingAhead; ranks != nil {
+		r.Warn(warning.JobsAhead, len(ranks), "rank %d sends its workers jobs while they are still busy, and a prediction lets "+
+			"none wait behind a long one; gains may be too high by the jobs that one worker holds", ranks[0])
+	}
 	if farms.IsMissing {
 		r.Warn(warning.NoFarm, 1,
 			"no rank has two or more workers that ask it for work from their first threads, so nothing is dealt again")
