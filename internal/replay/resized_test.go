@@ -146,7 +146,7 @@ func TestARunThatDealsNothingGetsNoPrediction(t *testing.T) {
 		"no threads":            {`{"pathtune": 2, "tasks": [{"id": "a", "duration": 1, "processor": "p"}]}`, crews.Counts{Threads: 2}},
 		"no workers":            {teamFile([]string{`"loop": 6`, `"loop": 6`}), crews.Counts{Workers: 4}},
 		"threads with own code": {teamFile([]string{`"read": 6`, `"write": 6`}), crews.Counts{Threads: 4}},
-		"next to no loop":       {teamFile([]string{`"read": 6`, `"write": 6`}, []string{`"a": 0.01`, `"a": 0.01`}), crews.Counts{Threads: 4}},
+		"next to no loop":       {teamFile([]string{`"a": 6`, `"b": 6`}, []string{`"c": 0.01`, `"c": 0.01`}), crews.Counts{Threads: 4}},
 		"only an uneven loop":   {teamFile([]string{`"rows": 1`, `"rows": 3`}), crews.Counts{Threads: 4}},
 	} {
 		if _, _, err := resize(readText(t, "run.json", c.file), c.counts); !errors.Is(err, crews.ErrNothingDealt) {
