@@ -193,7 +193,7 @@ func (d *dealer) addMutexes(begun *task) {
 
 // addBarrier lets its members go on after all tasks, and once each has come. Each turn's first cause is where its thread came.
 func (d *dealer) addBarrier(met *barrier) {
-	if len(met.ends) == 0 {
+	if len(met.ends) == 0 && !met.isLeftLate {
 		return
 	}
 	var calls []timeline.Point

@@ -200,6 +200,18 @@ func TestAWonRaceIsWonAgain(t *testing.T) {
 	})
 }
 
+// The worker is still in the first barrier when it takes a task that the master has created after that.
+func TestAThreadMayLeaveABarrierLate(t *testing.T) {
+	mpitest.CheckRules(t, map[string]mpitest.Rule{
+		"and has met the others there all the same": {
+			Ranks: team(gcc,
+				"loop 2; +barrier; -barrier; read 1;"+create(1, 2, 3)+"+barrier;"+run(2, "b 2")+run(3, "c 2")+"@9",
+				"first 1; +barrier; @3;"+run(1, "a 6")+"-barrier; +barrier"),
+			Dealt: mpitest.Times{"": 9, "a": 5, "loop": 8, "a loop": 4},
+		},
+	})
+}
+
 func TestALoneThreadKeepsItsTime(t *testing.T) {
 	atOnce := func(task int, body string) string {
 		return fmt.Sprintf("+GOMP_task; . 0 task,s%d;", task) + run(task, body) + "-GOMP_task;"

@@ -111,4 +111,6 @@ type barrier struct {
 	firstExit int64
 	turns     []*turn
 	ends      []timeline.Point
+	// isLeftLate is set if a member stayed in it to run tasks that came after it.
+	isLeftLate bool
 }

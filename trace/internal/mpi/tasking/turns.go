@@ -142,19 +142,38 @@ func (w *walker) endBarrier(call timeline.Point) {
 	f := w.top()
 	in := f.team
 	at := w.turnAt(call, queueing.ForAny)
+	arrival := call
 	if f.stopped != nil {
 		f.stopped.pause = queueing.ForAny
+		arrival = f.stopped.call
 	}
 	w.goOn(at)
 	f.children.ends = nil
 
 	count := len(in.barriers)
 	isMember := func(other *turn) bool { return other.call.Thread == call.Thread }
-	if count == 0 || w.run.Entry(call) > in.barriers[count-1].firstExit || slices.ContainsFunc(in.barriers[count-1].turns, isMember) {
+	if count == 0 || w.run.Entry(arrival) > in.barriers[count-1].firstExit || slices.ContainsFunc(in.barriers[count-1].turns, isMember) {
 		in.barriers = append(in.barriers, &barrier{firstExit: w.run.Exit(call), ends: in.ends})
 		in.ends = nil
 	}
 	met := in.barriers[len(in.barriers)-1]
 	met.turns = append(met.turns, at)
 	at.isIdle = len(met.ends) == 0 && at.from == at.to
+	if w.run.Entry(call) > met.firstExit {
+		w.leaveLate(met, arrival.Call, call.Call)
+	}
+}
+
+// leaveLate takes a thread that was slow to wake in a barrier. GCC's runtime lets it run tasks there that were created after
+// the barrier. So it has met the others in an earlier piece of that call, and not in the last.
+func (w *walker) leaveLate(met *barrier, first, last uint32) {
+	met.isLeftLate = true
+	meeting := first
+	for w.thread.Entry(meeting+1) <= met.firstExit {
+		meeting++
+	}
+	calls := w.thread.Meetings.Barriers[w.top().team.id]
+	if index, isListed := slices.BinarySearch(calls, last); isListed {
+		calls[index] = meeting
+	}
 }
