@@ -63,7 +63,7 @@ var (
 	GuidedChunks = define("guided_chunks", Note,
 		"A guided loop or plain `taskloop` has [the chunks of its recorded team](model.md#openmp-loops), so `--threads` gives a range.")
 	UnevenLoops = define("uneven_loops", Doubt,
-		"`--threads` [cuts static loops anew](model.md#more-or-fewer-workers) whose iterations differ in a way that the record does not show.")
+		"`--threads` [cuts static loops anew](model.md#more-or-fewer-workers) whose iterations differ in an unknown way.")
 	OneThread = define("one_thread", Doubt,
 		"`--threads` starts from [a single thread](model.md#more-or-fewer-workers), whose record lacks static loops and locks.")
 	MergedPieces = define("merged_pieces", Note,
