@@ -17,14 +17,15 @@ install_packages coz-profiler
 export THREADS=2 OMP_NUM_THREADS=2
 
 # Coz 0.2.2 reads no DWARF 5, and none of GCC's extensions.
-compiler_flags=(-O2 -gdwarf-4 -gstrict-dwarf -gno-variable-location-views -fopenmp -pthread -DWITHOUT_MPI -DCOMPUTE)
+compiler_flags=(-O2 -gdwarf-4 -gstrict-dwarf -gno-variable-location-views -fopenmp -pthread -DWITHOUT_MPI -DCOMPUTE "-I$reruns/programs")
 
 for name in "${names[@]}"; do
   mkdir "$work/$name"
   cd "$work/$name"
   faster=$(awk -F '\t' -v name="$name" '$1 == name && $5 ~ /^[^,]+=[^,]+$/ { print $5; exit }' "$reruns/cases.tsv")
-  source_file=$(echo "$reruns/programs/$name".c*)
-  line=$(basename "$source_file"):$(grep -n "JOB(${faster%=*})" "$source_file" | cut -d: -f1)
+  source_file=$(basename "$reruns/programs/$name".c*)
+  sed 's/) JOB(/)\nJOB(/g' "$reruns/programs/$source_file" >"$source_file" # Coz goes by lines, so each function needs its own.
+  line=$source_file:$(grep -n "JOB(${faster%=*})" "$source_file" | cut -d: -f1)
   percent=$(awk "BEGIN { print 100 * ${faster#*=} }")
   gcc "${compiler_flags[@]}" "$source_file" -o program -lm -lstdc++ >output 2>errors || fail "it could not be built"
   "$work/pathtune" record -o compiled -- true 2>/dev/null

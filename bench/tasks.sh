@@ -18,7 +18,7 @@ key() { sed -n "s/^  \"$1\": \([^,]*\),*$/\1/p"; }
 
 # measure COMPILER SHAPE MICROSECONDS lets the three kinds of run take turns, so that all see the same load on the machine.
 measure() {
-  local command=("$work/$1" "$2" "${TASKS:-1000000}" "$3")
+  local command=("$work/$1" "$2" "${TASKS:-1000000}" "$(($3 * steps_per_microsecond))")
   rm -f "$work"/*.s
   for _ in $(seq "$rounds"); do
     "${command[@]}" >>"$work/plain.s"
@@ -38,6 +38,7 @@ echo "| Compiler | Shape | Task | Plain | Recorded | Writing the archive | Archi
 echo "| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |"
 for compiler in ${COMPILERS:-gcc clang}; do
   "$compiler" -O2 -g -fopenmp bench/tasks/grain.c -o "$work/$compiler"
+  steps_per_microsecond=$("$work/$compiler")
   for microseconds in ${MICROSECONDS:-10 1}; do
     for shape in ${SHAPES:-independent chains stencil tree}; do
       measure "$compiler" "$shape" "$microseconds"

@@ -1,11 +1,12 @@
-/* Many tiny OpenMP tasks: grain SHAPE TASKS MICROSECONDS. It prints its own time in seconds.
+/* Many tiny OpenMP tasks: grain SHAPE TASKS STEPS. It prints its own time in seconds.
+ * Without arguments it prints how many steps take a microsecond on this machine.
  * FASTER is the share to take off the function `odd`, which has half the work. */
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define STEPS_PER_MICROSECOND 400 /* about, since each needs the one before */
+#define STEPS_TO_TIME 200000000
 #define CHAINS 16
 #define WIDTH 1000
 
@@ -55,10 +56,17 @@ static void tree(long tasks) {
 #pragma omp taskwait
 }
 
+static int print_steps_per_microsecond(void) {
+  double began = omp_get_wtime();
+  even(STEPS_TO_TIME);
+  return printf("%.0f\n", STEPS_TO_TIME / (1e6 * (omp_get_wtime() - began))) < 0;
+}
+
 int main(int argc, char **argv) {
-  if (argc != 4) return fputs("usage: grain independent|chains|stencil|tree TASKS MICROSECONDS\n", stderr), 2;
+  if (argc == 1) return print_steps_per_microsecond();
+  if (argc != 4) return fputs("usage: grain independent|chains|stencil|tree TASKS STEPS\n", stderr), 2;
   long tasks = atol(argv[2]);
-  even_steps = (long)(atof(argv[3]) * STEPS_PER_MICROSECOND);
+  even_steps = atol(argv[3]);
   odd_steps = (long)(even_steps * (1 - (getenv("FASTER") ? atof(getenv("FASTER")) : 0)));
   double began = omp_get_wtime();
 #pragma omp parallel
