@@ -110,6 +110,11 @@ func (m *resized) Doubts(x Shares) []warning.Warning {
 		doubts = append(doubts, warning.UnevenLoops.New(1, "static loops are uneven, and the record does not show which iterations are "+
 			"long, so the gain may be off by %.0f points or more; record with that many threads to know", 100*share))
 	}
+	if longest := m.resizing.LongestReordered(m.play(x)); longest > noteworthySpread*makespan {
+		doubts = append(doubts, warning.ReorderedJobs.New(1, "LLVM's runtime cuts dynamic loops and taskloops by the number of threads, "+
+			"so another team gets their jobs in another order; with jobs of up to %s of the run, the gain may be off by several "+
+			"points: record with that many threads to know", units.Percent(longest/makespan)))
+	}
 	if ofOrder := m.doubtOrder(m.asRecorded, x); ofOrder != nil || m.system.Len() > mostDisturbedJobs {
 		return append(doubts, ofOrder...)
 	}

@@ -235,6 +235,20 @@ func TestThreadsThatNeverAllHaveAJobComeWithADoubt(t *testing.T) {
 	}
 }
 
+// The first two were built with clang, and the others with GCC.
+func TestLongJobsUnderLLVMMayComeInAnotherOrder(t *testing.T) {
+	for name, want := range map[string]bool{"loop_pairs": true, "quicksort_llvm": true, "quicksort": false, "pool_index": false} {
+		run, err := trace.Read(t.Context(), testenv.Data("dealt/"+name+".json.gz"), trace.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		model, _, err := resize(run, crews.Counts{Threads: 7})
+		if err != nil || warning.Has(model.Doubts(nil), warning.ReorderedJobs) != want {
+			t.Errorf("%s: got %v and %v", name, err, model.Doubts(nil))
+		}
+	}
+}
+
 // More writers would gain nothing, and the thread that makes their jobs is what a user's setting is about.
 func TestASingleWorkerIsNotResizedBesideABusierThread(t *testing.T) {
 	file := loopsProgram{threads: 1, serial: 1, loops: [][]float64{{4, 4}}}.file()

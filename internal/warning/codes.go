@@ -64,6 +64,8 @@ var (
 		"A guided loop or plain `taskloop` has [the chunks of its recorded team](model.md#openmp-loops), so `--threads` gives a range.")
 	UnevenLoops = define("uneven_loops", Doubt,
 		"`--threads` [cuts static loops anew](model.md#more-or-fewer-workers) whose iterations differ in an unknown way.")
+	ReorderedJobs = define("reordered_jobs", Doubt,
+		"With `--threads`, LLVM's runtime would [deal long jobs in another order](model.md#more-or-fewer-workers) than the recorded.")
 	OneThread = define("one_thread", Doubt,
 		"`--threads` starts from [a single thread](model.md#more-or-fewer-workers), whose record lacks static loops and locks.")
 	MergedPieces = define("merged_pieces", Note,

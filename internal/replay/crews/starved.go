@@ -22,15 +22,20 @@ func (z *Resizing) Starved(table *queueing.Timetable) (_ *Crew, mostAtOnce int) 
 	return nil, 0
 }
 
-// timesOfJobs returns when those of a crew of threads start, and when they end, both in rising order.
-func (r *Roster) timesOfJobs(crew *Crew, table *queueing.Timetable) (starts, ends []float64) {
-	endOf := map[int32]float64{} // by job
+// endsOfJobs returns when each job of a crew of threads ends.
+func (r *Roster) endsOfJobs(crew *Crew, table *queueing.Timetable) map[int32]float64 {
+	endOf := map[int32]float64{}
 	for task := int32(graph.Source + 1); task < r.edges.Sink(); task++ {
 		if job := r.jobOf[queueing.Threads][task]; job != queueing.None && r.crewAt[queueing.Threads][r.processorOf(job)] == crew {
 			endOf[job] = max(endOf[job], table.Finish[task])
 		}
 	}
-	for job, end := range endOf {
+	return endOf
+}
+
+// timesOfJobs returns when those start, and when they end, both in rising order.
+func (r *Roster) timesOfJobs(crew *Crew, table *queueing.Timetable) (starts, ends []float64) {
+	for job, end := range r.endsOfJobs(crew, table) {
 		starts = append(starts, table.Start[job])
 		ends = append(ends, end)
 	}
