@@ -7,6 +7,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 rounds=${ROUNDS:-5}
 export OMP_NUM_THREADS=${OMP_NUM_THREADS:-2}
+export OMP_PROC_BIND=true # Otherwise the kernel now and then leaves two of LLVM's threads on one core for seconds.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -o "$work/pathtune" ./cmd/pathtune
