@@ -43,7 +43,7 @@ type Function struct {
 	File     string
 	Line     int
 	LastLine int
-	// Role is set by the readers and the schedulers, for time that is not Code.
+	// Role is set by the readers and the schedulers.
 	Role Role
 	// Build is set only for a recording of pathtune's own.
 	Build Build
@@ -55,7 +55,7 @@ type Build = origin.Build
 // Position is a line of a function, and the loop around it.
 type Position = origin.Position
 
-// Role says what time that is not Code stands for, such as queueing. The zero value says nothing beyond the Kind.
+// Role says what time stands for, such as queueing or a GPU's kernel. The zero value says nothing beyond the Kind.
 // Its text forms are those of the graph file.
 type Role = graph.Role
 

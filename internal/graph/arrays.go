@@ -49,6 +49,11 @@ func (a *Arrays) HasThreads() bool {
 	return slices.ContainsFunc(a.Locations, func(l Location) bool { return l.Kind == Thread })
 }
 
+// HasStreams reports whether any rank has work on a GPU.
+func (a *Arrays) HasStreams() bool {
+	return slices.ContainsFunc(a.Locations, func(l Location) bool { return l.Kind == Stream })
+}
+
 // HasMaster reports whether a master sends the other processors their files.
 func (a *Arrays) HasMaster() bool {
 	return slices.ContainsFunc(a.Locations, func(l Location) bool { return l.Kind == Master })

@@ -9,7 +9,7 @@ import (
 // Role says what a function's time stands for, where that matters beyond whether it is code, MPI or overhead.
 type Role uint8
 
-// The roles. All but Plain belong to time that cannot be tuned.
+// The roles. Plain and the last five are of code, and all others belong to time that cannot be tuned.
 const (
 	Plain             Role = iota // the function's kind says all
 	MPISetup                      // MPI_Init and MPI_Finalize, which no network shortens
@@ -32,6 +32,16 @@ const (
 	ChangingLoad                  // lost to other programs whose load changes
 	OutsidePhase                  // outside the phase that the run was confined to
 	OneSidedAccess                // one-sided MPI on a passive target, whose waiting the graph does explain
+	GPULaunch                     // a call that puts work on a GPU's stream
+	GPUWait                       // a call that waits for a GPU, less what the graph explains
+	GPURuntime                    // any other call to a GPU's runtime
+	GPUGap                        // between two operations of a stream
+	AbsentRanks                   // communication with ranks that the trace does not have
+	Kernel                        // runs on a GPU
+	GPUCopy                       // a GPU copies or fills memory
+	Operator                      // of a framework such as PyTorch, on the host
+	Annotation                    // a stretch that the user has labelled
+	DataLoader                    // fetches the next batch
 )
 
 var roleNames = []string{
@@ -56,7 +66,20 @@ var roleNames = []string{
 	ChangingLoad:      "changing_load",
 	OutsidePhase:      "outside_phase",
 	OneSidedAccess:    "one_sided_access",
+	GPULaunch:         "gpu_launch",
+	GPUWait:           "gpu_wait",
+	GPURuntime:        "gpu_runtime",
+	GPUGap:            "gpu_gap",
+	AbsentRanks:       "absent_ranks",
+	Kernel:            "kernel",
+	GPUCopy:           "gpu_copy",
+	Operator:          "operator",
+	Annotation:        "annotation",
+	DataLoader:        "data_loader",
 }
+
+// RunsOnGPU reports whether it is that of a kernel or a copy.
+func (r Role) RunsOnGPU() bool { return r == Kernel || r == GPUCopy }
 
 func (r Role) String() string { return roleNames[r] }
 
@@ -120,6 +143,10 @@ const (
 	CompleteEdge                    // a target waits for an origin to end its accesses
 	ProgressEdge                    // an origin waits for a target that answers only from inside MPI
 	OrderedLockEdge                 // a LockEdge that holds in a replay through queues too
+	LaunchEdge                      // a stream's operation waits for its launch, and the delay is the launch's latency
+	StreamEdge                      // a thread or a stream waits for an operation of a stream
+	FullQueueEdge                   // a launch waits for a place in its stream's queue
+	PossibleEdge                    // a wait that never blocked, and of which the trace does not show what it was for
 )
 
 // IsOfLock reports whether it hands a lock over.
@@ -145,6 +172,10 @@ var edgeNames = []string{
 	CompleteEdge:    "complete",
 	ProgressEdge:    "progress",
 	OrderedLockEdge: "ordered_lock",
+	LaunchEdge:      "launch",
+	StreamEdge:      "stream",
+	FullQueueEdge:   "full_queue",
+	PossibleEdge:    "possible",
 }
 
 func (k EdgeKind) String() string { return edgeNames[k] }

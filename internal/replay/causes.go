@@ -43,8 +43,13 @@ var (
 	}
 	gpuWait = Cause{
 		Code:   "gpu",
-		What:   "calls to a GPU, whose streams are not modelled",
-		Remedy: "Look at the kernels and copies with the GPU's own profiler",
+		What:   "waiting for a GPU, or on one, for work that the trace does not show",
+		Remedy: "Record again with the calls, kernels and copies of all streams, and with a GPU that no other process uses",
+	}
+	absentRanks = Cause{
+		Code:   string(warning.UntracedRanks),
+		What:   "communication with ranks that the trace lacks, which may be transfer or waiting",
+		Remedy: "Give a folder with PyTorch's file of each rank",
 	}
 	oneSidedWait = Cause{
 		Code: "one_sided",
@@ -108,12 +113,16 @@ var (
 func causeOf(role graph.Role) (cause Cause, isUnexplained bool) {
 	switch role {
 	case graph.Plain, graph.MPISetup, graph.ThreadRuntime, graph.StartUp, graph.Tracer, graph.Staging, graph.FailedAttempts,
-		graph.Bookkeeping, graph.FileTransfer, graph.ChangingLoad, graph.OutsidePhase, graph.OneSidedAccess:
+		graph.Bookkeeping, graph.FileTransfer, graph.ChangingLoad, graph.OutsidePhase, graph.OneSidedAccess,
+		graph.GPULaunch, graph.GPUWait, graph.GPURuntime, graph.GPUGap, graph.Kernel, graph.GPUCopy, graph.Operator, graph.Annotation,
+		graph.DataLoader:
 		return Cause{}, false
 	case graph.ThreadWait:
 		return threadWait, true
 	case graph.GPUCall:
 		return gpuWait, true
+	case graph.AbsentRanks:
+		return absentRanks, true
 	case graph.OneSided:
 		return oneSidedWait, true
 	case graph.UnrecordedMPI:

@@ -28,6 +28,9 @@ type dealtFreely struct {
 
 // DealtFreely returns the model for a search at that end. Its graphs only guide the search, and prove nothing.
 func (e *Ends) DealtFreely(own Model) Model {
+	if len(e.stretches) == 0 {
+		return e.byStretch
+	}
 	return &dealtFreely{
 		Model:     own,
 		ends:      e,

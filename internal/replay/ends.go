@@ -16,10 +16,12 @@ import (
 // or they share it evenly. It is not safe for concurrent use.
 //
 // Either gives each stretch of those threads a new length, and all their time in it shrinks alike. So the run's own model
-// plays both, on a variant of the graph in which each stretch is a type.
+// plays both, on a variant of the graph in which each stretch is a type. That variant also lacks the waits that are only possible,
+// so a run on GPUs has its other end here too.
 type Ends struct {
 	run       *trace.Run
 	types     *taskgraph.Types
+	edges     *graph.Edges
 	activity  []stretch.Activity // by site
 	stretches []sharedStretch
 	// kept and free have the paths of each stretch, of which the longest is its length.
@@ -28,13 +30,18 @@ type Ends struct {
 	byStretch Model
 }
 
-// EndsOf returns nil for a run whose pattern is known. The types are as for ModelOf.
+// EndsOf returns nil for a run whose pattern and waits are known. The types are as for ModelOf.
 func EndsOf(run *trace.Run, types *taskgraph.Types) *Ends {
 	stretches, paths := sharedStretchesOf(run, types)
-	if len(stretches) == 0 {
+	g := types.Graph()
+	if len(stretches) == 0 && !hasPossibleWaits(g) {
 		return nil
 	}
-	e := &Ends{run: run, types: types, activity: paths.Activity, stretches: stretches}
+	e := &Ends{run: run, types: types, edges: withoutPossibleWaits(g), activity: paths.Activity, stretches: stretches}
+	if len(stretches) == 0 {
+		e.byStretch = ModelOf(run, graph.Variant(g, g.Calls(), e.edges, graph.Of(g).Work).Types(types.By()))
+		return e
+	}
 	calls := asFunctions(types)
 	for i := range stretches {
 		e.kept = append(e.kept, stretches[i].pathsIfKept())
@@ -96,7 +103,7 @@ func (e *Ends) modelWith(calls taskgraph.CallTree, spend func(out *graph.Work, s
 		out.EndTask()
 	}
 	out.EndTask() // the sink
-	return ModelOf(e.run, graph.Variant(g, calls, graph.Of(g).Edges, out).Types(taskgraph.ByFunction))
+	return ModelOf(e.run, graph.Variant(g, calls, e.edges, out).Types(taskgraph.ByFunction))
 }
 
 // withStretches adds to some shares the one that comes off each stretch, whose paths are given.

@@ -23,6 +23,10 @@ type Traits struct {
 	NamesHaveScopes bool
 	// NamesAreSymbols is set if the types are named as a compiler names functions, with much that a reader can do without.
 	NamesAreSymbols bool
+	// HasPossibleWaits is set if a prediction is a range because the trace does not say what some calls wait for.
+	HasPossibleWaits bool
+	// Communication is what the user calls the time in which ranks exchange data.
+	Communication string
 	// Noun is what the user calls a type: "function", "process", "rule" and so on.
 	Noun string
 
@@ -61,6 +65,8 @@ func TraitsOf(run *trace.Run) Traits {
 		SharesCores:      run.Workflow != nil,
 		NamesHaveScopes:  run.Workflow != nil,
 		NamesAreSymbols:  run.Pinned && run.Workflow == nil,
+		HasPossibleWaits: hasPossibleWaits(run.Graph),
+		Communication:    communicationOf(run),
 		Noun:             nounOf(run),
 		QueuedAssumption: queuedAssumption(run),
 		FixedAssumption:  fixedAssumption(run),
@@ -82,6 +88,13 @@ func TraitsOf(run *trace.Run) Traits {
 func (t Traits) IsJoin(g *taskgraph.Graph, task taskgraph.Task) bool {
 	work := graph.Of(g).Work
 	return t.Reconstruction != nil && work.End[task] == work.End[task-1]
+}
+
+func communicationOf(run *trace.Run) string {
+	if counted := rundata.Of(run).GPU; counted != nil && counted.IsOfPyTorch {
+		return "Communication"
+	}
+	return "MPI"
 }
 
 func nounOf(run *trace.Run) string {
@@ -155,7 +168,14 @@ func assumptionOfProgram(run *trace.Run) string {
 	if !hasMPI(run) {
 		assumption = "time outside the program's code stays as it is"
 	}
+	if counted := rundata.Of(run).GPU; counted != nil && counted.IsOfPyTorch && hasMPI(run) {
+		assumption = "transfers keep their speed"
+	}
 	switch {
+	case graph.Of(run.Graph).HasStreams():
+		return "each stream keeps its order, and kernels that run side by side keep their times; " + assumption
+	case rundata.Of(run).GPU != nil:
+		return assumption
 	case len(rundata.Of(run).Unrecognised) > 0:
 		return "the threads' work stays the same in sum, and comes in short jobs; " + assumption
 	case graph.Of(run.Graph).HasThreads():

@@ -135,7 +135,8 @@ func (t timeByCause) addCriticalTasks(run *trace.Run) {
 				t.add(offCPU, function.Name, time*offCPUShares[processor])
 			}
 			cause, mayWait := causeOfWaitIn(function, arrays.Locations[processor])
-			if mayWait && canTell && time > longestLocal && !waitsForOthers(arrays.Edges, task) {
+			isExplained := function.Role != graph.GPUWait && waitsForOthers(arrays.Edges, task) // A GPU has no transfer to wait for.
+			if mayWait && canTell && time > longestLocal && !isExplained {
 				t.add(*cause, function.Name, time)
 			} else if function.Kind == taskgraph.MPI && time > shortestStall {
 				t.add(stalledCall, function.Name, transfers().stallIn(task, entry))
@@ -151,6 +152,8 @@ func causeOfWaitIn(function *taskgraph.Function, location graph.Location) (cause
 		return &unmatchedWait, true
 	case function.Role == graph.ThreadRuntime && location.Kind == graph.Thread:
 		return &threadWait, true
+	case function.Role == graph.GPUWait:
+		return &gpuWait, true
 	}
 	return nil, false
 }

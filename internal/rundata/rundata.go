@@ -25,6 +25,8 @@ type Data struct {
 	MemoryUnit MemoryUnit
 	// LacksCallPaths is set if the time of functions comes from samples that do not show their callers.
 	LacksCallPaths bool
+	// GPU is nil unless the run has work on GPUs, or is one of PyTorch.
+	GPU *GPURun
 	// Unrecognised has groups that share no processor.
 	Unrecognised []Unrecognised
 	// Origin is the *trace.Run that was read, if this one was made from it. What that left unknown stays unknown.

@@ -81,7 +81,19 @@ var (
 	QuickLocks = define("quick_locks", Doubt,
 		"A lock is taken too quickly for each turn to be recorded, so its waiting does not change in a prediction.")
 	GPUIgnored = define("gpu_ignored", Doubt,
-		"GPU streams are not modelled.")
+		"The trace has only the calls to a GPU, or only its kernels, so its [streams](gpu.md#streams) are not modelled.")
+	InferredWaits = define("inferred_waits", Doubt,
+		"The trace [does not say](gpu.md#what-is-inferred) what some calls to a GPU or to gloo wait for, so gains may be ranges.")
+	UntracedRanks = define("untraced_ranks", Doubt,
+		"The files of some of PyTorch's ranks [are missing](gpu.md#ranks), so waiting for those is fixed time.")
+	LostKernels = define("lost_kernels", Doubt,
+		"Launches have no kernel in the trace, so waiting for those is fixed time.")
+	WithoutLaunch = define("without_launch", Note,
+		"Kernels or copies have no launch in the trace, as when they were queued before it began.")
+	GPUClock = define("gpu_clock", Note,
+		"Kernels or copies seemed to start before their launches, or to outlast a wait for them, and were moved.")
+	ClocksAligned = define("clocks_aligned", Note,
+		"The clocks of PyTorch's ranks [were aligned](gpu.md#ranks) on their collectives.")
 	OneSidedIgnored = define("one_sided_ignored", Doubt,
 		"Some waiting in one-sided MPI is not modelled, or all of it where the trace has no records of windows.")
 	CodeOutsideRun = define("code_outside_run", Doubt,

@@ -147,12 +147,12 @@ func (s *System) RequestOf(job int32) int32 {
 	return s.requestOf[job-firstTurn]
 }
 
-// withFreeThreads lets a worker's threads go along with its jobs. Where a thread is joined and then forked again, its own
+// withFreeThreads lets a worker's threads and streams go along with its jobs. Where a thread is joined and then forked again, its own
 // order adds nothing in the record, and would tie the next job to the one that this worker happened to have before.
 // So the thread's first task after the fork waits for the fork alone.
 func withFreeThreads(g *taskgraph.Graph) *graph.Edges {
 	arrays := graph.Of(g)
-	if !arrays.HasThreads() {
+	if !arrays.HasThreads() && !arrays.HasStreams() {
 		return arrays.Edges
 	}
 
