@@ -25,6 +25,7 @@ func newRun(format Format, result *ingest.Result) *Run {
 	}
 	*rundata.Of(run) = rundata.Data{Workload: result.Workload, Placement: result.Placement, Queues: result.Queues, Usage: result.Usage}
 	rundata.Of(run).Unrecognised = result.Unrecognised
+	rundata.Of(run).GPU = result.GPU
 	rundata.Of(run).Noun = result.Noun
 	rundata.Of(run).MemoryUnit = result.MemoryUnit
 	rundata.Of(run).LacksCallPaths = result.LacksCallPaths
@@ -69,6 +70,7 @@ func (r *Run) storedPart() *ingest.Result {
 		Limits:       r.Limits,
 	}
 	result.Unrecognised = rundata.Of(r).Unrecognised
+	result.GPU = rundata.Of(r).GPU
 	result.LacksCallPaths = rundata.Of(r).LacksCallPaths
 
 	if w := r.Workflow; w != nil {

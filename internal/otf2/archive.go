@@ -18,6 +18,7 @@ type Archive struct {
 	eventChunkSize      int64
 	definitionChunkSize int64
 	parameters          map[uint32]Parameter // by their ids in the archive
+	attributes          map[uint32]attribute // likewise
 }
 
 // Open reads the anchor at path and the global definitions beside it.

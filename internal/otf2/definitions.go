@@ -14,6 +14,9 @@ type Definitions struct {
 	Properties     []Property
 	IsSampled      bool // it defines a timer or counter that takes samples
 	HasParameters  bool // it defines those of parameters.go
+	HasReferences  bool // it defines the attributes of references.go
+	// Creators has the process that each GPU's context belongs to. Both are location groups.
+	Creators map[uint32]uint32
 }
 
 // Property is a named count that belongs to a location. Properties of other types are not read.
@@ -43,8 +46,11 @@ type Location struct {
 // LocationType tells threads from other sources of events.
 type LocationType byte
 
-// LocationThread is a CPU thread.
-const LocationThread LocationType = 1
+// The types that run code.
+const (
+	LocationThread LocationType = 1
+	LocationStream LocationType = 2 // of a GPU
+)
 
 // Region is a function or another named stretch of code.
 type Region struct {
@@ -127,6 +133,7 @@ type Comm struct {
 const (
 	defClock              = 5
 	defString             = 10
+	defAttribute          = 11
 	defSystemTreeNode     = 12
 	defLocationGroup      = 13
 	defLocation           = 14

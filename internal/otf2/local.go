@@ -13,7 +13,10 @@ type LocalDefinitions struct {
 	Contexts Mapping
 	Groups   Mapping
 	Windows  Mapping
-	Offsets  []ClockOffset // in order of time
+	// These are only read.
+	attributes, parameters Mapping
+	locations              map[uint64]uint64
+	Offsets                []ClockOffset // in order of time
 }
 
 // Mapping translates local ids to global ones. An id that it lacks maps to itself.
@@ -45,11 +48,14 @@ const (
 	localMapping     = 5
 	localClockOffset = 6
 
-	mappingOfRegions  = 3
-	mappingOfComms    = 6
-	mappingOfContexts = 10
-	mappingDense      = 0
-	mappingSparse     = 1
+	mappingOfAttributes = 1
+	mappingOfLocations  = 2
+	mappingOfParameters = 7
+	mappingOfRegions    = 3
+	mappingOfComms      = 6
+	mappingOfContexts   = 10
+	mappingDense        = 0
+	mappingSparse       = 1
 )
 
 func (a *Archive) readLocalDefinitions(location uint64) (LocalDefinitions, error) {
@@ -75,6 +81,12 @@ func (l *LocalDefinitions) add(kind byte, f *fields) {
 			l.Comms = decodeMapping(f)
 		case mappingOfGroups:
 			l.Groups = decodeMapping(f)
+		case mappingOfAttributes:
+			l.attributes = decodeMapping(f)
+		case mappingOfParameters:
+			l.parameters = decodeMapping(f)
+		case mappingOfLocations:
+			l.locations = decodeLocationMapping(f)
 		case mappingOfWindows:
 			l.Windows = decodeMapping(f)
 		}

@@ -61,7 +61,12 @@ const (
 	TasksFitTeam
 	// TaskQueues has a team's Queues, before its first TaskCreate. It also shows that the tracer records dependences.
 	TaskQueues
+
+	// CallSite is Score-P's, and only read. It is equal for the launches from one place and their kernels.
+	CallSite
 )
+
+const callSiteParameter = "callsite id"
 
 // parameterNames identifies them in an archive, so their numbers may change.
 var parameterNames = []string{

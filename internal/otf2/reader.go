@@ -20,6 +20,8 @@ type EventReader struct {
 	chunks     *chunkFile // nil for a location without a file
 	local      LocalDefinitions
 	parameters map[uint32]Parameter
+	attributes map[uint32]attribute
+	references References
 	clock      clock
 	body       fields
 	err        error
@@ -44,6 +46,7 @@ func (a *Archive) Events(location Location, progress func(bytes int)) (*EventRea
 		chunks:     chunks,
 		local:      local,
 		parameters: a.parameters,
+		attributes: a.attributes,
 		clock:      clock{offsets: local.Offsets, latestPlausible: a.latestTime},
 	}, nil
 }
@@ -88,6 +91,7 @@ func (r *EventReader) Close() error {
 func (r *EventReader) nextBatch() bool {
 	r.current = 0
 	r.last = 0
+	r.references = References{}
 	if r.chunks == nil || r.err != nil {
 		return false
 	}
@@ -155,6 +159,8 @@ func (r *EventReader) decodeBody(kind Kind) {
 		return
 	}
 	switch kind {
+	case markAttributes:
+		r.decodeAttributes()
 	case Send, Recv, Isend, Irecv:
 		event.Peer = body.uint32()
 		event.Comm = r.local.Comms.global(body.uint32())
@@ -191,7 +197,7 @@ func (r *EventReader) decodeBody(kind Kind) {
 	case CollectiveRequest:
 		event.Request = body.uint64()
 	case ParameterValue:
-		event.Parameter = r.parameters[body.uint32()]
+		event.Parameter = r.parameters[r.local.parameters.global(body.uint32())]
 		event.Serial = body.uint64()
 	case BufferFlush:
 		event.Until = r.clock.correct(body.fixed(8))

@@ -14,6 +14,7 @@ type definitionReader struct {
 	regionStrings  []regionStrings   // one for each region
 	propertyNames  []uint32          // one for each property
 	parameterNames map[uint32]uint32 // by parameter
+	attributeNames map[uint32]uint32 // by attribute
 
 	lines             map[uint32]lineDefinition
 	contextLines      []uint32 // one for each context
@@ -42,12 +43,14 @@ type regionStrings struct {
 func (a *Archive) readDefinitions() error {
 	r := &definitionReader{archive: a, strings: map[uint32]string{}, lines: map[uint32]lineDefinition{}}
 	r.parameterNames = map[uint32]uint32{}
+	r.attributeNames = map[uint32]uint32{}
 	if err := readDefinitionFile(a.stem+".def", a.definitionChunkSize, r.add); err != nil {
 		return err
 	}
 	r.resolveStrings()
 	r.resolveLines()
 	r.resolveParameters()
+	r.resolveAttributes()
 	return nil
 }
 
@@ -75,6 +78,11 @@ func (r *definitionReader) add(kind byte, f *fields) {
 	case defParameter:
 		id := f.uint32()
 		r.parameterNames[id] = f.uint32()
+	case defAttribute:
+		id := f.uint32()
+		r.attributeNames[id] = f.uint32()
+	case defLocationGroup:
+		r.addCreator(f)
 	case defLocationProperty:
 		r.addProperty(f)
 	case defInterruptGenerator:
@@ -107,6 +115,8 @@ func (r *definitionReader) resolveParameters() {
 		if parameter := parameterNamed(r.strings[name]); parameter != ForeignParameter {
 			r.archive.parameters[id] = parameter
 			r.archive.HasParameters = true
+		} else if r.strings[name] == callSiteParameter {
+			r.archive.parameters[id] = CallSite
 		}
 	}
 }
@@ -182,6 +192,22 @@ func (r *definitionReader) addProperty(f *fields) {
 
 	r.archive.Properties = append(r.archive.Properties, Property{Location: location, Value: f.uint64()})
 	r.propertyNames = append(r.propertyNames, name)
+}
+
+// addCreator takes a location group. Only a GPU's context has a creator that counts, since a child process is one of its own.
+func (r *definitionReader) addCreator(f *fields) {
+	const typeAccelerator = 2
+	group := f.uint32()
+	f.uint32() // name
+	isAccelerator := f.byte() == typeAccelerator
+	f.uint32() // its node in the system tree
+	if !isAccelerator || !f.more() {
+		return
+	}
+	if r.archive.Creators == nil {
+		r.archive.Creators = map[uint32]uint32{}
+	}
+	r.archive.Creators[group] = f.uint32()
 }
 
 func decodeLocation(f *fields) Location {

@@ -128,13 +128,20 @@ func defineMapping(out *chunkWriter, kind byte, m Mapping) {
 }
 
 // Write appends an event. Close reports any fault.
-func (w *EventWriter) Write(e Event) {
+func (w *EventWriter) Write(e Event) { w.WriteWith(e, References{}) }
+
+// WriteWith is Write for a call to a GPU.
+func (w *EventWriter) WriteWith(e Event, references References) {
 	w.out.reserve(longestWrittenEvent)
 	chunk := &w.out.chunk
 	if len(chunk.data) == 0 || e.Time != w.time {
 		chunk.bytes(markTimestamp)
 		chunk.fixed(e.Time, 8)
 		w.time = e.Time
+	}
+	if references != (References{}) {
+		encodeAttributes(&w.out.body, references)
+		chunk.record(markAttributes, &w.out.body)
 	}
 	w.out.lastEvent++
 	switch e.Kind {

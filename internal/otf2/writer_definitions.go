@@ -41,6 +41,9 @@ func (w *Writer) Finish(defs Definitions) error {
 	if defs.HasParameters {
 		d.parameters()
 	}
+	if defs.HasReferences {
+		d.attributes()
+	}
 	if defs.IsSampled {
 		d.timer()
 	}

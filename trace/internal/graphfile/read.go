@@ -118,6 +118,7 @@ func (r *reader) readOrigin() {
 	r.result.Unmatched = r.Origin.Unmatched
 	r.result.SamplePeriod = r.Origin.SamplePeriod
 	r.result.LacksCallPaths = r.Origin.LacksCallPaths
+	r.result.GPU = r.Origin.GPU
 	r.result.CPUTimes = r.Origin.CPUTimes
 	r.result.Warnings = r.Origin.Warnings
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
@@ -45,6 +46,7 @@ type origin struct {
 	Unmatched      int              `json:"unmatched,omitempty"`
 	SamplePeriod   float64          `json:"sample_period,omitempty"`
 	LacksCallPaths bool             `json:"lacks_call_paths,omitempty"`
+	GPU            *rundata.GPURun  `json:"gpu,omitempty"`
 	CPUTimes       []ingest.CPUTime `json:"cpu_times,omitempty"`
 	Warnings       []ingest.Warning `json:"warnings,omitempty"`
 }

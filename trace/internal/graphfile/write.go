@@ -88,6 +88,7 @@ func (w *writer) origin() *origin {
 		Unmatched:      w.Unmatched,
 		SamplePeriod:   w.SamplePeriod,
 		LacksCallPaths: w.LacksCallPaths,
+		GPU:            w.GPU,
 		CPUTimes:       w.CPUTimes,
 		Warnings:       w.Warnings,
 	}

@@ -5,6 +5,7 @@
 //	catalog   definitions   -> catalog.Catalog         ranks, communicators, and what each function is
 //	decode    events        -> timeline.Run            each thread's tasks, and the calls between them
 //	clocks    timeline.Run  -> []timeline.Correction   only if the ranks' clocks disagree; then decode runs again
+//	streams   timeline.Run  -> timeline.Run            the GPUs' streams as threads, with what waits for what
 //	match     timeline.Run  -> match.Run               what each call waits for, and what is left of its time
 //	build     match.Run     -> build.Result            the graph, in topological order
 //	summary   all of these  -> ingest.Result           counts and warnings

@@ -16,6 +16,7 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/mpi/decode"
 	"github.com/pathtune/pathtune/trace/internal/mpi/farm"
 	"github.com/pathtune/pathtune/trace/internal/mpi/match"
+	"github.com/pathtune/pathtune/trace/internal/mpi/streams"
 	"github.com/pathtune/pathtune/trace/internal/mpi/summary"
 	"github.com/pathtune/pathtune/trace/internal/mpi/unrecognised"
 )
@@ -63,6 +64,7 @@ func decodeAndMatch(ctx context.Context, source decode.Source, farms farm.Mode) 
 	if err != nil {
 		return nil, err
 	}
+	streams.Add(decoded)
 	return match.Calls(ctx, decoded, farms)
 }
 

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"runtime"
 	"strconv"
 
@@ -76,6 +77,7 @@ type graphSize struct {
 	dependencies int
 	pieces       int // of work
 	hasBytes     bool
+	hasDelays    bool
 }
 
 func sizeOf(matched *match.Run) graphSize {
@@ -87,20 +89,25 @@ func sizeOf(matched *match.Run) graphSize {
 		size.dependencies += len(waits.Causes)
 		size.pieces += steps + thread.Work.SelfTimes() // a step has a residual too
 		size.hasBytes = size.hasBytes || waits.Bytes != nil
+		size.hasDelays = size.hasDelays || waits.Delays != nil
 	}
 	return size
 }
 
-// processorsOf names the threads: rank0, rank1, and then rank0:1, rank0:2 and so on.
+// processorsOf names the threads: rank0, rank1, and then rank0:1, rank0:2, rank0:stream1 and so on.
 func processorsOf(run *timeline.Run) (names []string, locations []graph.Location) {
 	names = make([]string, len(run.Threads))
 	locations = make([]graph.Location, len(run.Threads))
 	for i, rank := range run.Ranks() {
-		names[i] = "rank" + strconv.Itoa(i)
+		names[i] = cmp.Or(rank.Name, "rank"+strconv.Itoa(i))
 		locations[i] = graph.Location{Kind: graph.Rank}
 		for number, thread := range rank.Further {
 			names[thread.Index] = names[i] + ":" + strconv.Itoa(number+1)
 			locations[thread.Index] = graph.Location{Kind: graph.Thread, Parent: i}
+		}
+		for number, stream := range rank.Streams {
+			names[stream.Index] = names[i] + ":" + cmp.Or(stream.Name, "stream"+strconv.Itoa(number+1))
+			locations[stream.Index] = graph.Location{Kind: graph.Stream, Parent: i}
 		}
 	}
 	return names, locations

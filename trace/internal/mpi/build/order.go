@@ -2,6 +2,7 @@ package build
 
 import (
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
 	"github.com/pathtune/pathtune/trace/internal/mpi/match"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
@@ -16,9 +17,11 @@ const droppedThread = match.HubThread - 1
 // reached, and then that point's thread runs until it is. A demand on a thread that is itself held up is a cycle.
 type orderer struct {
 	edges *graph.Edges
-	// kinds and bytes become the side columns of the edges.
-	kinds []graph.EdgeKind
-	bytes []float64
+	// These three become the side columns of the edges.
+	kinds  []graph.EdgeKind
+	bytes  []float64
+	delays []float64
+	clock  catalog.Clock
 
 	threads      []threadProgress
 	hubs         []hubProgress
@@ -43,6 +46,7 @@ type threadProgress struct {
 	causes []timeline.Point
 	kinds  []graph.EdgeKind
 	bytes  []float64
+	delays []int64
 }
 
 type hubProgress struct {
@@ -60,9 +64,10 @@ func newOrderer(matched *match.Run, batches chan<- []int32) *orderer {
 		hubInputs: matched.HubInputs,
 		batches:   batches,
 		announced: 1,
+		clock:     matched.Decoded.Catalog.Clock,
 	}
 	for i, waits := range matched.Waits {
-		o.threads[i] = threadProgress{tasks: waits.End, causes: waits.Causes, kinds: waits.Kinds, bytes: waits.Bytes}
+		o.threads[i] = threadProgress{tasks: waits.End, causes: waits.Causes, kinds: waits.Kinds, bytes: waits.Bytes, delays: waits.Delays}
 	}
 	for i, hub := range matched.Hubs {
 		o.hubs[i] = hubProgress{first: hub.First, next: hub.First, end: hub.End, kind: hub.Kind}
@@ -82,6 +87,9 @@ func (o *orderer) addAll(size graphSize) {
 	if size.hasBytes {
 		o.bytes = graph.Large[float64](room)
 	}
+	if size.hasDelays {
+		o.delays = graph.Large[float64](room)
+	}
 
 	for i := range o.threads {
 		lastCall := uint32(len(o.threads[i].tasks) - 1)
@@ -94,6 +102,9 @@ func (o *orderer) addAll(size graphSize) {
 	}
 	if size.hasBytes {
 		o.edges.Bytes = o.bytes[:len(o.edges.From)]
+	}
+	if size.hasDelays {
+		o.edges.Delay = o.delays[:len(o.edges.From)]
 	}
 	o.edges.Finish()
 }
@@ -162,6 +173,9 @@ func (o *orderer) advanceThread(target timeline.Point) *timeline.Point {
 			o.kinds[edge] = thread.kinds[i]
 			if thread.bytes != nil {
 				o.bytes[edge] = thread.bytes[i]
+			}
+			if thread.delays != nil {
+				o.delays[edge] = o.clock.Seconds(thread.delays[i])
 			}
 		}
 

@@ -18,6 +18,7 @@ type Catalog struct {
 
 	// The maps go by the ids in the records. A definition that makes no sense is left out.
 	Functions     map[uint32]*Function // by region
+	Kernels       map[uint32]*Function // by region, for when a stream enters it
 	Contexts      map[uint32]*Context
 	Communicators map[uint32]*Communicator
 	Groups        map[uint32]*Group
@@ -30,11 +31,20 @@ type Catalog struct {
 	KnowsWildcards bool
 
 	isInLibrary map[*Function]bool
+	creators    map[uint32]uint32
 }
 
 // IsOwn reports whether a function is the user's code, and no library's.
 func (c *Catalog) IsOwn(function *Function) bool {
 	return function.IsCode() && !c.isInLibrary[function]
+}
+
+// ProcessOf returns the location group of the process that a location belongs to.
+func (c *Catalog) ProcessOf(location otf2.Location) uint32 {
+	if creator, isOfGPU := c.creators[location.Process]; isOfGPU {
+		return creator
+	}
+	return location.Process
 }
 
 // ezTraceEnd is a region that only EZTrace defines.
@@ -47,6 +57,7 @@ func New(definitions otf2.Definitions) (*Catalog, error) {
 		return nil, err
 	}
 	functions := functionsByRegion(definitions.Regions)
+	kernels := followGPUs(definitions, functions)
 	groups := resolveGroups(definitions.Groups, len(ranks))
 	communicators := resolveCommunicators(definitions.Comms, groups)
 	windows := resolveWindows(definitions.Windows, communicators)
@@ -59,6 +70,7 @@ func New(definitions otf2.Definitions) (*Catalog, error) {
 		Ranks:          ranks,
 		OtherLocations: others,
 		Functions:      functions,
+		Kernels:        kernels,
 		Communicators:  communicators,
 		Groups:         groups,
 		Windows:        windows,
@@ -66,6 +78,7 @@ func New(definitions otf2.Definitions) (*Catalog, error) {
 		IsEZTrace:      slices.ContainsFunc(definitions.Regions, func(r otf2.Region) bool { return r.Name == ezTraceEnd }),
 		KnowsWildcards: slices.Contains(definitions.Properties, accounting.Wildcards),
 		isInLibrary:    isInLibrary,
+		creators:       definitions.Creators,
 	}, nil
 }
 

@@ -18,6 +18,8 @@ type Function struct {
 	taskgraph.Function
 	Class Class
 	Trait Trait
+	// GPU is set for a call to a GPU's runtime, if the trace has the GPU's streams.
+	GPU GPUCall
 }
 
 // IsMPI reports whether it is a function of MPI.
@@ -26,8 +28,10 @@ func (f *Function) IsMPI() bool { return f.Kind == taskgraph.MPI }
 // IsCode reports whether it is the user's own.
 func (f *Function) IsCode() bool { return f.Kind == taskgraph.Code }
 
-// MayWait reports whether a call of it may wait for another rank or thread.
-func (f *Function) MayWait() bool { return f.Kind == taskgraph.MPI || f.Class >= ThreadCall }
+// MayWait reports whether a call of it may wait for another rank or thread, or for a GPU.
+func (f *Function) MayWait() bool {
+	return f.Kind == taskgraph.MPI || f.Class >= ThreadCall || f.GPU.Kind != NoGPUCall
+}
 
 // These stand for time that no region of the trace accounts for.
 var (
@@ -50,7 +54,7 @@ var (
 
 var builtIn = []*Function{
 	Uninstrumented, UnnamedMPICall, OutsideProgram, LateStart, BufferFlush, Unmeasured,
-	IdleThread, StartingTeam, EndingTeam, ThreadRuntime, Polling,
+	IdleThread, StartingTeam, EndingTeam, ThreadRuntime, BetweenKernels, IdleGPU, Polling,
 }
 
 func overhead(name string, role graph.Role) *Function {

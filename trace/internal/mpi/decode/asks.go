@@ -42,7 +42,7 @@ func (c *callTracker) takeAskParameter(event *otf2.Event) {
 func (b *taskBuilder) mainFunction(shortest int64) *catalog.Function {
 	var longest timeline.SelfTime
 	var total int64
-	for _, entry := range b.work.times {
+	for _, entry := range b.work.Times {
 		total += entry.Ticks
 		if entry.Ticks > longest.Ticks {
 			longest = entry

@@ -29,6 +29,7 @@ type callTracker struct {
 	windows       windowLog
 	teams         teamStack
 	choices       choiceTracker
+	gpu           gpuTracker
 	isFirstThread bool
 
 	hasInit bool
@@ -150,6 +151,9 @@ func (c *callTracker) endAny() {
 
 func (c *callTracker) end() {
 	endsExclusive := c.windows.open.Kind != 0 && c.endWindowCall()
+	if c.gpu.isOpen {
+		c.endGPUCall()
+	}
 	switch {
 	case !c.tasks.isTimed():
 	case c.function.Class == catalog.Init && !c.tasks.isWholeRun && c.isFirstThread && !c.communication.hasCommunicated:
@@ -161,7 +165,7 @@ func (c *callTracker) end() {
 		*c.thread.Exits.Last() = c.tasks.now
 	default:
 		length := c.tasks.now - c.entry
-		entry := c.tasks.work.at(c.site.Key())
+		entry := c.tasks.work.At(c.site.Key())
 		entry.Ticks += length
 		if c.polls.isActive { // as MPI_Wtime is, in a polling loop
 			entry.Idle += length

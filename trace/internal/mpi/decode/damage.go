@@ -55,6 +55,11 @@ func assessLoss(run *timeline.Run) timeline.Loss {
 		}
 	}
 
+	for _, rank := range run.Ranks() {
+		for _, stream := range rank.GPU.Streams {
+			note(stream.Fault)
+		}
+	}
 	for _, ignored := range run.Ignored {
 		note(ignored.Fault)
 		if ignored.Fault != nil && ignored.Type == otf2.LocationThread {

@@ -41,6 +41,7 @@ func newDecoder(p *pass, thread *timeline.Thread) *decoder {
 		communication: newCommunication(thread, &p.Source, p.hasThreads[thread.Rank]),
 		windows:       newWindowLog(p.Catalog),
 		choices:       newChoiceTracker(p.Catalog),
+		gpu:           newGPUTracker(p.Catalog, p.streams[thread.Rank]),
 		isFirstThread: d.first == nil,
 	}
 	d.regions = regionTracker{stack: &d.stack, tasks: &d.tasks, calls: &d.calls}
@@ -142,6 +143,7 @@ func (d *decoder) handleRare(event *otf2.Event) {
 	case otf2.ParameterValue:
 		d.threads.locks.takeParameter(event)
 		d.calls.takeAskParameter(event)
+		d.calls.gpu.takeParameter(event)
 		if d.calls.isTimedMPIRegion {
 			d.calls.takeWindowParameter(event)
 			d.calls.takeMatching(event)

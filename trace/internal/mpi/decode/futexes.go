@@ -35,7 +35,7 @@ func (t *threadEvents) useFutex(event *otf2.Event, meetings *timeline.Meetings) 
 // joinTimeouts makes one wait of that under way, which was woken, and those from its place that have timed out since the last
 // step. They left no record, and a faster run has fewer of them.
 func (c *callTracker) joinTimeouts() {
-	if earlier := c.tasks.work.find(c.site.Key()); earlier != nil && !c.isStep && !c.polls.isActive {
+	if earlier := c.tasks.work.Find(c.site.Key()); earlier != nil && !c.isStep && !c.polls.isActive {
 		c.entry -= earlier.Ticks
 		earlier.Ticks = 0
 	}

@@ -89,13 +89,13 @@ func (n *napTracker) fallAsleep(sleep *catalog.Context) {
 	n.sleep = sleep
 	n.isAsleep = true
 	n.latest().LastLook = n.woke
-	n.keptBefore = n.tasks.work.at(n.latest().Key).Ticks
+	n.keptBefore = n.tasks.work.At(n.latest().Key).Ticks
 }
 
 // wakeUp comes after the sleep's time has been spent.
 func (n *napTracker) wakeUp() {
 	if naps := n.latest(); naps != nil && n.isAsleep {
-		ticks := n.tasks.work.at(naps.Key).Ticks - n.keptBefore
+		ticks := n.tasks.work.At(naps.Key).Ticks - n.keptBefore
 		naps.Count++
 		naps.Ticks += ticks
 		n.slept += ticks

@@ -40,7 +40,7 @@ type pollTracker struct {
 	// busy and idle divide the time from the first poll up to the latest.
 	busy, idle int64
 	// work is the task up to the exit of the latest poll.
-	work     selfTimeByPath
+	work     timeline.SelfTimeByPath
 	longGaps timeline.Pauses
 
 	lastExit  int64
@@ -74,10 +74,10 @@ func (p *pollTracker) addFailure(poll *call) {
 	}
 
 	length := p.tasks.now - poll.entry
-	entry := p.tasks.work.at(poll.site.Key())
+	entry := p.tasks.work.At(poll.site.Key())
 	entry.Ticks += length
 	entry.Idle += length
-	p.work.takeOver(&p.tasks.work)
+	p.work.TakeOver(&p.tasks.work)
 
 	p.isActive = true
 	p.lastExit = p.tasks.now
@@ -91,22 +91,22 @@ func (p *pollTracker) markGapIdle() {
 	gap := &p.tasks.work
 	if p.isSampled {
 		// Samples also fall into the libraries that the loop waits in.
-		for i, entry := range gap.times {
+		for i, entry := range gap.Times {
 			if entry.Ticks < p.wrapperTicks || !p.tasks.stack.isCode(entry.Key) {
-				gap.times[i].Idle = entry.Ticks
+				gap.Times[i].Idle = entry.Ticks
 			}
 		}
 	}
 
 	for depth := p.loopDepth; depth <= p.tasks.stack.top(); depth++ {
 		if !p.isSampled {
-			p.markOwnTime(gap.find(p.tasks.keyAt(depth)), depth)
+			p.markOwnTime(gap.Find(p.tasks.keyAt(depth)), depth)
 			continue
 		}
 		// A function has a site for each of its lines.
-		for i, entry := range gap.times {
+		for i, entry := range gap.Times {
 			if depth > 0 && p.tasks.stack.isOpen(timeline.SiteID(entry.Key.Site()), depth) || entry.Key == p.tasks.keyAt(depth) {
-				p.markOwnTime(&gap.times[i], depth)
+				p.markOwnTime(&gap.Times[i], depth)
 			}
 		}
 	}
@@ -125,7 +125,7 @@ func (p *pollTracker) markOwnTime(entry *timeline.SelfTime, depth int) {
 
 // busyInGap returns the code since the latest poll that is not marked as idle.
 func (p *pollTracker) busyInGap() (ticks int64) {
-	for _, entry := range p.tasks.work.times {
+	for _, entry := range p.tasks.work.Times {
 		if p.tasks.stack.isCode(entry.Key) {
 			ticks += entry.Ticks - entry.Idle
 		}
@@ -138,13 +138,13 @@ func (p *pollTracker) hasComputed(until int64) bool {
 	if p.hasFound || p.busy+until-p.lastExit < max(p.shortestPieceTicks, p.idle) {
 		return false
 	}
-	gap := slices.Clone(p.tasks.work.times)
+	gap := slices.Clone(p.tasks.work.Times)
 	longGaps := p.longGaps
 	p.markGapIdle()
 	busy := p.busy + p.busyInGap()
 
 	// The marks were only a trial.
-	copy(p.tasks.work.times, gap)
+	copy(p.tasks.work.Times, gap)
 	p.longGaps = longGaps
 	return busy >= p.shortestPieceTicks && busy > p.idle
 }
@@ -158,7 +158,7 @@ func (p *pollTracker) endInSuccess() int64 {
 
 // endAsWork gives the run back to the task in hand.
 func (p *pollTracker) endAsWork() {
-	p.work.takeOver(&p.tasks.work)
+	p.work.TakeOver(&p.tasks.work)
 	p.tasks.work, p.work = p.work, p.tasks.work
 	p.isActive = false
 	p.hasFound = false
@@ -168,7 +168,7 @@ func (p *pollTracker) endAsWork() {
 func (p *pollTracker) endAsStep() uint32 {
 	p.isActive = false
 	p.hasFound = false
-	p.tasks.work.markResumed(p.tasks.keyAt(p.loopDepth))
+	p.tasks.work.MarkResumed(p.tasks.keyAt(p.loopDepth))
 
 	waited := p.takeOutWaiting(&p.work)
 	p.tasks.addStep(&p.work, p.lastExit-waited, p.lastSite)
@@ -177,9 +177,9 @@ func (p *pollTracker) endAsStep() uint32 {
 }
 
 // takeOutWaiting removes the waiting from the task that the next step ends, and returns how much it was.
-func (p *pollTracker) takeOutWaiting(work *selfTimeByPath) int64 {
+func (p *pollTracker) takeOutWaiting(work *timeline.SelfTimeByPath) int64 {
 	var code []timeline.SelfTime
-	for _, entry := range work.times {
+	for _, entry := range work.Times {
 		if entry.Idle > 0 && p.tasks.stack.isCode(entry.Key) {
 			code = append(code, timeline.SelfTime{Key: entry.Key, Ticks: entry.Idle})
 		}
@@ -188,5 +188,5 @@ func (p *pollTracker) takeOutWaiting(work *selfTimeByPath) int64 {
 		thread := p.tasks.thread
 		thread.PollRuns = append(thread.PollRuns, timeline.PollRun{Call: thread.Steps(), Code: code, LongGaps: p.longGaps})
 	}
-	return work.dropIdle()
+	return work.DropIdle()
 }

@@ -39,6 +39,7 @@ func (r *regionTracker) enter(region uint32) {
 	}
 	r.push(region, entered.site)
 	if r.calls.function != nil { // what runs within a call is that call's time, and is no visit
+		r.calls.gpu.takeReferences(r.reader)
 		return
 	}
 
@@ -47,8 +48,11 @@ func (r *regionTracker) enter(region uint32) {
 	}
 	if entered.function.MayWait() {
 		r.calls.begin(entered.function, entered.site, stack.top())
+		if entered.function.GPU.Kind != catalog.NoGPUCall {
+			r.calls.gpu.begin(r.reader)
+		}
 	} else {
-		r.tasks.work.at(entered.site.Key()) // even if it takes no time, the first segment restarts the count of segments
+		r.tasks.work.At(entered.site.Key()) // even if it takes no time, the first segment restarts the count of segments
 	}
 }
 
@@ -72,6 +76,7 @@ func (r *regionTracker) leave(region uint32) {
 	if depth < top {
 		r.tasks.thread.Counts.BadlyNested += top - depth
 	}
+	r.calls.gpu.takeReferences(r.reader)
 	r.returnTo(depth - 1)
 }
 
@@ -101,7 +106,8 @@ func (r *regionTracker) interrupt(entered *catalog.Function) {
 		}
 		return
 	}
-	if entered.Kind == taskgraph.Overhead {
+	endsPause := calls.depth == 0 && entered.GPU.Kind != catalog.NoGPUCall
+	if entered.Kind == taskgraph.Overhead && !endsPause {
 		return
 	}
 

@@ -37,6 +37,8 @@ type pass struct {
 	hasThreads []bool
 	// unmerged has, for each such rank, the communication of each of its threads that is modelled.
 	unmerged [][]*communication
+	// streams is by rank.
+	streams [][]otf2.Location
 }
 
 // Uncut decodes each location up to its own first fault. Most callers want SoundPart.
@@ -54,6 +56,9 @@ func decodeWith(ctx context.Context, source Source, loss timeline.Loss) (*timeli
 		return nil, err
 	}
 	p.findTimedPart()
+	if err := p.decodeStreams(ctx); err != nil {
+		return nil, err
+	}
 
 	err := inParallel(ctx, len(p.unmerged), func(rank int) {
 		if p.hasThreads[rank] {
@@ -70,6 +75,7 @@ func newPass(source Source, loss timeline.Loss) *pass {
 		run:        &timeline.Run{Catalog: source.Catalog, Loss: loss, Corrections: source.Corrections},
 		hasThreads: make([]bool, ranks),
 		unmerged:   make([][]*communication, ranks),
+		streams:    make([][]otf2.Location, ranks),
 	}
 	if source.Progress != nil {
 		total := source.Archive.EventBytes()
@@ -78,7 +84,7 @@ func newPass(source Source, loss timeline.Loss) *pass {
 	return p
 }
 
-// sortLocations gives the run its ranks and the locations that it ignores, and returns the ranks' further threads.
+// sortLocations gives the run its ranks and the locations that it ignores, notes the streams, and returns the ranks' further threads.
 func (p *pass) sortLocations() (further []*timeline.Thread) {
 	rankOfProcess := map[uint32]int32{}
 	for i, location := range p.Catalog.Ranks {
@@ -90,11 +96,13 @@ func (p *pass) sortLocations() (further []*timeline.Thread) {
 	}
 
 	for _, location := range p.Catalog.OtherLocations {
-		rank, isOfRank := rankOfProcess[location.Process]
-		if isOfRank && location.Type == otf2.LocationThread {
+		switch rank, isOfRank := rankOfProcess[p.Catalog.ProcessOf(location)]; {
+		case isOfRank && location.Type == otf2.LocationThread:
 			further = append(further, &timeline.Thread{Location: location, Rank: rank})
 			p.hasThreads[rank] = true
-		} else {
+		case isOfRank && location.Type == otf2.LocationStream:
+			p.streams[rank] = append(p.streams[rank], location)
+		default:
 			p.run.Ignored = append(p.run.Ignored, timeline.IgnoredLocation{Location: location})
 		}
 	}
@@ -138,7 +146,7 @@ func (p *pass) addThread(thread *timeline.Thread, noted *communication) {
 		first.Gap = timeline.Gap{Exists: true, Last: timeline.NoCall}
 	}
 
-	if thread.Meetings.IsEmpty() && !noted.hasCommunicated {
+	if thread.Meetings.IsEmpty() && !noted.hasCommunicated && !thread.GPU.HasLaunches() {
 		p.run.Ignored = append(p.run.Ignored, timeline.IgnoredLocation{
 			Location: thread.Location,
 			Events:   thread.Counts.Events,

@@ -135,7 +135,7 @@ func (s *sampler) spend(ticks int64, to boundary) {
 	case tasks.isOff:
 		tasks.spendOutside(catalog.Unmeasured, ticks)
 	case profile == nil:
-		tasks.work.at(tasks.keyAt(s.stack.top())).Ticks += ticks
+		tasks.work.At(tasks.keyAt(s.stack.top())).Ticks += ticks
 	default:
 		s.divide(ticks, profile)
 	}
@@ -156,7 +156,7 @@ func (s *sampler) divide(ticks int64, profile *sampleProfile) {
 	profile.divide(s.stretch.samples, func(at *place, share float64) {
 		shareSoFar += share
 		due := min(ticks, int64(shareSoFar*float64(ticks)))
-		entry = s.tasks.work.at(s.keyOf(at))
+		entry = s.tasks.work.At(s.keyOf(at))
 		entry.Ticks += due - given
 		given = due
 	})

@@ -83,8 +83,8 @@ func (s *serviceTracker) awaitTag(tag uint32) {
 	s.isLeaving = s.isLeaving || tag != s.tag
 }
 
-func (s *serviceTracker) noteStep(work *selfTimeByPath, call timeline.SiteID) {
-	for _, entry := range work.times {
+func (s *serviceTracker) noteStep(work *timeline.SelfTimeByPath, call timeline.SiteID) {
+	for _, entry := range work.Times {
 		s.tried[timeline.SiteID(entry.Key.Site())] = true
 	}
 	s.tried[call] = true
@@ -98,7 +98,7 @@ func (b *taskBuilder) cutOffService(entry int64, call timeline.SiteID) {
 		return
 	}
 	var served, other []timeline.SelfTime
-	for _, piece := range b.work.times {
+	for _, piece := range b.work.Times {
 		if s.familiar[timeline.SiteID(piece.Key.Site())] {
 			served = append(served, piece)
 		} else {
@@ -110,7 +110,7 @@ func (b *taskBuilder) cutOffService(entry int64, call timeline.SiteID) {
 	}
 
 	b.thread.Service.Ends = append(b.thread.Service.Ends, b.thread.Steps())
-	b.work.replace(served)
+	b.work.Replace(served)
 	b.addStep(&b.work, entry-timeline.TicksOf(other), s.site)
-	b.work.replace(other)
+	b.work.Replace(other)
 }

@@ -25,7 +25,7 @@ type taskBuilder struct {
 
 	now int64
 	// work is the time since the last step, or since the last failed poll.
-	work       selfTimeByPath
+	work       timeline.SelfTimeByPath
 	phase      phase
 	isWholeRun bool
 
@@ -49,7 +49,7 @@ func (b *taskBuilder) runUntil(end int64) {
 	if b.now < b.tracerUntil {
 		b.giveToTracer(min(end, b.tracerUntil))
 	}
-	b.work.at(b.keyAt(b.stack.top())).Ticks += end - b.now
+	b.work.At(b.keyAt(b.stack.top())).Ticks += end - b.now
 	b.now = end
 }
 
@@ -64,7 +64,7 @@ func (b *taskBuilder) giveToTracer(end int64) {
 
 // spendOutside adds time that belongs to no open region.
 func (b *taskBuilder) spendOutside(function *catalog.Function, ticks int64) {
-	b.work.at(b.stack.outermostKey(function)).Ticks += ticks
+	b.work.At(b.stack.outermostKey(function)).Ticks += ticks
 }
 
 // keyAt returns the key for the own time of the open region at a depth.
@@ -104,19 +104,16 @@ func (b *taskBuilder) switchMeasurement(isOff bool) {
 }
 
 // addStep moves some work into a new step, whose call is entered at the given time.
-func (b *taskBuilder) addStep(work *selfTimeByPath, entry int64, call timeline.SiteID) {
+func (b *taskBuilder) addStep(work *timeline.SelfTimeByPath, entry int64, call timeline.SiteID) {
 	if b.service.isActive {
 		b.service.noteStep(work, call)
 	}
-	b.thread.Work.Add(work.times, call)
-	work.clear()
-	*b.thread.Entries.Push() = entry
-	*b.thread.Exits.Push() = entry
+	b.thread.AddStep(work, call, entry, entry)
 }
 
 // codeInHand returns the user's own part of the task in hand.
 func (b *taskBuilder) codeInHand() (ticks int64) {
-	for _, entry := range b.work.times {
+	for _, entry := range b.work.Times {
 		if b.stack.isCode(entry.Key) {
 			ticks += entry.Ticks
 		}
@@ -127,22 +124,23 @@ func (b *taskBuilder) codeInHand() (ticks int64) {
 // dropUntimed drops the task in hand, which lies outside the timed part of the run.
 func (b *taskBuilder) dropUntimed() {
 	b.thread.Counts.CodeOutside += b.codeInHand()
-	b.work.clear()
+	b.work.Clear()
 }
 
 // abandon drops what a thread has done since its last call, if it is still at work when the run ends. Nobody waited for that.
 func (b *taskBuilder) abandon() {
 	b.thread.Counts.Abandoned += b.codeInHand()
-	b.work.clear()
+	b.work.Clear()
 	b.now = *b.thread.Exits.Last()
 }
 
 // dropAll forgets the task in hand and all steps so far.
 func (b *taskBuilder) dropAll() {
-	b.work.clear()
+	b.work.Clear()
 	b.thread.Entries = paged.List[int64]{}
 	b.thread.Exits = paged.List[int64]{}
 	b.thread.Work = timeline.WorkLog{}
 	b.thread.Meetings = timeline.Meetings{}
 	b.thread.Service = timeline.Service{}
+	b.thread.GPU = timeline.GPU{}
 }

@@ -32,6 +32,8 @@ type threadLinks struct {
 	links paged.List[link]
 	// sizes is by link. It ends with the last that carries a message, and is nil unless their sizes were kept.
 	sizes []float64
+	// delays is by link too, and ends with the last that has one.
+	delays []int64
 
 	waits      Waits
 	violations clocks.Violations
@@ -128,6 +130,20 @@ func (t *threadLinks) setSize(size uint64) {
 		t.sizes = append(t.sizes, 0)
 	}
 	t.sizes[len(t.sizes)-1] = float64(size)
+}
+
+// setDelay makes the link that was added last hold for longer.
+func (t *threadLinks) setDelay(delay int64) {
+	t.links.Last().time += delay
+	t.delays = append(t.delays, make([]int64, int(t.links.Len())-len(t.delays))...)
+	t.delays[len(t.delays)-1] = delay
+}
+
+func (t *threadLinks) delayOf(link uint32) int64 {
+	if int(link) < len(t.delays) {
+		return t.delays[link]
+	}
+	return 0
 }
 
 func (t *threadLinks) sizeOf(link uint32) float64 {

@@ -40,10 +40,11 @@ type Waits struct {
 	End       []uint32
 	Residuals paged.List[int64]
 
-	// A cause is a hub, or a call by its own thread's number. Kinds and Bytes are by cause.
+	// A cause is a hub, or a call by its own thread's number. The other lists are by cause.
 	Causes []timeline.Point
 	Kinds  []graph.EdgeKind
 	Bytes  []float64 // nil unless the sizes of messages were kept
+	Delays []int64   // nil unless it is a stream
 }
 
 // HubThread is the Thread of a point that stands for a hub. Its Call is an index into Run.Hubs.
@@ -84,6 +85,7 @@ func Calls(ctx context.Context, decoded *timeline.Run, farms farm.Mode) (*Run, e
 	matched.Counts.IncompleteCollectives = linkCollectives(collectives)
 	matched.Counts.GuessedCollectives = linkUnrecordedCollectives(collectives)
 	linkEpochs(links)
+	linkKnown(collectives)
 	for _, rank := range decoded.Ranks() {
 		rank.Collectives = nil // their memory can serve the links of the messages
 		if rank.Further != nil {

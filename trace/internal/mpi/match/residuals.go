@@ -39,12 +39,13 @@ func settleRank(links *linker, rank *timeline.Thread, room *scratch) {
 	linkMessages(links, rank)
 	room.links = first.links
 
-	for _, thread := range rank.WithFurther() {
+	for _, thread := range rank.WithStreams() {
 		own := &links.threads[thread.Index]
 		room.byCall = own.sortByCall(thread.Steps(), room.byCall)
 		own.findResiduals(thread, room.byCall, &links.tolerances)
 		own.links = paged.List[link]{}
 		own.sizes = nil
+		own.delays = nil
 	}
 	room.links.Truncate(0)
 }
@@ -79,6 +80,9 @@ func (t *threadLinks) findResiduals(thread *timeline.Thread, byCall []uint32, li
 	if t.sizes != nil {
 		t.waits.Bytes = make([]float64, 0, len(byCall))
 	}
+	if t.delays != nil {
+		t.waits.Delays = make([]int64, 0, len(byCall))
+	}
 	pollRuns := thread.PollRuns
 
 	var begin, kept uint32
@@ -112,6 +116,9 @@ func (t *threadLinks) findResiduals(thread *timeline.Thread, byCall []uint32, li
 			kept++
 			if t.sizes != nil {
 				t.waits.Bytes = append(t.waits.Bytes, t.sizeOf(i))
+			}
+			if t.delays != nil {
+				t.waits.Delays = append(t.waits.Delays, t.delayOf(i))
 			}
 		}
 		t.waits.End[call] = kept

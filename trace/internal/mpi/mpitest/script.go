@@ -78,7 +78,7 @@ var specialRegions = map[string]otf2.Region{
 //
 // A record is a kind with fields, as in "send,p1,t5". They are p for the peer or root, t for the tag, r for the request,
 // c for the communicator, b for the bytes, o for the operation, f for the length of a flush, l for the lock,
-// and s for a serial number. windows.go has the records of one-sided MPI.
+// and s for a serial number. windows.go has the records of one-sided MPI, and gpu.go the streams of GPUs.
 func Script(t testing.TB, ranks ...string) string {
 	t.Helper()
 	return writeScript(t, nil, ranks)
@@ -104,6 +104,10 @@ func writeScript(t testing.TB, properties []otf2.Property, ranks []string) strin
 		writer.writeThread(uint64(rank), insideMain(threads[0]))
 		for number := 1; number < len(threads); number++ {
 			location := otf2.Location{ID: uint64(number)<<32 + uint64(rank), Type: otf2.LocationThread, Process: uint32(rank)}
+			if script, isStream := strings.CutPrefix(strings.TrimSpace(threads[number]), streamMark); isStream {
+				location.Type = otf2.LocationStream
+				threads[number] = script
+			}
 			definitions.Locations = append(definitions.Locations, location)
 			writer.writeThread(location.ID, threads[number])
 		}
@@ -111,6 +115,7 @@ func writeScript(t testing.TB, properties []otf2.Property, ranks []string) strin
 
 	definitions.Regions = regionsOf(writer.names)
 	definitions.HasParameters = true
+	definitions.HasReferences = true
 	if writer.usesWindows {
 		addWindows(&definitions, len(ranks))
 	}
@@ -144,7 +149,10 @@ func insideMain(text string) string {
 func regionsOf(names []string) (regions []otf2.Region) {
 	for id, nameAndFile := range names {
 		name, file, _ := strings.Cut(nameAndFile, "@")
-		special := specialRegions[name]
+		special, isSpecial := specialRegions[name]
+		if !isSpecial {
+			special = gpuRegion(name)
+		}
 		regions = append(regions, otf2.Region{
 			ID:        uint32(id),
 			Name:      cmp.Or(special.Name, name),
@@ -186,6 +194,8 @@ func (w *scriptWriter) writeThread(location uint64, text string) {
 			writeRegion(otf2.Enter, name[1:])
 		case '-':
 			writeRegion(otf2.Leave, name[1:])
+		case gpuMark:
+			now = w.writeGPUItem(out, location, words, now)
 		default:
 			writeRegion(otf2.Enter, name)
 			for _, record := range words[2:] {

@@ -44,7 +44,8 @@ func Of(archive *otf2.Archive, matched *match.Run, built *build.Result) *ingest.
 	warnOfThreads(r)
 	noteGrain(r)
 	warnOfQuickLocks(r)
-	warnOfGPUs(r)
+	noteStreams(r, scorePReferences)
+	warnOfIgnoredGPUs(r)
 	warnOfOneSided(r)
 	warnOfUncountedCode(r)
 	warnOfBrokenRegions(r)
@@ -53,6 +54,14 @@ func Of(archive *otf2.Archive, matched *match.Run, built *build.Result) *ingest.
 	noteUnrecognised(r)
 	// A program with hooks has samples too, but only for the little that runs outside its functions.
 	r.LacksCallPaths = accounting.LacksCallPaths(archive) && r.isNoteworthy(r.totals.SampledTicks)
+	return r.Result
+}
+
+// WithoutArchive is Of for timelines that another reader has made. It takes the remedy for waits that name no stream.
+func WithoutArchive(matched *match.Run, built *build.Result, remedy string) *ingest.Result {
+	r := newReading(&otf2.Archive{}, matched, built)
+	warnOfFaultyMatches(r, 0, built.DroppedEdges)
+	noteStreams(r, remedy)
 	return r.Result
 }
 

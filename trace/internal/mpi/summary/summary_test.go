@@ -27,7 +27,7 @@ func TestWarningsAndTheirNumbers(t *testing.T) {
 		{
 			ranks: []string{"a 5; cuSync 3; MPI_Put 1; MPI_Win_flush 1", "b 10"},
 			codes: "gpu_ignored one_sided_ignored",
-			says:  []string{"spend 15% of", "spend 10% of"},
+			says:  []string{"the 15% of the ranks' time", "spend 10% of"},
 		},
 		{
 			ranks: []string{"a 6; . 4 off; . 0 on", "b 10"},

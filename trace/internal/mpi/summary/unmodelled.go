@@ -117,25 +117,6 @@ func seemsToUseQueue(thread *timeline.Thread) bool {
 	return waitsForCondition && takesTurns
 }
 
-func warnOfGPUs(r *reading) {
-	streams := 0
-	var busiest int64
-	for _, ignored := range r.run.Ignored {
-		if ignored.RunsCode && ignored.Type != otf2.LocationThread {
-			streams++
-			busiest = max(busiest, ignored.Busy)
-		}
-	}
-	isGPUCall := func(function taskgraph.Function) bool { return function.Role == graph.GPUCall }
-	if streams == 0 && r.visitsOf(isGPUCall) == 0 {
-		return
-	}
-
-	busyShare := min(1, float64(busiest)/float64(max(r.run.Length(), 1)))
-	r.Warn(warning.GPUIgnored, max(streams, 1), "GPU streams are not modelled: the busiest of %d works for %s of the run, "+
-		"and the ranks spend %s of their time in calls to them, which is fixed", streams, units.Percent(busyShare), r.shareOf(isGPUCall))
-}
-
 func warnOfOneSided(r *reading) {
 	isOneSided := func(function taskgraph.Function) bool {
 		return function.Role == graph.OneSided && function.Kind == taskgraph.MPI

@@ -10,9 +10,11 @@ import (
 // Run is a decoded trace.
 type Run struct {
 	Catalog *catalog.Catalog
-	// Threads has the first thread of each rank, and then all further threads that are modelled.
+	// Threads has the first thread of each rank, and then all further threads and streams that are modelled.
 	Threads []*Thread
 	Ignored []IgnoredLocation
+	// Gatherings are collectives whose members were known before matching.
+	Gatherings [][]Point
 	// Start and End enclose the timed part.
 	Start, End int64
 	Loss       Loss
@@ -58,7 +60,7 @@ func (r *Run) Exit(p Point) int64 {
 	return r.Threads[p.Thread].Exit(p.Call)
 }
 
-// IgnoredLocation is a GPU stream, a source of metrics, or a thread that meets no other. It is counted, and not modelled.
+// IgnoredLocation is a GPU stream without launches, a source of metrics, or a thread that meets no other. It is counted, and not modelled.
 type IgnoredLocation struct {
 	otf2.Location
 	Events   int64

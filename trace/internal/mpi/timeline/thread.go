@@ -20,9 +20,13 @@ type Thread struct {
 	Location otf2.Location
 	Index    int32 // into Run.Threads
 	Rank     int32
+	// Name is empty unless the input has its own for a rank or a stream.
+	Name string
 
 	// Further has a rank's other threads, as far as they are modelled.
 	Further []*Thread
+	// Streams has a rank's queues of work on GPUs, once package streams has made threads of them.
+	Streams []*Thread
 	// FirstCall is the rank's number for this thread's call 0.
 	FirstCall uint32
 
@@ -39,9 +43,12 @@ type Thread struct {
 	Meetings    Meetings
 	WindowCalls []WindowCall
 	Service     Service
-	Gap         Gap
-	Ending      Ending
-	Counts      Counts
+	GPU         GPU
+	// Dependencies are those that were known before matching.
+	Dependencies paged.List[Dependency]
+	Gap          Gap
+	Ending       Ending
+	Counts       Counts
 	// HasKnownConditions is set once a pattern has explained what the thread uses condition variables for.
 	HasKnownConditions bool
 
@@ -66,6 +73,18 @@ func (t *Thread) Point(call uint32) Point { return Point{t.Index, call} }
 // WithFurther returns all threads of a rank.
 func (t *Thread) WithFurther() []*Thread { return append([]*Thread{t}, t.Further...) }
 
+// WithStreams returns all threads and streams of a rank.
+func (t *Thread) WithStreams() []*Thread { return append(t.WithFurther(), t.Streams...) }
+
+// AddStep moves some work into a new step, and returns its number.
+func (t *Thread) AddStep(work *SelfTimeByPath, call SiteID, entry, exit int64) uint32 {
+	t.Work.Add(work.Times, call)
+	work.Clear()
+	*t.Entries.Push() = entry
+	*t.Exits.Push() = exit
+	return t.Steps() - 1
+}
+
 // HasRecord reports whether anything is known of the thread, so that its start and end mean something.
 func (t *Thread) HasRecord() bool { return t.Counts.Events > 0 && !t.Ending.IsBlank }
 
@@ -73,6 +92,14 @@ func (t *Thread) locateFurther(call uint32) Point {
 	next := sort.Search(len(t.Further), func(i int) bool { return t.Further[i].FirstCall > call })
 	owner := t.Further[next-1]
 	return owner.Point(call - owner.FirstCall)
+}
+
+// Dependency makes a call wait until another is entered, and then for the delay.
+type Dependency struct {
+	Call  uint32
+	Cause Point
+	Kind  graph.EdgeKind
+	Delay int64
 }
 
 // SiteID is an index into a thread's own Sites.
