@@ -13,24 +13,39 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/workflow"
 )
 
-// detect tells a file's format from its first bytes, which it leaves to be read.
-func detect(path string, content *bufio.Reader) (Format, error) {
-	head, err := content.Peek(content.Size())
+// headOf returns a file's first bytes, which it leaves to be read, and those as text without the space around it.
+func headOf(path string, content *bufio.Reader) (head, text []byte, err error) {
+	head, err = content.Peek(content.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	text, err := io.ReadAll(textfile.Decode(bytes.NewReader(head)))
+	text, err = io.ReadAll(textfile.Decode(bytes.NewReader(head)))
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	text = bytes.TrimSpace(text)
+	return head, bytes.TrimSpace(text), nil
+}
 
-	for _, reader := range formatReaders {
-		if reader.isBinary && reader.begins(head) || !reader.isBinary && reader.begins(text) {
-			return reader.format, nil
-		}
+// detect tells a file's format from its head.
+func detect(path string, content *bufio.Reader) (Format, error) {
+	head, text, err := headOf(path, content)
+	if err != nil {
+		return "", err
+	}
+	if format := formatOf(head, text); format != "" {
+		return format, nil
 	}
 	return "", fmt.Errorf("%s: %s", path, whyUnreadable(text))
+}
+
+// formatOf returns nothing if the format does not show.
+func formatOf(head, text []byte) Format {
+	for _, reader := range formatReaders {
+		if reader.isBinary && reader.begins(head) || !reader.isBinary && reader.begins(text) {
+			return reader.format
+		}
+	}
+	return ""
 }
 
 var commentBeforeJSON = regexp.MustCompile("^((//|/\\*|#|```).*\\s+)+[{[]")
@@ -45,26 +60,32 @@ func whyUnreadable(text []byte) string {
 	case workflow.IsDAG(text):
 		return "this is a drawing of a Nextflow DAG, which has no times: give the run's trace as the input, and this with --dag"
 	}
-	return "byte 0: this is neither an OTF2 anchor file (such as traces.otf2), a workflow engine's record, " +
+	return "byte 0: this is neither an OTF2 anchor file (such as traces.otf2), a trace of PyTorch, a workflow engine's record, " +
 		"a table with the columns id and duration, nor a graph as JSON, DOT, GXL, STG or DAGGEN"
 }
 
-// formatOfFile returns nothing if the format does not show. It leaves a pipe alone, which can be read only once.
-func formatOfFile(path string) Format {
+func formatOfFile(path string) Format { return formatOf(headOfFile(path)) }
+
+func isRegularFile(path string) bool {
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
+	return err == nil && info.Mode().IsRegular()
+}
+
+// headOfFile returns nothing for a file that cannot be read. It leaves a pipe alone, which can be read only once.
+func headOfFile(path string) (head, text []byte) {
+	if !isRegularFile(path) {
+		return nil, nil
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return ""
+		return nil, nil
 	}
 	defer file.Close()
 
 	content, err := textfile.Unzipped(path, file)
 	if err != nil {
-		return ""
+		return nil, nil
 	}
-	format, _ := detect(path, content)
-	return format
+	head, text, _ = headOf(path, content)
+	return head, text
 }

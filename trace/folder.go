@@ -33,6 +33,10 @@ func findInFolder(folder string, format Format) (string, Format, error) {
 		traces = filtered(files, func(name string) bool { return workflow.IsNextflowReportFile(filepath.Join(folder, name)) })
 	}
 
+	if len(traces) == 0 && (format == "" || format == PyTorch) && len(pyTorchTracesIn(folder)) > 0 {
+		return folder, PyTorch, nil
+	}
+
 	switch len(traces) {
 	case 0:
 		return findInRuns(folder, entries, format)
@@ -63,7 +67,8 @@ func findInRuns(folder string, entries []os.DirEntry, format Format) (string, Fo
 	case len(runs) > 1:
 		return "", "", severalRunsError{folder: folder, runs: runs}
 	default:
-		problem = "the folder holds no OTF2 anchor file, such as traces.otf2, no Nextflow trace and no .snakemake/metadata or log"
+		problem = "the folder holds no OTF2 anchor file, such as traces.otf2, no trace of PyTorch or Nextflow, " +
+			"and no .snakemake/metadata or log"
 	}
 	return "", "", fmt.Errorf("%s: %s", folder, problem)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/mpi"
 	"github.com/pathtune/pathtune/trace/internal/mpi/decode"
 	"github.com/pathtune/pathtune/trace/internal/mpi/farm"
+	"github.com/pathtune/pathtune/trace/internal/pytorch"
 	"github.com/pathtune/pathtune/trace/internal/workflow"
 )
 
@@ -35,6 +36,7 @@ const (
 	Table     Format = "table"
 	Cromwell  Format = "cromwell"
 	Sacct     Format = "sacct"
+	PyTorch   Format = "pytorch"
 )
 
 // formatReader is all that this package knows of one format.
@@ -71,6 +73,7 @@ var formatReaders = []formatReader{
 	{format: OTF2, begins: otf2.IsAnchor, isBinary: true, read: readOTF2, hasEvents: true, alsoReads: belongsToArchive},
 	{format: Snakemake, noun: "rule", begins: workflow.IsSnakemake, isBinary: true, read: readSnakemake,
 		alsoReads: belongsToSnakemake},
+	{format: PyTorch, begins: pytorch.IsTrace, read: readPyTorch},
 	{format: Cromwell, noun: "call", begins: workflow.IsCromwell, read: textUpTo(gibibyte, workflow.ReadCromwell)},
 	{format: WfFormat, noun: "program", begins: workflow.IsWfFormat, read: textUpTo(4*gibibyte, workflow.ReadWfFormat)},
 	{format: JSON, begins: graphfile.IsGraphFile, read: textUpTo(4*gibibyte, graphfile.Read)},
@@ -104,7 +107,7 @@ func readerOf(format Format) (reader formatReader, isKnown bool) {
 	return formatReader{}, false
 }
 
-// input is an opened file, or Snakemake's folder.
+// input is an opened file, or a folder of Snakemake's or PyTorch's.
 type input struct {
 	path    string
 	content io.Reader // unpacked, if it was gzipped

@@ -23,6 +23,7 @@ var smallestInputs = map[trace.Format]string{
 	trace.WfFormat: `{"schemaVersion": "1.2", "workflow": {"jobs": [{"name": "a", "runtime": 5}]}}`,
 	trace.DAX:      `<adag><job id="a" name="a" runtime="5"/></adag>`,
 	trace.Nextflow: "task_id\tname\tstatus\tsubmit\tduration\trealtime\n1\tA\tCOMPLETED\t2025-01-01 00:00:00.000\t5s\t5s\n",
+	trace.PyTorch:  `{"traceEvents": [{"ph": "X", "cat": "cpu_op", "name": "a", "pid": 1, "tid": 1, "ts": 0, "dur": 5000000}]}`,
 	trace.Table:    "id,duration\na,5\n",
 	trace.Sacct:    "JobID|Elapsed\n7|00:00:05\n",
 	trace.Cromwell: `{"calls": {"w.a": [{"start": "2025-01-01T00:00:00Z", "end": "2025-01-01T00:00:05Z"}]}}`,

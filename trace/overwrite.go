@@ -28,6 +28,9 @@ func WouldChange(output, input string, options Options) bool {
 	switch {
 	case err != nil: // it holds no run, or several
 		return wouldChangeArchivesIn(output, input)
+	case format == PyTorch && file == input:
+		isOutput := func(path string) bool { return paths.Same(output, path) }
+		return slices.ContainsFunc(pyTorchTracesIn(input), isOutput) || wouldAddAnchor(output, input)
 	case format == Snakemake:
 		return workflow.IsOfSnakemake(output, input) || wouldAddAnchor(output, input)
 	}

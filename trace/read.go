@@ -13,8 +13,8 @@ import (
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 )
 
-// Read reads a file in one of the Formats, or the folder that holds an OTF2 archive, a Nextflow trace or Snakemake's records.
-// Text may be gzipped.
+// Read reads a file in one of the Formats, or the folder that holds an OTF2 archive, PyTorch's traces, a Nextflow trace or
+// Snakemake's records. Text may be gzipped.
 func Read(ctx context.Context, path string, options Options) (*Run, error) {
 	info, err := os.Stat(path)
 	if err != nil {

@@ -102,6 +102,7 @@ func (r *Run) compiled(workload *taskgraph.Workload, placement taskgraph.Placeme
 	own := rundata.Of(r)
 	*rundata.Of(other) = rundata.Data{Workload: workload, Placement: placement, Noun: own.Noun, MemoryUnit: own.MemoryUnit}
 	rundata.Of(other).LacksCallPaths = own.LacksCallPaths
+	rundata.Of(other).GPU = own.GPU
 	if r.Graph != nil {
 		rundata.Of(other).Origin = rundata.OriginOf(r)
 	}

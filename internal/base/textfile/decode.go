@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 	"strings"
@@ -15,6 +16,11 @@ import (
 // Accents are composed, so that names which look the same are the same.
 func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), norm.NFC))
+}
+
+// Streamed is Decode for a file too large to compose its accents. It reads so many bytes ahead.
+func Streamed(r io.Reader, bytesAhead int) io.Reader {
+	return bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), bytesAhead)
 }
 
 // isDecoded reports whether Decode would change nothing, which is so for most files, and much quicker to find out.

@@ -35,6 +35,32 @@ func Unzipped(name string, r io.Reader) (*bufio.Reader, error) {
 	return bufio.NewReaderSize(guard, HeadBytes), nil
 }
 
+// OpenUnzipped is Unzipped for the file at a path.
+func OpenUnzipped(path string) (io.ReadCloser, error) { return OpenWatched(path, func(int) {}) }
+
+// OpenWatched is OpenUnzipped, and tells onRead of each batch of the file's own bytes.
+func OpenWatched(path string, onRead func(bytes int)) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	content, err := Unzipped(path, io.TeeReader(file, watcher(onRead)))
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{content, file}, nil
+}
+
+type watcher func(bytes int)
+
+func (w watcher) Write(p []byte) (int, error) {
+	w(len(p))
+	return len(p), nil
+}
+
 type countingReader struct {
 	io.Reader
 	count int64
