@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pathtune/pathtune/internal/base/garbage"
 	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/optimize"
@@ -21,8 +22,15 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Plan, error)
 	return advise(ctx, run, options, replay.ModelOf, replay.TraitsOf(run))
 }
 
+// largeGraph is from how many tasks the arrays of the replays that are over would double the peak of memory.
+const largeGraph = 500_000
+
 // advise takes the model and the traits apart from the run, since that may be the mean of several.
 func advise(ctx context.Context, run *trace.Run, options Options, modelOf modelFunc, traits replay.Traits) (*Plan, error) {
+	if run.Graph.Len() > largeGraph {
+		defer garbage.CollectOften()()
+	}
+
 	// The diagnosis shares nothing with the search but the graph, so the two run side by side.
 	var findings diagnose.Findings
 	var diagnosis sync.WaitGroup
@@ -41,6 +49,7 @@ func advise(ctx context.Context, run *trace.Run, options Options, modelOf modelF
 	hidden.Of(plan).Lock = findings.Lock
 	hidden.Of(plan).ShortRegion = findings.ShortRegion
 	hidden.Of(plan).MoreWorkers = findings.MoreWorkers
+	hidden.Of(plan).GPU = findings.GPU
 	plan.setBottlenecks(run, findings.Bottlenecks)
 	return plan, nil
 }

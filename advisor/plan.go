@@ -68,6 +68,7 @@ type planExtras = hidden.Part[struct { //nolint:unused // see Plan
 	Lock        *diagnose.LockContention
 	ShortRegion *diagnose.ShortRegion
 	MoreWorkers *replay.MoreWorkers
+	GPU         *diagnose.GPULimits
 	// Explanation has the lines and callees of the Recommendations, and why they are slow.
 	Explanation diagnose.Explanation
 }]

@@ -46,6 +46,8 @@ type Prediction struct {
 type predictionExtras = hidden.Part[struct { //nolint:unused // see Prediction
 	// Resized is nil unless the scenario has other numbers of threads or workers.
 	Resized *crews.Summary
+	// Straggler is the rank that the scenario makes faster, or empty.
+	Straggler string
 }]
 
 // Gain returns the share of the makespan that is saved.

@@ -11,7 +11,8 @@ import (
 
 // Range is how long a changed run may take, where threads deal their work in a way that is not recognised. At one end each
 // keeps its work, and at the other they share it evenly. A guided loop on another number of threads has one too: its chunks
-// stay as they were recorded, or are cut to fit.
+// stay as they were recorded, or are cut to fit. So has a run on GPUs whose trace does not say what some calls wait for:
+// they wait for all that they may have waited for, or only where they were seen to.
 type Range struct {
 	Shortest, Longest float64
 }

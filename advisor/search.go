@@ -2,6 +2,7 @@ package advisor
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/hidden"
@@ -37,6 +38,9 @@ func newSearch(run *trace.Run, options Options, modelOf modelFunc) (*search, err
 	}
 	run = options.withLimitedParts(run)
 	types := run.Graph.Types(options.By)
+	if err := checkDivision(types); err != nil {
+		return nil, err
+	}
 	resolved, warnings, err := options.costsOf(run, types)
 	if err != nil {
 		return nil, err
@@ -46,6 +50,27 @@ func newSearch(run *trace.Run, options Options, modelOf modelFunc) (*search, err
 	s := &search{Problem: problem, run: run, usualLimit: options.MaxImprovement, model: model, warnings: warnings}
 	s.ends = replay.EndsOf(run, types)
 	return s, nil
+}
+
+// lacking says what a run needs for the divisions that leave all other code fixed.
+var lacking = map[taskgraph.By]string{
+	taskgraph.ByKernel:     "the run has no kernels to choose from; those are in a trace of a GPU, from Score-P or PyTorch",
+	taskgraph.ByOperator:   "the run has no operators to choose from; those are in a trace of PyTorch",
+	taskgraph.ByAnnotation: "the run has no annotations to choose from; in PyTorch, record_function makes those",
+}
+
+// checkDivision keeps "nothing gains" from being the answer where there was nothing to choose.
+func checkDivision(types *taskgraph.Types) error {
+	fault, leavesCodeFixed := lacking[types.By()]
+	if !leavesCodeFixed {
+		return nil
+	}
+	for k := range types.Len() {
+		if types.Function(k).Kind == taskgraph.Code {
+			return nil
+		}
+	}
+	return errors.New(fault)
 }
 
 // describe fills in what follows from a plan's changes.

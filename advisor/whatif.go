@@ -12,6 +12,7 @@ import (
 	"github.com/pathtune/pathtune/internal/optimize"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/replay/crews"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -25,7 +26,11 @@ type Scenario struct {
 	Balance []string
 	// Network is the share to take off the time of communication.
 	Network float64
-	Moves   []Move
+	// Launches is the share to take off the calls that launch work on a GPU and off their latency, and Copies that off its copies.
+	Launches, Copies float64
+	// Straggler is the share to take off what the rank that others wait for most needs beyond the median of those.
+	Straggler float64
+	Moves     []Move
 	// Threads is another number for each process's OpenMP team or thread pool, or for the largest stages of its pipeline.
 	// Workers is another number of ranks that take jobs from a master or a counter; without such ranks, of threads that
 	// take jobs. With 0, the number stays. Neither goes with Moves, and neither models cores or memory bandwidth.
@@ -52,7 +57,7 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 		splitBy = taskgraph.ByFunction
 	}
 	run = transform.SplitOff(run, splitBy, slices.Concat(improved, scenario.Balance))
-	changed, err := scenario.graphOf(run)
+	changed, straggler, err := scenario.graphOf(run)
 	if err != nil {
 		return nil, withNameError(err)
 	}
@@ -70,6 +75,7 @@ func WhatIf(run *trace.Run, scenario Scenario) (*Prediction, error) {
 	prediction := diagnose.Predict(model, optimize.NewPredictor(model, makespan), makespan, changes)
 	result := newPrediction(prediction, append(diagnose.Warnings(run), prediction.Doubts...))
 	hidden.Of(&result).Resized = resized
+	hidden.Of(&result).Straggler = straggler
 	if resized != nil {
 		result.Range = rangeOverChunks(model, changes.Shares(types), result.Predicted)
 	} else if len(scenario.Moves) == 0 {
@@ -92,13 +98,25 @@ func (s Scenario) modelOf(run *trace.Run, types *taskgraph.Types, x replay.Share
 	return replay.ModelOf(run, types), nil, nil
 }
 
-// graphOf returns the run's graph with all of the scenario but its improvements.
-func (s Scenario) graphOf(run *trace.Run) (*taskgraph.Graph, error) {
-	moved, err := transform.Moved(run, convert(s.Moves, func(move Move) transform.Move { return transform.Move(move) }))
+// graphOf returns the run's graph with all of the scenario but its improvements, and the straggler's name if that is changed.
+func (s Scenario) graphOf(run *trace.Run) (g *taskgraph.Graph, straggler string, err error) {
+	g, err = transform.Moved(run, convert(s.Moves, func(move Move) transform.Move { return transform.Move(move) }))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return transform.Rearranged(run, moved, s.Balance, s.Network)
+	if counted := rundata.Of(run).GPU; s.Straggler > 0 && counted != nil && counted.AbsentRanks > 0 {
+		return nil, "", errors.New("the straggler may be among the ranks that the input lacks; give a folder with the file of each rank")
+	}
+	g, straggler, err = transform.WithoutStraggler(g, s.Straggler)
+	if err != nil {
+		return nil, "", err
+	}
+	g, err = transform.WithFasterGPU(g, s.Launches, s.Copies)
+	if err != nil {
+		return nil, "", err
+	}
+	g, err = transform.Rearranged(run, g, s.Balance, s.Network)
+	return g, straggler, err
 }
 
 func (s Scenario) changesTo(finder naming.Finder) (optimize.Changes, error) {

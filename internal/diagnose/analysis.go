@@ -21,9 +21,10 @@ type analysis struct {
 	edges *graph.Edges
 	work  *graph.Work
 
-	makespan      float64
-	criticalTime  []float64 // by site
-	criticalDelay float64
+	makespan     float64
+	criticalTime []float64 // by site
+	// The delays on the critical path are those of launches in a run on GPUs, and otherwise those of communication.
+	criticalDelay, launchLatency float64
 
 	// scratch holds either the finishTimes or a replay's changed work, since each is as large as a tenth of the graph.
 	scratch     []float64
@@ -42,6 +43,10 @@ func newAnalysis(g *taskgraph.Graph) *analysis {
 		makespan:      path.Makespan,
 		criticalTime:  make([]float64, len(g.Calls().Sites)),
 		criticalDelay: path.Delay,
+	}
+	if arrays.HasStreams() {
+		a.launchLatency = path.Delay
+		a.criticalDelay = 0
 	}
 	a.locks = sync.OnceValue(a.findLocks)
 	for key, time := range path.Times {

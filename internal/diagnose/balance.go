@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -116,16 +117,44 @@ func (s *spread) balance(n *network, functions int, leastShare float64) *Balance
 		ideal = max(heaviest, *phase-lostToNetwork)
 	}
 
+	peers := s.loadsOfPeers()
 	return &Balance{
 		Makespan:      s.makespan,
 		DataParallel:  s.isDataParallel(),
 		Alike:         s.alike,
-		LoadBalance:   numeric.Mean(s.loads.Code) / heaviest,
+		LoadBalance:   numeric.Mean(peers) / slices.Max(peers),
 		Serialisation: min(1, heaviest/ideal),
 		Transfer:      ideal / length,
 		Functions:     s.unevenFunctions(functions, leastShare*s.makespan),
 		Serial:        s.serialFunctions(functions, noteworthyGain*length),
 	}
+}
+
+// loadsOfPeers returns the loads that could be even. A host and a GPU cannot take each other's work, so with streams those are
+// the ranks' sums on the side that has the heaviest processor.
+func (s *spread) loadsOfPeers() (loads []float64) {
+	arrays := graph.Of(s.graph)
+	if !arrays.HasStreams() {
+		return s.loads.Code
+	}
+	isStream := func(processor int) bool { return arrays.Locations[processor].Kind == graph.Stream }
+	heaviest := slices.Index(s.loads.Code, slices.Max(s.loads.Code))
+	byRank := make([]float64, len(s.loads.Code))
+	for processor, time := range s.loads.Code {
+		rank := processor
+		if location := arrays.Locations[processor]; location.HasParent() {
+			rank = location.Parent
+		}
+		if isStream(processor) == isStream(heaviest) {
+			byRank[rank] += time
+		}
+	}
+	for processor, location := range arrays.Locations {
+		if !location.HasParent() {
+			loads = append(loads, byRank[processor])
+		}
+	}
+	return loads
 }
 
 // unevenFunctions picks those whose critical time lies furthest above their mean, and returns them in order of gain.

@@ -23,6 +23,7 @@ type Findings struct {
 	Lock        *LockContention
 	ShortRegion *ShortRegion
 	MoreWorkers *replay.MoreWorkers
+	GPU         *GPULimits
 }
 
 // BesideTuning returns the findings that go with a plan. The traits are the run's, or for a mean those of its runs.
@@ -40,6 +41,7 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 	network := a.newNetwork(run)
 	variations := replay.VariationsOf(run)
 	findings.Network = network.onThePath()
+	findings.GPU = a.gpuLimits(run, network)
 	findings.Waits = a.waitStates()
 	findings.Lock = a.lockContention(run)
 	findings.ShortRegion = a.shortRegion()

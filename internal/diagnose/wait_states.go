@@ -28,6 +28,7 @@ const (
 	LatePost
 	LateComplete
 	WaitForProgress
+	WaitForGPU
 	waitKindCount
 )
 
@@ -40,6 +41,7 @@ var waitKindNames = [waitKindCount]string{
 	LatePost:         "late_post",
 	LateComplete:     "late_complete",
 	WaitForProgress:  "wait_for_progress",
+	WaitForGPU:       "wait_for_gpu",
 }
 
 func (k WaitKind) String() string { return waitKindNames[k] }
@@ -126,7 +128,7 @@ func (t *stateTallies) eachWait(visit func(tally *stateTally, task int32, time f
 		if waited.time <= rounding {
 			continue
 		}
-		kind, isWaitState := t.kindOf(waited)
+		kind, isWaitState := t.kindOf(task, waited)
 		call := t.callBefore(task)
 		time := t.timeInWindow(task, waited)
 		if isWaitState && call != taskgraph.None && time > rounding {
@@ -145,8 +147,8 @@ func (t *stateTallies) tallyOf(callSite int, kind WaitKind) *stateTally {
 	return &t.list[index]
 }
 
-// kindOf finds no wait state in a thread that is meant to be idle: until a fork, its turn, or another's end.
-func (a *analysis) kindOf(waited wait) (_ WaitKind, isWaitState bool) {
+// kindOf finds no wait state in a thread that is meant to be idle: until a fork, its turn, or another's end. Nor has a stream any for work.
+func (a *analysis) kindOf(task int32, waited wait) (_ WaitKind, isWaitState bool) {
 	switch waited.kind {
 	case graph.MessageEdge:
 		return LateSender, true
@@ -166,6 +168,8 @@ func (a *analysis) kindOf(waited wait) (_ WaitKind, isWaitState bool) {
 		return LateComplete, true
 	case graph.ProgressEdge:
 		return WaitForProgress, true
+	case graph.StreamEdge, graph.FullQueueEdge:
+		return WaitForGPU, graph.Of(a.graph).Locations[a.edges.Processor[task]].Kind != graph.Stream
 	}
 	return 0, false
 }

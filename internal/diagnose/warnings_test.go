@@ -32,7 +32,7 @@ func TestAnObstacleIsNamedIfItIsLargeOrBeatsThePlan(t *testing.T) {
 	// Of a run of 100, overhead costs 15, capacity 30 and the quota 5.
 	bottlenecks := &replay.Bottlenecks{WithoutOverhead: 85, UnlimitedCores: 70, WithoutQuotas: 65}
 	for predicted, want := range map[float64]string{60: "limited_by_capacity", 99: "limited_by_capacity limited_by_overhead"} {
-		if got := testrun.Codes(diagnose.Obstacles(&trace.Run{}, bottlenecks, 100, predicted)); got != want {
+		if got := testrun.Codes(diagnose.Obstacles(testrun.Serial(t, "a"), bottlenecks, 100, predicted)); got != want {
 			t.Errorf("beside a plan for %v: got %q, want %q", predicted, got, want)
 		}
 	}

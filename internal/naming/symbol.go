@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/cxx"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -47,6 +48,14 @@ func parse(f taskgraph.Function) symbol {
 		s.line = strconv.Itoa(f.Line)
 	}
 	name := f.Name
+	switch f.Role {
+	case graph.DataLoader:
+		s.scopes = []cxx.Scope{{Name: "DataLoader"}}
+		return s
+	case graph.Operator, graph.Annotation, graph.GPUCopy: // These are labels, and no compiler's names.
+		s.scopes = []cxx.Scope{{Name: name}}
+		return s
+	}
 	if place := placeInName.FindStringSubmatch(name); place != nil {
 		name = strings.TrimSuffix(name, place[0])
 		s.file = place[1]
@@ -81,6 +90,9 @@ func parse(f taskgraph.Function) symbol {
 	s.scopes = parseCXX(name, f.File)
 	if s.scopes == nil {
 		s.setFortranName(name, f.File)
+	}
+	if f.Role == graph.Kernel {
+		s.nameAsKernel(name)
 	}
 	return s
 }

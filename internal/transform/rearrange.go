@@ -60,16 +60,6 @@ func WithTimes(g *taskgraph.Graph, edges *graph.Edges, times []float64) *taskgra
 	return graph.Variant(g, g.Calls(), edges, work)
 }
 
-// ShorterDelays returns the edges with a share taken off their delays.
-func ShorterDelays(g *taskgraph.Graph, share float64) *graph.Edges {
-	edges := *graph.Of(g).Edges
-	edges.Delay = slices.Clone(edges.Delay)
-	for i := range edges.Delay {
-		edges.Delay[i] *= 1 - share
-	}
-	return &edges
-}
-
 // ScaleByKey returns, for a sweep, the factor for the keys of some functions and 1 for all others.
 func ScaleByKey(g *taskgraph.Graph, isScaled func(taskgraph.Function) bool, factor float64) []float64 {
 	calls := g.Calls()
