@@ -26,6 +26,9 @@ func whatifCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&scenario.Balance, "balance", nil,
 		"even out the function, or relieve the rank, of this `NAME`; may be repeated")
 	addShare(cmd, &scenario.Network, "network", "", "take this share off the time of communication")
+	addShare(cmd, &scenario.Launches, "launches", "", "take this share off what a GPU's launches cost; CUDA graphs take nearly all")
+	addShare(cmd, &scenario.Copies, "copies", "", "take this share off the time of a GPU's copies")
+	addShare(cmd, &scenario.Straggler, "straggler", "", "take this share off what the rank that others wait for needs beyond the rest")
 	addRepeatable(cmd, &scenario.Moves, parseMove,
 		flagSpec{name: "move", valueName: "TASK=PROCESSOR", usage: "put a task on another processor; may be repeated"})
 	forbidScopeBeside(cmd, "move")

@@ -30,7 +30,7 @@ var (
 // adviseValues has values for each flag of advise, followed by the flags without which it would only be refused.
 // A word in capitals stands for something of the input at hand; see pairInput.words.
 var adviseValues = map[string][]string{
-	"by":              {"segment", "task", "line", "loop"},
+	"by":              {"segment", "task", "line", "loop", "kernel", "operator", "annotation"},
 	"format":          {"json", "csv", "markdown", "html"},
 	"limits":          {"LIMITS"},
 	"max-improvement": {"0", "50%", "100%"},
@@ -119,7 +119,7 @@ func pairInputs(t *testing.T) (inputs [][]string) {
 	}
 	for _, names := range []string{
 		"threads", "farm-v1.json", "nextflow", "moldable-v1.json", "pipeline.dot", "twins.json", "sweep.json", "requests.json",
-		"detour.json detour.json", "nextflow workflow-v1.json",
+		"pytorch", "detour.json detour.json", "nextflow workflow-v1.json",
 	} {
 		var paths []string
 		for name := range strings.FieldsSeq(names) {

@@ -110,7 +110,8 @@ func addMargin(cmd *command, margin *float64) {
 func addBy(cmd *command, by *taskgraph.By) {
 	addChoice(cmd, by, "by", "what one code change speeds up",
 		word("function", taskgraph.ByFunction), word("segment", taskgraph.BySegment), word("task", taskgraph.ByTask),
-		word("line", taskgraph.ByLine), word("loop", taskgraph.ByLoop))
+		word("line", taskgraph.ByLine), word("loop", taskgraph.ByLoop),
+		word("kernel", taskgraph.ByKernel), word("operator", taskgraph.ByOperator), word("annotation", taskgraph.ByAnnotation))
 }
 
 // addLimits adds the flags that say what can be tuned, and how far.

@@ -166,6 +166,7 @@ func (c *Call) noteRankPlacement(algorithm string, genetic placement.Genetic) {
 }
 
 func (c *Call) noteScenario(run *trace.Run, scenario advisor.Scenario) {
+	c.noteUse(graph.Of(run.Graph).HasStreams(), "the run has no work on a GPU", "launches", "copies")
 	if !c.Flags.Has("network") {
 		return
 	}
@@ -180,7 +181,8 @@ func communicates(g *taskgraph.Graph) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(graph.Of(g).Edges.Delay, func(delay float64) bool { return delay > 0 })
+	hasDelays := slices.ContainsFunc(graph.Of(g).Edges.Delay, func(delay float64) bool { return delay > 0 })
+	return hasDelays && !graph.Of(g).HasStreams() // Those of launches are no communication.
 }
 
 func (c *Call) noteGeneratedGraphs(areGenerated bool) {

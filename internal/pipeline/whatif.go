@@ -26,7 +26,7 @@ type WhatIf struct {
 func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 	scenario := w.Scenario
 	changes := len(scenario.Improvements) + len(scenario.Balance) + len(scenario.Moves) + scenario.Threads + scenario.Workers
-	if changes == 0 && w.Settings.IsEmpty() && !c.Flags.Has("network") {
+	if changes == 0 && w.Settings.IsEmpty() && !c.Flags.Has("network", "launches", "copies", "straggler") {
 		return errors.New("whatif needs a change, such as --improve NAME=30%, --balance NAME, --network 50%, " +
 			"--threads 8 or --host cores=16")
 	}
@@ -39,7 +39,8 @@ func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 	}
 
 	prediction, err := predictUnder(run, w.Settings, scenario)
-	aboutInput := []error{advisor.ErrPinned, requests.ErrNoEngine, transform.ErrNothingToBalance, crews.ErrNothingDealt}
+	aboutInput := []error{advisor.ErrPinned, requests.ErrNoEngine, transform.ErrNothingToBalance, crews.ErrNothingDealt,
+		transform.ErrNoStraggler}
 	if slices.ContainsFunc(aboutInput, func(known error) bool { return errors.Is(err, known) }) {
 		return c.aboutInput(err)
 	}

@@ -46,6 +46,7 @@ func (a advice) Document() *document.Document {
 	for _, bottleneck := range a.bottlenecks() {
 		doc.Say(bottleneck)
 	}
+	a.showGPULimits(doc)
 	doc.Say(a.pointerToRequests())
 	doc.Say(a.linkRemark())
 	doc.Say(a.leadingRemedy())
@@ -194,7 +195,7 @@ func (a advice) beyondThePlan() string {
 }
 
 func (a advice) assumed() string {
-	subject := a.noun()
+	subject := a.aNoun()
 	if len(a.options.Limits)+len(a.run.Limits) > 0 {
 		subject += " without a limit of its own"
 	}
@@ -202,6 +203,6 @@ func (a advice) assumed() string {
 	if a.plan.Loop != nil {
 		model = "any task can run on any processor"
 	}
-	return fmt.Sprintf("Assumed: at most %s can come off a %s, evenly wherever it runs; %s.",
+	return fmt.Sprintf("Assumed: at most %s can come off %s, evenly wherever it runs; %s.",
 		units.Percent(a.options.MaxImprovement), subject, model)
 }

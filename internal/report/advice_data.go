@@ -33,6 +33,7 @@ type adviceJSON struct {
 	Bottlenecks     *bottlenecksJSON     `json:"workflow"`
 	Requests        *requestsJSON        `json:"requests"`
 	Link            *linkJSON            `json:"link"`
+	GPU             *gpuLimitsJSON       `json:"gpu"`
 	Runs            *runsJSON            `json:"runs"`
 	afterJSON
 }
@@ -67,6 +68,7 @@ func (a advice) JSON() adviceJSON {
 		Bottlenecks:     a.bottlenecksJSON(plan.Bottlenecks),
 		Requests:        a.requestsJSON(),
 		Link:            (*linkJSON)(plan.Link),
+		GPU:             newGPULimitsJSON(hidden.Of(plan).GPU),
 		Runs:            a.runsJSON(),
 		afterJSON:       a.afterJSON(plan.Prediction),
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -63,6 +64,7 @@ func (in inspection) countRows() [][]string {
 		add("Messages matched", in.run.Messages.Matched)
 		add("Messages unmatched", in.run.Messages.Unmatched)
 	}
+	rows = append(rows, in.gpuRows()...)
 	add("Tasks", in.size.Tasks)
 	if in.size.Joins > 0 {
 		add("Joins", in.size.Joins)
@@ -70,6 +72,28 @@ func (in inspection) countRows() [][]string {
 	add("Dependencies", in.size.Dependencies)
 	add("Processor-order edges", in.size.OrderEdges)
 	add(capitalised(in.nouns())+" that can be tuned", in.size.CodeTypes)
+	return rows
+}
+
+// gpuRows leaves out the counts that are 0.
+func (in inspection) gpuRows() (rows [][]string) {
+	counted := rundata.Of(in.run).GPU
+	if counted == nil {
+		return nil
+	}
+	add := func(label string, count int) {
+		if count > 0 {
+			rows = append(rows, []string{label, strconv.Itoa(count)})
+		}
+	}
+	add("Ranks without a file", counted.AbsentRanks)
+	add("Steps", counted.Steps)
+	add("GPU operations", counted.Operations)
+	add("Of those, without a launch", counted.WithoutLaunch)
+	add("Launches without a kernel", counted.LostKernels)
+	add("Launches in a full queue", counted.QueueLimit)
+	add("Records of synchronisation", counted.SyncRecords)
+	add("Collectives", counted.Collectives)
 	return rows
 }
 

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/pathtune/pathtune/internal/report/text"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -22,6 +23,7 @@ type inspectionJSON struct {
 	Bottlenecks  *bottlenecksJSON   `json:"workflow"`
 	Queues       []queuesJSON       `json:"queues"`
 	Unrecognised []unrecognisedJSON `json:"unrecognised"`
+	GPU          *rundata.GPURun    `json:"gpu"`
 	CPUTimes     []cpuTimeJSON      `json:"cpu_times"`
 	Warnings     []trace.Warning    `json:"warnings"`
 }
@@ -52,6 +54,7 @@ func (in inspection) JSON() inspectionJSON {
 		Bottlenecks:    in.bottlenecksJSON(in.bottlenecks),
 		Queues:         in.queuesJSON(),
 		Unrecognised:   in.unrecognisedJSON(),
+		GPU:            rundata.Of(run).GPU,
 		CPUTimes:       mapped(run.CPUTimes, func(used trace.CPUTime) cpuTimeJSON { return cpuTimeJSON(used) }),
 		Warnings:       text.OrEmpty(run.Warnings),
 	}

@@ -62,6 +62,7 @@ func (o overview) showOpening(doc *document.Document) {
 	for _, bottleneck := range o.bottlenecks() {
 		doc.Add(document.Alert(bottleneck))
 	}
+	o.showGPULimits(doc)
 	doc.Add(document.Tiles{
 		{Label: "Now", Value: o.time(plan.Makespan)},
 		{Label: "With the plan", Value: o.timeOrRange(plan.Predicted, plan.Range, plan.Makespan)},

@@ -31,12 +31,12 @@ func (o overview) showTimeline(doc *document.Document, now *replay.Timetable) {
 	timeline := document.Timeline{
 		Unit:   o.run.Unit,
 		Panels: panels,
-		Keys:   colours.legend(o.noun(), mpiKey, o.overheadKey()),
+		Keys:   colours.legend(o.noun(), o.communicationKey(), o.overheadKey()),
 		Gap:    "Idle",
 	}
 	if o.run.Pinned {
 		timeline.Gap = waitingKey.Name
-		timeline.NoteOnSpans = "Between two calls of MPI, each function's time is drawn in one piece."
+		timeline.NoteOnSpans = "Between two calls that may wait, each function's time is drawn in one piece."
 	}
 	if !slices.Equal(now.Lanes, o.run.Graph.Processors()) {
 		timeline.Note = "Each task is drawn on the first rows that are free when it starts, so a row is no particular core."

@@ -26,9 +26,12 @@ func (o overview) showWaiting(doc *document.Document, now *replay.Timetable) {
 	}
 
 	noun, title := "processor", "Waiting by processor"
-	if o.run.Pinned && graph.Of(o.run.Graph).HasThreads() {
+	switch arrays := graph.Of(o.run.Graph); {
+	case arrays.HasStreams():
+		title = "Waiting by rank, thread and GPU stream"
+	case o.run.Pinned && arrays.HasThreads():
 		noun, title = "thread", "Waiting by rank and thread"
-	} else if o.run.Pinned {
+	case o.run.Pinned:
 		noun, title = "rank", "Waiting by rank"
 	}
 	doc.Add(document.Heading(title))
@@ -67,7 +70,7 @@ func (o overview) waitingPlot(noun string, processors []reportdata.ProcessorTime
 
 // waitingBars has a key only for the kinds of time that some processor has.
 func (o overview) waitingBars(processors []reportdata.ProcessorTime, makespan float64) document.Bars {
-	keys := []document.Key{codeKey, mpiKey, o.overheadKey(), waitingKey}
+	keys := []document.Key{codeKey, o.communicationKey(), o.overheadKey(), waitingKey}
 	isUsed := map[document.Key]bool{}
 
 	bars := document.Bars{IsStacked: true}

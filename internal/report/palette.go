@@ -10,10 +10,13 @@ import (
 
 var (
 	codeKey     = document.Key{Name: "Code"}
-	mpiKey      = document.Key{Name: "MPI", Colour: document.MPI}
 	overheadKey = document.Key{Name: "Overhead", Colour: document.Overhead}
 	waitingKey  = document.Key{Name: "Waiting", Colour: document.Waiting}
 )
+
+func (w wording) communicationKey() document.Key {
+	return document.Key{Name: w.traits.Communication, Colour: document.MPI}
+}
 
 var colourOfKind = map[taskgraph.Kind]document.Colour{
 	taskgraph.Code:     document.OtherCode,

@@ -62,7 +62,7 @@ func (c criticalPath) Document() *document.Document {
 func (c criticalPath) summary() string {
 	length := c.time(c.path.Makespan)
 	if c.path.Delay > 0 {
-		length += fmt.Sprintf(", %s of it in delays between processors", c.time(c.path.Delay))
+		length += fmt.Sprintf(", %s of it in %s", c.time(c.path.Delay), c.delays())
 	}
 	tasks := c.path.Tasks
 	route := c.briefly(c.taskNames()).route(tasks)

@@ -79,6 +79,15 @@ func (p prediction) describeScenario() string {
 	}
 
 	var cuts []string
+	if straggler := hidden.Of(&p.result).Straggler; straggler != "" {
+		cuts = append(cuts, units.Percent(scenario.Straggler)+" off what "+printable.Short(straggler)+" needs beyond the other ranks")
+	}
+	if scenario.Launches > 0 {
+		cuts = append(cuts, units.Percent(scenario.Launches)+" off the calls and the latency of launches")
+	}
+	if scenario.Copies > 0 {
+		cuts = append(cuts, units.Percent(scenario.Copies)+" off the time of copies")
+	}
 	for _, improvement := range scenario.Improvements {
 		cuts = append(cuts, units.Percent(improvement.Share)+" off the time of "+p.nameInSentence(improvement.Type))
 	}
@@ -93,12 +102,18 @@ func (p prediction) describeScenario() string {
 
 type predictionJSON struct {
 	outcomeJSON
-	Resized *resizedJSON `json:"resized,omitempty"`
+	Resized   *resizedJSON `json:"resized,omitempty"`
+	Straggler string       `json:"straggler,omitempty"`
 	afterJSON
 }
 
 func (p prediction) JSON() predictionJSON {
-	return predictionJSON{outcomeJSON: p.outcomeJSON(p.result), Resized: newResizedJSON(p.resized), afterJSON: p.afterJSON(p.result)}
+	return predictionJSON{
+		outcomeJSON: p.outcomeJSON(p.result),
+		Resized:     newResizedJSON(p.resized),
+		Straggler:   hidden.Of(&p.result).Straggler,
+		afterJSON:   p.afterJSON(p.result),
+	}
 }
 
 func (p prediction) CSV() [][]string {

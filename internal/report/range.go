@@ -10,10 +10,16 @@ import (
 	"github.com/pathtune/pathtune/internal/reportdata"
 )
 
-// This file words the range that stands in place of one number, where threads deal their work in an unknown way.
+// This file words the range that stands in place of one number, where threads deal their work in an unknown way,
+// or calls wait for something that the trace does not name.
 
 // rangeMeaning follows the first range in a text.
-const rangeMeaning = "The range is from each thread keeping its work to all sharing it evenly."
+func (w wording) rangeMeaning() string {
+	if w.traits.HasPossibleWaits {
+		return "The range is from each call waiting for all that it may have waited for, to only those waiting that were seen to."
+	}
+	return "The range is from each thread keeping its work to all sharing it evenly."
+}
 
 // chunkRangeMeaning stands in its place for another number of threads.
 const chunkRangeMeaning = "The range is between keeping a guided loop's recorded chunks, and cutting all jobs to fit the new team."
@@ -48,7 +54,7 @@ func (w wording) outcomeOverRange(p advisor.Prediction) string {
 	if least, most := p.Range.Gains(p.Makespan); most < 0 {
 		change = fmt.Sprintf("a loss of %s to %s", units.Percent(-most), units.Percent(-least))
 	}
-	meaning := rangeMeaning
+	meaning := w.rangeMeaning()
 	if hidden.Of(&p).Resized != nil {
 		meaning = chunkRangeMeaning
 	}
@@ -61,6 +67,8 @@ func (w wording) pathAfterwards(p advisor.Prediction) string {
 	switch isWide := reportdata.IsWide(p.Range, p.Makespan); {
 	case isWide && hidden.Of(&p).Resized != nil:
 		when = "With the recorded chunks, afterwards"
+	case isWide && w.traits.HasPossibleWaits:
+		when = "With every possible wait, afterwards"
 	case isWide:
 		when = "In the recorded order, afterwards"
 	}

@@ -15,7 +15,7 @@ func shareAtStep(step int) float64 { return float64(step) / advisor.RangeSteps }
 func (g gainCurve) showRanges(doc *document.Document) {
 	curve := g.curve
 	doc.Sayf("Tuning %s alone gains at most %s of the run's %s. %s", g.nameInSentence(curve.Type),
-		gainsOver(&curve.Ranges[advisor.RangeSteps], curve.Makespan), g.time(curve.Makespan), rangeMeaning)
+		gainsOver(&curve.Ranges[advisor.RangeSteps], curve.Makespan), g.time(curve.Makespan), g.rangeMeaning())
 	doc.AddTable(document.Columns{Text: []string{"Take off", "Gain", "Run time"}}, len(curve.Ranges), func(step int) []string {
 		r := &curve.Ranges[step]
 		gain := gainOrRange(reportdata.Gain(curve.Makespan, r.Longest), r, curve.Makespan)

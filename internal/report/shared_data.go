@@ -33,6 +33,7 @@ type outcomeJSON struct {
 	Measured       *float64      `json:"measured"`
 	GainOfMeasured *float64      `json:"gain_of_measured"`
 	unmodelledJSON
+	Steps *stepsJSON `json:"steps,omitempty"`
 }
 
 func (w wording) outcomeJSON(p advisor.Prediction) outcomeJSON {
@@ -45,6 +46,7 @@ func (w wording) outcomeJSON(p advisor.Prediction) outcomeJSON {
 		Model:          p.Model,
 		Measured:       text.OrNull(w.run.Measured),
 		unmodelledJSON: w.blindSpot.asJSON(),
+		Steps:          w.stepsJSON(p),
 	}
 	if outcome.Measured != nil {
 		outcome.GainOfMeasured = new(reportdata.GainOfMeasured(p, w.run.Measured))

@@ -42,6 +42,6 @@ func (v verification) hiddenByLoad() string {
 	if v.result.Load == nil {
 		return ""
 	}
-	return fmt.Sprintf("The load may hide a change of about %s in a %s, and any change in communication.",
-		units.Percent(v.result.Load.Doubt), v.noun())
+	return fmt.Sprintf("The load may hide a change of about %s in %s, and any change in communication.",
+		units.Percent(v.result.Load.Doubt), v.aNoun())
 }

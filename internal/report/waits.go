@@ -18,6 +18,7 @@ var waitNames = [...]string{
 	diagnose.LatePost:         "late post",
 	diagnose.LateComplete:     "late complete",
 	diagnose.WaitForProgress:  "wait for a target outside MPI",
+	diagnose.WaitForGPU:       "wait for the GPU",
 }
 
 // showWaits gives each of the main wait states a paragraph, since a row has no room for two functions and a line.

@@ -2,10 +2,12 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/report/document"
@@ -63,9 +65,23 @@ func (w wording) noun() string {
 		return "line"
 	case taskgraph.ByLoop:
 		return "loop"
+	case taskgraph.ByKernel:
+		return "kernel"
+	case taskgraph.ByOperator:
+		return "operator"
+	case taskgraph.ByAnnotation:
+		return "annotation"
 	default:
 		return w.traits.Noun
 	}
+}
+
+// aNoun has the indefinite article before it.
+func (w wording) aNoun() string {
+	if strings.IndexAny(w.noun(), "aeiou") == 0 {
+		return "an " + w.noun()
+	}
+	return "a " + w.noun()
 }
 
 func (w wording) nouns() string { return units.Plural(w.noun()) }
@@ -75,6 +91,10 @@ func (w wording) nounHeading() string { return capitalised(w.noun()) }
 
 // outcome says how long the run takes before and after a change.
 func (w wording) outcome(p advisor.Prediction) string {
+	return joinSentences(w.outcomeOfRun(p), w.stepOutcome(p))
+}
+
+func (w wording) outcomeOfRun(p advisor.Prediction) string {
 	if reportdata.IsWide(p.Range, p.Makespan) {
 		return w.outcomeOverRange(p)
 	}
@@ -120,12 +140,20 @@ func (w wording) spentOn(path advisor.Breakdown, length float64) string {
 		add(w.nameInSentence(usage.Type), usage.Critical)
 	}
 	if summary.Delay > 0 {
-		add("delays between processors", summary.Delay)
+		add(w.delays(), summary.Delay)
 	}
 	if summary.Rest > 0 {
 		add("smaller parts", summary.Rest)
 	}
 	return joinWith("and", parts)
+}
+
+// delays is what those of the run's edges are.
+func (w wording) delays() string {
+	if graph.Of(w.run.Graph).HasStreams() {
+		return "the latency of launches"
+	}
+	return "delays between processors"
 }
 
 // assumption is what a prediction rests on, as the end of a sentence.
