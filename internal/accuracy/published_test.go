@@ -33,3 +33,11 @@ const (
 // docs/workflows.md, "Predictions": with nothing changed, a replay repeats the recorded run exactly.
 // This share of the run leaves room for nothing but the rounding of sums.
 const workflowReplayError = 1e-9
+
+// docs/gpu.md, "How far to trust it": the worst error against re-runs over gloo in points, and ResNet-50's steps in milliseconds.
+const (
+	glooError               = "2.6"
+	resnetStep              = "178"
+	resnetStepWithoutLoader = "119"
+	resnetStepWithWorkers   = "141"
+)
