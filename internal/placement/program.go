@@ -29,8 +29,8 @@ type Program struct {
 // ProgramOf takes a run's processors for ranks.
 func ProgramOf(name string, run *trace.Run) (Program, error) {
 	g := run.Graph
-	if graph.Of(g).HasThreads() {
-		return Program{}, fmt.Errorf("%s: its ranks have threads, and placing ranks takes each to need one processor", name)
+	if graph.Of(g).HasThreads() || graph.Of(g).HasStreams() {
+		return Program{}, fmt.Errorf("%s: its ranks have threads or GPUs, and placing ranks takes each to need one processor", name)
 	}
 
 	loads := make([]float64, len(g.Processors()))
