@@ -86,6 +86,8 @@ var (
 		"The trace [does not say](gpu.md#what-is-inferred) what some calls to a GPU or to gloo wait for, so gains may be ranges.")
 	UntracedRanks = define("untraced_ranks", Doubt,
 		"The files of some of PyTorch's ranks [are missing](gpu.md#ranks), so waiting for those is fixed time.")
+	LoaderWorkers = define("loader_workers", Doubt,
+		"The loop waits for the workers of a [data loader](gpu.md#the-advice), so faster code elsewhere may only wait longer.")
 	LostKernels = define("lost_kernels", Doubt,
 		"Launches have no kernel in the trace, so waiting for those is fixed time.")
 	WithoutLaunch = define("without_launch", Note,

@@ -139,6 +139,14 @@ func TestALoaderHasAllThatItRuns(t *testing.T) {
 	expectTime(t, "without it", predict(t, run, taking(1, "DataLoader")).Predicted, 3)
 }
 
+func TestWaitingForALoadersWorkersIsWarnedOf(t *testing.T) {
+	const loader = "enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__"
+	checkRules(t, map[string]rule{
+		"a long wait":  {files: alone(annotation(loader, 0, 5), operator("a", 5, 5)), warnings: "loader_workers"},
+		"a short wait": {files: alone(annotation(loader, 0, 0.1), operator("a", 0.1, 5))},
+	})
+}
+
 func TestPythonsOwnFramesGoToTheirCaller(t *testing.T) {
 	frame := func(name string, start, length float64) string {
 		return event("python_function", name, 1, start, length)

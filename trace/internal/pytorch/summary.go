@@ -2,10 +2,14 @@ package pytorch
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 	"github.com/pathtune/pathtune/trace/internal/mpi/build"
 	"github.com/pathtune/pathtune/trace/internal/mpi/match"
@@ -15,7 +19,7 @@ import (
 // syncOption is what makes the profiler record what each call waits for.
 const syncOption = "give the profiler experimental_config=torch._C._profiler._ExperimentalConfig(enable_cuda_sync_events=True)"
 
-// noteworthyShare is the part of the run from which a thread that is left out is worth a warning. It is a judgement.
+// noteworthyShare is the part of the run from which work that is left out is worth a warning. It is a judgement.
 const noteworthyShare = 0.05
 
 // counts is what the result needs of a job, whose memory can then be freed.
@@ -79,11 +83,27 @@ func (c counts) resultOf(matched *match.Run, built *build.Result) *ingest.Result
 	result.GPU.AbsentRanks = max(c.worldSize-c.ranks, 0)
 
 	c.warnOfCommunication(result)
+	warnOfLoaderWorkers(result, c.ranks)
 	if float64(c.ignoredTime) > noteworthyShare*float64(matched.Decoded.Length()) {
 		result.Warn(warning.ThreadsIgnored, 1, "a further thread runs operators for %s, which are left out, since the trace shows "+
 			"nobody waiting for it; waiting for it looks like work", clock.Show(c.ignoredTime))
 	}
 	return result
+}
+
+// warnOfLoaderWorkers is for a loader whose workers set the pace. Those are processes of their own, which the trace lacks.
+func warnOfLoaderWorkers(result *ingest.Result, ranks int) {
+	types := result.Graph.Types(taskgraph.ByFunction)
+	waiting := 0.0
+	for k := range types.Len() {
+		if types.Function(k).Role == graph.DataLoader && strings.Contains(types.Name(k), "MultiProcessing") {
+			waiting += types.Total(k)
+		}
+	}
+	if share := numeric.Ratio(waiting, float64(ranks)*result.Graph.Makespan()); share > noteworthyShare {
+		result.Warn(warning.LoaderWorkers, 1, "the loop waits for the data loader's workers for %s of the run, and their work is not in "+
+			"the trace; faster code elsewhere may only wait longer and gain nothing, so mend the loader first", units.Percent(share))
+	}
 }
 
 func (c counts) warnOfCommunication(result *ingest.Result) {
