@@ -147,6 +147,17 @@ func TestWaitingForALoadersWorkersIsWarnedOf(t *testing.T) {
 	})
 }
 
+// With two workers, batches come in pairs, and every other step is short.
+func TestOnlyAStepThatIsCutIsNotCounted(t *testing.T) {
+	for last, want := range map[float64]int{1: 4, 0.01: 3} {
+		run := read(t, alone(annotation("ProfilerStep#1", 0, 20), annotation("ProfilerStep#2", 20, 1),
+			annotation("ProfilerStep#3", 21, 20), annotation("ProfilerStep#4", 41, last), operator("a", 0, 1))...)
+		if got := rundata.Of(run).GPU.Steps; got != want {
+			t.Errorf("with a last step of %v: got %d, want %d", last, got, want)
+		}
+	}
+}
+
 func TestPythonsOwnFramesGoToTheirCaller(t *testing.T) {
 	frame := func(name string, start, length float64) string {
 		return event("python_function", name, 1, start, length)

@@ -1,6 +1,7 @@
 package pytorch
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,10 +59,15 @@ func (j *job) counts() counts {
 	return c
 }
 
-// countSteps leaves out a last one that the end of the recording has cut to under a tenth of the one before.
+// countSteps leaves out a last one that the end of the recording has cut to under a tenth of any other.
 func countSteps(steps []span) int {
-	slices.SortFunc(steps, func(a, b span) int { return int(a.start - b.start) })
-	if last := len(steps) - 1; last > 0 && 10*(steps[last].end-steps[last].start) < steps[last-1].end-steps[last-1].start {
+	if len(steps) < 2 {
+		return len(steps)
+	}
+	slices.SortFunc(steps, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	last := len(steps) - 1
+	shortest := slices.MinFunc(steps[:last], func(a, b span) int { return cmp.Compare(a.end-a.start, b.end-b.start) })
+	if 10*(steps[last].end-steps[last].start) < shortest.end-shortest.start {
 		return last
 	}
 	return len(steps)
