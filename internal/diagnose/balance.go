@@ -141,12 +141,8 @@ func (s *spread) loadsOfPeers() (loads []float64) {
 	heaviest := slices.Index(s.loads.Code, slices.Max(s.loads.Code))
 	byRank := make([]float64, len(s.loads.Code))
 	for processor, time := range s.loads.Code {
-		rank := processor
-		if location := arrays.Locations[processor]; location.HasParent() {
-			rank = location.Parent
-		}
 		if isStream(processor) == isStream(heaviest) {
-			byRank[rank] += time
+			byRank[arrays.RankOf(processor)] += time
 		}
 	}
 	for processor, location := range arrays.Locations {

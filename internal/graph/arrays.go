@@ -44,6 +44,14 @@ func (a *Arrays) Runs() int { return 1 + a.FurtherRuns }
 // Position returns how many tasks come before this one on its processor, or among those that have none.
 func (a *Arrays) Position(task int32) int { return int(a.positions()[task]) }
 
+// RankOf returns the processor that a thread or a stream belongs to, and any other itself.
+func (a *Arrays) RankOf(processor int) int {
+	if location := a.Locations[processor]; location.HasParent() {
+		return location.Parent
+	}
+	return processor
+}
+
 // HasThreads reports whether any rank has further threads.
 func (a *Arrays) HasThreads() bool {
 	return slices.ContainsFunc(a.Locations, func(l Location) bool { return l.Kind == Thread })

@@ -49,7 +49,7 @@ func FindStraggler(g *taskgraph.Graph) Straggler {
 			}
 		}
 		if edges.Processor[last] != graph.NoProcessor {
-			caused[rankOf(arrays, edges.Processor[last])] += waiting
+			caused[arrays.RankOf(int(edges.Processor[last]))] += waiting
 		}
 	}
 
@@ -58,13 +58,6 @@ func FindStraggler(g *taskgraph.Graph) Straggler {
 	}
 	rank := floats.MaxIdx(caused)
 	return Straggler{Rank: rank, Waiting: floats.Sum(caused), Caused: caused[rank]}
-}
-
-func rankOf(arrays *graph.Arrays, processor int32) int {
-	if location := arrays.Locations[processor]; location.HasParent() {
-		return location.Parent
-	}
-	return int(processor)
 }
 
 // side is a part of a rank's time that cannot make up for another.
@@ -155,7 +148,7 @@ func eachSidedEntry(g *taskgraph.Graph, visit func(rank int, s side, function in
 		for entry, end := arrays.Work.Entries(task); entry < end && processor != graph.NoProcessor; entry++ {
 			function := calls.Sites[arrays.Work.Key[entry].Site()].Function
 			if s := sideOf(&calls.Functions[function], arrays.Locations[processor]); s != noSide {
-				visit(rankOf(arrays, processor), s, function, entry)
+				visit(arrays.RankOf(int(processor)), s, function, entry)
 			}
 		}
 	}

@@ -213,12 +213,9 @@ func IsWork(f *taskgraph.Function) bool {
 // with its jobs, so they are in its group. A task farm has none, since queueing.Whereabouts follows its workers.
 func (r *Roster) Interchangeable() (groups [][]int32) {
 	groupOf := map[*Crew]int{}
-	for processor, location := range graph.Of(r.graph).Locations {
-		rank := processor
-		if location.HasParent() {
-			rank = location.Parent
-		}
-		crew := r.crewAt[queueing.Ranks][int32(rank)]
+	arrays := graph.Of(r.graph)
+	for processor := range arrays.Locations {
+		crew := r.crewAt[queueing.Ranks][int32(arrays.RankOf(processor))]
 		if crew == nil || crew.pools == nil {
 			crew = r.crewAt[queueing.Threads][int32(processor)]
 		}

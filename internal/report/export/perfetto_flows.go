@@ -83,10 +83,7 @@ func (p *perfetto) rankOf(task taskgraph.Task) int {
 	if processor == taskgraph.None {
 		return taskgraph.None
 	}
-	if location := graph.Of(p.run.Graph).Locations[processor]; location.HasParent() {
-		return location.Parent
-	}
-	return processor
+	return graph.Of(p.run.Graph).RankOf(processor)
 }
 
 // causeList yields the tasks that one waits for, each with the kind of its edge.
