@@ -167,13 +167,10 @@ func (runs *programRuns) fillIn(rows []Rerun) error {
 // which a median jumps, so they get their mean.
 func (s Setup) typicalOf(times []float64) float64 {
 	if s.MeanOf == 0 {
-		return median(times)
+		return numeric.UpperMedian(times)
 	}
 	return numeric.Mean(times)
 }
-
-// median takes the upper of two middle values.
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // predict reads the row's Faster as a list such as "solve=0.3,mesh=0.5".
 func predict(run *trace.Run, row Rerun) (*advisor.Prediction, error) {

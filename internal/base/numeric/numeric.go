@@ -35,6 +35,16 @@ func Mean(values []float64) float64 {
 	return sum / float64(len(values))
 }
 
+// UpperMedian takes the upper of two middle values. It is 0 for no values, and leaves their order as it is.
+func UpperMedian[T int64 | float64](values []T) T {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
+	return sorted[len(sorted)/2]
+}
+
 // Largest returns up to count of the indices below size whose values are above 0, the largest first.
 // Equal values keep their order.
 func Largest(size, count int, value func(index int) float64) []int {

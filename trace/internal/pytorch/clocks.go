@@ -3,6 +3,8 @@ package pytorch
 import (
 	"math"
 	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
 )
 
 // alignClocks moves each rank so that it ends its collectives together with a rank that is aligned already.
@@ -96,7 +98,7 @@ const smallestShift = 20 * microsecond
 // correction is nothing unless the ends differ by more than they stray, or many of the instances are impossible as they stand.
 func (a *anchors) correction(areUnsafe bool) correction {
 	count := len(a.differences)
-	median, spread := medianAndSpread(slices.Clone(a.differences))
+	median, spread := medianAndSpread(a.differences)
 	if !areUnsafe && !a.sharesHost && spread > smallestShift {
 		if line, isLine := a.line(spread); isLine {
 			return line
@@ -124,14 +126,10 @@ func (a *anchors) line(spread int64) (line correction, isLine bool) {
 	if count < fewestForDrift {
 		return line, false
 	}
-	middleOf := func(values []int64, from, to int) int64 {
-		median, _ := medianAndSpread(slices.Clone(values[from:to]))
-		return median
-	}
 	third := count / 3
-	line = correction{shift: middleOf(a.differences, 0, third), at: middleOf(a.times, 0, third)}
-	rise := middleOf(a.differences, count-third, count) - line.shift
-	line.drift = float64(rise) / float64(max(middleOf(a.times, count-third, count)-line.at, 1))
+	line = correction{shift: numeric.UpperMedian(a.differences[:third]), at: numeric.UpperMedian(a.times[:third])}
+	rise := numeric.UpperMedian(a.differences[count-third:]) - line.shift
+	line.drift = float64(rise) / float64(max(numeric.UpperMedian(a.times[count-third:])-line.at, 1))
 
 	residuals := make([]int64, count)
 	for i, time := range a.times {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
 )
 
 // groupKey is equal for the parts that are counted together. Those of unnamed groups are, since all ranks issue them in one order.
@@ -144,13 +146,13 @@ func unsteadiness(first, second []*exchange, offset int) int64 {
 	return spread
 }
 
-// medianAndSpread returns the median, and the distance from that within which nine tenths of the values lie. It reorders them.
+// medianAndSpread returns the median, and the distance from that within which nine tenths of the values lie.
 func medianAndSpread(values []int64) (median, spread int64) {
-	slices.Sort(values)
-	median = values[len(values)/2]
+	median = numeric.UpperMedian(values)
+	distances := make([]int64, len(values))
 	for i, value := range values {
-		values[i] = max(value-median, median-value)
+		distances[i] = max(value-median, median-value)
 	}
-	slices.Sort(values)
-	return median, values[len(values)*9/10]
+	slices.Sort(distances)
+	return median, distances[len(distances)*9/10]
 }

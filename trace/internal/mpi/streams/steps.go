@@ -1,8 +1,7 @@
 package streams
 
 import (
-	"slices"
-
+	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
@@ -34,16 +33,7 @@ func (p *process) paceOf(s *stream) pace {
 			latencies = append(latencies, op.Start-launch.Entry)
 		}
 	}
-	return pace{gap: min(medianOf(gaps), p.shortestWait), latency: min(medianOf(latencies), p.longestWaking)}
-}
-
-// medianOf is 0 for no times.
-func medianOf(times []int64) int64 {
-	if len(times) == 0 {
-		return 0
-	}
-	slices.Sort(times)
-	return times[len(times)/2]
+	return pace{gap: min(numeric.UpperMedian(gaps), p.shortestWait), latency: min(numeric.UpperMedian(latencies), p.longestWaking)}
 }
 
 // latencyOf returns the delay after its launch's entry from which an operation could start, if all else was there at ready.
