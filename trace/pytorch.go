@@ -56,7 +56,7 @@ func readPyTorch(ctx context.Context, in input, options Options) (*ingest.Result
 			return nil, err
 		}
 		total += info.Size()
-		files = append(files, pytorch.File{Path: path, Open: func() (io.ReadCloser, error) { return textfile.OpenWatched(path, onRead) }})
+		files = append(files, pytorch.File{Path: path, Open: func() (io.ReadCloser, error) { return textfile.OpenUnzipped(path, onRead) }})
 	}
 	return pytorch.Read(ctx, in.path, files)
 }

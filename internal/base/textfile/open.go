@@ -35,11 +35,8 @@ func Unzipped(name string, r io.Reader) (*bufio.Reader, error) {
 	return bufio.NewReaderSize(guard, HeadBytes), nil
 }
 
-// OpenUnzipped is Unzipped for the file at a path.
-func OpenUnzipped(path string) (io.ReadCloser, error) { return OpenWatched(path, func(int) {}) }
-
-// OpenWatched is OpenUnzipped, and tells onRead of each batch of the file's own bytes.
-func OpenWatched(path string, onRead func(bytes int)) (io.ReadCloser, error) {
+// OpenUnzipped is Unzipped for the file at a path. It tells onRead of each batch of the file's own bytes.
+func OpenUnzipped(path string, onRead func(bytes int)) (io.ReadCloser, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

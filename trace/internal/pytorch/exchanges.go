@@ -1,6 +1,7 @@
 package pytorch
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,7 +56,7 @@ func newInstance(parts []*exchange, hasAllRanks bool) *instance {
 }
 
 func (i *instance) lastArrival() int64 {
-	return slices.MaxFunc(i.parts, func(a, b *exchange) int { return int(a.posted() - b.posted()) }).posted()
+	return slices.MaxFunc(i.parts, func(a, b *exchange) int { return cmp.Compare(a.posted(), b.posted()) }).posted()
 }
 
 // posted returns when the others could go on with it. For a message of gloo that is before its own span starts.
@@ -100,7 +101,7 @@ func (j *job) findExchanges() {
 	for _, r := range j.ranks {
 		r.describeKernels()
 		r.pairIssues()
-		slices.SortStableFunc(r.exchanges, func(a, b *exchange) int { return int(a.order() - b.order()) })
+		slices.SortStableFunc(r.exchanges, func(a, b *exchange) int { return cmp.Compare(a.order(), b.order()) })
 	}
 	j.nameGlooGroups()
 	j.matchCollectives()

@@ -1,6 +1,7 @@
 package pytorch
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -51,7 +52,7 @@ func (r *rank) addGlooPauses() {
 		}
 	}
 
-	slices.SortStableFunc(parts, func(a, b *exchange) int { return int(a.start - b.start) })
+	slices.SortStableFunc(parts, func(a, b *exchange) int { return cmp.Compare(a.start, b.start) })
 	idleSince := map[*thread]int64{}
 	for _, part := range parts {
 		if !part.isMessage() {
@@ -98,7 +99,7 @@ func (e *exchange) addWorkerPauses(idleSince map[*thread]int64) {
 // settleGlooStarts moves a worker's start back where another rank had finished by then. It notes that only once it has a core.
 func (j *job) settleGlooStarts() {
 	for _, collective := range j.collectives {
-		firstEnd := slices.MinFunc(collective.parts, func(a, b *exchange) int { return int(a.end - b.end) }).end
+		firstEnd := slices.MinFunc(collective.parts, func(a, b *exchange) int { return cmp.Compare(a.end, b.end) }).end
 		for _, part := range collective.parts {
 			if part.issue != nil && part.backend == gloo && part.synchronises() {
 				part.start = max(min(part.start, firstEnd), part.issue.start)

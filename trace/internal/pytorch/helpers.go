@@ -1,6 +1,7 @@
 package pytorch
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -101,7 +102,7 @@ func (r *rank) burstsOf(t *thread, gaps []gap) (bursts []burst) {
 
 // handOver takes the bursts of one gap. A helper's pause lasts from the end of one burst to the start of its next.
 func (r *rank) handOver(bursts []burst, lastEnds map[*thread]*pause) {
-	start := slices.MinFunc(bursts, func(a, b burst) int { return int(a.start - b.start) }).start
+	start := slices.MinFunc(bursts, func(a, b burst) int { return cmp.Compare(a.start, b.start) }).start
 	fork := r.main.addPause(&pause{entry: start, exit: start, function: handingOver})
 	for _, b := range bursts {
 		waking := lastEnds[b.helper]
