@@ -21,6 +21,8 @@ func (t Times) Plus(other Times) Times {
 // CallNode is a function as called from one other node, at whatever lines.
 type CallNode struct {
 	Function taskgraph.Function
+	// Charged is the index of the function that its own time counts for, which for a library is a caller.
+	Charged int
 	// Own is without the callees, and Inclusive with them.
 	Own, Inclusive Times
 	// IsLibrary is set for the entry into code that is charged to its caller. All that code counts as the entry's own.
@@ -49,6 +51,7 @@ func CallTreeOf(g *taskgraph.Graph) *CallNode {
 	for site := range a.calls.Sites { // callers come first
 		node := b.nodeOfSite(a.calls, site, nodeOf)
 		node.Own = node.Own.Plus(Times{Critical: a.criticalTime[site], Total: a.work.SiteTotal(site)})
+		node.Charged = a.calls.Sites[site].Function
 		nodeOf[site] = node
 	}
 	b.root.sumUp()

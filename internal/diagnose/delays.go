@@ -49,6 +49,8 @@ type delayTracer struct {
 	// lastArrivals has the task that completed each meeting point so far, since finding it takes a look at every member.
 	lastArrivals map[int32]int32
 	late, early  backwardWalk
+	// lookBack is how many tasks the two are followed back at most.
+	lookBack int
 
 	// These are for the wait state in hand. blamed goes by function and then by processor, and passedOn by task.
 	blamed   map[int]map[int32]float64
@@ -68,7 +70,7 @@ type backwardWalk struct {
 }
 
 func (a *analysis) newDelayTracer() *delayTracer {
-	d := &delayTracer{analysis: a, finish: a.finishTimes(), lastArrivals: map[int32]int32{}}
+	d := &delayTracer{analysis: a, finish: a.finishTimes(), lastArrivals: map[int32]int32{}, lookBack: longestLookBack}
 	d.late.busy = graph.NewSparseSums(len(a.calls.Functions))
 	d.early.busy = graph.NewSparseSums(len(a.calls.Functions))
 	return d
@@ -148,11 +150,11 @@ func (d *delayTracer) lastArrival(task int32) int32 {
 }
 
 // walkBackToMeeting sums up two processors' tasks, from the given ones back to where one waited for the other, or both
-// for the same. There the two were level.
-func (d *delayTracer) walkBackToMeeting(lateTask, earlyTask int32) {
+// for the same. There the two were level. It reports whether it got that far.
+func (d *delayTracer) walkBackToMeeting(lateTask, earlyTask int32) (haveMet bool) {
 	d.beginWalk(&d.late, lateTask)
 	d.beginWalk(&d.early, earlyTask)
-	for range longestLookBack {
+	for range d.lookBack {
 		ahead := &d.late
 		behind := &d.early
 		if behind.start > ahead.start {
@@ -161,20 +163,21 @@ func (d *delayTracer) walkBackToMeeting(lateTask, earlyTask int32) {
 		cause := ahead.before.cause
 		switch {
 		case ahead.task == graph.Source:
-			return
+			return true
 		case cause != graph.Source && cause == behind.before.cause:
 			d.addWork(ahead)
 			d.addWork(behind)
-			return
+			return true
 		case d.edges.Processor[d.lastArrival(cause)] == behind.processor:
 			d.addWork(ahead)
 			for behind.task > d.lastArrival(cause) {
 				d.pass(behind)
 			}
-			return
+			return true
 		}
 		d.pass(ahead)
 	}
+	return false
 }
 
 func (d *delayTracer) beginWalk(walk *backwardWalk, task int32) {
@@ -208,13 +211,17 @@ func (d *delayTracer) pass(walk *backwardWalk) {
 	d.moveTo(walk, d.previous(walk.task))
 }
 
+// excessOf returns how much longer the late processor ran a function than the other did, after the two walks.
+func (d *delayTracer) excessOf(function int) float64 {
+	return max(0, d.late.busy.Sum[function]-d.early.busy.Sum[function])
+}
+
 // split shares some waiting between the late processor's functions and its own waits, after the two walks.
 func (d *delayTracer) split(time float64, blame func(function int, time float64)) {
-	excessOf := func(function int) float64 { return max(0, d.late.busy.Sum[function]-d.early.busy.Sum[function]) }
 	var delay, excess float64
 	for _, function := range d.late.busy.Used {
 		delay += d.late.busy.Sum[function]
-		excess += excessOf(function)
+		excess += d.excessOf(function)
 	}
 	for _, function := range d.early.busy.Used {
 		delay -= d.early.busy.Sum[function]
@@ -223,7 +230,7 @@ func (d *delayTracer) split(time float64, blame func(function int, time float64)
 
 	scale := numeric.Ratio(time, delay+timeOf(d.late.waits))
 	for _, function := range d.late.busy.Used {
-		blame(function, scale*delay*numeric.Ratio(excessOf(function), excess))
+		blame(function, scale*delay*numeric.Ratio(d.excessOf(function), excess))
 	}
 	for _, w := range d.late.waits {
 		d.passedOn[w.task] += scale * w.time

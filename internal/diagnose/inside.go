@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/naming"
 	"github.com/pathtune/pathtune/internal/ownership"
 	"github.com/pathtune/pathtune/internal/source"
@@ -47,6 +48,32 @@ func newInside(calls taskgraph.CallTree, chains []ownership.Chain, shares []site
 
 	inside.Callees = calleesOf(chains, shares)
 	return inside
+}
+
+// InsidesOf looks into some functions, by their time on the critical path. For one that has none there, it goes by all its time.
+func InsidesOf(g *taskgraph.Graph, functions []int) []Inside {
+	a := newAnalysis(g)
+	chains := ownership.ChainsOf(a.calls)
+	sitesOf := graph.GroupBy(len(a.calls.Functions), len(a.calls.Sites), func(site int) int { return a.calls.Sites[site].Function })
+
+	var insides []Inside
+	for _, function := range functions {
+		critical := map[int]float64{}
+		total := map[int]float64{}
+		for _, site := range sitesOf.Of(function) {
+			if time := a.criticalTime[site]; time > 0 {
+				critical[int(site)] = time
+			}
+			if time := a.work.SiteTotal(int(site)); time > 0 {
+				total[int(site)] = time
+			}
+		}
+		if len(critical) == 0 {
+			critical = total
+		}
+		insides = append(insides, newInside(a.calls, chains, sharesOf(critical)))
+	}
+	return insides
 }
 
 // calleesOf takes all with one short name as one, as whatif does: the instances of a template, and a function's copies in

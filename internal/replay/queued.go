@@ -162,11 +162,7 @@ func (m *queued) simulated(x Shares) *Timetable {
 			table.Start[task] = lead + played.Start[job]*stretch
 		}
 	}
-	for _, job := range m.system.CriticalJobs(played) {
-		if task := m.system.taskOf[job]; task != noTask {
-			table.IsCritical[task] = true
-		}
-	}
+	m.noteCauses(table, played)
 	if m.system.Workers != nil {
 		m.followWorkers(table, played)
 	}
@@ -175,6 +171,28 @@ func (m *queued) simulated(x Shares) *Timetable {
 		table.setOverlapsApart()
 	}
 	return table
+}
+
+// noteCauses marks the critical path, and says what each task waited for.
+func (m *queued) noteCauses(table *Timetable, played *queueing.Timetable) {
+	taskOf := m.system.taskOf
+	waitedFor := m.system.WaitedFor(played)
+	for _, job := range played.CriticalJobs(waitedFor) {
+		if task := taskOf[job]; task != noTask {
+			table.IsCritical[task] = true
+		}
+	}
+
+	table.waitedFor = make([]taskgraph.Task, len(table.Start))
+	for job, task := range taskOf {
+		cause := waitedFor[job]
+		for cause != queueing.None && taskOf[cause] == noTask {
+			cause = waitedFor[cause]
+		}
+		if task != noTask && cause != queueing.None {
+			table.waitedFor[task] = taskOf[cause]
+		}
+	}
 }
 
 // fitTo says how some played times come to the predicted makespan. Time that belongs to no job leads them.

@@ -23,6 +23,8 @@ type Timetable struct {
 
 	scale  []float64 // by type: the share of its time that is left
 	unheld []float64 // the fixed time that is spent waiting for cores, or nil
+	// waitedFor is nil where the tasks keep the order of the graph, whose edges then tell.
+	waitedFor []taskgraph.Task
 }
 
 // Piece is the time of one type within a task. A task's pieces are laid out in the order of their first start.
@@ -47,6 +49,28 @@ func newTimetable(types *taskgraph.Types, x Shares) *Timetable {
 		table.scale[k] -= share
 	}
 	return table
+}
+
+// KeepsOrder reports whether the times are those of a sweep over the graph, with its Work.
+func (t *Timetable) KeepsOrder() bool { return t.waitedFor == nil }
+
+// WaitedFor returns the task whose end let another start, or the source. The timetable must not keep its order.
+func (t *Timetable) WaitedFor(task taskgraph.Task) taskgraph.Task { return t.waitedFor[task] }
+
+// Work returns that of the graph with the times of this replay. It must not be changed.
+func (t *Timetable) Work() *graph.Work {
+	g := t.Types.Graph()
+	work := *graph.Of(g).Work
+	if !slices.ContainsFunc(t.scale, func(left float64) bool { return left != 1 }) {
+		return &work
+	}
+	work.Time = make([]float64, 0, len(work.Time))
+	for task := range g.Tasks() {
+		for k, entry := range t.Types.Work(task) {
+			work.Time = append(work.Time, entry.Time*t.scale[k])
+		}
+	}
+	return &work
 }
 
 // Pieces yields those of a task that take time.

@@ -223,7 +223,7 @@ func TestAServerServesRequestsAsTheyArrive(t *testing.T) {
 	if want := []float64{0, 7, 1, 4}; !slices.Equal(table.Start, want) {
 		t.Errorf("the starts are %v, want %v", table.Start, want)
 	}
-	got, want := system.CriticalJobs(table), []int32{1, 3, 2, 0}
+	got, want := table.CriticalJobs(system.WaitedFor(table)), []int32{1, 3, 2, 0}
 	if !slices.Equal(got, want) {
 		t.Errorf("the critical jobs are %v, want %v", got, want)
 	}

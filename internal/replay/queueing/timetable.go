@@ -49,30 +49,33 @@ func (s *System) readiness(table *Timetable, job int32) timedJob {
 	return ready
 }
 
-// CriticalJobs returns a chain of jobs from the end of the run back to its start. Each is what the one before waited for last.
-func (s *System) CriticalJobs(table *Timetable) []int32 {
+// WaitedFor returns for each job the one that it waited for last, or None: by an edge, or for what that one had or gave.
+func (s *System) WaitedFor(table *Timetable) []int32 {
 	inTheWay := s.InTheWay(table)
-	cause := timedJob{time: -1, job: None}
-	consider := func(job int32, delay float64) {
-		if arrival := table.Finish[job] + delay; arrival > cause.time {
-			cause = timedJob{arrival, job}
+	waitedFor := make([]int32, s.jobs)
+	for job := range waitedFor {
+		latest := timedJob{time: -1, job: None}
+		for edge := range s.EdgesInto(int32(job)) {
+			latest.keepLater(table.Finish[edge.From]+edge.Delay, edge.From)
 		}
+		for _, other := range inTheWay.Of(job) {
+			latest.keepLater(table.Finish[other], other)
+		}
+		waitedFor[job] = latest.job
 	}
-	for _, job := range table.Order {
-		consider(job, 0)
+	return waitedFor
+}
+
+// CriticalJobs returns a chain of jobs from the end of the run back to its start. It takes the result of WaitedFor.
+func (t *Timetable) CriticalJobs(waitedFor []int32) []int32 {
+	last := timedJob{time: -1, job: None}
+	for _, job := range t.Order {
+		last.keepLater(t.Finish[job], job)
 	}
 
 	var chain []int32
-	for cause.job != None {
-		job := cause.job
+	for job := last.job; job != None; job = waitedFor[job] {
 		chain = append(chain, job)
-		cause = timedJob{time: -1, job: None}
-		for edge := range s.EdgesInto(job) {
-			consider(edge.From, edge.Delay)
-		}
-		for _, other := range inTheWay.Of(int(job)) {
-			consider(other, 0)
-		}
 	}
 	return chain
 }
@@ -80,6 +83,12 @@ func (s *System) CriticalJobs(table *Timetable) []int32 {
 type timedJob struct {
 	time float64
 	job  int32
+}
+
+func (t *timedJob) keepLater(time float64, job int32) {
+	if time > t.time {
+		*t = timedJob{time, job}
+	}
 }
 
 // byTime is written out, since cmp.Compare's care for NaN shows in a profile of the simulator.
