@@ -1,7 +1,10 @@
 package replay
 
 import (
+	"context"
+
 	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/base/parallel"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -15,26 +18,102 @@ const WorthMoreCores = 0.05
 // for a side remark, which takes some twenty replays.
 const mostJobsToSize = 100_000
 
-// EnoughCores returns a number of cores on which a run's engine comes within WorthMoreCores of the makespan that it has
-// with unlimited ones, and the makespan there. One core less does not, or is too few for the widest task.
-// The number is 0 if it is not known. The run's tasks must share cores.
+// mostJobsToSizeFinely is the largest for which it is exact to one core. It is a judgement too.
+const mostJobsToSizeFinely = 20_000
+
+// EnoughCores is CoreSizer.Enough, but it gives 0 for a run that is very large.
 func EnoughCores(run *trace.Run, unlimited float64) (cores int, makespan float64) {
-	workload, _ := run.Workload()
-	if len(workload.Jobs) > mostJobsToSize {
+	if workload, _ := run.Workload(); len(workload.Jobs) > mostJobsToSize {
 		return 0, 0
 	}
+	return NewCoreSizer(run).Enough(unlimited)
+}
 
+// CoreSizer plays a run's engine on one host with any number of cores. The run's tasks must share cores.
+type CoreSizer struct {
+	// Widest is the fewest cores on which every task has all that it asks for.
+	Widest int
+
+	rules     *queueing.Rules
+	system    *queueing.System
+	durations []float64
+	makespans map[int]float64 // by cores
+}
+
+// NewCoreSizer plays nothing yet.
+func NewCoreSizer(run *trace.Run) *CoreSizer {
+	workload, _ := run.Workload()
 	rules := queueing.Unlimited(len(workload.Jobs), queuesOf(run))
-	system := queueing.OfWorkload(workload, rules)
-	durations := queueing.Durations(workload)
-	makespanOn := func(cores int) float64 { return system.Under(rules.OnOneHost(cores)).Makespan(durations) }
+	return &CoreSizer{
+		Widest:    WidestJob(workload),
+		rules:     rules,
+		system:    queueing.OfWorkload(workload, rules),
+		durations: queueing.Durations(workload),
+		makespans: map[int]float64{},
+	}
+}
 
-	isEnough := func(cores int) bool { return makespanOn(cores) <= (1+WorthMoreCores)*unlimited }
-	cores, isFound := numeric.FirstEnough(WidestJob(workload), queueing.MaxCores, isEnough)
+// on shares the claims of the rules, which have one host already.
+func (s *CoreSizer) on(cores int) *queueing.System {
+	rules := *s.rules
+	rules.Hosts = []queueing.Host{{Cores: cores}}
+	return s.system.Under(&rules)
+}
+
+// MakespanOn plays each number only once.
+func (s *CoreSizer) MakespanOn(cores int) float64 {
+	if _, isKnown := s.makespans[cores]; !isKnown {
+		s.makespans[cores] = s.on(cores).Makespan(s.durations)
+	}
+	return s.makespans[cores]
+}
+
+// PlayAll plays several numbers side by side, so that MakespanOn knows them.
+func (s *CoreSizer) PlayAll(counts []int) {
+	makespans := make([]float64, len(counts))
+	_ = parallel.ForEach(context.Background(), len(counts), nil, func(_ context.Context, i int) error {
+		makespans[i] = s.makespans[counts[i]]
+		if makespans[i] == 0 {
+			makespans[i] = s.on(counts[i]).Makespan(s.durations)
+		}
+		return nil
+	})
+	for i, cores := range counts {
+		s.makespans[cores] = makespans[i]
+	}
+}
+
+// IsCoarse reports whether the run is so large that each replay counts.
+func (s *CoreSizer) IsCoarse() bool { return len(s.durations) > mostJobsToSizeFinely }
+
+// Enough returns a number of cores on which the engine comes within WorthMoreCores of the makespan that it has
+// with unlimited ones, and the makespan there. One core less does not, or is too few for the widest task.
+// If it IsCoarse, that holds for a percent less. The number is 0 if there is none.
+func (s *CoreSizer) Enough(unlimited float64) (cores int, makespan float64) {
+	longest := (1 + WorthMoreCores) * unlimited
+	least := s.Widest
+	grain := 1
+	if s.IsCoarse() {
+		least = max(least, s.coresToHoldAllIn(longest))
+		grain = max(1, least/100)
+	}
+
+	isEnough := func(grains int) bool { return s.MakespanOn(grains*grain) <= longest }
+	grains, isFound := numeric.FirstEnough((least+grain-1)/grain, queueing.MaxCores/grain, isEnough)
 	if !isFound {
 		return 0, 0
 	}
-	return cores, makespanOn(cores)
+	return grains * grain, s.MakespanOn(grains * grain)
+}
+
+// coresToHoldAllIn returns how many would be busy throughout a makespan. No fewer can reach it.
+func (s *CoreSizer) coresToHoldAllIn(makespan float64) int {
+	system := s.on(queueing.MaxCores)
+	work := 0.0
+	for job, duration := range s.durations {
+		work += (duration - s.rules.Claims[job].Unheld) * float64(system.CoresOf(int32(job)))
+	}
+	return int(numeric.Ratio(work, makespan-s.rules.Unexplained))
 }
 
 // WidestJob returns the most cores that one job holds, which is at least 1.

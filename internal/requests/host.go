@@ -1,11 +1,8 @@
 package requests
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/pathtune/pathtune/internal/base/numeric"
-	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -62,45 +59,17 @@ func (w *workflow) poolsWithKnownMemory() []queueing.Pool {
 
 // mostHeld returns for each pool the most that jobs held at once in the run itself. A replay, which knows no limit, may hold more.
 func (w *workflow) mostHeld() []int {
-	type change struct {
-		time  float64
-		pool  int32
-		units int
-	}
-	g := w.run.Graph
-	table := replay.ModelOf(w.run, g.Types(taskgraph.ByFunction)).Timetable(nil)
-	rounding := numeric.TimeTolerance * table.Makespan // a job that follows another must not seem to overlap it
-
 	peaks := make([]int, len(w.rules.Pools))
-	var changes []change
-	for task := range g.Tasks() {
-		start := startAfterQueueing(table, task)
-		finish := table.Finish(task) - rounding
-		for _, need := range w.rules.Claims[g.Job(task)].Needs {
-			peaks[need.Pool] = max(peaks[need.Pool], need.Amount)
-			if finish > start {
-				changes = append(changes, change{start, need.Pool, need.Amount}, change{finish, need.Pool, -need.Amount})
-			}
-		}
+	table := replay.ModelOf(w.run, w.run.Graph.Types(taskgraph.ByFunction)).Timetable(nil)
+	for pool, held := range w.useOver(staysOf(table)).byPool {
+		peaks[pool] = int(held.Peak())
 	}
-	slices.SortFunc(changes, func(a, b change) int { return cmp.Or(cmp.Compare(a.time, b.time), a.units-b.units) })
-
-	held := make([]int, len(w.rules.Pools))
-	for _, c := range changes {
-		held[c.pool] += c.units
-		peaks[c.pool] = max(peaks[c.pool], held[c.pool])
+	for _, claim := range w.rules.Claims { // A job that takes no time must fit too.
+		for _, need := range claim.Needs {
+			peaks[need.Pool] = max(peaks[need.Pool], need.Amount)
+		}
 	}
 	return peaks
-}
-
-// startAfterQueueing returns when a task is known to have held what it asked for.
-func startAfterQueueing(table *replay.Timetable, task taskgraph.Task) float64 {
-	for piece := range table.Pieces(task) {
-		if table.Types.Function(piece.Type).Role != graph.Queueing {
-			return piece.Start
-		}
-	}
-	return table.Finish(task)
 }
 
 // limitsUnder returns the most of each resource that one task can have, cores first. Those without a limit are left out.
