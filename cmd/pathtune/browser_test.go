@@ -1,100 +1,126 @@
 package main
 
 import (
-	"context"
+	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
-	"strings"
-	"sync"
 	"testing"
-	"time"
-
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
-
-	"github.com/pathtune/pathtune/internal/testenv"
 )
 
-// tab is one of a headless Chromium. Its test fails if a page logs anything, opens a dialog or asks for anything but itself.
+// browser is what the tests of pages need. It is Chromium, or Firefox if PATHTUNE_BROWSER says so.
+type browser interface {
+	load(url string)
+	// evaluate returns the JSON of a script's value, once that is no promise.
+	evaluate(script string) []byte
+	resize(width, height int)
+	press(keys ...string)
+	point(at point)
+	// drag is a click if the two are the same.
+	drag(from, to point)
+	turnWheel(at point, pixels float64)
+	// touch puts a finger down at the start of each stroke, moves them all together, and lifts them.
+	touch(strokes ...stroke)
+	// print returns a PDF on US Letter.
+	print() []byte
+}
+
+// point is in the window.
+type point struct{ X, Y float64 }
+
+type stroke struct{ from, to point }
+
+type box struct{ Left, Top, Width, Height float64 }
+
+// at takes shares of the width and of the height.
+func (b box) at(x, y float64) point { return point{b.Left + x*b.Width, b.Top + y*b.Height} }
+
+// The keys that are no letters.
+const (
+	arrowLeft  = "ArrowLeft"
+	arrowUp    = "ArrowUp"
+	arrowRight = "ArrowRight"
+	arrowDown  = "ArrowDown"
+)
+
+// tab is one of a headless browser, whose window is 1,200 by 900 pixels at first.
 type tab struct {
 	*testing.T
-	ctx context.Context
-
-	mutex      sync.Mutex
-	url        string
-	complaints []string
+	browser
+	// page is the path of the one that was last opened.
+	page string
 }
 
 func openTab(t *testing.T) *tab {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WindowSize(1200, 900))
-	limited, stop := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
-	browser, quit := chromedp.NewExecAllocator(limited, options...)
-	ctx, closeTab := chromedp.NewContext(browser)
-	b := &tab{T: t, ctx: ctx}
-	t.Cleanup(func() {
-		closeTab()
-		quit()
-		stop()
-		for _, complaint := range b.complaints {
-			t.Error(complaint)
-		}
-	})
-	if err := chromedp.Listen(ctx, b.watch); err != nil {
-		t.Fatal(err)
+	b := &tab{T: t}
+	if os.Getenv("PATHTUNE_BROWSER") == "firefox" {
+		b.browser = startFirefox(t)
+	} else {
+		b.browser = startChromium(t)
 	}
+	b.resize(1200, 900)
 	return b
-}
-
-func (b *tab) watch(event any) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	complain := func(what any) { b.complaints = append(b.complaints, fmt.Sprintf("%s: %+v", b.url, what)) }
-	switch e := event.(type) {
-	case *runtime.EventExceptionThrown:
-		complain(e.ExceptionDetails.Exception)
-	case *runtime.EventConsoleAPICalled, *page.EventJavascriptDialogOpening:
-		complain(e)
-	case *log.EventEntryAdded:
-		complain(e.Entry.Text)
-	case *network.EventRequestWillBeSent:
-		if e.Request.URL != b.url && !strings.HasPrefix(e.Request.URL, "data:") {
-			complain("it asks for " + e.Request.URL)
-		}
-	}
 }
 
 // open has a command write a page, and loads that.
 func (b *tab) open(args ...string) {
 	b.Helper()
-	path := filepath.Join(b.TempDir(), "page.html")
-	output(b.T, append(args, "-o", path)...)
-	b.mutex.Lock()
-	b.url = "file://" + path
-	b.mutex.Unlock()
-	b.do(chromedp.Navigate("file://" + path))
+	b.page = filepath.Join(b.TempDir(), "page.html")
+	output(b.T, append(args, "-o", b.page)...)
+	b.reload()
 }
 
-func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
-		b.Fatal(err)
-	}
-}
+func (b *tab) reload() { b.load("file://" + b.page) }
 
-func evaluate[T any](b *tab, format string, args ...any) T {
+func evaluate[T any](b *tab, format string, args ...any) (value T) {
 	b.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
-	if err != nil {
+	if err := json.Unmarshal(b.evaluate(fmt.Sprintf(format, args...)), &value); err != nil {
 		b.Fatal(err)
 	}
 	return value
 }
 
+// run takes statements.
+func (b *tab) run(format string, args ...any) {
+	b.evaluate("(() => { " + fmt.Sprintf(format, args...) + "; return true })()")
+}
+
+// settle waits until the page has been drawn anew.
+func (b *tab) settle() {
+	b.evaluate(`new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`)
+}
+
+// text has that of the elements that are shown.
 func (b *tab) text(selector string) string {
 	b.Helper()
-	return evaluate[string](b, `[...document.querySelectorAll(%q)].map((e) => e.innerText).join("\n")`, selector)
+	return evaluate[string](b, `[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility()).map((e) => e.innerText).join("\n")`,
+		selector)
+}
+
+// boxes has those of the elements that are shown.
+func (b *tab) boxes(selector string) []box {
+	b.Helper()
+	return evaluate[[]box](b, `[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility())
+		.map((e) => e.getBoundingClientRect().toJSON())`, selector)
+}
+
+// show scrolls an element into the middle of the window.
+func (b *tab) show(selector string) box {
+	b.Helper()
+	b.run(`document.querySelector(%q).scrollIntoView({ block: "center" }) || true`, selector)
+	b.settle()
+	return evaluate[box](b, `document.querySelector(%q).getBoundingClientRect().toJSON()`, selector)
+}
+
+func (b *tab) focus(selector string) {
+	b.Helper()
+	b.run(`document.querySelector(%q).focus() || true`, selector)
+	b.settle()
+}
+
+func (b *tab) click(selector string) {
+	b.Helper()
+	middle := b.show(selector).at(0.5, 0.5)
+	b.drag(middle, middle)
+	b.settle()
 }

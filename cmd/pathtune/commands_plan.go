@@ -76,6 +76,7 @@ func reportCommand() *cobra.Command {
 	})
 	addAdvising(cmd, &request.Advising)
 	addOutput(cmd, &request.File, usualOutputUsage)
+	cmd.Flags().BoolVar(&request.WithSource, "with-source", false, "put the text of the hot lines into the page, for anyone to read")
 	return cmd.Command
 }
 
@@ -89,11 +90,13 @@ and what to tune next. The limits are for that next plan.
 Either input may be a folder of runs, from record --repeat; the gain then has a 95% interval.
 Where the recordings show that the load on the machine changed, that is told apart from tuning.`,
 		Example: `  pathtune verify testdata/climate testdata/climate-tuned
-  pathtune verify testdata/climate testdata/climate-tuned --fail-below 5%`,
+  pathtune verify testdata/climate testdata/climate-tuned --fail-below 5%
+  pathtune verify testdata/climate testdata/climate-tuned -o before-and-after.html`,
 		Args: beforeAndAfter,
 	})
 	addInputWithoutTimes(cmd, &request.Input)
 	addFormat(cmd)
+	addOutput(cmd, &request.Page, "also write a page with the two runs side by side to this `FILE`")
 	addLimits(cmd, &request.Rules)
 	addSearchTime(cmd, &request.TimeLimit)
 	addCountOrAll(cmd, &request.Options.Top, "top", "3", "how many functions to tune next at most")

@@ -53,6 +53,7 @@ var otherValues = map[string][]string{
 	"host":          {"cores=1"},
 	"outside-edges": {"true"},
 	"tree":          {"true"},
+	"with-source":   {"true"},
 	"max-edges":     {"1"},
 	"type":          {"NAME"},
 	"cores":         {"1,4"},
@@ -107,8 +108,9 @@ var untriedFlags = map[string]string{
 	"bench placement":   "charts evaluations format output seeds",
 }
 
-// flagsForHardInputs need not change a result here. They matter for inputs that are damaged, hard to tell apart, or large.
-var flagsForHardInputs = []string{"strict", "input-format", "solver"}
+// flagsForHardInputs need not change a result here. They matter for inputs that are damaged, hard to tell apart, or large,
+// or whose source files are at hand.
+var flagsForHardInputs = []string{"strict", "input-format", "solver", "with-source"}
 
 // callsOf has the arguments that each command is tried with. INPUT stands for every kind of input in turn.
 var callsOf = map[string][]string{

@@ -1,13 +1,15 @@
 package main
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
 
 func (m mpi) causes() {
 	program := m.buildWith("gcc", "causes.c", "-O0")
-	advice := explain(m.T, m.record(program).folder, "--top", "all")
+	folder := m.record(program).folder
+	advice := explain(m.T, folder, "--top", "all")
 
 	var found []string
 	for _, remedy := range advice.Remedies {
@@ -28,4 +30,19 @@ func (m mpi) causes() {
 	}
 	inComputes := slices.DeleteFunc(found, func(remedy string) bool { return !strings.HasSuffix(remedy, " computes") })
 	expect(m.T, "causes in plain arithmetic", inComputes, "[unoptimised in computes]")
+	m.checkCodeOnPages(folder)
+}
+
+func (m mpi) checkCodeOnPages(folder string) {
+	withSource := output(m.T, "report", folder, "--top", "all", "--with-source", "-o", "-")
+	_, code, _ := strings.Cut(withSource, "<h3>copies ")
+	code, _, _ = strings.Cut(code, "</section>")
+	expectWords(m.T, code, "Hot lines", "the hot line", "Library calls", "mem", "on copying or clearing memory")
+
+	for _, args := range [][]string{{"report", "-o", "-"}, {"report", "--by", "line", "-o", "-"}, {"advise", "--format", "html"}} {
+		page := output(m.T, append(args, folder, "--top", "all")...)
+		if regexp.MustCompile(`the hot line\b`).MatchString(page) || !strings.Contains(page, "causes.c:") {
+			m.Errorf("%v: the page has source text, or no lines", args)
+		}
+	}
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"pgregory.net/rapid"
 
 	"github.com/pathtune/pathtune/internal/testenv"
@@ -30,8 +28,8 @@ func (b *tab) slide(input []string, percents ...int) float64 {
 	args := append([]string{"whatif", "--format", "json"}, input...)
 	for i, name := range b.sliderNames() {
 		percent := percents[min(i, len(percents)-1)]
-		const script = `{ const s = document.querySelectorAll("input")[%d]; s.value = %d; s.dispatchEvent(new Event("input")) }`
-		evaluate[bool](b, script, i, percent)
+		const script = `const s = document.querySelectorAll(".sliders input")[%d]; s.value = %d; s.dispatchEvent(new Event("input"))`
+		b.run(script, i, percent)
 		args = append(args, "--improve", fmt.Sprintf("%s=%d%%", name, percent))
 	}
 	var truth struct{ Predicted float64 }
@@ -118,22 +116,23 @@ func TestTheReportWorksByKeyboardAndMouse(t *testing.T) {
 	view := func() string { return evaluate[string](b, `document.querySelector(".panels").dataset.view`) }
 	// By hand: a and c are halved, and one percent off a's 10 gains 0.1 of 30.
 	expect("the verdict", b.text(".verdict"), "Speed up a and c to cut the run from 30 to 24, a gain of 20%.")
-	b.do(chromedp.Focus(chromedp.CSS("input[type=range]")), chromedp.KeyEvent(kb.ArrowRight))
+	b.focus("input[type=range]")
+	b.press(arrowRight)
 	expect("one step", b.text("output"), "29.9")
-	b.do(chromedp.Click(chromedp.CSS("[name=plan]")))
+	b.click("[name=plan]")
 	expect("the plan", b.text(".result"), "24\na gain of 20%")
-	b.do(chromedp.Focus(chromedp.CSS(".panels")), chromedp.KeyEvent(kb.ArrowDown))
-	expect("the first row", b.text("#tip"), "b\n10, from 10\nOn the critical path\np0 at 15")
-	b.do(chromedp.KeyEvent("+" + kb.ArrowLeft))
-	expect("zoom and pan", view(), "0.2 0.7")
-	x := evaluate[float64](b, `document.querySelector(".u-over").getBoundingClientRect().x`)
-	y := evaluate[float64](b, `document.querySelector(".u-over").getBoundingClientRect().y`)
-	b.do(chromedp.DragAndDropXY(x+10, y+40, x+900, y+40))
+	b.focus(".panels")
+	b.press(arrowDown)
+	expect("the first row", b.text("#tip"), "b\n10, from 10\nOn the critical path\nNow: p0 at 15")
+	b.press("+")
+	expect("zoom", view(), "0.25 0.75")
+	chart := b.show(".u-over")
+	b.drag(chart.at(0.01, 0.5), chart.at(0.9, 0.5))
 	expect("a drag", view(), "0 0.")
 	expect("hovering", b.text("#tip"), "io\n18, from 0\nTask u")
 	paper := func() string { return evaluate[string](b, `getComputedStyle(document.body).backgroundColor`) }
 	light := paper()
-	b.do(chromedp.Click(chromedp.CSS("#theme")))
+	b.click("#theme")
 	if paper() == light {
 		t.Error("the theme stays")
 	}
@@ -163,14 +162,14 @@ func TestEveryPageDrawsAndFitsAPhone(t *testing.T) {
 		{[]string{"bench", "advice", "--graphs", "3"}, 0, 1},
 	} {
 		b.open(page.args...)
-		for _, width := range []int64{1200, 360} {
-			b.do(chromedp.EmulateViewport(width, 800))
+		for _, width := range []int{1200, 360} {
+			b.resize(width, 800)
 			if empty := evaluate[int](b, emptyPanels); empty > 0 {
 				t.Errorf("%v: %d panels are empty", page.args, empty)
 			}
 			got := evaluate[[]int](b, `[document.querySelectorAll("canvas").length, document.querySelectorAll(".bars").length,
 				document.documentElement.scrollWidth]`)
-			if got[0] < page.canvases || got[1] < page.bars || got[2] > int(width) {
+			if got[0] < page.canvases || got[1] < page.bars || got[2] > width {
 				t.Errorf("%v: %d canvases, %d bar charts, and a width of %d in %d", page.args, got[0], got[1], got[2], width)
 			}
 		}
@@ -190,7 +189,8 @@ func TestANameInAPageIsText(t *testing.T) {
 	b := openTab(t)
 	for _, command := range []string{"schedule", "report"} {
 		b.open(command, graphNamed(t, name))
-		b.do(chromedp.Focus(chromedp.CSS(".panels")), chromedp.KeyEvent(kb.ArrowDown))
+		b.focus(".panels")
+		b.press(arrowDown)
 		places := []string{".timeline .keys", "#tip"}
 		if command == "report" {
 			places = append(places, ".verdict", "table", ".sliders", ".bars", ".plot")
@@ -234,7 +234,7 @@ func TestAReportSaysWhatItsFiguresRestOn(t *testing.T) {
 		}
 	}
 	b.open("report", testenv.Data("nextflow"), "--reschedule", "best")
-	b.do(chromedp.Click(chromedp.CSS("[name=plan]")))
+	b.click("[name=plan]")
 	if !strings.Contains(b.text(".verdict"), b.text("output")+", "+b.text(".change")) {
 		t.Errorf("the sliders have %q, and the verdict %q", b.text(".result"), b.text(".verdict"))
 	}

@@ -141,9 +141,10 @@ func (c *Call) noteRescheduling(run *trace.Run, rescheduling advisor.Reschedulin
 	}
 }
 
-// notePage is for the page's comparison of tuning with a new schedule, which any scope leaves out.
+// notePage is for the page's comparison of tuning with a new schedule, which any scope leaves out, and for its source text.
 func (c *Call) notePage(run *trace.Run, overview *reportdata.Overview) {
 	c.noteUse(true, "", ScopeFlags...)
+	c.noteUse(overview.Code.HasLines(), "the run does not say in which lines its time is spent", "with-source")
 	hasScheduleOfItsOwn := overview.Rescheduled != nil && overview.Plan.Loop == nil
 	if hasScheduleOfItsOwn {
 		c.noteScheduling(run, defaultAlgorithm)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/paths"
 	"github.com/pathtune/pathtune/internal/pipeline/outfile"
+	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/report/export"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -106,6 +107,23 @@ func (c *Call) writeFile(path string, write func(io.Writer) error) error {
 		return badInput(err)
 	}
 	return badInput(outfile.Write(path, write))
+}
+
+// writeWithPage gives a result to standard output, and before that as a page to a file, unless its path is empty.
+func (c *Call) writeWithPage(path string, writeResult func(report.Output) error) error {
+	if path != "" {
+		err := c.writeFile(path, func(w io.Writer) error {
+			page := c.output()
+			page.Results = w
+			page.Notes = io.Discard // The warnings come with the result below.
+			page.Format = report.HTML
+			return writeResult(page)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return badInput(writeResult(c.output()))
 }
 
 // graphFormats are those of writeGraph.

@@ -75,7 +75,7 @@ func (s *Schedule) placeRanks(ctx context.Context, c *Call, platforms []sched.Pl
 		return err
 	}
 	advice.Warnings = c.withIgnoredFlags(advice.Warnings)
-	return s.write(c, func(out report.Output) error { return report.Ranks(out, s.Algorithm, runs[0].Unit, advice) })
+	return c.writeWithPage(s.page(), func(out report.Output) error { return report.Ranks(out, s.Algorithm, runs[0].Unit, advice) })
 }
 
 func (c *Call) readPrograms(ctx context.Context, first *trace.Run) ([]*trace.Run, error) {

@@ -18,6 +18,8 @@ type Report struct {
 	Advising
 	// File is empty for standard output.
 	File string
+	// WithSource puts the text of the hot lines into the page.
+	WithSource bool
 }
 
 // Run implements Request.
@@ -72,6 +74,7 @@ func (r *Report) write(c *Call, options advisor.Options, overview *reportdata.Ov
 		out := c.output()
 		out.Results = w
 		out.Format = report.HTML
+		out.WithSource = r.WithSource
 		verdict, err = report.Overview(out, options, overview)
 		return err
 	})

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -93,7 +92,7 @@ func (s *Schedule) scheduleTasks(ctx context.Context, c *Call, platforms []sched
 		}
 	}
 	warnings := c.withIgnoredFlags(slices.Concat(chosen.Warnings, searchWarnings))
-	return s.write(c, func(out report.Output) error {
+	return c.writeWithPage(s.page(), func(out report.Output) error {
 		return report.Schedules(out, run, s.Algorithm, schedules, sizing, warnings)
 	})
 }
@@ -162,23 +161,14 @@ func baselineOf(run *trace.Run, scheduled reportdata.Scheduled, isPlatformAskedF
 	return new(asItIs.Graph.Makespan()), err
 }
 
-func searchStopped(result string) trace.Warning {
-	return warning.SearchStopped.New(1, "the search was stopped; this is the best %s found until then", result)
+// page returns the File if that is one, and otherwise "".
+func (s *Schedule) page() string {
+	if outfile.IsPage(s.File) {
+		return s.File
+	}
+	return ""
 }
 
-// write gives the result to standard output, and before that to the File if that is a page.
-func (s *Schedule) write(c *Call, writeResult func(report.Output) error) error {
-	if outfile.IsPage(s.File) {
-		err := c.writeFile(s.File, func(w io.Writer) error {
-			page := c.output()
-			page.Results = w
-			page.Notes = io.Discard // The warnings come with the result below.
-			page.Format = report.HTML
-			return writeResult(page)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return badInput(writeResult(c.output()))
+func searchStopped(result string) trace.Warning {
+	return warning.SearchStopped.New(1, "the search was stopped; this is the best %s found until then", result)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
+	"github.com/pathtune/pathtune/internal/pipeline/outfile"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -22,12 +23,20 @@ type Verify struct {
 	TimeLimit time.Duration
 	// FailBelow, if not nil, is the least gain with which the command succeeds.
 	FailBelow *float64
+	// Page, if not empty, is a file that gets the result as a page too.
+	Page string
 }
 
 // Run implements Request.
 func (v *Verify) Run(ctx context.Context, c *Call) error {
 	if v.Options.By == taskgraph.ByLine || v.Options.By == taskgraph.ByLoop {
 		return errors.New("runs cannot be compared by line or loop, since tuning moves the lines")
+	}
+	if err := c.checkSideOutput(v.Page); err != nil {
+		return err
+	}
+	if _, err := outfile.FormatByName(v.Page, report.HTML); err != nil {
+		return err
 	}
 	options, err := v.options()
 	if err != nil {
@@ -51,8 +60,9 @@ func (v *Verify) Run(ctx context.Context, c *Call) error {
 		return badInput(err)
 	}
 	verification.Warnings = c.withIgnoredFlags(verification.Warnings)
-	if err := report.Verification(c.output(), before, after, options, verification); err != nil {
-		return badInput(err)
+	err = c.writeWithPage(v.Page, func(out report.Output) error { return report.Verification(out, before, after, options, verification) })
+	if err != nil {
+		return err
 	}
 
 	if v.FailBelow == nil {

@@ -18,7 +18,7 @@ func Advice(out Output, run *trace.Run, options advisor.Options, plan *advisor.P
 	if plan.Loop != nil {
 		run = plan.Loop.Before
 	}
-	a := newAdvice(newModelWording(run, options.By), options, *plan, out.Format)
+	a := newAdvice(newModelWording(run, options.By), options, *plan, out)
 	if out.Format.isData() {
 		return Write(out, a, a.plan.Warnings)
 	}
@@ -30,15 +30,20 @@ type advice struct {
 	options advisor.Options
 	plan    *advisor.Plan
 	// For a plan on several runs, inputs has the name of each, and runs what it held.
-	inputs  []string
-	runs    []*trace.Run
+	inputs []string
+	runs   []*trace.Run
+	// sources is the zero value where the text of lines must not be shown.
 	sources source.Files
 }
 
 // newAdvice takes a copy of the plan, since it may add a warning to it.
-func newAdvice(w wording, options advisor.Options, plan advisor.Plan, format Format) advice {
-	plan.Warnings = w.blindSpot.addedTo(plan.Warnings, format)
-	return advice{wording: w, options: options, plan: &plan, sources: sourcesOf(w.run)}
+func newAdvice(w wording, options advisor.Options, plan advisor.Plan, out Output) advice {
+	plan.Warnings = w.blindSpot.addedTo(plan.Warnings, out.Format)
+	a := advice{wording: w, options: options, plan: &plan}
+	if out.Format != HTML || out.WithSource {
+		a.sources = sourcesOf(w.run)
+	}
+	return a
 }
 
 func (a advice) Document() *document.Document {
@@ -50,14 +55,16 @@ func (a advice) Document() *document.Document {
 	doc.Say(a.pointerToRequests())
 	doc.Say(a.linkRemark())
 	doc.Say(a.leadingRemedy())
-	a.showPlan(doc)
+	a.showPlan(doc, a.showInsides)
+	a.showRequests(doc)
+	a.sayOtherRemedies(doc)
 	doc.Say(a.evidence())
 	doc.Say(a.assumed())
 	return doc
 }
 
-// showPlan is the part that the text of advise and the page of report have in common.
-func (a advice) showPlan(doc *document.Document) {
+// showPlan is the part that the text of advise and the page of report have in common. Each leads on to the code in its own way.
+func (a advice) showPlan(doc *document.Document, showCode func(*document.Document)) {
 	plan := a.plan
 	if plan.Runs != nil {
 		doc.Sayf("All times are means over %s.", units.Count(len(plan.Runs), "run"))
@@ -65,7 +72,7 @@ func (a advice) showPlan(doc *document.Document) {
 	doc.Say(joinSentences(a.verdict(), a.profileRemark()))
 	if len(plan.Recommendations) > 0 {
 		a.showRecommendations(doc)
-		a.showInsides(doc)
+		showCode(doc)
 	}
 	if plan.Runs != nil {
 		a.showRuns(doc)
@@ -83,8 +90,6 @@ func (a advice) showPlan(doc *document.Document) {
 	if len(plan.Recommendations) > 0 && plan.Predicted > 0 {
 		doc.Say(joinSentences(a.pathAfterwards(plan.Prediction), a.beyondThePlan()))
 	}
-	a.showRequests(doc)
-	a.sayOtherRemedies(doc)
 }
 
 func (a advice) sayOtherRemedies(doc *document.Document) {
@@ -96,7 +101,8 @@ func (a advice) sayOtherRemedies(doc *document.Document) {
 	a.showRemedyRanking(doc)
 	doc.Say(a.waitRemark(hidden.Of(plan).Waits))
 	if reportdata.CouldAdviseOnCores(a.run, plan) {
-		doc.Say("Tasks are moldable: --reschedule best also says how many cores to give each.")
+		doc.Say(doc.Flagged("Tasks are moldable: --reschedule best also says how many cores to give each.",
+			"Tasks are moldable, so other numbers of cores may shorten the run too."))
 	}
 }
 

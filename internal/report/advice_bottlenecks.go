@@ -10,6 +10,7 @@ import (
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -56,17 +57,26 @@ func (a advice) describeBottleneck(obstacle advisor.Obstacle) string {
 			a.traits.Noun, a.time(reach.WithoutQuotas))
 	case advisor.Capacity:
 		return fmt.Sprintf("capacity: tasks wait for room on its %s. "+
-			"With enough cores it would take %s, a gain of %s; %s.",
-			a.cores(), a.time(reach.UnlimitedCores), percentGained(a.plan.Makespan, reach.UnlimitedCores), enoughCores(reach))
+			"With enough cores it would take %s, a gain of %s%s.",
+			a.cores(), a.time(reach.UnlimitedCores), percentGained(a.plan.Makespan, reach.UnlimitedCores), a.enoughCores(reach))
 	}
 	return ""
 }
 
-func enoughCores(reach *advisor.Bottlenecks) string {
-	if reach.EnoughCores == 0 {
-		return "--processors N tries a number"
+// enoughCores is a further clause on how many those are, or nothing.
+func (a advice) enoughCores(reach *advisor.Bottlenecks) string {
+	worth := units.Percent(reportdata.WorthMoreProcessors)
+	switch {
+	case reach.EnoughCores == 0 && a.sparesFlags:
+		return ""
+	case reach.EnoughCores == 0:
+		return "; --processors N tries a number"
+	case len(a.traits.Hosts) > 1 && reach.EnoughCores <= a.traits.Cores:
+		return fmt.Sprintf("; its own come within %s of that if any task may run on any host", worth)
+	case a.sparesFlags:
+		return fmt.Sprintf("; %d cores come within %s of that", reach.EnoughCores, worth)
 	}
-	return fmt.Sprintf("--processors %d comes within %s of that", reach.EnoughCores, units.Percent(reportdata.WorthMoreProcessors))
+	return fmt.Sprintf("; --processors %d comes within %s of that", reach.EnoughCores, worth)
 }
 
 // overheadWords are for the roles of an engine's overhead. Any other fixed time goes by its function's name.
@@ -76,6 +86,14 @@ var overheadWords = map[graph.Role][]string{
 	graph.QueueingOrStaging: {"queueing", "staging"},
 	graph.Bookkeeping:       {"bookkeeping"},
 	graph.FailedAttempts:    {"failed attempts"},
+}
+
+// inPlainWords is nameInSentence, but an engine's overhead is not set in brackets as its name is.
+func (w wording) inPlainWords(name string, function taskgraph.Function) string {
+	if words, isOverhead := overheadWords[function.Role]; isOverhead {
+		return joinWith("or", words)
+	}
+	return w.nameInSentence(name)
 }
 
 // overheads lists the kinds of the run's fixed time as one phrase, with each word once.

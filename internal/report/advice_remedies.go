@@ -63,7 +63,7 @@ func (a advice) showRemedyRanking(doc *document.Document) {
 		}
 	}
 	if left := len(options) - len(list.Items); left > 0 {
-		list.Title = fmt.Sprintf("Remedies, each with its gain alone (%s--format json has %d more):", doc.FlagPrefix, left)
+		list.Title = fmt.Sprintf("Remedies, each with its gain alone (%s %d more):", doc.Flagged("--format json has", "there are"), left)
 	}
 	doc.Add(document.ShareLists{list})
 }

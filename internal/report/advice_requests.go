@@ -22,26 +22,34 @@ func (a advice) showRequests(doc *document.Document) {
 		return
 	}
 	if advised.IsEmpty() {
-		doc.Sayf("Within the limits that the record shows, asking for less gains nothing, going by CPU use and peak memory plus %s.",
-			units.Percent(advised.Margin))
+		a.sayRequestsStay(doc, advised.Advice)
 		return
 	}
 
+	a.showChangedRequests(doc, advised.Advice, mostRequestRows)
+	doc.Say(joinSentences(a.requestsRemark(advised.Advice), "export --to nextflow-config or snakemake-profile writes this for the engine."))
+	a.showRemedyTable(doc, reportdata.RemediesBesideRequests(a.plan))
+}
+
+func (a advice) sayRequestsStay(doc *document.Document, advised *requests.Advice) {
+	doc.Sayf("Within the limits that the record shows, asking for less gains nothing, going by CPU use and peak memory plus %s.",
+		units.Percent(advised.Margin))
+}
+
+func (a advice) showChangedRequests(doc *document.Document, advised *requests.Advice, mostRows int) {
 	changed := slices.DeleteFunc(slices.Clone(advised.Steps), func(step requests.Step) bool { return !step.Changes() })
 	doc.Sayf("Ask for less, which needs no code: with other requests for %s the run takes %s, a gain of %s.",
 		units.Count(len(changed), a.noun()), a.time(advised.Predicted), percentGained(advised.Makespan, advised.Predicted))
 	columns := document.Columns{Text: []string{a.nounHeading()}, Numbers: []string{"Tasks", "Cores", "Busy", "Memory", "Peak"}}
-	doc.AddWholeTable(columns, min(len(changed), mostRequestRows), func(i int) []string {
+	doc.AddWholeTable(columns, min(len(changed), mostRows), func(i int) []string {
 		step := changed[i]
 		row := []string{a.name(step.Name), strconv.Itoa(step.Tasks)}
 		return slices.Concat(row, useCells(step.Cores, units.Number), useCells(step.Memory, units.Memory))
 	})
-	if len(changed) > mostRequestRows {
-		doc.Sayf("These are the %d with most time. The gain needs all %d, which export and %s--format json list.",
-			mostRequestRows, len(changed), doc.FlagPrefix)
+	if len(changed) > mostRows {
+		doc.Sayf("These are the %d with most time. The gain needs all %d%s.",
+			mostRows, len(changed), doc.Flagged(", which export and --format json list", ""))
 	}
-	doc.Say(a.requestsRemark(advised.Advice))
-	a.showRemedyTable(doc, reportdata.RemediesBesideRequests(a.plan))
 }
 
 // pointerToRequests is empty unless other requests gain more than the plan does.
@@ -81,7 +89,7 @@ func (a advice) requestsRemark(advised *requests.Advice) string {
 	if reportdata.HangsOnOrder(advised) {
 		sentences = append(sentences, fmt.Sprintf("If waiting tasks start in another order, it may take %s.", a.time(advised.Slowest)))
 	}
-	return joinSentences(append(sentences, "export --to nextflow-config or snakemake-profile writes this for the engine.")...)
+	return joinSentences(sentences...)
 }
 
 type requestsJSON struct {

@@ -37,7 +37,7 @@ func (a advice) showRescheduling(doc *document.Document) {
 	if reportdata.KeepsSchedule(a.plan) {
 		doc.Say("No new schedule was better, so keep the one in hand.")
 	} else {
-		doc.Sayf("The shares above refer to the schedule that goes with the plan; %s-o FILE writes it.", doc.FlagPrefix)
+		doc.Sayf("The shares above refer to the schedule that goes with the plan%s.", doc.Flagged("; -o FILE writes it", ""))
 	}
 }
 

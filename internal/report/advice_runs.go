@@ -20,7 +20,7 @@ func AverageAdvice(out Output, inputs []string, runs []*trace.Run, options advis
 	w := newWording(&mean, options.By, runs[1:]...)
 	w.blindSpot = w.blindSpotOf(runs...)
 
-	a := newAdvice(w, options, *plan, out.Format)
+	a := newAdvice(w, options, *plan, out)
 	a.inputs = inputs
 	a.runs = runs
 	return Write(out, a, a.plan.Warnings)

@@ -78,7 +78,7 @@ func TestAnUnreliableRunSaysSoFirst(t *testing.T) {
 	if got, _ := adviceIn(t, Text, run, plan); !strings.HasPrefix(got, alert) {
 		t.Errorf("the text is %q", got)
 	}
-	if got, _ := adviceIn(t, HTML, run, plan); !strings.Contains(got, `<main> <p class="alert">`+alert) {
+	if got, _ := adviceIn(t, HTML, run, plan); !strings.Contains(got, `<main> <div><p class="alert">`+alert) {
 		t.Error("the page does not open with the alert")
 	}
 }
@@ -89,10 +89,10 @@ func TestAPageShowsABlindSpotAsAnAlert(t *testing.T) {
 	w.blindSpot.Share = 0.5
 
 	var page strings.Builder
-	if err := Write(Output{Results: &page, Format: HTML}, newAdvice(w, advisor.Options{}, *plan, HTML), nil); err != nil {
+	if err := Write(Output{Results: &page, Format: HTML}, newAdvice(w, advisor.Options{}, *plan, Output{Format: HTML}), nil); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"<main>\n" + `<p class="alert">The model does not explain 50%`, "Another plan may well be better"} {
+	for _, want := range []string{"<main>\n" + `<div><p class="alert">The model does not explain 50%`, "Another plan may well be better"} {
 		if !strings.Contains(page.String(), want) {
 			t.Errorf("the page lacks %q", want)
 		}

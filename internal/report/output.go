@@ -36,6 +36,8 @@ type Output struct {
 	Subject string
 	Flags   string
 	Paths   []string
+	// WithSource lets a page show the text of the user's code. Any other format does that in any case.
+	WithSource bool
 }
 
 // Result can show itself in each format. J is the type that its JSON is encoded from.
@@ -43,6 +45,18 @@ type Result[J any] interface {
 	Document() *document.Document
 	JSON() J
 	CSV() [][]string
+}
+
+// illustrated is a Result whose page is more than its Document.
+type illustrated interface {
+	Page() *document.Document
+}
+
+func pageOf[J any](result Result[J]) *document.Document {
+	if own, hasOwn := result.(illustrated); hasOwn {
+		return own.Page()
+	}
+	return result.Document()
 }
 
 // Write writes a result in the output's format. A page lists the warnings too, since it is read apart from the notes.
@@ -56,7 +70,7 @@ func Write[J any](out Output, result Result[J], warnings []trace.Warning) error 
 	case Markdown:
 		return text.WriteMarkdown(out.Results, result.Document())
 	case HTML:
-		doc := result.Document()
+		doc := pageOf(result)
 		listCaveats(doc, warningSentences(warnings))
 		return out.writePage(doc)
 	}

@@ -10,12 +10,16 @@ import (
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/warning"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // Overview writes the page of the report command. It returns the verdict that the page opens with, fit for a terminal.
 func Overview(out Output, options advisor.Options, data *reportdata.Overview) (verdict string, _ error) {
-	page := overview{advice: newAdvice(newModelWording(data.Before, options.By), options, *data.Plan, HTML), data: data}
-	page.briefest = naming.Briefest(page.run)
+	words := newWording(data.Before, options.By)
+	words.names = naming.Briefest(data.Before) // Figures have little room, and a step has one name throughout.
+	words.blindSpot = words.blindSpotOf(data.Before)
+	words.sparesFlags = true
+	page := overview{advice: newAdvice(words, options, *data.Plan, out), data: data, withSource: out.WithSource}
 	page.cutApart = page.findCutsApart()
 	verdict = joinSentences(page.blindSpot.verdict(), page.headline())
 
@@ -26,29 +30,36 @@ func Overview(out Output, options advisor.Options, data *reportdata.Overview) (v
 // overview is advice with figures around it.
 type overview struct {
 	advice
-	data     *reportdata.Overview
-	briefest naming.Names
+	data       *reportdata.Overview
+	withSource bool
 	// cutApart has other forms for the long names that would look the same once cut.
 	cutApart map[string]string
 }
 
 func (o overview) document() *document.Document {
 	doc := o.newDocument()
-	doc.FlagPrefix = "pathtune advise "
 	o.showOpening(doc)
 
 	doc.Add(document.Heading("The plan"))
-	o.showPlan(doc)
+	o.showPlan(doc, o.pointToCode)
+	o.sayOtherRemedies(doc)
 	listCaveats(doc, o.caveats())
 
-	now := o.data.TimetableNow()
+	now, withPlan := o.data.Courses()
+	o.showRequestsToChange(doc)
+	o.showResources(doc, now.Timetable)
+	o.showQueueWaits(doc, now.Timetable)
+	o.showCoreCurve(doc)
 	o.showSliders(doc)
-	o.showTimeline(doc, now)
+	o.showTimeline(doc, now, withPlan)
+	o.showWhoWaits(doc, now)
+	o.showCode(doc)
 	o.showShares(doc)
 	o.showCurves(doc)
 	o.showGainByCount(doc)
-	o.showWaiting(doc, now)
+	o.showWaiting(doc, now.Timetable)
 	o.showRemedies(doc)
+	o.showCommands(doc)
 	return doc
 }
 
@@ -69,6 +80,7 @@ func (o overview) showOpening(doc *document.Document) {
 		{Label: "Gain", Value: gainOrRange(plan.Gain(), plan.Range, plan.Makespan)},
 		{Label: "All at their limits", Value: o.timeOrRange(plan.Floor, plan.FloorRange, plan.Makespan)},
 	})
+	doc.Say(o.pointerToRequests())
 	doc.Say(o.linkRemark())
 }
 
@@ -139,9 +151,21 @@ func (o overview) caveats() []string {
 			"which takes %s before any tuning.", o.time(o.data.Makespan())))
 	}
 
-	// The opening and the evidence have said these three.
+	findings := mapped(o.furtherWarnings(), func(whole trace.Warning) trace.Warning {
+		finding, _ := o.cutAtFlag(whole)
+		return finding
+	})
+	return append(caveats, warningSentences(findings)...)
+}
+
+// furtherWarnings leaves out those that the opening and the evidence have said.
+func (o overview) furtherWarnings() []trace.Warning {
 	unsaid := withoutCodes(o.warningsBesideText(), warning.Unreliable, warning.DamagedFiles, warning.InferredEdges)
-	return append(caveats, warningSentences(unsaid)...)
+	inText := o.names.InText()
+	for i := range unsaid {
+		unsaid[i].Message = inText.Replace(unsaid[i].Message)
+	}
+	return unsaid
 }
 
 // leaderKey gives the leader at an index its name and its colour, which are the same in every figure.

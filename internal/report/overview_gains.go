@@ -45,8 +45,7 @@ func (o overview) showShares(doc *document.Document) {
 		doc.Asidef("Since the order changes with the times, a gain can be larger than the present critical path promises.")
 	}
 	if others := o.data.OtherTypes(); others > 0 {
-		doc.Asidef("Left out here, from the sliders and from the curves: %s. pathtune path --format csv lists them all.",
-			units.Count(others, "more "+o.noun()))
+		doc.Asidef("Left out here and from the curves: %s.", units.Count(others, "more "+o.noun()))
 	}
 }
 

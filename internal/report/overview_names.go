@@ -10,7 +10,7 @@ import (
 
 // briefName is what figures call a type, since they have less room than a table.
 func (o overview) briefName(fullName string) string {
-	name := o.briefest.Short(fullName)
+	name := o.name(fullName)
 	return cmp.Or(o.cutApart[name], name)
 }
 
@@ -24,7 +24,7 @@ func (o overview) findCutsApart() map[string]string {
 	for _, choice := range o.data.GainByCount.Choices {
 		shown = append(shown, choice.Types...)
 	}
-	shown = mapped(shown, o.briefest.Short)
+	shown = mapped(shown, o.name)
 	slices.Sort(shown)
 	return printable.Apart(slices.Compact(shown))
 }

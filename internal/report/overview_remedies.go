@@ -35,7 +35,7 @@ func (o overview) showRemedies(doc *document.Document) {
 
 	switch {
 	case data.IsTooLargeToReschedule:
-		doc.Asidef("Rescheduling is left out for so many tasks; --reschedule best adds it.")
+		doc.Asidef("Rescheduling is left out for so many tasks.")
 	case data.Rescheduled != nil && data.Rescheduled != data.Plan:
 		doc.Add(o.noteOnRescheduling())
 	}
@@ -57,7 +57,6 @@ func (o overview) noteOnRescheduling() document.Aside {
 
 	return document.Aside(joinSentences(
 		"Rescheduling assumes that any task can run on any processor, and is not proved best.",
-		"With --reschedule best, the plan is that for both.",
-		joinSentences(warningSentences(warnings)...),
+		o.names.InText().Replace(joinSentences(warningSentences(warnings)...)),
 	))
 }

@@ -5,6 +5,9 @@ import (
 	"github.com/pathtune/pathtune/internal/report/document"
 )
 
+// coarsestSliderStep divides every larger step of the samples.
+const coarsestSliderStep = 5
+
 func (o overview) showSliders(doc *document.Document) {
 	data := o.data
 	if len(data.Leaders) == 0 {
@@ -16,12 +19,11 @@ func (o overview) showSliders(doc *document.Document) {
 	if data.HasNewSchedule() {
 		invitation += " The time is that on the new schedule, and the gain includes that."
 	}
-	doc.Say(invitation)
+	doc.Add(document.Hint(invitation))
 	doc.Add(o.sliders())
-
-	if hidden := len(o.plan.Recommendations) - len(data.Leaders); hidden > 0 {
-		doc.Asidef("The plan has %s without a slider. Those stay as they are here, so the time differs from the plan's.",
-			units.Count(hidden, "more "+o.noun()))
+	if len(data.RestOfPlan) > 0 {
+		doc.Asidef("The last slider stands for the plan's %s. At 100%%, each loses the share that is planned for it.",
+			units.Count(len(data.RestOfPlan), "other "+o.noun()))
 	}
 	o.sayHowExact(doc)
 }
@@ -37,7 +39,11 @@ func (o overview) sliders() document.Sliders {
 		Ends:     data.PortableEnds,
 	}
 	if data.Bound != nil {
+		sliders.Sampling = data.Step
 		sliders.Step = data.Step
+		if len(data.Leaders) > 1 { // Then there are paths for the shares between the samples.
+			sliders.Step = min(data.Step, coarsestSliderStep)
+		}
 		sliders.Paths = data.Bound.Paths
 		sliders.AtPlan = data.Bound.AtPlan
 	}
@@ -48,28 +54,26 @@ func (o overview) sliders() document.Sliders {
 		}
 		sliders.Sliders = append(sliders.Sliders, slider)
 	}
+	if len(data.RestOfPlan) > 0 {
+		rest := document.Key{Name: "The rest of the plan", Colour: document.OtherCode}
+		sliders.Sliders = append(sliders.Sliders, document.Slider{Key: rest, Planned: 1})
+		sliders.Rest = mapped(data.RestOfPlan, func(k int) float64 { return data.Planned[k] })
+	}
 	return sliders
 }
 
 func (o overview) sayHowExact(doc *document.Document) {
-	whatIf := "pathtune whatif"
-	if o.data.HasNewSchedule() {
-		whatIf += ", on the graph that advise --reschedule writes with -o,"
-	}
-
 	bound := o.data.Bound
 	switch {
 	case o.data.HasRanges && o.data.PortableEnds == nil:
-		doc.Asidef("The run is too large for the page to hold its ranges. These times are for the recorded order, and %s gives the range.",
-			whatIf)
+		doc.Asidef("The run is too large for the page to hold its ranges. These times are for the recorded order.")
 	case bound == nil:
-		doc.Asidef("The page holds the whole run, so every time is exact: it is what %s predicts.", whatIf)
+		doc.Add(document.Hint("The page holds the whole run, so every time is just what the model predicts."))
 	case len(o.data.Leaders) == 1:
 		doc.Asidef("The run is too large for the page to hold, so the time at each step was worked out beforehand. It is exact.")
 	default:
-		doc.Asidef("The run is too large for the page to hold. The time is exact for the plan, and for one slider alone. "+
-			"Otherwise it is a lower bound from %s, which at %d random settings fell short by %s of the run at worst. "+
-			"%s gives the exact time.",
-			units.Count(len(bound.Paths), "path"), bound.Checks, units.Percent(bound.Shortfall), whatIf)
+		doc.Asidef("The run is too large for the page to hold. The time is exact for the plan, and for one %s alone at every %d%%. "+
+			"Otherwise it is a lower bound from %s, which at %d random settings fell short by %s of the run at worst.",
+			o.noun(), o.data.Step, units.Count(len(bound.Paths), "path"), bound.Checks, units.Percent(bound.Shortfall))
 	}
 }

@@ -44,10 +44,7 @@ func (o overview) showWaiting(doc *document.Document, now *replay.Timetable) {
 	}
 	doc.Add(o.waitingBars(processors, now.Makespan))
 
-	if o.run.Pinned {
-		doc.Asidef("Those that wait least tend to be the ones that the others wait for. " +
-			"pathtune balance says what evening them out would gain.")
-	} else {
+	if !o.run.Pinned {
 		doc.Asidef("The time after a processor's last task is not counted as waiting.")
 	}
 }

@@ -32,28 +32,50 @@ func (p placedRanks) time(value float64) string { return units.Time(value, p.uni
 
 func (p placedRanks) Document() *document.Document {
 	doc := newDocument(p.placed.Warnings)
-	doc.Say(p.verdict())
+	doc.Say(joinSentences(p.verdict(), p.check()))
 	p.showPrograms(doc)
-	doc.Add(p.timeBars())
 	p.showNodes(doc)
 	if p.placed.Current != nil {
 		doc.Say(p.migrations())
 	}
-	doc.Say("Assumed: the recorded times are those at speed 1, and the programs run side by side for good. The search proves nothing.")
+	doc.Say(assumedOfRanks)
 	return doc
 }
+
+func (p placedRanks) Page() *document.Document {
+	doc := newDocument(p.placed.Warnings)
+	doc.Add(document.Verdict(p.verdict()))
+	doc.Say(p.check())
+	doc.Add(document.Heading("Each program, before and after"))
+	p.showPrograms(doc)
+	doc.Add(p.timeBars())
+	doc.Add(document.Heading("The ranks of each node"))
+	p.showNodes(doc)
+	if p.placed.Current != nil {
+		doc.Say(p.migrations())
+	}
+	doc.Say(assumedOfRanks)
+	return doc
+}
+
+const assumedOfRanks = "Assumed: the recorded times are those at speed 1, and the programs run side by side for good. " +
+	"The search proves nothing."
 
 func (p placedRanks) verdict() string {
 	baseline := "filling the nodes in order, as mpirun does"
 	if p.placed.Current != nil {
 		baseline = "the current placement"
 	}
-	check := "The replay was interrupted."
-	if replayed, isReplayed := p.placed.ReplayedGain(); isReplayed {
-		check = fmt.Sprintf("Replaying the traces there gains %s, so the two are %s apart.",
-			units.Percent(replayed), percentagePoints(replayed-p.placed.Gain()))
+	return fmt.Sprintf("With %s, the model gains %s against %s.", p.algorithm, units.Percent(p.placed.Gain()), baseline)
+}
+
+func (p placedRanks) check() string {
+	replayed, isReplayed := p.placed.ReplayedGain()
+	if !isReplayed {
+		return "The replay was interrupted."
 	}
-	return fmt.Sprintf("With %s, the model gains %s against %s. %s", p.algorithm, units.Percent(p.placed.Gain()), baseline, check)
+	return fmt.Sprintf("Replaying the traces there gains %s, so the two are %s apart.",
+		units.Percent(replayed), percentagePoints(replayed-p.placed.Gain()))
 }
 
 func (p placedRanks) showPrograms(doc *document.Document) {
@@ -74,17 +96,15 @@ func (p placedRanks) showPrograms(doc *document.Document) {
 }
 
 func (p placedRanks) timeBars() document.Bars {
-	before := document.Key{Name: "Before", Colour: document.OtherCode}
-	after := document.Key{Name: "After"}
 	bar := func(key document.Key, time float64) document.Bar {
 		return document.Bar{Key: key, Value: time, Text: p.time(time)}
 	}
 
-	bars := document.Bars{Title: "Each program's time in the model", Keys: []document.Key{before, after}}
+	bars := document.Bars{Title: "Each program's time in the model", Keys: []document.Key{beforeKey, afterKey}}
 	for i, program := range p.placed.Programs {
 		bars.Rows = append(bars.Rows, document.BarRow{
 			Label: program.Name,
-			Bars:  []document.Bar{bar(before, p.placed.Before.Programs[i].Time), bar(after, p.placed.After.Programs[i].Time)},
+			Bars:  []document.Bar{bar(beforeKey, p.placed.Before.Programs[i].Time), bar(afterKey, p.placed.After.Programs[i].Time)},
 		})
 	}
 	return bars

@@ -48,13 +48,10 @@ func (s schedules) Document() *document.Document {
 	if len(s.all) > 1 {
 		s.showScaling(doc)
 	}
-	if remark := s.sizingRemark(); remark != "" {
-		doc.Say(joinSentences(remark, s.sizingCaveat()))
-	}
+	doc.Say(s.sizingWithCaveat())
 	doc.Say(joinSentences(s.summary(), s.proof(), s.comparison()))
 	if s.chosen.Makespan > 0 {
 		doc.Add(s.textGantt())
-		doc.Add(document.Deferred(s.timeline))
 	}
 	if s.chosen.Transfers != nil {
 		s.showTransfers(doc)
@@ -65,19 +62,23 @@ func (s schedules) Document() *document.Document {
 	return doc
 }
 
-func (s schedules) summary() string {
+// tasksTake is the subject and the verb of a sentence on the makespan.
+func (s schedules) tasksTake() string {
 	tasks := len(s.jobs)
 	for _, job := range s.jobs {
 		if s.traits.Reconstruction != nil && len(job.Work) == 0 { // a join is nothing that ran
 			tasks--
 		}
 	}
-	verb := "take"
 	if tasks == 1 {
-		verb = "takes"
+		return "1 task takes"
 	}
-	return fmt.Sprintf("With %s, %s %s %s on %s, busy %s of the time.",
-		s.algorithm, units.Count(tasks, "task"), verb, s.time(s.chosen.Makespan),
+	return units.Count(tasks, "task") + " take"
+}
+
+func (s schedules) summary() string {
+	return fmt.Sprintf("With %s, %s %s on %s, busy %s of the time.",
+		s.algorithm, s.tasksTake(), s.time(s.chosen.Makespan),
 		units.Count(processorsOf(s.chosen), "processor"), units.Percent(s.chosen.BusyShare()))
 }
 
@@ -109,7 +110,13 @@ func (s schedules) showScaling(doc *document.Document) {
 		}
 		return []string{strconv.Itoa(processorsOf(row)), s.time(row.Makespan), s.time(row.LowerBound), gain, units.Percent(row.BusyShare())}
 	})
-	doc.Add(document.Plots{s.scalingPlot()})
+}
+
+func (s schedules) sizingWithCaveat() string {
+	if remark := s.sizingRemark(); remark != "" {
+		return joinSentences(remark, s.sizingCaveat())
+	}
+	return ""
 }
 
 // sizingRemark says how many processors are worth having, as far as that is known.
@@ -123,7 +130,7 @@ func (s schedules) sizingRemark() string {
 			remark += fmt.Sprintf(" That many are enough: more gain under %s.", worth)
 		}
 		return remark
-	case s.sizing != nil && s.sizing.IsEnough:
+	case s.sizing != nil && s.sizing.IsEnough && s.sizing.Processors <= processorsOf(s.chosen):
 		return fmt.Sprintf("The run needs no more than %s: further ones gain under %s.",
 			units.Count(s.sizing.Processors, "processor"), worth)
 	case s.sizing != nil || s.chosen.Schedule != s.all[len(s.all)-1].Schedule:
@@ -146,32 +153,18 @@ func (s schedules) comparison() string {
 		return ""
 	}
 	now := *s.chosen.Baseline
+	asItIs := "As it is"
+	if own := s.run.Graph.Makespan(); s.time(now) != s.time(own) {
+		asItIs = fmt.Sprintf("The run takes %s now. On these processors without a new schedule", s.time(own))
+	}
 	switch {
 	case reportdata.Gain(s.chosen.Makespan, now) > reportdata.NegligibleGain:
 		return fmt.Sprintf("This is worse than the run as it is: that takes %s, and this %s more.",
 			s.time(now), percentOf(s.chosen.Makespan-now, now))
 	case reportdata.Gain(now, s.chosen.Makespan) > reportdata.NegligibleGain:
-		return fmt.Sprintf("As it is, the run takes %s, so this gains %s.", s.time(now), percentGained(now, s.chosen.Makespan))
+		return fmt.Sprintf("%s, the run takes %s, so this gains %s.", asItIs, s.time(now), percentGained(now, s.chosen.Makespan))
 	}
-	return fmt.Sprintf("As it is, the run takes %s, so this gains next to nothing.", s.time(now))
-}
-
-func (s schedules) scalingPlot() document.Plot {
-	makespans := document.Line{Key: document.Key{Name: "Makespan"}}
-	bounds := document.Line{Key: document.Key{Name: "Lower bound", Colour: 1}}
-	var counts []float64
-	for _, row := range s.all {
-		counts = append(counts, float64(processorsOf(row)))
-		makespans.Y = append(makespans.Y, row.Makespan)
-		bounds.Y = append(bounds.Y, row.LowerBound)
-	}
-	return document.Plot{
-		XAxis: document.Axis{Name: "Processors", Kind: document.Count},
-		YAxis: document.Axis{Name: "Makespan", Kind: document.Time, Unit: s.run.Unit},
-		X:     counts,
-		Lines: []document.Line{makespans, bounds},
-		Mark:  &[2]float64{float64(processorsOf(s.chosen)), s.chosen.Makespan},
-	}
+	return fmt.Sprintf("%s, the run takes %s, so this gains next to nothing.", asItIs, s.time(now))
 }
 
 // showTransfers is for a schedule in which a master sends the tasks their files.

@@ -9,9 +9,6 @@ import (
 	"github.com/pathtune/pathtune/internal/base/printable"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
-	"github.com/pathtune/pathtune/internal/reportdata"
-	"github.com/pathtune/pathtune/sched"
-	"github.com/pathtune/pathtune/taskgraph"
 )
 
 // The size of a Gantt chart in text, in characters.
@@ -64,87 +61,4 @@ func taskBar(id string, width int) []rune {
 		bar[0] = '|'
 	}
 	return bar
-}
-
-var transferKey = document.Key{Name: "Transfer", Colour: document.MPI}
-
-// transferType is the Type of a span in which the master sends a file. No type of a graph has that number.
-const transferType = -1
-
-// timeline is the Gantt chart of a page, with a lane for the master if it sends files.
-func (s schedules) timeline() document.Block {
-	gantt := s.chosen.Gantt()
-	colours := newPalette(gantt.CodeByTime, gantt.Types.Name)
-
-	panel := document.Panel{
-		Title:    "Makespan",
-		Makespan: s.chosen.Makespan,
-		Spans:    slices.Values(s.spans(gantt)),
-		Task:     s.jobName,
-	}
-	for _, processor := range s.chosen.Platform.Processors {
-		panel.Lanes = append(panel.Lanes, processor.Name)
-	}
-	if s.chosen.Transfers != nil {
-		panel.Lanes = append(panel.Lanes, sched.Master)
-	}
-	panel.Type = func(k int) document.Key {
-		switch {
-		case k == transferType:
-			return transferKey
-		case gantt.Types.Function(k).Kind == taskgraph.Code:
-			return colours.keyOf(gantt.Types.Name(k), taskgraph.Code)
-		}
-		return colours.keyOf(gantt.Types.Name(k), taskgraph.Overhead) // the colour of MPI is taken by the transfers
-	}
-
-	return document.Timeline{
-		Unit:       s.run.Unit,
-		Panels:     []document.Panel{panel},
-		Keys:       colours.legend(s.noun(), transferKey, overheadKey),
-		Gap:        "Idle",
-		NamesTasks: true,
-	}
-}
-
-// spans numbers the transfers as further jobs, after the tasks, as the run that follows the schedule does.
-func (s schedules) spans(gantt reportdata.Gantt) []document.Span {
-	var spans []document.Span
-	for job, slot := range s.chosen.Slots {
-		if slot.Finish <= slot.Start {
-			continue
-		}
-		for i, processor := range slot.Processors {
-			spans = append(spans, document.Span{
-				Lane:       processor,
-				Type:       gantt.TypeOf[job],
-				Task:       job,
-				Start:      slot.Start,
-				Duration:   slot.Finish - slot.Start,
-				IsCritical: gantt.IsCritical[job] && i == 0, // the path is drawn under one lane only
-			})
-		}
-	}
-
-	masterLane := processorsOf(s.chosen)
-	for i, sent := range s.chosen.Transfers {
-		job := len(s.chosen.Slots) + i
-		spans = append(spans, document.Span{
-			Lane:       masterLane,
-			Type:       transferType,
-			Task:       job,
-			Start:      sent.Start,
-			Duration:   sent.Finish - sent.Start,
-			IsCritical: job < len(gantt.IsCritical) && gantt.IsCritical[job],
-		})
-	}
-	return spans
-}
-
-func (s schedules) jobName(job int) string {
-	if job < len(s.jobs) {
-		return s.jobs[job].ID
-	}
-	sent := s.chosen.Transfers[job-len(s.jobs)]
-	return s.files[sent.File].Name + " → " + s.chosen.Platform.Processors[sent.Processor].Name
 }

@@ -19,32 +19,42 @@ func Verification(out Output, before, after []*trace.Run, options advisor.Option
 	both := *after[0]
 	both.Warnings = result.Warnings
 	w := newWording(&both, options.By, slices.Concat(after[1:], before)...)
-	return Write(out, verification{wording: w, result: result}, result.Warnings)
+	return Write(out, verification{wording: w, result: result, before: before, after: after}, result.Warnings)
 }
 
 type verification struct {
 	wording
-	result *advisor.Verification
+	result        *advisor.Verification
+	before, after []*trace.Run
 }
 
 func (v verification) Document() *document.Document {
 	doc := v.newDocument()
-	predicted := fmt.Sprintf("For the changes that were really made, the model predicts %s.", gainOrLoss(v.result.PredictedGain()))
 	if v.result.Load != nil {
 		doc.Say(v.loadVerdict())
-		doc.Say(joinSentences(v.measurement(), v.partOfLoad(), predicted))
-	} else {
-		doc.Say(joinSentences(v.measurement(), predicted, v.agreement()))
 	}
+	doc.Say(v.comparison())
+	v.sayWhatChanged(doc)
+	doc.Say(v.next())
+	return doc
+}
 
+// comparison sets the measured gain against the predicted one.
+func (v verification) comparison() string {
+	predicted := fmt.Sprintf("For the changes that were really made, the model predicts %s.", gainOrLoss(v.result.PredictedGain()))
+	if v.result.Load != nil {
+		return joinSentences(v.measurement(), v.partOfLoad(), predicted)
+	}
+	return joinSentences(v.measurement(), predicted, v.agreement())
+}
+
+func (v verification) sayWhatChanged(doc *document.Document) {
 	if len(v.result.Changes)+len(v.result.Added) > 0 {
 		v.showChanges(doc)
 		doc.Say(joinSentences(v.noteOnChanges(), v.hiddenByLoad()))
 	} else {
 		doc.Say(joinSentences(fmt.Sprintf("No %s changed noticeably.", v.noun()), v.hiddenByLoad()))
 	}
-	doc.Say(v.next())
-	return doc
 }
 
 // measurement is the sentence on the lengths of the runs.

@@ -29,13 +29,8 @@ func (w wording) showWaits(doc *document.Document, waits []diagnose.WaitState) {
 	}
 	doc.Say("The longest waits, summed over all processors, with the functions that they go back to:")
 	for _, state := range shown {
-		named := state.Waiters[:min(len(state.Waiters), maxNamesInSentence)]
-		waiters := mapped(named, func(waiter diagnose.Waiter) string { return waiter.Processor })
-		if others := state.WaiterCount - len(waiters); others > 0 {
-			waiters = append(waiters, fmt.Sprintf("%d more", others))
-		}
 		doc.Sayf("%s: %s in %s, on %s%s.", capitalised(w.waitSite(state)), w.time(state.Time), units.Count(state.Count, "call"),
-			joinWith("and", waiters), w.causesOf(state, reportdata.MainCauses(state)))
+			waitersOf(&state), w.causesOf(state, reportdata.MainCauses(state)))
 	}
 }
 

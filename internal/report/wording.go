@@ -24,6 +24,8 @@ type wording struct {
 	names  naming.Names
 	// blindSpot is zero in a result that predicts nothing from the run's own order.
 	blindSpot blindSpot
+	// sparesFlags is as in document.Document.
+	sparesFlags bool
 }
 
 // newWording is about one run. The others are those whose functions the result names too.
@@ -41,6 +43,7 @@ func newModelWording(run *trace.Run, by taskgraph.By) wording {
 // newDocument starts with any reason not to trust what follows.
 func (w wording) newDocument() *document.Document {
 	doc := newDocument(w.run.Warnings)
+	doc.SparesFlags = w.sparesFlags
 	if w.blindSpot.IsLarge() {
 		doc.Add(document.Alert(w.blindSpot.verdict()))
 	}
@@ -137,7 +140,7 @@ func (w wording) spentOn(path advisor.Breakdown, length float64) string {
 
 	summary := reportdata.SummarisePath(path, length)
 	for _, usage := range summary.Main {
-		add(w.nameInSentence(usage.Type), usage.Critical)
+		add(w.inPlainWords(usage.Type, usage.Function), usage.Critical)
 	}
 	if summary.Delay > 0 {
 		add(w.delays(), summary.Delay)
@@ -185,6 +188,9 @@ func (w wording) evidence() string {
 		order = fmt.Sprintf("The order is simulated on %s.", w.cores())
 	case trace.Unknown:
 		order = "No order or machine is recorded, so cores are unlimited; --processors N limits them."
+		if w.sparesFlags {
+			order = "No order or machine is recorded, so cores are unlimited."
+		}
 	}
 	return joinSentences(edges, order, w.limits(), w.quotas())
 }

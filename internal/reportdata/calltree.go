@@ -52,7 +52,9 @@ type FoldedTree struct {
 }
 
 // FoldTree hides the small calls, and the middle of long chains.
-func FoldTree(root *diagnose.CallNode) FoldedTree {
+func FoldTree(root *diagnose.CallNode) FoldedTree { return foldTree(root, mostTreeRows) }
+
+func foldTree(root *diagnose.CallNode, mostRows int) FoldedTree {
 	var whole diagnose.Times
 	for _, top := range root.Callees {
 		if !top.IsOutsidePhase() {
@@ -64,7 +66,7 @@ func FoldTree(root *diagnose.CallNode) FoldedTree {
 	for _, cutoff := range treeCutoffs {
 		tree = FoldedTree{Cutoff: cutoff, least: diagnose.Times{Critical: cutoff * whole.Critical, Total: cutoff * whole.Total}}
 		tree.addCallees(root, 0)
-		if len(tree.Rows) <= mostTreeRows {
+		if len(tree.Rows) <= mostRows {
 			break
 		}
 	}

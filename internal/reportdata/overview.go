@@ -1,8 +1,11 @@
 package reportdata
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -17,6 +20,10 @@ const (
 	maxModelBytes = 2_000_000
 	// maxTypeCount is up to how many types the best gain is searched for. It is a judgement: few users would tune more.
 	maxTypeCount = 8
+	// maxTasksToSearchQueues is the largest run with queues for which that is done. It takes as long as a plan for each number.
+	maxTasksToSearchQueues = 2000
+	// maxTasksToSearchSingly is the same where each task is a type. Among more, too many choices are nearly as good.
+	maxTasksToSearchSingly = 200
 )
 
 // Overview is all that the page of the report command shows of a run.
@@ -30,6 +37,8 @@ type Overview struct {
 	Planned replay.Shares
 
 	Leaders []Leader
+	// RestOfPlan has the plan's types that are no leaders. They share one slider.
+	RestOfPlan []int
 	// Step is the percent between the samples of the leaders.
 	Step             int
 	AreCurvesSampled bool
@@ -41,6 +50,11 @@ type Overview struct {
 	// HasRanges is set if threads deal their work in an unknown way. PortableEnds is nil if they are too large for the page.
 	HasRanges    bool
 	PortableEnds json.RawMessage
+
+	// Code is nil for a run that is no program.
+	Code *Code
+	// Cores returns nil unless the run's tasks share cores. It may have to wait for its result.
+	Cores func() *CoreCurve
 
 	GainByCount *advisor.GainByCount
 	// Rescheduled is the plan with a new schedule. It is nil where there can be none, or IsTooLargeToReschedule.
@@ -67,10 +81,12 @@ func NewOverview(
 	o.model = replay.ModelOf(o.Subject, o.Types)
 	o.keepsOrder = o.model.Traits().KeepsOrder
 
+	o.Cores = sync.OnceValue(func() *CoreCurve { return coreCurveOf(o.Before) })
+	go o.Cores() // It has a simulator of its own, and may take as long as all the rest.
 	o.chooseLeaders(hidden.Of(plan).LimitByType)
 
 	var err error
-	o.GainByCount, err = findGainByCount(ctx, o.Subject, options)
+	o.GainByCount, err = o.findGainByCount(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +95,7 @@ func NewOverview(
 	}
 
 	o.findExactCurves(ctx)
-	o.PortableModel = replay.Portable(o.model, o.leadingTypes(), maxModelBytes)
+	o.PortableModel = replay.Portable(o.model, o.typesWithSliders(), maxModelBytes)
 	if o.AreCurvesSampled || o.PortableModel == nil {
 		o.sampleLeaders()
 	}
@@ -87,17 +103,22 @@ func NewOverview(
 		o.findBound()
 	}
 	o.findRanges()
+	o.Code = o.findCode(options.MaxImprovement)
 	return o, nil
 }
 
 // findGainByCount leaves half of the time for the other searches.
-func findGainByCount(ctx context.Context, run *trace.Run, options advisor.Options) (*advisor.GainByCount, error) {
+func (o *Overview) findGainByCount(ctx context.Context, options advisor.Options) (*advisor.GainByCount, error) {
+	tasks := o.Subject.Graph.Len()
+	if !o.keepsOrder && tasks > maxTasksToSearchQueues || o.by == taskgraph.ByTask && tasks > maxTasksToSearchSingly {
+		return o.gainByLeaders(), nil
+	}
 	if deadline, isLimited := ctx.Deadline(); isLimited {
 		var stop context.CancelFunc
 		ctx, stop = context.WithTimeout(ctx, time.Until(deadline)/2)
 		defer stop()
 	}
-	return advisor.FindGainByCount(ctx, run, advisor.Options{
+	return advisor.FindGainByCount(ctx, o.Subject, advisor.Options{
 		By:             options.By,
 		Top:            maxTypeCount,
 		MaxImprovement: options.MaxImprovement,
@@ -107,19 +128,47 @@ func findGainByCount(ctx context.Context, run *trace.Run, options advisor.Option
 	})
 }
 
+// gainByLeaders stands in for that search. It adds one leader after another: first those of the plan, each by its gain alone.
+func (o *Overview) gainByLeaders() *advisor.GainByCount {
+	byGain := func(a, b Leader) int { return cmp.Compare(b.Gain, a.Gain) }
+	leaders := slices.Clone(o.Leaders)
+	planned := min(len(leaders), len(o.Plan.Recommendations))
+	slices.SortStableFunc(leaders[:planned], byGain)
+	slices.SortStableFunc(leaders[planned:], byGain)
+
+	gains := &advisor.GainByCount{Makespan: o.Makespan(), Model: o.Plan.Model, Floor: o.Plan.Floor}
+	best := advisor.Choice{Predicted: o.Makespan()}
+	shares := make([]float64, o.Types.Len())
+	var names []string
+	for _, leader := range leaders[:min(len(leaders), maxTypeCount)] {
+		shares[leader.Type] = leader.Limit
+		names = append(names, o.Types.Name(leader.Type))
+		if predicted := o.model.Makespan(shares); predicted < best.Predicted {
+			best = advisor.Choice{Types: slices.Sorted(slices.Values(names)), Predicted: predicted}
+		}
+		gains.Choices = append(gains.Choices, best)
+	}
+	return gains
+}
+
 // HasNewSchedule reports whether the plan comes with another schedule than the one in hand.
 func (o *Overview) HasNewSchedule() bool { return o.Subject != o.Before }
 
 // Makespan returns the length of the Subject before any tuning.
 func (o *Overview) Makespan() float64 { return o.Subject.Graph.Makespan() }
 
-// TimetableNow replays the run as it is.
-func (o *Overview) TimetableNow() *replay.Timetable {
-	if o.HasNewSchedule() {
-		return replay.ModelOf(o.Before, o.Before.Graph.Types(o.by)).Timetable(nil)
+// Courses replays the run as it is, and as the plan leaves it. The second is nil if the plan gains nothing.
+func (o *Overview) Courses() (now Course, withPlan *Course) {
+	var finding sync.WaitGroup
+	if o.Plan.Predicted < o.Plan.Makespan {
+		table := o.model.Timetable(o.Planned)
+		finding.Go(func() { withPlan = new(newCourse(o.Subject, table)) })
 	}
-	return o.model.Timetable(nil)
+	if o.HasNewSchedule() {
+		now = CourseOf(o.Before, o.by)
+	} else {
+		now = newCourse(o.Subject, o.model.Timetable(nil))
+	}
+	finding.Wait()
+	return now, withPlan
 }
-
-// TimetableWithPlan replays the run as the plan leaves it.
-func (o *Overview) TimetableWithPlan() *replay.Timetable { return o.model.Timetable(o.Planned) }

@@ -7,16 +7,17 @@ import (
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
-// How many settings of the sliders are tried. All three are judgements.
+// How many settings of the sliders are tried. All are judgements.
 const (
 	minBoundSweeps = 32 // even past the budget
 	maxBoundSweeps = 1000
-	boundChecks    = 16
+	maxBoundChecks = 16
+	minBoundChecks = 4 // even past the budget
 )
 
 // Bound stands in for a run that is too large for a page to replay. It is some paths, the longest of which no run can beat.
 type Bound struct {
-	// Paths each have their length, and then the time of each leader on them.
+	// Paths each have their length, and then the time that each slider can take off them.
 	Paths [][]float64
 	// Shortfall is the most by which it lay below the truth in so many Checks, as a share of the unchanged run.
 	Shortfall float64
@@ -25,7 +26,7 @@ type Bound struct {
 	AtPlan float64
 }
 
-// setting has the share of each leader's slider.
+// setting has the share of each leader's slider, and then that of the slider for the rest of the plan if there is one.
 type setting []float64
 
 // findBound gathers the longest paths at many settings of the sliders, and then tries them at others.
@@ -34,15 +35,19 @@ func (o *Overview) findBound() {
 	for i, leader := range o.Leaders {
 		planned[i] = o.Planned[leader.Type]
 	}
-	o.Bound = &Bound{Checks: boundChecks, AtPlan: o.model.Makespan(o.sharesOf(planned, o.Types))}
+	if len(o.RestOfPlan) > 0 {
+		planned = append(planned, 1)
+	}
+	checks := min(max(o.affordableReplays(sideBudget), minBoundChecks), maxBoundChecks)
+	o.Bound = &Bound{Checks: checks, AtPlan: o.model.Makespan(o.sharesOf(planned, o.Types))}
 	if len(o.Leaders) < 2 {
 		return // the samples have every setting of one slider
 	}
 
 	random := rand.New(rand.NewPCG(1, 1)) // fixed, so that a report repeats
 	o.gatherPaths(planned, random)
-	for range boundChecks {
-		sliders := randomSetting(len(o.Leaders), random)
+	for range checks {
+		sliders := randomSetting(len(planned), random)
 		truth := o.model.Makespan(o.sharesOf(sliders, o.Types))
 		shortfall := o.gainAt(o.Bound.longestAt(sliders)) - o.gainAt(truth)
 		o.Bound.Shortfall = max(o.Bound.Shortfall, shortfall)
@@ -51,19 +56,19 @@ func (o *Overview) findBound() {
 
 // gatherPaths takes its paths from a graph that no order beats, so that they hold even where the order changes.
 func (o *Overview) gatherPaths(planned setting, random *rand.Rand) {
-	allOff := slices.Repeat(setting{1}, len(o.Leaders))
+	allOff := slices.Repeat(setting{1}, len(planned))
 	relaxed := o.model.Relax(slices.Repeat([]float64{1}, o.Types.Len()))
 	sweeper := relaxed.NewSweeper()
 
-	alwaysTried := []setting{make(setting, len(o.Leaders)), planned, allOff}
-	affordable := replayBudget / 2 / o.Subject.Graph.Len()
+	alwaysTried := []setting{make(setting, len(planned)), planned, allOff}
+	affordable := o.affordableReplays(replayBudget / 2)
 	for i := range min(max(affordable, minBoundSweeps), maxBoundSweeps) {
-		sliders := randomSetting(len(o.Leaders), random)
+		sliders := randomSetting(len(planned), random)
 		if i < len(alwaysTried) {
 			sliders = alwaysTried[i]
 		}
 		_, path := sweeper.Longest(o.sharesOf(sliders, relaxed))
-		o.Bound.add(path, o.Leaders)
+		o.Bound.add(o.rowOf(path, len(planned)))
 	}
 }
 
@@ -72,6 +77,9 @@ func (o *Overview) sharesOf(sliders setting, types *taskgraph.Types) []float64 {
 	shares := make([]float64, types.Len())
 	for i, leader := range o.Leaders {
 		shares[leader.Type] = sliders[i]
+	}
+	for _, k := range o.RestOfPlan {
+		shares[k] = sliders[len(o.Leaders)] * o.Planned[k]
 	}
 	return shares
 }
@@ -92,15 +100,24 @@ func randomSetting(count int, random *rand.Rand) setting {
 	return sliders
 }
 
-// add keeps a path, unless one with the same times is known.
-func (b *Bound) add(path taskgraph.Path, leaders []Leader) {
-	row := make([]float64, 1+len(leaders))
+// rowOf returns a path as Bound.Paths has it.
+func (o *Overview) rowOf(path taskgraph.Path, sliders int) []float64 {
+	row := make([]float64, 1+sliders)
 	row[0] = path.Length(nil)
 	for _, part := range path.Times {
-		if i := slices.IndexFunc(leaders, func(leader Leader) bool { return leader.Type == part.Type }); i >= 0 {
+		i := slices.IndexFunc(o.Leaders, func(leader Leader) bool { return leader.Type == part.Type })
+		switch {
+		case i >= 0:
 			row[1+i] = part.Time
+		case part.Type < len(o.Planned) && o.Planned[part.Type] > 0:
+			row[sliders] += part.Time * o.Planned[part.Type]
 		}
 	}
+	return row
+}
+
+// add keeps a path, unless one with the same times is known.
+func (b *Bound) add(row []float64) {
 	if !slices.ContainsFunc(b.Paths, func(known []float64) bool { return slices.Equal(known, row) }) {
 		b.Paths = append(b.Paths, row)
 	}

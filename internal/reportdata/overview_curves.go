@@ -1,7 +1,9 @@
 package reportdata
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
 )
@@ -10,8 +12,10 @@ import (
 const (
 	// replayBudget is how many tasks may be swept for the samples. The bound gets half as much again.
 	replayBudget = 500_000_000
+	// sideBudget is the same for the gains of the flame graph, and again for the checks of the bound.
+	sideBudget = 100_000_000
 	// sweepsPerSimulation is about how many sweeps a replay through queues costs.
-	sweepsPerSimulation = 30
+	sweepsPerSimulation = 120
 	// maxTasksForExactCurves is the largest graph whose corners are searched for, at a sweep or two for each.
 	maxTasksForExactCurves = 20_000
 	// maxCorners is about as many as a plot is wide in pixels.
@@ -19,7 +23,7 @@ const (
 )
 
 // sampleSteps are the percents between samples to choose from. Each divides 100.
-var sampleSteps = []int{1, 2, 5, 10}
+var sampleSteps = []int{1, 2, 5, 10, 20, 25}
 
 // findExactCurves gives all leaders their exact corners if those are few and quick to find, and else sets AreCurvesSampled.
 func (o *Overview) findExactCurves(ctx context.Context) {
@@ -55,19 +59,38 @@ func (o *Overview) sampleLeaders() {
 				leader.Curve = append(leader.Curve, advisor.CurvePoint{Improvement: share, Predicted: makespan})
 			}
 		}
+		if o.AreCurvesSampled {
+			o.addPointAtLimit(leader)
+		}
+	}
+}
+
+// addPointAtLimit makes a sampled curve agree with the gain that is given for the leader.
+func (o *Overview) addPointAtLimit(leader *Leader) {
+	place, isSampled := slices.BinarySearchFunc(leader.Curve, leader.Limit, func(point advisor.CurvePoint, limit float64) int {
+		return cmp.Compare(point.Improvement, limit)
+	})
+	if !isSampled {
+		atLimit := advisor.CurvePoint{Improvement: leader.Limit, Predicted: o.Makespan() * (1 - leader.Gain)}
+		leader.Curve = slices.Insert(leader.Curve, place, atLimit)
 	}
 }
 
 // finestStep returns the smallest step that the budget allows, or failing that the largest.
 func (o *Overview) finestStep() int {
-	costPerStep := o.Subject.Graph.Len() * len(o.Leaders)
-	if !o.keepsOrder {
-		costPerStep *= sweepsPerSimulation
-	}
 	for _, step := range sampleSteps {
-		if 100/step*costPerStep <= replayBudget {
+		if 100/step*len(o.Leaders) <= o.affordableReplays(replayBudget) {
 			return step
 		}
 	}
 	return sampleSteps[len(sampleSteps)-1]
+}
+
+// affordableReplays returns how many fit into a budget of swept tasks.
+func (o *Overview) affordableReplays(budget int) int {
+	cost := max(o.Subject.Graph.Len(), 1)
+	if !o.keepsOrder {
+		cost *= sweepsPerSimulation * o.model.Plays()
+	}
+	return budget / cost
 }

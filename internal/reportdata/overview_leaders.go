@@ -62,7 +62,9 @@ func (o *Overview) chooseLeaders(limits []float64) {
 		}
 	}
 
-	for _, k := range chosen[:min(len(chosen), maxLeaders)] {
+	leading := min(len(chosen), maxLeaders)
+	o.RestOfPlan = chosen[leading:]
+	for _, k := range chosen[:leading] {
 		leader := Leader{Type: k, Limit: limits[k], Total: o.Types.Total(k), Critical: critical[k]}
 		leader.Gain = o.gainAt(o.makespanAlone(leader, leader.Limit))
 		o.Leaders = append(o.Leaders, leader)
@@ -84,12 +86,13 @@ func (o *Overview) plannedTypes() []int {
 	return planned
 }
 
-func (o *Overview) leadingTypes() []int {
+// typesWithSliders returns the leaders, and then the RestOfPlan.
+func (o *Overview) typesWithSliders() []int {
 	var types []int
 	for _, leader := range o.Leaders {
 		types = append(types, leader.Type)
 	}
-	return types
+	return append(types, o.RestOfPlan...)
 }
 
 // makespanAlone returns the makespan if only the leader changes.

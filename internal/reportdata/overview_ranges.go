@@ -15,7 +15,7 @@ func (o *Overview) findRanges() {
 	}
 	o.HasRanges = true
 	if o.PortableModel != nil {
-		o.PortableEnds = ends.Portable(o.leadingTypes(), maxModelBytes-len(o.PortableModel))
+		o.PortableEnds = ends.Portable(o.typesWithSliders(), maxModelBytes-len(o.PortableModel))
 	}
 
 	for i := range o.Leaders {

@@ -7,9 +7,13 @@ import (
 	"github.com/pathtune/pathtune/internal/replay"
 )
 
-// maxTasksToReschedule is the largest run that is rescheduled without being asked. It is a judgement of how long a user
-// would wait for a side remark.
-const maxTasksToReschedule = 10_000
+// Both are judgements of how long a user would wait for a side remark.
+const (
+	// maxTasksToReschedule is the largest run that is rescheduled without being asked.
+	maxTasksToReschedule = 10_000
+	// maxTasksForAllSchedulers is the largest for which they are all tried. Some take quadratic time, so beyond it there is only HEFT.
+	maxTasksForAllSchedulers = 500
+)
 
 // Remedy is a way to a shorter run, and the makespan that it reaches.
 type Remedy struct {
@@ -98,6 +102,9 @@ func (o *Overview) tryRescheduling(ctx context.Context, options advisor.Options,
 	if g.Len() > maxTasksToReschedule {
 		o.IsTooLargeToReschedule = true
 		return
+	}
+	if g.Len() > maxTasksForAllSchedulers {
+		rescheduling.Scheduler.Algorithm = "heft"
 	}
 	if plan, err := advisor.AdviseAndReschedule(ctx, o.Before, options, rescheduling); err == nil {
 		o.Rescheduled = plan

@@ -10,6 +10,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/internal/testgraph"
+	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -72,7 +73,7 @@ func TestProcessorTimes(t *testing.T) {
 
 	// q waits from the end of b at 4 to the end of a at 10. What follows a on p is no waiting.
 	want := []ProcessorTime{{Name: "p", Code: 10}, {Name: "q", Code: 6, Waiting: 6}}
-	if got := ProcessorTimes(run, overviewOf(t, run).TimetableNow()); !slices.Equal(got, want) {
+	if got := ProcessorTimes(run, CourseOf(run, taskgraph.ByFunction).Timetable); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

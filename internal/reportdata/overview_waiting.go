@@ -3,6 +3,7 @@ package reportdata
 import (
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -45,7 +46,9 @@ func ProcessorTimes(run *trace.Run, timetable *replay.Timetable) []ProcessorTime
 			continue
 		}
 		start := timetable.Start[task]
-		times[processor].Waiting += max(start-busyUntil[processor], 0)
+		if gap := start - busyUntil[processor]; gap > numeric.TimeTolerance*timetable.Makespan {
+			times[processor].Waiting += gap
+		}
 		busyUntil[processor] = start
 		for piece := range timetable.Pieces(task) {
 			times[processor].spend(kinds[piece.Type], piece.Duration)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -88,6 +89,19 @@ func (s Scheduled) LinkUse() (files int, busy float64) {
 	return len(isSent), busy
 }
 
+// Used returns how many processors get a task.
+func (s Scheduled) Used() int {
+	isUsed := map[int]bool{}
+	for _, slot := range s.Slots {
+		if slot.Finish > slot.Start {
+			for _, processor := range slot.Processors {
+				isUsed[processor] = true
+			}
+		}
+	}
+	return len(isUsed)
+}
+
 // Gantt is what a chart of a schedule needs beyond the slots. Its lists are by job, where transfers follow the tasks.
 type Gantt struct {
 	Types      *taskgraph.Types
@@ -95,43 +109,43 @@ type Gantt struct {
 	IsCritical []bool
 	// CodeByTime has the types of code, the one with most time first.
 	CodeByTime []int
+	// Waits has the platform's processors as its lanes, and after them the master.
+	Waits []diagnose.LaneWait
 }
 
 // Gantt sweeps the run that follows the schedule.
 func (s Scheduled) Gantt() Gantt {
 	g := s.Placed.Graph
 	types := g.Types(taskgraph.ByFunction)
-	gantt := Gantt{
-		Types:      types,
-		TypeOf:     make([]int, g.Len()),
-		IsCritical: make([]bool, g.Len()),
-		CodeByTime: largestFirst(codeTypes(types), types.Total),
-	}
+	gantt := Gantt{Types: types, TypeOf: make([]int, g.Len()), IsCritical: make([]bool, g.Len()), CodeByTime: CodeByTime(types)}
 
-	sweeper := types.NewSweeper()
-	sweeper.Sweep(nil)
-	for _, task := range sweeper.CriticalTasks() {
-		gantt.IsCritical[g.Job(task)] = true
-	}
+	table := replay.InFixedOrder(s.Placed, types).Timetable(nil)
 	for task := range g.Tasks() {
-		gantt.TypeOf[g.Job(task)] = mainType(types, task)
+		gantt.IsCritical[g.Job(task)] = table.IsCritical[task]
+		gantt.TypeOf[g.Job(task)] = diagnose.MainFunction(g, int32(task))
 	}
+	s.moveToSlots(table)
+	gantt.Waits = diagnose.WaitsOf(table, false)
 	return gantt
 }
 
-// mainType returns the type of a task's largest piece of code, or if it has no code, of its largest piece of anything.
-func mainType(types *taskgraph.Types, task taskgraph.Task) int {
-	chosen := 0
-	longest := -1.0
-	hasCode := false
-	for k, work := range types.Work(task) {
-		isCode := types.Function(k).Kind == taskgraph.Code
-		isFirstCode := isCode && !hasCode
-		if isFirstCode || isCode == hasCode && work.Time > longest {
-			chosen = k
-			longest = work.Time
-			hasCode = isCode
+// moveToSlots puts each task on the processors that the schedule gave it. A graph knows only the first of those.
+func (s Scheduled) moveToSlots(table *replay.Timetable) {
+	master := len(s.Platform.Processors)
+	table.Lanes = make([]string, master+1)
+	table.FurtherLanes = map[taskgraph.Task][]int32{}
+	for task := range s.Placed.Graph.Tasks() {
+		table.Lane[task] = int32(master)
+		job := s.Placed.Graph.Job(task)
+		if job >= len(s.Slots) {
+			continue
+		}
+		for i, processor := range s.Slots[job].Processors {
+			if i == 0 {
+				table.Lane[task] = int32(processor)
+			} else {
+				table.FurtherLanes[task] = append(table.FurtherLanes[task], int32(processor))
+			}
 		}
 	}
-	return chosen
 }

@@ -18,6 +18,9 @@ func codeTypes(types *taskgraph.Types) []int {
 	return code
 }
 
+// CodeByTime returns those types, the one with most time first.
+func CodeByTime(types *taskgraph.Types) []int { return largestFirst(codeTypes(types), types.Total) }
+
 // largestFirst sorts a copy of some types. Those of the same time keep their order.
 func largestFirst(types []int, timeOf func(k int) float64) []int {
 	return slices.SortedStableFunc(slices.Values(types), func(a, b int) int { return cmp.Compare(timeOf(b), timeOf(a)) })

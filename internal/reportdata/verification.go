@@ -1,9 +1,13 @@
 package reportdata
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
 )
 
 // All three are judgements.
@@ -116,4 +120,27 @@ func HasOutlier(load *advisor.LoadChange) bool {
 	before := math.Abs(load.ProcessorQueuedBefore - load.QueuedBefore)
 	after := math.Abs(load.ProcessorQueuedAfter - load.QueuedAfter)
 	return max(before, after) > unlikeShares
+}
+
+// MiddleRun returns the one of median length, or of two such the longer.
+func MiddleRun(runs []*trace.Run) *trace.Run {
+	byLength := func(a, b *trace.Run) int { return cmp.Compare(a.Graph.Makespan(), b.Graph.Makespan()) }
+	return slices.SortedFunc(slices.Values(runs), byLength)[len(runs)/2]
+}
+
+// TypesToColour names those that changed, those that are new, and then the others of the run before by their time.
+func TypesToColour(v *advisor.Verification, before *taskgraph.Types) []string {
+	var names []string
+	for _, change := range v.Changes {
+		names = append(names, change.Type)
+	}
+	for _, added := range v.Added {
+		names = append(names, added.Type)
+	}
+	for _, k := range CodeByTime(before) {
+		if len(names) < usualLeaders && !slices.Contains(names, before.Name(k)) {
+			names = append(names, before.Name(k))
+		}
+	}
+	return names
 }

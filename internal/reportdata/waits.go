@@ -1,6 +1,7 @@
 package reportdata
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/diagnose"
@@ -23,4 +24,30 @@ func MainWaits(waits []diagnose.WaitState) []diagnose.WaitState {
 func MainCauses(state diagnose.WaitState) []diagnose.WaitCause {
 	isMinor := func(cause diagnose.WaitCause) bool { return cause.Time < leastPartShown*state.Time }
 	return slices.DeleteFunc(slices.Clone(state.Causes), isMinor)
+}
+
+// MostRowsOfWaits is how many a page's table of causes has. It is a judgement.
+const MostRowsOfWaits = 12
+
+// CauseOfState is one of a wait state's causes. Without a Processor it stands for all that the state does not list.
+type CauseOfState struct {
+	diagnose.WaitCause
+	State *diagnose.WaitState
+}
+
+// LargestCauses returns those of all wait states, the longest first. The states must come longest first too.
+func LargestCauses(waits []diagnose.WaitState) []CauseOfState {
+	const leastShare = 0.01 // of the longest state
+	var causes []CauseOfState
+	for i, state := range waits {
+		others := state.Time
+		for _, cause := range state.Causes {
+			causes = append(causes, CauseOfState{WaitCause: cause, State: &waits[i]})
+			others -= cause.Time
+		}
+		causes = append(causes, CauseOfState{WaitCause: diagnose.WaitCause{Time: others}, State: &waits[i]})
+	}
+	causes = slices.DeleteFunc(causes, func(cause CauseOfState) bool { return cause.Time < leastShare*waits[0].Time })
+	slices.SortStableFunc(causes, func(a, b CauseOfState) int { return cmp.Compare(b.Time, a.Time) })
+	return causes[:min(len(causes), MostRowsOfWaits)]
 }

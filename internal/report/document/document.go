@@ -5,9 +5,8 @@ import "fmt"
 // Document is read from the top. The zero value is empty and ready for use.
 type Document struct {
 	Blocks []Block
-	// FlagPrefix goes before a flag that the text mentions. It is set where such flags belong to another command,
-	// as in "pathtune advise ".
-	FlagPrefix string
+	// SparesFlags is set for a page whose sentences name no flag, since its Commands do.
+	SparesFlags bool
 }
 
 // Block is a part of a document. It is one of the types of this package, and a renderer tells them apart by a type switch.
@@ -30,6 +29,15 @@ type Verdict string
 
 // Aside is a remark on a figure, and so is only on a page.
 type Aside string
+
+// Hint tells how to work a figure, and so is left off paper.
+type Hint string
+
+// Commands are what to type for more than a page shows. They spare its sentences the flags.
+type Commands []Command
+
+// Command is one of the Commands. Text is prose, and Typed is set as code. One of the two is empty.
+type Command struct{ Purpose, Text, Typed string }
 
 // List is a page's list of sentences.
 type List []string
@@ -54,24 +62,24 @@ type Tiles []Tile
 // Tile is a headline figure.
 type Tile struct{ Label, Value string }
 
-// Deferred is a figure that takes work to make. Only a page calls it, so text does not pay for it.
-type Deferred func() Block
-
 func (Paragraph) isBlock()  {}
 func (Heading) isBlock()    {}
 func (Alert) isBlock()      {}
 func (Drawing) isBlock()    {}
 func (Verdict) isBlock()    {}
 func (Aside) isBlock()      {}
+func (Hint) isBlock()       {}
+func (Commands) isBlock()   {}
 func (List) isBlock()       {}
 func (ShareLists) isBlock() {}
 func (Tiles) isBlock()      {}
-func (Deferred) isBlock()   {}
 func (Table) isBlock()      {}
 func (Bars) isBlock()       {}
 func (Plots) isBlock()      {}
 func (Sliders) isBlock()    {}
 func (Timeline) isBlock()   {}
+func (Timelines) isBlock()  {}
+func (Flame) isBlock()      {}
 
 // Add appends a block.
 func (d *Document) Add(block Block) { d.Blocks = append(d.Blocks, block) }
@@ -81,6 +89,14 @@ func (d *Document) Say(text string) {
 	if text != "" {
 		d.Add(Paragraph(text))
 	}
+}
+
+// Flagged returns some words that name a flag, or in a document that spares flags the others.
+func (d *Document) Flagged(words, others string) string {
+	if d.SparesFlags {
+		return others
+	}
+	return words
 }
 
 // Sayf adds a formatted paragraph.

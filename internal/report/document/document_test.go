@@ -7,13 +7,13 @@ import (
 )
 
 func TestALongTableSaysWhatItLeftOut(t *testing.T) {
-	doc := Document{FlagPrefix: "pathtune advise "}
+	doc := Document{}
 	asked := 0
 	doc.AddTable(Columns{Text: []string{"Name"}}, MaxRows+2, func(int) []string {
 		asked++
 		return []string{"a"}
 	})
-	want := Paragraph("2 more rows left out; pathtune advise --format json has them all.")
+	want := Paragraph("2 more rows left out; --format json has them all.")
 	if asked != MaxRows || len(doc.Blocks) != 2 || doc.Blocks[1] != want {
 		t.Errorf("asked for %d rows, and got %v", asked, doc.Blocks)
 	}

@@ -15,8 +15,12 @@ type Plot struct {
 	Lines []Line    `json:"lines"`
 	// Mark is a point to ring, or nil.
 	Mark *[2]float64 `json:"mark"`
-	// Limit is an x to draw a dashed line at, or nil.
-	Limit *float64 `json:"limit"`
+	// Limit is an x to draw a dashed line at, or nil. Ceiling is such a y.
+	Limit   *float64 `json:"limit"`
+	Ceiling *float64 `json:"ceiling"`
+	// IsStepped keeps each value until the next x. ShowsPoints is for a few samples, between which nothing is known.
+	IsStepped   bool `json:"isStepped"`
+	ShowsPoints bool `json:"showsPoints"`
 }
 
 // Axis is a named quantity. Only a Time has a Unit.
@@ -24,6 +28,19 @@ type Axis struct {
 	Name string   `json:"name"`
 	Kind AxisKind `json:"kind"`
 	Unit string   `json:"unit"`
+	// IsLogarithmic needs all values to be above 0.
+	IsLogarithmic bool `json:"isLogarithmic"`
+}
+
+// wideRange is the ratio of values beyond which the small ones would crowd into a corner. It is a judgement.
+const wideRange = 16
+
+// Spanning returns the axis, made logarithmic if the values lie far apart. There must be some.
+func (a Axis) Spanning(values ...[]float64) Axis {
+	all := slices.Concat(values...)
+	least := slices.Min(all)
+	a.IsLogarithmic = least > 0 && slices.Max(all) > wideRange*least
+	return a
 }
 
 // AxisKind says how the values on an axis are written.
@@ -34,6 +51,8 @@ const (
 	Share AxisKind = "share"
 	Count AxisKind = "count"
 	Time  AxisKind = "time"
+	// Memory is in mebibytes.
+	Memory AxisKind = "memory"
 )
 
 // Line has a value for each of its plot's X.

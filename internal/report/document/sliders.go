@@ -8,9 +8,13 @@ type Sliders struct {
 	Makespan float64 `json:"makespan"`
 	// Baseline is the run time that gains refer to.
 	Baseline float64 `json:"baseline"`
-	// Step is the percent between two positions of a slider.
-	Step    int      `json:"step"`
-	Sliders []Slider `json:"sliders"`
+	// Step is the percent between two positions of a slider, and Sampling that between two values of Slider.Alone.
+	Step     int      `json:"-"`
+	Sampling int      `json:"sampling"`
+	Sliders  []Slider `json:"sliders"`
+	// Rest has the planned shares of the types that have no slider of their own. If there are any, the last slider says
+	// how much of those shares comes off. In the Model they follow the other sliders, in place of that one.
+	Rest []float64 `json:"rest,omitempty"`
 	// Model is the run as package replay hands it to a page, or nil if it is too large.
 	Model json.RawMessage `json:"model,omitempty"`
 	// Ends is the same for the two ends of a range, or nil.
@@ -25,6 +29,6 @@ type Sliders struct {
 type Slider struct {
 	Key
 	Planned float64 `json:"planned"`
-	// Alone goes with Paths. It has the true run time at each step, while all other sliders are at 0.
+	// Alone goes with Paths. It has the true run time at each sampled share, while all other sliders are at 0.
 	Alone []float64 `json:"alone,omitempty"`
 }

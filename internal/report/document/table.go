@@ -17,6 +17,8 @@ type Table struct {
 	Rows        [][]string
 	// Outline has an entry for each row of a table that is a tree, and is nil for any other.
 	Outline []OutlineEntry
+	// IsProse is set if the columns of text have phrases, which are not cut short as names are.
+	IsProse bool
 }
 
 // OutlineEntry is what stands around a row's first cell. It is apart from the cell, so that no name is cut for its sake.
@@ -48,18 +50,24 @@ type Columns struct{ Text, Numbers []string }
 func (d *Document) AddTable(columns Columns, count int, row func(i int) []string) {
 	d.AddWholeTable(columns, min(count, MaxRows), row)
 	if count > MaxRows {
-		d.Sayf("%s left out; %s--format json has them all.", units.Count(count-MaxRows, "more row"), d.FlagPrefix)
+		d.Sayf("%s left out%s.", units.Count(count-MaxRows, "more row"), d.Flagged("; --format json has them all", ""))
 	}
 }
 
 // AddWholeTable adds all of count rows.
 func (d *Document) AddWholeTable(columns Columns, count int, row func(i int) []string) {
-	table := Table{Header: slices.Concat(columns.Text, columns.Numbers), TextColumns: len(columns.Text)}
+	var rows [][]string
 	for i := range count {
-		table.Rows = append(table.Rows, row(i))
+		rows = append(rows, row(i))
 	}
+	d.Add(NewTable(columns, rows))
+}
+
+// NewTable may change the rows.
+func NewTable(columns Columns, rows [][]string) Table {
+	table := Table{Header: slices.Concat(columns.Text, columns.Numbers), TextColumns: len(columns.Text), Rows: rows}
 	table.dropEmptyText()
-	d.Add(table)
+	return table
 }
 
 // dropEmptyText removes the columns of text that no row fills, such as Source for a graph without source files.

@@ -12,6 +12,8 @@ type Timeline struct {
 	Gap string
 	// NamesTasks labels the spans by task, and not by type.
 	NamesTasks bool
+	// WaitsInCalls is set for a program. Elsewhere a lane is idle until its next task can start.
+	WaitsInCalls bool
 	// Note is a remark to follow the timeline. NoteOnSpans, if set, takes its place where the spans are few enough to draw singly.
 	Note        string
 	NoteOnSpans string
@@ -27,6 +29,9 @@ type Panel struct {
 	// Type and Task say what the numbers in a span stand for.
 	Type func(number int) Key
 	Task func(number int) string
+	// Waits explains the gaps between the spans, and Function the numbers in a wait. Both are nil in a summary.
+	Waits    iter.Seq[Wait]
+	Function func(number int) string
 	// IsSummary is set for a few lanes that stay large, however many the other panels have.
 	IsSummary bool
 }
@@ -39,6 +44,35 @@ type Span struct {
 	Start      float64
 	Duration   float64
 	IsCritical bool
+}
+
+// None stands for no lane, and for no function.
+const None = -1
+
+// Wait is a gap on a lane.
+type Wait struct {
+	Lane     int
+	Start    float64
+	Duration float64
+	Reason
+	// Sender is the lane whose task ends the wait, or None. That task ends at SentAt.
+	Sender int
+	SentAt float64
+}
+
+// Reason says that the function Waiter waits for the function Cause on the lane Origin. Any of them may be None.
+type Reason struct {
+	Waiter, Cause, Origin int
+}
+
+// Timelines are several of which the reader sees one at a time.
+type Timelines struct {
+	// Label says what is chosen, and Names has the word for each of All.
+	Label string
+	Names []string
+	All   []Timeline
+	// First is the index of the one that the page opens with.
+	First int
 }
 
 // CriticalPaths returns a summary with a lane for each of the panels, which holds that panel's critical spans.

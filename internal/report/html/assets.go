@@ -21,7 +21,8 @@ type assets struct {
 }
 
 // uPlot fails to load under a locale that Intl does not know, such as a cluster's POSIX. So it is told that the browser speaks English.
-const uPlotInEnglish = `var uPlot = ((navigator) => {%sreturn uPlot; })({ language: "en" });`
+// It is also told of a screen with at least two dots to a pixel, since a canvas with fewer is blurred on paper.
+const uPlotInScope = `var uPlot = ((navigator, devicePixelRatio) => {%sreturn uPlot; })({ language: "en" }, Math.max(2, devicePixelRatio));`
 
 // The scripts are modules for the sake of their checks. In the page they share one scope, so imports and exports are taken out.
 var moduleSyntax = regexp.MustCompile(`(?m)^(import [^;]*;\n|export )`)
@@ -29,7 +30,7 @@ var moduleSyntax = regexp.MustCompile(`(?m)^(import [^;]*;\n|export )`)
 func loadAssets() assets {
 	return assets{
 		Style:   template.CSS(joinFiles("web/uplot/*.css") + joinFiles("web/*.css")),
-		Library: template.JS(fmt.Sprintf(uPlotInEnglish, joinFiles("web/uplot/*.js"))),
+		Library: template.JS(fmt.Sprintf(uPlotInScope, joinFiles("web/uplot/*.js"))),
 		Licence: joinFiles("web/uplot/LICENSE"),
 		Script:  template.JS(moduleSyntax.ReplaceAllString(joinFiles("web/*.js"), "")),
 	}

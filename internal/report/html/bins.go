@@ -2,6 +2,7 @@ package html
 
 import (
 	"fmt"
+	"iter"
 	"math"
 
 	"github.com/pathtune/pathtune/internal/base/units"
@@ -13,13 +14,21 @@ const (
 	maxBinnedRows = 96
 	// maxBins is a choice: it leaves some bins to zoom into, even on a wide screen.
 	maxBins = 8192
+	// fewestBins is a choice: with fewer, it is better to merge more lanes into a row.
+	fewestBins = 200
+	// shareForReasons is the part of the bytes that is kept for the words on waits. That is enough for some thousands.
+	shareForReasons = 0.2
 	// base64Growth is how much longer bytes become in JSON.
 	base64Growth = 4.0 / 3
 )
 
-// packBins cuts the length as finely as maxTimelineBytes allows. Lanes is the most that any of the charts has.
-func (t *timeline) packBins(charts []document.Panel, lanes int) {
-	t.LanesPerRow = (lanes + maxBinnedRows - 1) / maxBinnedRows
+// packBins cuts the length as finely as so many bytes allow. Lanes is the most that any of the charts has.
+func (t *timeline) packBins(charts []document.Panel, lanes, room int) {
+	roomForReasons := int(shareForReasons * float64(room))
+	cells := int(float64(room-roomForReasons)/base64Growth) / (t.channels() + bytesPerLeading)
+	mostRows := max(1, min(maxBinnedRows, cells/len(charts)/fewestBins))
+	t.LanesPerRow = (lanes + mostRows - 1) / mostRows
+
 	rows := 0
 	for _, chart := range charts {
 		packed := emptyPanel(chart, t.lanesPerRowOf(chart))
@@ -27,10 +36,13 @@ func (t *timeline) packBins(charts []document.Panel, lanes int) {
 		t.Panels = append(t.Panels, packed)
 	}
 
-	t.Bins = min(maxBins, int(maxTimelineBytes/base64Growth)/(rows*t.channels()))
+	t.Bins = max(1, min(maxBins, cells/rows))
+	names := newNameTable()
 	for i, chart := range charts {
 		t.fillBins(&t.Panels[i], chart)
+		t.fillReasons(&t.Panels[i], chart, names, roomForReasons/len(charts))
 	}
+	t.Names = append(t.Names, names.names...)
 }
 
 // channels is how many values a bin has: one for each key, and the last for the critical path.
@@ -57,16 +69,10 @@ func (t *timeline) fillBins(packed *panel, chart document.Panel) {
 	shares := make([]float64, len(packed.Rows)*t.Bins*channels)
 	for span := range chart.Spans {
 		row := span.Lane / lanesPerRow
-		lanesInRow := min(lanesPerRow, len(chart.Lanes)-row*lanesPerRow) // the last row may have fewer
-		weight := 1 / float64(lanesInRow)
+		weight := t.weightOfLane(chart, row)
 		channel := channelOf[chart.Type(span.Type).Colour]
-
-		// From here on, time is counted in bins.
-		start := span.Start / t.Length * float64(t.Bins)
-		end := (span.Start + span.Duration) / t.Length * float64(t.Bins)
-		packed.Ends[row] = max(packed.Ends[row], float32(end/float64(t.Bins)))
-		for bin := int(start); bin < t.Bins && float64(bin) < end; bin++ {
-			overlap := min(end, float64(bin+1)) - max(start, float64(bin))
+		packed.Ends[row] = max(packed.Ends[row], float32((span.Start+span.Duration)/t.Length))
+		for bin, overlap := range t.binsOver(span.Start, span.Duration) {
 			cell := shares[(row*t.Bins+bin)*channels:]
 			cell[channel] += weight * overlap
 			if span.IsCritical {
@@ -77,7 +83,28 @@ func (t *timeline) fillBins(packed *panel, chart document.Panel) {
 
 	packed.Bins = make([]byte, len(shares))
 	for i, share := range shares {
-		packed.Bins[i] = byte(math.Round(math.MaxUint8 * min(share, 1)))
+		packed.Bins[i] = inBytes(share)
+	}
+}
+
+func inBytes(share float64) byte { return byte(math.Round(math.MaxUint8 * min(share, 1))) }
+
+// weightOfLane allows for the last row, which may have fewer lanes.
+func (t *timeline) weightOfLane(chart document.Panel, row int) float64 {
+	lanesPerRow := t.lanesPerRowOf(chart)
+	return 1 / float64(min(lanesPerRow, len(chart.Lanes)-row*lanesPerRow))
+}
+
+// binsOver yields the bins that a stretch of time overlaps, each with the share of it that is covered.
+func (t *timeline) binsOver(start, duration float64) iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		first := start / t.Length * float64(t.Bins)
+		end := (start + duration) / t.Length * float64(t.Bins)
+		for bin := int(first); bin < t.Bins && float64(bin) < end; bin++ {
+			if !yield(bin, min(end, float64(bin+1))-max(first, float64(bin))) {
+				return
+			}
+		}
 	}
 }
 
@@ -91,7 +118,6 @@ func (t *timeline) LeftOut() string {
 		rows = fmt.Sprintf(", and a row is the mean of up to %d processors", t.LanesPerRow)
 	}
 	return fmt.Sprintf("Single tasks are left out, since there are too many to draw. Time is cut into %d slices of %s%s. "+
-		"Within a slice, the heights are shares of its time, and the line is strongest under the row with most of the critical path. "+
-		"pathtune export --to perfetto keeps every task.",
+		"Within a slice, the heights are shares of its time, and the line is strongest under the row with most of the critical path.",
 		t.Bins, units.Time(t.Length/float64(t.Bins), t.Unit), rows)
 }

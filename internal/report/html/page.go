@@ -2,9 +2,7 @@ package html
 
 import (
 	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/pathtune/pathtune/internal/report/document"
 )
@@ -23,7 +21,9 @@ type Header struct {
 type page struct {
 	Header
 	assets
-	Blocks []block
+	// Groups are the blocks, of which a heading and what follows it stay on one sheet of paper.
+	Groups       [][]block
+	NeedsScripts bool
 }
 
 // block has one of its fields set, since a template has no type switch.
@@ -32,33 +32,61 @@ type block struct {
 	Heading   string
 	Paragraph string
 	Aside     string
+	Hint      string
 	Alert     string
 	List      []string
+	Commands  document.Commands
 	Tiles     document.Tiles
-	Table     *document.Table
+	Table     *table
 	Bars      *bars
 	Plots     document.Plots
 	Sliders   *document.Sliders
 	Timeline  *timeline
+	Timelines *timelines
+	Flame     *flame
+	Code      *flame
+}
+
+func (b block) needsScripts() bool {
+	return b.Plots != nil || b.Sliders != nil || b.Timeline != nil || b.Timelines != nil
 }
 
 // Write writes a document as a page, with all that it needs.
 func Write(w io.Writer, header Header, doc *document.Document) error {
-	paths := newPathShortener(header.Paths)
-	header.Flags = paths.inText(header.Flags)
+	maker := blockMaker{paths: newPathShortener(header.Paths), anchors: anchorsIn(doc)}
+	header.Flags = maker.paths.inText(header.Flags)
 
-	whole := page{Header: header, assets: loadAssets()}
+	var blocks []block
 	for _, source := range doc.Blocks {
-		whole.Blocks = append(whole.Blocks, blocksOf(source, paths)...)
+		blocks = append(blocks, maker.blocksOf(source)...)
 	}
+	whole := page{Header: header, assets: loadAssets(), Groups: grouped(blocks)}
+	whole.NeedsScripts = slices.ContainsFunc(blocks, block.needsScripts)
 	return pageTemplate().Execute(w, whole)
 }
 
-// blocksOf returns one block for most kinds, two for a timeline with a note, and none for a drawing.
-func blocksOf(source document.Block, paths pathShortener) []block {
+// grouped joins each heading to the first block after it that is printed. Not every browser does that by itself.
+func grouped(blocks []block) (groups [][]block) {
+	isOpen := false
+	for _, next := range blocks {
+		if !isOpen {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], next)
+		isOpen = next.Heading != "" || isOpen && next.Hint != ""
+	}
+	return groups
+}
+
+type blockMaker struct {
+	paths   pathShortener
+	anchors anchors
+}
+
+// blocksOf returns one block for most kinds, several for lists of shares and for a flame graph, and none for a drawing.
+func (m blockMaker) blocksOf(source document.Block) []block {
+	paths := m.paths
 	switch source := source.(type) {
-	case document.Deferred:
-		return blocksOf(source(), paths)
 	case document.Verdict:
 		return []block{{Verdict: string(source)}}
 	case document.Heading:
@@ -67,16 +95,20 @@ func blocksOf(source document.Block, paths pathShortener) []block {
 		return []block{{Paragraph: paths.inText(string(source))}}
 	case document.Aside:
 		return []block{{Aside: paths.inText(string(source))}}
+	case document.Hint:
+		return []block{{Hint: string(source)}}
 	case document.Alert:
 		return []block{{Alert: paths.inText(string(source))}}
 	case document.List:
 		return []block{{List: paths.inList(source)}}
+	case document.Commands:
+		return []block{{Commands: paths.inCommands(source)}}
 	case document.ShareLists:
 		return paths.inShareLists(source)
 	case document.Tiles:
 		return []block{{Tiles: source}}
 	case document.Table:
-		return []block{{Table: new(paths.inTable(source))}}
+		return []block{{Table: &table{Table: paths.inTable(source), anchors: m.anchors}}}
 	case document.Bars:
 		return []block{{Bars: &bars{paths.inBars(source)}}}
 	case document.Plots:
@@ -84,70 +116,18 @@ func blocksOf(source document.Block, paths pathShortener) []block {
 	case document.Sliders:
 		return []block{{Sliders: &source}}
 	case document.Timeline:
-		return timelineBlocks(source)
+		return []block{{Timeline: packTimeline(source, maxTimelineBytes)}}
+	case document.Timelines:
+		return []block{{Timelines: packTimelines(source)}}
+	case document.Flame:
+		figure := &flame{Flame: source, anchors: m.anchors}
+		return []block{{Flame: figure}, {Code: figure}}
 	}
 	return nil
 }
 
-func timelineBlocks(source document.Timeline) []block {
-	packed := packTimeline(source)
-	note := source.Note
-	if packed.Bins == 0 && source.NoteOnSpans != "" {
-		note = source.NoteOnSpans
-	}
-	if note == "" {
-		return []block{{Timeline: packed}}
-	}
-	return []block{{Timeline: packed}, {Aside: note}}
-}
-
-// pathShortener replaces each of some paths by its last part. It changes only copies.
-type pathShortener struct{ replacer *strings.Replacer }
-
-func newPathShortener(paths []string) pathShortener {
-	var pairs []string
-	for _, path := range paths {
-		path = filepath.Clean(path)
-		if filepath.Dir(path) != "." {
-			pairs = append(pairs, path, filepath.Base(path))
-		}
-	}
-	return pathShortener{strings.NewReplacer(pairs...)}
-}
-
-func (s pathShortener) inText(text string) string { return s.replacer.Replace(text) }
-
-func (s pathShortener) inList(texts []string) []string {
-	shortened := make([]string, len(texts))
-	for i, text := range texts {
-		shortened[i] = s.inText(text)
-	}
-	return shortened
-}
-
-func (s pathShortener) inShareLists(lists document.ShareLists) (blocks []block) {
-	for _, list := range lists {
-		var items []string
-		for _, item := range list.Items {
-			items = append(items, item.Share+": "+item.Text)
-		}
-		blocks = append(blocks, block{Paragraph: s.inText(list.Title)}, block{List: s.inList(items)})
-	}
-	return blocks
-}
-
-func (s pathShortener) inTable(table document.Table) document.Table {
-	table.Rows = slices.Clone(table.Rows)
-	for i, row := range table.Rows {
-		table.Rows[i] = s.inList(row)
-	}
-	return table
-}
-
-func (s pathShortener) inBars(figure document.Bars) document.Bars {
-	figure.Rows = slices.Clone(figure.Rows)
-	for i, row := range figure.Rows {
-		figure.Rows[i].Label = s.inText(row.Label)
-	}
-	return figure
+// table links the names in its rows to what the page says of their code.
+type table struct {
+	document.Table
+	anchors
 }

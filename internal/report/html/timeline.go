@@ -1,6 +1,7 @@
 package html
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,9 +11,12 @@ import (
 
 const (
 	// maxTimelineBytes, with the limit on the sliders' model, keeps a report under the 5 MB that docs/report.md promises.
-	maxTimelineBytes = 2_200_000
-	// maxBytesPerSpan is the most that a span takes in JSON.
+	maxTimelineBytes = 2_100_000
+	// maxTimelinesBytes is for several together, on a page without sliders.
+	maxTimelinesBytes = 4_200_000
+	// These are the most that a span and a wait take in JSON.
 	maxBytesPerSpan = 42
+	maxBytesPerWait = 60
 	// maxSingleLanes is how many lanes are drawn one by one. It is a choice: more would make a chart many screens tall.
 	maxSingleLanes = 400
 )
@@ -21,22 +25,38 @@ const (
 type timeline struct {
 	Unit string `json:"unit"`
 	// Length is the longest makespan. All other times are shares of it, since a float32 then has digits enough.
-	Length      float64        `json:"length"`
-	Gap         string         `json:"gap"`
-	Keys        []document.Key `json:"keys"`
-	HasCritical bool           `json:"hasCritical"`
-	NamesTasks  bool           `json:"namesTasks"`
-	Panels      []panel        `json:"panels"`
-	// Types and Tasks are what the spans refer to by index.
+	Length       float64        `json:"length"`
+	Gap          string         `json:"gap"`
+	Keys         []document.Key `json:"keys"`
+	HasCritical  bool           `json:"hasCritical"`
+	NamesTasks   bool           `json:"namesTasks"`
+	WaitsInCalls bool           `json:"waitsInCalls"`
+	Panels       []panel        `json:"panels"`
+	// Types and Names are what spans and waits refer to by index.
 	Types []document.Key `json:"types"`
-	Tasks []string       `json:"tasks"`
+	Names []string       `json:"names"`
 	// Bins is how many slices the length is cut into, or 0 if there are spans.
 	Bins int `json:"bins"`
 	// LanesPerRow is above 1 where a row of bins is the mean of several lanes.
-	LanesPerRow int `json:"lanesPerRow"`
+	LanesPerRow int    `json:"lanesPerRow"`
+	Note        string `json:"-"`
 }
 
-// panel has either Spans or Bins.
+// timelines is a document.Timelines whose parts are packed.
+type timelines struct {
+	document.Timelines
+	Packed []*timeline
+}
+
+func packTimelines(source document.Timelines) *timelines {
+	all := &timelines{Timelines: source}
+	for _, each := range source.All {
+		all.Packed = append(all.Packed, packTimeline(each, min(maxTimelineBytes, maxTimelinesBytes/len(source.All))))
+	}
+	return all
+}
+
+// panel has either Spans and Waits, or Bins and their Reasons.
 type panel struct {
 	Title     string   `json:"title"`
 	Makespan  float64  `json:"makespan"`
@@ -45,31 +65,41 @@ type panel struct {
 	// Ends has when each row's last span ends.
 	Ends  []float32    `json:"ends"`
 	Spans *spanColumns `json:"spans,omitempty"`
+	Waits *waitColumns `json:"waits,omitempty"`
 	// Bins has, for each row and bin, the share of each of the Keys and then of the critical path, in 255ths.
 	Bins []byte `json:"bins,omitempty"`
+	// Leading has bytesPerLeading for each row and bin, which say what most of its waiting is for.
+	Leading []byte      `json:"leading,omitempty"`
+	Reasons []binReason `json:"reasons,omitempty"`
 }
 
-// packTimeline keeps every span if they all fit into maxTimelineBytes, and else sums them up in bins.
-func packTimeline(source document.Timeline) *timeline {
+// packTimeline keeps every span if they all fit into so many bytes, and else sums them up in bins.
+func packTimeline(source document.Timeline, room int) *timeline {
 	t := &timeline{
-		Unit:        source.Unit,
-		Gap:         source.Gap,
-		NamesTasks:  source.NamesTasks,
-		LanesPerRow: 1,
-		Keys:        []document.Key{},
-		Types:       []document.Key{},
-		Tasks:       []string{},
+		Unit:         source.Unit,
+		Gap:          source.Gap,
+		NamesTasks:   source.NamesTasks,
+		WaitsInCalls: source.WaitsInCalls,
+		LanesPerRow:  1,
+		Note:         source.Note,
+		Keys:         []document.Key{},
+		Types:        []document.Key{},
+		Names:        []string{},
 	}
 
 	var isUsed [document.Waiting]bool // by colour
-	spans, lanes := 0, 0
+	roomForNames := room
+	lanes := 0
 	for _, chart := range source.Panels {
 		t.Length = max(t.Length, chart.Makespan)
 		lanes = max(lanes, len(chart.Lanes))
 		for span := range chart.Spans {
-			spans++
+			roomForNames -= maxBytesPerSpan
 			isUsed[chart.Type(span.Type).Colour] = true
 			t.HasCritical = t.HasCritical || span.IsCritical
+		}
+		for range waitsOf(chart) {
+			roomForNames -= maxBytesPerWait
 		}
 	}
 	for _, key := range source.Keys {
@@ -78,17 +108,17 @@ func packTimeline(source document.Timeline) *timeline {
 		}
 	}
 
-	roomForNames := maxTimelineBytes - spans*maxBytesPerSpan
 	if roomForNames >= 0 && lanes <= maxSingleLanes {
 		panels, names := packSpans(source.Panels, t.Length)
 		if names.bytes <= roomForNames {
 			t.Panels = panels
 			t.Types = append(t.Types, names.types...)
-			t.Tasks = append(t.Tasks, names.tasks...)
+			t.Names = append(t.Names, names.names...)
+			t.Note = cmp.Or(source.NoteOnSpans, t.Note)
 			return t
 		}
 	}
-	t.packBins(source.Panels, lanes)
+	t.packBins(source.Panels, lanes, room)
 	return t
 }
 

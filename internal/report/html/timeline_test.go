@@ -2,6 +2,8 @@ package html
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,7 +63,7 @@ func TestATimelineKeepsToItsBytes(t *testing.T) {
 }
 
 func TestBinsKeepTheShares(t *testing.T) {
-	timeline := packTimeline(timelineOf(evenPanel(1000, 8, "f")))
+	timeline := packTimeline(timelineOf(evenPanel(1000, 8, "f")), maxTimelineBytes)
 	panel := timeline.Panels[0]
 	sums := make([]float64, 9)
 	for i, share := range panel.Bins {
@@ -82,8 +84,56 @@ func TestTheNoteOnSpansIsOnlyShownWithSpans(t *testing.T) {
 		timeline := timelineOf(evenPanel(lanes, 1, "f"))
 		timeline.Note = "about any timeline"
 		timeline.NoteOnSpans = "about spans"
-		if page := pageOf(t, Header{}, timeline); !strings.Contains(page, `<p class="aside">`+want) {
+		if page := pageOf(t, Header{}, timeline); !strings.Contains(page, want+"</figcaption>") {
 			t.Errorf("%d lanes lack the note %q", lanes, want)
+		}
+	}
+}
+
+// withWaits explains the gaps of an evenPanel. Each is in two parts: a quarter of a unit for function 1, and half for function 2.
+// Both are on the next lane.
+func withWaits(panel document.Panel, steps int, name string) document.Panel {
+	lanes := len(panel.Lanes)
+	panel.Function = func(function int) string { return strconv.Itoa(function) + name }
+	panel.Waits = func(yield func(document.Wait) bool) {
+		for i := range 2 * lanes * steps {
+			lane, step, cause := i%lanes, i/lanes/2, 1+i/lanes%2
+			reason := document.Reason{Waiter: 0, Cause: cause, Origin: (lane + 1) % lanes}
+			duration := 0.25 * float64(cause)
+			if !yield(document.Wait{Lane: lane, Start: float64(step) + duration, Duration: duration, Reason: reason}) {
+				return
+			}
+		}
+	}
+	return panel
+}
+
+func TestWaitsKeepToTheBytesToo(t *testing.T) {
+	name := strings.Repeat("<", 99)
+	for _, size := range []struct{ lanes, steps int }{{7, 200}, {7, 1000}, {500, 3}} {
+		panel := withWaits(evenPanel(size.lanes, size.steps, name), size.steps, name)
+		if bytes := len(pageOf(t, Header{}, timelineOf(panel, panel))); bytes > 2_400_000 {
+			t.Errorf("%v takes %d bytes", size, bytes)
+		}
+	}
+
+	one := timelineOf(withWaits(evenPanel(100, 50, name), 50, name))
+	several := document.Timelines{Names: make([]string, 12), All: slices.Repeat([]document.Timeline{one}, 12)}
+	if bytes := len(pageOf(t, Header{}, several)); bytes > 4_700_000 {
+		t.Errorf("a dozen take %d bytes", bytes)
+	}
+}
+
+func TestABinNamesTheReasonWithMostOfItsWaiting(t *testing.T) {
+	const steps = 50_000 // several to a bin
+	timeline := packTimeline(timelineOf(withWaits(evenPanel(3, steps, "rank"), steps, "f")), maxTimelineBytes)
+	panel := timeline.Panels[0]
+	for cell := range 3 * timeline.Bins {
+		leading := panel.Leading[cell*bytesPerLeading:]
+		reason := panel.Reasons[binary.LittleEndian.Uint16(leading)-1]
+		share := float64(leading[2]) / 255
+		if timeline.Names[reason.Cause] != "2f" || reason.Row != (cell/timeline.Bins+1)%3 || math.Abs(share-0.5) > 0.05 {
+			t.Fatalf("cell %d has %+v, with a share of %v", cell, reason, share)
 		}
 	}
 }

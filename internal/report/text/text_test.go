@@ -24,10 +24,7 @@ func written(t *testing.T, write func(io.Writer, *document.Document) error, bloc
 }
 
 func TestTextLeavesOutWhatOnlyAPageShows(t *testing.T) {
-	figure := document.Deferred(func() document.Block {
-		t.Error("the figure was made")
-		return nil
-	})
+	figure := document.Timeline{Gap: "no"}
 	blocks := []document.Block{document.Aside("no"), document.Alert("a_b"), figure, document.Drawing("|x=\n|y\n"), document.Bars{}}
 	if got := written(t, WritePlain, blocks...); got != "a_b\n\n|x=\n|y\n" {
 		t.Errorf("plain text is %q", got)

@@ -1,17 +1,15 @@
 // The content of a panel with too many spans to draw singly. Each row is cut into bins of equal time, and a bin has the
 // share of each key, and last that of the critical path. A column of pixels shows those shares as heights.
-import { clamp } from "./dom.js";
-import { formatShare } from "./format.js";
+import { bytesOf, clamp } from "./dom.js";
+import { slicesOf } from "./slices.js";
 import { channelsOf, colourOf } from "./theme.js";
 
-/** Shares are stored in 255ths, so anything much smaller than this may be rounding. */
-const smallestDescribedShare = 0.015;
 const bytesPerPixel = 4;
 
-class BinShares {
+export class BinShares {
   /** @param {Timeline} timeline @param {Panel} panel */
   constructor(timeline, panel) {
-    this.bytes = Uint8Array.from(atob(panel.bins ?? ""), (letter) => letter.charCodeAt(0));
+    this.bytes = bytesOf(panel.bins ?? "");
     this.binsPerRow = timeline.bins;
     this.rows = panel.rows.length;
     this.criticalChannel = timeline.keys.length;
@@ -41,10 +39,7 @@ class BinShares {
 export function binContent(timeline, panel) {
   const bins = new BinShares(timeline, panel);
   const picture = document.createElement("canvas");
-  return {
-    draw: (frame) => drawBins(frame, timeline, bins, picture),
-    describe: (row, time) => describeBin(timeline, bins, row, time),
-  };
+  return { draw: (frame) => drawBins(frame, timeline, bins, picture), itemsOf: slicesOf(timeline, panel, bins) };
 }
 
 /**
@@ -147,26 +142,4 @@ class BinPainter {
     bytes[offset + 2] = blue;
     bytes[offset + 3] = alpha;
   }
-}
-
-/**
- * Lists what a bin's time goes to, the most first.
- * @param {Timeline} timeline
- * @param {BinShares} bins
- * @param {number} row
- * @param {number} time
- */
-function describeBin(timeline, bins, row, time) {
-  const bin = Math.min(Math.floor(time * bins.binsPerRow), bins.binsPerRow - 1);
-  const shares = bins.mean(row, bin, bin + 1);
-  const parts = timeline.keys.map((key, channel) => ({ name: key.name, share: shares[channel] }));
-  const busy = parts.reduce((sum, part) => sum + part.share, 0);
-  if (busy === 0) return [];
-
-  parts.push({ name: timeline.gap, share: 1 - busy });
-  parts.sort((a, b) => b.share - a.share);
-  parts.push({ name: "On the critical path", share: shares[bins.criticalChannel] });
-
-  const described = parts.filter((part) => part.share > smallestDescribedShare);
-  return described.map((part) => `${part.name}: ${formatShare(Math.round(100 * part.share) / 100)}`);
 }

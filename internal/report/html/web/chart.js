@@ -1,4 +1,5 @@
 // What plots and timelines have in common. Both are charts of uPlot, which draws the axes.
+import { isPrinting } from "./print.js";
 import { colourOf } from "./theme.js";
 
 /** @param {number} scale 1 for the page's pixels, or uPlot.pxRatio for those of a canvas */
@@ -44,18 +45,42 @@ export function fitted(text, width) {
   return shown;
 }
 
+/** This is the text's width on A4 and on US Letter, in the page's pixels. The style sheet scales a chart to any other. */
+const paperWidth = 720;
+
 /**
- * Makes a chart that follows its container's width and the theme.
+ * A browser lays out the paper only after the scripts have had their turn, so there a chart cannot measure its room.
+ * @param {HTMLElement} container
+ */
+function widthOnPaper(container) {
+  const sharesItsLine = container.matches(".plot:not(:only-child) .canvas");
+  return sharesItsLine ? paperWidth / 2 : paperWidth;
+}
+
+/**
+ * Makes a chart that follows its container's width, the theme, and the change from screen to paper.
  * @param {HTMLElement} container
  * @param {Omit<import("uplot").Options, "width">} options
  * @param {import("uplot").AlignedData} data
  */
 export function newChart(container, options, data) {
-  const chart = new uPlot({ width: container.clientWidth, legend: { show: false }, ...options }, data, container);
+  let widthOnScreen = container.clientWidth; // It is kept, since Firefox measures wrongly just after printing.
+  const chart = new uPlot({ width: widthOnScreen, legend: { show: false }, ...options }, data, container);
   const resize = () => {
-    if (container.clientWidth !== chart.width) chart.setSize({ width: container.clientWidth, height: options.height });
+    const width = isPrinting() ? widthOnPaper(container) : widthOnScreen;
+    if (width > 0 && width !== chart.width) chart.setSize({ width, height: options.height });
   };
-  new ResizeObserver(resize).observe(container);
-  document.addEventListener("themechange", () => chart.redraw(false));
+  new ResizeObserver(() => {
+    widthOnScreen = container.clientWidth;
+    resize();
+  }).observe(container);
+
+  // A batch draws at once. Any later drawing would miss the paper.
+  document.addEventListener("themechange", () => {
+    chart.batch(() => {
+      resize();
+      chart.redraw(false);
+    });
+  });
   return chart;
 }

@@ -27,26 +27,7 @@ export function clamp(value, least, most) {
   return Math.max(least, Math.min(value, most));
 }
 
-/**
- * Shows lines of text beside a point of the window, or nothing if there are none.
- * @param {string[]} lines
- */
-export function showTip(lines, x = 0, y = 0) {
-  const distance = 14;
-  const margin = 4;
-  const tip = findOne(document, "#tip");
-  tip.hidden = lines.length === 0;
-  tip.textContent = lines.join("\n");
-
-  tip.style.left = "0"; // near the right edge its lines would wrap, and it would measure too narrow
-  const rightmost = document.documentElement.clientWidth - tip.offsetWidth - margin;
-  tip.style.left = `${clamp(x + distance, 0, rightmost)}px`;
-
-  const fitsBelow = y + distance + tip.offsetHeight <= innerHeight;
-  const top = fitsBelow ? y + distance : y - distance - tip.offsetHeight;
-  tip.style.top = `${scrollY + top}px`;
-}
-
-export function hideTip() {
-  showTip([]);
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  return Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 }

@@ -45,18 +45,43 @@ function unitFor(size, unit) {
   return { factor: 1e6, name: "µs" };
 }
 
+/** Every power of ten that a time may have, times 1, 2, 2.5 and 5. */
+const decimalSteps = Array.from({ length: 31 }, (_, i) => i - 15).flatMap((power) =>
+  [1, 2, 2.5, 5].map((digits) => Number(`${digits}e${power}`)),
+);
+
+/**
+ * Returns the distances that the ticks of an axis may have. Long ones in seconds are whole minutes or hours.
+ * @param {string} unit
+ */
+export function timeSteps(unit) {
+  if (unit !== "s") return decimalSteps;
+  const minutes = [2, 5, 10, 15, 30].map((count) => 60 * count);
+  const hours = decimalSteps.filter(Number.isInteger).map((count) => 3600 * count);
+  return [...decimalSteps.filter((step) => step <= 100), ...minutes, ...hours];
+}
+
 /**
  * The ticks of an axis share a unit, and keep the digits that tell them apart.
  * @param {number[]} times
  * @param {string} unit
  */
 export function formatTicks(times, unit) {
+  const isInSixtieths = unit === "s" && times.every((time) => time % 60 === 0) && Math.max(...times) > 300;
+  if (isInSixtieths) return times.map((time) => (time > 0 && time < 3600 ? `${time / 60} min` : formatTime(time, unit)));
+
   const { factor, name } = unitFor(Math.max(...times), unit);
   return times.map((time) => {
     const value = Number((time * factor).toPrecision(10)); // drops the rounding errors of the product
     const digits = value >= 1e7 ? value.toExponential() : value;
     return `${digits} ${name}`.trim();
   });
+}
+
+/** @param {number} mebibytes */
+export function formatMemory(mebibytes) {
+  if (mebibytes >= 1024 ** 2) return `${formatNumber(mebibytes / 1024 ** 2)} TB`;
+  return mebibytes >= 1024 ? `${formatNumber(mebibytes / 1024)} GB` : `${formatNumber(mebibytes)} MB`;
 }
 
 /**

@@ -2,7 +2,7 @@
 import { binContent } from "./bins.js";
 import { chartFont, fitted, newChart, themedAxis, widthOf } from "./chart.js";
 import { clamp } from "./dom.js";
-import { formatTicks } from "./format.js";
+import { formatTicks, timeSteps } from "./format.js";
 import { spanContent } from "./spans.js";
 import { colourOf } from "./theme.js";
 
@@ -31,7 +31,7 @@ const barShareOfRow = 0.78;
  * @returns {DrawnPanel}
  */
 export function newPanel(container, timeline, panel, view) {
-  const content = panel.spans ? spanContent(timeline, panel.spans) : binContent(timeline, panel);
+  const content = panel.spans ? spanContent(timeline, panel, panel.spans) : binContent(timeline, panel);
 
   // Rows are as high in every panel, so that the panels can be compared. Only a summary keeps its rows large.
   const mostRows = panel.isSummary ? 1 : Math.max(...timeline.panels.map(({ rows }) => rows.length));
@@ -47,8 +47,13 @@ export function newPanel(container, timeline, panel, view) {
       y: { dir: -1, range: () => [0, panel.rows.length] },
     },
     axes: [
-      themedAxis({ size: timeAxisHeight, space: 80, values: (_, ticks) => formatTicks(ticks, timeline.unit) }),
-      rowAxis(container, timeline, panel, rowHeight),
+      themedAxis({
+        size: timeAxisHeight,
+        space: 80,
+        incrs: timeSteps(timeline.unit),
+        values: (_, ticks) => formatTicks(ticks, timeline.unit),
+      }),
+      rowAxis(timeline, panel, rowHeight),
     ],
     cursor: { show: false },
     hooks: { draw: [(chart) => drawPanel(chart, timeline, panel, content)] },
@@ -62,21 +67,20 @@ export function newPanel(container, timeline, panel, view) {
 
 /**
  * Labels as many rows as there is room for. The axis is as wide in every panel, so that their times line up.
- * @param {HTMLElement} container
  * @param {Timeline} timeline
  * @param {Panel} panel
  * @param {number} rowHeight
  */
-function rowAxis(container, timeline, panel, rowHeight) {
+function rowAxis(timeline, panel, rowHeight) {
   const rowsPerLabel = Math.ceil(rowLabelHeight / rowHeight);
   const labelled = [...panel.rows.keys()].filter((row) => row % rowsPerLabel === 0);
   const widest = Math.max(...timeline.panels.flatMap(({ rows }) => rows.map(widthOf)));
-  const labelWidth = () => Math.ceil(Math.min(widest, container.clientWidth / 4.5));
+  const labelWidth = (/** @type {Chart} */ chart) => Math.ceil(Math.min(widest, chart.width / 4.5));
   const middleOfBar = 0.4;
   return themedAxis({
-    size: () => Math.max(labelWidth() + 8, 24),
+    size: (chart) => Math.max(labelWidth(chart) + 8, 24),
     splits: () => labelled.map((row) => row + middleOfBar),
-    values: () => labelled.map((row) => fitted(panel.rows[row], labelWidth())),
+    values: (chart) => labelled.map((row) => fitted(panel.rows[row], labelWidth(chart))),
     grid: { show: false },
     ticks: { show: false },
     gap: 6,
@@ -147,6 +151,6 @@ function hatching(isFaint) {
   context.fillRect(0, 0, size, size);
   context.fillStyle = colourOf("hatch");
   context.globalAlpha = isFaint ? 0.4 : 1;
-  for (let y = 0; y < size; y++) context.fillRect(size - 1 - y, y, 1, 1);
+  for (let y = 0; y < size; y++) context.fillRect(size - 1 - y, y, uPlot.pxRatio, 1);
   return context.createPattern(tile, "repeat") ?? "transparent";
 }

@@ -23,15 +23,27 @@ function longestOf(paths, shares) {
   return Math.max(0, ...paths.map(([length, ...times]) => times.reduce((left, time, i) => left - time * shares[i], length)));
 }
 
+/**
+ * Returns the share of each type that the model knows. The last slider may stand for the rest of the plan.
+ * @param {Sliders} data
+ * @param {number[]} shares by slider
+ */
+function sharesByType({ rest }, shares) {
+  if (!rest) return shares;
+  const done = shares[shares.length - 1];
+  return [...shares.slice(0, -1), ...rest.map((planned) => done * planned)];
+}
+
 /** @param {Sliders} data @param {number[]} shares */
-function predict({ model, sliders, paths = [], step, atPlan, makespan }, shares) {
-  if (model) return { time: play(model, shares), isExact: true };
+function predict(data, shares) {
+  const { model, sliders, paths = [], sampling, atPlan, makespan } = data;
+  if (model) return { time: play(model, sharesByType(data, shares)), isExact: true };
   if (shares.every((share, i) => share === sliders[i].planned)) return { time: atPlan, isExact: true };
   const moved = [...shares.keys()].filter((i) => shares[i] > 0);
   if (moved.length === 0) return { time: makespan, isExact: true };
-  const sample = Math.round((100 * shares[moved[0]]) / step);
+  const sample = Math.round((100 * shares[moved[0]]) / sampling);
   const alone = sliders[moved[0]].alone?.[sample];
-  if (moved.length === 1 && alone !== undefined && (sample * step) / 100 === shares[moved[0]]) return { time: alone, isExact: true };
+  if (moved.length === 1 && alone !== undefined && (sample * sampling) / 100 === shares[moved[0]]) return { time: alone, isExact: true };
   return { time: longestOf(paths, shares), isExact: false };
 }
 
@@ -55,15 +67,17 @@ export function setUpSliders(form) {
   const data = dataOf(form);
   const inputs = findAll(form, "input", HTMLInputElement);
   const labels = findAll(form, ".share", HTMLElement);
+  const echoes = findAll(form, ".echo", HTMLElement);
   const output = findOne(form, "output");
   const shares = inputs.map(() => 0); // a plan's shares lie between a slider's steps
-  const update = () => {
+  /** @param {number} [moved] the slider that repeats the result, since on a phone that may be out of sight */
+  const update = (moved) => {
     const { time, isExact } = predict(data, shares);
     output.textContent = `${isExact ? "" : "at least "}${formatTime(time, data.unit)}`;
     output.dataset.time = String(time);
     findOne(form, ".change").textContent = describeGain(data.baseline > 0 ? 1 - time / data.baseline : 0, isExact);
     findOne(form, ".kind").textContent = isExact ? "exact" : "lower bound";
-    const [shortest, longest] = rangeOf(data, shares, time);
+    const [shortest, longest] = rangeOf(data, sharesByType(data, shares), time);
     output.dataset.shortest = String(shortest);
     output.dataset.longest = String(longest);
     if (data.ends && longest - shortest >= NEGLIGIBLE_GAIN * data.baseline) {
@@ -73,6 +87,7 @@ export function setUpSliders(form) {
       findOne(form, ".kind").textContent = "range";
     }
     for (const [i, input] of inputs.entries()) {
+      echoes[i].textContent = i === moved ? output.textContent : "";
       labels[i].textContent = formatShare(shares[i]);
       input.setAttribute("aria-valuetext", `${formatShare(shares[i])} off`);
     }
@@ -88,7 +103,7 @@ export function setUpSliders(form) {
   for (const [i, input] of inputs.entries()) {
     input.addEventListener("input", () => {
       shares[i] = input.valueAsNumber / 100;
-      update();
+      update(i);
     });
   }
   findOne(form, "[name=plan]").addEventListener("click", () => setAll(data.sliders.map((slider) => slider.planned)));

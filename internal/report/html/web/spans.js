@@ -3,6 +3,7 @@ import { widthOf } from "./chart.js";
 import { clamp } from "./dom.js";
 import { formatTime } from "./format.js";
 import { colourOf, inkOn } from "./theme.js";
+import { addWaits } from "./waits.js";
 
 // These are in the page's pixels.
 const minWidthForBorder = 6;
@@ -10,19 +11,25 @@ const minHeightForLabel = 15;
 const labelPadding = 4;
 const minWidthPerHop = 6;
 
-/** @param {Timeline} timeline @param {Spans} spans @returns {Content} */
-export function spanContent(timeline, spans) {
+/** @param {Timeline} timeline @param {Panel} panel @param {Spans} spans @returns {Content} */
+export function spanContent(timeline, panel, spans) {
   const labelOf = spanLabels(timeline, spans);
   const critical = new Set(spans.critical);
+
+  /** @type {Item[][]} */
+  const byRow = panel.rows.map(() => []);
+  for (const [span, row] of spans.row.entries()) {
+    const describe = () => describeSpan(timeline, spans, span, critical.has(span));
+    byRow[row].push({ start: spans.start[span], end: endOfSpan(spans, span), name: timeline.types[spans.type[span]].name, describe });
+  }
+  if (panel.waits) addWaits(byRow, timeline, panel, panel.waits);
+
   return {
     draw(frame) {
       drawSpans(frame, timeline, spans, labelOf);
       drawCriticalPath(frame, spans);
     },
-    describe(row, time) {
-      const span = spans.row.findIndex((own, i) => own === row && spans.start[i] <= time && time <= endOfSpan(spans, i));
-      return span < 0 ? [] : describeSpan(timeline, spans, span, critical.has(span));
-    },
+    itemsOf: (row) => byRow[row],
   };
 }
 
@@ -37,7 +44,7 @@ function endOfSpan(spans, span) {
  * @param {Spans} spans
  */
 function spanLabels(timeline, spans) {
-  const names = timeline.namesTasks ? timeline.tasks : timeline.types.map((key) => key.name);
+  const names = timeline.namesTasks ? timeline.names : timeline.types.map((key) => key.name);
   const nameOfSpan = timeline.namesTasks ? spans.task : spans.type;
   /** @type {{ text: string, width: number }[]} */
   const labels = [];
@@ -135,7 +142,7 @@ function criticalSpansInView(frame, spans) {
 /** @param {Timeline} timeline @param {Spans} spans @param {number} span @param {boolean} isCritical */
 function describeSpan(timeline, spans, span, isCritical) {
   const type = timeline.types[spans.type[span]].name;
-  const task = timeline.tasks[spans.task[span]];
+  const task = timeline.names[spans.task[span]];
   const duration = formatTime(spans.duration[span] * timeline.length, timeline.unit);
   const start = formatTime(spans.start[span] * timeline.length, timeline.unit);
 

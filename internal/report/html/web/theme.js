@@ -1,5 +1,6 @@
 // The light and the dark theme. Their colours are in theme.css, and a canvas asks for them each time it draws.
 import { findOne } from "./dom.js";
+import { isPrinting } from "./print.js";
 
 /**
  * Returns a colour of the style sheet as "#rrggbb".
@@ -29,19 +30,30 @@ export function inkOn(hex) {
   return luminance > 0.18 ? "#000" : "#fff";
 }
 
-/** Follows the system's theme, and lets the button switch it. */
+/** Follows the system's theme, and lets the button switch it. Paper is always white. */
 export function setUpTheme() {
   const button = findOne(document, "#theme");
   const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+  let systemWasDark = systemIsDark.matches;
+  let isDark = systemWasDark;
 
-  /** @param {boolean} isDark */
-  function apply(isDark) {
-    document.documentElement.dataset.theme = isDark ? "dark" : "light";
-    button.setAttribute("aria-pressed", String(isDark));
+  function apply() {
+    document.documentElement.dataset.theme = isDark && !isPrinting() ? "dark" : "light";
+    button.textContent = isDark ? "Light theme" : "Dark theme";
     document.dispatchEvent(new Event("themechange"));
   }
 
-  apply(systemIsDark.matches);
-  systemIsDark.addEventListener("change", () => apply(systemIsDark.matches));
-  button.addEventListener("click", () => apply(document.documentElement.dataset.theme !== "dark"));
+  apply();
+  document.addEventListener("mediumchange", apply);
+  systemIsDark.addEventListener("change", () => {
+    // A browser prefers light on paper, and dark again afterwards. That must not undo the reader's choice.
+    if (isPrinting() || systemIsDark.matches === systemWasDark) return;
+    systemWasDark = systemIsDark.matches;
+    isDark = systemWasDark;
+    apply();
+  });
+  button.addEventListener("click", () => {
+    isDark = !isDark;
+    apply();
+  });
 }

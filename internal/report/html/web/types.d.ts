@@ -7,8 +7,9 @@ interface Key {
 }
 interface Axis {
   name: string;
-  kind: "share" | "count" | "time";
+  kind: "share" | "count" | "time" | "memory";
   unit: string;
+  isLogarithmic: boolean;
 }
 interface Plot {
   xAxis: Axis;
@@ -17,14 +18,18 @@ interface Plot {
   lines: (Key & { y: number[] })[];
   mark: [number, number] | null;
   limit: number | null;
+  ceiling: number | null;
+  isStepped: boolean;
+  showsPoints: boolean;
 }
 
 interface Sliders {
   unit: string;
   makespan: number;
   baseline: number;
-  step: number;
+  sampling: number;
   sliders: (Key & { planned: number; alone?: number[] })[];
+  rest?: number[];
   model?: Model;
   ends?: { model: Model; ends: number[][][][] };
   paths?: number[][];
@@ -89,9 +94,10 @@ interface Timeline {
   gap: string;
   keys: Key[];
   namesTasks: boolean;
+  waitsInCalls: boolean;
   panels: Panel[];
   types: Key[];
-  tasks: string[];
+  names: string[];
   bins: number;
 }
 interface Panel {
@@ -101,7 +107,10 @@ interface Panel {
   rows: string[];
   ends: number[];
   spans?: Spans;
+  waits?: Waits;
   bins?: string;
+  leading?: string;
+  reasons?: { waiter: number; cause: number; origin: number; row: number }[];
 }
 interface Spans {
   row: number[];
@@ -110,6 +119,16 @@ interface Spans {
   type: number[];
   task: number[];
   critical: number[];
+}
+interface Waits {
+  row: number[];
+  start: number[];
+  duration: number[];
+  waiter: number[];
+  cause: number[];
+  origin: number[];
+  sender: number[];
+  delay: number[];
 }
 
 /** Where a panel is drawn, in the canvas's pixels. Times are shares of the timeline's length. */
@@ -124,8 +143,18 @@ interface Frame {
   barHeight: number;
   x(time: number): number;
 }
-/** What a panel holds. Without lines from describe, nothing runs there. */
+/** What a panel holds. */
 interface Content {
   draw(frame: Frame): void;
-  describe(row: number, time: number): string[];
+  /** They come in the order of time. */
+  itemsOf(row: number): Item[];
+}
+/** What the cursor can be on: a span, a wait or a slice. Only a span has a name, and only what waits has a cause. */
+interface Item {
+  start: number;
+  end: number;
+  name?: string;
+  describe(): string[];
+  /** It returns nothing where the cause is on no row. */
+  findCause?(): { row: number; item: Item } | undefined;
 }
