@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"context"
 	"slices"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
@@ -11,7 +12,7 @@ import (
 //
 // Where tasks may have several processors, or edges within a node are free, only the bound for moldable tasks holds,
 // since that ignores the edges. It must allow whatever the result has done.
-func lowerBound(p *core.Problem, result core.Result) float64 {
+func lowerBound(ctx context.Context, p *core.Problem, result core.Result) float64 {
 	if !p.IsMoldable() && !p.HasNodes() {
 		return max(p.LowerBound(), p.DemandBound())
 	}
@@ -33,5 +34,5 @@ func lowerBound(p *core.Problem, result core.Result) float64 {
 			shape.Fixed = slices.Min(p.Table[task]) * slices.Max(p.Speed)
 		}
 	}
-	return max(mold.LowerBound(&relaxed), relaxed.DemandBound())
+	return max(mold.LowerBound(ctx, &relaxed), relaxed.DemandBound())
 }

@@ -97,7 +97,7 @@ func scheduleGraph(ctx context.Context, workload *taskgraph.Workload, platform P
 
 	// An algorithm's own bound has the edges within a node cost time, so there it may be too high.
 	if result.LowerBound == 0 || p.HasNodes() {
-		result.LowerBound = lowerBound(p, result)
+		result.LowerBound = lowerBound(ctx, p, result)
 	}
 	return newSchedule(p, jobOf, result), nil
 }

@@ -10,6 +10,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/meter"
 )
 
 // minMin takes the task that can end first.
@@ -33,6 +35,7 @@ func (b *builder) byUrgency(ctx context.Context, weigh func(remaining []int32, u
 	remaining := sequence[int32](len(b.Work))
 	urgency := make([]float64, len(b.Work))
 	for len(remaining) > 0 && ctx.Err() == nil {
+		meter.Add(len(remaining))
 		urgency = urgency[:len(remaining)]
 		weigh(remaining, urgency)
 

@@ -2,6 +2,8 @@
 // It is a binary heap of its own, since container/heap's calls through an interface doubled the time of a simulation.
 package priority
 
+import "slices"
+
 // Queue gives its items in the order of a comparison. Items that compare equal come in no particular order.
 type Queue[T any] struct {
 	items   []T // The children of item i are 2i+1 and 2i+2, and neither comes before it.
@@ -31,6 +33,12 @@ func (q *Queue[T]) raise(hole int, item T) {
 		hole = parent
 	}
 	q.items[hole] = item
+}
+
+// DeleteFunc removes the items for which a function is true.
+func (q *Queue[T]) DeleteFunc(isUnwanted func(T) bool) {
+	q.items = slices.DeleteFunc(q.items, isUnwanted)
+	slices.SortFunc(q.items, q.compare) // A sorted list is a heap.
 }
 
 // First returns the first item. The queue must not be empty.

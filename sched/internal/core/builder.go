@@ -1,6 +1,10 @@
 package core
 
-import "math"
+import (
+	"math"
+
+	"github.com/pathtune/pathtune/internal/base/meter"
+)
 
 // Builder is a schedule under construction. Each task is placed once, after all its predecessors.
 // It gives a task all of its Demands, so an algorithm that uses it need not know of them.
@@ -11,6 +15,7 @@ type Builder struct {
 	Free   []float64 // by processor: when its last task ends
 	// NewlyReady collects the tasks whose last predecessor has been placed. The algorithm empties it.
 	NewlyReady []int
+	Unplaced   int
 
 	unplacedPreds []int     // by task
 	idle          []gapTree // by processor; nil if tasks are only appended
@@ -35,11 +40,13 @@ const (
 
 // NewBuilder starts an empty schedule.
 func NewBuilder(p *Problem, policy Policy) *Builder {
+	meter.Add(p.Tasks())
 	b := &Builder{
 		Problem:       p,
 		Result:        Result{Processor: make([]int, p.Tasks()), Start: make([]float64, p.Tasks())},
 		Finish:        make([]float64, p.Tasks()),
 		Free:          make([]float64, p.Processors()),
+		Unplaced:      p.Tasks(),
 		unplacedPreds: make([]int, p.Tasks()),
 	}
 	if policy == Insert {
@@ -113,7 +120,12 @@ func (b *Builder) Place(task int, slot Slot) {
 	if b.room != nil {
 		b.takeDemands(task, slot)
 	}
+	b.note(task, slot)
+}
 
+// note enters a task's slot in the result, and finds the tasks that it makes ready.
+func (b *Builder) note(task int, slot Slot) {
+	b.Unplaced--
 	b.Processor[task] = slot.Processor
 	b.Start[task] = slot.Start
 	b.Finish[task] = slot.Finish

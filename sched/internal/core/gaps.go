@@ -34,6 +34,18 @@ func (t *gapTree) fill(holder *gap, start, finish float64) {
 	t.add(finish, end)
 }
 
+// cut takes out of a gap as much of a stretch as lies within it.
+func (t *gapTree) cut(holder *gap, from, to float64) {
+	to = min(to, holder.to)
+	switch {
+	case from <= holder.from: // Gaps do not overlap, so it keeps its place among the others.
+		holder.from = to
+		t.root.updatePathTo(holder)
+	case from < to:
+		t.fill(holder, from, to)
+	}
+}
+
 // firstFit returns the earliest gap that holds a task which is ready at the given time, or nil.
 func (g *gap) firstFit(ready, length float64) *gap {
 	if g == nil || g.longest < length {

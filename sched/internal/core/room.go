@@ -12,9 +12,9 @@ import (
 
 // room is what is free over time.
 type room struct {
-	resources []profile
+	resources []Profile
 	// cores counts the idle processors. That rules out most times without a look at each processor.
-	cores profile
+	cores Profile
 
 	starts    []float64 // scratch
 	vacancies []vacancy // scratch
@@ -37,9 +37,10 @@ type vacancy struct {
 var never = Slot{Start: Infinite, Finish: Infinite}
 
 func newRoom(p *Problem) *room {
-	r := &room{cores: newProfile(p.Processors())}
-	for _, stock := range p.Demands.Stocks {
-		r.resources = append(r.resources, newProfile(stock))
+	r := &room{resources: make([]Profile, len(p.Demands.Stocks))}
+	r.cores.Reset(p.Processors())
+	for i, stock := range p.Demands.Stocks {
+		r.resources[i].Reset(stock)
 	}
 	return r
 }
@@ -174,10 +175,7 @@ func bySnugness(x, y vacancy) int {
 // takeDemands books all that a task needs beyond the slot's own processor.
 func (b *Builder) takeDemands(task int, slot Slot) {
 	width := b.Demands.Width[task]
-	b.room.cores.take(slot.Start, slot.Finish, width)
-	for _, hold := range b.Demands.Holds[task] {
-		b.room.resources[hold.Resource].take(slot.Start, slot.Finish, hold.Amount)
-	}
+	b.takeAmounts(task, slot.Start, slot.Finish)
 
 	processors := append(make([]int, 0, width), slot.Processor)
 	if width > 1 {
@@ -188,6 +186,13 @@ func (b *Builder) takeDemands(task int, slot Slot) {
 		slices.Sort(processors[1:])
 	}
 	b.Result.Processors[task] = processors
+}
+
+func (b *Builder) takeAmounts(task int, start, finish float64) {
+	b.room.cores.take(start, finish, b.Demands.Width[task])
+	for _, hold := range b.Demands.Holds[task] {
+		b.room.resources[hold.Resource].take(start, finish, hold.Amount)
+	}
 }
 
 // furtherVacancies returns those of the other processors that are fast enough, the most fitting first.

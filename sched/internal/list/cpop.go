@@ -16,7 +16,7 @@ import (
 //  1. Find one critical path, and the processor that runs it fastest.
 //  2. Take the ready task with the longest path through it.
 //  3. Put a task of the critical path on that processor, and any other where HEFT would.
-func CPOP(_ context.Context, p *core.Problem, _ uint64) core.Result {
+func CPOP(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 	means := p.Means()
 	bottom := p.BottomLevels(means)
 	longestThrough := p.TopLevels(means)
@@ -35,7 +35,7 @@ func CPOP(_ context.Context, p *core.Problem, _ uint64) core.Result {
 	criticalProcessor := slices.Index(pathCost, slices.Min(pathCost))
 
 	b := core.NewBuilder(p, core.Insert)
-	return byPriority(b, highestFirst(longestThrough), func(task int) core.Slot {
+	return byPriority(ctx, b, highestFirst(longestThrough), func(task int) core.Slot {
 		if !isCritical[task] {
 			return b.BestSlot(task)
 		}

@@ -11,12 +11,12 @@ import (
 //
 // It takes the ready task of highest bottom level, so edges count towards its urgency. The task goes where it finishes
 // first, which may be an idle stretch between two tasks that are placed already.
-func HEFT(_ context.Context, p *core.Problem, _ uint64) core.Result {
-	return Inserting(p, p.BottomLevels(p.Means()))
+func HEFT(ctx context.Context, p *core.Problem, _ uint64) core.Result {
+	return Inserting(ctx, p, p.BottomLevels(p.Means()))
 }
 
 // Inserting is HEFT with any priorities, the highest first.
-func Inserting(p *core.Problem, priorities []float64) core.Result {
+func Inserting(ctx context.Context, p *core.Problem, priorities []float64) core.Result {
 	b := core.NewBuilder(p, core.Insert)
-	return byPriority(b, highestFirst(priorities), b.BestSlot)
+	return byPriority(ctx, b, highestFirst(priorities), b.BestSlot)
 }

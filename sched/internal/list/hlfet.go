@@ -11,7 +11,7 @@ import (
 //
 // The task with the most work still behind it should not wait. So it takes the ready task of highest static level, and
 // appends it to the processor where it finishes first.
-func HLFET(_ context.Context, p *core.Problem, _ uint64) core.Result {
+func HLFET(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 	b := core.NewBuilder(p, core.Append)
-	return byPriority(b, highestFirst(staticLevels(p)), b.BestSlot)
+	return byPriority(ctx, b, highestFirst(staticLevels(p)), b.BestSlot)
 }

@@ -3,6 +3,7 @@ package list
 import (
 	"context"
 
+	"github.com/pathtune/pathtune/internal/base/meter"
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
@@ -18,13 +19,13 @@ import (
 func ISH(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 	b := core.NewBuilder(p, core.Append)
 	ready := newReadyQueue(b, highestFirst(staticLevels(p)))
-	for ready.hasTasks() {
+	for ctx.Err() == nil && ready.hasTasks() {
 		task := ready.Next()
 		slot := b.BestSlot(task)
 		fillBefore(ctx, b, ready, slot)
 		b.Place(task, slot)
 	}
-	return b.Result
+	return ready.placeAll(ctx, b.BestSlot)
 }
 
 func fillBefore(ctx context.Context, b *core.Builder, ready readyQueue, slot core.Slot) {
@@ -41,6 +42,7 @@ func fillBefore(ctx context.Context, b *core.Builder, ready readyQueue, slot cor
 			passedOver = append(passedOver, filler)
 		}
 	}
+	meter.Add(len(passedOver))
 	for _, task := range passedOver {
 		ready.Add(task)
 	}

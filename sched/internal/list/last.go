@@ -12,7 +12,7 @@ import (
 //
 // It aims at little communication, and takes the ready task with the largest share of its edges to placed tasks. Ties go to
 // the higher static level. The task is appended where it finishes first.
-func LAST(_ context.Context, p *core.Problem, _ uint64) core.Result {
+func LAST(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 	// The placed neighbours of a ready task are exactly its predecessors, so the share is known from the start.
 	placedShare := make([]float64, p.Tasks())
 	for task, preds := range p.Preds {
@@ -24,5 +24,5 @@ func LAST(_ context.Context, p *core.Problem, _ uint64) core.Result {
 	compare := func(a, b int) int { return cmp.Or(byShare(a, b), byLevel(a, b)) }
 
 	b := core.NewBuilder(p, core.Append)
-	return byPriority(b, compare, b.BestSlot)
+	return byPriority(ctx, b, compare, b.BestSlot)
 }

@@ -12,7 +12,7 @@ import (
 //
 // It takes the ready task whose latest possible start comes first, which is the one of highest bottom level. Ties go to the
 // task whose descendants must start sooner. The task goes where it finishes first, idle stretches included.
-func MCP(_ context.Context, p *core.Problem, _ uint64) core.Result {
+func MCP(ctx context.Context, p *core.Problem, _ uint64) core.Result {
 	byLevel := highestFirst(p.BottomLevels(p.Means()))
 	descendants := mostUrgentDescendants(p, byLevel)
 	compare := func(a, b int) int {
@@ -23,7 +23,7 @@ func MCP(_ context.Context, p *core.Problem, _ uint64) core.Result {
 	}
 
 	b := core.NewBuilder(p, core.Insert)
-	return byPriority(b, compare, b.BestSlot)
+	return byPriority(ctx, b, compare, b.BestSlot)
 }
 
 // maxDescendants is how many of them settle a tie. It is a choice, because comparing all would take quadratic time.

@@ -2,19 +2,40 @@ package list
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/pathtune/pathtune/internal/base/priority"
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
+// mostProbesAfterEnd limits the tasks, times the processors, that still get their best slots once the context has ended.
+// It is a judgement: at most a tenth of a second.
+const mostProbesAfterEnd = 1 << 20
+
 // byPriority takes the ready tasks in the order of compare, and puts each in the slot that is chosen for it.
-func byPriority(b *core.Builder, compare func(a, b int) int, chooseSlot func(task int) core.Slot) core.Result {
-	ready := newReadyQueue(b, compare)
-	for ready.hasTasks() {
-		task := ready.Next()
+func byPriority(ctx context.Context, b *core.Builder, compare func(a, b int) int, chooseSlot func(task int) core.Slot) core.Result {
+	return newReadyQueue(b, compare).placeAll(ctx, chooseSlot)
+}
+
+// placeAll completes the schedule. If the context ends with much left to do, it makes haste.
+func (q readyQueue) placeAll(ctx context.Context, chooseSlot func(task int) core.Slot) core.Result {
+	b := q.builder
+	for q.hasTasks() {
+		if b.Unplaced*b.Problem.Processors() > mostProbesAfterEnd && ctx.Err() != nil {
+			return q.placeInHaste()
+		}
+		task := q.Next()
 		b.Place(task, chooseSlot(task))
 	}
 	return b.Result
+}
+
+func (q readyQueue) placeInHaste() core.Result {
+	haste := q.builder.InHaste()
+	for q.hasTasks() {
+		haste.Place(q.Next())
+	}
+	return q.builder.Result
 }
 
 // highestFirst orders tasks by falling value.

@@ -16,11 +16,14 @@ const (
 )
 
 // Best runs Climb and EMTS, and climbs on from the better of them for much longer.
-// It is never worse than EMTS with the same seed.
+// Unless the context ends, it is never worse than EMTS with the same seed.
 func Best(ctx context.Context, p *core.Problem, seed uint64) core.Result {
 	g := newDAG(p)
 	c := newClimber(ctx, g, seed)
 	c.climb(ctx, quickMappings)
+	if ctx.Err() != nil {
+		return c.backfilledSchedule(c.best)
+	}
 
 	evolved := newEvolution(g, seed).run(ctx)
 	c.offer(evolved)

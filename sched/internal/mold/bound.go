@@ -1,6 +1,7 @@
 package mold
 
 import (
+	"context"
 	"slices"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
@@ -14,11 +15,15 @@ const (
 )
 
 // LowerBound returns a length that no schedule of moldable tasks can beat. It ignores the delays of edges, and takes all
-// processors to be as fast as the fastest. relax.go explains the method.
-func LowerBound(p *core.Problem) float64 {
+// processors to be as fast as the fastest. relax.go explains the method. If the context ends, the bound is less tight.
+func LowerBound(ctx context.Context, p *core.Problem) float64 {
 	g := newDAG(p)
 	g.timePerWork = 1 / slices.Max(p.Speed)
 	bound := g.simpleBound()
+
+	if ctx.Err() != nil {
+		return bound
+	}
 
 	// With some choices left out, the cheapest may be among them, and the relaxation proves nothing.
 	choices, isComplete := g.choices()
@@ -26,7 +31,9 @@ func LowerBound(p *core.Problem) float64 {
 		return bound
 	}
 	r := newRelaxation(g, choices)
-	r.tighten(min(maxBoundSteps, maxBoundVisits/(g.tasks+g.edges())))
+	for steps := min(maxBoundSteps, maxBoundVisits/(g.tasks+g.edges())); steps > 0 && ctx.Err() == nil; steps-- {
+		r.tighten(1)
+	}
 	return max(bound, r.bound*(1-core.Rounding))
 }
 

@@ -31,10 +31,7 @@ const (
 	firstTemperature = 0.004
 )
 
-const (
-	mappingsBetweenContextChecks = 16
-	climbRandomStream            = 6 // any number will do, but another gives other schedules
-)
+const climbRandomStream = 6 // any number will do, but another gives other schedules
 
 type climber struct {
 	*mapper
@@ -77,12 +74,15 @@ func (c *climber) offer(a *allocation) {
 
 // climb tries so many moves, from the best allocation so far.
 func (c *climber) climb(ctx context.Context, mappings int) {
+	if ctx.Err() != nil {
+		return
+	}
 	c.current.copyFrom(c.best)
 	c.backfill(c.current, core.Infinite, c.start)
 	c.acceptMapping()
 
 	for i := range mappings {
-		if i%mappingsBetweenContextChecks == 0 && ctx.Err() != nil {
+		if ctx.Err() != nil {
 			return
 		}
 		c.tryMove(firstTemperature * float64(mappings-i) / float64(mappings))

@@ -26,9 +26,10 @@ func (c *climber) offerStarts(ctx context.Context) {
 		r.normalise()
 		for _, factor := range areaPriceFactors {
 			c.offerCheapest(r, factor*r.areaWeight/float64(c.processors))
-		}
-		if ctx.Err() != nil {
-			break
+			if ctx.Err() != nil {
+				c.offer(c.smallestAllocation())
+				return
+			}
 		}
 	}
 

@@ -9,10 +9,14 @@ package mold
 //  1. Give each task one processor.
 //  2. Stop if the critical path is no longer than the area over the processors.
 //  3. Add a processor to the critical task whose time per processor falls most by it, and go on with step 2.
+//
+// Each round passes the whole graph, so a path of thousands of tasks would take quadratic time. There step 3 serves
+// several tasks at once.
 
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
@@ -76,7 +80,14 @@ type growth struct {
 	usedByLevel []int32 // the processors that its tasks have together
 }
 
-const stepsBetweenContextChecks = 256
+// Both are judgements.
+const (
+	stepsBetweenContextChecks = 16
+	// criticalTasksPerChoice is for how many critical tasks one gets a processor in a round. The papers' graphs have far fewer in all.
+	criticalTasksPerChoice = 256
+	// leastShareOfBestGain keeps the tasks that are served together close to those that single steps would choose next.
+	leastShareOfBestGain = 0.5
+)
 
 func grow(ctx context.Context, g *dag, limits growthLimits) *allocation {
 	growth := newGrowth(g, limits)
@@ -89,8 +100,13 @@ func grow(ctx context.Context, g *dag, limits growthLimits) *allocation {
 		if task == noTask || length <= a.area/limits.areaDivisor*(1+core.Rounding) {
 			break
 		}
-		growth.addProcessor(task)
-		paths.update(task)
+		if len(critical) > criticalTasksPerChoice {
+			growth.addToEachPart(critical)
+			paths.updateAll()
+		} else {
+			growth.addProcessor(task)
+			paths.update(task)
+		}
 	}
 	return a
 }
@@ -127,6 +143,16 @@ func (g *growth) mostGaining(tasks []int32) int {
 		}
 	}
 	return best
+}
+
+// addToEachPart gives a processor to the task that gains most in each part of a long list, unless it gains far less than the best of all.
+func (g *growth) addToEachPart(critical []int32) {
+	least := leastShareOfBestGain * g.gain[g.mostGaining(critical)]
+	for part := range slices.Chunk(critical, criticalTasksPerChoice) {
+		if task := g.mostGaining(part); task != noTask && g.gain[task] >= least {
+			g.addProcessor(task)
+		}
+	}
 }
 
 func (g *growth) addProcessor(task int) {

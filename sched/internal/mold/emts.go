@@ -49,8 +49,8 @@ func scheduleWinner(ctx context.Context, g *dag, winner *allocation) core.Result
 const (
 	// minChildrenPerWorker keeps a small generation from costing more to share out than to breed.
 	minChildrenPerWorker = 4
-	// tasksBetweenContextChecks counts the tasks of all children that are mapped meanwhile.
-	tasksBetweenContextChecks = 1 << 20
+	// tasksBetweenContextChecks counts the tasks of all children that one worker maps meanwhile.
+	tasksBetweenContextChecks = 1 << 14
 )
 
 // evolution is one run of EMTS.
@@ -107,7 +107,7 @@ func (e *evolution) workerCount() int {
 }
 
 func (e *evolution) breedGeneration(ctx context.Context, pool *spinPool) {
-	batchSize := max(len(e.breeders), tasksBetweenContextChecks/e.tasks)
+	batchSize := len(e.breeders) * max(1, tasksBetweenContextChecks/e.tasks)
 	e.firstChild = 0
 	for e.firstChild < e.Offspring && ctx.Err() == nil {
 		children := min(e.Offspring-e.firstChild, batchSize)

@@ -12,6 +12,7 @@ type mapper struct {
 	level  []float64 // by task: the longest path from its start to the end
 	finish []float64 // by task, in the latest mapping
 	free   []freeFrom
+	idle   core.Profile // of the processors, for backfill
 
 	// These are explained in order.go.
 	keys     []uint64
@@ -30,7 +31,7 @@ func (g *dag) newMapper() *mapper {
 		dag:      g,
 		level:    make([]float64, g.tasks),
 		finish:   make([]float64, g.tasks),
-		free:     make([]freeFrom, 2*g.tasks+2), // a task adds at most its start and its finish
+		free:     make([]freeFrom, g.tasks+1), // a task adds its finish
 		keys:     make([]uint64, g.tasks),
 		taskMask: 1<<bits.Len(uint(g.tasks)) - 1,
 		buckets:  make([]int32, 2*g.tasks+2),

@@ -9,6 +9,8 @@ package mold
 import (
 	"math"
 	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/meter"
 )
 
 // maxBucketForInsertion is the fullest bucket that an insertion sort is trusted with, since that takes quadratic time.
@@ -37,6 +39,7 @@ func (m *mapper) prepare(a *allocation, cutoff float64) bool {
 		return false
 	}
 
+	meter.Add(m.tasks)
 	level := m.level
 	longest := 0.0
 	for task := m.tasks - 1; task >= 0; task-- {

@@ -1,6 +1,9 @@
 package mold
 
-import "github.com/pathtune/pathtune/sched/internal/core"
+import (
+	"github.com/pathtune/pathtune/internal/base/meter"
+	"github.com/pathtune/pathtune/sched/internal/core"
+)
 
 // longestPaths keeps each task's bottom level, without delays, while the time of one task after another changes.
 //
@@ -33,13 +36,21 @@ func newLongestPaths(g *dag, time []float64) *longestPaths {
 		isListed:    make([]bool, g.tasks),
 	}
 	for task := g.tasks - 1; task >= 0; task-- {
-		p.scanSuccessors(task)
-		p.level[task] = time[task] + p.after[task]
 		if len(g.preds.of(task)) == 0 {
 			p.sources = append(p.sources, int32(task))
 		}
 	}
+	p.updateAll()
 	return p
+}
+
+// updateAll follows a change of any times.
+func (p *longestPaths) updateAll() {
+	meter.Add(p.tasks)
+	for task := p.tasks - 1; task >= 0; task-- {
+		p.scanSuccessors(task)
+		p.level[task] = p.time[task] + p.after[task]
+	}
 }
 
 func (p *longestPaths) scanSuccessors(task int) {
@@ -60,6 +71,7 @@ func (p *longestPaths) scanSuccessors(task int) {
 
 // update follows a change of one task's time. Only the tasks before it can have it on a path.
 func (p *longestPaths) update(changed int) {
+	meter.Add(changed)
 	level := p.level
 	old := level[changed]
 	level[changed] = p.time[changed] + p.after[changed]

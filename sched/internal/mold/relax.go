@@ -17,7 +17,11 @@ package mold
 // There are too many paths to list. So the weight enters at the tasks that end the run, and flows backwards: each task
 // splits what it gets among its predecessors.
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/meter"
+)
 
 // minWeight is added so that no weight dies out, and each can come back. It is a judgement.
 const minWeight = 1e-9
@@ -59,6 +63,7 @@ func newRelaxation(g *dag, choices [][]choice) *relaxation {
 // tighten takes so many steps.
 func (r *relaxation) tighten(steps int) {
 	for range steps {
+		meter.Add(r.tasks)
 		r.normalise()
 		longestPath, area := r.chooseAll()
 		if longestPath == 0 {

@@ -17,6 +17,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/meter"
 	"github.com/pathtune/pathtune/sched/internal/core"
 )
 
@@ -37,7 +38,7 @@ const (
 )
 
 const (
-	movesBetweenContextChecks = 64
+	movesBetweenContextChecks = 16
 	randomStream              = 4 // any number will do, but another gives other schedules
 )
 
@@ -133,6 +134,7 @@ func (a *annealer) keepAsBest() {
 
 // evaluate returns the makespan of the schedule in hand, and what is minimised. It is the hot loop, and allocates nothing.
 func (a *annealer) evaluate() (makespan, objective float64) {
+	meter.Add(len(a.order))
 	clear(a.free)
 	finishSum := 0.0
 	for _, task := range a.order {

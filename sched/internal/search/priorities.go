@@ -43,7 +43,7 @@ func improvePriorities(ctx context.Context, p *core.Problem, best core.Result, s
 			changed[random.IntN(p.Tasks())] = -random.Float64() * best.Makespan
 		}
 
-		trial := list.Inserting(p, changed)
+		trial := list.Inserting(ctx, p, changed)
 		trial.LowerBound = bound
 		if trial.Makespan <= current {
 			current = trial.Makespan
