@@ -50,7 +50,7 @@ func advise(ctx context.Context, run *trace.Run, options Options, modelOf modelF
 	hidden.Of(plan).ShortRegion = findings.ShortRegion
 	hidden.Of(plan).MoreWorkers = findings.MoreWorkers
 	hidden.Of(plan).GPU = findings.GPU
-	plan.setBottlenecks(run, findings.Bottlenecks)
+	plan.setBottlenecks(ctx, run, findings.Bottlenecks)
 	return plan, nil
 }
 

@@ -3,9 +3,9 @@ package advisor
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/base/timelimit"
 	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/optimize"
@@ -15,9 +15,8 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
-// schedulersTurns divides the time that is left: one call of the scheduler may use one part, and the rest of the loop
-// the others. It is a judgement.
-const schedulersTurns = 4
+// schedulersShare is how much of the time that is left one call of the scheduler may use. It is a judgement.
+const schedulersShare = 0.25
 
 // alternation takes turns at advising and scheduling, for AdviseAndReschedule.
 type alternation struct {
@@ -32,6 +31,7 @@ type alternation struct {
 
 	makespan float64 // of the schedule in hand
 	rounds   int
+	stop     *trace.Warning // nil unless some search was cut short
 }
 
 // scheduledRun is the untuned run in one schedule.
@@ -44,14 +44,20 @@ type scheduledRun struct {
 
 // schedule gives the run the places that a workload gets. That is the untimed one or a copy of it.
 func (a *alternation) schedule(r transform.Rescheduling, workload *taskgraph.Workload) (scheduledRun, error) {
-	ctx := a.ctx
-	if deadline, isLimited := ctx.Deadline(); isLimited {
-		var stop context.CancelFunc
-		ctx, stop = context.WithTimeout(ctx, time.Until(deadline)/schedulersTurns)
-		defer stop()
-	}
+	ctx, stop := timelimit.Share(a.ctx, schedulersShare)
+	defer stop()
 	schedule, placed, err := r.Apply(ctx, a.run, a.untimed, workload)
+	if err == nil && !schedule.Optimal {
+		a.noteStop(ctx)
+	}
 	return scheduledRun{run: placed, schedule: schedule, rescheduling: r}, err
+}
+
+// noteStop keeps a warning if the context, which is that of the loop or of a part of it, has ended.
+func (a *alternation) noteStop(ctx context.Context) {
+	if ctx.Err() != nil {
+		a.stop = new(stopWarning(ctx, "this is the best plan and schedule found until then"))
+	}
 }
 
 // inHand returns the run as it is now on the platform. Where there is no such thing, the fresh schedule stands for it.

@@ -1,6 +1,8 @@
 package advisor
 
 import (
+	"context"
+
 	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/trace"
@@ -63,7 +65,7 @@ func newBottlenecks(b *replay.Bottlenecks) *Bottlenecks {
 }
 
 // setBottlenecks gives a finished plan those of its run, which may be nil, and warns of each that limits it.
-func (p *Plan) setBottlenecks(run *trace.Run, found *replay.Bottlenecks) {
+func (p *Plan) setBottlenecks(ctx context.Context, run *trace.Run, found *replay.Bottlenecks) {
 	p.Bottlenecks = newBottlenecks(found)
 	p.Headroom = p.Bottlenecks
 	if found == nil {
@@ -74,7 +76,7 @@ func (p *Plan) setBottlenecks(run *trace.Run, found *replay.Bottlenecks) {
 		p.Bottlenecks.LimitedBy = append(p.Bottlenecks.LimitedBy, obstacle)
 		p.Warnings = append(p.Warnings, w)
 		if obstacle == Capacity {
-			p.Bottlenecks.EnoughCores, _ = replay.EnoughCores(run, found.UnlimitedCores)
+			p.Bottlenecks.EnoughCores, _ = replay.EnoughCores(ctx, run, found.UnlimitedCores)
 		}
 	}
 }

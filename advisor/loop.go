@@ -80,9 +80,6 @@ func (a *alternation) conclude(best scheduledRun, loop *Loop) *Plan {
 	loop.Rounds = a.rounds
 	loop.Run = best.run
 	loop.Untuned = plan.Makespan
-	if plan.Optimal && a.ctx.Err() != nil { // otherwise the plan has such a warning already
-		plan.Warnings = append(plan.Warnings, stopWarning(a.ctx, "this is the best plan and schedule found until then"))
-	}
 
 	plan.Loop = loop
 	plan.Makespan = a.makespan
@@ -97,7 +94,7 @@ func (a *alternation) conclude(best scheduledRun, loop *Loop) *Plan {
 	})
 	plan.warnOfMissedGoal(a.options)
 	plan.Link = (*Link)(diagnose.FindLink(loop.Before))
-	plan.setBottlenecks(loop.Before, replay.BottlenecksOf(loop.Before))
+	plan.setBottlenecks(a.ctx, loop.Before, replay.BottlenecksOf(loop.Before))
 
 	cores := moldable.CompareCores(loop.Before, loop.Run)
 	if cores != nil && replay.TraitsOf(loop.Before).Hosts != nil {
@@ -107,5 +104,11 @@ func (a *alternation) conclude(best scheduledRun, loop *Loop) *Plan {
 	}
 	moldable.SortChangesFirst(cores)
 	loop.Cores = convert(cores, func(t moldable.TypeCores) TypeCores { return TypeCores(t) })
+
+	a.noteStop(a.ctx)
+	isStop := func(w trace.Warning) bool { return warning.SearchStopped.Is(w) }
+	if a.stop != nil && !slices.ContainsFunc(plan.Warnings, isStop) {
+		plan.Warnings = append(plan.Warnings, *a.stop)
+	}
 	return plan
 }

@@ -138,6 +138,7 @@ func exportCommand() *cobra.Command {
 	addSettings(cmd, &request.Settings)
 	addMargin(cmd, &request.Margin)
 	addTimeModels(cmd, &request.TimeModels)
+	addSearchTime(cmd, &request.TimeLimit)
 	addChoice(cmd, &request.To, "to", "the format to write, unless the name of -o tells it", words(pipeline.ExportFormats...)...)
 	addOutput(cmd, &request.File, usualOutputUsage)
 	return cmd.Command

@@ -68,8 +68,7 @@ func reportCommand() *cobra.Command {
 	cmd := newCommand(&request, &cobra.Command{
 		Use:   "report INPUT -o FILE",
 		Short: "Write the advice as a page with sliders, a timeline and charts",
-		Long: `The page is one HTML file that works offline. Its plan is that of advise with the same flags.
---time-limit counts once for the plan, and once for the searches behind the charts.`,
+		Long:  `The page is one HTML file that works offline. Its plan is that of advise with the same flags.`,
 		Example: `  pathtune report testdata/climate -o report.html
   pathtune report testdata/nextflow --top 2 --max-improvement 50% -o report.html`,
 		Args: oneInput,

@@ -3,6 +3,8 @@ package graph
 import (
 	"math"
 	"runtime"
+
+	"github.com/pathtune/pathtune/internal/base/meter"
 )
 
 // Sweep sets each task's earliest finish when every work entry's time is multiplied by its key's scale.
@@ -36,6 +38,7 @@ func Sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
 // Every search spends most of its time in the loops below, so measure any change to them with BenchmarkLongest.
 // They slice their arrays to a known length first, which spares them checks of bounds.
 func (s section) sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
+	meter.Add(len(finish))
 	first := int(s.after) + 1
 
 	// The first pass sets each task's duration. That depends on no other task, so the cores can share it even where
@@ -51,13 +54,17 @@ func (s section) sweep(edges *Edges, work *Work, scale, finish []float64) float6
 		})
 	}
 
-	// The second pass adds each task's start.
+	s.addStarts(edges, finish)
+	return finish[len(finish)-1]
+}
+
+// addStarts is the second pass, which turns the durations of the section's tasks into finishes.
+func (s section) addStarts(edges *Edges, finish []float64) {
 	if edges.Delay == nil {
-		addStarts(finish, first, edges.End[first-1:], edges.From)
+		addStarts(finish, int(s.after)+1, edges.End[s.after:], edges.From)
 	} else {
 		edges.addDelayedStarts(finish)
 	}
-	return finish[len(finish)-1]
 }
 
 // setDurations fills in the scaled durations of the tasks from first on.

@@ -1,6 +1,9 @@
 package optimize
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // mostIdleCounts ends a search through queues once so many more types have added nothing, since it may never reach the
 // floor. It is a judgement.
@@ -8,11 +11,41 @@ const mostIdleCounts = 3
 
 // BestByCount is the best selection of one type, of up to two, and so on.
 type BestByCount struct {
-	Selections []Selection
+	Selections []NextSelection
 	// Floor is the makespan with every type at its limit. The selections end when they reach it.
 	Floor float64
-	// IsCutShort is set if the context ended during the search for the last.
+	// IsCutShort is set if the context ended during the search for the last, or before that for the next.
 	IsCutShort bool
+
+	latest []int // the types of the last selection
+}
+
+// NextSelection is told by how it differs from the one before. Thousands of whole ones would take quadratic memory.
+type NextSelection struct {
+	Added, Dropped []int
+	Makespan       float64
+	IsProved       bool
+}
+
+func (b *BestByCount) add(next Selection) {
+	types := slices.Sorted(slices.Values(next.Types))
+	b.Selections = append(b.Selections, NextSelection{
+		Added:    without(types, b.latest),
+		Dropped:  without(b.latest, types),
+		Makespan: next.Makespan,
+		IsProved: next.IsProved,
+	})
+	b.latest = types
+}
+
+// without takes two sorted lists, and returns what only the first has.
+func without(types, others []int) (rest []int) {
+	for _, k := range types {
+		if _, isAmongOthers := slices.BinarySearch(others, k); !isAmongOthers {
+			rest = append(rest, k)
+		}
+	}
+	return rest
 }
 
 // BestByCount goes up to top types.
@@ -26,13 +59,24 @@ func (p *Problem) BestByCount(ctx context.Context, top int) (BestByCount, error)
 func (p *pool) bestByCount(ctx context.Context, top int) BestByCount {
 	result := BestByCount{Floor: p.floor().makespan}
 	best := Selection{Makespan: p.makespan, IsProved: true}
-	for count := 1; count <= top && best.Makespan > result.Floor+p.tolerance && best.IsProved; count++ {
+	for _, saving := range p.bestAlongCriticalPath(ctx, top) {
+		best.Types = append(best.Types, saving.Type)
+		best.Makespan = max(best.Makespan-saving.Time, result.Floor)
+		result.Selections = append(result.Selections, NextSelection{Added: []int{saving.Type}, Makespan: best.Makespan, IsProved: true})
+	}
+	result.latest = slices.Sorted(slices.Values(best.Types))
+
+	for count := len(best.Types) + 1; count <= top && best.Makespan > result.Floor+p.tolerance && best.IsProved; count++ {
+		if count > 1 && ctx.Err() != nil {
+			result.IsCutShort = true
+			return result
+		}
 		next := p.bestTypes(ctx, count, best.Makespan)
 		best.IsProved = next.IsProved
 		if next.Makespan < best.Makespan-p.tolerance {
 			best = p.breakTies(ctx, next)
 		}
-		result.Selections = append(result.Selections, best)
+		result.add(best)
 	}
 	result.IsCutShort = !best.IsProved
 	return result
@@ -56,8 +100,7 @@ func (p *Problem) bestByCountThroughQueues(ctx context.Context, top int) (BestBy
 		best = p.queues.solve(ctx, o, inOwnOrder.Changes, best.Changes)
 
 		result.IsCutShort = ctx.Err() != nil
-		selection := Selection{Types: best.Changes.types(), Makespan: best.Makespan, IsProved: best.IsProved && !result.IsCutShort}
-		result.Selections = append(result.Selections, selection)
+		result.add(Selection{Types: best.Changes.types(), Makespan: best.Makespan, IsProved: best.IsProved && !result.IsCutShort})
 	}
 	return result, nil
 }

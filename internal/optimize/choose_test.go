@@ -13,6 +13,7 @@ import (
 	"github.com/pathtune/pathtune/internal/testrun"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
+	"github.com/pathtune/pathtune/trace"
 )
 
 func TestSearchAgreesWithBruteForce(t *testing.T) {
@@ -83,8 +84,10 @@ func TestBestByCountAgreesWithBruteForce(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		var chosen []int
 		for i, got := range best.Selections {
-			if types, want := bruteForce(c, i+1); !testrun.Near(got.Makespan, want) || len(got.Types) != len(types) {
+			chosen = slices.DeleteFunc(append(chosen, got.Added...), func(k int) bool { return slices.Contains(got.Dropped, k) })
+			if types, want := bruteForce(c, i+1); !testrun.Near(got.Makespan, want) || len(chosen) != len(types) {
 				t.Fatalf("top %d: got %+v, want %v with %v", i+1, got, want, types)
 			}
 		}
@@ -92,4 +95,28 @@ func TestBestByCountAgreesWithBruteForce(t *testing.T) {
 			t.Fatalf("got %d selections, want %d", len(best.Selections), len(types))
 		}
 	})
+}
+
+// Half comes off. The chain takes 20, so c saves 4, and a and d 2 each. Then the 11.5 of the other path leave b only 0.5 to gain.
+func TestBestByCountFollowsTheCriticalPathOnlyWhileThatLeads(t *testing.T) {
+	const graph = `{"pathtune": 1, "tasks": [
+		{"id": "d", "duration": 4, "processor": 0}, {"id": "c", "duration": 8, "processor": 0},
+		{"id": "a", "duration": 4, "processor": 0}, {"id": "b", "duration": 3, "processor": 0},
+		{"id": "e", "duration": 1, "processor": 0}, {"id": "other", "duration": 11.5, "processor": 1}]}`
+	run, err := trace.Read(t.Context(), testenv.Save(t, "graph.json", graph), trace.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	problem := equalProblem(modelOf(run.Graph, taskgraph.ByFunction), 0.5, lp.Solver{})
+	best, err := problem.BestByCount(t.Context(), optimize.AnyNumber)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, next := range best.Selections {
+		got = append(got, fmt.Sprint(problem.Types().Name(next.Added[0]), " ", next.Makespan))
+	}
+	if want := []string{"c 16", "a 14", "d 12", "b 11.5", "other 10.5", "e 10"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }

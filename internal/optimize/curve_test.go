@@ -6,6 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/pathtune/pathtune/internal/bench/synth"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/optimize"
 	"github.com/pathtune/pathtune/internal/testenv"
 	"github.com/pathtune/pathtune/internal/testgraph"
@@ -25,6 +27,36 @@ func TestCurvesAreExactAndHaveOnlyCorners(t *testing.T) {
 		checkCurve(t, c, k, exact)
 		checkCurve(t, c, k, optimize.GainCurve(endedContext(), model, k))
 	})
+}
+
+// The run has several sections. The oracle is a sweep of all of it, at corners and between them.
+func TestTheCurvesOfSectionsAddUp(t *testing.T) {
+	g, err := synth.MPI{Ranks: 8, Roles: 2, Steps: 2000, Functions: 6, Barrier: 40, Jitter: 0.2, Seed: 1}.Graph()
+	if err != nil || len(graph.Of(g).Sections()) < 3 {
+		t.Fatalf("there are too few sections, or %v", err)
+	}
+	model := modelOf(g, taskgraph.ByFunction)
+	tolerance := 1e-9 * g.Makespan()
+	shares := make([]float64, model.Types().Len())
+	k := model.Types().CriticalPath().Times[0].Type
+
+	exact := optimize.GainCurve(t.Context(), model, k)
+	coarse := optimize.GainCurve(endedContext(), model, k)
+	if exact.MaxError > 0 || len(exact.Points) < 20 || !coarse.IsCutShort {
+		t.Fatalf("got %d points within %v, and without time %+v", len(exact.Points), exact.MaxError, coarse)
+	}
+	for _, curve := range []optimize.Curve{exact, coarse} {
+		for i, right := range curve.Points[1:] {
+			left := curve.Points[i]
+			for _, part := range []float64{0.5, 1} {
+				shares[k] = left.Improvement + part*(right.Improvement-left.Improvement)
+				above := left.Predicted + part*(right.Predicted-left.Predicted) - model.Makespan(shares)
+				if above < -tolerance || above > curve.MaxError+tolerance {
+					t.Fatalf("at %v the curve is %v above the makespan", shares[k], above)
+				}
+			}
+		}
+	}
 }
 
 func checkCurve(t *rapid.T, c *testgraph.Case, k int, curve optimize.Curve) {

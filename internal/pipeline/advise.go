@@ -49,7 +49,13 @@ func (p *planner) adviseOnOne(ctx context.Context, graphFile string) error {
 		return err
 	}
 
-	run, plan, err := p.plan(ctx)
+	run, err := p.read(ctx)
+	if err != nil {
+		return err
+	}
+	search, stop := c.startSearch(ctx, p.TimeLimit)
+	run, plan, err := p.plan(search, run)
+	stop()
 	if err != nil {
 		return err
 	}
@@ -64,17 +70,23 @@ func (p *planner) adviseOnOne(ctx context.Context, graphFile string) error {
 
 func (p *planner) adviseOnAverage(ctx context.Context, paths []string) error {
 	c := p.call
-	runs, err := c.loadEach(ctx, paths, p.Input)
+	runs, err := c.readEach(ctx, paths)
 	if err != nil {
 		return err
 	}
 
-	ctx, stop := startSearch(ctx, p.TimeLimit)
+	ctx, stop := c.startSearch(ctx, p.TimeLimit)
 	defer stop()
+	if err := c.placeAndRestrictEach(ctx, p.Input, runs); err != nil {
+		return err
+	}
 	plan, err := advisor.AdviseOnAverage(ctx, runs, p.options)
 	if err != nil {
 		return badInput(err)
 	}
+	plan.Warnings = withStop(ctx, plan.Warnings, "each run's own plan is the best found until then")
+	stop()
+
 	c.noteSeveralRuns()
 	plan.Warnings = c.withIgnoredFlags(plan.Warnings)
 	return badInput(report.AverageAdvice(c.output(), paths, runs, p.options, plan))

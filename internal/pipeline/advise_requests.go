@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/hidden"
@@ -28,11 +27,11 @@ func (p *planner) addRequests(ctx context.Context, run *trace.Run, plan *advisor
 		return nil
 	}
 
-	advice, err := requests.Advise(ctx, run, requests.Options{Margin: p.Margin})
-	if errors.Is(err, context.Canceled) { // Ctrl-C prints the plan so far.
+	if ctx.Err() != nil {
 		return nil
 	}
-	if err != nil {
+	advice, err := requests.Advise(ctx, run, requests.Options{Margin: p.Margin})
+	if err != nil || advice.IsCutShort && advice.IsEmpty() { // It would say that asking for less gains nothing.
 		return err
 	}
 	shareOf := map[string]float64{}

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/timelimit"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/internal/timemodel"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/lp"
@@ -72,6 +74,8 @@ type planner struct {
 	options advisor.Options
 	// rescheduling is nil if the run keeps its order.
 	rescheduling *advisor.Rescheduling
+	// isForPage leaves time for the searches behind the charts.
+	isForPage bool
 }
 
 func newPlanner(c *Call, a Advising) (*planner, error) {
@@ -144,9 +148,14 @@ func withImpliedOptions(options advisor.Options, flags Flags) advisor.Options {
 	return options
 }
 
-// plan reads the call's one input, and finds its plan.
-func (p *planner) plan(ctx context.Context) (*trace.Run, *advisor.Plan, error) {
-	run, err := p.load(ctx)
+// read returns the call's one input, with its time models.
+func (p *planner) read(ctx context.Context) (*trace.Run, error) {
+	return p.call.readMolded(ctx, p.TimeModels)
+}
+
+// plan finds the plan for a run that has been read. It returns the run that the plan is about too.
+func (p *planner) plan(ctx context.Context, run *trace.Run) (*trace.Run, *advisor.Plan, error) {
+	run, err := p.prepare(ctx, run)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -154,28 +163,19 @@ func (p *planner) plan(ctx context.Context) (*trace.Run, *advisor.Plan, error) {
 	if err != nil {
 		return nil, nil, p.call.badInputOrPinned(err)
 	}
-	return run, plan, badInput(p.addRequests(ctx, run, plan))
+	if err := p.addRequests(ctx, run, plan); err != nil {
+		return nil, nil, badInput(err)
+	}
+	plan.Warnings = withStop(ctx, plan.Warnings, "some remarks beside the plan may be missing")
+	return run, plan, nil
 }
 
-func (p *planner) load(ctx context.Context) (*trace.Run, error) {
+func (p *planner) prepare(ctx context.Context, run *trace.Run) (*trace.Run, error) {
 	c := p.call
-	molding, err := p.TimeModels.molding(c.Flags)
-	if err != nil {
-		return nil, err
-	}
-	run, err := c.read(ctx, c.Inputs[0])
-	if err != nil {
-		return nil, err
-	}
-	run, err = c.mold(run, molding)
-	if err != nil {
-		return nil, err
-	}
-
 	if p.rescheduling != nil { // The search places the run itself, and takes no phase.
 		return c.extractStage(run, p.Platform.Stage, p.rescheduling.Scheduler.Algorithm)
 	}
-	run, err = c.placeAndRestrict(ctx, run, p.Input)
+	run, err := c.placeAndRestrict(ctx, run, p.Input)
 	if err != nil {
 		return nil, err
 	}
@@ -189,9 +189,9 @@ func (p *planner) load(ctx context.Context) (*trace.Run, error) {
 }
 
 func (p *planner) search(ctx context.Context, run *trace.Run) (*advisor.Plan, error) {
+	ctx, stop := timelimit.Share(ctx, mainShareIf(p.isForPage || rundata.Of(run).Usage != nil))
+	defer stop()
 	if p.rescheduling == nil {
-		ctx, stop := startSearch(ctx, p.TimeLimit)
-		defer stop()
 		return advisor.Advise(ctx, run, p.options)
 	}
 
@@ -208,8 +208,6 @@ func (p *planner) search(ctx context.Context, run *trace.Run) (*advisor.Plan, er
 		}
 	}
 
-	ctx, stop := startSearch(ctx, p.TimeLimit)
-	defer stop()
 	plan, err := advisor.AdviseAndReschedule(ctx, run, p.options, rescheduling)
 	if err != nil {
 		return nil, err

@@ -33,6 +33,8 @@ type Call struct {
 	Stderr io.Writer
 
 	flagUses []flagUse
+	// standInForClock, if not nil, gives the search its context, so that a test can end that where it likes.
+	standInForClock func(context.Context) (context.Context, context.CancelFunc)
 }
 
 // ResultFormats are the formats of a result, the default first.

@@ -28,17 +28,25 @@ func (r *Curve) Run(ctx context.Context, c *Call) error {
 	if err != nil {
 		return err
 	}
-	run, err := c.load(ctx, c.Inputs[0], r.Input)
+	run, err := c.read(ctx, c.Inputs[0])
 	if err != nil {
 		return err
 	}
 
-	ctx, stop := startSearch(ctx, r.TimeLimit)
+	ctx, stop := c.startSearch(ctx, r.TimeLimit)
 	defer stop()
+	run, err = c.placeAndRestrict(ctx, run, r.Input)
+	if err != nil {
+		return err
+	}
 	if isOfOneType {
 		return r.reportOneType(ctx, c, run)
 	}
-	gains, err := advisor.FindGainByCount(ctx, run, options)
+	find := advisor.FindChangesByCount
+	if c.Format == report.JSON || c.Format == report.CSV { // Those list each choice in full.
+		find = advisor.FindGainByCount
+	}
+	gains, err := find(ctx, run, options)
 	if err != nil {
 		return badInput(err)
 	}

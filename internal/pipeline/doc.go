@@ -11,6 +11,8 @@
 //  5. Advise, or whatever else the command asks of package advisor (advise.go, whatif.go and so on).
 //  6. Report, through package report.
 //
+// Steps 3 to 5 may search, and have one time limit between them (time_limit.go).
+//
 // On the way, each step notes which flags it had a use for. One that no step used draws a warning (ignored_flags.go).
 //
 // An error is a wrong call, unless it is a *StatusError. The package knows nothing of how a command line is parsed, but

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report/export"
@@ -42,6 +43,8 @@ type Export struct {
 	Settings   requests.Settings
 	Margin     float64
 	TimeModels TimeModels
+	// TimeLimit is for the search for those settings, or for a schedule on other processors.
+	TimeLimit time.Duration
 	// To counts only if its flag was typed. Otherwise the name of the File chooses.
 	To ExportFormat
 	// File is empty for standard output.
@@ -61,7 +64,13 @@ func (e *Export) Run(ctx context.Context, c *Call) error {
 	if err != nil {
 		return err
 	}
-	run, err := c.load(ctx, c.Inputs[0], e.Input)
+	run, err := c.read(ctx, c.Inputs[0])
+	if err != nil {
+		return err
+	}
+	search, stop := c.startSearch(ctx, e.TimeLimit)
+	run, err = c.placeAndRestrict(search, run, e.Input)
+	stop()
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,14 @@ func (e *Export) writeSettings(ctx context.Context, c *Call, format ExportFormat
 	if c.Flags.Has("processors", "platform", "bandwidth", "stage", "region", "inclusive") {
 		return fmt.Errorf("--to %s is for the whole run on its engine; --host cores=N gives it other cores", format)
 	}
-	run, err := c.loadMolded(ctx, Input{}, e.TimeModels)
+	run, err := c.readMolded(ctx, e.TimeModels)
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := c.startSearch(ctx, e.TimeLimit)
+	defer stop()
+	run, err = c.placeAndRestrict(ctx, run, Input{})
 	if err != nil {
 		return err
 	}
@@ -38,6 +45,7 @@ func (e *Export) writeSettings(ctx context.Context, c *Call, format ExportFormat
 
 	target := engineFormats[format]
 	advice, err := requests.Advise(ctx, run, requests.Options{Given: e.Settings, Margin: e.Margin, MayGrow: true, Engine: target.engine})
+	stop()
 	if err != nil {
 		return c.aboutSettings(err)
 	}

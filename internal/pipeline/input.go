@@ -34,16 +34,29 @@ func (c *Call) load(ctx context.Context, path string, in Input) (*trace.Run, err
 	return c.placeAndRestrict(ctx, run, in)
 }
 
-func (c *Call) loadEach(ctx context.Context, paths []string, in Input) ([]*trace.Run, error) {
+func (c *Call) readEach(ctx context.Context, paths []string) ([]*trace.Run, error) {
 	var runs []*trace.Run
 	for _, path := range paths {
-		run, err := c.load(ctx, path, in)
+		run, err := c.read(ctx, path)
 		if err != nil {
 			return nil, err
 		}
 		runs = append(runs, run)
 	}
 	return runs, nil
+}
+
+// placeAndRestrictEach replaces each run in its list.
+func (c *Call) placeAndRestrictEach(ctx context.Context, in Input, lists ...[]*trace.Run) (err error) {
+	for _, runs := range lists {
+		for i, run := range runs {
+			runs[i], err = c.placeAndRestrict(ctx, run, in)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // placeAndRestrict places first, since a phase is a stretch of one particular schedule.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/timelimit"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -102,12 +103,15 @@ func (c *Call) place(ctx context.Context, run *trace.Run, p Platform) (*trace.Ru
 }
 
 func (c *Call) baseline(ctx context.Context, run *trace.Run, platform sched.Platform, seed uint64) (*trace.Run, error) {
+	ctx, stop := timelimit.Share(ctx, baselineShare)
+	defer stop()
 	placed, isScheduled, err := transform.Baseline(ctx, run, platform, seed)
 	if err != nil {
 		return nil, c.aboutInput(err)
 	}
 	if isScheduled {
 		c.noteScheduling(run, defaultAlgorithm)
+		placed.Warnings = withStop(ctx, placed.Warnings, "the schedule to start from is the best found until then")
 	}
 	c.noteBaseline(run, platform)
 	return placed, nil

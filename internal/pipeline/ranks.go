@@ -5,10 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"strconv"
 
+	"github.com/pathtune/pathtune/internal/base/timelimit"
 	"github.com/pathtune/pathtune/internal/placement"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/report"
@@ -65,7 +64,7 @@ func (s *Schedule) placeRanks(ctx context.Context, c *Call, platforms []sched.Pl
 		return badInput(err)
 	}
 
-	advice, err := s.searchPlacement(ctx, problem, genetic, runs)
+	advice, err := s.searchPlacement(ctx, c, problem, genetic, runs)
 	if err != nil {
 		return badInput(err)
 	}
@@ -152,25 +151,26 @@ func (r Ranks) programs(names []string, runs []*trace.Run) ([]placement.Program,
 	return programs, nil
 }
 
-// searchPlacement searches within the time limit. The replay that checks its result has no limit, but Ctrl-C skips it.
+// searchPlacement leaves some of the time for the replay that checks its result.
 func (s *Schedule) searchPlacement(
-	ctx context.Context, problem *placement.Problem, genetic placement.Genetic, runs []*trace.Run,
+	ctx context.Context, c *Call, problem *placement.Problem, genetic placement.Genetic, runs []*trace.Run,
 ) (*placement.Advice, error) {
-	search, stopSearch := startSearch(ctx, s.TimeLimit)
+	ctx, stop := c.startSearch(ctx, s.TimeLimit)
+	defer stop()
+	search, stopSearch := timelimit.Share(ctx, mainShare)
+	defer stopSearch()
 	placed := problem.Search(search, genetic, s.Platform.Seed, s.Algorithm)
 	wasStopped := search.Err() != nil
-	stopSearch()
 
-	interruptible, stopCatching := signal.NotifyContext(ctx, os.Interrupt)
-	defer stopCatching()
-	advice := problem.Advise(interruptible, runs, placed)
+	advice := problem.Advise(ctx, runs, placed)
 	if problem.Exclusive && advice.After.Excess > 0 {
 		return nil, errors.New("no placement was found that gives each rank a processor and does any work; " +
 			"the migrations may take longer than the horizon")
 	}
 	if wasStopped {
-		advice.Warnings = append(advice.Warnings, searchStopped("placement"))
+		advice.Warnings = append(advice.Warnings, searchStopped("this is the best placement found until then"))
 	}
+	advice.Warnings = withStop(ctx, advice.Warnings, "the placement may lack its check by a replay")
 	return advice, nil
 }
 

@@ -11,9 +11,10 @@ import (
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/sched"
+	"github.com/pathtune/pathtune/trace"
 )
 
-// Report asks for the advice as a page. Its TimeLimit counts once for the plan, and once for the charts.
+// Report asks for the advice as a page.
 type Report struct {
 	Advising
 	// File is empty for standard output.
@@ -31,21 +32,37 @@ func (r *Report) Run(ctx context.Context, c *Call) error {
 	if err != nil {
 		return err
 	}
-	run, plan, err := p.plan(ctx)
+	p.isForPage = true
+	run, err := p.read(ctx)
 	if err != nil {
 		return err
 	}
 
-	ctx, stop := startSearch(ctx, r.TimeLimit)
-	defer stop()
-	overview, err := reportdata.NewOverview(ctx, run, p.options, plan, r.scheduleToCompareWith(c.Flags))
+	search, stop := c.startSearch(ctx, r.TimeLimit)
+	overview, err := r.search(search, p, run)
+	stop()
 	if err != nil {
-		return badInput(err)
+		return err
 	}
-	c.notePage(run, overview)
-
-	plan.Warnings = c.withIgnoredFlags(plan.Warnings)
+	overview.Plan.Warnings = c.withIgnoredFlags(overview.Plan.Warnings)
 	return r.write(c, p.options, overview)
+}
+
+// search finds the plan, and then what the charts show.
+func (r *Report) search(ctx context.Context, p *planner, run *trace.Run) (*reportdata.Overview, error) {
+	run, plan, err := p.plan(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	overview, err := reportdata.NewOverview(ctx, run, p.options, plan, r.scheduleToCompareWith(p.call.Flags))
+	if err != nil {
+		return nil, badInput(err)
+	}
+	if ctx.Err() != nil {
+		plan.Warnings = append(plan.Warnings, searchStopped("some charts may be coarse or missing"))
+	}
+	p.call.notePage(run, overview)
+	return overview, nil
 }
 
 func (r *Report) checkFile(c *Call) error {

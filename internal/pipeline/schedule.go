@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/base/timelimit"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/pipeline/outfile"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/transform"
-	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/sched"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -20,9 +20,8 @@ import (
 // Schedule asks for one of two things: places for a graph's tasks on processors, or for the ranks of MPI programs on
 // nodes. The inputs, the algorithm and the flags tell which.
 type Schedule struct {
-	Platform  Platform
-	Algorithm string
-	// TimeLimit counts for each platform.
+	Platform   Platform
+	Algorithm  string
 	TimeLimit  time.Duration
 	Evolution  sched.Evolution
 	TimeModels TimeModels
@@ -72,6 +71,9 @@ func (s *Schedule) scheduleTasks(ctx context.Context, c *Call, platforms []sched
 		return err
 	}
 	scheduler := sched.Options{Algorithm: s.Algorithm, Seed: s.Platform.Seed, Evolution: evolution}
+
+	ctx, stop := c.startSearch(ctx, s.TimeLimit)
+	defer stop()
 	schedules, searchWarnings, err := s.scheduleOnEach(ctx, run, platforms, scheduler)
 	if err != nil {
 		return c.aboutInput(err)
@@ -81,8 +83,10 @@ func (s *Schedule) scheduleTasks(ctx context.Context, c *Call, platforms []sched
 		c.noteBaseline(run, scheduled.Platform)
 	}
 
-	search, stop := startSearch(ctx, s.TimeLimit)
-	sizing := reportdata.SizingOf(search, run, schedules, scheduler)
+	sizing := reportdata.SizingOf(ctx, run, schedules, scheduler)
+	if reportdata.IsSized(run, len(schedules)) {
+		searchWarnings = withStop(ctx, searchWarnings, "it may not be known how many processors are worth having")
+	}
 	stop()
 
 	chosen := reportdata.Enough(schedules).Placed
@@ -123,9 +127,11 @@ func (s *Schedule) scheduleOnEach(
 		platforms = []sched.Platform{own}
 	}
 
-	for _, platform := range platforms {
+	ctx, stopAll := timelimit.Share(ctx, mainShareIf(reportdata.IsSized(run, len(platforms))))
+	defer stopAll()
+	for i, platform := range platforms {
 		platform = s.Platform.inUnitOf(run, platform)
-		search, stop := startSearch(ctx, s.TimeLimit)
+		search, stop := timelimit.Share(ctx, 1/float64(len(platforms)-i))
 		schedule, placed, err := advisor.Reschedule(search, run, advisor.Rescheduling{Platform: platform, Scheduler: scheduler})
 		wasStopped := search.Err() != nil
 		stop()
@@ -133,7 +139,7 @@ func (s *Schedule) scheduleOnEach(
 			return nil, nil, err
 		}
 		if wasStopped && !schedule.Optimal {
-			warnings = []trace.Warning{searchStopped("schedule")}
+			warnings = []trace.Warning{searchStopped("this is the best schedule found until then")}
 		}
 
 		scheduled := reportdata.Scheduled{Schedule: schedule, Platform: platform, Placed: placed}
@@ -167,8 +173,4 @@ func (s *Schedule) page() string {
 		return s.File
 	}
 	return ""
-}
-
-func searchStopped(result string) trace.Warning {
-	return warning.SearchStopped.New(1, "the search was stopped; this is the best %s found until then", result)
 }

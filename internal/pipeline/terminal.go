@@ -1,11 +1,9 @@
 package pipeline
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"sync"
 	"time"
 
@@ -23,18 +21,6 @@ const (
 func isTerminal(w io.Writer) bool {
 	file, isFile := w.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd()))
-}
-
-// startSearch returns a context that ends at the time limit, or at the first Ctrl-C. The search then gives what it has.
-// A second Ctrl-C ends the program.
-func startSearch(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	interruptible, stopCatching := signal.NotifyContext(ctx, os.Interrupt)
-	context.AfterFunc(interruptible, stopCatching)
-	limited, stopClock := context.WithTimeout(interruptible, limit)
-	return limited, func() {
-		stopClock()
-		stopCatching()
-	}
 }
 
 // progressFunc is told of each batch of work that is done, possibly from several goroutines at once.

@@ -72,6 +72,19 @@ func (c *Call) mold(run *trace.Run, molding advisor.Molding) (*trace.Run, error)
 	return molded, c.badInputOrPinned(err)
 }
 
+// readMolded reads the call's one input, and gives it time models.
+func (c *Call) readMolded(ctx context.Context, models TimeModels) (*trace.Run, error) {
+	molding, err := models.molding(c.Flags)
+	if err != nil {
+		return nil, err
+	}
+	run, err := c.read(ctx, c.Inputs[0])
+	if err != nil {
+		return nil, err
+	}
+	return c.mold(run, molding)
+}
+
 // loadMolded is load for the call's one input, with time models.
 func (c *Call) loadMolded(ctx context.Context, in Input, models TimeModels) (*trace.Run, error) {
 	molding, err := models.molding(c.Flags)

@@ -44,18 +44,22 @@ func (v *Verify) Run(ctx context.Context, c *Call) error {
 	}
 	options.Solver = lp.Auto()
 
-	before, err := c.loadEach(ctx, trace.RunsIn(c.Inputs[0]), v.Input)
+	before, err := c.readEach(ctx, trace.RunsIn(c.Inputs[0]))
 	if err != nil {
 		return err
 	}
-	after, err := c.loadEach(ctx, trace.RunsIn(c.Inputs[1]), v.Input)
+	after, err := c.readEach(ctx, trace.RunsIn(c.Inputs[1]))
 	if err != nil {
 		return err
 	}
 
-	ctx, stop := startSearch(ctx, v.TimeLimit)
+	ctx, stop := c.startSearch(ctx, v.TimeLimit)
 	defer stop()
+	if err := c.placeAndRestrictEach(ctx, v.Input, before, after); err != nil {
+		return err
+	}
 	verification, err := advisor.VerifyRuns(ctx, before, after, options)
+	stop()
 	if err != nil {
 		return badInput(err)
 	}

@@ -1,6 +1,10 @@
 package placement
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/meter"
+)
 
 // excessPenalty divides the work for each rank too many under Exclusive. It is so large that any placement within the
 // rule wins, and yet finite, so that a search can find its way there.
@@ -139,6 +143,7 @@ func (e *evaluator) score(placement Placement) float64 {
 
 // work is the measure of a placement.
 func (e *evaluator) work(placement Placement) float64 {
+	meter.Add(len(placement))
 	clear(e.ranksOn)
 	for _, node := range placement {
 		e.ranksOn[node]++

@@ -3,7 +3,8 @@ package placement
 import (
 	"context"
 	"slices"
-	"time"
+
+	"github.com/pathtune/pathtune/internal/base/timelimit"
 )
 
 // The names of the algorithms. Those of the local searches are the thesis's.
@@ -19,9 +20,9 @@ const (
 // Algorithms are the names that Search takes, the default first.
 var Algorithms = []string{bestName, geneticName, annealName, optPerProgrammeName, lessStupidOptName, doubleOptName}
 
-// geneticTimeDivisor leaves the genetic algorithm a third of the time limit of "best". It is a judgement: in
+// geneticShare leaves the genetic algorithm a third of the time limit of "best". It is a judgement: in
 // docs/benchmarks.md annealing finds more.
-const geneticTimeDivisor = 3
+const geneticShare = 1.0 / 3
 
 // Search returns the best placement that an algorithm finds until the context ends.
 // If several are named, annealing and the local searches go on from the result before, or else from the Baseline.
@@ -48,12 +49,8 @@ func (p *Problem) Search(ctx context.Context, settings Genetic, seed uint64, alg
 
 // best anneals the best of the genetic algorithm's result and some simple placements, and polishes that with doubleOpt.
 func (p *Problem) best(ctx context.Context, settings Genetic, seed uint64) Placement {
-	geneticCtx := ctx
-	if deadline, isLimited := ctx.Deadline(); isLimited {
-		var stop context.CancelFunc
-		geneticCtx, stop = context.WithTimeout(ctx, time.Until(deadline)/geneticTimeDivisor)
-		defer stop()
-	}
+	geneticCtx, stop := timelimit.Share(ctx, geneticShare)
+	defer stop()
 
 	e := p.newEvaluator()
 	start := p.Baseline()

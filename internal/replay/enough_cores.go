@@ -21,12 +21,16 @@ const mostJobsToSize = 100_000
 // mostJobsToSizeFinely is the largest for which it is exact to one core. It is a judgement too.
 const mostJobsToSizeFinely = 20_000
 
-// EnoughCores is CoreSizer.Enough, but it gives 0 for a run that is very large.
-func EnoughCores(run *trace.Run, unlimited float64) (cores int, makespan float64) {
-	if workload, _ := run.Workload(); len(workload.Jobs) > mostJobsToSize {
+// EnoughCores is CoreSizer.Enough, but it gives 0 for a run that is very large. A small one takes too little time to be stopped.
+func EnoughCores(ctx context.Context, run *trace.Run, unlimited float64) (cores int, makespan float64) {
+	workload, _ := run.Workload()
+	if len(workload.Jobs) <= mostJobsToSizeFinely {
+		ctx = context.WithoutCancel(ctx)
+	}
+	if len(workload.Jobs) > mostJobsToSize || ctx.Err() != nil {
 		return 0, 0
 	}
-	return NewCoreSizer(run).Enough(unlimited)
+	return NewCoreSizer(run).Enough(ctx, unlimited)
 }
 
 // CoreSizer plays a run's engine on one host with any number of cores. The run's tasks must share cores.
@@ -68,19 +72,23 @@ func (s *CoreSizer) MakespanOn(cores int) float64 {
 	return s.makespans[cores]
 }
 
-// PlayAll plays several numbers side by side, so that MakespanOn knows them.
-func (s *CoreSizer) PlayAll(counts []int) {
+// PlayAll plays several numbers side by side, so that MakespanOn knows them. It fails only if the context ends.
+func (s *CoreSizer) PlayAll(ctx context.Context, counts []int) error {
 	makespans := make([]float64, len(counts))
-	_ = parallel.ForEach(context.Background(), len(counts), nil, func(_ context.Context, i int) error {
+	err := parallel.ForEach(ctx, len(counts), nil, func(_ context.Context, i int) error {
 		makespans[i] = s.makespans[counts[i]]
 		if makespans[i] == 0 {
 			makespans[i] = s.on(counts[i]).Makespan(s.durations)
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	}
 	for i, cores := range counts {
 		s.makespans[cores] = makespans[i]
 	}
+	return nil
 }
 
 // IsCoarse reports whether the run is so large that each replay counts.
@@ -88,8 +96,8 @@ func (s *CoreSizer) IsCoarse() bool { return len(s.durations) > mostJobsToSizeFi
 
 // Enough returns a number of cores on which the engine comes within WorthMoreCores of the makespan that it has
 // with unlimited ones, and the makespan there. One core less does not, or is too few for the widest task.
-// If it IsCoarse, that holds for a percent less. The number is 0 if there is none.
-func (s *CoreSizer) Enough(unlimited float64) (cores int, makespan float64) {
+// If it IsCoarse, that holds for a percent less. The number is 0 if there is none, or if the context ends.
+func (s *CoreSizer) Enough(ctx context.Context, unlimited float64) (cores int, makespan float64) {
 	longest := (1 + WorthMoreCores) * unlimited
 	least := s.Widest
 	grain := 1
@@ -98,9 +106,9 @@ func (s *CoreSizer) Enough(unlimited float64) (cores int, makespan float64) {
 		grain = max(1, least/100)
 	}
 
-	isEnough := func(grains int) bool { return s.MakespanOn(grains*grain) <= longest }
+	isEnough := func(grains int) bool { return ctx.Err() != nil || s.MakespanOn(grains*grain) <= longest }
 	grains, isFound := numeric.FirstEnough((least+grain-1)/grain, queueing.MaxCores/grain, isEnough)
-	if !isFound {
+	if !isFound || ctx.Err() != nil {
 		return 0, 0
 	}
 	return grains * grain, s.MakespanOn(grains * grain)

@@ -15,7 +15,7 @@ import (
 	"github.com/pathtune/pathtune/trace"
 )
 
-// GainByCount writes the best gain for each number of types.
+// GainByCount writes the best gain for each number of types. JSON and CSV take whole choices, and the other formats their changes.
 func GainByCount(out Output, run *trace.Run, by taskgraph.By, best *advisor.GainByCount) error {
 	w := newModelWording(run, by)
 	shown := *best
@@ -54,7 +54,7 @@ func (g gainByCount) Document() *document.Document {
 			units.Percent(gain),
 			percentOf(previous.Predicted-choice.Predicted, best.Makespan),
 			g.time(choice.Predicted),
-			changeOfChoice(mapped(previous.Types, g.name), mapped(choice.Types, g.name)),
+			changeOfChoice(mapped(choice.Dropped, g.name), mapped(choice.Added, g.name)),
 			textBar(gain, most),
 		}
 	})

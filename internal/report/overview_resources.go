@@ -132,7 +132,7 @@ func (o overview) loadPlot(load requests.Load, times []float64) document.Plot {
 
 // showCoreCurve says how many cores are enough, and says so too if the run has them.
 func (o overview) showCoreCurve(doc *document.Document) {
-	curve := o.data.Cores()
+	curve := o.data.Cores
 	if curve == nil || len(curve.Counts) < 2 {
 		return
 	}

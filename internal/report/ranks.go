@@ -72,7 +72,7 @@ func (p placedRanks) verdict() string {
 func (p placedRanks) check() string {
 	replayed, isReplayed := p.placed.ReplayedGain()
 	if !isReplayed {
-		return "The replay was interrupted."
+		return "There was no time left to replay the traces there."
 	}
 	return fmt.Sprintf("Replaying the traces there gains %s, so the two are %s apart.",
 		units.Percent(replayed), percentagePoints(replayed-p.placed.Gain()))

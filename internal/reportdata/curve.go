@@ -118,22 +118,31 @@ func PayoffOf(makespan float64, points []advisor.CurvePoint) Payoff {
 // It looks at all later points, and not just the next, since a sampled curve may pause and then fall again.
 func stopsPayingAt(points []advisor.CurvePoint) advisor.CurvePoint {
 	worthwhile := worthwhileRate * bestRate(points)
-	for bestRate(points) > worthwhile {
-		points = points[1:]
+	stop := points[0]
+	for _, later := range points[1:] {
+		if rateBetween(stop, later) > worthwhile {
+			stop = later
+		}
 	}
-	return points[0]
+	return stop
 }
 
 // bestRate returns the most time saved per share taken off, from the first point to any other.
 func bestRate(points []advisor.CurvePoint) float64 {
-	start := points[0]
 	best := 0.0
 	for _, later := range points[1:] {
-		if saved := start.Predicted - later.Predicted; saved > numeric.TimeTolerance*start.Predicted {
-			best = max(best, saved/(later.Improvement-start.Improvement))
-		}
+		best = max(best, rateBetween(points[0], later))
 	}
 	return best
+}
+
+// rateBetween is 0 where no more than rounding is saved.
+func rateBetween(start, later advisor.CurvePoint) float64 {
+	saved := start.Predicted - later.Predicted
+	if saved <= numeric.TimeTolerance*start.Predicted {
+		return 0
+	}
+	return saved / (later.Improvement - start.Improvement)
 }
 
 // AreAllProved reports whether the choice for every number of types is proved best.

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/hidden"
+	"github.com/pathtune/pathtune/internal/base/timelimit"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -53,8 +53,8 @@ type Overview struct {
 
 	// Code is nil for a run that is no program.
 	Code *Code
-	// Cores returns nil unless the run's tasks share cores. It may have to wait for its result.
-	Cores func() *CoreCurve
+	// Cores is nil unless the run's tasks share cores.
+	Cores *CoreCurve
 
 	GainByCount *advisor.GainByCount
 	// Rescheduled is the plan with a new schedule. It is nil where there can be none, or IsTooLargeToReschedule.
@@ -66,7 +66,7 @@ type Overview struct {
 	keepsOrder bool         // that model's trait
 }
 
-// NewOverview looks at a run that a plan was made for. Its searches end with the context.
+// NewOverview looks at a run that a plan was made for. Once the context ends, its charts turn out coarser or are left out.
 // Without a rescheduling, it tries no other schedule.
 func NewOverview(
 	ctx context.Context, run *trace.Run, options advisor.Options, plan *advisor.Plan, rescheduling *advisor.Rescheduling,
@@ -81,8 +81,9 @@ func NewOverview(
 	o.model = replay.ModelOf(o.Subject, o.Types)
 	o.keepsOrder = o.model.Traits().KeepsOrder
 
-	o.Cores = sync.OnceValue(func() *CoreCurve { return coreCurveOf(o.Before) })
-	go o.Cores() // It has a simulator of its own, and may take as long as all the rest.
+	var sizing sync.WaitGroup
+	defer sizing.Wait()
+	sizing.Go(func() { o.Cores = coreCurveOf(ctx, o.Before) }) // It has a simulator of its own, and may take as long as all the rest.
 	o.chooseLeaders(hidden.Of(plan).LimitByType)
 
 	var err error
@@ -90,34 +91,32 @@ func NewOverview(
 	if err != nil {
 		return nil, err
 	}
-	if plan.Loop == nil && rescheduling != nil {
+	if plan.Loop == nil && rescheduling != nil && ctx.Err() == nil {
 		o.tryRescheduling(ctx, options, *rescheduling)
 	}
 
 	o.findExactCurves(ctx)
 	o.PortableModel = replay.Portable(o.model, o.typesWithSliders(), maxModelBytes)
 	if o.AreCurvesSampled || o.PortableModel == nil {
-		o.sampleLeaders()
+		o.sampleLeaders(ctx)
 	}
 	if o.PortableModel == nil {
-		o.findBound()
+		o.findBound(ctx)
 	}
 	o.findRanges()
-	o.Code = o.findCode(options.MaxImprovement)
+	o.Code = o.findCode(ctx, options.MaxImprovement)
 	return o, nil
 }
 
 // findGainByCount leaves half of the time for the other searches.
 func (o *Overview) findGainByCount(ctx context.Context, options advisor.Options) (*advisor.GainByCount, error) {
 	tasks := o.Subject.Graph.Len()
-	if !o.keepsOrder && tasks > maxTasksToSearchQueues || o.by == taskgraph.ByTask && tasks > maxTasksToSearchSingly {
-		return o.gainByLeaders(), nil
+	isTooLarge := !o.keepsOrder && tasks > maxTasksToSearchQueues || o.by == taskgraph.ByTask && tasks > maxTasksToSearchSingly
+	if isTooLarge || ctx.Err() != nil {
+		return o.gainByLeaders(ctx), nil
 	}
-	if deadline, isLimited := ctx.Deadline(); isLimited {
-		var stop context.CancelFunc
-		ctx, stop = context.WithTimeout(ctx, time.Until(deadline)/2)
-		defer stop()
-	}
+	ctx, stop := timelimit.Share(ctx, 0.5)
+	defer stop()
 	return advisor.FindGainByCount(ctx, o.Subject, advisor.Options{
 		By:             options.By,
 		Top:            maxTypeCount,
@@ -129,7 +128,7 @@ func (o *Overview) findGainByCount(ctx context.Context, options advisor.Options)
 }
 
 // gainByLeaders stands in for that search. It adds one leader after another: first those of the plan, each by its gain alone.
-func (o *Overview) gainByLeaders() *advisor.GainByCount {
+func (o *Overview) gainByLeaders(ctx context.Context) *advisor.GainByCount {
 	byGain := func(a, b Leader) int { return cmp.Compare(b.Gain, a.Gain) }
 	leaders := slices.Clone(o.Leaders)
 	planned := min(len(leaders), len(o.Plan.Recommendations))
@@ -141,6 +140,9 @@ func (o *Overview) gainByLeaders() *advisor.GainByCount {
 	shares := make([]float64, o.Types.Len())
 	var names []string
 	for _, leader := range leaders[:min(len(leaders), maxTypeCount)] {
+		if ctx.Err() != nil {
+			break
+		}
 		shares[leader.Type] = leader.Limit
 		names = append(names, o.Types.Name(leader.Type))
 		if predicted := o.model.Makespan(shares); predicted < best.Predicted {

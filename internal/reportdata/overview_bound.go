@@ -1,6 +1,7 @@
 package reportdata
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -12,7 +13,7 @@ const (
 	minBoundSweeps = 32 // even past the budget
 	maxBoundSweeps = 1000
 	maxBoundChecks = 16
-	minBoundChecks = 4 // even past the budget
+	minBoundChecks = 4 // even past the budget and the time limit
 )
 
 // Bound stands in for a run that is too large for a page to replay. It is some paths, the longest of which no run can beat.
@@ -30,7 +31,7 @@ type Bound struct {
 type setting []float64
 
 // findBound gathers the longest paths at many settings of the sliders, and then tries them at others.
-func (o *Overview) findBound() {
+func (o *Overview) findBound(ctx context.Context) {
 	planned := make(setting, len(o.Leaders))
 	for i, leader := range o.Leaders {
 		planned[i] = o.Planned[leader.Type]
@@ -39,14 +40,14 @@ func (o *Overview) findBound() {
 		planned = append(planned, 1)
 	}
 	checks := min(max(o.affordableReplays(sideBudget), minBoundChecks), maxBoundChecks)
-	o.Bound = &Bound{Checks: checks, AtPlan: o.model.Makespan(o.sharesOf(planned, o.Types))}
+	o.Bound = &Bound{AtPlan: o.model.Makespan(o.sharesOf(planned, o.Types))}
 	if len(o.Leaders) < 2 {
 		return // the samples have every setting of one slider
 	}
 
 	random := rand.New(rand.NewPCG(1, 1)) // fixed, so that a report repeats
-	o.gatherPaths(planned, random)
-	for range checks {
+	o.gatherPaths(ctx, planned, random)
+	for ; o.Bound.Checks < checks && (o.Bound.Checks < minBoundChecks || ctx.Err() == nil); o.Bound.Checks++ {
 		sliders := randomSetting(len(planned), random)
 		truth := o.model.Makespan(o.sharesOf(sliders, o.Types))
 		shortfall := o.gainAt(o.Bound.longestAt(sliders)) - o.gainAt(truth)
@@ -55,7 +56,7 @@ func (o *Overview) findBound() {
 }
 
 // gatherPaths takes its paths from a graph that no order beats, so that they hold even where the order changes.
-func (o *Overview) gatherPaths(planned setting, random *rand.Rand) {
+func (o *Overview) gatherPaths(ctx context.Context, planned setting, random *rand.Rand) {
 	allOff := slices.Repeat(setting{1}, len(planned))
 	relaxed := o.model.Relax(slices.Repeat([]float64{1}, o.Types.Len()))
 	sweeper := relaxed.NewSweeper()
@@ -66,6 +67,8 @@ func (o *Overview) gatherPaths(planned setting, random *rand.Rand) {
 		sliders := randomSetting(len(planned), random)
 		if i < len(alwaysTried) {
 			sliders = alwaysTried[i]
+		} else if ctx.Err() != nil {
+			return
 		}
 		_, path := sweeper.Longest(o.sharesOf(sliders, relaxed))
 		o.Bound.add(o.rowOf(path, len(planned)))

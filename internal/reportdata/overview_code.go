@@ -1,6 +1,7 @@
 package reportdata
 
 import (
+	"context"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/hidden"
@@ -50,7 +51,7 @@ func (c *Code) HasLines() bool {
 }
 
 // findCode takes the limit of a function for which the plan has none, since its types are lines, tasks or the like.
-func (o *Overview) findCode(usualLimit float64) *Code {
+func (o *Overview) findCode(ctx context.Context, usualLimit float64) *Code {
 	g := o.Subject.Graph
 	if !o.Subject.Pinned && !diagnose.HasCallPaths(g) || o.Makespan() == 0 {
 		return nil
@@ -65,7 +66,7 @@ func (o *Overview) findCode(usualLimit float64) *Code {
 		limits = slices.Repeat([]float64{usualLimit}, model.Types().Len())
 	}
 	code.Functions = o.describeFunctions(code, limits)
-	o.findGains(code.Functions, model)
+	o.findGains(ctx, code.Functions, model)
 	o.lookInside(code.Functions)
 
 	factsOf := map[int]FunctionFacts{}
@@ -112,7 +113,7 @@ func (o *Overview) describeFunctions(code *Code, limits []float64) []FunctionFac
 }
 
 // findGains takes a model by function.
-func (o *Overview) findGains(functions []FunctionFacts, model replay.Model) {
+func (o *Overview) findGains(ctx context.Context, functions []FunctionFacts, model replay.Model) {
 	affordable := min(mostGains, o.affordableReplays(sideBudget))
 	for i := range functions {
 		facts := &functions[i]
@@ -122,7 +123,7 @@ func (o *Overview) findGains(functions []FunctionFacts, model replay.Model) {
 			facts.Gain = &o.Leaders[leader].Gain
 		case facts.Total == 0 || facts.Critical == 0 && o.keepsOrder:
 			facts.Gain = new(0.0)
-		case affordable > 0:
+		case affordable > 0 && ctx.Err() == nil:
 			affordable--
 			shares := make([]float64, model.Types().Len())
 			shares[facts.Index] = facts.Limit

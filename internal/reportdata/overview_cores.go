@@ -1,6 +1,7 @@
 package reportdata
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -29,8 +30,11 @@ type CoreCurve struct {
 	WithoutLimits float64
 }
 
-// coreCurveOf returns nil unless the run's tasks share cores.
-func coreCurveOf(run *trace.Run) *CoreCurve {
+// coreCurveOf returns nil unless the run's tasks share cores, and if the context ends.
+func coreCurveOf(ctx context.Context, run *trace.Run) *CoreCurve {
+	if ctx.Err() != nil {
+		return nil
+	}
 	reach := replay.BottlenecksOf(run)
 	makespan := run.Graph.Makespan()
 	if reach == nil || makespan == 0 {
@@ -45,7 +49,7 @@ func coreCurveOf(run *trace.Run) *CoreCurve {
 		}
 		return sizer.MakespanOn(cores)
 	}
-	curve.Enough, _ = sizer.Enough(reach.UnlimitedCores)
+	curve.Enough, _ = sizer.Enough(ctx, reach.UnlimitedCores)
 	if curve.Own > 0 && curve.Own < curve.Enough && isNear(makespan, curve.Shortest) {
 		curve.Enough = curve.Own
 	}
@@ -54,7 +58,9 @@ func coreCurveOf(run *trace.Run) *CoreCurve {
 	}
 
 	curve.chooseCounts(sizer)
-	sizer.PlayAll(curve.Counts)
+	if err := sizer.PlayAll(ctx, curve.Counts); err != nil {
+		return nil
+	}
 	for _, cores := range curve.Counts {
 		curve.Makespans = append(curve.Makespans, makespanOn(cores))
 	}

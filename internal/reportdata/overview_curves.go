@@ -27,7 +27,7 @@ var sampleSteps = []int{1, 2, 5, 10, 20, 25}
 
 // findExactCurves gives all leaders their exact corners if those are few and quick to find, and else sets AreCurvesSampled.
 func (o *Overview) findExactCurves(ctx context.Context) {
-	if !o.keepsOrder || o.Subject.Graph.Len() > maxTasksForExactCurves {
+	if !o.keepsOrder || o.Subject.Graph.Len() > maxTasksForExactCurves || ctx.Err() != nil {
 		o.AreCurvesSampled = true
 		return
 	}
@@ -46,23 +46,50 @@ func (o *Overview) findExactCurves(ctx context.Context) {
 	}
 }
 
-// sampleLeaders replays the run with each leader alone, at every step.
-func (o *Overview) sampleLeaders() {
-	o.Step = o.finestStep()
+// sampleLeaders replays the run with each leader alone, at every step. It goes from coarse steps to fine ones, so that it
+// has all samples of some step whenever the context ends.
+func (o *Overview) sampleLeaders(ctx context.Context) {
+	finest := o.finestStep()
+	known := make([]map[int]float64, len(o.Leaders)) // by leader, and then by percent
+	for i, leader := range o.Leaders {
+		known[i] = map[int]float64{0: o.Makespan(), 100: o.makespanAlone(leader, 1)}
+	}
+	o.Step = 100
+	for step := o.Step / 2; step >= finest; step-- {
+		if 100%step == 0 && step%finest == 0 && o.sampleAtEvery(ctx, step, known) {
+			o.Step = step
+		}
+	}
+
 	for i := range o.Leaders {
 		leader := &o.Leaders[i]
 		for percent := 0; percent <= 100; percent += o.Step {
-			share := float64(percent) / 100
-			makespan := o.makespanAlone(*leader, share)
+			makespan := known[i][percent]
 			leader.Samples = append(leader.Samples, makespan)
 			if o.AreCurvesSampled {
-				leader.Curve = append(leader.Curve, advisor.CurvePoint{Improvement: share, Predicted: makespan})
+				leader.Curve = append(leader.Curve, advisor.CurvePoint{Improvement: float64(percent) / 100, Predicted: makespan})
 			}
 		}
 		if o.AreCurvesSampled {
 			o.addPointAtLimit(leader)
 		}
 	}
+}
+
+// sampleAtEvery adds the samples of one step that are not known yet, and reports whether it has had time for all.
+func (o *Overview) sampleAtEvery(ctx context.Context, step int, known []map[int]float64) bool {
+	for i, leader := range o.Leaders {
+		for percent := step; percent < 100; percent += step {
+			if _, isKnown := known[i][percent]; isKnown {
+				continue
+			}
+			if ctx.Err() != nil {
+				return false
+			}
+			known[i][percent] = o.makespanAlone(leader, float64(percent)/100)
+		}
+	}
+	return true
 }
 
 // addPointAtLimit makes a sampled curve agree with the gain that is given for the leader.

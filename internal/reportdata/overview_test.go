@@ -1,6 +1,7 @@
 package reportdata
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
@@ -53,12 +54,31 @@ func TestCurvesAndBoundAgreeWithAllPaths(t *testing.T) {
 			}
 		}
 
-		o.findBound()
+		o.findBound(t.Context())
 		sliders := rapid.SliceOfN(rapid.Float64Range(0, 1), len(o.Leaders), len(o.Leaders)).Draw(rt, "sliders")
 		if bound := o.Bound.longestAt(sliders); bound > truthAt(sliders)+tolerance {
 			rt.Fatalf("the bound %v lies above the truth, %v", bound, truthAt(sliders))
 		}
 	})
+}
+
+// With all of a's 10 gone, the 6 of b are left.
+func TestWithoutTimeACurveHasItsEndsAndItsLimit(t *testing.T) {
+	const graph = `{"pathtune": 1, "tasks": [{"id": "a", "duration": 10, "processor": "p"}, {"id": "b", "duration": 6, "processor": "q"}]}`
+	run, err := trace.Read(t.Context(), testenv.Save(t, "graph.json", graph), trace.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ended, end := context.WithCancel(t.Context())
+	end()
+	o, err := NewOverview(ended, run, advisor.Options{}, overviewOf(t, run).Plan, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []advisor.CurvePoint{{Predicted: 10}, {Improvement: 0.5, Predicted: 6}, {Improvement: 1, Predicted: 6}}
+	if got := o.Leaders[0].Curve; !slices.Equal(got, want) || o.Step != 100 || !o.AreCurvesSampled {
+		t.Errorf("got %v at every %d%%, want %v", got, o.Step, want)
+	}
 }
 
 func TestProcessorTimes(t *testing.T) {

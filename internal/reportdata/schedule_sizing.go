@@ -28,18 +28,23 @@ type Sizing struct {
 	IsEnough bool
 }
 
+// IsSized reports whether SizingOf may have anything to look for, given so many schedules.
+func IsSized(run *trace.Run, schedules int) bool {
+	return schedules > 1 || replay.TraitsOf(run).SharesCores
+}
+
 // SizingOf says how many processors are worth having, which may be more than any of the schedules has. It is nil if
 // nothing is known. A run that shares cores is sized by its engine, as in advice, unless schedules gain by more processors than that.
-// Any other is sized only among several schedules.
+// Any other is sized only among several schedules. Nothing is known if the context has ended.
 func SizingOf(ctx context.Context, run *trace.Run, all []Scheduled, scheduler sched.Options) *Sizing {
 	workload, _ := run.Workload()
 	isByEngine := replay.TraitsOf(run).SharesCores && all[0].Baseline != nil
 	switch {
-	case len(workload.Jobs) == 0:
+	case len(workload.Jobs) == 0 || ctx.Err() != nil:
 		return nil
 	case isByEngine && !transform.IsMoldable(workload):
 		s := newSizer(ctx, run, all, scheduler)
-		if sizing := sizingByEngine(run, Enough(all)); sizing == nil || !s.refutes(sizing) {
+		if sizing := sizingByEngine(ctx, run, Enough(all)); sizing == nil || !s.refutes(sizing) && ctx.Err() == nil {
 			return sizing
 		}
 		return s.sizing()
@@ -49,9 +54,9 @@ func SizingOf(ctx context.Context, run *trace.Run, all []Scheduled, scheduler sc
 	return nil
 }
 
-func sizingByEngine(run *trace.Run, chosen Scheduled) *Sizing {
+func sizingByEngine(ctx context.Context, run *trace.Run, chosen Scheduled) *Sizing {
 	unlimited := replay.BottlenecksOf(run).UnlimitedCores
-	cores, makespan := replay.EnoughCores(run, unlimited)
+	cores, makespan := replay.EnoughCores(ctx, run, unlimited)
 	if cores == 0 {
 		return nil
 	}
@@ -163,6 +168,9 @@ var failed = math.Inf(1)
 func (s *sizer) makespanOn(count int) float64 {
 	if makespan, isKnown := s.makespans[count]; isKnown {
 		return makespan
+	}
+	if s.ctx.Err() != nil {
+		return failed
 	}
 	platform := sched.Uniform(count)
 	for i := range platform.Processors {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/rundata"
+	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace"
 )
 
@@ -37,6 +38,8 @@ type Advice struct {
 	Hosts  int
 	// Steps has those whose requests change first, and then those with most time.
 	Steps []Step
+	// IsCutShort is set if the context ended first.
+	IsCutShort bool
 	// Warnings lacks those of the run.
 	Warnings []trace.Warning
 }
@@ -66,6 +69,7 @@ func (a *Advice) KnowsUse() bool {
 }
 
 // Advise finds the settings that shorten the run most, and changes no request that gains nothing.
+// If the context ends first, it returns the best so far.
 func Advise(ctx context.Context, run *trace.Run, options Options) (*Advice, error) {
 	w, err := newWorkflow(run)
 	if err != nil {
@@ -91,10 +95,6 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Advice, erro
 		settings.First = s.bestPriorities(settings)
 	}
 
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-
 	place := map[string]int{}
 	for i, st := range w.steps {
 		place[st.name] = i
@@ -108,6 +108,11 @@ func Advise(ctx context.Context, run *trace.Run, options Options) (*Advice, erro
 		Hosts:    len(w.rules.Hosts),
 		Steps:    steps,
 		Warnings: slices.Concat(warnOfCuts(cuts), w.doubts(settings), w.warnOfNames(options.Engine)),
+	}
+	advice.IsCutShort = ctx.Err() != nil
+	if advice.IsCutShort {
+		advice.Warnings = append(advice.Warnings, warning.SearchStopped.New(1,
+			"the search was stopped; these are the best requests found until then"))
 	}
 	advice.Predicted = w.predict(settings)
 	advice.Slowest = advice.Predicted

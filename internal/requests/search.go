@@ -125,6 +125,9 @@ func (s *search) shortest(unchanged choice, try func([]int) choice) choice {
 
 	best := s.descend(unchanged, try)
 	for _, resources := range [][]string{{Memory}, {Memory, Cores}} {
+		if s.ctx.Err() != nil {
+			break
+		}
 		least := make([]int, len(s.knobs))
 		for i, k := range s.knobs {
 			if slices.Contains(resources, k.resource) {

@@ -253,7 +253,7 @@ var (
 	GoalOutOfReach = define("goal_out_of_reach", Note,
 		"The plan falls short of the goal.")
 	SearchStopped = define("search_stopped", Doubt,
-		"The plan or schedule is the best found until the time limit.")
+		"The result is the best found until the time limit or Ctrl-C.")
 	NotLeast = define("not_least", Note,
 		"A plan with less effort may gain as much.")
 	GraphsLeftOut = define("graphs_left_out", Note,

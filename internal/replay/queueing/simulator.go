@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/base/meter"
 	"github.com/pathtune/pathtune/internal/base/priority"
 )
 
@@ -86,6 +87,7 @@ func (s *System) Makespan(durations []float64) float64 {
 
 // Begin starts a run at the given time.
 func (s *Simulator) Begin(now float64) {
+	meter.Add(len(s.table.Start))
 	s.now = now
 	s.ended = 0
 	s.table.Order = s.table.Order[:0]
