@@ -135,14 +135,21 @@ func TestABudgetGoesToTheShortestFunctions(t *testing.T) {
 	}
 }
 
-// The built-in solver cannot look for the least effort among so many tasks.
+// Under the path method, the built-in solver cannot look for the least effort among so many tasks. Otherwise none is needed.
 func TestAPlanSaysIfLessEffortMayDo(t *testing.T) {
 	tasks := `{"id": "rival", "duration": 1997}`
 	for i := range 200 {
 		tasks += fmt.Sprintf(`, {"id": "t%d", "duration": 10, "processor": 0}`, i)
 	}
 	run := testrun.Parse(t, `{"pathtune": 1, "limits": {"rival": 0}, "tasks": [`+tasks+`]}`)
-	plan := advise(t, run, advisor.Options{MaxImprovement: 0.3, Solver: lp.Gonum(), Limits: []advisor.Limit{{Type: "t12", Effort: 0.1}}})
+	options := advisor.Options{MaxImprovement: 0.3, Solver: lp.Gonum(), Limits: []advisor.Limit{{Type: "t12", Effort: 0.1}}}
+	plan := advise(t, run, options)
+	if !testrun.Near(plan.Predicted, 1997) || !testrun.Near(plan.Effort, 3) || len(plan.Warnings) > 0 {
+		t.Errorf("got %v for %v with %v, want 1997 for 30%% of t12", plan.Predicted, plan.Effort, plan.Warnings)
+	}
+
+	options.Method = advisor.PathMethod
+	plan = advise(t, run, options)
 	if !testrun.Near(plan.Predicted, 1997) || testrun.Codes(plan.Warnings) != "not_least" {
 		t.Errorf("got %v with %v", plan.Predicted, plan.Warnings)
 	}

@@ -70,9 +70,10 @@ func pathCommand() *cobra.Command {
 func curveCommand() *cobra.Command {
 	var request pipeline.Curve
 	cmd := newCommand(&request, &cobra.Command{
-		Use:   "curve INPUT [--type NAME]",
-		Short: "Show where to stop: the gain by number of functions, or by one function's improvement",
+		Use:   "curve INPUT [--against effort | --type NAME]",
+		Short: "Show where to stop: the gain by number of functions, by effort, or by one function's improvement",
 		Example: `  pathtune curve testdata/climate
+  pathtune curve testdata/climate --against effort --by task
   pathtune curve testdata/climate --type ocean_solve`,
 		Args: oneInput,
 	})
@@ -81,6 +82,9 @@ func curveCommand() *cobra.Command {
 	addLimits(cmd, &request.Rules)
 	addSearchTime(cmd, &request.TimeLimit)
 	addCountOrAll(cmd, &request.Options.Top, "top", "10", "how many functions to go up to")
+	addChoice(cmd, &request.IsAgainstEffort, "against", "show the best gain for each number of functions, or for each budget",
+		word("count", false), word("effort", true))
+	addEffortModel(cmd, &request.Options)
 	cmd.Flags().StringVar(&request.Type, "type", "", "show the gain as 0 to 100% comes off the function of this `NAME`")
 	return cmd.Command
 }

@@ -56,6 +56,7 @@ var otherValues = map[string][]string{
 	"with-source":   {"true"},
 	"max-edges":     {"1"},
 	"type":          {"NAME"},
+	"against":       {"effort"},
 	"cores":         {"1,4"},
 	"algorithm":     {"heft", "cpa", "min-min", "anneal CLUSTER"},
 
@@ -119,7 +120,7 @@ var callsOf = map[string][]string{
 	"verify":            {"INPUT INPUT --format=json"},
 	"whatif":            {"INPUT --format=json --improve=NAME=10%", "DATA/detour.json --format=json --move=a=1"},
 	"path":              {"INPUT --format=json"},
-	"curve":             {"INPUT --format=json", "INPUT --format=json --type=NAME"},
+	"curve":             {"INPUT --format=json", "INPUT --format=json --type=NAME", "DATA/detour.json --format=json --against=effort"},
 	"balance":           {"INPUT --format=json"},
 	"inspect":           {"INPUT --format=json", "INPUT", "INPUT --format=csv"},
 	"export":            {"INPUT", "INPUT --to=mps", "DATA/requests.json --to=snakemake-profile"},

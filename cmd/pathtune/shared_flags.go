@@ -128,6 +128,10 @@ func addEffort(cmd *command, options *advisor.Options) {
 	})
 	addOptional(cmd, &options.Goal, units.ParseShare,
 		flagSpec{name: "goal", valueName: "SHARE", usage: "reach this gain with the least effort"})
+	addEffortModel(cmd, options)
+}
+
+func addEffortModel(cmd *command, options *advisor.Options) {
 	addChoice(cmd, &options.EffortFromLines, "effort", "what one percent costs: 1, or the function's length",
 		word("equal", false), word("lines", true))
 }

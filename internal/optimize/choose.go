@@ -44,6 +44,10 @@ func (p *pool) bestTypes(ctx context.Context, count int, toBeat float64) Selecti
 			return best
 		}
 
+		if p.isPerTask(manyTypes) {
+			return p.chooseOnNetwork(ctx, count, best)
+		}
+
 		// Ask the pool for a better one.
 		search.asksGraph = len(p.rows) > crowdedPool && stepsOfLastSearch > int64(p.types.Graph().Len())
 		stepsBefore := search.steps

@@ -15,7 +15,7 @@
 //   - If only the number of types is limited, each chosen type may as well go to its limit. Branch and bound chooses
 //     them (choose.go, branch.go), ties go to the fewest (ties.go), and what is not needed is given back (trim.go).
 //   - A budget or a goal is a linear program over the pool (program.go).
-//   - Many types that are each one task are solved on the graph itself (pertask.go, wholegraph.go).
+//   - Many types that are each one task are solved on the graph itself (pertask.go), as a network of flows (network.go).
 //   - Keller's method tunes only the critical path, and keeps it critical (keller.go, targets.go).
 //
 // All of these need tasks in a fixed order. Where tasks wait in queues, the order changes with the plan, and reorder.go

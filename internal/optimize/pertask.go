@@ -1,7 +1,6 @@
 package optimize
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,14 +16,18 @@ const (
 	manyTypes = 60
 	// manyTypesOnPath is the same under Keller's rule, which then needs no solver at all and so pays sooner.
 	manyTypesOnPath = 25
-	// mostTasksToTrim is the size up to which a solver finds the least effort about as fast as the input is read.
+	// mostTasksToTrim is the size up to which a solver finds the least effort under Keller's rule about as fast as the input is read.
 	mostTasksToTrim = 20_000
 )
 
 // differenceNoise is the error of a difference between two long times, as a share of the makespan: some dozen roundings.
 const differenceNoise = 1e-14
 
-var errTooLargeToTrim = errors.New("the graph is too large to look for it")
+// These say why a plan may not have the least effort.
+var (
+	errTooLargeToTrim = errors.New("the graph is too large to look for it")
+	errStopped        = errors.New("the search for it was stopped")
+)
 
 // isPerTask reports whether there are more than a few tunable types, and none in more than one task.
 func (p *pool) isPerTask(few int) bool {
@@ -54,31 +57,20 @@ func (p *pool) suitsPerTask(o Objective) bool {
 	return !o.CountsTypes() && p.isPerTask(manyTypes)
 }
 
-// solvePerTask finds the shortest run without a solver, and needs one only to lower the effort or to keep a budget.
 func (p *pool) solvePerTask(ctx context.Context, o Objective) (Solution, error) {
-	var changes Changes
 	if o.keepsPath {
-		changes = p.shortestKeepingPath()
-	} else {
-		changes = p.giveBackSlack()
+		return p.withLeastEffort(ctx, p.provedAt(p.shortestKeepingPath())), nil
 	}
-	shortest := p.withLeastEffort(ctx, p.provedAt(changes), o.keepsPath)
-	if p.effortOf(shortest.Changes...) <= o.Budget {
-		return shortest, nil
-	}
-
-	start := p.provedAt(p.withinBudget(p.shortestKeepingPath(), o.Budget))
-	start.Bound = shortest.Makespan
-	return p.solveOnWholeGraphOrPool(ctx, o, start)
+	return p.solveOnNetwork(ctx, o)
 }
 
-// withLeastEffort looks for a cheaper plan that is as short. If there may be one, and efforts differ, the plan says so.
-func (p *pool) withLeastEffort(ctx context.Context, shortest Solution, keepsPath bool) Solution {
+// withLeastEffort looks for a cheaper plan by Keller's rule that is as short. If there may be one, and efforts differ, the plan says so.
+func (p *pool) withLeastEffort(ctx context.Context, shortest Solution) Solution {
 	obstacle := errTooLargeToTrim
 	if p.types.Graph().Len() <= mostTasksToTrim {
-		cheaper, err := p.solveWholeGraph(ctx, leastEffortFor(shortest.Makespan, keepsPath), shortest)
-		if err == nil && cheaper.IsProved {
-			return p.provedAt(cheaper.Changes)
+		cheaper, err := p.leastEffortKeepingPath(ctx, shortest.Makespan)
+		if err == nil {
+			return cheaper
 		}
 		obstacle = err
 	}
@@ -88,24 +80,6 @@ func (p *pool) withLeastEffort(ctx context.Context, shortest Solution, keepsPath
 		shortest.Untrimmed = obstacle
 	}
 	return shortest
-}
-
-// withinBudget keeps the cheapest savings of a plan by Keller's rule. Each of those gains all that it saves,
-// whichever others are kept.
-func (p *pool) withinBudget(changes Changes, budget float64) Changes {
-	byEffortPerTime := func(a, b Change) int {
-		return cmp.Compare(p.effort[a.Type]*p.types.Total(b.Type), p.effort[b.Type]*p.types.Total(a.Type))
-	}
-	slices.SortStableFunc(changes, byEffortPerTime)
-	for i, change := range changes {
-		effort := p.effortOf(change)
-		changes[i].Share *= min(1, budget/effort)
-		budget = max(0, budget-effort)
-	}
-
-	changes = changes.withoutZeros()
-	changes.Sort()
-	return changes
 }
 
 // shortestKeepingPath solves Keller's program as a shortest-path problem.

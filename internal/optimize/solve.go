@@ -69,7 +69,7 @@ func (p *pool) reachTarget(ctx context.Context, o Objective) (Solution, error) {
 	o.Target = new(max(*o.Target, start.Makespan))
 	o.Budget = math.Inf(1) // less effort than the start's is within any budget
 	if !o.keepsPath && p.suitsPerTask(o) {
-		return p.solveOnWholeGraphOrPool(ctx, o, start)
+		return p.reachOnNetwork(ctx, o, start)
 	}
 	return p.runProgram(ctx, o, start)
 }

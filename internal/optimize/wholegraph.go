@@ -2,7 +2,6 @@ package optimize
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -137,34 +136,21 @@ func (w *wholeGraph) solve(ctx context.Context) (changes Changes, end float64, e
 	return changes, x[w.endColumn] * w.unit, nil
 }
 
-// solveWholeGraph falls back on the start if the context ends.
-func (p *pool) solveWholeGraph(ctx context.Context, o Objective, start Solution) (Solution, error) {
-	start.IsProved = false
-	if o.Target != nil { // a target that is only just within reach must not look infeasible
-		o.Target = new(*o.Target + p.tolerance/1000)
-	}
-
+// leastEffortKeepingPath reaches a makespan under Keller's rule.
+func (p *pool) leastEffortKeepingPath(ctx context.Context, makespan float64) (Solution, error) {
+	o := leastEffortFor(makespan+p.tolerance/1000, true) // a target that is only just within reach must not look infeasible
 	aboutOneTask := p.makespan / float64(len(p.critical().path.Times)+1)
 	changes, promised, err := newWholeGraph(p, o, aboutOneTask).solve(ctx)
 	if ctx.Err() != nil {
-		return start, nil //nolint:nilerr // a search that is stopped returns the best plan so far
+		return Solution{}, errStopped
 	}
 	if err != nil {
-		return start, err
+		return Solution{}, err
 	}
 
 	best := p.provedAt(changes)
 	if best.Makespan > promised+SolverSlack*p.makespan {
-		return start, errSolverDisagrees
+		return Solution{}, errSolverDisagrees
 	}
 	return best, nil
-}
-
-// solveOnWholeGraphOrPool falls back on the pool, where the built-in solver takes more types.
-func (p *pool) solveOnWholeGraphOrPool(ctx context.Context, o Objective, start Solution) (Solution, error) {
-	best, err := p.solveWholeGraph(ctx, o, start)
-	if errors.Is(err, lp.ErrTooLarge) {
-		return p.runProgram(ctx, o, start)
-	}
-	return best, err
 }

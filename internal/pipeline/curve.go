@@ -7,22 +7,23 @@ import (
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/report"
+	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// Curve asks where to stop: for the gain by the number of types that are tuned, or by the improvement of one Type.
+// Curve asks where to stop: for the gain by the number of types that are tuned, by the effort, or by the improvement of one Type.
 type Curve struct {
 	Input
 	Rules
-	TimeLimit time.Duration
-	Type      string
+	TimeLimit       time.Duration
+	Type            string
+	IsAgainstEffort bool
 }
 
 // Run implements Request.
 func (r *Curve) Run(ctx context.Context, c *Call) error {
-	isOfOneType := c.Flags.Has("type")
-	if isOfOneType && c.Flags.Has("top", "limits", "max-improvement") {
-		return errors.New("the curve of one --type runs from 0 to 100%, and takes no --top or limits")
+	if err := r.check(c); err != nil {
+		return err
 	}
 	options, err := r.options()
 	if err != nil {
@@ -39,8 +40,11 @@ func (r *Curve) Run(ctx context.Context, c *Call) error {
 	if err != nil {
 		return err
 	}
-	if isOfOneType {
+	switch {
+	case c.Flags.Has("type"):
 		return r.reportOneType(ctx, c, run)
+	case r.IsAgainstEffort:
+		return reportByEffort(ctx, c, run, options)
 	}
 	find := advisor.FindChangesByCount
 	if c.Format == report.JSON || c.Format == report.CSV { // Those list each choice in full.
@@ -52,6 +56,30 @@ func (r *Curve) Run(ctx context.Context, c *Call) error {
 	}
 	gains.Warnings = c.withIgnoredFlags(gains.Warnings)
 	return badInput(report.GainByCount(c.output(), run, options.By, gains))
+}
+
+func (r *Curve) check(c *Call) error {
+	switch {
+	case c.Flags.Has("type") && c.Flags.Has("top", "limits", "max-improvement"):
+		return errors.New("the curve of one --type runs from 0 to 100%, and takes no --top or limits")
+	case c.Flags.Has("type") && c.Flags.Has("against"):
+		return errors.New("the curve of one --type is against its improvement, and takes no --against")
+	case r.IsAgainstEffort && c.Flags.Has("top"):
+		return errors.New("the curve --against effort tunes any number of functions, and takes no --top")
+	case !r.IsAgainstEffort && c.Flags.Has("effort"):
+		return errors.New("--effort says what a percent costs, and needs --against effort")
+	}
+	return nil
+}
+
+func reportByEffort(ctx context.Context, c *Call, run *trace.Run, options advisor.Options) error {
+	options.Solver = lp.Auto()
+	gains, err := advisor.FindGainByEffort(ctx, run, options)
+	if err != nil {
+		return badInput(err)
+	}
+	gains.Warnings = c.withIgnoredFlags(gains.Warnings)
+	return badInput(report.GainByEffort(c.output(), run, options.By, gains))
 }
 
 func (r *Curve) reportOneType(ctx context.Context, c *Call, run *trace.Run) error {

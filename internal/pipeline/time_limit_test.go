@@ -60,6 +60,8 @@ func searchCases(t *testing.T) []searchCase {
 	}
 	top3 := advisor.Options{Top: 3}
 	tasks3 := advisor.Options{Top: 3, By: taskgraph.ByTask}
+	tasksOnBudget := advisor.Options{Budget: new(5000.0), By: taskgraph.ByTask}
+	anyTasks := Rules{Options: advisor.Options{MaxImprovement: 0.3, By: taskgraph.ByTask}}
 	byPaths := advisor.Options{Method: advisor.PathMethod}
 	anyNumber := Rules{Options: advisor.Options{MaxImprovement: 0.3}}
 	host := requests.Settings{Host: []requests.Amount{{Resource: requests.Cores, Units: 16}, {Resource: requests.Memory, Units: 16384}}}
@@ -71,6 +73,7 @@ func searchCases(t *testing.T) []searchCase {
 		{name: "advise --goal", input: plainTable, request: &Advise{Advising: advise(onCores, advisor.Options{Goal: new(0.1)}, "")}},
 		{name: "advise --method path", input: mpiTrace, request: &Advise{Advising: advise(Input{}, byPaths, "")}},
 		{name: "advise --by task", input: tiedTable, request: &Advise{Advising: advise(Input{}, tasks3, "")}},
+		{name: "advise --by task --budget", input: mpiTrace, request: &Advise{Advising: advise(Input{}, tasksOnBudget, "")}},
 		{name: "advise with requests", input: wideTable, request: &Advise{Advising: advise(onCores, top3, "")}},
 		{name: "advise after a scheduler", input: plainTable, request: &Advise{Advising: advise(onLinks, top3, "")}},
 		{name: "advise --reschedule", input: plainTable, request: &Advise{Advising: advise(onCores, top3, "best")}},
@@ -79,6 +82,9 @@ func searchCases(t *testing.T) []searchCase {
 		{name: "report --by task", input: tiedTable, request: &Report{Advising: advise(Input{}, tasks3, "")}},
 		{name: "report on a workflow", input: wideTable, request: &Report{Advising: advise(onCores, top3, "")}},
 		{name: "curve --top all", input: deepTable, request: &Curve{Rules: anyNumber}, linearFrom: 250},
+		{name: "curve --against effort", input: mpiTrace, request: &Curve{Rules: anyNumber, IsAgainstEffort: true}},
+		{name: "curve --against effort --by task", input: mpiTrace, request: &Curve{Rules: anyTasks, IsAgainstEffort: true}, linearFrom: 1000},
+		{name: "curve --by task", input: mpiTrace, request: &Curve{Rules: anyTasks}},
 		{name: "curve on a workflow", input: plainTable, request: &Curve{Input: onCores, Rules: anyNumber}},
 		{name: "curve --type", input: mpiTrace, request: &Curve{Type: synth.FunctionName(5)}, flags: []string{"type"}, linearFrom: 9000},
 		{name: "verify", input: mpiTrace, request: &Verify{Rules: anyNumber}, inputs: 2},
