@@ -81,8 +81,17 @@ func (p *pool) largestOnCriticalPath(count int) []int {
 // bestForMalus returns the types with the least makespan/original + malus * count, and at most top of them.
 func (p *pool) bestForMalus(ctx context.Context, top int, malus float64) Selection {
 	best := Selection{Makespan: p.makespan, IsProved: true}
+	for _, saving := range p.bestAlongCriticalPath(ctx, top) {
+		if saving.Time <= malus*p.makespan+p.tolerance {
+			return best // No further type saves more on that path.
+		}
+		best.Types = append(best.Types, saving.Type)
+		best.Makespan -= saving.Time
+	}
+
 	floor := p.floor().makespan
-	for count := 1; count <= min(top, len(p.tunable())) && best.IsProved; count++ {
+	top = min(top, len(p.tunable()))
+	for count := len(best.Types) + 1; count <= top && best.IsProved; count++ {
 		furtherTypes := float64(count - len(best.Types))
 		toBeat := best.Makespan - malus*p.makespan*furtherTypes
 		if toBeat <= floor+p.tolerance {
@@ -90,10 +99,10 @@ func (p *pool) bestForMalus(ctx context.Context, top int, malus float64) Selecti
 		}
 
 		next := p.bestTypes(ctx, count, toBeat)
-		best.IsProved = next.IsProved
 		if next.Makespan < toBeat-p.tolerance {
 			best = next
 		}
+		best.IsProved = next.IsProved && ctx.Err() == nil
 	}
 	return best
 }

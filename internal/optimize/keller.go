@@ -102,6 +102,9 @@ func (r *pathRounds) run(ctx context.Context) error {
 		if r.best.Makespan <= r.floor().makespan+r.tolerance || r.reaches(r.objective, r.best.Makespan) {
 			break
 		}
+		if len(r.steps.Rounds) < r.Rounds && ctx.Err() != nil {
+			r.best.IsProved = false
+		}
 	}
 	return nil
 }

@@ -100,7 +100,7 @@ func (b tieBreaker) complete(count int) (types []int, isFound bool) {
 			return types, true
 		}
 		isNew := b.add(e.path)
-		b.isHalted = !isNew || b.sweeps > b.maxSweeps
+		b.isHalted = !isNew || b.sweeps > b.maxSweeps || b.ctx.Err() != nil
 	}
 	return nil, false
 }

@@ -114,6 +114,10 @@ func (s *Schedule) prepareTasks(c *Call, run *trace.Run) (*trace.Run, error) {
 	return c.mold(stage, molding)
 }
 
+// mostTasksAfterEnd is how many are still scheduled on further platforms, in all, once the time is up.
+// It is a judgement: a few tenths of a second.
+const mostTasksAfterEnd = 20_000
+
 // scheduleOnEach takes the run's own processors if there are no platforms.
 func (s *Schedule) scheduleOnEach(
 	ctx context.Context, run *trace.Run, platforms []sched.Platform, scheduler sched.Options,
@@ -130,6 +134,9 @@ func (s *Schedule) scheduleOnEach(
 	ctx, stopAll := timelimit.Share(ctx, mainShareIf(reportdata.IsSized(run, len(platforms))))
 	defer stopAll()
 	for i, platform := range platforms {
+		if i > 0 && (len(platforms)-i)*run.Graph.Len() > mostTasksAfterEnd && ctx.Err() != nil {
+			return schedules, []trace.Warning{searchStopped("these are the best schedules found until then, and the others are missing")}, nil
+		}
 		platform = s.Platform.inUnitOf(run, platform)
 		search, stop := timelimit.Share(ctx, 1/float64(len(platforms)-i))
 		schedule, placed, err := advisor.Reschedule(search, run, advisor.Rescheduling{Platform: platform, Scheduler: scheduler})

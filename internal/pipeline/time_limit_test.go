@@ -53,7 +53,7 @@ func searchCases(t *testing.T) []searchCase {
 		a.Input = in
 		a.Options = options
 		a.Options.MaxImprovement = 0.3
-		a.Options.Rounds = 1
+		a.Options.Rounds = cmp.Or(options.Rounds, 1)
 		a.Reschedule = reschedule
 		a.TimeModels.Default.Alpha = 0.1
 		return a
@@ -63,6 +63,8 @@ func searchCases(t *testing.T) []searchCase {
 	tasksOnBudget := advisor.Options{Budget: new(5000.0), By: taskgraph.ByTask}
 	anyTasks := Rules{Options: advisor.Options{MaxImprovement: 0.3, By: taskgraph.ByTask}}
 	byPaths := advisor.Options{Method: advisor.PathMethod}
+	allRounds := advisor.Options{Method: advisor.PathMethod, Rounds: advisor.AllRounds, By: taskgraph.ByTask}
+	withMalus := advisor.Options{Malus: 1e-6}
 	anyNumber := Rules{Options: advisor.Options{MaxImprovement: 0.3}}
 	host := requests.Settings{Host: []requests.Amount{{Resource: requests.Cores, Units: 16}, {Resource: requests.Memory, Units: 16384}}}
 
@@ -72,6 +74,8 @@ func searchCases(t *testing.T) []searchCase {
 		{name: "advise --budget", input: mpiTrace, request: &Advise{Advising: advise(Input{}, advisor.Options{Budget: new(50.0)}, "")}},
 		{name: "advise --goal", input: plainTable, request: &Advise{Advising: advise(onCores, advisor.Options{Goal: new(0.1)}, "")}},
 		{name: "advise --method path", input: mpiTrace, request: &Advise{Advising: advise(Input{}, byPaths, "")}},
+		{name: "advise --iterate all", input: mpiTrace, request: &Advise{Advising: advise(Input{}, allRounds, "")}},
+		{name: "advise --malus", input: deepTable, request: &Advise{Advising: advise(Input{}, withMalus, "")}, linearFrom: 250},
 		{name: "advise --by task", input: tiedTable, request: &Advise{Advising: advise(Input{}, tasks3, "")}},
 		{name: "advise --by task --budget", input: mpiTrace, request: &Advise{Advising: advise(Input{}, tasksOnBudget, "")}},
 		{name: "advise with requests", input: wideTable, request: &Advise{Advising: advise(onCores, top3, "")}},

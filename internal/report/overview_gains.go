@@ -51,7 +51,7 @@ func (o overview) showShares(doc *document.Document) {
 
 // showCurves plots the gain of each leader that has any, and names the rest.
 func (o overview) showCurves(doc *document.Document) {
-	if len(o.data.Leaders) == 0 {
+	if len(o.data.Leaders) == 0 || o.data.LacksCurves {
 		return
 	}
 

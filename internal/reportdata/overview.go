@@ -42,6 +42,8 @@ type Overview struct {
 	// Step is the percent between the samples of the leaders.
 	Step             int
 	AreCurvesSampled bool
+	// LacksCurves is set if the context ended before they were fine enough to say where tuning stops paying.
+	LacksCurves bool
 
 	// PortableModel is the Subject for the page to replay. If it is too large for that, there is a Bound instead.
 	PortableModel json.RawMessage
@@ -103,7 +105,7 @@ func NewOverview(
 	if o.PortableModel == nil {
 		o.findBound(ctx)
 	}
-	o.findRanges()
+	o.findRanges(ctx)
 	o.Code = o.findCode(ctx, options.MaxImprovement)
 	return o, nil
 }

@@ -60,6 +60,7 @@ func (o *Overview) sampleLeaders(ctx context.Context) {
 			o.Step = step
 		}
 	}
+	o.LacksCurves = o.AreCurvesSampled && o.Step > slices.Max(sampleSteps)
 
 	for i := range o.Leaders {
 		leader := &o.Leaders[i]

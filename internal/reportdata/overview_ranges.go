@@ -1,6 +1,7 @@
 package reportdata
 
 import (
+	"context"
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
@@ -8,7 +9,7 @@ import (
 )
 
 // findRanges does nothing for a run whose pattern is known.
-func (o *Overview) findRanges() {
+func (o *Overview) findRanges(ctx context.Context) {
 	ends := replay.EndsOf(o.Subject, o.Types)
 	if ends == nil {
 		return
@@ -28,6 +29,10 @@ func (o *Overview) findRanges() {
 		}
 		leader.Range = new(rangeAt(leader.Limit))
 		for step := range advisor.RangeSteps + 1 {
+			if ctx.Err() != nil {
+				o.LacksCurves = true
+				break
+			}
 			leader.Ranges = append(leader.Ranges, rangeAt(float64(step)/advisor.RangeSteps))
 		}
 	}

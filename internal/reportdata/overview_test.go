@@ -63,7 +63,7 @@ func TestCurvesAndBoundAgreeWithAllPaths(t *testing.T) {
 }
 
 // With all of a's 10 gone, the 6 of b are left.
-func TestWithoutTimeACurveHasItsEndsAndItsLimit(t *testing.T) {
+func TestWithoutTimeOnlyTheEndsOfACurveAreSampled(t *testing.T) {
 	const graph = `{"pathtune": 1, "tasks": [{"id": "a", "duration": 10, "processor": "p"}, {"id": "b", "duration": 6, "processor": "q"}]}`
 	run, err := trace.Read(t.Context(), testenv.Save(t, "graph.json", graph), trace.Options{})
 	if err != nil {
@@ -75,8 +75,8 @@ func TestWithoutTimeACurveHasItsEndsAndItsLimit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []advisor.CurvePoint{{Predicted: 10}, {Improvement: 0.5, Predicted: 6}, {Improvement: 1, Predicted: 6}}
-	if got := o.Leaders[0].Curve; !slices.Equal(got, want) || o.Step != 100 || !o.AreCurvesSampled {
+	want := []float64{10, 6}
+	if got := o.Leaders[0].Samples; !slices.Equal(got, want) || o.Step != 100 || !o.LacksCurves {
 		t.Errorf("got %v at every %d%%, want %v", got, o.Step, want)
 	}
 }
