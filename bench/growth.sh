@@ -56,10 +56,10 @@ input() {
 measure() {
   local path words ending=done
   path=$(input "$1" "$2")
-  words=${3//INPUT/$path}
-  words=${words//TASKS/$2}
+  words=${3//TASKS/$2}
   words=${words//LIMIT/--time-limit $limit}
   words=${words//OUT/$work/out}
+  words=${words//INPUT/$path}
   read -ra words <<<"$words"
   rm -rf "$work"/out*
   env time -o "$work/time" -f '%U %S %M' timeout $((2 * limit + 10)) "$pathtune" "${words[@]}" >/dev/null 2>"$work/errors" || ending=failed
@@ -122,6 +122,7 @@ rows mpi 100000 "whatif INPUT --network 50%"
 rows "$tables mpi" 3000 "path INPUT"
 rows "$tables mpi" 3000 "curve INPUT LIMIT"
 rows "wide tied chain mpi" 5000 "curve INPUT LIMIT --top all"
+rows "tied chain mpi" 5000 "curve INPUT LIMIT --by task --against effort"
 rows "$tables" 3000 "curve INPUT LIMIT --type step1"
 rows mpi 100000 "curve INPUT LIMIT --type kernel_023"
 rows mpi 100000 "balance INPUT"

@@ -23,13 +23,11 @@ func (p *planner) addRequests(ctx context.Context, run *trace.Run, plan *advisor
 		return nil
 	}
 	c.noteMargin(run)
-	if rundata.Of(run).Usage == nil || !replay.TraitsOf(run).SharesCores {
+	hasTime := ctx.Err() == nil
+	if rundata.Of(run).Usage == nil || !replay.TraitsOf(run).SharesCores || !hasTime {
 		return nil
 	}
 
-	if ctx.Err() != nil {
-		return nil
-	}
 	advice, err := requests.Advise(ctx, run, requests.Options{Margin: p.Margin})
 	if err != nil || advice.IsCutShort && advice.IsEmpty() { // It would say that asking for less gains nothing.
 		return err

@@ -46,11 +46,7 @@ func (r *Curve) Run(ctx context.Context, c *Call) error {
 	case r.IsAgainstEffort:
 		return reportByEffort(ctx, c, run, options)
 	}
-	find := advisor.FindChangesByCount
-	if c.Format == report.JSON || c.Format == report.CSV { // Those list each choice in full.
-		find = advisor.FindGainByCount
-	}
-	gains, err := find(ctx, run, options)
+	gains, err := advisor.FindChangesByCount(ctx, run, options)
 	if err != nil {
 		return badInput(err)
 	}

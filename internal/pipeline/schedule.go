@@ -135,7 +135,7 @@ func (s *Schedule) scheduleOnEach(
 	defer stopAll()
 	for i, platform := range platforms {
 		if i > 0 && (len(platforms)-i)*run.Graph.Len() > mostTasksAfterEnd && ctx.Err() != nil {
-			return schedules, []trace.Warning{searchStopped("these are the best schedules found until then, and the others are missing")}, nil
+			return schedules, []trace.Warning{searchStopped("these are the best schedules found, and the others are missing")}, nil
 		}
 		platform = s.Platform.inUnitOf(run, platform)
 		search, stop := timelimit.Share(ctx, 1/float64(len(platforms)-i))

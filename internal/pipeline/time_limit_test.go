@@ -87,7 +87,7 @@ func searchCases(t *testing.T) []searchCase {
 		{name: "report on a workflow", input: wideTable, request: &Report{Advising: advise(onCores, top3, "")}},
 		{name: "curve --top all", input: deepTable, request: &Curve{Rules: anyNumber}, linearFrom: 250},
 		{name: "curve --against effort", input: mpiTrace, request: &Curve{Rules: anyNumber, IsAgainstEffort: true}},
-		{name: "curve --against effort --by task", input: mpiTrace, request: &Curve{Rules: anyTasks, IsAgainstEffort: true}, linearFrom: 1000},
+		{name: "curve of effort by task", input: mpiTrace, request: &Curve{Rules: anyTasks, IsAgainstEffort: true}, linearFrom: 1000},
 		{name: "curve --by task", input: mpiTrace, request: &Curve{Rules: anyTasks}},
 		{name: "curve on a workflow", input: plainTable, request: &Curve{Input: onCores, Rules: anyNumber}},
 		{name: "curve --type", input: mpiTrace, request: &Curve{Type: synth.FunctionName(5)}, flags: []string{"type"}, linearFrom: 9000},

@@ -8,19 +8,27 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/report/document"
-	"github.com/pathtune/pathtune/internal/report/text"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
 
-// GainByCount writes the best gain for each number of types. JSON and CSV take whole choices, and the other formats their changes.
+// GainByCount writes the best gain for each number of types. It takes what advisor.FindChangesByCount returns.
 func GainByCount(out Output, run *trace.Run, by taskgraph.By, best *advisor.GainByCount) error {
 	w := newModelWording(run, by)
 	shown := *best
 	shown.Warnings = w.blindSpot.addedTo(best.Warnings, out.Format)
-	return Write(out, gainByCount{wording: w, best: &shown}, shown.Warnings)
+	result := gainByCount{wording: w, best: &shown}
+
+	out.Warn(shown.Warnings)
+	switch out.Format {
+	case JSON:
+		return result.writeJSON(out.Results)
+	case CSV:
+		return result.writeCSV(out.Results)
+	}
+	return out.writeDocument(result, shown.Warnings)
 }
 
 type gainByCount struct {
@@ -78,55 +86,4 @@ func changeOfChoice(before, after []string) string {
 		}
 	}
 	return strings.Join(changes, " ")
-}
-
-type gainByCountJSON struct {
-	runJSON
-	Model    advisor.Model   `json:"model"`
-	Floor    float64         `json:"floor"`
-	Choices  []choiceJSON    `json:"rungs"`
-	Warnings []trace.Warning `json:"warnings"`
-}
-
-type choiceJSON struct {
-	Top       int      `json:"top"`
-	Predicted float64  `json:"predicted"`
-	Gain      float64  `json:"gain"`
-	Optimal   bool     `json:"optimal"`
-	Types     []string `json:"types"`
-}
-
-func (g gainByCount) JSON() gainByCountJSON {
-	best := g.best
-	out := gainByCountJSON{
-		runJSON:  g.runJSON(best.Makespan),
-		Model:    best.Model,
-		Floor:    best.Floor,
-		Choices:  []choiceJSON{},
-		Warnings: text.OrEmpty(best.Warnings),
-	}
-	for i, choice := range best.Choices {
-		out.Choices = append(out.Choices, choiceJSON{
-			Top:       i + 1,
-			Predicted: choice.Predicted,
-			Gain:      reportdata.Gain(best.Makespan, choice.Predicted),
-			Optimal:   choice.Optimal,
-			Types:     choice.Types,
-		})
-	}
-	return out
-}
-
-func (g gainByCount) CSV() [][]string {
-	rows := [][]string{{"top", "predicted", "gain", "optimal", "types"}}
-	for _, choice := range g.JSON().Choices {
-		rows = append(rows, []string{
-			strconv.Itoa(choice.Top),
-			text.CSVNumber(choice.Predicted),
-			text.CSVNumber(choice.Gain),
-			strconv.FormatBool(choice.Optimal),
-			text.CSVText(strings.Join(choice.Types, "; ")),
-		})
-	}
-	return rows
 }

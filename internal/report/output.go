@@ -42,9 +42,13 @@ type Output struct {
 
 // Result can show itself in each format. J is the type that its JSON is encoded from.
 type Result[J any] interface {
-	Document() *document.Document
+	documented
 	JSON() J
 	CSV() [][]string
+}
+
+type documented interface {
+	Document() *document.Document
 }
 
 // illustrated is a Result whose page is more than its Document.
@@ -52,7 +56,7 @@ type illustrated interface {
 	Page() *document.Document
 }
 
-func pageOf[J any](result Result[J]) *document.Document {
+func pageOf(result documented) *document.Document {
 	if own, hasOwn := result.(illustrated); hasOwn {
 		return own.Page()
 	}
@@ -67,6 +71,13 @@ func Write[J any](out Output, result Result[J], warnings []trace.Warning) error 
 		return text.WriteJSON(out.Results, result.JSON())
 	case CSV:
 		return text.WriteCSV(out.Results, result.CSV())
+	}
+	return out.writeDocument(result, warnings)
+}
+
+// writeDocument is for the formats that are no data.
+func (out Output) writeDocument(result documented, warnings []trace.Warning) error {
+	switch out.Format {
 	case Markdown:
 		return text.WriteMarkdown(out.Results, result.Document())
 	case HTML:

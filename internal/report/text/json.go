@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/printable"
 )
@@ -19,6 +20,13 @@ func WriteJSON(w io.Writer, value any) error {
 	}
 	_, err := w.Write(printable.JSON(encoded.Bytes()))
 	return err
+}
+
+// JSONString returns a string as WriteJSON has it.
+func JSONString(value string) string {
+	var encoded strings.Builder
+	_ = WriteJSON(&encoded, value) // Neither a string nor a Builder can fail.
+	return strings.TrimSuffix(encoded.String(), "\n")
 }
 
 // OrEmpty makes a missing list an empty one, which JSON writes as [] and not as null.
