@@ -122,7 +122,7 @@ rows mpi 100000 "whatif INPUT --network 50%"
 rows "$tables mpi" 3000 "path INPUT"
 rows "$tables mpi" 3000 "curve INPUT LIMIT"
 rows "wide tied chain mpi" 5000 "curve INPUT LIMIT --top all"
-rows "tied chain mpi" 5000 "curve INPUT LIMIT --by task --against effort"
+rows "chain mpi" 5000 "curve INPUT LIMIT --by task --against effort" # It takes no run with queues.
 rows "$tables" 3000 "curve INPUT LIMIT --type step1"
 rows mpi 100000 "curve INPUT LIMIT --type kernel_023"
 rows mpi 100000 "balance INPUT"
