@@ -34,9 +34,10 @@ type neighbour struct {
 
 // visit is how a search came to a node.
 type visit struct {
-	time ticks // from an arbitrary zero, before the cut shrinks
-	via  int32
-	side int32 // 0 on that of the first node, and 1 on that of the last
+	time  ticks // from an arbitrary zero, before the cut shrinks
+	via   int32
+	depth int32 // the number of branches from where the search began
+	side  int32 // 0 on that of the first node, and 1 on that of the last
 }
 
 // crossing is a branch of a cut.
@@ -91,6 +92,10 @@ func (s *simplex) listNeighbours() {
 	}
 }
 
+func (s *simplex) neighboursOf(node int32) []neighbour {
+	return s.neighbours[s.firstOf[node]:s.firstOf[node+1]]
+}
+
 // searchCut returns the branch with the least room in the cut of one that has left the tree.
 // Unless it must see all, it ends at the first without room.
 func (s *simplex) searchCut(left departure, seesAll bool) crossing {
@@ -108,7 +113,7 @@ func (s *simplex) searchCut(left departure, seesAll bool) crossing {
 		here := s.visits[node]
 		s.marks[node] = 2*s.search + int(here.side)
 		otherSide := s.marks[node] ^ 1
-		neighbours := s.neighbours[s.firstOf[node]:s.firstOf[node+1]]
+		neighbours := s.neighboursOf(node)
 		s.work += len(neighbours)
 		for _, n := range neighbours {
 			if s.marks[n.node] == otherSide {
@@ -132,7 +137,8 @@ func (s *simplex) reach(n neighbour, from int32) {
 	if n.node < from {
 		length = -length
 	}
-	s.visits[n.node] = visit{time: s.visits[from].time + length, via: n.branch, side: s.visits[from].side}
+	before := &s.visits[from]
+	s.visits[n.node] = visit{time: before.time + length, via: n.branch, depth: before.depth + 1, side: before.side}
 	s.queue = append(s.queue, n.node)
 }
 
@@ -163,13 +169,18 @@ func (s *simplex) times() []visit {
 		s.visits[root] = visit{via: noBranch}
 		s.queue = append(s.queue, root)
 	}
+	s.spread()
+	return s.visits
+}
+
+// spread goes on along the tree from the nodes in the queue, and adds all that it reaches.
+func (s *simplex) spread() {
 	for done := 0; done < len(s.queue); done++ {
 		node := s.queue[done]
-		for _, n := range s.neighbours[s.firstOf[node]:s.firstOf[node+1]] {
+		for _, n := range s.neighboursOf(node) {
 			if s.isInTree[n.branch] && n.branch != s.visits[node].via {
 				s.reach(n, node)
 			}
 		}
 	}
-	return s.visits
 }

@@ -23,7 +23,7 @@ type section struct {
 type merger struct {
 	*simplex
 	sections []section
-	events   tournament // by section: the price at which its closed strand opens
+	events   tournament[float64] // by section: the price at which its closed strand opens
 
 	price      float64
 	saved      ticks
@@ -50,7 +50,7 @@ func newMerger(net *network) *merger {
 		m.sections = append(m.sections, section{closed: open.Next(), open: open})
 	}
 
-	m.events = newTournament(len(m.sections))
+	m.events = newTournament(len(m.sections), math.Inf(1))
 	for i, s := range m.sections {
 		m.events.set(int32(i), s.closed.nextPrice())
 	}

@@ -27,7 +27,7 @@ type strand struct {
 	layout
 	length ticks // with nothing saved
 	price  float64
-	events tournament // by branch, from the first: the price at which it must leave the tree
+	events tournament[float64] // by branch, from the first: the price at which it must leave the tree
 
 	// Of the cut that is open, if any
 	leaving  departure
@@ -37,6 +37,10 @@ type strand struct {
 
 	// idlePivots counts the latest pivots that moved neither price nor length.
 	idlePivots int32
+	// searches and their work are counted until the strand proves wide. From then on its cut is kept.
+	searches   int
+	searchWork int
+	kept       *keptCut
 }
 
 // departure is a branch as it was when it left the tree.
@@ -85,7 +89,7 @@ func newSimplex(net *network) *simplex {
 	for i, place := range layouts {
 		last := s.branches[place.end-1].to
 		t := &s.strands[i]
-		*t = strand{layout: place, length: earliest[last], events: newTournament(int(place.end - place.first))}
+		*t = strand{layout: place, length: earliest[last], events: newTournament(int(place.end-place.first), math.Inf(1))}
 		for b := treeInto[last]; b != noBranch; b = treeInto[s.branches[b].from] {
 			s.changeRate(t, b, 1)
 		}
@@ -111,33 +115,68 @@ func (s *simplex) open(t *strand) ticks {
 	}
 	s.isInTree[leaving] = false
 
-	// Among ties the nearest branch enters, which is fast but could go in circles. Bland's rule of the first branch cannot.
+	if t.kept == nil && t.isWide() {
+		s.keepCut(t)
+	} else if t.kept != nil {
+		s.moveCut(t)
+	}
+	if t.kept != nil {
+		t.entering = s.tightestKept(t)
+	} else {
+		s.searchFor(t, price > t.price)
+	}
+	t.price = price
+
+	b = &s.branches[t.entering.branch]
+	before, after := b.from, b.to
+	if t.entering.direction < 0 {
+		before, after = after, before
+	}
+	t.cycle = append(t.cycle[:0], rateChange{branch: t.entering.branch, change: t.entering.direction})
+	s.traceDetour(t, before, 1)
+	s.traceDetour(t, after, -1)
+	return t.entering.room
+}
+
+// searchFor finds the branch to enter. Among ties that is the nearest, which is fast but could go in circles.
+// So after too many idle pivots it is the first, by Bland's rule.
+func (s *simplex) searchFor(t *strand, hasPriceRisen bool) {
 	isStalled := t.idlePivots > t.end-t.first
+	workBefore := s.work
 	t.entering = s.searchCut(t.leaving, isStalled)
-	if t.entering.room > 0 || price > t.price {
+	t.searches++
+	t.searchWork += s.work - workBefore
+	if t.entering.room > 0 || hasPriceRisen {
 		t.idlePivots = 0
 	} else if !isStalled {
 		t.idlePivots++
 	}
-	t.price = price
-
-	t.cycle = append(t.cycle[:0], rateChange{branch: t.entering.branch, change: t.entering.direction})
-	s.traceCycle(t, s.branches[t.entering.branch].from, t.entering.direction)
-	s.traceCycle(t, s.branches[t.entering.branch].to, -t.entering.direction)
-	return t.entering.room
 }
 
-// traceCycle notes a change of rate along the tree, from where the search of the cut began to a node that it has reached.
-func (s *simplex) traceCycle(t *strand, node, change int32) {
-	for i := s.visits[node].via; i != noBranch; i = s.visits[node].via {
-		if b := &s.branches[i]; b.to == node {
-			t.cycle = append(t.cycle, rateChange{branch: i, change: change})
-			node = b.from
+// traceDetour notes the change of rate that takes the flow, on one side of the cut, to a node in place of the branch that left.
+func (s *simplex) traceDetour(t *strand, node, change int32) {
+	old := s.branches[t.leaving.branch].from
+	if s.visits[old].side != s.visits[node].side {
+		old = s.branches[t.leaving.branch].to
+	}
+	for node != old {
+		if s.visits[node].depth >= s.visits[old].depth {
+			node = s.stepBack(t, node, change)
 		} else {
-			t.cycle = append(t.cycle, rateChange{branch: i, change: -change})
-			node = b.to
+			old = s.stepBack(t, old, -change)
 		}
 	}
+}
+
+// stepBack notes a change of rate on the way by which a node was reached, and returns the node before.
+func (s *simplex) stepBack(t *strand, node, change int32) int32 {
+	i := s.visits[node].via
+	b := &s.branches[i]
+	if b.from == node {
+		change = -change
+	}
+	t.cycle = append(t.cycle, rateChange{branch: i, change: change})
+	return b.from + b.to - node
 }
 
 // close ends a pivot: the branch that has become tight joins the tree, and further flow goes through it.
