@@ -16,6 +16,7 @@
 //     them (choose.go, branch.go), ties go to the fewest (ties.go), and what is not needed is given back (trim.go).
 //   - A budget or a goal is a linear program over the pool (program.go).
 //   - Many types that are each one task are solved on the graph itself (pertask.go), as a network of flows (network.go).
+//     The steps of that are the whole curve of effort (effort_curve.go).
 //   - Keller's method tunes only the critical path, and keeps it critical (keller.go, targets.go).
 //
 // All of these need tasks in a fixed order. Where tasks wait in queues, the order changes with the plan, and reorder.go

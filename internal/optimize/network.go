@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/timecost"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -98,19 +97,21 @@ func (n *taskNetwork) changesOf(savings []float64) Changes {
 // solveOnNetwork finds the least effort for a target that is within reach, or else the shortest run within the budget,
 // and the least effort for that.
 func (p *pool) solveOnNetwork(ctx context.Context, o Objective) (Solution, error) {
-	floor := p.floor().makespan
-	target := floor
+	target := p.floor().makespan
 	limit := timecost.Limit{Saving: math.Inf(1), Effort: o.Budget}
 	if o.Target != nil {
 		target = *o.Target
 		limit.Saving = p.makespan - target
 	}
 
+	if ctx.Err() != nil {
+		return p.finishInHaste(Solution{Makespan: p.makespan}, timecost.Result{}, o), nil
+	}
 	network := newTaskNetwork(p)
 	found := timecost.Solve(ctx, network.arcs, limit)
 	best, isRight := network.checked(found)
 	if found.IsCutShort {
-		return p.finishInHaste(best, found, target, o), nil
+		return p.finishInHaste(best, found, o), nil
 	}
 
 	isAtEnd := best.Makespan <= target+p.tolerance || found.Effort+found.Price*p.tolerance >= o.Budget
@@ -126,43 +127,6 @@ func (n *taskNetwork) checked(found timecost.Result) (plan Solution, isRight boo
 	agrees := math.Abs(n.makespan-found.Saving-plan.Makespan) <= n.tolerance
 	meetsBound := n.effortOf(plan.Changes...)+found.Price*(plan.Makespan-n.tolerance) <= found.Bound
 	return plan, agrees && meetsBound
-}
-
-// finishInHaste goes on from where a search was stopped, in a straight line towards a plan for the shortest run, until the
-// target is reached or the budget spent. The makespan is convex, so it falls at least in proportion.
-func (p *pool) finishInHaste(start Solution, found timecost.Result, target float64, o Objective) Solution {
-	shortest := p.provedAt(p.giveBackSlack())
-	effort := p.effortOf(shortest.Changes...)
-	if o.Target == nil && effort <= o.Budget {
-		shortest.Untrimmed = errStopped
-		return shortest
-	}
-
-	part := numeric.Ratio(start.Makespan-target, start.Makespan-shortest.Makespan)
-	bound := shortest.Makespan
-	if o.Target == nil {
-		part = numeric.Ratio(o.Budget-found.Effort, effort-found.Effort)
-		if found.Price > 0 {
-			bound = max(bound, (found.Bound-o.Budget)/found.Price)
-		}
-	}
-	changes := p.between(start.Changes, shortest.Changes, min(max(part, 0), 1))
-	return Solution{Changes: changes, Makespan: p.evaluate(changes).makespan, Bound: bound}
-}
-
-// between returns the plan that lies the given part of the way from one to another.
-func (p *pool) between(from, to Changes, part float64) Changes {
-	mixed := make(Changes, len(p.limit))
-	for _, change := range from {
-		mixed[change.Type].Share = (1 - part) * change.Share
-	}
-	for _, change := range to {
-		mixed[change.Type].Share += part * change.Share
-	}
-	for k := range mixed {
-		mixed[k] = Change{Type: k, Share: min(mixed[k].Share, p.limit[k])}
-	}
-	return mixed.withoutZeros()
 }
 
 // reachOnNetwork improves on a start that reaches the target. That is within any budget, which a plan made in haste may not be.

@@ -88,51 +88,25 @@ func (p *pool) shortestKeepingPath() Changes {
 	tasks := p.sweeper.CriticalTasks()
 	most := make([]float64, len(tasks))
 	for i, task := range tasks {
-		most[i] = p.mostSavingOfTask(task)
+		most[i] = p.savingOfTask(task, p.limit)
 	}
 
 	var changes Changes
 	line := linegraph.New(p.types.Graph(), p.sweeper, tasks)
 	for i, saving := range line.Savings(most) {
-		changes = p.appendTask(changes, tasks[i], p.partOf(saving, most[i]))
+		changes = p.appendTask(changes, tasks[i], p.limit, p.partOf(saving, most[i]))
 	}
 	changes.Sort()
 	return changes
 }
 
-// giveBackSlack reaches the shortest run with improvements of which none can be lowered. With every type at its limit,
-// each task in turn takes back as much time as its latest finish allows.
-func (p *pool) giveBackSlack() Changes {
-	g := p.types.Graph()
-	p.sweep(p.atLimits(p.tunable()))
-	slack := p.sweeper.Slack()
-
-	var changes Changes
-	finish := make([]float64, len(slack))
-	for task := range g.Tasks() {
-		start := 0.0
-		for edge := range g.Edges(task) {
-			start = max(start, finish[edge.From]+edge.Delay)
-		}
-		slackTakenBefore := start - p.sweeper.Start(task)
-		slackLeft := max(0, slack[task]-slackTakenBefore)
-
-		most := p.mostSavingOfTask(task)
-		part := p.partOf(most-slackLeft, most)
-		changes = p.appendTask(changes, task, part)
-		finish[task] = start + p.sweeper.Duration(task) + (1-part)*most
-	}
-	changes.Sort()
-	return changes
-}
-
-// mostSavingOfTask returns what a task saves with its types at their limits.
-func (p *pool) mostSavingOfTask(task taskgraph.Task) float64 {
-	most := 0.0
+// savingOfTask returns what a task saves with the given shares off its types.
+func (p *pool) savingOfTask(task taskgraph.Task, shares []float64) float64 {
+	saving := 0.0
 	for k, work := range p.types.Work(task) {
-		most += work.Time * p.limit[k]
+		saving += work.Time * shares[k]
 	}
-	return most
+	return saving
 }
 
 // partOf divides a saving by the most there can be, and rounds away noise at both ends.
@@ -147,11 +121,11 @@ func (p *pool) partOf(saving, most float64) float64 {
 	return saving / most
 }
 
-// appendTask appends the changes that use the given part of the limit of each of a task's types.
-func (p *pool) appendTask(changes Changes, task taskgraph.Task, part float64) Changes {
+// appendTask appends the changes that use the given part of the share of each of a task's types.
+func (p *pool) appendTask(changes Changes, task taskgraph.Task, shares []float64, part float64) Changes {
 	first := len(changes)
 	for k, work := range p.types.Work(task) {
-		change := Change{Type: k, Share: p.limit[k] * min(part, 1)}
+		change := Change{Type: k, Share: shares[k] * min(part, 1)}
 		if change.Share > 0 && work.Time > 0 && !slices.Contains(changes[first:], change) {
 			changes = append(changes, change)
 		}

@@ -50,14 +50,22 @@ type chooser struct {
 	count int
 }
 
-// partOf takes a network apart. Its links are the given arcs.
+// partOf takes a network apart. Its links are the given arcs. If the context ends, the part has no bound but 0.
 func (c chooser) partOf(net *network, arcs []int32, nesting int) *part {
+	unknown := &part{lengths: []ticks{0}}
 	net.dropNeedless(net.mostSavingOf(c.count))
+	if c.ctx.Err() != nil {
+		return unknown
+	}
+	net.dropBypasses()
 	strands := net.split()
-	isWhole := len(strands) == 1 || nesting == mostNesting || c.ctx.Err() != nil
+	isWhole := len(strands) == 1 || nesting == mostNesting
 
 	var sections, rivals []*part
 	for i, place := range strands {
+		if c.ctx.Err() != nil {
+			return unknown
+		}
 		rivals = append(rivals, c.partOfStrand(net, net.live[place.first:place.end], arcs, nesting, isWhole))
 		if i+1 == len(strands) || strands[i+1].section != place.section {
 			sections = append(sections, c.joined(rivals, true))

@@ -6,15 +6,18 @@
 // shortened only once its flow has reached its own price. Raising the price of time from 0 so traces the whole curve of
 // effort against length, which is convex and piecewise linear:
 //
-//  1. Arcs that can never be on a longest path go, and those in series or side by side are joined (reduce.go, join.go).
-//     That alone solves chains, tables and ties.
-//  2. A parametric network simplex raises the flow along a spanning tree, until an arc of the tree is full or empty (simplex.go).
-//  3. Without that arc the tree falls in two, and what lies between is a minimum cut. It shrinks until another arc is tight,
-//     which joins the tree (cut.go). Then back to 2.
+//  1. Arcs that can never be on a longest path go (drop.go, bypass.go), and those in series or side by side are joined
+//     (reduce.go, join.go). That alone solves chains and tables, tied or not.
+//  2. The rest is split at its barriers, the nodes that every path passes, into sections, and those into strands that lie side
+//     by side (split.go).
+//  3. In a strand, a parametric network simplex raises the flow along a spanning tree, until an arc is full or empty (simplex.go).
+//  4. Without that arc the tree falls in two, and what lies between is a minimum cut. It shrinks until another arc is tight,
+//     which joins the tree (cut.go, kept_cut.go). Then back to 3.
 //
-// A barrier is a node that every path passes. No cut crosses one, so a step costs no more than its section is large, and
-// taking the steps in order of price merges the sections' curves by slope. In a long network without barriers a step looks
-// only as far as its cut reaches. A network that is both wide and tangled takes quadratic time.
+// Taking the steps of all strands in order of price merges their curves by slope (merge.go). A step costs no more than its strand
+// is large, and in a long or a shallow strand much less. One that is both wide and deep takes quadratic time.
+//
+// Choose asks another question of the same parts: which few arcs to shorten, whatever they cost (choose.go, tangle.go).
 //
 // Times are whole ticks inside, so that no rounding builds up over millions of steps.
 package timecost

@@ -48,7 +48,6 @@ func (n *network) dropNeedless(horizon ticks) {
 		return isBeyond
 	})
 	n.dropLooseEnds()
-	n.dropBypasses()
 }
 
 // dropLooseEnds drops the links that are on no path from the first node to the last.

@@ -17,12 +17,12 @@ const (
 func (n *network) reduce(ctx context.Context, horizon ticks) {
 	for range mostRounds {
 		before := len(n.live)
-		n.dropNeedless(horizon)
-		if ctx.Err() != nil {
-			break
+		for _, step := range []func(){func() { n.dropNeedless(horizon) }, n.joinChains, n.joinRivals, n.dropBypasses} {
+			if ctx.Err() != nil {
+				return
+			}
+			step()
 		}
-		n.joinChains()
-		n.joinRivals()
 		if before-len(n.live) <= before/leastShrink {
 			break
 		}

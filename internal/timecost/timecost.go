@@ -36,7 +36,7 @@ type Corner struct {
 // Result is a plan that no other beats in both effort and length.
 type Result struct {
 	Corner
-	// Savings is by arc.
+	// Savings is by arc. It is nil if the context ended before anything was saved.
 	Savings []float64
 	// Corners is the curve, from no effort to the plan's own corner.
 	Corners []Corner
@@ -57,20 +57,22 @@ func Solve(ctx context.Context, arcs []Arc, limit Limit) Result {
 		horizon = min(horizon, firstHorizon*longestOf(arcs))
 	}
 
-	var best Result
+	best := Result{Corners: []Corner{{}}}
 	for {
 		net := newNetwork(arcs)
 		net.reduce(ctx, net.ticksOf(horizon))
 		if !net.isPartial {
 			horizon = limit.Saving
 		}
-		m := newMerger(net)
-		m.run(ctx, net.ticksOf(horizon), limit.Effort)
+		if ctx.Err() != nil {
+			break
+		}
 
-		m.work += best.Work
-		if m.isCutShort && m.effort < best.Effort {
-			best.IsCutShort = true
-			return best
+		m := newMerger(net)
+		m.work = best.Work
+		m.run(ctx, net.ticksOf(horizon), limit.Effort)
+		if m.isCutShort && m.effort <= best.Effort {
+			break
 		}
 		best = m.result(len(arcs))
 		if m.saved < net.ticksOf(horizon) || horizon >= limit.Saving {
@@ -78,4 +80,6 @@ func Solve(ctx context.Context, arcs []Arc, limit Limit) Result {
 		}
 		horizon = min(limit.Saving, horizon*horizonGrowth)
 	}
+	best.IsCutShort = true
+	return best
 }
