@@ -105,7 +105,7 @@ func (p *pool) solveOnNetwork(ctx context.Context, o Objective) (Solution, error
 	}
 
 	if ctx.Err() != nil {
-		return p.finishInHaste(Solution{Makespan: p.makespan}, timecost.Result{}, o), nil
+		return p.finishInHaste(Solution{Makespan: p.makespan}, timecost.Result{}, o), nil //nolint:nilerr // a stopped search has a plan
 	}
 	network := newTaskNetwork(p)
 	found := timecost.Solve(ctx, network.arcs, limit)
