@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Starts a real Slurm with two nodes on this machine's loopback address, and records under it in both ways. It needs root.
+# Starts a real Slurm with two nodes on this machine's loopback address, records under it in both ways, and shares a trace
+# between its nodes. It needs root.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source bench/install.sh
@@ -83,6 +84,14 @@ check repeated '' 'takes no --repeat' "${srun[@]}" ./pathtune record -o repeated
 check batch 100 'recorded 4 ranks' salloc -Q -N2 -n4 ./pathtune record -o batch -- mpirun.openmpi ./features
 check none '' 'nothing was recorded' ./pathtune record -o none -- "${srun[@]}" --export=OMPI_MCA_btl,OMPI_MCA_pml,OMPI_MCA_btl_tcp_if_include ./features
 cmp -s output expected || fail "without the environment, the program has another output"
+
+./pathtune generate mpi --tasks 100000 -o generated
+./pathtune advise generated --format csv >expected
+timeout 120 "${srun[@]}" ./pathtune advise generated --format csv --distributed >output 2>errors || fail "--distributed failed"
+grep -q '4 processes share the trace' errors || fail "--distributed does not share the trace"
+[ "$(cut -d, -f1,2 output)" = "$(cut -d, -f1,2 expected)" ] || fail "--distributed has another plan"
+echo "ok: ${srun[*]} ./pathtune advise generated --distributed"
+check none '' 'each is alone\|MPI did not start' srun --mpi=none -N2 -n4 ./pathtune advise generated --distributed
 
 # What turning a large spool into an archive costs
 ./pathtune record -o large -- srun --mpi=pmix -N1 -n2 env OMPI_MCA_btl=self,vader ./ending 3000000 0 2>&1 | grep '^pathtune: '

@@ -44,7 +44,11 @@ func (s *Sweeper) Sweep(improvement []float64) float64 {
 		s.finish = make([]float64, len(edges.Processor))
 	}
 	s.setScale(improvement)
-	return graph.Sweep(edges, s.types.work(), s.scale, s.finish)
+	makespan := graph.Sweep(edges, s.types.work(), s.scale, s.finish)
+	if critical := s.longestOfStretches(improvement); critical != nil {
+		return critical.Makespan
+	}
+	return makespan
 }
 
 // Longest is Sweep and CriticalPath in one, and faster. The other methods then describe nothing until the next Sweep.
@@ -55,6 +59,9 @@ func (s *Sweeper) Longest(improvement []float64) (makespan float64, path Path) {
 		return makespan, s.CriticalPath()
 	}
 
+	if critical := s.longestOfStretches(improvement); critical != nil {
+		return critical.Makespan, s.types.pathOf(critical)
+	}
 	input := s.fastestInput(improvement)
 	critical := graph.Longest(input.edges, input.work, input.scale)
 	if input.isMerged {
@@ -65,8 +72,21 @@ func (s *Sweeper) Longest(improvement []float64) (makespan float64, path Path) {
 
 // Makespan is Longest without the path.
 func (s *Sweeper) Makespan(improvement []float64) float64 {
+	if critical := s.longestOfStretches(improvement); critical != nil {
+		return critical.Makespan
+	}
 	input := s.fastestInput(improvement)
 	return graph.Makespan(input.edges, input.work, input.scale)
+}
+
+// longestOfStretches returns nil unless the graph is the outline of a run that other processes hold.
+func (s *Sweeper) longestOfStretches(improvement []float64) *graph.Critical {
+	stretches := graph.Of(s.types.graph).Stretches
+	if stretches == nil {
+		return nil
+	}
+	s.setScale(improvement)
+	return stretches.Longest(s.scale)
 }
 
 func (s *Sweeper) setScale(improvement []float64) {

@@ -29,6 +29,7 @@ func newRun(format Format, result *ingest.Result) *Run {
 	rundata.Of(run).Noun = result.Noun
 	rundata.Of(run).MemoryUnit = result.MemoryUnit
 	rundata.Of(run).LacksCallPaths = result.LacksCallPaths
+	rundata.Of(run).Crossing = result.Crossing
 
 	if w := result.Workflow; w != nil {
 		run.Workflow = &Workflow{Edges: Evidence(w.Edges), Order: Evidence(w.Order), Basis: w.Basis, Joins: w.Joins}

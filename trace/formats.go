@@ -1,10 +1,12 @@
 package trace
 
 import (
+	"bufio"
 	"cmp"
 	"context"
-	"io"
+	"os"
 
+	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/base/textfile"
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/trace/internal/academic"
@@ -109,9 +111,10 @@ func readerOf(format Format) (reader formatReader, isKnown bool) {
 
 // input is an opened file, or a folder of Snakemake's or PyTorch's.
 type input struct {
+	file    *os.File
 	path    string
-	content io.Reader // unpacked, if it was gzipped
-	size    int64     // on disk
+	content *bufio.Reader // unpacked, if it was gzipped
+	size    int64         // on disk
 }
 
 type readFunc func(ctx context.Context, in input, options Options) (*ingest.Result, error)
@@ -137,7 +140,7 @@ func readOTF2(ctx context.Context, in input, options Options) (*ingest.Result, e
 		Strict:       options.Strict,
 		Progress:     options.Progress,
 	}
-	return mpi.Read(ctx, in.path, decoding, farm.ModeOf(options.Farm))
+	return mpi.Read(ctx, in.path, decoding, farm.ModeOf(options.Farm), *hidden.Of(&options))
 }
 
 func readSnakemake(_ context.Context, in input, options Options) (*ingest.Result, error) {

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"github.com/pathtune/pathtune/internal/base/hidden"
+	"github.com/pathtune/pathtune/internal/peers"
 	"github.com/pathtune/pathtune/internal/warning"
 	"github.com/pathtune/pathtune/trace/internal/ingest"
 	"github.com/pathtune/pathtune/trace/internal/workflow"
@@ -36,7 +38,12 @@ type Options struct {
 	Progress func(bytes int, total int64)
 	// Used, if not nil, is set to which of these options the reader of the input makes use of.
 	Used *UsedOptions
+
+	sharing //nolint:unused // package hidden reaches it through an interface
 }
+
+// sharing is nil, or the processes that read a trace together. Each then gets a stretch of it.
+type sharing = hidden.Part[peers.Group] //nolint:unused // see Options
 
 // UsedOptions says which of the Options can change how an input is read. It has those that only some formats need.
 type UsedOptions struct {

@@ -23,7 +23,7 @@ func newCommand(request pipeline.Request, description *cobra.Command) *command {
 		cmd.call.Flags = typedFlags(cmd.Flags())
 		cmd.call.Stdout = cmd.OutOrStdout()
 		cmd.call.Stderr = cmd.ErrOrStderr()
-		return request.Run(cmd.Context(), &cmd.call)
+		return cmd.call.Perform(cmd.Context(), request)
 	}
 	return cmd
 }

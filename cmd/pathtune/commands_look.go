@@ -44,6 +44,7 @@ func whatifCommand() *cobra.Command {
 		forbidScopeBeside(cmd, flag)
 		cmd.MarkFlagsMutuallyExclusive(flag, "move")
 	}
+	addSharing(cmd)
 	return cmd.Command
 }
 
@@ -64,6 +65,7 @@ func pathCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&request.ListsOutsideEdges, "outside-edges", false,
 		"list the other ways between the path's tasks, the tightest first")
 	addCountOrAll(cmd, &request.MaxEdges, "max-edges", "20", "how many outside edges to list")
+	addSharing(cmd)
 	return cmd.Command
 }
 
@@ -111,6 +113,7 @@ func inspectCommand() *cobra.Command {
 	})
 	addReading(cmd)
 	addFormat(cmd)
+	addSharing(cmd)
 	return cmd.Command
 }
 

@@ -60,6 +60,7 @@ Ctrl-C during the search prints the best plan so far.`,
 	addAdvising(cmd, &request.Advising)
 	addFormat(cmd)
 	addOutput(cmd, &request.GraphFile, "with --reschedule, write the graph with its new schedule to this `FILE`")
+	addSharing(cmd)
 	return cmd.Command
 }
 

@@ -203,6 +203,7 @@ func (f flagTrials) tryEveryFlag(call []string, input pairInput) {
 	f.cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		values := slices.Concat(adviseValues[flag.Name], otherValues[flag.Name])
 		switch {
+		case slices.Contains(flagsOfJobs, flag.Name):
 		case f.cmd.Name() == "export" && flag.Name == "to":
 			values = []string{"dot"}
 		case flag.Name == "output":
@@ -312,7 +313,7 @@ func TestAFlagThatIsSaidToBeIgnoredChangesNothing(t *testing.T) {
 	slices.Sort(tried)
 	for _, name := range slices.Compact(tried) {
 		_, doesMatter := matters.Load(name)
-		if !doesMatter && !slices.Contains(flagsForHardInputs, name) {
+		if !doesMatter && !slices.Contains(flagsForHardInputs, name) && !slices.Contains(flagsOfJobs, name) {
 			t.Errorf("--%s never changes a result, so its values test nothing", name)
 		}
 	}

@@ -8,15 +8,20 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/pathtune/pathtune/internal/base/memory"
 	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/peers"
+	"github.com/pathtune/pathtune/internal/peers/relay"
 	"github.com/pathtune/pathtune/internal/pipeline"
 )
 
 func main() {
+	memory.KeepGarbageWithin()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }
 
@@ -40,6 +45,9 @@ func execute(ctx context.Context, root *cobra.Command, args []string, stdout, st
 		return 0
 	}
 	failure, hasStatus := errors.AsType[*pipeline.StatusError](err)
+	if !hasStatus && slices.Contains(args, "--distributed") && relay.NumberFromLauncher() != peers.First {
+		return 0 // The first process has the same flags, and tells what is wrong with them.
+	}
 	if !hasStatus {
 		fmt.Fprintf(stderr, "pathtune: %s (see '%s --help')\n", printable.Text(onOneLine(err)), cmd.CommandPath())
 		return pipeline.StatusWrongCall

@@ -200,6 +200,9 @@ func tryAdvise(t *testing.T, args []string) bool {
 
 func adviseFlagNames(t *testing.T) (names []string) {
 	adviseCommand().Flags().VisitAll(func(f *pflag.Flag) {
+		if slices.Contains(flagsOfJobs, f.Name) {
+			return
+		}
 		if adviseValues[f.Name] == nil {
 			t.Fatalf("--%s needs values in adviseValues", f.Name)
 		}

@@ -57,6 +57,7 @@ func TestRecording(t *testing.T) {
 		"changing handles": mpi.changingHandles, "masked signals": mpi.maskedSignals, "many threads": mpi.manyThreads,
 		"quiet calls": mpi.quietCalls, "tasks": mpi.tasks, "no mpicc": mpi.noCompiler, "paths of calls": mpi.pathsOfCalls,
 		"causes": mpi.causes, "windows": mpi.windows, "wildcards": mpi.wildcards, "listener": mpi.listener,
+		"shared trace": mpi.sharedTrace,
 
 		"python shapes": mpi.pythonShapes, "python churn": mpi.pythonChurn, "unknown python": mpi.unknownPython, "mpi4py": mpi.mpi4py,
 	} {

@@ -49,6 +49,13 @@ func addReading(cmd *command) {
 	})
 }
 
+// addSharing adds the flags for a trace that is too large for one process.
+func addSharing(cmd *command) {
+	sharing := &cmd.call.Sharing
+	cmd.Flags().BoolVar(&sharing.IsOn, "distributed", false, "under srun or mpirun: share one OTF2 trace among the processes")
+	cmd.Flags().StringVar(&sharing.Compiler, "mpicc", "", "for --distributed: the `PROGRAM` that compiles for the launcher's MPI")
+}
+
 // addInput adds the flags for reading a run, placing it, and restricting it to a phase.
 func addInput(cmd *command, input *pipeline.Input) {
 	addInputWithoutTimes(cmd, input)

@@ -36,7 +36,9 @@ type tunedRun struct {
 	piecesOf map[int][]piece // by type, for those that are looked into
 	tuned    graph.Work
 	reached  float64
-	finish   []float64
+	// The latest sweep leaves its finish times or, where the graph is only an outline, its path.
+	finish          []float64
+	pathOfStretches *graph.Critical
 }
 
 func newTunedRun(types *taskgraph.Types, changes optimize.Changes, lookedInto []int) *tunedRun {
@@ -64,7 +66,18 @@ func newTunedRun(types *taskgraph.Types, changes optimize.Changes, lookedInto []
 	return r
 }
 
-func (r *tunedRun) sweep() float64 { return graph.Sweep(r.edges, &r.tuned, r.unscaled(), r.finish) }
+func (r *tunedRun) sweep() float64 {
+	stretches := graph.Of(r.graph).Stretches
+	if stretches == nil {
+		return graph.Sweep(r.edges, &r.tuned, r.unscaled(), r.finish)
+	}
+	scale := slices.Clone(r.unscaled())
+	for entry, key := range r.work.Key {
+		scale[key] = r.tuned.Time[entry] / r.work.Time[entry]
+	}
+	r.pathOfStretches = stretches.Longest(scale)
+	return r.pathOfStretches.Makespan
+}
 
 func (r *tunedRun) siteOf(p piece) int { return r.work.Key[p.entry].Site() }
 
@@ -110,6 +123,15 @@ func (r *tunedRun) tuneOnly(k int, isTuned func(site int) bool) {
 
 // addCriticalTime adds a type's original time on the critical path of the latest sweep.
 func (r *tunedRun) addCriticalTime(k int, timeBySite map[int]float64) {
+	if r.pathOfStretches != nil {
+		for _, p := range r.piecesOf[k] { // The outline's last task has every key once.
+			if time := r.pathOfStretches.Times[r.work.Key[p.entry]]; p.task == r.edges.Sink()-1 && time > 0 {
+				timeBySite[r.siteOf(p)] += time
+			}
+		}
+		return
+	}
+
 	isCritical := make([]bool, len(r.finish))
 	graph.WalkBack(r.edges, &r.tuned, r.unscaled(), r.finish, func(task int32) { isCritical[task] = true })
 	for _, p := range r.piecesOf[k] {

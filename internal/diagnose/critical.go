@@ -45,6 +45,9 @@ type OutsideEdges struct {
 // FindCriticalPath analyses the unchanged run, and lists up to so many outside edges.
 func FindCriticalPath(types *taskgraph.Types, outsideEdges int) *CriticalPath {
 	g := types.Graph()
+	if askerOf(g) != nil {
+		return criticalPathOfStretches(types)
+	}
 	sweeper := types.NewSweeper()
 	makespan := sweeper.Sweep(nil)
 	tasks := sweeper.CriticalTasks()

@@ -79,7 +79,22 @@ func (a *analysis) newDelayTracer() *delayTracer {
 // causesOf returns the largest causes of some waits, in that order.
 func (d *delayTracer) causesOf(waits []weightedWait) []WaitCause {
 	d.blamed = map[int]map[int32]float64{}
+	return d.traceInRounds(waits, timeOf(waits))
+}
+
+// causesOfClosing is causesOf for the waits after some processors' last tasks, until another's has ended.
+func (d *delayTracer) causesOfClosing(waits []weightedWait, culprit int32) []WaitCause {
+	d.blamed = map[int]map[int32]float64{}
+	d.passedOn = map[int32]float64{}
+	for _, w := range waits {
+		d.walkBackToMeeting(culprit, w.task)
+		d.split(w.time, d.blameOn(d.edges.Processor[culprit]))
+	}
 	whole := timeOf(waits)
+	return d.traceInRounds(d.nextRound(whole), whole)
+}
+
+func (d *delayTracer) traceInRounds(waits []weightedWait, whole float64) []WaitCause {
 	for traced := 0; traced < mostTracedInAll && timeOf(waits) > leastTracedShare*whole; {
 		d.passedOn = map[int32]float64{}
 		for _, w := range waits {
@@ -116,12 +131,7 @@ func (d *delayTracer) trace(w weightedWait) {
 	waited := d.waitBefore(w.task, d.finish)
 	culprit := d.lastArrival(waited.cause)
 	processor := d.edges.Processor[culprit]
-	blame := func(function int, time float64) {
-		if d.blamed[function] == nil {
-			d.blamed[function] = map[int32]float64{}
-		}
-		d.blamed[function][processor] += time
-	}
+	blame := d.blameOn(processor)
 
 	switch {
 	case processor == graph.NoProcessor:
@@ -130,6 +140,15 @@ func (d *delayTracer) trace(w weightedWait) {
 	default:
 		d.walkBackToMeeting(culprit, d.previous(w.task))
 		d.split(w.time, blame)
+	}
+}
+
+func (d *delayTracer) blameOn(processor int32) func(function int, time float64) {
+	return func(function int, time float64) {
+		if d.blamed[function] == nil {
+			d.blamed[function] = map[int32]float64{}
+		}
+		d.blamed[function][processor] += time
 	}
 }
 

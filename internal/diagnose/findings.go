@@ -28,6 +28,9 @@ type Findings struct {
 
 // BesideTuning returns the findings that go with a plan. The traits are the run's, or for a mean those of its runs.
 func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
+	if askerOf(run.Graph) != nil {
+		return findingsOfStretches(run.Graph, Question{Waits: true, Network: true})
+	}
 	a := newAnalysis(run.Graph)
 	loads := make(chan *transform.Loads, 1)
 	if !traits.BalancesItself {
@@ -38,11 +41,12 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 	if traits.SharesCores || findings.Link != nil { // an engine or a master decides where work goes, and what is sent
 		return findings
 	}
+	waits := make(chan []WaitState, 1)
+	go func() { waits <- newAnalysis(run.Graph).waitStates() }()
 	network := a.newNetwork(run)
 	variations := replay.VariationsOf(run)
-	findings.Network = network.onThePath()
+	findings.Network = network.onThePath(leadingShare)
 	findings.GPU = a.gpuLimits(run, network)
-	findings.Waits = a.waitStates()
 	findings.Lock = a.lockContention(run)
 	findings.ShortRegion = a.shortRegion()
 	if more := variations.WithMoreWorkers(); more != nil && more.Gain >= noteworthyGain {
@@ -51,5 +55,6 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 	if !traits.BalancesItself {
 		findings.Balance = a.balanceBesidePlan(<-loads, network, variations)
 	}
+	findings.Waits = <-waits
 	return findings
 }

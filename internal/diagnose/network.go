@@ -38,7 +38,12 @@ type Call struct {
 }
 
 // FindNetwork returns nil unless communication leads the critical path.
-func FindNetwork(run *trace.Run) *Network { return newAnalysis(run.Graph).newNetwork(run).onThePath() }
+func FindNetwork(run *trace.Run) *Network {
+	if askerOf(run.Graph) != nil {
+		return findingsOfStretches(run.Graph, Question{Network: true}).Network
+	}
+	return newAnalysis(run.Graph).newNetwork(run).onThePath(leadingShare)
+}
 
 // network looks at what a faster network would do to a run.
 type network struct {
@@ -60,9 +65,10 @@ func (a *analysis) newNetwork(run *trace.Run) *network {
 	return n
 }
 
-func (n *network) onThePath() *Network {
+// onThePath returns nil if that has less than a share of communication.
+func (n *network) onThePath(leastShare float64) *Network {
 	found := &Network{Critical: n.criticalDelay, Of: n.phaseOrRun(), IsPhase: n.phaseTime() != nil}
-	if n.criticalDelay+floats.Sum(n.total) < leadingShare*found.Of { // which spares most runs a look at the path
+	if n.criticalDelay+floats.Sum(n.total) < leastShare*found.Of { // which spares most runs a look at the path
 		return nil
 	}
 
@@ -80,7 +86,7 @@ func (n *network) onThePath() *Network {
 		found.Calls[indexOf[call]].Total += n.total[site]
 		found.Critical += critical
 	}
-	if found.Critical == 0 || found.Critical < leadingShare*found.Of {
+	if found.Critical == 0 || found.Critical < leastShare*found.Of {
 		return nil
 	}
 

@@ -156,6 +156,11 @@ func (a *analysis) newCallSites() *callSites {
 	return &callSites{analysis: a, numbers: map[CallSite]int{}, bySite: slices.Repeat([]int{taskgraph.None}, len(a.calls.Sites))}
 }
 
+func (c *callSites) at(site int) CallSite {
+	number := c.numberOf(site)
+	return c.list[number]
+}
+
 func (c *callSites) numberOf(site int) int {
 	if c.bySite[site] != taskgraph.None {
 		return c.bySite[site]

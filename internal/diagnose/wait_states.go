@@ -73,7 +73,12 @@ type Waiter struct {
 }
 
 // FindWaitStates returns the longest, in that order. A graph whose edges have no kinds has none.
-func FindWaitStates(g *taskgraph.Graph) []WaitState { return newAnalysis(g).waitStates() }
+func FindWaitStates(g *taskgraph.Graph) []WaitState {
+	if askerOf(g) != nil {
+		return findingsOfStretches(g, Question{Waits: true}).Waits
+	}
+	return newAnalysis(g).waitStates()
+}
 
 // stateTally is a wait state while its waits are counted.
 type stateTally struct {
@@ -93,7 +98,9 @@ type stateTallies struct {
 	list  []stateTally
 }
 
-func (a *analysis) waitStates() []WaitState {
+func (a *analysis) waitStates() []WaitState { return a.largestWaitStates(mostWaitStates, mostWaiters) }
+
+func (a *analysis) largestWaitStates(mostStates, mostWaiters int) []WaitState {
 	if a.edges.Kind == nil {
 		return nil
 	}
@@ -104,7 +111,7 @@ func (a *analysis) waitStates() []WaitState {
 		tally.time += time
 	})
 	least := leastWaitShare * a.phaseOrRun()
-	largest := numeric.Largest(len(t.list), mostWaitStates, func(i int) float64 { return t.list[i].time - least })
+	largest := numeric.Largest(len(t.list), mostStates, func(i int) float64 { return t.list[i].time - least })
 	if len(largest) == 0 {
 		return nil
 	}
@@ -113,7 +120,7 @@ func (a *analysis) waitStates() []WaitState {
 	tracer := a.newDelayTracer()
 	states := make([]WaitState, len(largest))
 	for i, index := range largest {
-		states[i] = t.describe(t.list[index])
+		states[i] = t.describe(t.list[index], mostWaiters)
 		states[i].Causes = tracer.causesOf(t.list[index].sample.waits)
 	}
 	return states
@@ -188,7 +195,7 @@ func (t *stateTallies) sampleWaitsOf(states []int) {
 	})
 }
 
-func (t *stateTallies) describe(tally stateTally) WaitState {
+func (t *stateTallies) describe(tally stateTally, mostWaiters int) WaitState {
 	processors := t.graph.Processors()
 	state := WaitState{
 		Kind:  tally.kind,
@@ -196,7 +203,7 @@ func (t *stateTallies) describe(tally stateTally) WaitState {
 		Count: t.perRun(tally.count),
 		Time:  tally.time,
 		Share: min(1, numeric.Ratio(tally.time, t.phaseOrRun()*float64(len(processors)))),
-		Bytes: t.typicalBytes(tally.kind, tally.callSite),
+		Bytes: t.sites.typicalBytes(tally.kind, t.sites.list[tally.callSite]),
 	}
 
 	waiters := numeric.Largest(len(processors), len(processors), func(p int) float64 { return tally.byProcessor[p] })
@@ -208,10 +215,10 @@ func (t *stateTallies) describe(tally stateTally) WaitState {
 }
 
 // typicalBytes is over all call paths of a call site.
-func (t *stateTallies) typicalBytes(kind WaitKind, callSite int) *float64 {
+func (c *callSites) typicalBytes(kind WaitKind, callSite CallSite) *float64 {
 	all := &graph.Messages{}
-	for i, site := range t.calls.Sites {
-		if site.Messages != nil && t.sites.numberOf(i) == callSite {
+	for i, site := range c.analysis.calls.Sites {
+		if site.Messages != nil && c.at(i) == callSite {
 			all = all.Plus(site.Messages)
 		}
 	}

@@ -19,9 +19,20 @@ type Arrays struct {
 	// Window is nil unless the work outside some stretch of time has been made fixed.
 	Window *Window
 
+	// Stretches is nil unless the graph is only the outline of a run that several processes share. Then the Work has the run's totals,
+	// and a sweep of the unchanged tasks gives its critical path. For any other sweep, ask the Stretches.
+	Stretches Stretches
+
 	// These are computed at their first use.
 	critical  func() *Critical
 	positions func() []int32
+}
+
+// Stretches are the graphs that an outline stands for, one after another. They have its call tree.
+type Stretches interface {
+	// Longest is the function of that name for all together.
+	Longest(scale []float64) *Critical
+	Tasks() int
 }
 
 // Window is a stretch of a run's time.

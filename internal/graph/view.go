@@ -53,6 +53,9 @@ func Variant[Graph any, View view[Graph, Calls], Calls any](g View, calls Calls,
 	body := hidden.Of[Body[Calls]](variant)
 	body.Arrays = hidden.Of[Body[Calls]](g).Arrays
 
+	if body.Stretches != nil && (edges != body.Edges || work != body.Work) {
+		panic("an outline can only be given other calls, since its stretches would not follow")
+	}
 	body.Calls = calls
 	body.Edges = edges
 	body.Work = work

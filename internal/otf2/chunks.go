@@ -14,6 +14,7 @@ type chunkFile struct {
 	buffer    []byte
 	chunkSize int64
 	start     int64           // file offset of the chunk in hand
+	end       int64           // file offset before which reading stops
 	progress  func(bytes int) // is told of each chunk that is read; may be nil
 }
 
@@ -27,7 +28,7 @@ func openChunks(path string, chunkSize int64) (*chunkFile, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	buffer := make([]byte, min(chunkSize, info.Size()))
-	return &chunkFile{file: file, buffer: buffer, chunkSize: chunkSize, start: -chunkSize}, nil
+	return &chunkFile{file: file, buffer: buffer, chunkSize: chunkSize, start: -chunkSize, end: EndOfFile.Offset}, nil
 }
 
 func (c *chunkFile) errorAt(pos int, format string, args ...any) error {
@@ -61,11 +62,17 @@ func (c *chunkFile) nextChunk() error {
 	}
 	c.bigEndian = byteOrder == markBigEndian
 
+	if c.end-c.start < int64(size) {
+		c.data = c.data[:c.end-c.start]
+	}
 	if c.progress != nil {
 		c.progress(size)
 	}
 	return nil
 }
+
+// hasLastChunk reports whether the part to read ends within the chunk in hand.
+func (c *chunkFile) hasLastChunk() bool { return c.end-c.chunkSize <= c.start }
 
 // atChunkEnd reports whether the chunk in hand has no more records. No record spans two chunks, so the rest is padding.
 func (c *chunkFile) atChunkEnd() bool { return !c.more() || c.data[c.pos] == markPadding }

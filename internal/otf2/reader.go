@@ -56,6 +56,9 @@ func (r *EventReader) Correct(origin, shift int64, drift float64) {
 	r.clock.origin = origin
 	r.clock.shift = shift
 	r.clock.drift = drift
+	if r.time != 0 { // from Confine
+		r.time = uint64(int64(r.time) + shift + int64(drift*float64(int64(r.time)-origin)))
+	}
 
 	// The next time then makes the clock seek anew.
 	r.clock.until = 0
@@ -110,6 +113,9 @@ func (r *EventReader) nextOfAnyKind() bool {
 	chunks := r.chunks
 	event := r.Event()
 	for r.err == nil {
+		if chunks.atChunkEnd() && chunks.hasLastChunk() {
+			return false
+		}
 		if chunks.atChunkEnd() {
 			r.err = chunks.nextChunk()
 			continue

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pathtune/pathtune/internal/base/printable"
+	"github.com/pathtune/pathtune/internal/distributed"
 	"github.com/pathtune/pathtune/internal/report"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -32,9 +33,14 @@ type Call struct {
 	Stdout io.Writer
 	Stderr io.Writer
 
+	Sharing Sharing
+
 	flagUses []flagUse
 	// standInForClock, if not nil, gives the search its context, so that a test can end that where it likes.
 	standInForClock func(context.Context) (context.Context, context.CancelFunc)
+	// session is nil unless this is the first of several processes that share the input.
+	session       *distributed.Session
+	usedInSharing trace.UsedOptions
 }
 
 // ResultFormats are the formats of a result, the default first.

@@ -71,6 +71,9 @@ func (c *Call) placeAndRestrict(ctx context.Context, run *trace.Run, in Input) (
 
 // read returns a run as it was recorded or written.
 func (c *Call) read(ctx context.Context, path string) (*trace.Run, error) {
+	if c.session != nil {
+		return c.readShared(ctx, path)
+	}
 	progress, clearProgress := c.startProgress("reading", inBytes)
 	defer clearProgress()
 	options := c.Reading

@@ -41,7 +41,6 @@ func (r *Record) Run(ctx context.Context, c *Call) error {
 	options := &rec.options
 	options.Command = c.Inputs
 	options.Compiler = cmp.Or(options.Compiler, os.Getenv("MPICC"))
-	options.Cache = cmp.Or(options.Cache, os.Getenv("PATHTUNE_CACHE"))
 	options.Stdout = c.Stdout
 	options.Stderr = c.Stderr
 	options.Launch = record.FindLaunch(c.Inputs)

@@ -38,7 +38,7 @@ func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 		return err
 	}
 
-	prediction, err := predictUnder(run, w.Settings, scenario)
+	prediction, err := c.predictUnder(ctx, run, w.Settings, scenario)
 	aboutInput := []error{advisor.ErrPinned, requests.ErrNoEngine, transform.ErrNothingToBalance, crews.ErrNothingDealt,
 		transform.ErrNoStraggler}
 	if slices.ContainsFunc(aboutInput, func(known error) bool { return errors.Is(err, known) }) {
@@ -52,12 +52,20 @@ func (w *WhatIf) Run(ctx context.Context, c *Call) error {
 	return badInput(report.Prediction(c.output(), run, scenario, w.Settings, prediction))
 }
 
-// predictUnder is advisor.WhatIf with other settings for the run's engine too.
-func predictUnder(run *trace.Run, settings requests.Settings, scenario advisor.Scenario) (*advisor.Prediction, error) {
-	if settings.IsEmpty() {
-		return advisor.WhatIf(run, scenario)
+// predictUnder is advisor.WhatIf, after the changes that it cannot make itself: to the settings of a workflow's engine,
+// and to stretches that other processes hold.
+func (c *Call) predictUnder(
+	ctx context.Context, run *trace.Run, settings requests.Settings, scenario advisor.Scenario,
+) (*advisor.Prediction, error) {
+	changed := run
+	var err error
+	switch {
+	case !settings.IsEmpty():
+		changed, err = requests.Apply(run, settings)
+	case c.session != nil && scenario.Network > 0:
+		changed, err = c.session.WithFasterNetwork(ctx, run, scenario.Network)
+		scenario.Network = 0
 	}
-	changed, err := requests.Apply(run, settings)
 	if err != nil {
 		return nil, err
 	}

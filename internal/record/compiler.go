@@ -34,7 +34,7 @@ func findMPICompiler(named, launcher, library string) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	return "", fmt.Errorf("%s is not installed, and the recorder needs it; %s", last, mpiPackages)
+	return "", fmt.Errorf("%s is not installed, and pathtune needs it to reach MPI; %s", last, mpiPackages)
 }
 
 // likelyCompilers returns those to try before plain mpicc, the likeliest first.

@@ -100,13 +100,21 @@ func (o Options) prepareLibrary(ctx context.Context) (string, error) {
 	}
 
 	if o.Cache == "" {
-		userCache, err := os.UserCacheDir()
+		o.Cache, err = UsualCache()
 		if err != nil {
 			return "", fmt.Errorf("%w; name a folder with --cache", err)
 		}
-		o.Cache = filepath.Join(userCache, "pathtune")
 	}
 	return chooseLibrary(ctx, o, found)
+}
+
+// UsualCache returns the folder for what pathtune compiles, unless a flag names another.
+func UsualCache() (string, error) {
+	if named := os.Getenv("PATHTUNE_CACHE"); named != "" {
+		return named, nil
+	}
+	userCache, err := os.UserCacheDir()
+	return filepath.Join(userCache, "pathtune"), err
 }
 
 // environment returns the variables that load the recorder and tell it what to do.

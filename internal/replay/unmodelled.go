@@ -52,6 +52,12 @@ func (u Unmodelled) MainParts() []UnmodelledPart {
 	return u.Parts[:count]
 }
 
+// Explainer is what the graph.Stretches of an outline must be.
+type Explainer interface {
+	// Unmodelled returns the parts of every stretch, as shares of the whole run.
+	Unmodelled() []UnmodelledPart
+}
+
 // UnmodelledOf is the one place where that time is counted. Of several runs it takes the mean.
 // It looks at each run as it was read, since a phase or other processors only hide what the record leaves unknown.
 func UnmodelledOf(runs ...*trace.Run) Unmodelled {
@@ -61,6 +67,12 @@ func UnmodelledOf(runs ...*trace.Run) Unmodelled {
 		run := rundata.OriginOf(changed).(*trace.Run)
 		beyondTasks := max(UnexplainedTime(run), 0)
 		length += run.Graph.Makespan() + beyondTasks
+		if explainer, isOutline := graph.Of(run.Graph).Stretches.(Explainer); isOutline {
+			for _, part := range explainer.Unmodelled() {
+				times.add(part.Cause, part.Function, part.Share*run.Graph.Makespan())
+			}
+			continue
+		}
 		times.add(outsideTasks, "", beyondTasks)
 		times.addRoles(run)
 		times.addCriticalTasks(run)

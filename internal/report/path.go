@@ -8,6 +8,7 @@ import (
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/units"
 	"github.com/pathtune/pathtune/internal/diagnose"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/report/document"
 	"github.com/pathtune/pathtune/internal/reportdata"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -63,6 +64,9 @@ func (c criticalPath) summary() string {
 	length := c.time(c.path.Makespan)
 	if c.path.Delay > 0 {
 		length += fmt.Sprintf(", %s of it in %s", c.time(c.path.Delay), c.delays())
+	}
+	if graph.Of(c.run.Graph).Stretches != nil { // Its tasks are with other processes.
+		return fmt.Sprintf("The critical path takes %s.", length)
 	}
 	tasks := c.path.Tasks
 	route := c.briefly(c.taskNames()).route(tasks)

@@ -28,6 +28,9 @@ func SizeOf(run *trace.Run) Size {
 		size.Joins = built.Joins
 	}
 	size.Tasks = run.Graph.Len() - size.Joins
+	if stretches := graph.Of(run.Graph).Stretches; stretches != nil {
+		size.Tasks = stretches.Tasks()
+	}
 	size.Dependencies, size.OrderEdges = run.Graph.EdgeCount()
 	for _, function := range run.Graph.Calls().Functions {
 		if function.Kind == taskgraph.Code {

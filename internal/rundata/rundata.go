@@ -25,6 +25,8 @@ type Data struct {
 	MemoryUnit MemoryUnit
 	// LacksCallPaths is set if the time of functions comes from samples that do not show their callers.
 	LacksCallPaths bool
+	// Crossing is for a stretch of a trace. It counts the messages that are under way where that begins.
+	Crossing int
 	// GPU is nil unless the run has work on GPUs, or is one of PyTorch.
 	GPU *GPURun
 	// Unrecognised has groups that share no processor.

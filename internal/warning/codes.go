@@ -60,6 +60,8 @@ var (
 		"Chance has decided which threads of a recursive program with [OpenMP tasks](model.md#openmp-tasks) stayed idle.")
 	DynamicLoops = define("dynamic_loops", Doubt,
 		"The trace lacks [the chunks](model.md#openmp-loops) of a dynamic OpenMP loop, so gains are ranges.")
+	SharedAmongProcesses = define("shared_among_processes", Note,
+		"[Several processes](large.md#many-nodes) each hold a stretch of the trace. The count is of the messages that cross the cuts.")
 	GuidedChunks = define("guided_chunks", Note,
 		"A guided loop or plain `taskloop` has [the chunks of its recorded team](model.md#openmp-loops), so `--threads` gives a range.")
 	UnevenLoops = define("uneven_loops", Doubt,

@@ -43,6 +43,8 @@ type Result struct {
 	MemoryUnit rundata.MemoryUnit
 	// LacksCallPaths is explained at rundata.Data.
 	LacksCallPaths bool
+	// Crossing is explained there too.
+	Crossing int
 	// GPU is explained at rundata.Data.
 	GPU *rundata.GPURun
 	// Unrecognised has groups that share no processor.

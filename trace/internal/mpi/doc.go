@@ -10,6 +10,8 @@
 //	build     match.Run     -> build.Result            the graph, in topological order
 //	summary   all of these  -> ingest.Result           counts and warnings
 //
+// Where several processes share a trace, package cuts comes first, and each runs the stages on its own stretch.
+//
 // Four packages serve the stages: timeline has the decoded run, paged the lists that it is kept in, pairing MPI's rules of
 // which calls belong together, and farm the pattern of a task farm. Package mpitest writes the traces for their tests.
 package mpi

@@ -94,6 +94,25 @@ func sizeOf(matched *match.Run) graphSize {
 	return size
 }
 
+// Need returns about how many bytes Graph takes, and the length of its longest array.
+func Need(matched *match.Run) (bytes int64, longestArray int) {
+	const (
+		ofTask   = 17 // its processor, the ends of its edges and of its work, and its place in the order
+		ofEdge   = 5  // its start and its kind
+		ofPiece  = 12 // its key and its time
+		ofNumber = 8
+	)
+	size := sizeOf(matched)
+	edges := size.tasks + size.dependencies + len(matched.Decoded.Threads)
+	bytes = int64(ofTask*size.tasks + ofEdge*edges + ofPiece*size.pieces)
+	for _, hasNumbers := range []bool{size.hasBytes, size.hasDelays} {
+		if hasNumbers {
+			bytes += int64(ofNumber * edges)
+		}
+	}
+	return bytes, max(edges, size.pieces)
+}
+
 // processorsOf names the threads: rank0, rank1, and then rank0:1, rank0:2, rank0:stream1 and so on.
 func processorsOf(run *timeline.Run) (names []string, locations []graph.Location) {
 	names = make([]string, len(run.Threads))

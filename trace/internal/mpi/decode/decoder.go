@@ -66,7 +66,7 @@ func (d *decoder) decode(ctx context.Context) *communication {
 }
 
 func (d *decoder) readFile(ctx context.Context, until int64) error {
-	reader, err := d.pass.Archive.Events(d.thread.Location, d.pass.progress)
+	reader, err := d.pass.events(d.thread.Location, d.pass.progress)
 	if err != nil {
 		return err
 	}
@@ -74,13 +74,20 @@ func (d *decoder) readFile(ctx context.Context, until int64) error {
 
 	if len(d.pass.Catalog.Contexts) > 0 {
 		d.sampler = newSampler(&d.regions, d.pass.Catalog)
-		d.sampler.poolSamples(ctx, d.pass.Archive)
+		d.sampler.poolSamples(ctx, &d.pass.Source)
 	}
 	if d.pass.Corrections != nil {
 		correction := d.pass.Corrections[d.thread.Rank]
 		reader.Correct(correction.Origin, correction.Shift, correction.Drift)
 	}
+	isRank := d.first == nil
+	if isRank && d.pass.beginsAtCut() {
+		d.resumeAtCut()
+	}
 	d.follow(ctx, reader, until)
+	if isRank && d.pass.endsAtCut() {
+		d.endAtCut()
+	}
 	return reader.Close()
 }
 

@@ -9,7 +9,7 @@ import (
 
 // countIgnored reads a location that is not modelled, for what the warnings say of it.
 func (p *pass) countIgnored(ctx context.Context, ignored *timeline.IgnoredLocation) {
-	reader, err := p.Archive.Events(ignored.Location, p.progress)
+	reader, err := p.events(ignored.Location, p.progress)
 	if err != nil {
 		ignored.Fault = err
 		return

@@ -1,12 +1,15 @@
 package decode
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/parallel"
 	"github.com/pathtune/pathtune/internal/otf2"
 	"github.com/pathtune/pathtune/trace/internal/mpi/catalog"
+	"github.com/pathtune/pathtune/trace/internal/mpi/cuts"
 	"github.com/pathtune/pathtune/trace/internal/mpi/timeline"
 )
 
@@ -26,6 +29,8 @@ type Source struct {
 	Options
 	// Corrections has what to add to each rank's times, or is nil.
 	Corrections []timeline.Correction
+	// Stretch is nil if the whole trace is read.
+	Stretch *cuts.Stretch
 }
 
 // pass is one reading of all event files.
@@ -169,6 +174,9 @@ func (p *pass) findTimedPart() {
 			start = min(start, rank.Start)
 			end = max(end, rank.End())
 		}
+	}
+	if p.beginsAtCut() { // The stretch before has the time up to the last rank's entry.
+		start = slices.MaxFunc(p.run.Ranks(), func(a, b *timeline.Thread) int { return cmp.Compare(a.Start, b.Start) }).Start
 	}
 	if start <= end {
 		p.run.Start, p.run.End = start, end

@@ -42,8 +42,8 @@ func newSampler(regions *regionTracker, definitions *catalog.Catalog) *sampler {
 }
 
 // poolSamples is a first pass over the thread's file. It passes over faults, which the second reports.
-func (s *sampler) poolSamples(ctx context.Context, archive *otf2.Archive) {
-	reader, err := archive.Events(s.tasks.thread.Location, nil)
+func (s *sampler) poolSamples(ctx context.Context, source *Source) {
+	reader, err := source.events(s.tasks.thread.Location, nil)
 	if err != nil {
 		return
 	}

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -23,9 +24,10 @@ func warnOfFewSamples(r *reading) {
 	margin, samples := 0.0, 0
 	for _, thread := range r.run.Threads {
 		sampledShare := float64(thread.Counts.SampledTicks) / float64(r.run.Length())
-		if own := sampledShare / math.Sqrt(float64(max(thread.Counts.Samples, 1))); own > margin {
+		inWhole := float64(thread.Counts.Samples) / cmp.Or(r.run.ShareOfWhole, 1)
+		if own := sampledShare / math.Sqrt(max(inWhole, 1)); own > margin {
 			margin = own
-			samples = thread.Counts.Samples
+			samples = int(inWhole)
 		}
 	}
 	if !r.archive.IsSampled || margin <= noteworthyShare {
@@ -51,7 +53,8 @@ func warnOfMissingClock(r *reading) {
 
 // cpuTimes returns what pathtune's own recorder noted of each thread's use of the CPU. Other tracers note none of it.
 func cpuTimes(archive *otf2.Archive, run *timeline.Run, processors []string) (times []ingest.CPUTime) {
-	seconds := func(nanoseconds uint64) float64 { return float64(nanoseconds) / float64(time.Second) }
+	share := cmp.Or(run.ShareOfWhole, 1) // The accounts are of the whole run.
+	seconds := func(nanoseconds uint64) float64 { return share * float64(nanoseconds) / float64(time.Second) }
 	byLocation := accounting.TimesIn(archive.Properties)
 	for i, thread := range run.Threads {
 		noted := byLocation[thread.Location.ID]

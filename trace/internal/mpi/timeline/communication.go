@@ -61,6 +61,13 @@ func (c *Channel) KeepSends(positions []uint32) {
 	}
 }
 
+// DropLastSends takes back up to so many.
+func (c *Channel) DropLastSends(count uint32) {
+	kept := c.Sends.Len() - min(count, c.Sends.Len())
+	c.Sends.Truncate(kept)
+	c.Sizes.Truncate(min(kept, c.Sizes.Len()))
+}
+
 // Send has the calls that start and complete a send, which are the same if it is blocking.
 type Send struct {
 	Start, Done uint32

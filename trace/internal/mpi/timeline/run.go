@@ -20,6 +20,8 @@ type Run struct {
 	Loss       Loss
 	// Corrections has what was added to each rank's times, or is nil.
 	Corrections []Correction
+	// ShareOfWhole is 0, unless this is only a stretch of the trace.
+	ShareOfWhole float64
 }
 
 // Ranks returns the first thread of each rank.
