@@ -74,8 +74,8 @@ func (a *analysis) makespanWith(edges *graph.Edges, rearrange func(times []float
 
 // takeScratch returns room with any content, which holds until the next call.
 func (a *analysis) takeScratch(length int) []float64 {
-	if a.scratch == nil {
-		a.scratch = graph.Large[float64](max(len(a.work.Time), len(a.edges.Processor)))
+	if len(a.scratch) < length {
+		a.scratch = graph.Large[float64](length)
 	}
 	a.hasFinishes = false
 	return a.scratch[:length]
