@@ -87,7 +87,7 @@ func (r *Run) simulatedOnHosts(rules *queueing.Rules) (*Run, error) {
 // withSimulatedWaits gives the graph the order in which queues without hosts serve. An order that it has stays if it takes
 // as long, or if it was traced: a real queue may serve a little out of turn.
 func (r *Run) withSimulatedWaits(rules *queueing.Rules) (*Run, error) {
-	hasOrder := slices.Contains(graph.Of(r.Graph).Edges.Kind, graph.QueueEdge)
+	hasOrder := graph.Of(r.Graph).Edges.HasKind(graph.QueueEdge)
 	if hasOrder && r.Events > 0 {
 		return r, nil
 	}

@@ -60,16 +60,11 @@ func (a *analysis) unscaled() []float64 { return slices.Repeat([]float64{1}, len
 
 // gainFrom returns the share of the run that is saved once a function has changed a copy of its work's times.
 func (a *analysis) gainFrom(rearrange func(times []float64)) float64 {
-	return a.gainAt(a.makespanWith(a.edges, rearrange))
-}
-
-// makespanWith is the replay of gainFrom, on edges that may be changed too.
-func (a *analysis) makespanWith(edges *graph.Edges, rearrange func(times []float64)) float64 {
 	work := *a.work
 	work.Time = a.takeScratch(len(a.work.Time))
 	copy(work.Time, a.work.Time)
 	rearrange(work.Time)
-	return graph.Makespan(edges, &work, a.unscaled())
+	return a.gainAt(graph.Makespan(a.edges, &work, a.unscaled()))
 }
 
 // takeScratch returns room with any content, which holds until the next call.

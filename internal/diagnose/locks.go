@@ -76,7 +76,7 @@ func (a *analysis) lockContention(run *trace.Run) *LockContention {
 
 // findLocks returns nil for a run without handovers.
 func (a *analysis) findLocks() *locks {
-	if !slices.ContainsFunc(a.edges.Kind, graph.EdgeKind.IsOfLock) {
+	if !a.edges.HasKind(graph.LockEdge) && !a.edges.HasKind(graph.OrderedLockEdge) {
 		return nil
 	}
 

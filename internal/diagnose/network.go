@@ -117,11 +117,11 @@ func callAt(calls taskgraph.CallTree, site int) Call {
 	return call
 }
 
-// makespanIfFaster takes a share off all communication. Where it can, it scales whole sites, which needs no copy of the work.
+// makespanIfFaster takes a share off all communication. Where it can, it scales whole sites, which is quicker.
 func (n *network) makespanIfFaster(share float64) float64 {
 	edges := transform.ShorterDelays(n.graph, share)
 	if n.doubt > negligibleDoubt*n.makespan {
-		return n.makespanWith(edges, func(times []float64) { n.transfers.Shorten(share, times) })
+		return graph.MakespanLess(edges, n.work, n.unscaled(), func(task int32) float64 { return share * n.transfers.OfTask(task) })
 	}
 
 	scale := n.unscaled()

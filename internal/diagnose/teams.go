@@ -34,7 +34,7 @@ const noTeam = 0
 
 // findTeams returns nil for a run without any.
 func (a *analysis) findTeams() *teams {
-	if !a.hasEdgesOf(graph.ForkEdge) {
+	if !a.edges.HasKind(graph.ForkEdge) {
 		return nil
 	}
 

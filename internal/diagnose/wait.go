@@ -110,8 +110,6 @@ func (a *analysis) timeWhere(task int32, counts func(*taskgraph.Function) bool) 
 	return time
 }
 
-func (a *analysis) hasEdgesOf(kind graph.EdgeKind) bool { return slices.Contains(a.edges.Kind, kind) }
-
 // perRun turns a count over the whole graph into that of one run, where the graph is a mean of several.
 func (a *analysis) perRun(count int) int {
 	runs := graph.Of(a.graph).Runs()

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+	"unsafe"
+)
 
 // Source is the number of the artificial task before all others. Edges.Sink returns that of the one after all others.
 const Source = 0
@@ -208,6 +212,11 @@ func (e *Edges) KindOf(edge uint32) EdgeKind {
 		return PlainEdge
 	}
 	return e.Kind[edge]
+}
+
+// HasKind searches the kinds as bytes, which is many times as fast.
+func (e *Edges) HasKind(kind EdgeKind) bool {
+	return bytes.IndexByte(unsafe.Slice((*byte)(unsafe.SliceData(e.Kind)), len(e.Kind)), byte(kind)) >= 0
 }
 
 // BytesOf returns what an edge carries, or 0 if that is not known.

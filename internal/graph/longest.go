@@ -44,6 +44,13 @@ func Makespan(edges *Edges, work *Work, scale []float64) float64 {
 	return sweepInBatches(edges, work, scale, mostBatches, func(int, section, []float64) {})
 }
 
+// MakespanLess takes some time off each task, without a copy of the work. Several goroutines may call saved at once.
+func MakespanLess(edges *Edges, work *Work, scale []float64, saved func(task int32) float64) float64 {
+	shorter := *work
+	shorter.saved = saved
+	return Makespan(edges, &shorter, scale)
+}
+
 // Longest finds a longest path at the given scale of each key.
 func Longest(edges *Edges, work *Work, scale []float64) *Critical {
 	return longest(edges, work, scale, false)

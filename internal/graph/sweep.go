@@ -82,6 +82,12 @@ func (w *Work) setDurations(scale, durations []float64, first int) {
 		}
 		durations[i] = duration
 	}
+
+	if w.saved != nil {
+		for i := range durations {
+			durations[i] = max(0, durations[i]-w.saved(int32(first+i)))
+		}
+	}
 }
 
 // addStarts turns the durations of the tasks from first on into finishes. ends[0] is where the first task's edges begin.

@@ -8,6 +8,9 @@ type Work struct {
 	Key   []Key     // by entry
 	Time  []float64 // by entry
 	Total []float64 // by key
+
+	// saved is nil except in MakespanLess.
+	saved func(task int32) float64
 }
 
 // NewWork sets aside room, which may be exceeded except for the sites.

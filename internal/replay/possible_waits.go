@@ -1,8 +1,6 @@
 package replay
 
 import (
-	"slices"
-
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -11,7 +9,7 @@ import (
 // At the other end, only the waits hold that are known or were seen.
 
 func hasPossibleWaits(g *taskgraph.Graph) bool {
-	return slices.Contains(graph.Of(g).Edges.Kind, graph.PossibleEdge)
+	return graph.Of(g).Edges.HasKind(graph.PossibleEdge)
 }
 
 // withoutPossibleWaits builds the edges anew, since a task that nothing waits for any more must lead to the sink.

@@ -190,16 +190,28 @@ func (s *transferSite) counts(edges *graph.Edges, task int32) bool {
 
 // Each visits every piece of work that may hold a transfer.
 func (t *Transfers) Each(visit func(entry uint32, transfer float64)) {
-	work := t.arrays.Work
 	for task := int32(graph.Source + 1); task < t.arrays.Edges.Sink(); task++ {
-		entry, end := work.Entries(task)
-		if t.hasSizes { // then only a residual can
-			end = min(end, entry+1)
-		}
-		for ; entry < end; entry++ {
+		for entry, end := t.entriesOf(task); entry < end; entry++ {
 			visit(entry, t.In(task, entry))
 		}
 	}
+}
+
+// OfTask returns a task's transfers together.
+func (t *Transfers) OfTask(task int32) (time float64) {
+	for entry, end := t.entriesOf(task); entry < end; entry++ {
+		time += t.In(task, entry)
+	}
+	return time
+}
+
+// entriesOf returns those of a task that may hold a transfer.
+func (t *Transfers) entriesOf(task int32) (first, end uint32) {
+	first, end = t.arrays.Work.Entries(task)
+	if t.hasSizes { // then only a residual can
+		end = min(end, first+1)
+	}
+	return first, end
 }
 
 // Shorten takes a share off all transfers, in a copy of the work's times.

@@ -28,7 +28,7 @@ type Straggler struct {
 func FindStraggler(g *taskgraph.Graph) Straggler {
 	arrays := graph.Of(g)
 	edges := arrays.Edges
-	if !slices.Contains(edges.Kind, graph.CollectiveEdge) {
+	if !edges.HasKind(graph.CollectiveEdge) {
 		return Straggler{Rank: taskgraph.None}
 	}
 	finish := make([]float64, len(edges.Processor))
