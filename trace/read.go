@@ -55,8 +55,7 @@ func checkForSharing(group peers.Group, path string, options Options) error {
 	if err != nil && group.Number() != peers.First {
 		err = fmt.Errorf("in process %d: %w", group.Number(), err)
 	}
-	_, err = peers.Agree(group, true, err, func([]bool) (bool, error) { return true, nil })
-	return err
+	return peers.FirstFailure(group, err)
 }
 
 func formatAt(path string, options Options) (Format, error) {

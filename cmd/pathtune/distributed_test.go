@@ -144,8 +144,28 @@ func (m mpi) sharedTrace() {
 	expect(m.T, "the plan", got.Recommendations, alone.Recommendations)
 	expect(m.T, "the prediction", got.Predicted, alone.Predicted)
 
+	// A short run has too few samples for each stretch to go by its own.
+	sampled := m.record("--", m.launcher, "-np", "2", m.build("stages.c")).folder
+	_, result, _ := shared(m.T, 6, "advise", sampled, "--top=1", "--format=json")
+	decode(m.T, result, &got)
+	if want := ask(m.T, "advise", sampled, "--top=1").Predicted; math.Abs(got.Predicted/want-1) > 1e-3 {
+		m.Errorf("from samples, 6 processes predict %v, and one %v", got.Predicted, want)
+	}
+
 	said, err := exec.CommandContext(m.Context(), m.launcher, append([]string{"-np", "4"}, command...)...).CombinedOutput()
 	if err == nil || bytes.Count(said, []byte("pathtune: ")) != 1 || !bytes.Contains(said, []byte("start at most 3")) {
 		m.Errorf("with too few collectives: %v: %s", err, said)
+	}
+}
+
+// Whether a call has stalled is told from all calls of its site, and not from those of one stretch.
+func TestAFasterNetworkGainsTheSameInSeveralProcesses(t *testing.T) {
+	args := []string{"whatif", testenv.Shared(t, "traces/otf2/recorded/scorep-lammps-melt-4"), "--network=90%", "--format=json"}
+	var alone, together answer
+	decode(t, output(t, args...), &alone)
+	_, result, _ := shared(t, 4, args...)
+	decode(t, result, &together)
+	if math.Abs(together.Predicted/alone.Predicted-1) > 1e-4 {
+		t.Errorf("4 processes predict %v, and one %v", together.Predicted, alone.Predicted)
 	}
 }

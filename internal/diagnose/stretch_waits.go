@@ -21,7 +21,7 @@ type StretchWaits struct {
 }
 
 func (a *analysis) stretchWaits() StretchWaits {
-	waits := StretchWaits{States: a.largestWaitStates(widerInStretch*mostWaitStates, widerInStretch*mostWaiters)}
+	waits := StretchWaits{States: a.largestWaitStates(widerInStretch*mostWaitStates, widerInStretch*mostWaiters, 0)}
 	lastTasks := make([]int32, len(a.graph.Processors()))
 	for task := int32(graph.Source + 1); task < a.edges.Sink(); task++ {
 		processor := a.edges.Processor[task]

@@ -98,9 +98,11 @@ type stateTallies struct {
 	list  []stateTally
 }
 
-func (a *analysis) waitStates() []WaitState { return a.largestWaitStates(mostWaitStates, mostWaiters) }
+func (a *analysis) waitStates() []WaitState {
+	return a.largestWaitStates(mostWaitStates, mostWaiters, leastWaitShare*a.phaseOrRun())
+}
 
-func (a *analysis) largestWaitStates(mostStates, mostWaiters int) []WaitState {
+func (a *analysis) largestWaitStates(mostStates, mostWaiters int, least float64) []WaitState {
 	if a.edges.Kind == nil {
 		return nil
 	}
@@ -110,7 +112,6 @@ func (a *analysis) largestWaitStates(mostStates, mostWaiters int) []WaitState {
 		tally.count++
 		tally.time += time
 	})
-	least := leastWaitShare * a.phaseOrRun()
 	largest := numeric.Largest(len(t.list), mostStates, func(i int) float64 { return t.list[i].time - least })
 	if len(largest) == 0 {
 		return nil

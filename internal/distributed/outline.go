@@ -40,7 +40,7 @@ type summary struct {
 func checkOrder(stretch *trace.Run) error {
 	traits := replay.TraitsOf(stretch)
 	if !traits.KeepsOrder || traits.HasPossibleWaits || len(rundata.Of(stretch).Unrecognised) > 0 {
-		return errors.New("the trace cannot be shared among processes, since its ranks or threads deal their work as they go; " +
+		return errors.New("the trace cannot be shared among processes, since its ranks or threads seem to deal their work as they go; " +
 			"read it in one process")
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/peers"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
@@ -103,10 +104,7 @@ func (s *Session) End() error {
 func (s *Session) answer(ctx context.Context, asked request) (answered reply, err error) {
 	switch asked.Kind {
 	case read:
-		s.stretch, err = trace.Read(ctx, asked.Path, s.reading)
-		if err == nil {
-			err = checkOrder(s.stretch)
-		}
+		err = s.readStretch(ctx, asked.Path)
 	case shortenNetwork:
 		var faster *taskgraph.Graph
 		faster, err = transform.Rearranged(s.stretch, s.stretch.Graph, nil, asked.Share)
@@ -125,6 +123,17 @@ func (s *Session) answer(ctx context.Context, asked request) (answered reply, er
 		answered.Summary = summaryOf(s.stretch)
 	}
 	return answered, err
+}
+
+func (s *Session) readStretch(ctx context.Context, path string) (err error) {
+	s.stretch, err = trace.Read(ctx, path, s.reading)
+	if err == nil {
+		err = checkOrder(s.stretch)
+	}
+	if err := peers.FirstFailure(s.group, err); err != nil {
+		return err
+	}
+	return replay.AgreeOnWhole(s.group, s.stretch)
 }
 
 func withGraph(run *trace.Run, g *taskgraph.Graph) *trace.Run {

@@ -93,6 +93,12 @@ func Agree[T, Result any](group Group, value T, failure error, decide func([]T) 
 	return Tell(group, result, err)
 }
 
+// FirstFailure returns to all the error of the first member that has one.
+func FirstFailure(group Group, failure error) error {
+	_, err := Agree(group, true, failure, func([]bool) (bool, error) { return true, nil })
+	return err
+}
+
 // Deal takes a value for each member, and returns one from each. With an error there need be no values.
 func Deal[T any](group Group, values []T, failure error) ([]T, error) {
 	messages := make([][]byte, group.Size())

@@ -61,7 +61,7 @@ func (c *Call) Perform(ctx context.Context, request Request) error {
 	}
 	defer group.Close()
 	if group.Number() != peers.First {
-		signal.Ignore(os.Interrupt) // A launcher hands Ctrl-C to all, and the first ends its search.
+		signal.Ignore(os.Interrupt) // srun hands Ctrl-C to all, and the first ends its search.
 	}
 	return c.performIn(ctx, group, request)
 }

@@ -24,29 +24,29 @@ const (
 
 // residuals is a histogram of one site's, by the power of two in their nanoseconds.
 type residuals [64]struct {
-	count   int
-	seconds float64
+	Count   int
+	Seconds float64
 }
 
 const nanosecondsPerSecond = 1e9
 
 func (r *residuals) add(seconds float64) {
 	class := &r[min(bits.Len64(uint64(int64(seconds*nanosecondsPerSecond))), len(r)-1)]
-	class.count++
-	class.seconds += seconds
+	class.Count++
+	class.Seconds += seconds
 }
 
 // median returns the mean of the class that holds it.
 func (r *residuals) median() float64 {
 	left := 0
 	for _, class := range r {
-		left += class.count
+		left += class.Count
 	}
 	half := left / 2
 	for _, class := range r {
-		left -= class.count
-		if class.count > 0 && left <= half {
-			return class.seconds / float64(class.count)
+		left -= class.Count
+		if class.Count > 0 && left <= half {
+			return class.Seconds / float64(class.Count)
 		}
 	}
 	return math.Inf(1)

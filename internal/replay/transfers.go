@@ -6,6 +6,7 @@ import (
 
 	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/graph"
+	"github.com/pathtune/pathtune/internal/rundata"
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
@@ -28,8 +29,7 @@ type Transfers struct {
 
 type transferSite struct {
 	rule transferRule
-	// longest is the most that one call's transfer can take. A call that takes more has stalled, and counts with the usual time.
-	longest, usual float64
+	rundata.TransferLimit
 }
 
 // transferRule says which time of a site is a transfer.
@@ -44,19 +44,32 @@ const (
 
 // TransfersOf takes the graph apart from the run, since it may be a changed one.
 func TransfersOf(run *trace.Run, g *taskgraph.Graph) *Transfers {
+	t := transfersWithoutLimits(run, g)
+	switch agreed := rundata.Of(run).TransferLimits; {
+	case agreed != nil:
+		for site, limit := range agreed {
+			t.sites[site].TransferLimit = limit
+		}
+	case t.hasSizes && run.Unit == "s":
+		isAnySiteSlow := t.setLimits(g, t.residualsBySite())
+		if isAnySiteSlow {
+			t.allowFor(t.signsOfNetwork(g))
+		}
+	}
+	return t
+}
+
+func transfersWithoutLimits(run *trace.Run, g *taskgraph.Graph) *Transfers {
 	t := &Transfers{arrays: graph.Of(g), onCPU: sharesOnCPU(run, g)}
 	t.hasSizes = slices.ContainsFunc(g.Calls().Sites, func(site taskgraph.Site) bool { return site.Messages != nil })
 	t.sites = transferSites(g.Calls(), t.hasSizes)
-	if t.hasSizes && run.Unit == "s" {
-		t.setLimits(g)
-	}
 	return t
 }
 
 func transferSites(calls taskgraph.CallTree, hasSizes bool) []transferSite {
 	sites := make([]transferSite, len(calls.Sites))
 	for i, site := range calls.Sites {
-		sites[i].longest = math.Inf(1)
+		sites[i].Longest = math.Inf(1)
 		switch {
 		case !IsCommunication(calls.FunctionAt(i)):
 		case !hasSizes:
@@ -71,7 +84,8 @@ func transferSites(calls taskgraph.CallTree, hasSizes bool) []transferSite {
 	return sites
 }
 
-func (t *Transfers) setLimits(g *taskgraph.Graph) {
+// residualsBySite has nil for a site without transfers.
+func (t *Transfers) residualsBySite() []*residuals {
 	runs := float64(t.arrays.Runs()) // a mean of several has shrunk their times
 	bySite := make([]*residuals, len(t.sites))
 	for i, site := range t.sites {
@@ -90,26 +104,37 @@ func (t *Transfers) setLimits(g *taskgraph.Graph) {
 			bySite[site].add(work.Time[entry] * runs)
 		}
 	}
-	isAnySiteSlow := false
+	return bySite
+}
+
+func (t *Transfers) setLimits(g *taskgraph.Graph, bySite []*residuals) (isAnySiteSlow bool) {
+	runs := float64(t.arrays.Runs())
 	for i, site := range bySite {
 		if site != nil {
 			longest, usual := site.limits(g.Calls().Sites[i].Messages.MostBytes)
-			t.sites[i].longest = longest / runs
-			t.sites[i].usual = usual / runs
+			t.sites[i].Longest = longest / runs
+			t.sites[i].Usual = usual / runs
 			isAnySiteSlow = isAnySiteSlow || site.hasMostAbove(longest)
 		}
 	}
-	if isAnySiteSlow && t.isNetworkSlow(g) {
+	return isAnySiteSlow
+}
+
+// networkSigns is about the calls that waited for a partner. Others prove nothing, since a send may only fill a buffer,
+// and a receive only empty one.
+type networkSigns struct{ HasQuickCall, HasSlowCall bool }
+
+// allowFor lifts the limits if all those calls seem to have stalled. Ranks that share cores get some of their messages at once,
+// so it is then the network that takes so long.
+func (t *Transfers) allowFor(signs networkSigns) {
+	if signs.HasSlowCall && !signs.HasQuickCall {
 		for i := range t.sites {
-			t.sites[i].longest = math.Inf(1)
+			t.sites[i].Longest = math.Inf(1)
 		}
 	}
 }
 
-// isNetworkSlow reports whether all calls that waited for a partner seem to have stalled. Ranks that share cores get some
-// of their messages at once, so it is then the network that takes so long. Other calls prove nothing, since a send may only
-// fill a buffer, and a receive only empty one.
-func (t *Transfers) isNetworkSlow(g *taskgraph.Graph) bool {
+func (t *Transfers) signsOfNetwork(g *taskgraph.Graph) networkSigns {
 	sweeper := g.Types(taskgraph.ByFunction).NewSweeper()
 	sweeper.Sweep(nil)
 	work := t.arrays.Work
@@ -123,13 +148,13 @@ func (t *Transfers) isNetworkSlow(g *taskgraph.Graph) bool {
 		if site.rule < ifMatched || !hasWaited(t.arrays.Edges, sweeper, task) {
 			continue
 		}
-		if work.Time[entry] <= site.longest {
-			return false
+		if work.Time[entry] <= site.Longest {
+			return networkSigns{HasQuickCall: true}
 		}
 		hasData := g.Calls().Sites[work.Key[entry].Site()].Messages.MostBytes > 0
 		hasSlowCall = hasSlowCall || hasData || work.Time[entry]*float64(t.arrays.Runs()) > longestSetUp
 	}
-	return hasSlowCall
+	return networkSigns{HasSlowCall: hasSlowCall}
 }
 
 // hasWaited reports whether a partner was ready no earlier than the task's own processor, whose edge is the first.
@@ -143,8 +168,8 @@ func hasWaited(edges *graph.Edges, sweeper *taskgraph.Sweeper, task taskgraph.Ta
 func (t *Transfers) stallIn(task int32, entry uint32) float64 {
 	site := &t.sites[t.arrays.Work.Key[entry].Site()]
 	time := t.arrays.Work.Time[entry]
-	if time > site.longest && entry == t.arrays.Work.End[task-1] && site.counts(t.arrays.Edges, task) {
-		return time - site.usual
+	if time > site.Longest && entry == t.arrays.Work.End[task-1] && site.counts(t.arrays.Edges, task) {
+		return time - site.Usual
 	}
 	return 0
 }
@@ -174,8 +199,8 @@ func (t *Transfers) In(task int32, entry uint32) float64 {
 		return time
 	case entry != t.arrays.Work.End[task-1] || !site.counts(t.arrays.Edges, task):
 		return 0
-	case time > site.longest:
-		return site.usual
+	case time > site.Longest:
+		return site.Usual
 	case t.onCPU != nil && t.arrays.Edges.Processor[task] != graph.NoProcessor:
 		return time * t.onCPU[t.arrays.Edges.Processor[task]]
 	}

@@ -187,27 +187,46 @@ func waitsForOthers(edges *graph.Edges, task int32) bool {
 
 // offCPUByProcessor returns the share of its code for which each processor had no core or was blocked, or nil if that
 // was not measured. The recorder does not know it by function, so all of a processor's code has the same share.
-func offCPUByProcessor(run *trace.Run) []float64 {
-	if len(run.CPUTimes) == 0 {
-		return nil
+func offCPUByProcessor(run *trace.Run) (shares []float64) {
+	if agreed := rundata.Of(run).OffCPUShares; agreed != nil || len(run.CPUTimes) == 0 {
+		return agreed
 	}
+	for _, account := range cpuAccountsOf(run) {
+		shares = append(shares, account.offCPUShare())
+	}
+	return shares
+}
+
+// cpuAccount has a processor's times by the recorder, and by the graph.
+type cpuAccount struct {
+	Recorded trace.CPUTime
+	// A sampled run has its blocked time Apart from its Code, under a role that counts already.
+	Code, Apart float64
+}
+
+func cpuAccountsOf(run *trace.Run) (accounts []cpuAccount) {
 	byName := map[string]trace.CPUTime{}
 	for _, times := range run.CPUTimes {
 		byName[times.Processor] = times
 	}
-
-	// A sampled run has its blocked time apart from its code, under a role that counts already.
 	apart := timeByProcessor(run.Graph, func(f taskgraph.Function) bool { return f.Role == graph.Blocked })
-	shares := make([]float64, len(run.Graph.Processors()))
-	for processor, codeInGraph := range CodeByProcessor(run.Graph) {
-		times := byName[run.Graph.Processors()[processor]]
-		offCPU := times.Queued + max(times.Blocked-apart[processor], 0)
-		// In the graph a function's time includes its sleeps, which the recorder's Code leaves out.
-		if code := max(codeInGraph, times.Code-apart[processor]); code > 0 {
-			shares[processor] = min(offCPU/code, 1)
-		}
+	for processor, code := range CodeByProcessor(run.Graph) {
+		name := run.Graph.Processors()[processor]
+		account := cpuAccount{Recorded: byName[name], Code: code, Apart: apart[processor]}
+		account.Recorded.Processor = name
+		accounts = append(accounts, account)
 	}
-	return shares
+	return accounts
+}
+
+func (a cpuAccount) offCPUShare() float64 {
+	offCPU := a.Recorded.Queued + max(a.Recorded.Blocked-a.Apart, 0)
+	// In the graph a function's time includes its sleeps, which the recorder's Code leaves out.
+	code := max(a.Code, a.Recorded.Code-a.Apart)
+	if code <= 0 {
+		return 0
+	}
+	return min(offCPU/code, 1)
 }
 
 // CodeByProcessor returns the time that each processor spends in the program's own code.

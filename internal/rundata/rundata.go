@@ -27,6 +27,9 @@ type Data struct {
 	LacksCallPaths bool
 	// Crossing is for a stretch of a trace. It counts the messages that are under way where that begins.
 	Crossing int
+	// These are for a stretch too, and have the figures of the whole trace: by site, and by processor.
+	TransferLimits []TransferLimit
+	OffCPUShares   []float64
 	// GPU is nil unless the run has work on GPUs, or is one of PyTorch.
 	GPU *GPURun
 	// Unrecognised has groups that share no processor.
@@ -34,6 +37,9 @@ type Data struct {
 	// Origin is the *trace.Run that was read, if this one was made from it. What that left unknown stays unknown.
 	Origin hidden.Owner[Data]
 }
+
+// TransferLimit has the longest that one call's transfer can take. A call that takes more has stalled, and counts with the usual time.
+type TransferLimit struct{ Longest, Usual float64 }
 
 // Of returns the data of a *trace.Run.
 func Of(run hidden.Owner[Data]) *Data { return hidden.Of(run) }

@@ -28,12 +28,12 @@ static int rank, size;
 static FILE *answers;
 
 static void give_up(const char *reason) {
-  fprintf(stderr, "pathtune: process %d %s, so all are stopped\n", rank, reason);
+  fprintf(stderr, "pathtune: process %d %s, so all end\n", rank, reason);
   MPI_Abort(MPI_COMM_WORLD, 1);
   exit(1);
 }
 
-static void lose_parent(void) { give_up("has ended early, perhaps for lack of memory"); }
+static void lose_parent(void) { give_up("has been stopped, or has run out of memory"); }
 
 static void *allocate(size_t bytes) {
   void *memory = calloc(bytes + 1, 1);

@@ -15,6 +15,8 @@ import (
 // Stretch is what one process reads.
 type Stretch struct {
 	IsFirst, IsLast bool
+	// TraceBytes is the size of all event files.
+	TraceBytes int64
 	// Parts is by the id of a location.
 	Parts map[uint64]*Part
 	// Crossing counts the messages that are under way where it begins.
@@ -84,6 +86,7 @@ func Agree(ctx context.Context, group peers.Group, archive *otf2.Archive, defini
 		return nil, err
 	}
 	stretch := &Stretch{IsFirst: group.Number() == 0, IsLast: group.Number() == group.Size()-1, Parts: map[uint64]*Part{}}
+	stretch.TraceBytes = archive.EventBytes()
 	for _, part := range slices.Concat(received...) {
 		stretch.Parts[part.Location] = &part
 	}
@@ -145,6 +148,8 @@ func cannotCut(what string) error {
 	return errors.New("the trace cannot be shared among processes, since " + what + "; read it in one process")
 }
 
+func damaged(fault error) error { return cannotCut("an event file is damaged (" + fault.Error() + ")") }
+
 // checkKind refuses what the definitions show already.
 func (s skimmer) checkKind() error {
 	isStream := func(location otf2.Location) bool { return location.Type == otf2.LocationStream }
@@ -164,7 +169,7 @@ const eventsBetweenChecks = 1 << 16
 func (s skimmer) each(ctx context.Context, location otf2.Location, visit func(*otf2.EventReader) error) error {
 	reader, err := s.archive.Events(location, nil)
 	if err != nil {
-		return err
+		return damaged(err)
 	}
 	for events := 1; err == nil && reader.Next(); events++ {
 		err = visit(reader)
@@ -172,5 +177,8 @@ func (s skimmer) each(ctx context.Context, location otf2.Location, visit func(*o
 			err = cmp.Or(err, ctx.Err())
 		}
 	}
-	return cmp.Or(reader.Close(), err)
+	if fault := reader.Close(); fault != nil {
+		return damaged(fault)
+	}
+	return err
 }

@@ -18,6 +18,17 @@ func (s *Source) events(location otf2.Location, progress func(bytes int)) (*otf2
 	return reader, err
 }
 
+// mostBytesToPoolWhole is the size of a trace that every process can pass over in about a second.
+const mostBytesToPoolWhole = 256 << 20
+
+// eventsToPool opens what the samples are pooled from. A stretch of a small trace has too few of its own.
+func (s *Source) eventsToPool(location otf2.Location) (*otf2.EventReader, error) {
+	if s.Stretch != nil && s.Stretch.TraceBytes <= mostBytesToPoolWhole {
+		return s.Archive.Events(location, nil)
+	}
+	return s.events(location, nil)
+}
+
 func (s *Source) beginsAtCut() bool { return s.Stretch != nil && !s.Stretch.IsFirst }
 func (s *Source) endsAtCut() bool   { return s.Stretch != nil && !s.Stretch.IsLast }
 

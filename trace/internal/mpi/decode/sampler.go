@@ -43,7 +43,7 @@ func newSampler(regions *regionTracker, definitions *catalog.Catalog) *sampler {
 
 // poolSamples is a first pass over the thread's file. It passes over faults, which the second reports.
 func (s *sampler) poolSamples(ctx context.Context, source *Source) {
-	reader, err := source.events(s.tasks.thread.Location, nil)
+	reader, err := source.eventsToPool(s.tasks.thread.Location)
 	if err != nil {
 		return
 	}

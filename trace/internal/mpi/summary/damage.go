@@ -72,7 +72,7 @@ func warnOfFaultyMatches(r *reading, unfinished, droppedEdges int) {
 			"the ranks' clocks were up to %s apart, and have been aligned by the messages and collectives", r.show(apart))
 	}
 	r.Warn(warning.UnfinishedRanks, unfinished, "%d of %s did not reach MPI_Finalize in the trace, so this is about the first %s only",
-		unfinished, units.Count(len(r.run.Ranks()), "rank"), r.show(r.run.Length()))
+		unfinished, units.Count(len(r.run.Ranks()), "rank"), r.show(r.run.WholeLength()))
 	r.Warn(warning.UnmatchedMessages, r.Unmatched, "%d of %d messages have no matching send or receive", r.Unmatched, r.Matched+r.Unmatched)
 
 	violations := r.matched.Violations
@@ -101,8 +101,8 @@ func distrustMatches(r *reading, endsEarly bool) {
 	case float64(missed) > unreliableShare*messages:
 		r.Distrust("%s of the messages are unmatched, so waiting for them looks like fixed time",
 			units.Percent(float64(r.Unmatched)/messages))
-	case float64(worst) > unreliableShare*float64(r.run.Length()):
-		r.Distrust("the ranks' clocks disagree by %s in a run of %s", r.show(worst), r.show(r.run.Length()))
+	case float64(worst) > unreliableShare*float64(r.run.WholeLength()):
+		r.Distrust("the ranks' clocks disagree by %s in a run of %s", r.show(worst), r.show(r.run.WholeLength()))
 	}
 }
 

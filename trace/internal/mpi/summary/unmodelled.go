@@ -158,12 +158,12 @@ func warnOfUncountedCode(r *reading) {
 	var mostOutside int64
 	for _, thread := range r.run.Threads {
 		mostOutside = max(mostOutside, thread.Counts.CodeOutside)
-		if r.isNoteworthy(thread.Counts.CodeOutside) {
+		if float64(thread.Counts.CodeOutside) > noteworthyShare*float64(r.run.WholeLength()) {
 			ranks++
 		}
 	}
 	r.Warn(warning.CodeOutsideRun, ranks, "up to %s of user code runs before MPI_Init or after MPI_Finalize, "+
-		"outside the %s that are timed; --whole-run includes it", r.show(mostOutside), r.show(r.run.Length()))
+		"outside the %s that are timed; --whole-run includes it", r.show(mostOutside), r.show(r.run.WholeLength()))
 
 	if gaps := r.matched.Counts.LongPollGaps; r.isNoteworthy(gaps.Ticks) {
 		r.Warn(warning.LongPollGaps, gaps.Count, "%s between polls count as waiting, in pauses long enough to be computation; "+

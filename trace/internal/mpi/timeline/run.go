@@ -24,6 +24,14 @@ type Run struct {
 	ShareOfWhole float64
 }
 
+// WholeLength is the Length of the trace, of which this may be a stretch.
+func (r *Run) WholeLength() int64 {
+	if r.ShareOfWhole == 0 {
+		return r.Length()
+	}
+	return int64(float64(r.Length()) / r.ShareOfWhole)
+}
+
 // Ranks returns the first thread of each rank.
 func (r *Run) Ranks() []*Thread { return r.Threads[:len(r.Catalog.Ranks)] }
 
