@@ -50,15 +50,16 @@ type network struct {
 	*analysis
 	transfers *replay.Transfers
 	// total has the transfers of each site, and doubt the most by which scaling whole sites could be off.
-	total []float64
-	doubt float64
+	total  []float64
+	doubt  float64
+	byTask []float64
 	// ideal is the makespan if transfers took no time, once it is known.
 	ideal *float64
 }
 
 func (a *analysis) newNetwork(run *trace.Run) *network {
 	n := &network{analysis: a, transfers: replay.TransfersOf(run, a.graph), total: make([]float64, len(a.calls.Sites))}
-	n.transfers.Each(func(entry uint32, transfer float64) { n.total[a.work.Key[entry].Site()] += transfer })
+	n.byTask = n.transfers.ByTask(n.total)
 	for site, transfer := range n.total {
 		n.doubt += min(transfer, a.work.SiteTotal(site)-transfer)
 	}
@@ -121,7 +122,7 @@ func callAt(calls taskgraph.CallTree, site int) Call {
 func (n *network) makespanIfFaster(share float64) float64 {
 	edges := transform.ShorterDelays(n.graph, share)
 	if n.doubt > negligibleDoubt*n.makespan {
-		return graph.MakespanLess(edges, n.work, n.unscaled(), func(task int32) float64 { return share * n.transfers.OfTask(task) })
+		return graph.MakespanLess(edges, n.work, n.unscaled(), func(task int32) float64 { return share * n.byTask[task] })
 	}
 
 	scale := n.unscaled()

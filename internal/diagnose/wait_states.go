@@ -96,6 +96,13 @@ type stateTallies struct {
 	*analysis
 	sites *callSites
 	list  []stateTally
+	// waits has all that were counted, in blocks, so that it never grows by copying.
+	waits [][]talliedWait
+}
+
+type talliedWait struct {
+	task, tally int32
+	time        float64
 }
 
 func (a *analysis) waitStates() []WaitState {
@@ -108,10 +115,7 @@ func (a *analysis) largestWaitStates(mostStates, mostWaiters int, least float64)
 	}
 
 	t := &stateTallies{analysis: a, sites: a.newCallSites()}
-	t.eachWait(func(tally *stateTally, _ int32, time float64) {
-		tally.count++
-		tally.time += time
-	})
+	t.countWaits()
 	largest := numeric.Largest(len(t.list), mostStates, func(i int) float64 { return t.list[i].time - least })
 	if len(largest) == 0 {
 		return nil
@@ -127,9 +131,10 @@ func (a *analysis) largestWaitStates(mostStates, mostWaiters int, least float64)
 	return states
 }
 
-// eachWait visits the tasks that follow a wait state's wait, within the phase.
-func (t *stateTallies) eachWait(visit func(tally *stateTally, task int32, time float64)) {
+// countWaits goes through the tasks that follow a wait state's wait, within the phase.
+func (t *stateTallies) countWaits() {
 	finish := t.finishTimes()
+	window := graph.Of(t.graph).Window
 	rounding := numeric.TieTolerance * t.makespan
 	for task := int32(graph.Source + 1); task < t.edges.Sink(); task++ {
 		waited := t.waitBefore(task, finish)
@@ -138,21 +143,33 @@ func (t *stateTallies) eachWait(visit func(tally *stateTally, task int32, time f
 		}
 		kind, isWaitState := t.kindOf(task, waited)
 		call := t.callBefore(task)
-		time := t.timeInWindow(task, waited)
+		time := window.Overlap(finish[t.previous(task)], waited.time)
 		if isWaitState && call != taskgraph.None && time > rounding {
-			visit(t.tallyOf(t.sites.numberOf(call), kind), task, time)
+			t.count(talliedWait{task: task, tally: t.tallyOf(t.sites.numberOf(call), kind), time: time})
 		}
 	}
 }
 
-func (t *stateTallies) tallyOf(callSite int, kind WaitKind) *stateTally {
+func (t *stateTallies) count(w talliedWait) {
+	const blockLength = 1 << 12
+	t.list[w.tally].count++
+	t.list[w.tally].time += w.time
+	if len(t.waits) == 0 || len(t.waits[len(t.waits)-1]) == blockLength {
+		t.waits = append(t.waits, graph.Large[talliedWait](blockLength)[:0])
+	}
+	last := &t.waits[len(t.waits)-1]
+	*last = append(*last, w)
+}
+
+// tallyOf returns an index into the list.
+func (t *stateTallies) tallyOf(callSite int, kind WaitKind) int32 {
 	index := callSite*int(waitKindCount) + int(kind)
 	for len(t.list) <= index {
 		t.list = append(t.list, stateTally{})
 	}
 	t.list[index].kind = kind
 	t.list[index].callSite = callSite
-	return &t.list[index]
+	return int32(index)
 }
 
 // kindOf finds no wait state in a thread that is meant to be idle: until a fork, its turn, or another's end. Nor has a stream any for work.
@@ -188,12 +205,14 @@ func (t *stateTallies) sampleWaitsOf(states []int) {
 		tally.byProcessor = make([]float64, len(t.graph.Processors()))
 		tally.sample = newWaitSample(tally.count, tally.time, mostTraced)
 	}
-	t.eachWait(func(tally *stateTally, task int32, time float64) {
-		if tally.sample != nil {
-			tally.byProcessor[t.edges.Processor[task]] += time
-			tally.sample.offer(weightedWait{task: task, time: time})
+	for _, block := range t.waits {
+		for _, w := range block {
+			if tally := &t.list[w.tally]; tally.sample != nil {
+				tally.byProcessor[t.edges.Processor[w.task]] += w.time
+				tally.sample.offer(weightedWait{task: w.task, time: w.time})
+			}
 		}
-	})
+	}
 }
 
 func (t *stateTallies) describe(tally stateTally, mostWaiters int) WaitState {

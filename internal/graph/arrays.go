@@ -1,6 +1,9 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Arrays is all of a task graph but its call tree. It must not be changed once it is assembled.
 type Arrays struct {
@@ -24,8 +27,23 @@ type Arrays struct {
 	Stretches Stretches
 
 	// These are computed at their first use.
-	critical  func() *Critical
-	positions func() []int32
+	critical       func() *Critical
+	positions      func() []int32
+	transferLimits *transferLimits
+}
+
+// TransferLimit has the longest that one call's transfer can take. A call that takes more has stalled, and counts with the usual time.
+type TransferLimit struct{ Longest, Usual float64 }
+
+type transferLimits struct {
+	once   sync.Once
+	bySite []TransferLimit
+}
+
+// TransferLimits calls find only at its first use, since that takes a pass over all tasks.
+func (a *Arrays) TransferLimits(find func() []TransferLimit) []TransferLimit {
+	a.transferLimits.once.Do(func() { a.transferLimits.bySite = find() })
+	return a.transferLimits.bySite
 }
 
 // Stretches are the graphs that an outline stands for, one after another. They have its call tree.

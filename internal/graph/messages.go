@@ -29,13 +29,22 @@ type SizeClass struct {
 
 func (c SizeClass) mean() float64 { return c.Bytes / float64(max(c.Count, 1)) }
 
-func (c SizeClass) power() int { return bits.Len64(uint64(int64(c.mean()))) }
+// bounds returns the powers of two between which the mean lies. The least of all is 0.
+func (c SizeClass) bounds() (least, beyond float64) {
+	power := bits.Len64(uint64(int64(c.mean())))
+	if power == 0 {
+		return 0, 1
+	}
+	least = float64(uint64(1) << (power - 1))
+	return least, 2 * least
+}
 
 // Add adds further messages.
 func (s *Sizes) Add(more SizeClass) {
-	power := more.power()
+	least, beyond := more.bounds()
 	for i := range *s {
-		if class := &(*s)[i]; class.power() == power {
+		class := &(*s)[i]
+		if count := float64(max(class.Count, 1)); class.Bytes >= least*count && class.Bytes < beyond*count {
 			class.Count += more.Count
 			class.Bytes += more.Bytes
 			class.Time += more.Time

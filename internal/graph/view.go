@@ -42,6 +42,7 @@ func Assemble[Graph any, View view[Graph, Calls], Calls any](calls Calls, arrays
 	body := hidden.Of[Body[Calls]](g)
 	body.Arrays = arrays
 	body.Calls = calls
+	body.transferLimits = &transferLimits{}
 	body.critical = sync.OnceValue(body.findCritical)
 	body.positions = sync.OnceValue(body.findPositions)
 	return g, nil
@@ -57,6 +58,7 @@ func Variant[Graph any, View view[Graph, Calls], Calls any](g View, calls Calls,
 		panic("an outline can only be given other calls, since its stretches would not follow")
 	}
 	body.Calls = calls
+	body.transferLimits = &transferLimits{}
 	body.Edges = edges
 	body.Work = work
 	body.critical = sync.OnceValue(body.findCritical)

@@ -77,10 +77,7 @@ func agreeOnTransfers(group peers.Group, stretch *trace.Run) error {
 		}
 		t.allowFor(signs)
 	}
-	data := rundata.Of(stretch)
-	for _, site := range t.sites {
-		data.TransferLimits = append(data.TransferLimits, site.TransferLimit)
-	}
+	rundata.Of(stretch).TransferLimits = t.limits()
 	return nil
 }
 

@@ -29,7 +29,7 @@ type Transfers struct {
 
 type transferSite struct {
 	rule transferRule
-	rundata.TransferLimit
+	graph.TransferLimit
 }
 
 // transferRule says which time of a site is a transfer.
@@ -45,18 +45,29 @@ const (
 // TransfersOf takes the graph apart from the run, since it may be a changed one.
 func TransfersOf(run *trace.Run, g *taskgraph.Graph) *Transfers {
 	t := transfersWithoutLimits(run, g)
-	switch agreed := rundata.Of(run).TransferLimits; {
-	case agreed != nil:
-		for site, limit := range agreed {
-			t.sites[site].TransferLimit = limit
-		}
-	case t.hasSizes && run.Unit == "s":
-		isAnySiteSlow := t.setLimits(g, t.residualsBySite())
-		if isAnySiteSlow {
-			t.allowFor(t.signsOfNetwork(g))
-		}
+	limits := rundata.Of(run).TransferLimits
+	if limits == nil && t.hasSizes && run.Unit == "s" {
+		limits = t.arrays.TransferLimits(func() []graph.TransferLimit { return t.findLimits(g) })
+	}
+	for site, limit := range limits {
+		t.sites[site].TransferLimit = limit
 	}
 	return t
+}
+
+func (t *Transfers) findLimits(g *taskgraph.Graph) []graph.TransferLimit {
+	isAnySiteSlow := t.setLimits(g, t.residualsBySite())
+	if isAnySiteSlow {
+		t.allowFor(t.signsOfNetwork(g))
+	}
+	return t.limits()
+}
+
+func (t *Transfers) limits() (limits []graph.TransferLimit) {
+	for _, site := range t.sites {
+		limits = append(limits, site.TransferLimit)
+	}
+	return limits
 }
 
 func transfersWithoutLimits(run *trace.Run, g *taskgraph.Graph) *Transfers {
@@ -213,21 +224,18 @@ func (s *transferSite) counts(edges *graph.Edges, task int32) bool {
 	return s.rule == ifSent || s.rule == ifMatched && edges.End[task]-edges.End[task-1] > 1
 }
 
-// Each visits every piece of work that may hold a transfer.
-func (t *Transfers) Each(visit func(entry uint32, transfer float64)) {
+// ByTask returns each task's transfers together, and adds them up by site too.
+func (t *Transfers) ByTask(bySite []float64) []float64 {
+	byTask := graph.Large[float64](len(t.arrays.Edges.Processor))
+	keys := t.arrays.Work.Key
 	for task := int32(graph.Source + 1); task < t.arrays.Edges.Sink(); task++ {
 		for entry, end := t.entriesOf(task); entry < end; entry++ {
-			visit(entry, t.In(task, entry))
+			transfer := t.In(task, entry)
+			byTask[task] += transfer
+			bySite[keys[entry].Site()] += transfer
 		}
 	}
-}
-
-// OfTask returns a task's transfers together.
-func (t *Transfers) OfTask(task int32) (time float64) {
-	for entry, end := t.entriesOf(task); entry < end; entry++ {
-		time += t.In(task, entry)
-	}
-	return time
+	return byTask
 }
 
 // entriesOf returns those of a task that may hold a transfer.
@@ -241,5 +249,9 @@ func (t *Transfers) entriesOf(task int32) (first, end uint32) {
 
 // Shorten takes a share off all transfers, in a copy of the work's times.
 func (t *Transfers) Shorten(share float64, times []float64) {
-	t.Each(func(entry uint32, transfer float64) { times[entry] = max(0, times[entry]-share*transfer) })
+	for task := int32(graph.Source + 1); task < t.arrays.Edges.Sink(); task++ {
+		for entry, end := t.entriesOf(task); entry < end; entry++ {
+			times[entry] = max(0, times[entry]-share*t.In(task, entry))
+		}
+	}
 }

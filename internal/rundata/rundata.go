@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/hidden"
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay/queueing"
 	"github.com/pathtune/pathtune/taskgraph"
 )
@@ -28,7 +29,7 @@ type Data struct {
 	// Crossing is for a stretch of a trace. It counts the messages that are under way where that begins.
 	Crossing int
 	// These are for a stretch too, and have the figures of the whole trace: by site, and by processor.
-	TransferLimits []TransferLimit
+	TransferLimits []graph.TransferLimit
 	OffCPUShares   []float64
 	// GPU is nil unless the run has work on GPUs, or is one of PyTorch.
 	GPU *GPURun
@@ -37,9 +38,6 @@ type Data struct {
 	// Origin is the *trace.Run that was read, if this one was made from it. What that left unknown stays unknown.
 	Origin hidden.Owner[Data]
 }
-
-// TransferLimit has the longest that one call's transfer can take. A call that takes more has stalled, and counts with the usual time.
-type TransferLimit struct{ Longest, Usual float64 }
 
 // Of returns the data of a *trace.Run.
 func Of(run hidden.Owner[Data]) *Data { return hidden.Of(run) }
