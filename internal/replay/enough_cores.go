@@ -99,19 +99,38 @@ func (s *CoreSizer) IsCoarse() bool { return len(s.durations) > mostJobsToSizeFi
 // If it IsCoarse, that holds for a percent less. The number is 0 if there is none, or if the context ends.
 func (s *CoreSizer) Enough(ctx context.Context, unlimited float64) (cores int, makespan float64) {
 	longest := (1 + WorthMoreCores) * unlimited
-	least := s.Widest
-	grain := 1
+	isEnough := func(cores int) bool { return ctx.Err() != nil || s.MakespanOn(cores) <= longest }
+	var isFound bool
 	if s.IsCoarse() {
-		least = max(least, s.coresToHoldAllIn(longest))
-		grain = max(1, least/100)
+		cores, isFound = enoughToAPercent(max(s.Widest, s.coresToHoldAllIn(longest)), isEnough)
+	} else {
+		cores, isFound = numeric.FirstEnough(s.Widest, queueing.MaxCores, isEnough)
 	}
-
-	isEnough := func(grains int) bool { return ctx.Err() != nil || s.MakespanOn(grains*grain) <= longest }
-	grains, isFound := numeric.FirstEnough((least+grain-1)/grain, queueing.MaxCores/grain, isEnough)
 	if !isFound || ctx.Err() != nil {
 		return 0, 0
 	}
-	return grains * grain, s.MakespanOn(grains * grain)
+	return cores, s.MakespanOn(cores)
+}
+
+// enoughToAPercent doubles the cores until they are enough, and then halves the gap to those that are too few.
+func enoughToAPercent(least int, isEnough func(cores int) bool) (enough int, isFound bool) {
+	tooFew := least - 1
+	enough = min(2*least, queueing.MaxCores)
+	for !isEnough(enough) {
+		if enough == queueing.MaxCores {
+			return 0, false
+		}
+		tooFew = enough
+		enough = min(2*enough, queueing.MaxCores)
+	}
+	for enough-tooFew > max(1, enough/100) {
+		if middle := (tooFew + enough) / 2; isEnough(middle) {
+			enough = middle
+		} else {
+			tooFew = middle
+		}
+	}
+	return enough, true
 }
 
 // coresToHoldAllIn returns how many would be busy throughout a makespan. No fewer can reach it.

@@ -66,6 +66,7 @@ type Overview struct {
 	by         taskgraph.By
 	model      replay.Model // of the Subject
 	keepsOrder bool         // that model's trait
+	courses    func() (Course, *Course)
 }
 
 // NewOverview looks at a run that a plan was made for. Once the context ends, its charts turn out coarser or are left out.
@@ -107,6 +108,10 @@ func NewOverview(
 	}
 	o.findRanges(ctx)
 	o.Code = o.findCode(ctx, options.MaxImprovement)
+	o.courses = sync.OnceValues(o.findCourses)
+	if ctx.Err() == nil {
+		o.courses() // while the cores are still being sized
+	}
 	return o, nil
 }
 
@@ -162,7 +167,9 @@ func (o *Overview) HasNewSchedule() bool { return o.Subject != o.Before }
 func (o *Overview) Makespan() float64 { return o.Subject.Graph.Makespan() }
 
 // Courses replays the run as it is, and as the plan leaves it. The second is nil if the plan gains nothing.
-func (o *Overview) Courses() (now Course, withPlan *Course) {
+func (o *Overview) Courses() (now Course, withPlan *Course) { return o.courses() }
+
+func (o *Overview) findCourses() (now Course, withPlan *Course) {
 	var finding sync.WaitGroup
 	if o.Plan.Predicted < o.Plan.Makespan {
 		table := o.model.Timetable(o.Planned)
