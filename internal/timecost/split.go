@@ -3,6 +3,8 @@ package timecost
 import (
 	"cmp"
 	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
 )
 
 // bounds are the barriers before and after a section.
@@ -66,20 +68,10 @@ func (n *network) split() []layout {
 
 // findStrands names the strand of each live link, by an inner node of it. A link from barrier to barrier has the second.
 func (n *network) findStrands(sections []bounds) []int32 {
-	leader := make([]int32, n.nodes) // a union-find forest
-	for node := range leader {
-		leader[node] = int32(node)
-	}
-	find := func(node int32) int32 {
-		for leader[node] != node {
-			leader[node] = leader[leader[node]]
-			node = leader[node]
-		}
-		return node
-	}
+	strands := numeric.NewDisjointSets(n.nodes)
 	for _, id := range n.live {
 		if l := n.links[id]; l.from != sections[l.to].first && l.to != sections[l.to].last {
-			leader[find(l.to)] = find(l.from)
+			strands.Join(l.to, l.from)
 		}
 	}
 
@@ -90,7 +82,7 @@ func (n *network) findStrands(sections []bounds) []int32 {
 		if inner == sections[l.to].first {
 			inner = l.to
 		}
-		strandOf[id] = find(inner)
+		strandOf[id] = strands.RootOf(inner)
 	}
 	return strandOf
 }

@@ -1,6 +1,10 @@
 package queueing
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/numeric"
+)
 
 // demands is the rules in the form that the simulator works with. Hosts and pools are one list of stocks here, the hosts
 // first, and the many jobs that need the same share one Demand.
@@ -100,27 +104,16 @@ func (d *demands) add(needs []Need) int32 {
 
 // assignQueues is a union-find over the stocks.
 func (d *demands) assignQueues() {
-	parents := make([]int32, len(d.Stocks))
-	for stock := range parents {
-		parents[stock] = int32(stock)
-	}
-	rootOf := func(stock int32) int32 {
-		for parents[stock] != stock {
-			parents[stock] = parents[parents[stock]]
-			stock = parents[stock]
-		}
-		return stock
-	}
-
+	queues := numeric.NewDisjointSets(len(d.Stocks))
 	for _, demand := range d.Demands {
 		for _, need := range demand.Needs[1:] {
-			first := rootOf(demand.Needs[0].Pool)
-			other := rootOf(need.Pool)
-			parents[max(first, other)] = min(first, other)
+			first := queues.RootOf(demand.Needs[0].Pool)
+			other := queues.RootOf(need.Pool)
+			queues.Join(max(first, other), min(first, other))
 		}
 	}
 	for i := range d.Demands {
-		d.Demands[i].Queue = rootOf(d.Demands[i].Needs[0].Pool)
+		d.Demands[i].Queue = queues.RootOf(d.Demands[i].Needs[0].Pool)
 	}
 }
 
