@@ -39,6 +39,7 @@ func (m mpi) ownHandler() {
 func (m mpi) goRuntime() {
 	program := filepath.Join(m.TempDir(), "preempted")
 	m.must("env", "CGO_ENABLED=1", "go", "build", "-o", program, filepath.Join("testdata", "mpi", "preempted.go"))
+	m.Setenv("GOMAXPROCS", "6") // so that new threads start further ones at once
 	expect(m.T, "output", m.unharmed(samplers[0], program).stdout, "collected\n")
 }
 

@@ -40,7 +40,7 @@ pid_t fork(void) {
     pid_t own;                                                                                        \
     if (!child) child = &own;                                                                         \
     uint64_t time = prepare_spawn();                                                                  \
-    HOLD_TIMER_IF(self.blocks_timer_signal); /* The child inherits the mask. */                       \
+    HOLD_TIMER_IF(program_blocks_timer_signal()); /* The child inherits the mask. */                  \
     int result = REAL(name)(child, path, actions, attributes, arguments, environment);                \
     if (result == 0) note_spawn(time, *child);                                                        \
     return result;                                                                                    \
@@ -73,7 +73,7 @@ static bool begin_exec(const struct call *call, const void *from) {
   CALL(name);                                                                                                    \
   int name parameters {                                                                                          \
     UNTIL_RETURN(leave_from_outside) bool is_entered __attribute__((unused)) = begin_exec(&call_##name, CALLER); \
-    HOLD_TIMER_IF(self.blocks_timer_signal);                                                                     \
+    HOLD_TIMER_IF(program_blocks_timer_signal());                                                                \
     return REAL(name) arguments;                                                                                 \
   }
 

@@ -176,6 +176,7 @@ static void begin_forked_child(void) {
       .is_inside = true,
       .has_begun = true,
       .blocks_timer_signal = parent.blocks_timer_signal,
+      .blocked_with_timer_signal = parent.blocked_with_timer_signal,
       .signal_stack = parent.signal_stack,
       .stack = parent.stack,
       .root = parent.root,

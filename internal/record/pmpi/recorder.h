@@ -184,7 +184,7 @@ struct thread {
 
   bool is_sampled, has_timer;
   bool has_lost_timer;
-  bool blocks_timer_signal; /* as far as the program knows */
+  bool blocks_timer_signal; /* as last seen; program_blocks_timer_signal looks again */
   uint64_t blocked_with_timer_signal; /* the other signals, as bits */
   timer_t timer;
   struct tick tick;
@@ -275,6 +275,7 @@ void take_sample(void *context);
 void add_signal_stack(void);
 void remove_signal_stack(void);
 int claim_timer_signal(void);
+bool program_blocks_timer_signal(void);
 bool hold_timer_signal(bool is_wanted);
 void release_timer_signal(const bool *is_held);
 bool could_be_interrupted(void);

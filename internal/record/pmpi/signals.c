@@ -20,6 +20,7 @@
 #include <unistd.h>
 
 #define TIMER_SIGNAL SIGURG
+#define TIMER_BIT ((uint64_t)1 << (TIMER_SIGNAL - 1))
 
 CALL(sigaction);
 CALL(pthread_sigmask);
@@ -86,21 +87,22 @@ static uint64_t first_signals(const sigset_t *mask) {
   return signals;
 }
 
-/* note_blocking takes the mask that the kernel has. */
-static void note_blocking(const sigset_t *mask) {
-  self.blocked_with_timer_signal = first_signals(mask) & ~((uint64_t)1 << (TIMER_SIGNAL - 1));
+/* A jump, a change of context or a raw system call sets a mask unseen. If that has opened the signals that were blocked
+ * together with the timer's, it is taken to have opened that too. The mask is the kernel's. */
+static bool still_blocks(const sigset_t *mask) {
+  bool was_opened = self.blocked_with_timer_signal && !(first_signals(mask) & self.blocked_with_timer_signal);
+  return self.blocks_timer_signal && !was_opened;
 }
 
-/* A jump, a change of context or a raw system call sets a mask unseen. If that has opened the signals that were blocked
- * together with the timer's, it is taken to have opened that too. */
-static void notice_unblocking(const sigset_t *mask) {
-  if (self.blocked_with_timer_signal && !(first_signals(mask) & self.blocked_with_timer_signal)) self.blocks_timer_signal = false;
+bool program_blocks_timer_signal(void) {
+  sigset_t mask;
+  return self.blocks_timer_signal && REAL(pthread_sigmask)(SIG_BLOCK, NULL, &mask) == 0 && still_blocks(&mask);
 }
 
 static void handle(int number, siginfo_t *cause, void *given) {
   (void)number;
   ucontext_t *context = given;
-  notice_unblocking(&context->uc_sigmask);
+  self.blocks_timer_signal = still_blocks(&context->uc_sigmask);
   if (is_ours(cause)) {
     SHIELD;
     take_sample(context);
@@ -156,8 +158,8 @@ int claim_timer_signal(void) {
   sigset_t mask;
   if (!is_claimed || (sigpending(&mask) == 0 && sigismember(&mask, TIMER_SIGNAL))) return 0;
   REAL(pthread_sigmask)(SIG_BLOCK, NULL, &mask);
-  self.blocks_timer_signal = self.blocks_timer_signal || sigismember(&mask, TIMER_SIGNAL);
-  note_blocking(&mask);
+  self.blocks_timer_signal = still_blocks(&mask) || sigismember(&mask, TIMER_SIGNAL);
+  self.blocked_with_timer_signal = first_signals(&mask) & ~TIMER_BIT;
   change_own_mask(SIG_UNBLOCK, NULL);
   return TIMER_SIGNAL;
 }
@@ -213,26 +215,37 @@ SETS_HANDLER(sigset, 0)
 
 int sigignore(int number) { return sigaction(number, &(struct sigaction){.sa_handler = SIG_IGN}, NULL); }
 
+static uint64_t changed_signals(uint64_t signals, int how, const sigset_t *change) {
+  if (how == SIG_BLOCK) return signals | first_signals(change);
+  if (how == SIG_UNBLOCK) return signals & ~first_signals(change);
+  return first_signals(change);
+}
+
+/* hide_blocking notes the signals that the program blocks, and returns those that the kernel is to block.
+ * One that is held in earnest, as in a handler, stays so: the kernel will open it again unseen. */
+static uint64_t hide_blocking(uint64_t signals, bool is_held) {
+  if (!self.has_timer || (is_held && signals & TIMER_BIT)) return signals;
+  self.blocks_timer_signal = signals & TIMER_BIT;
+  self.blocked_with_timer_signal = signals & ~TIMER_BIT;
+  return self.blocked_with_timer_signal;
+}
+
 int pthread_sigmask(int how, const sigset_t *change, sigset_t *before) {
-  if (!self.has_timer || is_vfork_child()) return REAL(pthread_sigmask)(how, change, before);
-  bool was_blocked = self.blocks_timer_signal;
-  sigset_t passed;
+  bool is_valid = !change || how == SIG_BLOCK || how == SIG_UNBLOCK || how == SIG_SETMASK;
+  if (!self.has_timer || !is_valid || is_vfork_child()) return REAL(pthread_sigmask)(how, change, before);
+
+  /* No signal may come while the kernel's mask and the noted one disagree, or it could stay blocked for good. */
+  sigset_t all, mask;
+  sigfillset(&all);
+  REAL(pthread_sigmask)(SIG_BLOCK, &all, &mask);
+  self.blocks_timer_signal = still_blocks(&mask);
+  uint64_t seen = first_signals(&mask) | (self.blocks_timer_signal ? TIMER_BIT : 0);
   if (change) {
-    self.blocked_with_timer_signal = 0; /* until the kernel has the new mask */
-    passed = *change;
-    bool is_named = sigismember(change, TIMER_SIGNAL);
-    if (how == SIG_SETMASK || (is_named && (how == SIG_BLOCK || how == SIG_UNBLOCK))) {
-      self.blocks_timer_signal = is_named && how != SIG_UNBLOCK;
-    }
-    if (how != SIG_UNBLOCK) sigdelset(&passed, TIMER_SIGNAL);
+    uint64_t blocked = hide_blocking(changed_signals(seen, how, change), sigismember(&mask, TIMER_SIGNAL));
+    memcpy(&mask, &blocked, sizeof blocked);
   }
-  int result = REAL(pthread_sigmask)(how, change ? &passed : NULL, before);
-  if (result == 0 && before && was_blocked) sigaddset(before, TIMER_SIGNAL);
-  if (change && self.blocks_timer_signal) {
-    REAL(pthread_sigmask)(SIG_BLOCK, NULL, &passed);
-    note_blocking(&passed);
-  }
-  return result;
+  if (before) memcpy(before, &seen, sizeof seen);
+  return REAL(pthread_sigmask)(SIG_SETMASK, &mask, NULL);
 }
 
 CALL(sigprocmask);
@@ -245,7 +258,7 @@ int sigprocmask(int how, const sigset_t *change, sigset_t *before) {
 
 /* abandon_timer is for a thread in which the signal cannot be taken safely. */
 void abandon_timer(void) {
-  if (self.has_timer && self.blocks_timer_signal) change_own_mask(SIG_BLOCK, NULL);
+  if (self.has_timer && program_blocks_timer_signal()) change_own_mask(SIG_BLOCK, NULL);
   if (self.has_timer) give_up_timer();
 }
 

@@ -40,7 +40,7 @@ static int end_creation(struct creation creation, int result, const pthread_t *t
 CALL(pthread_create);
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *), void *argument) {
   struct creation creation = begin_creation(&call_pthread_create, CALLER, function, argument);
-  HOLD_TIMER_IF(self.blocks_timer_signal); /* The thread inherits the mask. */
+  HOLD_TIMER_IF(program_blocks_timer_signal()); /* The thread inherits the mask. */
   if (!creation.slot) return end_creation(creation, REAL(pthread_create)(thread, attributes, function, argument), thread);
   return end_creation(creation, REAL(pthread_create)(thread, attributes, run_thread, creation.slot), thread);
 }
@@ -50,7 +50,7 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 CALL(thrd_create);
 int thrd_create(pthread_t *thread, void *(*function)(void *), void *argument) {
   struct creation creation = begin_creation(&call_thrd_create, CALLER, function, argument);
-  HOLD_TIMER_IF(self.blocks_timer_signal);
+  HOLD_TIMER_IF(program_blocks_timer_signal());
   if (!creation.slot) return end_creation(creation, REAL(thrd_create)(thread, function, argument), thread);
   return end_creation(creation, REAL(thrd_create)(thread, run_thread, creation.slot), thread);
 }

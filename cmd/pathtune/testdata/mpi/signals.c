@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 BUSY(kernel)
@@ -37,6 +38,43 @@ static void *work(void *unused) {
   return unused;
 }
 
+static void block_for_a_moment(int number) {
+  sigset_t before;
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  count(number);
+}
+
+static void *show_at_once(void *unused) {
+  show("in a new thread");
+  return unused;
+}
+
+/* Go's runtime opens a new thread's mask like this, and may start a further thread before any signal has come. */
+static void open_behind_libc(void) {
+  sigset_t none;
+  sigemptyset(&none);
+  pthread_sigmask(SIG_SETMASK, &all, NULL);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &none, NULL, NSIG / 8);
+}
+
+static void change_masks_unseen(void) {
+  open_behind_libc();
+  block_for_a_moment(SIGHUP);
+  raise(SIGURG);
+  show("opened unseen");
+
+  pthread_t thread;
+  open_behind_libc();
+  pthread_create(&thread, NULL, show_at_once, NULL);
+  pthread_join(thread, NULL);
+
+  signal(SIGURG, block_for_a_moment);
+  raise(SIGURG);
+  raise(SIGURG);
+  show("after a handler that blocks");
+}
+
 int main(void) {
   sigfillset(&all);
   sigdelset(&all, SIGKILL);
@@ -47,6 +85,7 @@ int main(void) {
   kernel(40);
   EACH_SIGNAL raise(number);
   show("handled");
+  change_masks_unseen();
 
   EACH_SIGNAL signal(number, SIG_DFL);
   kernel(40);
