@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/priority"
@@ -55,8 +54,8 @@ func (p *pool) cornerOf(plan Solution) EffortCorner {
 
 func (p *pool) effortCurveOnNetwork(ctx context.Context) (EffortCurve, error) {
 	network := newTaskNetwork(p)
-	found := timecost.Solve(ctx, network.arcs, timecost.Limit{Saving: math.Inf(1), Effort: math.Inf(1)})
-	curve := EffortCurve{EndsEarly: found.IsCutShort}
+	found := timecost.Curve(ctx, network.arcs)
+	curve := EffortCurve{EndsEarly: found.IsCutShort, LacksCorners: found.LacksCorners}
 	for _, corner := range found.Corners {
 		curve.Corners = append(curve.Corners, EffortCorner{Effort: corner.Effort, Predicted: max(0, p.makespan-corner.Saving)})
 	}

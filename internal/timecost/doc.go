@@ -14,8 +14,12 @@
 //  4. Without that arc the tree falls in two, and what lies between is a minimum cut. It shrinks until another arc is tight,
 //     which joins the tree (cut.go, kept_cut.go). Then back to 3.
 //
-// Taking the steps of all strands in order of price merges their curves by slope (merge.go). A step costs no more than its strand
-// is large, and in a long or a shallow strand much less. One that is both wide and deep takes quadratic time.
+// Taking the steps of all strands in order of price merges their curves by slope (merge.go). That is the walk. A step costs no more
+// than its strand is large, and in a narrow or a shallow strand much less.
+//
+// Where a strand is both wide and deep, the walk takes quadratic time, and gives up. One plan needs no whole curve, so Solve then leaps
+// from price to price (leap.go). At each, a primal network simplex improves a flow of that size, whose pivots are local (flow.go,
+// settle.go, pivot.go).
 //
 // Choose asks another question of the same parts: which few arcs to shorten, whatever they cost (choose.go, tangle.go).
 //

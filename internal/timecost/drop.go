@@ -30,7 +30,7 @@ func (n *network) longestPaths(lengthOf func(link) ticks) longestPaths {
 // That is so if the longest way over a link is shorter, with nothing saved, than another with all saved: a way through
 // its section, from the start of that to its second node, or from its first node to the end of that.
 func (n *network) dropNeedless(horizon ticks) {
-	full := n.longestPaths(func(l link) ticks { return l.length })
+	full := n.longestPaths(fullLength)
 	floor := n.longestPaths(n.floorOf)
 	sections := n.sectionBounds()
 	n.live = slices.DeleteFunc(n.live, func(id int32) bool {

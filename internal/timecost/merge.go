@@ -11,6 +11,9 @@ import (
 // workBetweenChecks is how many branches are looked at before the context is again. It is well under a millisecond.
 const workBetweenChecks = 1 << 15
 
+// workForAPivot is what a pivot may take on average. Where cuts are longer, leaps are quicker. It is a judgement, and changes only the speed.
+const workForAPivot = 1000
+
 // section is strands side by side, which share the flow. All are open but one, which takes any further flow.
 type section struct {
 	saved      ticks
@@ -31,10 +34,15 @@ type merger struct {
 	corners    []Corner
 	lastPrice  float64 // of the stretch that ends at the last corner
 	isCutShort bool
+
+	// workAllowed grows with each pivot. Past it a merger that may give up is cut short.
+	workAllowed int
+	mayGiveUp   bool
 }
 
-func newMerger(net *network) *merger {
-	m := &merger{simplex: newSimplex(net), corners: []Corner{{}}}
+func newMerger(net *network, mayGiveUp bool) *merger {
+	m := &merger{simplex: newSimplex(net), corners: []Corner{{}}, mayGiveUp: mayGiveUp}
+	m.workAllowed = 2 * trialSearches * len(m.branches) // until its cut is kept, each search may see both ends of all a strand's branches
 	for first, end := 0, 0; first < len(m.strands); first = end {
 		var longest ticks
 		for ; end < len(m.strands) && m.strands[end].section == m.strands[first].section; end++ {
@@ -66,12 +74,13 @@ func (m *merger) run(ctx context.Context, mostSaving ticks, mostEffort float64) 
 		}
 		if m.work >= nextCheck {
 			nextCheck = m.work + workBetweenChecks
-			m.isCutShort = ctx.Err() != nil
+			m.isCutShort = m.mayGiveUp && m.work > m.workAllowed || ctx.Err() != nil
 		}
 		if m.isCutShort {
 			return
 		}
 
+		m.workAllowed += workForAPivot
 		m.price = price
 		allowed := mostSaving - m.saved
 		if price > 0 {

@@ -74,6 +74,8 @@ func (n *network) timeOf(t ticks) float64 { return float64(t) * n.tick }
 
 func (n *network) piecesOf(l link) []piece { return n.pieces[l.first:l.end] }
 
+func fullLength(l link) ticks { return l.length }
+
 // floorOf returns a link's length with all saved that can be.
 func (n *network) floorOf(l link) ticks {
 	floor := l.length

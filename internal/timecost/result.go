@@ -37,21 +37,25 @@ func (m *merger) result(arcs int) Result {
 		l := m.links[id]
 		savings[id] = max(0, l.length-(nodes[l.to].time-nodes[l.from].time))
 	}
-	m.handDown(savings)
-
-	r := Result{
+	return Result{
 		Corner:     m.corners[len(m.corners)-1],
-		Savings:    make([]float64, arcs),
+		Savings:    m.savingsByArc(savings, arcs),
 		Corners:    m.corners,
 		Price:      m.price,
 		Bound:      m.bound(),
 		IsCutShort: m.isCutShort,
 		Work:       m.work,
 	}
-	for i := range r.Savings {
-		r.Savings[i] = m.timeOf(savings[i])
+}
+
+// savingsByArc takes the savings of the live links.
+func (n *network) savingsByArc(savings []ticks, arcs int) []float64 {
+	n.handDown(savings)
+	times := make([]float64, arcs)
+	for i := range times {
+		times[i] = n.timeOf(savings[i])
 	}
-	return r
+	return times
 }
 
 // bound is the value of the flow in the dual program, or -Inf if it is no flow. It uses neither the trees nor the times.
@@ -78,10 +82,15 @@ func (m *merger) bound() float64 {
 	for _, flow := range throughSection {
 		excess = append(excess, flow-m.price)
 	}
-	if slices.ContainsFunc(excess, func(e float64) bool { return math.Abs(e) > priceNoise*m.price }) {
+	return boundIfBalanced(sum, excess, m.price)
+}
+
+// boundIfBalanced returns -Inf if more enters some node than leaves it, or less.
+func boundIfBalanced(bound float64, excess []float64, price float64) float64 {
+	if slices.ContainsFunc(excess, func(e float64) bool { return math.Abs(e) > priceNoise*price }) {
 		return math.Inf(-1)
 	}
-	return sum
+	return bound
 }
 
 // leastCost returns the least that effort + flow × length can be on a link.

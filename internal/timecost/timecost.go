@@ -3,6 +3,7 @@ package timecost
 import (
 	"context"
 	"math"
+	"slices"
 )
 
 // The horizon is how much saving a search is prepared for. Arcs with more slack are left out, so a small budget on a large
@@ -27,6 +28,8 @@ type Limit struct {
 	Effort float64
 }
 
+var noLimit = Limit{Saving: math.Inf(1), Effort: math.Inf(1)}
+
 // Corner is a point of the curve: the least effort that takes so much off the longest path.
 type Corner struct {
 	Saving float64
@@ -38,27 +41,73 @@ type Result struct {
 	Corner
 	// Savings is by arc. It is nil if the context ended before anything was saved.
 	Savings []float64
-	// Corners is the curve, from no effort to the plan's own corner.
+	// Corners is the curve, from no effort to the plan's own corner. Only Curve is sure to give it.
 	Corners []Corner
+	// LacksCorners is set if the context ended before all were found.
+	LacksCorners bool
 	// Price and Bound come from the flow: every plan has effort + Price × length >= Bound.
 	Price float64
 	Bound float64
 	// IsCutShort is set if the context ended before the limit or the shortest length was reached.
 	IsCutShort bool
-	// Work counts the arcs that were looked at in search of cuts.
+	// Work counts the arcs that were looked at for pivots.
 	Work int
 }
 
 // Solve shortens the longest path from node 0 to the last node, until the limit is reached or nothing more can be saved.
 // The arcs must be in order of To, each must lead to a higher node, and each node but 0 must have one into it.
 func Solve(ctx context.Context, arcs []Arc, limit Limit) Result {
+	walked := walk(ctx, arcs, limit, true)
+	if !walked.IsCutShort {
+		return walked
+	}
+	l := newLeaper(ctx, arcs, limit.Saving, walked.Price*leapGrowth)
+	if l == nil {
+		return walked
+	}
+	leapt := l.reach(ctx, limit.Effort)
+	leapt.Work += walked.Work
+	if leapt.IsCutShort && leapt.Saving <= walked.Saving {
+		return walked
+	}
+	return leapt
+}
+
+// Curve is Solve without a limit, and with all corners. If those are slow to come it first finds a few all along the curve,
+// so that an early end leaves more than its beginning.
+func Curve(ctx context.Context, arcs []Arc) Result {
+	walked := walk(ctx, arcs, noLimit, true)
+	if !walked.IsCutShort {
+		return walked
+	}
+	l := newLeaper(ctx, arcs, noLimit.Saving, walked.Price*outlineGrowth)
+	if l == nil {
+		return walked
+	}
+	outline := l.outline(ctx)
+	further := walk(ctx, arcs, noLimit, false)
+	if further.Saving > walked.Saving || !further.IsCutShort {
+		walked = further
+	}
+
+	next := slices.IndexFunc(outline.Corners, func(c Corner) bool { return c.Saving > walked.Saving })
+	if !walked.IsCutShort || next < 0 {
+		return walked
+	}
+	outline.Corners = slices.Concat(walked.Corners, outline.Corners[next:])
+	outline.LacksCorners = true
+	return outline
+}
+
+// walk goes along the curve from corner to corner. If it may give up, it is also cut short where its pivots prove costly.
+func walk(ctx context.Context, arcs []Arc, limit Limit, mayGiveUp bool) Result {
 	horizon := limit.Saving
 	if !math.IsInf(limit.Effort, 1) {
 		horizon = min(horizon, firstHorizon*longestOf(arcs))
 	}
 
 	best := Result{Corners: []Corner{{}}}
-	for {
+	for ctx.Err() == nil {
 		net := newNetwork(arcs)
 		net.reduce(ctx, net.ticksOf(horizon))
 		if !net.isPartial {
@@ -68,13 +117,14 @@ func Solve(ctx context.Context, arcs []Arc, limit Limit) Result {
 			break
 		}
 
-		m := newMerger(net)
-		m.work = best.Work
+		m := newMerger(net, mayGiveUp)
 		m.run(ctx, net.ticksOf(horizon), limit.Effort)
 		if m.isCutShort && m.effort <= best.Effort {
 			break
 		}
+		workBefore := best.Work
 		best = m.result(len(arcs))
+		best.Work += workBefore
 		if m.saved < net.ticksOf(horizon) || horizon >= limit.Saving {
 			return best
 		}

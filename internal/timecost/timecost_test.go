@@ -12,14 +12,20 @@ import (
 	"github.com/pathtune/pathtune/internal/testenv"
 )
 
-var noLimit = Limit{Saving: math.Inf(1), Effort: math.Inf(1)}
-
 func lengthWith(arcs []Arc, savings []float64) float64 {
 	earliest := make([]float64, arcs[len(arcs)-1].To+1)
 	for i, arc := range arcs {
 		earliest[arc.To] = max(earliest[arc.To], earliest[arc.From]+arc.Length-savings[i])
 	}
 	return earliest[len(earliest)-1]
+}
+
+func effortOf(arcs []Arc, savings []float64) float64 {
+	effort := 0.0
+	for i, arc := range arcs {
+		effort += savings[i] * arc.Price
+	}
+	return effort
 }
 
 // The path over the bridge takes 12, and the two others 11. So the bridge saves 1 first, at 1. Then the first and the last arc
@@ -32,7 +38,7 @@ func TestABridgeGivesBackWhatItSaved(t *testing.T) {
 		{From: 1, To: 3, Length: 7},
 		{From: 2, To: 3, Length: 4, Most: 2, Price: 3},
 	}
-	got := Solve(t.Context(), arcs, noLimit)
+	got := Curve(t.Context(), arcs)
 	want := []Corner{{}, {Saving: 1, Effort: 1}, {Saving: 2, Effort: 6}, {Saving: 3, Effort: 12}}
 	if !slices.Equal(got.Corners, want) || !slices.Equal(got.Savings, []float64{2, 0, 0, 0, 2}) || got.Bound != 12+6*9 {
 		t.Errorf("got %+v, want the corners %v", got, want)
@@ -83,13 +89,12 @@ func TestSolveAgreesWithBruteForce(t *testing.T) {
 		try(0, 0)
 
 		got := Solve(t.Context(), arcs, Limit{Saving: saving, Effort: math.Inf(1)})
-		effort := 0.0
-		for i, arc := range arcs {
-			effort += got.Savings[i] * arc.Price
-		}
+		effort := effortOf(arcs, got.Savings)
 		if lengthWith(arcs, got.Savings) != wantLength || effort != wantEffort || got.Bound != effort+got.Price*wantLength {
 			t.Fatalf("got %+v, want a length of %v for %v", got, wantLength, wantEffort)
 		}
+		checkLeap(t, arcs, Limit{Saving: saving, Effort: math.Inf(1)}, wantLength, wantEffort)
+		checkLeap(t, arcs, Limit{Saving: math.Inf(1), Effort: wantEffort}, wantLength, wantEffort)
 	})
 }
 
@@ -124,15 +129,13 @@ func TestChooseAgreesWithBruteForce(t *testing.T) {
 	})
 }
 
-// rings has two rings of four ranks without a barrier. After each step a rank waits for its neighbour.
-func rings(steps int32, jitter float64) []Arc {
-	const ranks = 8
-	const ring = 4
+// rings has ranks in rings of the given size, without a barrier. After each step a rank waits for its neighbour.
+func rings(ranks, ring, steps int32, jitter float64) []Arc {
 	random := rand.New(rand.NewPCG(1, 1))
 	finishOf := func(step, rank int32) int32 { return max(0, 2*(step*ranks+rank)+2) }
 	var arcs []Arc
 	for step := range steps {
-		for rank := range int32(ranks) {
+		for rank := range ranks {
 			start := finishOf(step, rank) - 1
 			time := 1 + jitter*random.Float64()
 			arcs = append(arcs,
@@ -141,18 +144,24 @@ func rings(steps int32, jitter float64) []Arc {
 				Arc{From: start, To: start + 1, Length: time, Most: 0.3 * time, Price: 1 / time})
 		}
 	}
-	for rank := range int32(ranks) {
+	for rank := range ranks {
 		arcs = append(arcs, Arc{From: finishOf(steps-1, rank), To: 2*steps*ranks + 1})
 	}
 	return arcs
 }
 
 func TestWorkGrowsLinearlyWithoutBarriers(t *testing.T) {
-	for _, jitter := range []float64{0, 0.2} {
-		short := Solve(t.Context(), rings(100, jitter), noLimit).Work
-		long := Solve(t.Context(), rings(1000, jitter), noLimit).Work
-		if short == 0 || long > 15*short {
-			t.Errorf("with a jitter of %v, ten times the steps take %d for %d", jitter, long, short)
+	for _, c := range []struct {
+		ranks, ring, steps int32
+		jitter             float64
+	}{{8, 4, 100, 0}, {8, 4, 100, 0.2}, {16, 16, 200, 1}} {
+		work := func(steps int32) int {
+			return Solve(t.Context(), rings(c.ranks, c.ring, steps, c.jitter), Limit{Saving: 0.1 * float64(steps), Effort: math.Inf(1)}).Work
+		}
+		short := work(c.steps)
+		long := work(5 * c.steps)
+		if short == 0 || long > 8*short {
+			t.Errorf("%+v: five times the steps take %d for %d", c, long, short)
 		}
 	}
 }
