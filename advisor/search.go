@@ -1,9 +1,7 @@
 package advisor
 
 import (
-	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/hidden"
 	"github.com/pathtune/pathtune/internal/diagnose"
@@ -12,9 +10,6 @@ import (
 	"github.com/pathtune/pathtune/taskgraph"
 	"github.com/pathtune/pathtune/trace"
 )
-
-// leaderCount is how many of the largest types a plan shows beside its own, for those who would have gone by a profile.
-const leaderCount = 5
 
 // modelFunc makes the model of a run, as replay.ModelOf does.
 type modelFunc func(*trace.Run, *taskgraph.Types) replay.Model
@@ -81,80 +76,7 @@ func (s *search) describe(plan *Plan, changes optimize.Changes) {
 	plan.Floor = s.Floor()
 	plan.FloorRange = s.rangeAtLimits()
 	plan.Effort = s.Effort(changes...)
-	var planned []int
-	plan.Recommendations, planned = s.recommendations(changes)
+	planned := s.addCandidates(plan, changes)
 	hidden.Of(plan).Explanation = diagnose.Explain(s.run, s.model, changes, planned, s.usualLimit)
-	plan.Leaders, plan.CodeTime = s.leaders()
 	hidden.Of(plan).LimitByType = s.Limits()
-}
-
-func (s *search) candidate(change optimize.Change) Candidate {
-	return Candidate{
-		Usage:       Usage(diagnose.UsageOf(s.Types(), change.Type, s.CriticalTime(change.Type))),
-		Improvement: change.Share,
-		Limit:       s.Limits()[change.Type],
-		Effort:      s.Effort(change),
-	}
-}
-
-// recommendations come in order of the time that they take off the critical path. The first few types come by number too.
-func (s *search) recommendations(changes optimize.Changes) (_ []Candidate, firstTypes []int) {
-	type recommendation struct {
-		change optimize.Change
-		Candidate
-	}
-	list := convert(changes, func(change optimize.Change) recommendation {
-		return recommendation{change: change, Candidate: s.candidate(change)}
-	})
-	slices.SortFunc(list, func(a, b recommendation) int {
-		if bySaving := cmp.Compare(b.Critical*b.Improvement, a.Critical*a.Improvement); bySaving != 0 {
-			return bySaving
-		}
-		return diagnose.ByCriticalTime(diagnose.Usage(a.Usage), diagnose.Usage(b.Usage))
-	})
-
-	candidates := slices.Grow([]Candidate(nil), len(list)) // a plan by task can have a million
-	for i, r := range list {
-		if i < diagnose.MostGainsAlone || s.IsOffPath(r.change.Type) {
-			r.GainAlone = new(s.GainAlone(r.change))
-		}
-		if i < diagnose.MostGainsAlone {
-			r.RangeAlone = s.rangeAt(r.change)
-			firstTypes = append(firstTypes, r.change.Type)
-		}
-		candidates = append(candidates, r.Candidate)
-	}
-	return candidates, firstTypes
-}
-
-// leaders returns the types of code with most time, each at its limit, and the time of all code.
-// There may be millions of types, so they are not all sorted.
-func (s *search) leaders() (leaders []Candidate, codeTime float64) {
-	types := s.Types()
-	var largest []int
-	for k := range types.Len() {
-		total := types.Total(k)
-		if total <= 0 || types.Function(k).Kind != taskgraph.Code {
-			continue
-		}
-		codeTime += total
-
-		place := len(largest)
-		for place > 0 && types.Total(largest[place-1]) < total {
-			place--
-		}
-		if place < leaderCount {
-			largest = slices.Insert(largest, place, k)
-			largest = largest[:min(len(largest), leaderCount)]
-		}
-	}
-
-	for _, k := range largest {
-		atLimit := optimize.Change{Type: k, Share: s.Limits()[k]}
-		leader := s.candidate(atLimit)
-		leader.GainAlone = new(s.GainAlone(atLimit))
-		leader.RangeAlone = s.rangeAt(atLimit)
-		leaders = append(leaders, leader)
-	}
-	return leaders, codeTime
 }

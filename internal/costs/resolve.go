@@ -139,7 +139,7 @@ func perType(types *taskgraph.Types, by taskgraph.By, valueOf valueFunc, namesMa
 			values[k] = valueOf(nameOf(k), function)
 		}
 	}
-	if by != taskgraph.ByTask {
+	if by != taskgraph.ByTask || !namesMatter && areAllAlike(types.Graph().Calls().Functions, valueOf) {
 		return values
 	}
 
@@ -156,4 +156,15 @@ func perType(types *taskgraph.Types, by taskgraph.By, valueOf valueFunc, namesMa
 		values[typeOfTask] += correction
 	}
 	return values
+}
+
+// areAllAlike reports whether all code has the same value.
+func areAllAlike(functions []taskgraph.Function, valueOf valueFunc) bool {
+	var values []float64
+	for _, function := range functions {
+		if function.Kind == taskgraph.Code {
+			values = append(values, valueOf("", function))
+		}
+	}
+	return len(slices.Compact(values)) <= 1
 }

@@ -84,7 +84,7 @@ func (p *pool) bestByCount(ctx context.Context, top int) BestByCount {
 
 func (p *Problem) bestByCountThroughQueues(ctx context.Context, top int) (BestByCount, error) {
 	result := BestByCount{Floor: p.Floor()}
-	top = min(top, len(p.pool.tunable()))
+	top = min(top, len(p.pool.utmost()))
 	best := Solution{Makespan: p.Makespan()}
 	for count := 1; count <= min(top, len(best.Changes)+mostIdleCounts); count++ {
 		if best.Makespan <= result.Floor+p.pool.tolerance || result.IsCutShort {

@@ -90,7 +90,7 @@ func (p *pool) bestForMalus(ctx context.Context, top int, malus float64) Selecti
 	}
 
 	floor := p.floor().makespan
-	top = min(top, len(p.tunable()))
+	top = min(top, len(p.utmost()))
 	for count := len(best.Types) + 1; count <= top && best.IsProved; count++ {
 		furtherTypes := float64(count - len(best.Types))
 		toBeat := best.Makespan - malus*p.makespan*furtherTypes

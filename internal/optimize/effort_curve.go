@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/internal/base/priority"
+	"github.com/pathtune/pathtune/internal/base/timelimit"
 	"github.com/pathtune/pathtune/internal/timecost"
 	"github.com/pathtune/pathtune/lp"
 )
@@ -53,7 +54,10 @@ func (p *pool) cornerOf(plan Solution) EffortCorner {
 }
 
 func (p *pool) effortCurveOnNetwork(ctx context.Context) (EffortCurve, error) {
-	network := newTaskNetwork(p)
+	network, isReady := timelimit.Await(ctx, p.taskNetwork)
+	if !isReady {
+		return EffortCurve{Corners: []EffortCorner{{Predicted: p.makespan}}, EndsEarly: true}, nil
+	}
 	found := timecost.Curve(ctx, network.arcs)
 	curve := EffortCurve{EndsEarly: found.IsCutShort, LacksCorners: found.LacksCorners}
 	for _, corner := range found.Corners {

@@ -85,7 +85,7 @@ func (p *pool) Outcome(changes Changes) Outcome {
 }
 
 // floor evaluates the run with every type at its limit.
-func (p *pool) floor() evaluation { return p.evaluate(p.atLimits(p.tunable())) }
+func (p *pool) floor() evaluation { return p.evaluate(p.utmost()) }
 
 // provedAt returns changes that are known to be the best as a solution.
 func (p *pool) provedAt(changes Changes) Solution {

@@ -26,15 +26,19 @@ func (p *pool) finishInHaste(start Solution, found timecost.Result, o Objective)
 		return p.unprovedAt(p.giveBackSlack(p.between(start.Changes, floor.changes, part)), floor.makespan)
 	}
 
+	bound := floor.makespan
+	if found.Price > 0 {
+		bound = max(bound, (found.Bound-o.Budget)/found.Price)
+	}
+	if found.Effort >= o.Budget*budgetUsedUp {
+		return p.unprovedAt(start.Changes, bound)
+	}
+
 	shortest := p.giveBackSlack(floor.changes)
 	if p.effortOf(shortest...) <= o.Budget {
 		plan := p.provedAt(shortest)
 		plan.Untrimmed = errStopped
 		return plan
-	}
-	bound := floor.makespan
-	if found.Price > 0 {
-		bound = max(bound, (found.Bound-o.Budget)/found.Price)
 	}
 	return p.unprovedAt(p.spendInHaste(start.Changes, shortest, o.Budget), bound)
 }
@@ -44,11 +48,10 @@ func (p *pool) finishInHaste(start Solution, found timecost.Result, o Objective)
 func (p *pool) spendInHaste(start, beyond Changes, budget float64) Changes {
 	within := start
 	low, high := 0.0, 1.0
-	limits := p.floor().changes
 	for range min(mostHastyTrials, 1+hastyWork/p.types.Graph().Len()) {
 		least := math.Sqrt(p.effortOf(within...))
 		part := low + (high-low)*numeric.Ratio(math.Sqrt(budget)-least, math.Sqrt(p.effortOf(beyond...))-least)
-		plan := p.giveBackSlack(p.between(start, limits, part))
+		plan := p.giveBackSlack(p.between(start, p.utmost(), part))
 		if p.effortOf(plan...) <= budget {
 			within, low = plan, part
 		} else {
@@ -90,7 +93,7 @@ func (p *pool) giveBackSlack(plan Changes) Changes {
 	slack := p.sweeper.Slack()
 	shares := plan.Shares(p.types)
 
-	var changes Changes
+	changes := make(Changes, 0, len(plan))
 	finish := make([]float64, len(slack))
 	for task := range g.Tasks() {
 		start := 0.0

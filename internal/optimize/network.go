@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/pathtune/pathtune/internal/base/timelimit"
 	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/timecost"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -21,7 +22,7 @@ type taskNetwork struct {
 	nodes  int32
 }
 
-func newTaskNetwork(p *pool) *taskNetwork {
+func (p *pool) taskNetwork() *taskNetwork {
 	edges := graph.Of(p.types.Graph()).Edges
 	size := len(edges.From) + len(edges.End)
 	n := &taskNetwork{pool: p, arcs: make([]timecost.Arc, 0, size), typeOf: make([]int32, 0, size)}
@@ -104,10 +105,10 @@ func (p *pool) solveOnNetwork(ctx context.Context, o Objective) (Solution, error
 		limit.Saving = p.makespan - target
 	}
 
-	if ctx.Err() != nil {
-		return p.finishInHaste(Solution{Makespan: p.makespan}, timecost.Result{}, o), nil //nolint:nilerr // a stopped search has a plan
+	network, isReady := timelimit.Await(ctx, p.taskNetwork)
+	if !isReady {
+		return p.finishInHaste(Solution{Makespan: p.makespan}, timecost.Result{}, o), nil
 	}
-	network := newTaskNetwork(p)
 	found := timecost.Solve(ctx, network.arcs, limit)
 	best, isRight := network.checked(found)
 	if found.IsCutShort {
@@ -141,7 +142,10 @@ func (p *pool) reachOnNetwork(ctx context.Context, o Objective, start Solution) 
 
 // chooseOnNetwork is bestTypes for types that each lie in one task. It improves on the best selection so far.
 func (p *pool) chooseOnNetwork(ctx context.Context, count int, best Selection) Selection {
-	network := newTaskNetwork(p)
+	network, isReady := timelimit.Await(ctx, p.taskNetwork)
+	if !isReady {
+		return best
+	}
 	choice := timecost.Choose(ctx, network.arcs, count, p.tolerance/2)
 	var types []int
 	for _, arc := range choice.Arcs {

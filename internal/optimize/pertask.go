@@ -31,7 +31,7 @@ var (
 
 // isPerTask reports whether there are more than a few tunable types, and none in more than one task.
 func (p *pool) isPerTask(few int) bool {
-	if len(p.tunable()) <= few {
+	if len(p.utmost()) <= few {
 		return false
 	}
 

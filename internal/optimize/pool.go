@@ -24,6 +24,10 @@ type pool struct {
 	tolerance float64 // times that differ by less are equal
 	// rows begins with the critical path of the unchanged run.
 	rows []*row
+
+	// There may be millions of types, so these two are kept from their first use.
+	allAtLimits   Changes
+	criticalTimes []float64 // by type
 }
 
 // row is a path in the pool.
@@ -43,7 +47,7 @@ func newPool(types *taskgraph.Types, costs Costs, solver lp.Solver) *pool {
 		effort:     costs.Effort,
 	}
 	// The caller's diagnosis may be finding the critical path just now. Every search needs the floor, so that goes first.
-	if types.Graph().Len() > largeGraph && len(p.tunable()) > 0 {
+	if types.Graph().Len() > largeGraph && len(p.utmost()) > 0 {
 		p.floor()
 	}
 
@@ -61,6 +65,7 @@ func (p *pool) withLimits(limit []float64) *pool {
 	other := *p
 	other.limit = limit
 	other.rows = nil
+	other.allAtLimits = nil
 	for _, r := range p.rows {
 		other.add(r.path)
 	}
@@ -95,18 +100,31 @@ func (p *pool) add(path taskgraph.Path) bool {
 // critical returns the critical path of the unchanged run.
 func (p *pool) critical() *row { return p.rows[0] }
 
-func (p *pool) criticalTime(k int) float64 { return TimeOn(p.critical().path, k) }
-
-// tunable returns the types that take time and may be improved.
-func (p *pool) tunable() []int {
-	var types []int
-	for k, limit := range p.limit {
-		if limit > 0 && p.types.Total(k) > 0 {
-			types = append(types, k)
+func (p *pool) criticalTime(k int) float64 {
+	if p.criticalTimes == nil {
+		p.criticalTimes = make([]float64, p.types.Len())
+		for _, part := range p.critical().path.Times {
+			p.criticalTimes[part.Type] = part.Time
 		}
 	}
-	return types
+	return p.criticalTimes[k]
 }
+
+// utmost returns the plan with every type that takes time at its limit. The caller must not change it.
+func (p *pool) utmost() Changes {
+	if p.allAtLimits == nil {
+		p.allAtLimits = make(Changes, 0, len(p.limit))
+		for k, limit := range p.limit {
+			if limit > 0 && p.types.Total(k) > 0 {
+				p.allAtLimits = append(p.allAtLimits, Change{Type: k, Share: limit})
+			}
+		}
+	}
+	return p.allAtLimits
+}
+
+// tunable returns the types that take time and may be improved.
+func (p *pool) tunable() []int { return p.utmost().types() }
 
 // atLimits returns the changes that take the given types to their limits.
 func (p *pool) atLimits(types []int) Changes {

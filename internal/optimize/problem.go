@@ -3,9 +3,7 @@ package optimize
 import (
 	"context"
 	"fmt"
-	"math"
 
-	"github.com/pathtune/pathtune/internal/base/numeric"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/lp"
 	"github.com/pathtune/pathtune/taskgraph"
@@ -84,7 +82,7 @@ func (p *Problem) Types() *taskgraph.Types { return p.pool.types }
 func (p *Problem) Makespan() float64 { return p.pool.makespan }
 
 // Floor returns the makespan with every type at its limit.
-func (p *Problem) Floor() float64 { return p.MakespanAt(p.pool.atLimits(p.pool.tunable())) }
+func (p *Problem) Floor() float64 { return p.MakespanAt(p.pool.utmost()) }
 
 // Limits returns the most that can come off each type. The caller must not change them.
 func (p *Problem) Limits() []float64 { return p.pool.limit }
@@ -101,20 +99,4 @@ func (p *Problem) Sweeps() int { return p.pool.sweeps }
 // Misses reports whether the objective has a target, and a run of this length does not reach it.
 func (p *Problem) Misses(o Objective, makespan float64) bool {
 	return o.Target != nil && !p.pool.reaches(o, makespan)
-}
-
-// IsOffPath reports whether type k is known to gain nothing alone, without a replay.
-// That never holds where tasks wait in queues, since any task can be in another's way.
-func (p *Problem) IsOffPath(k int) bool { return p.queues == nil && p.CriticalTime(k) == 0 }
-
-// GainAlone returns the share of the makespan that one change saves.
-func (p *Problem) GainAlone(change Change) float64 {
-	if change.Share == 0 || p.IsOffPath(change.Type) {
-		return 0
-	}
-	saved := p.Makespan() - p.MakespanAt(Changes{change})
-	if math.Abs(saved) <= p.pool.tolerance {
-		return 0
-	}
-	return numeric.Ratio(saved, p.Makespan())
 }

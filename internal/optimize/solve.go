@@ -10,7 +10,7 @@ const budgetUsedUp = 1 - 1e-6
 
 // solve finds the best plan for the pool's fixed order. When the context ends it returns the best so far, and no error.
 func (p *pool) solve(ctx context.Context, o Objective) (Solution, error) {
-	tunable := len(p.tunable())
+	tunable := len(p.utmost())
 	if o.Top >= tunable {
 		o.Top = AnyNumber
 	}

@@ -82,7 +82,7 @@ func (r *cachedReplay) isLarge() bool { return r.model.Types().Graph().Len() > m
 
 // isHardChoice reports whether the objective may take all the time that there is, even in a fixed order.
 func (q *queueSolver) isHardChoice(o Objective) bool {
-	return o.CountsTypes() && len(q.own.tunable()) > mostTypesToChooseFrom
+	return o.CountsTypes() && len(q.own.utmost()) > mostTypesToChooseFrom
 }
 
 // searchGoalAsBudget bisects for the least budget that meets the target.
@@ -184,7 +184,7 @@ func (q *queueSolver) surveyGrid(ctx context.Context) {
 // surveyBudgets goes from coarse to fine, so that it has covered all budgets whenever it must stop.
 // They are spaced as squares, since the first effort gains most.
 func (q *queueSolver) surveyBudgets(ctx context.Context) {
-	utmost := q.own.effortOf(q.own.atLimits(q.own.tunable())...)
+	utmost := q.own.effortOf(q.own.utmost()...)
 	goesOn := q.allowance(ctx)
 	for level := 1; level <= budgetLevels; level++ {
 		steps := 1 << level
@@ -198,7 +198,7 @@ func (q *queueSolver) surveyBudgets(ctx context.Context) {
 }
 
 func (q *queueSolver) surveyCounts(ctx context.Context) {
-	most := min(mostSurveyedCounts, len(q.own.tunable())-1)
+	most := min(mostSurveyedCounts, len(q.own.utmost())-1)
 	goesOn := q.allowance(ctx)
 	for count := 1; count <= most && goesOn(); count++ {
 		o := Unconstrained()

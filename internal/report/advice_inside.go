@@ -116,7 +116,12 @@ func calleeInWords(callee diagnose.CalleeShare) string {
 func (a advice) missingSymbols() string {
 	var unnamed, withoutLines []source.Build
 	libraries := ownership.LibrariesOf(a.run.Graph.Calls().Functions)
+	isSeen := map[taskgraph.Function]bool{} // a plan by task has a function many times
 	for _, planned := range a.plan.Recommendations {
+		if isSeen[planned.Function] {
+			continue
+		}
+		isSeen[planned.Function] = true
 		isLibrary := libraries.Of(planned.Function) != ""
 		switch build := planned.Function.Build; {
 		case isLibrary && rundata.Of(a.run).LacksCallPaths:

@@ -163,13 +163,12 @@ func tighter(a, b crossing) crossing {
 
 // times returns when each node comes within its strand, by a walk of all trees.
 func (s *simplex) times() []visit {
-	s.queue = s.queue[:0]
 	for _, t := range s.strands {
 		root := s.branches[t.first].from
 		s.visits[root] = visit{via: noBranch}
-		s.queue = append(s.queue, root)
+		s.queue = append(s.queue[:0], root)
+		s.spread()
 	}
-	s.spread()
 	return s.visits
 }
 

@@ -107,20 +107,10 @@ func (n *network) numberByTime(times []ticks) (number []int32, count int) {
 }
 
 func (f *flow) listChannels(number []int32) {
-	places := make([]int32, len(f.tree)+1)
-	for _, id := range f.live {
-		places[number[f.links[id].to]+1]++
-	}
-	for node := range f.tree {
-		places[node+1] += places[node]
-	}
-
 	f.channels = make([]channel, len(f.live))
 	f.gates = make([]gate, len(f.live))
-	for _, id := range f.live {
+	for i, id := range sortedByNode(f.live, len(f.tree), func(id int32) int32 { return number[f.links[id].to] }) {
 		l := f.links[id]
-		i := places[number[l.to]]
-		places[number[l.to]]++
 		f.channels[i] = channel{id: id, first: l.first, next: l.first, end: l.end, length: l.length}
 		f.gates[i] = gate{from: number[l.from], to: number[l.to]}
 		f.noteBounds(&f.channels[i])

@@ -37,9 +37,6 @@ type landing struct {
 
 // newLeaper starts at the given price, or at that of the cheapest piece if it is 0. It returns nil if the context ends.
 func newLeaper(ctx context.Context, arcs []Arc, mostSaving, price float64) *leaper {
-	if ctx.Err() != nil {
-		return nil
-	}
 	net := newNetwork(arcs)
 	net.reduce(ctx, net.ticksOf(mostSaving))
 	if ctx.Err() != nil {
@@ -52,9 +49,6 @@ func newLeaper(ctx context.Context, arcs []Arc, mostSaving, price float64) *leap
 
 	l := &leaper{arcs: len(arcs), longest: net.longestPaths(fullLength).tail[0]}
 	l.mostSaved = min(l.longest-net.longestPaths(net.floorOf).tail[0], net.ticksOf(mostSaving))
-	if ctx.Err() != nil {
-		return nil
-	}
 	l.flow = newFlow(net, price)
 	return l
 }

@@ -84,3 +84,22 @@ func (n *network) floorOf(l link) ticks {
 	}
 	return floor
 }
+
+// sortedByNode returns links in order of some node that each has. Equals keep their order.
+func sortedByNode(ids []int32, nodes int, nodeOf func(id int32) int32) []int32 {
+	places := make([]int32, nodes+1)
+	for _, id := range ids {
+		places[nodeOf(id)+1]++
+	}
+	for node := range nodes {
+		places[node+1] += places[node]
+	}
+
+	sorted := make([]int32, len(ids))
+	for _, id := range ids {
+		place := &places[nodeOf(id)]
+		sorted[*place] = id
+		*place++
+	}
+	return sorted
+}

@@ -66,7 +66,12 @@ func (n *network) joinRivals() {
 	byEnds := func(a, b int32) int {
 		return cmp.Or(cmp.Compare(n.links[a].to, n.links[b].to), cmp.Compare(n.links[a].from, n.links[b].from))
 	}
-	slices.SortStableFunc(n.live, byEnds)
+	for first, end := 0, 0; first < len(n.live); first = end { // They are in order of their second node already.
+		for end < len(n.live) && n.links[n.live[end]].to == n.links[n.live[first]].to {
+			end++
+		}
+		slices.SortFunc(n.live[first:end], func(a, b int32) int { return cmp.Or(byEnds(a, b), int(a-b)) })
+	}
 
 	kept := n.live[:0]
 	for rest := n.live; len(rest) > 0; {

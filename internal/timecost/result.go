@@ -31,6 +31,9 @@ func (m *merger) save(step ticks) {
 
 func (m *merger) result(arcs int) Result {
 	m.finish()
+	bound := make(chan float64, 1)
+	go func() { bound <- m.bound() }() // side by side, since a stopped search waits for this
+
 	nodes := m.times()
 	savings := make([]ticks, len(m.links))
 	for _, id := range m.live {
@@ -42,7 +45,7 @@ func (m *merger) result(arcs int) Result {
 		Savings:    m.savingsByArc(savings, arcs),
 		Corners:    m.corners,
 		Price:      m.price,
-		Bound:      m.bound(),
+		Bound:      <-bound,
 		IsCutShort: m.isCutShort,
 		Work:       m.work,
 	}

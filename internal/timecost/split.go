@@ -1,11 +1,6 @@
 package timecost
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/pathtune/pathtune/internal/base/numeric"
-)
+import "github.com/pathtune/pathtune/internal/base/numeric"
 
 // bounds are the barriers before and after a section.
 type bounds struct {
@@ -41,7 +36,7 @@ type layout struct {
 func (n *network) split() []layout {
 	sections := n.sectionBounds()
 	strandOf := n.findStrands(sections)
-	slices.SortStableFunc(n.live, func(a, b int32) int { return cmp.Compare(strandOf[a], strandOf[b]) })
+	n.live = sortedByNode(n.live, n.nodes, func(id int32) int32 { return strandOf[id] })
 
 	var strands []layout
 	number := make([]int32, n.nodes)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/pathtune/pathtune/internal/base/timelimit"
 )
 
 // The horizon is how much saving a search is prepared for. Arcs with more slack are left out, so a small budget on a large
@@ -61,8 +63,8 @@ func Solve(ctx context.Context, arcs []Arc, limit Limit) Result {
 	if !walked.IsCutShort {
 		return walked
 	}
-	l := newLeaper(ctx, arcs, limit.Saving, walked.Price*leapGrowth)
-	if l == nil {
+	l, isReady := timelimit.Await(ctx, func() *leaper { return newLeaper(ctx, arcs, limit.Saving, walked.Price*leapGrowth) })
+	if !isReady {
 		return walked
 	}
 	leapt := l.reach(ctx, limit.Effort)
@@ -80,8 +82,8 @@ func Curve(ctx context.Context, arcs []Arc) Result {
 	if !walked.IsCutShort {
 		return walked
 	}
-	l := newLeaper(ctx, arcs, noLimit.Saving, walked.Price*outlineGrowth)
-	if l == nil {
+	l, isReady := timelimit.Await(ctx, func() *leaper { return newLeaper(ctx, arcs, noLimit.Saving, walked.Price*outlineGrowth) })
+	if !isReady {
 		return walked
 	}
 	outline := l.outline(ctx)
@@ -107,29 +109,37 @@ func walk(ctx context.Context, arcs []Arc, limit Limit, mayGiveUp bool) Result {
 	}
 
 	best := Result{Corners: []Corner{{}}}
-	for ctx.Err() == nil {
-		net := newNetwork(arcs)
-		net.reduce(ctx, net.ticksOf(horizon))
-		if !net.isPartial {
-			horizon = limit.Saving
-		}
-		if ctx.Err() != nil {
+	for {
+		m, isReady := timelimit.Await(ctx, func() *merger { return prepareMerger(ctx, arcs, horizon, mayGiveUp) })
+		if !isReady {
 			break
 		}
+		if !m.isPartial {
+			horizon = limit.Saving
+		}
 
-		m := newMerger(net, mayGiveUp)
-		m.run(ctx, net.ticksOf(horizon), limit.Effort)
+		m.run(ctx, m.ticksOf(horizon), limit.Effort)
 		if m.isCutShort && m.effort <= best.Effort {
 			break
 		}
 		workBefore := best.Work
 		best = m.result(len(arcs))
 		best.Work += workBefore
-		if m.saved < net.ticksOf(horizon) || horizon >= limit.Saving {
+		if m.saved < m.ticksOf(horizon) || horizon >= limit.Saving {
 			return best
 		}
 		horizon = min(limit.Saving, horizon*horizonGrowth)
 	}
 	best.IsCutShort = true
 	return best
+}
+
+// prepareMerger returns nil if the context ends.
+func prepareMerger(ctx context.Context, arcs []Arc, horizon float64, mayGiveUp bool) *merger {
+	net := newNetwork(arcs)
+	net.reduce(ctx, net.ticksOf(horizon))
+	if ctx.Err() != nil {
+		return nil
+	}
+	return newMerger(net, mayGiveUp)
 }

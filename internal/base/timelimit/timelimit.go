@@ -16,3 +16,18 @@ func Share(ctx context.Context, share float64) (context.Context, context.CancelF
 	}
 	return context.WithTimeout(ctx, time.Duration(share*float64(time.Until(deadline))))
 }
+
+// Await returns what work gives, or false as soon as the context ends. It is for long passes that are of no use from then on.
+// The work is then left to end by itself, so it must change nothing that others use.
+func Await[T any](ctx context.Context, work func() T) (result T, isDone bool) {
+	if ctx.Err() != nil {
+		return result, false
+	}
+	results := make(chan T, 1)
+	go func() { results <- work() }()
+	select {
+	case result = <-results:
+	case <-ctx.Done():
+	}
+	return result, ctx.Err() == nil
+}
