@@ -79,7 +79,7 @@ func findPlan(ctx context.Context, run *trace.Run, options Options, modelOf mode
 	}
 
 	plan := &Plan{Optimal: best.IsProved && ctx.Err() == nil, Sweeps: s.Sweeps(), Steps: s.describeSteps(steps)}
-	s.describe(plan, best.Changes)
+	s.describe(ctx, plan, best.Changes)
 	plan.Warnings = slices.Concat(diagnose.Warnings(run), s.warnings, plan.Warnings)
 	plan.MissesGoal = s.Misses(objective, plan.Predicted)
 	askedForShortest := options.Malus == 0 && (options.Goal == nil || plan.MissesGoal)

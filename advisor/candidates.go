@@ -2,11 +2,13 @@ package advisor
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 
 	"github.com/pathtune/pathtune/internal/diagnose"
 	"github.com/pathtune/pathtune/internal/optimize"
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -14,10 +16,14 @@ import (
 const leaderCount = 5
 
 // addCandidates fills in a plan's Recommendations and Leaders. It returns the types of the first few recommendations.
-func (s *search) addCandidates(plan *Plan, changes optimize.Changes) (firstTypes []int) {
+func (s *search) addCandidates(ctx context.Context, plan *Plan, changes optimize.Changes) (firstTypes []int) {
+	mostAlone := diagnose.MostGainsAlone
+	if ctx.Err() != nil {
+		mostAlone = min(mostAlone, 1+replay.Affordable(s.model, replay.HastyBudget))
+	}
 	order := s.orderOf(changes)
 	var first []optimize.Change
-	for _, i := range order[:min(len(order), diagnose.MostGainsAlone)] {
+	for _, i := range order[:min(len(order), mostAlone)] {
 		first = append(first, changes[i])
 		firstTypes = append(firstTypes, changes[i].Type)
 	}

@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"context"
 	"errors"
 
 	"github.com/pathtune/pathtune/internal/base/hidden"
@@ -69,14 +70,14 @@ func checkDivision(types *taskgraph.Types) error {
 }
 
 // describe fills in what follows from a plan's changes.
-func (s *search) describe(plan *Plan, changes optimize.Changes) {
+func (s *search) describe(ctx context.Context, plan *Plan, changes optimize.Changes) {
 	prediction := diagnose.Predict(s.model, s.Problem, s.Makespan(), changes)
 	plan.Prediction = newPrediction(prediction, prediction.Doubts)
 	plan.Range = s.rangeAt(changes...)
 	plan.Floor = s.Floor()
 	plan.FloorRange = s.rangeAtLimits()
 	plan.Effort = s.Effort(changes...)
-	planned := s.addCandidates(plan, changes)
+	planned := s.addCandidates(ctx, plan, changes)
 	hidden.Of(plan).Explanation = diagnose.Explain(s.run, s.model, changes, planned, s.usualLimit)
 	hidden.Of(plan).LimitByType = s.Limits()
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -242,5 +243,25 @@ func (c searchCase) checkGrowth(t *testing.T) {
 	large := c.run(t, c.input(t, 4*c.linearFrom), 0).total
 	if small == 0 || large > mostGrowth*small {
 		t.Errorf("four times the tasks took %d steps in place of %d", large, small)
+	}
+}
+
+// Each gain alone takes a replay through queues, of which this run can afford ten once the time is up.
+func TestAStoppedPlanForALargeWorkflowHasFewGainsAlone(t *testing.T) {
+	a := advising()
+	a.Input = Input{Platform: Platform{ProcessorCounts: []int{16}}}
+	a.Options = advisor.Options{Goal: new(0.05), By: taskgraph.ByTask, MaxImprovement: 0.3, Rounds: 1}
+	var out bytes.Buffer
+	call := &Call{Inputs: []string{wideTable(t, 40_000)}, Flags: typed("goal"), Stdout: &out, Stderr: io.Discard}
+	call.Format = report.JSON
+	call.standInForClock = func(ctx context.Context) (context.Context, context.CancelFunc) { return context.WithTimeout(ctx, 0) }
+	if err := (&Advise{Advising: a}).Run(t.Context(), call); err != nil {
+		t.Fatal(err)
+	}
+
+	const leaders = 5
+	listed := strings.Count(out.String(), `"gain_alone": `)
+	if known := listed - strings.Count(out.String(), `"gain_alone": null`); listed < 100 || known <= leaders || known > leaders+11 {
+		t.Errorf("%d of %d types have a gain alone", known, listed)
 	}
 }

@@ -116,15 +116,17 @@ func calleeInWords(callee diagnose.CalleeShare) string {
 func (a advice) missingSymbols() string {
 	var unnamed, withoutLines []source.Build
 	libraries := ownership.LibrariesOf(a.run.Graph.Calls().Functions)
+	lacksCallPaths := rundata.Of(a.run).LacksCallPaths
 	isSeen := map[taskgraph.Function]bool{} // a plan by task has a function many times
 	for _, planned := range a.plan.Recommendations {
-		if isSeen[planned.Function] {
+		build := planned.Function.Build
+		if build == (source.Build{}) && !lacksCallPaths || isSeen[planned.Function] {
 			continue
 		}
 		isSeen[planned.Function] = true
 		isLibrary := libraries.Of(planned.Function) != ""
-		switch build := planned.Function.Build; {
-		case isLibrary && rundata.Of(a.run).LacksCallPaths:
+		switch {
+		case isLibrary && lacksCallPaths:
 			return "To see which of your functions call the libraries, record again with call paths."
 		case build.IsUnnamed:
 			unnamed = append(unnamed, build)

@@ -87,7 +87,7 @@ func NewOverview(
 	var sizing sync.WaitGroup
 	defer sizing.Wait()
 	sizing.Go(func() { o.Cores = coreCurveOf(ctx, o.Before) }) // It has a simulator of its own, and may take as long as all the rest.
-	o.chooseLeaders(hidden.Of(plan).LimitByType)
+	o.chooseLeaders(ctx, hidden.Of(plan).LimitByType)
 
 	var err error
 	o.GainByCount, err = o.findGainByCount(ctx, options)

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/taskgraph"
 )
 
@@ -39,7 +40,7 @@ func (o *Overview) findBound(ctx context.Context) {
 	if len(o.RestOfPlan) > 0 {
 		planned = append(planned, 1)
 	}
-	checks := min(max(o.affordableReplays(sideBudget), minBoundChecks), maxBoundChecks)
+	checks := min(max(replay.Affordable(o.model, sideBudget), minBoundChecks), maxBoundChecks)
 	o.Bound = &Bound{AtPlan: o.model.Makespan(o.sharesOf(planned, o.Types))}
 	if len(o.Leaders) < 2 {
 		return // the samples have every setting of one slider
@@ -62,7 +63,7 @@ func (o *Overview) gatherPaths(ctx context.Context, planned setting, random *ran
 	sweeper := relaxed.NewSweeper()
 
 	alwaysTried := []setting{make(setting, len(planned)), planned, allOff}
-	affordable := o.affordableReplays(replayBudget / 2)
+	affordable := replay.Affordable(o.model, replayBudget/2)
 	for i := range min(max(affordable, minBoundSweeps), maxBoundSweeps) {
 		sliders := randomSetting(len(planned), random)
 		if i < len(alwaysTried) {

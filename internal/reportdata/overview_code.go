@@ -114,7 +114,7 @@ func (o *Overview) describeFunctions(code *Code, limits []float64) []FunctionFac
 
 // findGains takes a model by function.
 func (o *Overview) findGains(ctx context.Context, functions []FunctionFacts, model replay.Model) {
-	affordable := min(mostGains, o.affordableReplays(sideBudget))
+	affordable := min(mostGains, replay.Affordable(o.model, sideBudget))
 	for i := range functions {
 		facts := &functions[i]
 		leader := slices.IndexFunc(o.Leaders, func(leader Leader) bool { return model == o.model && leader.Type == facts.Index })

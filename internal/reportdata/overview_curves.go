@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
+	"github.com/pathtune/pathtune/internal/replay"
 )
 
 // These limit the time that a report takes, and are judgements. They count work and not seconds, so that a report repeats.
@@ -14,8 +15,6 @@ const (
 	replayBudget = 500_000_000
 	// sideBudget is the same for the gains of the flame graph, and again for the checks of the bound.
 	sideBudget = 100_000_000
-	// sweepsPerSimulation is about how many sweeps a replay through queues costs.
-	sweepsPerSimulation = 120
 	// maxTasksForExactCurves is the largest graph whose corners are searched for, at a sweep or two for each.
 	maxTasksForExactCurves = 20_000
 	// maxCorners is about as many as a plot is wide in pixels.
@@ -107,18 +106,9 @@ func (o *Overview) addPointAtLimit(leader *Leader) {
 // finestStep returns the smallest step that the budget allows, or failing that the largest.
 func (o *Overview) finestStep() int {
 	for _, step := range sampleSteps {
-		if 100/step*len(o.Leaders) <= o.affordableReplays(replayBudget) {
+		if 100/step*len(o.Leaders) <= replay.Affordable(o.model, replayBudget) {
 			return step
 		}
 	}
 	return sampleSteps[len(sampleSteps)-1]
-}
-
-// affordableReplays returns how many fit into a budget of swept tasks.
-func (o *Overview) affordableReplays(budget int) int {
-	cost := max(o.Subject.Graph.Len(), 1)
-	if !o.keepsOrder {
-		cost *= sweepsPerSimulation * o.model.Plays()
-	}
-	return budget / cost
 }

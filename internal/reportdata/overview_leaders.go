@@ -1,11 +1,13 @@
 package reportdata
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"github.com/pathtune/pathtune/advisor"
 	"github.com/pathtune/pathtune/internal/base/numeric"
+	"github.com/pathtune/pathtune/internal/replay"
 )
 
 const (
@@ -16,6 +18,8 @@ const (
 	// smallestLeader is the share of the profile, or of the critical path, that a type must exceed to fill up the leaders.
 	// It is a judgement.
 	smallestLeader = 0.001
+	// leastReplaysOfALeader are those at its limit and at 100%.
+	leastReplaysOfALeader = 2
 )
 
 // Leader is one of the types that matter most. Each gets a slider, a curve and a colour.
@@ -37,7 +41,12 @@ type Leader struct {
 }
 
 // chooseLeaders takes the plan's types, and then in turn those with most time in the profile and on the critical path.
-func (o *Overview) chooseLeaders(limits []float64) {
+func (o *Overview) chooseLeaders(ctx context.Context, limits []float64) {
+	most := maxLeaders
+	if ctx.Err() != nil {
+		most = min(most, 1+replay.Affordable(o.model, replay.HastyBudget)/leastReplaysOfALeader)
+	}
+
 	critical := make([]float64, o.Types.Len())
 	for _, part := range o.Types.CriticalPath().Times {
 		critical[part.Type] = part.Time
@@ -56,13 +65,13 @@ func (o *Overview) chooseLeaders(limits []float64) {
 	byCritical := largestFirst(byTotal, func(k int) float64 { return critical[k] })
 	for rank := range candidates {
 		for _, k := range []int{byTotal[rank], byCritical[rank]} {
-			if len(chosen) < usualLeaders && !slices.Contains(chosen, k) {
+			if len(chosen) < min(usualLeaders, most) && !slices.Contains(chosen, k) {
 				chosen = append(chosen, k)
 			}
 		}
 	}
 
-	leading := min(len(chosen), maxLeaders)
+	leading := min(len(chosen), most)
 	o.RestOfPlan = chosen[leading:]
 	for _, k := range chosen[:leading] {
 		leader := Leader{Type: k, Limit: limits[k], Total: o.Types.Total(k), Critical: critical[k]}
