@@ -32,6 +32,16 @@ type analysis struct {
 	locks       func() *locks // findLocks, done once
 }
 
+// newAnalysisOfWaits is newAnalysis for one that needs the finishTimes. Those may then share a sweep with the critical path.
+func newAnalysisOfWaits(g *taskgraph.Graph) *analysis {
+	finish := graph.Large[float64](len(graph.Of(g).Edges.Processor))
+	graph.Of(g).SetFinishes(finish)
+	a := newAnalysis(g)
+	a.scratch = finish
+	a.hasFinishes = true
+	return a
+}
+
 func newAnalysis(g *taskgraph.Graph) *analysis {
 	arrays := graph.Of(g)
 	path := arrays.Critical()
@@ -55,16 +65,13 @@ func newAnalysis(g *taskgraph.Graph) *analysis {
 	return a
 }
 
-// unscaled returns the scale that leaves every key's time as it is.
-func (a *analysis) unscaled() []float64 { return slices.Repeat([]float64{1}, len(a.work.Total)) }
-
 // gainFrom returns the share of the run that is saved once a function has changed a copy of its work's times.
 func (a *analysis) gainFrom(rearrange func(times []float64)) float64 {
 	work := *a.work
 	work.Time = a.takeScratch(len(a.work.Time))
 	copy(work.Time, a.work.Time)
 	rearrange(work.Time)
-	return a.gainAt(graph.Makespan(a.edges, &work, a.unscaled()))
+	return a.gainAt(graph.Makespan(a.edges, &work, a.work.Unscaled()))
 }
 
 // takeScratch returns room with any content, which holds until the next call.

@@ -69,9 +69,9 @@ func newTunedRun(types *taskgraph.Types, changes optimize.Changes, lookedInto []
 func (r *tunedRun) sweep() float64 {
 	stretches := graph.Of(r.graph).Stretches
 	if stretches == nil {
-		return graph.Sweep(r.edges, &r.tuned, r.unscaled(), r.finish)
+		return graph.Sweep(r.edges, &r.tuned, r.work.Unscaled(), r.finish)
 	}
-	scale := slices.Clone(r.unscaled())
+	scale := slices.Clone(r.work.Unscaled())
 	for entry, key := range r.work.Key {
 		scale[key] = r.tuned.Time[entry] / r.work.Time[entry]
 	}
@@ -133,7 +133,7 @@ func (r *tunedRun) addCriticalTime(k int, timeBySite map[int]float64) {
 	}
 
 	isCritical := make([]bool, len(r.finish))
-	graph.WalkBack(r.edges, &r.tuned, r.unscaled(), r.finish, func(task int32) { isCritical[task] = true })
+	graph.WalkBack(r.edges, &r.tuned, r.work.Unscaled(), r.finish, func(task int32) { isCritical[task] = true })
 	for _, p := range r.piecesOf[k] {
 		if time := r.work.Time[p.entry]; isCritical[p.task] && time > 0 {
 			timeBySite[r.siteOf(p)] += time

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"github.com/pathtune/pathtune/internal/graph"
 	"github.com/pathtune/pathtune/internal/replay"
 	"github.com/pathtune/pathtune/internal/transform"
 	"github.com/pathtune/pathtune/trace"
@@ -31,6 +32,14 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 	if askerOf(run.Graph) != nil {
 		return findingsOfStretches(run.Graph, Question{Waits: true, Network: true})
 	}
+	isDirected := traits.SharesCores || graph.Of(run.Graph).HasMaster() // an engine or a master decides where work goes, and what is sent
+	waits := make(chan []WaitState, 1)
+	if isDirected || graph.Of(run.Graph).Edges.Kind == nil {
+		waits <- nil
+	} else {
+		ofWaits := newAnalysisOfWaits(run.Graph)
+		go func() { waits <- ofWaits.waitStates() }()
+	}
 	a := newAnalysis(run.Graph)
 	loads := make(chan *transform.Loads, 1)
 	if !traits.BalancesItself {
@@ -38,11 +47,9 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 	}
 
 	findings := Findings{PhaseTime: a.phaseTime(), Bottlenecks: replay.BottlenecksOf(run), Link: a.link(run)}
-	if traits.SharesCores || findings.Link != nil { // an engine or a master decides where work goes, and what is sent
+	if isDirected {
 		return findings
 	}
-	waits := make(chan []WaitState, 1)
-	go func() { waits <- newAnalysis(run.Graph).waitStates() }()
 	network := a.newNetwork(run)
 	variations := replay.VariationsOf(run)
 	findings.Network = network.onThePath(leadingShare)

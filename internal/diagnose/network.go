@@ -122,10 +122,10 @@ func callAt(calls taskgraph.CallTree, site int) Call {
 func (n *network) makespanIfFaster(share float64) float64 {
 	edges := transform.ShorterDelays(n.graph, share)
 	if n.doubt > negligibleDoubt*n.makespan {
-		return graph.MakespanLess(edges, n.work, n.unscaled(), func(task int32) float64 { return share * n.byTask[task] })
+		return graph.MakespanLess(edges, n.work, n.work.Unscaled(), n.byTask, share)
 	}
 
-	scale := n.unscaled()
+	scale := n.work.Unscaled()
 	for key := range scale {
 		site := graph.Key(key).Site()
 		scale[key] -= share * min(1, numeric.Ratio(n.total[site], n.work.SiteTotal(site)))

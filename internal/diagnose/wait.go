@@ -23,9 +23,7 @@ type wait struct {
 func (a *analysis) finishTimes() []float64 {
 	tasks := len(a.edges.Processor)
 	if !a.hasFinishes {
-		finish := a.takeScratch(tasks)
-		finish[graph.Source] = 0
-		graph.Sweep(a.edges, a.work, a.unscaled(), finish)
+		graph.Of(a.graph).SetFinishes(a.takeScratch(tasks))
 		a.hasFinishes = true
 	}
 	return a.scratch[:tasks]

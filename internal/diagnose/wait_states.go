@@ -136,7 +136,7 @@ func (t *stateTallies) countWaits() {
 	finish := t.finishTimes()
 	window := graph.Of(t.graph).Window
 	rounding := numeric.TieTolerance * t.makespan
-	for task := int32(graph.Source + 1); task < t.edges.Sink(); task++ {
+	for task := range t.edges.Joins() {
 		waited := t.waitBefore(task, finish)
 		if waited.time <= rounding {
 			continue

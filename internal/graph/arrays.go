@@ -27,9 +27,14 @@ type Arrays struct {
 	Stretches Stretches
 
 	// These are computed at their first use.
-	critical       func() *Critical
+	critical       *foundPath
 	positions      func() []int32
 	transferLimits *transferLimits
+}
+
+type foundPath struct {
+	once sync.Once
+	path *Critical
 }
 
 // TransferLimit has the longest that one call's transfer can take. A call that takes more has stalled, and counts with the usual time.
@@ -65,7 +70,23 @@ func (w *Window) Overlap(start, length float64) float64 {
 }
 
 // Critical returns a longest path of the unchanged run, which is found only once.
-func (a *Arrays) Critical() *Critical { return a.critical() }
+func (a *Arrays) Critical() *Critical {
+	a.critical.once.Do(func() { a.findCritical(nil) })
+	return a.critical.path
+}
+
+// SetFinishes is Sweep for the unchanged run. If it comes before Critical, its sweep serves both.
+func (a *Arrays) SetFinishes(finish []float64) {
+	finish[Source] = 0
+	areSet := false
+	a.critical.once.Do(func() {
+		a.findCritical(finish)
+		areSet = true
+	})
+	if !areSet {
+		Sweep(a.Edges, a.Work, a.Work.Unscaled(), finish)
+	}
+}
 
 // Runs returns how many runs the graph is the mean of.
 func (a *Arrays) Runs() int { return 1 + a.FurtherRuns }
@@ -96,10 +117,9 @@ func (a *Arrays) HasMaster() bool {
 	return slices.ContainsFunc(a.Locations, func(l Location) bool { return l.Kind == Master })
 }
 
-func (a *Arrays) findCritical() *Critical {
-	unchanged := slices.Repeat([]float64{1}, len(a.Work.Total))
+func (a *Arrays) findCritical(finish []float64) {
 	const keepsTasks = true
-	return longest(a.Edges, a.Work, unchanged, keepsTasks)
+	a.critical.path = longest(a.Edges, a.Work, a.Work.Unscaled(), keepsTasks, finish)
 }
 
 func (a *Arrays) findPositions() []int32 {

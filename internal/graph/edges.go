@@ -2,6 +2,7 @@ package graph
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"unsafe"
 )
@@ -196,6 +197,19 @@ func (e *Edges) Finish() {
 // Into returns the range of the edges into a task, which must not be the source.
 func (e *Edges) Into(task int32) (first, end uint32) {
 	return e.End[task-1], e.End[task]
+}
+
+// Joins yields the real tasks that have more than one edge.
+func (e *Edges) Joins() iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		var first uint32
+		for task, end := range e.End[:e.Sink()] {
+			if end-first > 1 && !yield(int32(task)) {
+				return
+			}
+			first = end
+		}
+	}
 }
 
 // DelayOf returns the delay of an edge.

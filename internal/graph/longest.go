@@ -44,19 +44,21 @@ func Makespan(edges *Edges, work *Work, scale []float64) float64 {
 	return sweepInBatches(edges, work, scale, mostBatches, func(int, section, []float64) {})
 }
 
-// MakespanLess takes some time off each task, without a copy of the work. Several goroutines may call saved at once.
-func MakespanLess(edges *Edges, work *Work, scale []float64, saved func(task int32) float64) float64 {
+// MakespanLess takes a share of some time off each task, without a copy of the work.
+func MakespanLess(edges *Edges, work *Work, scale, byTask []float64, share float64) float64 {
 	shorter := *work
-	shorter.saved = saved
+	shorter.savable = byTask
+	shorter.savedShare = share
 	return Makespan(edges, &shorter, scale)
 }
 
 // Longest finds a longest path at the given scale of each key.
 func Longest(edges *Edges, work *Work, scale []float64) *Critical {
-	return longest(edges, work, scale, false)
+	return longest(edges, work, scale, false, nil)
 }
 
-func longest(edges *Edges, work *Work, scale []float64, keepsTasks bool) *Critical {
+// longest also sets the finishes that Sweep would, unless they are nil.
+func longest(edges *Edges, work *Work, scale []float64, keepsTasks bool, allFinishes []float64) *Critical {
 	// Each batch has a sum for every key. With many keys there are fewer batches, so that the sums never outgrow the graph.
 	keys := len(scale)
 	parts := make([]Critical, min(mostBatches, 1+len(edges.End)/max(keys, 1)))
@@ -80,7 +82,13 @@ func longest(edges *Edges, work *Work, scale []float64, keepsTasks bool) *Critic
 			}
 		})
 		tasksByBatch[batch] = tasks
+		if allFinishes != nil {
+			copy(allFinishes[s.after+1:], finish)
+		}
 	})
+	if allFinishes != nil {
+		edges.joinSections(edges.sections(), allFinishes)
+	}
 
 	whole := &Critical{Makespan: makespan, Times: make([]float64, keys), tasksByBatch: tasksByBatch}
 	for _, part := range parts {

@@ -29,29 +29,27 @@ type SizeClass struct {
 
 func (c SizeClass) mean() float64 { return c.Bytes / float64(max(c.Count, 1)) }
 
-// bounds returns the powers of two between which the mean lies. The least of all is 0.
-func (c SizeClass) bounds() (least, beyond float64) {
-	power := bits.Len64(uint64(int64(c.mean())))
-	if power == 0 {
-		return 0, 1
-	}
-	least = float64(uint64(1) << (power - 1))
-	return least, 2 * least
-}
+// Powers is the number of values that Power can have.
+const Powers = 65
+
+// Power returns that of the least power of two above the mean size.
+func (c SizeClass) Power() int { return bits.Len64(uint64(int64(c.mean()))) }
 
 // Add adds further messages.
+func (c *SizeClass) Add(more SizeClass) {
+	c.Count += more.Count
+	c.Bytes += more.Bytes
+	c.Time += more.Time
+}
+
+// Add adds further messages to their class.
 func (s *Sizes) Add(more SizeClass) {
-	least, beyond := more.bounds()
-	for i := range *s {
-		class := &(*s)[i]
-		if count := float64(max(class.Count, 1)); class.Bytes >= least*count && class.Bytes < beyond*count {
-			class.Count += more.Count
-			class.Bytes += more.Bytes
-			class.Time += more.Time
-			return
-		}
+	i := slices.IndexFunc(*s, func(class SizeClass) bool { return class.Power() == more.Power() })
+	if i < 0 {
+		*s = append(*s, more)
+	} else {
+		(*s)[i].Add(more)
 	}
-	*s = append(*s, more)
 }
 
 // Typical returns the mean size in the class whose calls take longest, or nil for none. A mean over all would be that of

@@ -12,24 +12,30 @@ import (
 func Sweep(edges *Edges, work *Work, scale, finish []float64) float64 {
 	// Each section is swept as if it started at time 0.
 	sections := edges.sections()
-	ends := make([]float64, len(sections))
 	edges.inParallel(len(sections), func(i int) {
 		s := sections[i]
-		ends[i] = s.sweep(edges, work, scale, finish[s.after+1:s.last+1])
+		s.sweep(edges, work, scale, finish[s.after+1:s.last+1])
 	})
+	return edges.joinSections(sections, finish)
+}
 
-	// Then each but the first is moved to where the one before it ends.
-	for i := 1; i < len(ends); i++ {
-		ends[i] += ends[i-1]
+// joinSections moves the finishes of each section but the first to where the one before it ends, and returns the last.
+func (e *Edges) joinSections(sections []section, finish []float64) float64 {
+	ends := make([]float64, len(sections))
+	sum := 0.0
+	for i, s := range sections {
+		sum += finish[s.last]
+		ends[i] = sum
 	}
-	edges.inParallel(len(sections)-1, func(before int) {
+	e.inParallel(len(sections)-1, func(before int) {
 		s := sections[before+1]
 		start := ends[before]
-		for task := s.after + 1; task <= s.last; task++ {
-			finish[task] += start
+		moved := finish[s.after+1 : s.last+1]
+		for i := range moved {
+			moved[i] += start
 		}
 	})
-	return ends[len(ends)-1]
+	return sum
 }
 
 // sweep sets the finishes of a section's tasks, counted from its start, and returns the last.
@@ -83,9 +89,12 @@ func (w *Work) setDurations(scale, durations []float64, first int) {
 		durations[i] = duration
 	}
 
-	if w.saved != nil {
-		for i := range durations {
-			durations[i] = max(0, durations[i]-w.saved(int32(first+i)))
+	if w.savable != nil {
+		share := w.savedShare
+		for i, savable := range w.savable[first:][:len(durations)] {
+			// The larger of two integers needs no branch, and a negative time has negative bits.
+			bits := int64(math.Float64bits(durations[i] - float64(share*savable)))
+			durations[i] = math.Float64frombits(uint64(max(0, bits)))
 		}
 	}
 }

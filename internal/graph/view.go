@@ -43,7 +43,7 @@ func Assemble[Graph any, View view[Graph, Calls], Calls any](calls Calls, arrays
 	body.Arrays = arrays
 	body.Calls = calls
 	body.transferLimits = &transferLimits{}
-	body.critical = sync.OnceValue(body.findCritical)
+	body.critical = &foundPath{}
 	body.positions = sync.OnceValue(body.findPositions)
 	return g, nil
 }
@@ -61,6 +61,6 @@ func Variant[Graph any, View view[Graph, Calls], Calls any](g View, calls Calls,
 	body.transferLimits = &transferLimits{}
 	body.Edges = edges
 	body.Work = work
-	body.critical = sync.OnceValue(body.findCritical)
+	body.critical = &foundPath{}
 	return variant
 }

@@ -1,5 +1,7 @@
 package graph
 
+import "slices"
+
 // Work holds what each task spends its time on, as entries of a key and a time.
 //
 // To build one, call Spend for each entry of a task, and then EndTask. Tasks come in the same order as in Edges.
@@ -9,8 +11,9 @@ type Work struct {
 	Time  []float64 // by entry
 	Total []float64 // by key
 
-	// saved is nil except in MakespanLess.
-	saved func(task int32) float64
+	// These two are only for MakespanLess.
+	savable    []float64 // by task
+	savedShare float64
 }
 
 // NewWork sets aside room, which may be exceeded except for the sites.
@@ -37,6 +40,9 @@ func (w *Work) EndTask() { w.End = append(w.End, uint32(len(w.Key))) }
 func (w *Work) Entries(task int32) (first, end uint32) {
 	return w.End[task-1], w.End[task]
 }
+
+// Unscaled returns the scale that leaves every key's time as it is.
+func (w *Work) Unscaled() []float64 { return slices.Repeat([]float64{1}, len(w.Total)) }
 
 // SiteTotal returns the time of a site over all tasks.
 func (w *Work) SiteTotal(site int) float64 { return SiteSum(w.Total, site) }

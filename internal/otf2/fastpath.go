@@ -22,8 +22,8 @@ func (r *EventReader) decodeBatch() (count int) {
 	const timestampSize = 1 + 8
 	data := r.chunks.data
 	pos := r.chunks.pos
-	for ; count < batchSize && pos+len(window{}) <= len(data); count++ {
-		w := (*window)(data[pos:])
+	for last := len(data) - len(window{}); count < batchSize && pos >= 0 && pos <= last; count++ {
+		w := (*window)(data[pos : pos+len(window{})])
 		at := uint8(0) // where the event's record begins
 		if w[0] == markTimestamp {
 			time := binary.LittleEndian.Uint64(w[1:])

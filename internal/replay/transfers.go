@@ -105,17 +105,37 @@ func (t *Transfers) residualsBySite() []*residuals {
 		}
 	}
 
-	work := t.arrays.Work
-	for task := int32(graph.Source + 1); task < t.arrays.Edges.Sink(); task++ {
-		entry, end := work.Entries(task)
-		if entry == end || work.Time[entry] == 0 { // A step that only stands for a wait has moved nothing.
-			continue
-		}
-		if site := work.Key[entry].Site(); t.sites[site].counts(t.arrays.Edges, task) {
-			bySite[site].add(work.Time[entry] * runs)
+	for r := range t.countedResiduals {
+		if r.time > 0 { // A step that only stands for a wait has moved nothing.
+			bySite[r.site].add(r.time * runs)
 		}
 	}
 	return bySite
+}
+
+// residual is the first piece of a task's work.
+type residual struct {
+	task int32
+	site int
+	time float64
+}
+
+// countedResiduals yields those that are of a transfer. It passes over all tasks for every advice, so it keeps its arrays at hand.
+func (t *Transfers) countedResiduals(yield func(residual) bool) {
+	edges := t.arrays.Edges
+	keys := t.arrays.Work.Key
+	times := t.arrays.Work.Time[:len(keys)]
+	sites := t.sites
+	var first uint32
+	for task, end := range t.arrays.Work.End[:edges.Sink()] {
+		if first < end {
+			site := keys[first].Site()
+			if sites[site].counts(edges, int32(task)) && !yield(residual{task: int32(task), site: site, time: times[first]}) {
+				return
+			}
+		}
+		first = end
+	}
 }
 
 func (t *Transfers) setLimits(g *taskgraph.Graph, bySite []*residuals) (isAnySiteSlow bool) {
@@ -203,19 +223,24 @@ func sharesOnCPU(run *trace.Run, g *taskgraph.Graph) []float64 {
 
 // In returns the part of one of a task's pieces of work that is a transfer.
 func (t *Transfers) In(task int32, entry uint32) float64 {
-	site := &t.sites[t.arrays.Work.Key[entry].Site()]
-	time := t.arrays.Work.Time[entry]
+	r := residual{task: task, site: t.arrays.Work.Key[entry].Site(), time: t.arrays.Work.Time[entry]}
 	switch {
-	case site.rule == always:
-		return time
-	case entry != t.arrays.Work.End[task-1] || !site.counts(t.arrays.Edges, task):
+	case t.sites[r.site].rule == always:
+		return r.time
+	case entry != t.arrays.Work.End[task-1] || !t.sites[r.site].counts(t.arrays.Edges, task):
 		return 0
-	case time > site.Longest:
-		return site.Usual
-	case t.onCPU != nil && t.arrays.Edges.Processor[task] != graph.NoProcessor:
-		return time * t.onCPU[t.arrays.Edges.Processor[task]]
 	}
-	return time
+	return t.inResidual(r)
+}
+
+func (t *Transfers) inResidual(r residual) float64 {
+	if site := &t.sites[r.site]; r.time > site.Longest {
+		return site.Usual
+	}
+	if t.onCPU != nil && t.arrays.Edges.Processor[r.task] != graph.NoProcessor {
+		return r.time * t.onCPU[t.arrays.Edges.Processor[r.task]]
+	}
+	return r.time
 }
 
 // counts reports whether the residual that begins a task is that of a transfer. A task of a trace has one edge from
@@ -227,30 +252,30 @@ func (s *transferSite) counts(edges *graph.Edges, task int32) bool {
 // ByTask returns each task's transfers together, and adds them up by site too.
 func (t *Transfers) ByTask(bySite []float64) []float64 {
 	byTask := graph.Large[float64](len(t.arrays.Edges.Processor))
-	keys := t.arrays.Work.Key
+	if t.hasSizes { // then only a residual can hold one
+		for r := range t.countedResiduals {
+			transfer := t.inResidual(r)
+			byTask[r.task] = transfer
+			bySite[r.site] += transfer
+		}
+		return byTask
+	}
+
+	work := t.arrays.Work
 	for task := int32(graph.Source + 1); task < t.arrays.Edges.Sink(); task++ {
-		for entry, end := t.entriesOf(task); entry < end; entry++ {
+		for entry, end := work.Entries(task); entry < end; entry++ {
 			transfer := t.In(task, entry)
 			byTask[task] += transfer
-			bySite[keys[entry].Site()] += transfer
+			bySite[work.Key[entry].Site()] += transfer
 		}
 	}
 	return byTask
 }
 
-// entriesOf returns those of a task that may hold a transfer.
-func (t *Transfers) entriesOf(task int32) (first, end uint32) {
-	first, end = t.arrays.Work.Entries(task)
-	if t.hasSizes { // then only a residual can
-		end = min(end, first+1)
-	}
-	return first, end
-}
-
 // Shorten takes a share off all transfers, in a copy of the work's times.
 func (t *Transfers) Shorten(share float64, times []float64) {
 	for task := int32(graph.Source + 1); task < t.arrays.Edges.Sink(); task++ {
-		for entry, end := t.entriesOf(task); entry < end; entry++ {
+		for entry, end := t.arrays.Work.Entries(task); entry < end; entry++ {
 			times[entry] = max(0, times[entry]-share*t.In(task, entry))
 		}
 	}

@@ -63,7 +63,7 @@ func WithTimes(g *taskgraph.Graph, edges *graph.Edges, times []float64) *taskgra
 // ScaleByKey returns, for a sweep, the factor for the keys of some functions and 1 for all others.
 func ScaleByKey(g *taskgraph.Graph, isScaled func(taskgraph.Function) bool, factor float64) []float64 {
 	calls := g.Calls()
-	scale := slices.Repeat([]float64{1}, len(graph.Of(g).Work.Total))
+	scale := graph.Of(g).Work.Unscaled()
 	for key := range scale {
 		if isScaled(calls.FunctionAt(graph.Key(key).Site())) {
 			scale[key] = factor

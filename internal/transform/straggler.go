@@ -32,7 +32,7 @@ func FindStraggler(g *taskgraph.Graph) Straggler {
 		return Straggler{Rank: taskgraph.None}
 	}
 	finish := make([]float64, len(edges.Processor))
-	graph.Sweep(edges, arrays.Work, slices.Repeat([]float64{1}, len(arrays.Work.Total)), finish)
+	graph.Sweep(edges, arrays.Work, arrays.Work.Unscaled(), finish)
 
 	caused := make([]float64, len(arrays.Processors))
 	for task := int32(graph.Source + 1); task < edges.Sink(); task++ {

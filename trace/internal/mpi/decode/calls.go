@@ -184,7 +184,7 @@ func (c *callTracker) end() {
 // addSizes gives the site of the call that is ending its messages. The call began with its first poll, if it had any.
 func (c *callTracker) addSizes() {
 	seconds := c.communication.clock.Seconds(c.tasks.now - c.thread.End())
-	c.communication.sizes.endCall(c.tasks.stack.messagesAt(c.site), seconds)
+	c.communication.sizes.endCall(c.tasks.stack.sizesAt(c.site), seconds)
 }
 
 // startTimedPart drops all that came before the exit from MPI_Init, since the time of a launch is noise.

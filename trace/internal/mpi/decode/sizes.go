@@ -47,20 +47,38 @@ func blocksIn(event *otf2.Event, comm *catalog.Communicator, rank int32) int {
 	return 2 * len(comm.Groups[0].Members)
 }
 
+// siteSizes finds the classes of a site's messages without a search.
+type siteSizes struct {
+	*graph.Messages
+	sends, receives, collectives classPlaces
+}
+
+// classPlaces has, for each power of two, 1 + the index of its class, or 0.
+type classPlaces [graph.Powers]uint8
+
 // endCall adds the messages to those of the call's site, and starts anew.
-func (s *callSizes) endCall(site *graph.Messages, seconds float64) {
-	moveTo(&site.Sends, &s.sends, seconds)
-	moveTo(&site.Receives, &s.receives, seconds)
-	moveTo(&site.Collectives, &s.collectives, seconds)
+func (s *callSizes) endCall(site *siteSizes, seconds float64) {
+	if s.sends.Count > 0 {
+		site.sends.move(&s.sends, &site.Sends, seconds)
+	}
+	if s.receives.Count > 0 {
+		site.receives.move(&s.receives, &site.Receives, seconds)
+	}
+	if s.collectives.Count > 0 {
+		site.collectives.move(&s.collectives, &site.Collectives, seconds)
+	}
 	if s.moved > site.MostBytes {
 		site.MostBytes = s.moved
 	}
 	s.moved = 0
 }
 
-func moveTo(site *graph.Sizes, call *graph.SizeClass, seconds float64) {
-	if call.Count > 0 {
-		site.Add(graph.SizeClass{Count: call.Count, Bytes: call.Bytes, Time: seconds})
-		*call = graph.SizeClass{}
+func (p *classPlaces) move(call *graph.SizeClass, site *graph.Sizes, seconds float64) {
+	place := &p[call.Power()]
+	if *place == 0 {
+		*site = append(*site, graph.SizeClass{})
+		*place = uint8(len(*site))
 	}
+	(*site)[*place-1].Add(graph.SizeClass{Count: call.Count, Bytes: call.Bytes, Time: seconds})
+	*call = graph.SizeClass{}
 }

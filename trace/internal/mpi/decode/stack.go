@@ -12,6 +12,7 @@ type callStack struct {
 	// frames[0] stands for the time outside every region.
 	frames []frame
 	sites  []timeline.Site
+	sizes  []*siteSizes // by site; nil until it communicates
 
 	functions map[uint32]*catalog.Function // by region
 	siteIDs   map[callEdge]timeline.SiteID
@@ -63,6 +64,7 @@ func (s *callStack) siteAt(caller timeline.SiteID, function *catalog.Function, a
 	if !isKnown {
 		site = timeline.SiteID(len(s.sites))
 		s.sites = append(s.sites, timeline.Site{Function: function, Caller: caller, At: at})
+		s.sizes = append(s.sizes, nil)
 		s.siteIDs[edge] = site
 	}
 	return site
@@ -100,11 +102,12 @@ func (s *callStack) fillCache(slot *callee, region uint32) bool {
 	return true
 }
 
-func (s *callStack) messagesAt(site timeline.SiteID) *graph.Messages {
-	if s.sites[site].Messages == nil {
-		s.sites[site].Messages = &graph.Messages{}
+func (s *callStack) sizesAt(site timeline.SiteID) *siteSizes {
+	if s.sizes[site] == nil {
+		s.sizes[site] = &siteSizes{Messages: &graph.Messages{}}
+		s.sites[site].Messages = s.sizes[site].Messages
 	}
-	return s.sites[site].Messages
+	return s.sizes[site]
 }
 
 func (s *callStack) isCode(key graph.Key) bool { return s.sites[key.Site()].Function.IsCode() }

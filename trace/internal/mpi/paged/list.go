@@ -26,7 +26,7 @@ func (l *List[T]) Len() uint32 { return l.length }
 func (l *List[T]) At(i uint32) *T { return &l.pages[i/pageLength][i%pageLength] }
 
 // Last returns the place of the last value.
-func (l *List[T]) Last() *T { return l.At(l.length - 1) }
+func (l *List[T]) Last() *T { return &l.lastPage[(l.length-1)%pageLength] }
 
 // Push adds a value and returns its place. After Truncate, that may hold an old value.
 func (l *List[T]) Push() *T {
@@ -34,7 +34,7 @@ func (l *List[T]) Push() *T {
 		l.makeRoom()
 	}
 	l.length++
-	return &l.lastPage[(l.length-1)%pageLength]
+	return l.Last()
 }
 
 func (l *List[T]) makeRoom() {
@@ -57,6 +57,9 @@ func (l *List[T]) makeRoom() {
 func (l *List[T]) Truncate(length uint32) {
 	l.length = length
 	l.fullAt = length
+	if length > 0 {
+		l.lastPage = l.pages[(length-1)/pageLength]
+	}
 }
 
 // AddAll adds the values of another list.
