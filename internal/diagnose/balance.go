@@ -145,10 +145,8 @@ func (s *spread) loadsOfPeers() (loads []float64) {
 			byRank[arrays.RankOf(processor)] += time
 		}
 	}
-	for processor, location := range arrays.Locations {
-		if !location.HasParent() {
-			loads = append(loads, byRank[processor])
-		}
+	for _, rank := range arrays.Ranks() {
+		loads = append(loads, byRank[rank])
 	}
 	return loads
 }

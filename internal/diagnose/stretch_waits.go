@@ -35,7 +35,7 @@ func (a *analysis) stretchWaits() StretchWaits {
 	}
 
 	var ofRanks []int32
-	for _, rank := range ranksOf(a.graph) {
+	for _, rank := range graph.Of(a.graph).Ranks() {
 		ofRanks = append(ofRanks, lastTasks[rank])
 	}
 	waits.Closing = a.closingWaits(ofRanks)
@@ -46,16 +46,6 @@ func (a *analysis) stretchWaits() StretchWaits {
 func (a *analysis) followsCut(task int32) bool {
 	before := a.previous(task)
 	return before != graph.Source && a.previous(before) == graph.Source
-}
-
-// ranksOf returns the processors that belong to no other.
-func ranksOf(g *taskgraph.Graph) (ranks []int) {
-	for processor, location := range graph.Of(g).Locations {
-		if !location.HasParent() {
-			ranks = append(ranks, processor)
-		}
-	}
-	return ranks
 }
 
 // closingWaits takes each rank's last task.

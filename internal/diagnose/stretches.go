@@ -150,7 +150,7 @@ func criticalPathOfStretches(types *taskgraph.Types) *CriticalPath {
 	for stretch, answer := range answers {
 		ways := 1.0
 		if stretch > 0 { // All ranks begin at once, and so each seems to lead into the collective at the cut.
-			ways = min(answer.Paths.Count, float64(len(ranksOf(g))))
+			ways = min(answer.Paths.Count, float64(len(graph.Of(g).Ranks())))
 		}
 		c.Paths.Count *= answer.Paths.Count / ways
 		c.Paths.Log10 += answer.Paths.Log10 - math.Log10(ways)

@@ -94,6 +94,16 @@ func (a *Arrays) Runs() int { return 1 + a.FurtherRuns }
 // Position returns how many tasks come before this one on its processor, or among those that have none.
 func (a *Arrays) Position(task int32) int { return int(a.positions()[task]) }
 
+// Ranks returns the processors that belong to no other.
+func (a *Arrays) Ranks() (ranks []int) {
+	for processor, location := range a.Locations {
+		if !location.HasParent() {
+			ranks = append(ranks, processor)
+		}
+	}
+	return ranks
+}
+
 // RankOf returns the processor that a thread or a stream belongs to, and any other itself.
 func (a *Arrays) RankOf(processor int) int {
 	if location := a.Locations[processor]; location.HasParent() {

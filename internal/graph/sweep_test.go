@@ -29,6 +29,12 @@ func TestSectionsAgreeWithAPlainSweep(t *testing.T) {
 			t.Error("the finishes differ")
 		}
 
+		alongThePath := make([]float64, len(finish))
+		longest(edges, work, testScale, false, alongThePath)
+		if !slices.Equal(alongThePath, finish) {
+			t.Error("the search for a path leaves other finishes")
+		}
+
 		walked := 0.0
 		delay := WalkBack(edges, work, testScale, finish, func(task int32) {
 			walked += scaledSum(run.tasks[task].times[:], testScale)

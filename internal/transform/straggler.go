@@ -124,12 +124,10 @@ type rankLoad [sides][]float64
 
 func loadsOfRanks(g *taskgraph.Graph) map[int]*rankLoad {
 	loads := map[int]*rankLoad{}
-	for processor, location := range graph.Of(g).Locations {
-		if !location.HasParent() {
-			loads[processor] = &rankLoad{}
-			for s := range sides {
-				loads[processor][s] = make([]float64, len(g.Calls().Functions))
-			}
+	for _, rank := range graph.Of(g).Ranks() {
+		loads[rank] = &rankLoad{}
+		for s := range sides {
+			loads[rank][s] = make([]float64, len(g.Calls().Functions))
 		}
 	}
 	eachSidedEntry(g, func(rank int, s side, function int, entry uint32) {

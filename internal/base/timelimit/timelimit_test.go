@@ -24,3 +24,22 @@ func TestAShareIsOfTheTimeThatIsLeft(t *testing.T) {
 		}
 	})
 }
+
+func TestWorkIsAwaitedOnlyUntilTheContextEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, stop := context.WithTimeout(t.Context(), 5*time.Second)
+		defer stop()
+		work := func() int {
+			time.Sleep(3 * time.Second)
+			return 7
+		}
+
+		start := time.Now()
+		first, isFirstDone := timelimit.Await(ctx, work)
+		_, isSecondDone := timelimit.Await(ctx, work)
+		if waited := time.Since(start); first != 7 || !isFirstDone || isSecondDone || waited != 5*time.Second {
+			t.Errorf("got %d, %v and %v after %v", first, isFirstDone, isSecondDone, waited)
+		}
+		time.Sleep(time.Second) // so that the second ends within the test
+	})
+}
