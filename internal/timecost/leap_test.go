@@ -54,7 +54,9 @@ func TestLeapsAgreeWithTheWalk(t *testing.T) {
 		arcs := drawTangle(t)
 		whole := walk(t.Context(), arcs, noLimit, false)
 		part := rapid.SampledFrom([]float64{0.01, 0.3, 0.9, 2}).Draw(t, "part")
-		for _, limit := range []Limit{{Saving: part * whole.Saving, Effort: math.Inf(1)}, {Saving: math.Inf(1), Effort: part * whole.Effort}} {
+		goal := Limit{Saving: part * whole.Saving, Effort: math.Inf(1)}
+		budget := Limit{Saving: math.Inf(1), Effort: part * whole.Effort}
+		for _, limit := range []Limit{goal, budget} {
 			want := walk(t.Context(), arcs, limit, false)
 			checkLeap(t, arcs, limit, lengthWith(arcs, want.Savings), want.Effort)
 		}

@@ -11,7 +11,8 @@ import (
 // workBetweenChecks is how many branches are looked at before the context is again. It is well under a millisecond.
 const workBetweenChecks = 1 << 15
 
-// workForAPivot is what a pivot may take on average. Where cuts are longer, leaps are quicker. It is a judgement, and changes only the speed.
+// workForAPivot is what a pivot may take on average. Where cuts are longer, leaps are quicker.
+// It is a judgement, and changes only the speed.
 const workForAPivot = 1000
 
 // section is strands side by side, which share the flow. All are open but one, which takes any further flow.

@@ -156,7 +156,8 @@ func TestWorkGrowsLinearlyWithoutBarriers(t *testing.T) {
 		jitter             float64
 	}{{8, 4, 100, 0}, {8, 4, 100, 0.2}, {16, 16, 200, 1}} {
 		work := func(steps int32) int {
-			return Solve(t.Context(), rings(c.ranks, c.ring, steps, c.jitter), Limit{Saving: 0.1 * float64(steps), Effort: math.Inf(1)}).Work
+			goal := Limit{Saving: 0.1 * float64(steps), Effort: math.Inf(1)}
+			return Solve(t.Context(), rings(c.ranks, c.ring, steps, c.jitter), goal).Work
 		}
 		short := work(c.steps)
 		long := work(5 * c.steps)
