@@ -230,22 +230,27 @@ static uint64_t hide_blocking(uint64_t signals, bool is_held) {
   return self.blocked_with_timer_signal;
 }
 
-int pthread_sigmask(int how, const sigset_t *change, sigset_t *before) {
-  bool is_valid = !change || how == SIG_BLOCK || how == SIG_UNBLOCK || how == SIG_SETMASK;
-  if (!self.has_timer || !is_valid || is_vfork_child()) return REAL(pthread_sigmask)(how, change, before);
-
-  /* No signal may come while the kernel's mask and the noted one disagree, or it could stay blocked for good. */
+/* change_mask lets no signal come while the kernel's mask and the noted one disagree, or the timer's could stay blocked for good. */
+static int change_mask(int how, const sigset_t *change, sigset_t *before) {
+  sigset_t wanted = *change; /* A bad pointer faults here, where the program's handlers can still run. */
   sigset_t all, mask;
   sigfillset(&all);
   REAL(pthread_sigmask)(SIG_BLOCK, &all, &mask);
-  self.blocks_timer_signal = still_blocks(&mask);
-  uint64_t seen = first_signals(&mask) | (self.blocks_timer_signal ? TIMER_BIT : 0);
-  if (change) {
-    uint64_t blocked = hide_blocking(changed_signals(seen, how, change), sigismember(&mask, TIMER_SIGNAL));
-    memcpy(&mask, &blocked, sizeof blocked);
-  }
-  if (before) memcpy(before, &seen, sizeof seen);
-  return REAL(pthread_sigmask)(SIG_SETMASK, &mask, NULL);
+  uint64_t seen = first_signals(&mask) | (still_blocks(&mask) ? TIMER_BIT : 0);
+  uint64_t blocked = hide_blocking(changed_signals(seen, how, &wanted), sigismember(&mask, TIMER_SIGNAL));
+  memcpy(&mask, &blocked, sizeof blocked);
+
+  int result = REAL(pthread_sigmask)(SIG_SETMASK, &mask, before);
+  if (result == 0 && before) memcpy(before, &seen, sizeof seen);
+  return result;
+}
+
+int pthread_sigmask(int how, const sigset_t *change, sigset_t *before) {
+  if (!self.has_timer || is_vfork_child()) return REAL(pthread_sigmask)(how, change, before);
+  if (change && (how == SIG_BLOCK || how == SIG_UNBLOCK || how == SIG_SETMASK)) return change_mask(how, change, before);
+  int result = REAL(pthread_sigmask)(how, change, before);
+  if (result == 0 && before && still_blocks(before)) sigaddset(before, TIMER_SIGNAL);
+  return result;
 }
 
 CALL(sigprocmask);

@@ -58,6 +58,24 @@ static void open_behind_libc(void) {
   syscall(SYS_rt_sigprocmask, SIG_SETMASK, &none, NULL, NSIG / 8);
 }
 
+static void look_at_mask(int number) {
+  sigset_t mask;
+  pthread_sigmask(SIG_BLOCK, NULL, &mask);
+  count(number);
+}
+
+/* The mask that a handler sees within sigsuspend does not last. */
+static void suspend_with_all_blocked(void) {
+  sigset_t none;
+  sigemptyset(&none);
+  signal(SIGHUP, look_at_mask);
+  pthread_sigmask(SIG_SETMASK, &all, NULL);
+  raise(SIGHUP);
+  sigsuspend(&none);
+  show("after a suspension");
+  printf("a bad pointer gives %d\n", pthread_sigmask(SIG_SETMASK, &none, (sigset_t *)8));
+}
+
 static void change_masks_unseen(void) {
   open_behind_libc();
   block_for_a_moment(SIGHUP);
@@ -86,6 +104,7 @@ int main(void) {
   EACH_SIGNAL raise(number);
   show("handled");
   change_masks_unseen();
+  suspend_with_all_blocked();
 
   EACH_SIGNAL signal(number, SIG_DFL);
   kernel(40);
