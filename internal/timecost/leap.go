@@ -162,6 +162,7 @@ func (l *leaper) land() landing {
 	here := l.unchanged()
 	here.price = l.price
 	l.measureFrom(0)
+	l.measureUpTo(l.lastNode())
 	for i, g := range l.gates {
 		whole := l.links[l.channels[i].id]
 		here.flows[i] = l.channels[i].flow

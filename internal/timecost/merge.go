@@ -43,7 +43,8 @@ type merger struct {
 
 func newMerger(net *network, mayGiveUp bool) *merger {
 	m := &merger{simplex: newSimplex(net), corners: []Corner{{}}, mayGiveUp: mayGiveUp}
-	m.workAllowed = 2 * trialSearches * len(m.branches) // until its cut is kept, each search may see both ends of all a strand's branches
+	// Until its cut is kept, each search may see both ends of all branches. Dropped links count too, since leaps would have them.
+	m.workAllowed = 2 * trialSearches * len(net.links)
 	for first, end := 0, 0; first < len(m.strands); first = end {
 		var longest ticks
 		for ; end < len(m.strands) && m.strands[end].section == m.strands[first].section; end++ {

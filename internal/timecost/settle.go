@@ -57,6 +57,7 @@ func (f *flow) settle(ctx context.Context) bool {
 func (f *flow) playRound(ctx context.Context, first int) bool {
 	gates := f.gates[first:min(first+windowSize, len(f.gates))]
 	f.measureFrom(gates[0].to)
+	f.measureUpTo(gates[len(gates)-1].to)
 	f.suspects = f.suspects[:0]
 	for i, g := range gates {
 		if miss, _ := g.missOf(f.timeAt(g.to) - f.timeAt(g.from)); miss > 0 {
@@ -97,6 +98,21 @@ func (f *flow) measureFrom(node int32) {
 	f.top = node
 	f.tree[node].mark = f.stamp
 	f.tree[node].time = 0
+}
+
+// measureUpTo measures the nodes that follow the top. Most hang from one that has just been measured, and need no climb.
+func (f *flow) measureUpTo(last int32) {
+	tree := f.tree
+	stamp := f.stamp
+	for node := f.top + 1; node <= last; node++ {
+		n := &tree[node]
+		if parent := &tree[n.parent]; parent.mark == stamp {
+			n.mark = stamp
+			n.time = parent.time + n.lag
+		} else {
+			f.measureTo(node)
+		}
+	}
 }
 
 func (f *flow) timeAt(node int32) ticks {
