@@ -52,12 +52,15 @@ func drawTangle(t *rapid.T) []Arc {
 func TestLeapsAgreeWithTheWalk(t *testing.T) {
 	testenv.Check(t, 60, func(t *rapid.T) {
 		arcs := drawTangle(t)
-		whole := walk(t.Context(), arcs, noLimit, false)
+		whole := walk(t.Context(), arcs, noLimit, walking{})
+		if curve := Curve(t.Context(), arcs); math.Abs(curve.Effort-whole.Effort) > 1e-9*whole.Effort {
+			t.Fatalf("the curve ends at %+v, and section by section at %+v", curve.Corner, whole.Corner)
+		}
 		part := rapid.SampledFrom([]float64{0.01, 0.3, 0.9, 2}).Draw(t, "part")
 		goal := Limit{Saving: part * whole.Saving, Effort: math.Inf(1)}
 		budget := Limit{Saving: math.Inf(1), Effort: part * whole.Effort}
 		for _, limit := range []Limit{goal, budget} {
-			want := walk(t.Context(), arcs, limit, false)
+			want := walk(t.Context(), arcs, limit, walking{})
 			checkLeap(t, arcs, limit, lengthWith(arcs, want.Savings), want.Effort)
 		}
 	})
@@ -90,7 +93,7 @@ func effortOn(corners []Corner, saving float64) float64 {
 func TestStoppedLeapsKeepTheBudgetAndBoundTheBest(t *testing.T) {
 	arcs := rings(16, 16, 90, 1)
 	limit := Limit{Saving: math.Inf(1), Effort: 30}
-	best := walk(t.Context(), arcs, limit, false)
+	best := walk(t.Context(), arcs, limit, walking{})
 	spentAll := false
 	for looks := 1; ; looks += 1 + looks/2 {
 		got := newLeaper(t.Context(), arcs, limit.Saving, 0).reach(&endingContext{t.Context(), looks}, limit.Effort)

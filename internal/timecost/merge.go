@@ -23,6 +23,8 @@ type section struct {
 	openPrices float64
 }
 
+func (s *section) nextPrice() float64 { return s.openPrices + s.closed.nextPrice() }
+
 // merger takes the steps of all sections in order of price, since time is worth the same in each.
 type merger struct {
 	*simplex
@@ -35,6 +37,7 @@ type merger struct {
 	corners    []Corner
 	lastPrice  float64 // of the stretch that ends at the last corner
 	isCutShort bool
+	nextCheck  int // the work at which the context is looked at again
 
 	// workAllowed grows with each pivot. Past it a merger that may give up is cut short.
 	workAllowed int
@@ -62,27 +65,19 @@ func newMerger(net *network, mayGiveUp bool) *merger {
 
 	m.events = newTournament(len(m.sections), math.Inf(1))
 	for i, s := range m.sections {
-		m.events.set(int32(i), s.closed.nextPrice())
+		m.events.set(int32(i), s.nextPrice())
 	}
 	return m
 }
 
 // run raises the price until so much is saved or spent, or a longest path has nothing left to save.
 func (m *merger) run(ctx context.Context, mostSaving ticks, mostEffort float64) {
-	for nextCheck := 0; m.saved < mostSaving; {
+	for m.saved < mostSaving {
 		i, price := m.events.least()
-		if math.IsInf(price, 1) {
-			return
-		}
-		if m.work >= nextCheck {
-			nextCheck = m.work + workBetweenChecks
-			m.isCutShort = m.mayGiveUp && m.work > m.workAllowed || ctx.Err() != nil
-		}
-		if m.isCutShort {
+		if math.IsInf(price, 1) || !m.mayPivot(ctx) {
 			return
 		}
 
-		m.workAllowed += workForAPivot
 		m.price = price
 		allowed := mostSaving - m.saved
 		if price > 0 {
@@ -92,8 +87,33 @@ func (m *merger) run(ctx context.Context, mostSaving ticks, mostEffort float64) 
 		if !m.shrink(s, allowed) {
 			return
 		}
-		m.events.set(i, max(price, s.openPrices+s.closed.nextPrice()))
+		m.events.set(i, max(price, s.nextPrice()))
 	}
+}
+
+// exhaust is run without a limit, and without a true curve. It ends one section before the next, which keeps that in the cache.
+func (m *merger) exhaust(ctx context.Context) {
+	highest := 0.0
+	for i := range m.sections {
+		s := &m.sections[i]
+		m.price = 0
+		for !math.IsInf(s.nextPrice(), 1) && m.mayPivot(ctx) {
+			m.price = max(m.price, s.nextPrice())
+			m.shrink(s, endless)
+		}
+		highest = max(highest, m.price)
+	}
+	m.price = highest
+}
+
+// mayPivot reports false once the merger is cut short.
+func (m *merger) mayPivot(ctx context.Context) bool {
+	m.workAllowed += workForAPivot
+	if m.work >= m.nextCheck {
+		m.nextCheck = m.work + workBetweenChecks
+		m.isCutShort = m.mayGiveUp && m.work > m.workAllowed || ctx.Err() != nil
+	}
+	return !m.isCutShort
 }
 
 // shrink opens a section's last strand, and saves until one closes. It reports whether all of that was allowed.

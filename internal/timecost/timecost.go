@@ -59,7 +59,7 @@ type Result struct {
 // Solve shortens the longest path from node 0 to the last node, until the limit is reached or nothing more can be saved.
 // The arcs must be in order of To, each must lead to a higher node, and each node but 0 must have one into it.
 func Solve(ctx context.Context, arcs []Arc, limit Limit) Result {
-	walked := walk(ctx, arcs, limit, true)
+	walked := walk(ctx, arcs, limit, walking{mayGiveUp: true})
 	if !walked.IsCutShort {
 		return walked
 	}
@@ -78,7 +78,7 @@ func Solve(ctx context.Context, arcs []Arc, limit Limit) Result {
 // Curve is Solve without a limit, and with all corners. If those are slow to come it first finds a few all along the curve,
 // so that an early end leaves more than its beginning.
 func Curve(ctx context.Context, arcs []Arc) Result {
-	walked := walk(ctx, arcs, noLimit, true)
+	walked := walk(ctx, arcs, noLimit, walking{mayGiveUp: true, needsCorners: true})
 	if !walked.IsCutShort {
 		return walked
 	}
@@ -87,7 +87,7 @@ func Curve(ctx context.Context, arcs []Arc) Result {
 		return walked
 	}
 	outline := l.outline(ctx)
-	further := walk(ctx, arcs, noLimit, false)
+	further := walk(ctx, arcs, noLimit, walking{needsCorners: true})
 	if further.Saving > walked.Saving || !further.IsCutShort {
 		walked = further
 	}
@@ -101,8 +101,15 @@ func Curve(ctx context.Context, arcs []Arc) Result {
 	return outline
 }
 
-// walk goes along the curve from corner to corner. If it may give up, it is also cut short where its pivots prove costly.
-func walk(ctx context.Context, arcs []Arc, limit Limit, mayGiveUp bool) Result {
+// walking says how to walk.
+type walking struct {
+	// mayGiveUp cuts the walk short where its pivots prove costly.
+	mayGiveUp    bool
+	needsCorners bool
+}
+
+// walk goes along the curve from corner to corner.
+func walk(ctx context.Context, arcs []Arc, limit Limit, how walking) Result {
 	horizon := limit.Saving
 	if !math.IsInf(limit.Effort, 1) {
 		horizon = min(horizon, firstHorizon*longestOf(arcs))
@@ -110,7 +117,7 @@ func walk(ctx context.Context, arcs []Arc, limit Limit, mayGiveUp bool) Result {
 
 	best := Result{Corners: []Corner{{}}}
 	for {
-		m, isReady := timelimit.Await(ctx, func() *merger { return prepareMerger(ctx, arcs, horizon, mayGiveUp) })
+		m, isReady := timelimit.Await(ctx, func() *merger { return prepareMerger(ctx, arcs, horizon, how.mayGiveUp) })
 		if !isReady {
 			break
 		}
@@ -118,7 +125,11 @@ func walk(ctx context.Context, arcs []Arc, limit Limit, mayGiveUp bool) Result {
 			horizon = limit.Saving
 		}
 
-		m.run(ctx, m.ticksOf(horizon), limit.Effort)
+		if limit == noLimit && !how.needsCorners {
+			m.exhaust(ctx)
+		} else {
+			m.run(ctx, m.ticksOf(horizon), limit.Effort)
+		}
 		if m.isCutShort && m.effort <= best.Effort {
 			break
 		}
