@@ -32,12 +32,13 @@ func BesideTuning(run *trace.Run, traits replay.Traits) Findings {
 	if askerOf(run.Graph) != nil {
 		return findingsOfStretches(run.Graph, Question{Waits: true, Network: true})
 	}
-	isDirected := traits.SharesCores || graph.Of(run.Graph).HasMaster() // an engine or a master decides where work goes, and what is sent
+	// An engine or a master may decide where work goes, and what is sent.
+	isDirected := traits.SharesCores || graph.Of(run.Graph).HasMaster()
 	waits := make(chan []WaitState, 1)
 	if isDirected || graph.Of(run.Graph).Edges.Kind == nil {
 		waits <- nil
 	} else {
-		ofWaits := newAnalysisOfWaits(run.Graph)
+		ofWaits := newAnalysisOfWaits(run.Graph) // first, so that its sweep finds the critical path too
 		go func() { waits <- ofWaits.waitStates() }()
 	}
 	a := newAnalysis(run.Graph)
