@@ -19,11 +19,13 @@ type wait struct {
 	time  float64
 }
 
-// finishTimes returns when each task of the unchanged run ends. The list holds until the next replay.
+// finishTimes returns when each task ends, with the analysis's own work, which may be tuned. The list holds until the next replay.
 func (a *analysis) finishTimes() []float64 {
 	tasks := len(a.edges.Processor)
 	if !a.hasFinishes {
-		graph.Of(a.graph).SetFinishes(a.takeScratch(tasks))
+		finish := a.takeScratch(tasks)
+		finish[graph.Source] = 0
+		graph.Sweep(a.edges, a.work, a.work.Unscaled(), finish)
 		a.hasFinishes = true
 	}
 	return a.scratch[:tasks]
