@@ -71,7 +71,7 @@ func (r *tunedRun) sweep() float64 {
 	if stretches == nil {
 		return graph.Sweep(r.edges, &r.tuned, r.work.Unscaled(), r.finish)
 	}
-	scale := slices.Clone(r.work.Unscaled())
+	scale := r.work.Unscaled()
 	for entry, key := range r.work.Key {
 		scale[key] = r.tuned.Time[entry] / r.work.Time[entry]
 	}

@@ -31,6 +31,9 @@ func GroupBy(groups, count int, groupOf func(member int) int) Groups {
 // Of returns a group's members.
 func (g Groups) Of(group int) []int32 { return g.members[g.begin[group]:g.begin[group+1]] }
 
+// All returns the members of one group after another.
+func (g Groups) All() []int32 { return g.members }
+
 // Mapped replaces each member in place.
 func (g Groups) Mapped(to func(member int) int) Groups {
 	for i, member := range g.members {

@@ -22,6 +22,7 @@ func (r *EventReader) decodeBatch() (count int) {
 	const timestampSize = 1 + 8
 	data := r.chunks.data
 	pos := r.chunks.pos
+	// pos is never below 0. Asking tells the compiler so, which spares the window its checks.
 	for last := len(data) - len(window{}); count < batchSize && pos >= 0 && pos <= last; count++ {
 		w := (*window)(data[pos : pos+len(window{})])
 		at := uint8(0) // where the event's record begins

@@ -3,6 +3,8 @@ package timecost
 import (
 	"math"
 	"slices"
+
+	"github.com/pathtune/pathtune/internal/graph"
 )
 
 // ticks is a time. The longest path has about 2^tickBits of them, which leaves an int64 room for sums of a few such.
@@ -87,19 +89,6 @@ func (n *network) floorOf(l link) ticks {
 
 // sortedByNode returns links in order of some node that each has. Equals keep their order.
 func sortedByNode(ids []int32, nodes int, nodeOf func(id int32) int32) []int32 {
-	places := make([]int32, nodes+1)
-	for _, id := range ids {
-		places[nodeOf(id)+1]++
-	}
-	for node := range nodes {
-		places[node+1] += places[node]
-	}
-
-	sorted := make([]int32, len(ids))
-	for _, id := range ids {
-		place := &places[nodeOf(id)]
-		sorted[*place] = id
-		*place++
-	}
-	return sorted
+	groups := graph.GroupBy(nodes, len(ids), func(i int) int { return int(nodeOf(ids[i])) })
+	return groups.Mapped(func(i int) int { return int(ids[i]) }).All()
 }
